@@ -1,0 +1,35 @@
+import { chmodSync, existsSync, rmSync } from "node:fs";
+import { type BuildOptions, build } from "esbuild";
+
+const common: BuildOptions = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  outdir: "dist",
+  minify: true,
+  logLevel: "warning",
+  loader: { ".sh": "text", ".ps1": "text" },
+};
+
+rmSync("dist", { recursive: true, force: true });
+
+// Split, so that `belay check` never loads the language server or the upgrader.
+await build({
+  ...common,
+  entryPoints: { belay: "cli/main.ts" },
+  format: "esm",
+  splitting: true,
+  chunkNames: "chunks/[name]-[hash]",
+  banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
+});
+chmodSync("dist/belay.js", 0o755);
+
+if (existsSync("client/extension.ts")) {
+  await build({
+    ...common,
+    entryPoints: ["client/extension.ts"],
+    format: "cjs",
+    outExtension: { ".js": ".cjs" },
+    external: ["vscode"],
+  });
+}

@@ -1,0 +1,36 @@
+import type { Edit, Span } from "../text/span.ts";
+
+export const SEVERITIES = ["info", "warning", "error"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+export interface Fix {
+  /** Says what changes about the run, not about the text. */
+  readonly title: string;
+  /** They may lie in several files, and never overlap. */
+  readonly edits: readonly Edit[];
+}
+
+export interface Related {
+  readonly at: Span;
+  readonly message: string;
+}
+
+/** What a rule reports. */
+export interface Problem {
+  readonly at: Span;
+  /** Names the culprit, what will happen and what to write, in two sentences at most. */
+  readonly message: string;
+  /** Left out where it is the rule's own. */
+  readonly severity?: Severity;
+  readonly related?: readonly Related[];
+  /** The preferred fix comes first. */
+  readonly fixes?: readonly Fix[];
+}
+
+export interface Finding extends Required<Problem> {
+  readonly rule: string;
+}
+
+export function atLeast(severity: Severity, threshold: Severity): boolean {
+  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
+}

@@ -1,0 +1,96 @@
+import type { YamlEntry, YamlNode } from "../../yaml/node.ts";
+import type { Host, Rendering } from "../render/rendering.ts";
+
+/** Salt's two ways of compiling and ordering a run. */
+export type Series = "3006" | "3008";
+
+export type Role = "state" | "orchestration" | "pillar" | "top" | "reactor" | "winrepo";
+
+/** One rendering of an SLS file, read as YAML. Its nodes hold offsets into `rendering.text`. */
+export interface SlsDocument {
+  readonly path: string;
+  /** The dotted name, and the file root that it counts from. */
+  readonly sls: string;
+  readonly root: string;
+  readonly role: Role;
+  readonly rendering: Rendering;
+  readonly data: YamlNode | undefined;
+  /** Its own states, in written order, without those under `extend`. */
+  readonly declarations: readonly Declaration[];
+}
+
+/** One module's block under an id, as written. */
+export interface Declaration {
+  readonly document: SlsDocument;
+  readonly id: string;
+  readonly module: string;
+  /** Empty under an `extend` that names none. */
+  readonly fun: string;
+  /** The id, with all its modules. */
+  readonly idEntry: YamlEntry;
+  /** `module.fun` or `module`, with its list. `undefined` for `id: module.fun`. */
+  readonly moduleEntry: YamlEntry | undefined;
+  /** The scalar that names the function. */
+  readonly funNode: YamlNode | undefined;
+  readonly arguments: readonly Argument[];
+}
+
+export interface Argument extends YamlEntry {
+  readonly name: string;
+  /** The mapping in the argument list that holds it. */
+  readonly item: YamlNode;
+  /** Where it is written, which may be an `extend` in another file. */
+  readonly declaration: Declaration;
+}
+
+/** One entry of a requisite list, seen from the state that waits. */
+export interface Requisite {
+  /** `require`, `watch`, `listen`, …, never an `_in` form. */
+  readonly kind: string;
+  /** The entry, and the argument that holds it: a `watch_in` of another state, if `reversed`. */
+  readonly entry: YamlNode;
+  readonly argument: Argument;
+  readonly reversed: boolean;
+  /** What it matches in this run. */
+  readonly targets: readonly State[];
+}
+
+/** What Salt calls a chunk: one id, module and name, after `extend`, `use` and `names`. */
+export interface State {
+  readonly declaration: Declaration;
+  readonly id: string;
+  readonly name: string;
+  /** The `name` value, the item of `names`, or else the id. It lies in `nameDocument`. */
+  readonly nameNode: YamlNode;
+  readonly nameDocument: SlsDocument;
+  readonly module: string;
+  readonly fun: string;
+  /** The arguments that count. */
+  readonly arguments: ReadonlyMap<string, Argument>;
+  readonly requisites: readonly Requisite[];
+}
+
+/** A `mod_watch` call that `listen` adds after every state. */
+export interface Listener {
+  readonly state: State;
+}
+
+export interface RunOrder {
+  readonly states: readonly State[];
+  readonly listeners: readonly Listener[];
+  /** For a state that runs before its own slot: the state whose requisite pulled it there. */
+  readonly pulledBy: ReadonlyMap<State, State>;
+}
+
+/** One job: what `state.apply` of some SLS names, or a highstate, compiles to on some hosts. */
+export interface Run {
+  /** The file that is applied, or the top file. */
+  readonly entry: string;
+  readonly hosts: readonly Host[];
+  readonly documents: readonly SlsDocument[];
+  /** In table order. */
+  readonly states: readonly State[];
+  /** Something that Belay can't read may add states: an unknown include, a `#!py` file, a formula. */
+  readonly open: boolean;
+  order(series: Series): RunOrder;
+}

@@ -1,0 +1,32 @@
+export interface FolderEntry {
+  readonly name: string;
+  /** Links are followed. */
+  readonly isFolder: boolean;
+  /** For a link: the path that it really leads to. */
+  readonly linksTo?: string;
+}
+
+/** All that the analysis knows of the outside. Paths are absolute, with `/`. */
+export interface Files {
+  /** Bytes from a disk, text from an editor, an `Error` if it can't be read, `undefined` if there is no such file. */
+  read(path: string): Uint8Array | string | Error | undefined;
+  /** Empty if there is no such folder. */
+  list(folder: string): readonly FolderEntry[];
+}
+
+/** Files from a table of absolute paths. */
+export function memoryFiles(texts: ReadonlyMap<string, string | Uint8Array>): Files {
+  return {
+    read: (path) => texts.get(path),
+    list(folder) {
+      const prefix = folder.endsWith("/") ? folder : `${folder}/`;
+      const entries = new Map<string, FolderEntry>();
+      for (const path of texts.keys()) {
+        if (!path.startsWith(prefix)) continue;
+        const [name = "", ...below] = path.slice(prefix.length).split("/");
+        entries.set(name, { name, isFolder: below.length > 0 });
+      }
+      return [...entries.values()];
+    },
+  };
+}

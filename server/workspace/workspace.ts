@@ -1,0 +1,94 @@
+import { decode, type Unreadable } from "../text/decode.ts";
+import { SourceFile } from "../text/source-file.ts";
+import type { Files, FolderEntry } from "./files.ts";
+import { Memo } from "./memo.ts";
+import { basename, parentOf, pathBelow } from "./paths.ts";
+
+/** What the command line or the editor says. It wins over `belay.yaml`. */
+export interface Options {
+  /** The working directory, or the editor's folders. */
+  readonly folders: readonly string[];
+  readonly roots?: readonly string[];
+  readonly saltVersion?: string;
+  /** Plain data. Where given it is complete: a missing key is missing. */
+  readonly grains?: Readonly<Record<string, unknown>>;
+  readonly pillar?: Readonly<Record<string, unknown>>;
+  /** A settings file to use for every path. */
+  readonly config?: string;
+}
+
+const CONTENTS = {};
+const LISTINGS = {};
+
+/** The files under analysis. Every read is noted, so that a `query` knows when to run again. */
+export class Workspace {
+  readonly memo = new Memo();
+
+  constructor(
+    private readonly files: Files,
+    readonly options: Options,
+  ) {}
+
+  /** The text of a file, if it exists and is text. */
+  file(path: string): SourceFile | undefined {
+    const content = this.content(path);
+    return content instanceof SourceFile ? content : undefined;
+  }
+
+  content(path: string): SourceFile | Unreadable | undefined {
+    const read = (): SourceFile | Unreadable | undefined => {
+      const content = this.files.read(path);
+      return content === undefined ? undefined : decode(path, content);
+    };
+    return this.memo.get(CONTENTS, path, read, sameContent);
+  }
+
+  /** A folder's entries by name, in code-point order. */
+  list(folder: string): ReadonlyMap<string, FolderEntry> {
+    const read = (): Map<string, FolderEntry> => {
+      const entries = this.files.list(folder).toSorted((a, b) => (a.name < b.name ? -1 : 1));
+      return new Map(entries.map((entry) => [entry.name, entry]));
+    };
+    return this.memo.get(LISTINGS, folder, read, (a, b) => JSON.stringify([...a]) === JSON.stringify([...b]));
+  }
+
+  /** Unlike `file`, these two don't make the caller depend on any text. */
+  isFile(path: string): boolean {
+    return this.entry(path)?.isFolder === false;
+  }
+
+  isFolder(path: string): boolean {
+    return this.entry(path)?.isFolder ?? parentOf(path) === undefined;
+  }
+
+  /** Says that a file's text changed. */
+  edited(path: string): void {
+    this.memo.invalidate(CONTENTS, (key) => key === path);
+  }
+
+  /** Says that a file or folder appeared, went or was replaced. */
+  moved(path: string): void {
+    this.memo.invalidate(CONTENTS, (key) => pathBelow(path, key) !== undefined);
+    this.memo.invalidate(LISTINGS, (key) => (pathBelow(path, key) ?? pathBelow(key, path)) !== undefined);
+  }
+
+  private entry(path: string): FolderEntry | undefined {
+    const parent = parentOf(path);
+    return parent === undefined ? undefined : this.list(parent).get(basename(path));
+  }
+}
+
+/**
+ * Makes a function remember its result for each key, until a file or another query that it read changes.
+ * With `same`, an equal result leaves whatever depends on it alone. A query must not depend on itself.
+ */
+export function query<T>(
+  compute: (workspace: Workspace, key: string) => T,
+  same?: (a: T, b: T) => boolean,
+): (workspace: Workspace, key: string) => T {
+  return (workspace, key) => workspace.memo.get(compute, key, () => compute(workspace, key), same);
+}
+
+function sameContent(a: SourceFile | Unreadable | undefined, b: SourceFile | Unreadable | undefined): boolean {
+  return a instanceof SourceFile && b instanceof SourceFile ? a.saved === b.saved : a === b;
+}

@@ -1,0 +1,32 @@
+import { defineConfig } from "vitest/config";
+
+const MINUTE = 60_000;
+
+/** Imports host scripts as text, as the build does. */
+const hostScripts = {
+  name: "host-scripts",
+  transform: (text: string, id: string) =>
+    /\.(sh|ps1)$/.test(id) ? { code: `export default ${JSON.stringify(text)};`, map: null } : undefined,
+};
+
+const project = (name: string, folders: string[], minutes: number, options = {}) => ({
+  plugins: [hostScripts],
+  test: {
+    name,
+    include: folders.map((folder) => `test/${folder}/**/*.test.ts`),
+    testTimeout: minutes * MINUTE,
+    hookTimeout: minutes * MINUTE,
+    ...options,
+  },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project("node", ["unit", "protocol", "cli"], 2, { isolate: false }),
+      project("oracle", ["oracle"], 10),
+      project("editor", ["editor"], 10, { fileParallelism: false }),
+      project("lab", ["lab"], 20, { fileParallelism: false }),
+    ],
+  },
+});
