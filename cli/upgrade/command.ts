@@ -1,0 +1,41 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { TARGET_TYPES } from "../../upgrade/model/request.ts";
+
+function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+const format = (): Option => new Option("--format <format>", "what to print").choices(["text", "json"]).default("text");
+
+export function addUpgradeCommands(program: Command): void {
+  program
+    .command("upgrade")
+    .description("upgrade the agents of a fleet without losing a host")
+    .argument("[target]", "the hosts to upgrade")
+    .option("--to <version>", "the version to end on")
+    .addOption(new Option("--target-type <type>", "how to read the target (default: glob)").choices(TARGET_TYPES))
+    .option("--connection <name>", "a connection from belay.yaml (default: Salt's commands on this machine)")
+    .option("--config <file>", "the settings file (default: the nearest belay.yaml)")
+    .option("--orchestration <sls>", "run your own orchestration instead of the built-in upgrade")
+    .option("--pillar <file>", "pillar for the orchestration, as YAML or JSON")
+    .option("--canary <n>", "canaries for each OS and package type (default: 1)", wholeNumber)
+    .option("--canary-target <target>", "choose the canaries")
+    .option("--batch <n|n%>", "hosts in a wave (default: 10%, at least 5 and at most 100)")
+    .option("--pause <seconds>", "wait between waves", wholeNumber)
+    .option("--verify <command>", "a health check to run on each upgraded host; failing it rolls the host back")
+    .option("--max-failures <n|n%>", "past this many failures no further host starts (default: 0)")
+    .option(
+      "--deadline <seconds>",
+      "for each host, from the start of its install to its proof (default: 600)",
+      wholeNumber,
+    )
+    .option("--allow-downgrade", "also take hosts that run a newer version")
+    .option("--no-rollback", "go ahead without a way back")
+    .option("--include-master", "also upgrade hosts with salt-master or salt-syndic, first and one at a time")
+    .option("--dry-run", "show the plan and change nothing")
+    .option("-y, --yes", "don't ask before starting")
+    .option("--force", "run an orchestration despite its errors, or steps that reach outside the target")
+    .option("--resume [run]", "go on with a run (default: the latest)")
+    .addOption(format());
+}

@@ -1,0 +1,5 @@
+/** Belay could not do its job. The message is one plain sentence for the user. */
+export class UpgradeError extends Error {}
+
+/** The master refused a password or a function. Trying again won't help. */
+export class Denied extends UpgradeError {}

@@ -1,0 +1,44 @@
+import type { Wave } from "./plan.ts";
+import type { Outcome } from "./report.ts";
+
+export type Phase =
+  | "queued"
+  | "ordered"
+  | "downloading"
+  | "waiting"
+  | "installing"
+  | "restarting"
+  | "verifying"
+  | "proving"
+  | "rolling-back"
+  | "done";
+
+export interface HostState {
+  readonly id: string;
+  readonly from: string | null;
+  readonly running: string | null;
+  /** The last one seen. A host can't be heard while its agent restarts. */
+  readonly phase: Phase;
+  /** Set when the phase is `done`. */
+  readonly outcome?: Outcome;
+  readonly reason: string | null;
+  /** Milliseconds since 1970. */
+  readonly startedAt?: number;
+  readonly endedAt?: number;
+}
+
+export type UpgradeEvent =
+  /** What Belay is busy with or waiting for, as a sentence. */
+  | { readonly type: "progress"; readonly message: string }
+  /** The wave at `index` starts. `waves` can differ from the plan's, since a canary that drops out is replaced. */
+  | { readonly type: "wave"; readonly index: number; readonly waves: readonly Wave[] }
+  | { readonly type: "host"; readonly host: HostState }
+  /** A step of the user's orchestration. */
+  | {
+      readonly type: "step";
+      readonly step: string;
+      readonly state: "started" | "ok" | "failed";
+      readonly comment?: string;
+    }
+  /** No further host will start. */
+  | { readonly type: "halted"; readonly reason: string };

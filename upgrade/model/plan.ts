@@ -1,0 +1,53 @@
+import type { NamedConnection } from "./connection.ts";
+import type { HostReport, Report } from "./report.ts";
+import type { UpgradeRequest } from "./request.ts";
+
+/** A host after preflight. Its outcome is `planned`, `current`, `offline` or `blocked`. */
+export interface PlannedHost extends HostReport {
+  /** Its OS and package type, such as `Debian deb`. Each group gets canaries of its own. */
+  readonly group?: string;
+  /** Which host script it runs. */
+  readonly platform?: string;
+  /** It holds the agent's server too. */
+  readonly isMaster?: boolean;
+  /** Where its clock is off: the name that its script knows it by, and the seconds that it is ahead. */
+  readonly skew?: { readonly identity: string; readonly seconds: number };
+}
+
+export interface Wave {
+  readonly kind: "master" | "canary" | "batch";
+  readonly hosts: readonly string[];
+}
+
+/** A step of the user's orchestration, as the master renders it. */
+export interface PlannedStep {
+  readonly id: string;
+  readonly function: string;
+  readonly target?: string;
+}
+
+/** Plain data. Ids, versions and reasons come from hosts: escape them wherever they are shown. */
+export interface Plan {
+  readonly run: string;
+  /** Without its pillar, which may hold secrets. */
+  readonly request: Omit<UpgradeRequest, "pillar">;
+  readonly connection: NamedConnection;
+  readonly masterVersion: string | null;
+  /** Every id that the target matched, once. */
+  readonly hosts: readonly PlannedHost[];
+  readonly waves: readonly Wave[];
+  readonly steps: readonly PlannedStep[];
+  /** Sentences to show with the plan. */
+  readonly notes: readonly string[];
+  /** Sentences that need a confirmation of their own: with any, the run starts only if forced. */
+  readonly objections: readonly string[];
+}
+
+export function reportOf(plan: Plan, hosts: readonly HostReport[] = plan.hosts, halted: string | null = null): Report {
+  return {
+    run: plan.run,
+    to: plan.request.to ?? null,
+    halted,
+    hosts: hosts.map(({ id, from, running, outcome, reason }) => ({ id, from, running, outcome, reason })),
+  };
+}

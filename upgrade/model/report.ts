@@ -1,0 +1,50 @@
+export const OUTCOMES = [
+  "upgraded",
+  "current",
+  "planned",
+  "offline",
+  "blocked",
+  "not-started",
+  "failed",
+  "rolled-back",
+  "lost",
+] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export interface HostReport {
+  readonly id: string;
+  readonly from: string | null;
+  /** What its daemon last said; null if it doesn't answer. */
+  readonly running: string | null;
+  readonly outcome: Outcome;
+  readonly reason: string | null;
+}
+
+/** As schemas/report.schema.json describes. */
+export interface Report {
+  readonly run: string;
+  readonly to: string | null;
+  readonly halted: string | null;
+  readonly hosts: readonly HostReport[];
+}
+
+export function isSuccess(outcome: Outcome): boolean {
+  return outcome === "upgraded" || outcome === "current" || outcome === "planned";
+}
+
+/** The outcomes that count against `--max-failures`. */
+export function isFailure(outcome: Outcome | undefined): boolean {
+  return outcome === "failed" || outcome === "rolled-back" || outcome === "lost";
+}
+
+export function succeeded(report: Report): boolean {
+  return report.halted === null && report.hosts.every(({ outcome }) => isSuccess(outcome));
+}
+
+/** "3 upgraded, 1 offline". */
+export function tally(hosts: readonly { readonly outcome?: Outcome }[]): string {
+  return OUTCOMES.map((outcome) => [hosts.filter((host) => host.outcome === outcome).length, outcome] as const)
+    .filter(([count]) => count > 0)
+    .map(([count, outcome]) => `${count} ${outcome}`)
+    .join(", ");
+}

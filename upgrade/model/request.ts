@@ -1,0 +1,36 @@
+export const TARGET_TYPES = ["glob", "list", "grain", "compound", "nodegroup", "pcre"] as const;
+export type TargetType = (typeof TARGET_TYPES)[number];
+
+export interface Target {
+  /** An expression, or exact ids. */
+  readonly target: string | readonly string[];
+  /** `glob` if left out. Ids are always a `list`. */
+  readonly targetType?: TargetType;
+}
+
+export interface Selection extends Target {
+  /** A name from belay.yaml. If left out: Salt's commands on this machine. */
+  readonly connection?: string;
+}
+
+/** A number of hosts (`5`), or a share of those to be upgraded (`10%`). */
+export type Amount = string;
+
+/** Needs `to`, `orchestration` or both. docs/upgrade.md explains the options. */
+export interface UpgradeRequest extends Selection {
+  readonly to?: string;
+  /** The SLS name of the user's own orchestration. */
+  readonly orchestration?: string;
+  readonly pillar?: Readonly<Record<string, unknown>>;
+  readonly canary?: number;
+  readonly canaryTarget?: string;
+  readonly batch?: Amount;
+  readonly pause?: number;
+  readonly verify?: string;
+  readonly maxFailures?: Amount;
+  readonly deadline?: number;
+  readonly allowDowngrade?: boolean;
+  /** True if left out. */
+  readonly rollback?: boolean;
+  readonly includeMaster?: boolean;
+}
