@@ -1,0 +1,49 @@
+import type { Template } from "../../jinja/syntax/ast.ts";
+import type { LexerOptions } from "../../jinja/syntax/lexer.ts";
+import { type CustomTag, parseTemplate } from "../../jinja/syntax/parse.ts";
+import { settingsFor } from "../../settings/settings.ts";
+import { query, type Workspace } from "../../workspace/workspace.ts";
+
+const customTags = new Map<string, CustomTag>([
+  ["profile", { form: "section", end: "endprofile" }],
+  ...["yaml", "json", "text"].flatMap((format): [string, CustomTag][] => [
+    [`import_${format}`, { form: "import", filter: `load_${format}` }],
+    [`load_${format}`, { form: "capture", filter: `load_${format}`, end: "endload" }],
+  ]),
+]);
+
+const SHEBANG = /^#!(?!\/)(.*)\n?/;
+const OPTIONS_LINE = /^(?:#!(?!\/).*\n)?#jinja2:(.*)\n?/;
+/** The renderers that leave a YAML text meaning what it says. */
+const DATA_RENDERERS = new Set(["yaml", "yamlex", "json", "gpg", "nacl"]);
+
+/** What a file's first line says about how it is rendered: as data, as Jinja that writes data, or in another way. */
+export function rendererOf(text: string): "data" | "jinja" | "foreign" {
+  const line = SHEBANG.exec(text)?.[1];
+  if (line === undefined) return "jinja";
+  const pipe = line.trim().replace(/^(yaml|json)_jinja$/, "jinja|$1");
+  const names = pipe.split("|").map((stage) => stage.trim().split(" ")[0] ?? "");
+  const usesJinja = names[0] === "jinja";
+  const rest = usesJinja ? names.slice(1) : names;
+  if (rest.length === 0 || !rest.every((name) => DATA_RENDERERS.has(name))) return "foreign";
+  return usesJinja ? "jinja" : "data";
+}
+
+/** The whitespace settings of a `#jinja2:` line, which Salt reads from 3008 on. They hold for imports too. */
+export function optionsOf(workspace: Workspace, path: string): LexerOptions {
+  const line = OPTIONS_LINE.exec(workspace.file(path)?.text ?? "");
+  if (!line || Number.parseInt(settingsFor(workspace, path).saltVersion ?? "3008", 10) < 3008) return {};
+  const isOn = (name: string): boolean => new RegExp(`"${name}"\\s*:\\s*true`, "i").test(line[1] ?? "");
+  return {
+    trimBlocks: isOn("trim_blocks"),
+    lstripBlocks: isOn("lstrip_blocks"),
+    keepTrailingNewline: isOn("keep_trailing_newline"),
+  };
+}
+
+/** A file's Jinja, with Salt's tags. A file that can't be read is empty. */
+export const templateOf = query((workspace, path): Template => parseFile(workspace, path, optionsOf(workspace, path)));
+
+export function parseFile(workspace: Workspace, path: string, options: LexerOptions): Template {
+  return parseTemplate(path, workspace.file(path)?.text ?? "", { ...options, customTags });
+}
