@@ -2,7 +2,9 @@ import type { Arguments, BinaryOperator, Comparator, Expression, Keyword, Pair }
 import { Cursor } from "./cursor.ts";
 
 const MAX_NESTING = 150;
-const CONSTANTS = new Map(Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }));
+const CONSTANTS = new Map(
+  Object.entries({ true: true, True: true, false: false, False: false, none: null, None: null }),
+);
 const COMPARATORS = new Set(["==", "!=", "<", "<=", ">", ">=", "in"]);
 const PRECEDENCE = new Map(Object.entries({ "+": 1, "-": 1, "~": 2, "*": 3, "/": 3, "//": 3, "%": 3, "**": 4 }));
 export const NO_ARGUMENTS: Arguments = { args: [], keywords: [], moreArgs: undefined, moreKeywords: undefined };

@@ -84,7 +84,12 @@ class StatementParser {
         return header.failed ? undefined : { kind: "set-block", target, value, ...this.block(header, "endset") };
       }
       case "macro":
-        return { kind: "macro", name: header.name(), parameters: header.parameters(), ...this.block(header, "endmacro") };
+        return {
+          kind: "macro",
+          name: header.name(),
+          parameters: header.parameters(),
+          ...this.block(header, "endmacro"),
+        };
       case "call": {
         const parameters = header.sees("(") ? header.parameters() : [];
         const call = header.expression();

@@ -1,7 +1,6 @@
 import type { Template } from "../../jinja/syntax/ast.ts";
 import type { LexerOptions } from "../../jinja/syntax/lexer.ts";
 import { type CustomTag, parseTemplate } from "../../jinja/syntax/parse.ts";
-import { settingsFor } from "../../settings/settings.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 
 const customTags = new Map<string, CustomTag>([
@@ -32,7 +31,7 @@ export function rendererOf(text: string): "data" | "jinja" | "foreign" {
 /** The whitespace settings of a `#jinja2:` line, which Salt reads from 3008 on. They hold for imports too. */
 export function optionsOf(workspace: Workspace, path: string): LexerOptions {
   const line = OPTIONS_LINE.exec(workspace.file(path)?.text ?? "");
-  if (!line || Number.parseInt(settingsFor(workspace, path).saltVersion ?? "3008", 10) < 3008) return {};
+  if (!line || Number.parseInt(workspace.options.saltVersion ?? "3008", 10) < 3008) return {};
   const isOn = (name: string): boolean => new RegExp(`"${name}"\\s*:\\s*true`, "i").test(line[1] ?? "");
   return {
     trimBlocks: isOn("trim_blocks"),
