@@ -59,3 +59,10 @@ export function itemsOf(node: YamlNode | undefined): readonly YamlNode[] {
   if (node === undefined || (node.kind === "scalar" && node.value === null)) return [];
   return node.kind === "list" ? node.items : [node];
 }
+
+/** A node as JSON-like data. */
+export function plainData(node: YamlNode): unknown {
+  if (node.kind === "scalar") return node.value;
+  if (node.kind === "list") return node.items.map(plainData);
+  return Object.fromEntries(node.entries.map(({ key, value }) => [String(plainData(key)), plainData(value)]));
+}
