@@ -1,3 +1,5 @@
+import { pathBelow } from "./paths.ts";
+
 export interface FolderEntry {
   readonly name: string;
   /** Links are followed. */
@@ -27,6 +29,19 @@ export function memoryFiles(texts: ReadonlyMap<string, string | Uint8Array>): Fi
         entries.set(name, { name, isFolder: below.length > 0 });
       }
       return [...entries.values()];
+    },
+  };
+}
+
+/** `files` with one more file, or with another text for one that is there. */
+export function withFile(files: Files, path: string, content: string | Uint8Array): Files {
+  const added = memoryFiles(new Map([[path, content]]));
+  return {
+    read: (each) => added.read(each) ?? files.read(each),
+    list(folder) {
+      const entries = files.list(folder);
+      if (!pathBelow(folder, path)) return entries;
+      return [...entries, ...added.list(folder).filter(({ name }) => entries.every((entry) => entry.name !== name))];
     },
   };
 }

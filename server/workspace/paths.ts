@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 
-export const { basename, join } = posix;
+export const { basename, join, relative: relativePath } = posix;
 
 /** The folder that holds a path, or `undefined` at the top (`/` or `C:/`). */
 export function parentOf(path: string): string | undefined {

@@ -15,6 +15,7 @@ export interface Options {
   readonly pillar?: Readonly<Record<string, unknown>>;
   /** A settings file to use for every path. */
   readonly config?: string;
+  readonly reportUnusedSuppressions?: boolean;
 }
 
 const CONTENTS = {};

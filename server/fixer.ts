@@ -1,0 +1,108 @@
+import { check } from "./analyzer.ts";
+import type { Finding } from "./model/finding.ts";
+import { settingsFor } from "./settings/settings.ts";
+import type { Edit } from "./text/span.ts";
+import type { Files } from "./workspace/files.ts";
+import { type Options, Workspace } from "./workspace/workspace.ts";
+
+/** Fixes settle long before this; it only bounds two that undo each other. */
+const PASSES_PER_FINDING = 10;
+
+export interface Fixed {
+  /** The new text of each changed file, as it is to be saved. */
+  readonly texts: ReadonlyMap<string, string>;
+  readonly applied: readonly Finding[];
+  /** What is still found, in `workspace`, which holds the new texts. */
+  readonly remaining: readonly Finding[];
+  readonly workspace: Workspace;
+  /** How many files were checked. */
+  readonly checked: number;
+}
+
+/** Applies each finding's preferred fix, until nothing changes, and writes nothing. With `only`, no other file is edited. */
+export function fix(files: Files, options: Options, paths: readonly string[], only?: string): Fixed {
+  const texts = new Map<string, string>();
+  const workspace = new Workspace({ list: files.list, read: (path) => texts.get(path) ?? files.read(path) }, options);
+  const applied: Finding[] = [];
+  const refused = new Set<string>();
+  const report = check(workspace, paths);
+  let remaining = report.findings;
+  let oneByOne = false;
+  const passes = PASSES_PER_FINDING * remaining.length;
+  for (let pass = 0; pass < passes; pass++) {
+    const candidates = remaining.filter(
+      (finding) => isFixable(workspace, finding, only) && !refused.has(identity(finding)),
+    );
+    const batch = independent(candidates).slice(0, oneByOne ? 1 : undefined);
+    if (batch.length === 0) break;
+    const before = applyEdits(workspace, texts, batch.flatMap(editsOf));
+    const after = check(workspace, paths).findings;
+    if (isProgress(remaining, after)) {
+      applied.push(...batch);
+      remaining = after;
+      continue;
+    }
+    // A fix that breaks a file or cures nothing is taken back, and its finding stays.
+    for (const [path, text] of before) {
+      if (text === undefined) texts.delete(path);
+      else texts.set(path, text);
+      workspace.edited(path);
+    }
+    if (batch.length === 1) for (const finding of batch) refused.add(identity(finding));
+    oneByOne = batch.length > 1;
+  }
+  return { texts, applied, remaining, workspace, checked: report.files.length };
+}
+
+/** The new text of each file that `fix` changes. */
+export function fixAll(files: Files, options: Options, paths: readonly string[]): ReadonlyMap<string, string> {
+  return fix(files, options, paths).texts;
+}
+
+function editsOf(finding: Finding): readonly Edit[] {
+  return finding.fixes[0]?.edits ?? [];
+}
+
+function isFixable(workspace: Workspace, finding: Finding, only: string | undefined): boolean {
+  const edits = editsOf(finding);
+  const mayEdit = (path: string): boolean => path === (only ?? path) && !settingsFor(workspace, path).excludes(path);
+  return edits.length > 0 && edits.every(({ at }) => mayEdit(at.path));
+}
+
+function identity({ rule, at, message }: Finding): string {
+  return `${at.path}\0${rule}\0${message}`;
+}
+
+/** At most one fix for each file in a pass, since one fix can change what the next should do. */
+function independent(findings: readonly Finding[]): Finding[] {
+  const taken = new Set<string>();
+  return findings.filter((finding) => {
+    const paths = [finding.at, ...finding.related.map(({ at }) => at), ...editsOf(finding).map(({ at }) => at)];
+    if (paths.some(({ path }) => taken.has(path))) return false;
+    for (const { path } of paths) taken.add(path);
+    return true;
+  });
+}
+
+/** Gives what `texts` held before, for each file that it changes. */
+function applyEdits(
+  workspace: Workspace,
+  texts: Map<string, string>,
+  edits: readonly Edit[],
+): Map<string, string | undefined> {
+  const before = new Map(edits.map(({ at }) => [at.path, texts.get(at.path)]));
+  for (const path of before.keys()) {
+    const file = workspace.file(path);
+    if (file) texts.set(path, file.edited(edits.filter(({ at }) => at.path === path)));
+    workspace.edited(path);
+  }
+  return before;
+}
+
+function isProgress(before: readonly Finding[], after: readonly Finding[]): boolean {
+  const broken = (findings: readonly Finding[]): Set<string> =>
+    new Set(findings.filter(({ rule }) => rule.endsWith("/syntax")).map(({ at }) => at.path));
+  const brokenBefore = broken(before);
+  if ([...broken(after)].some((path) => !brokenBefore.has(path))) return false;
+  return before.map(identity).sort().join() !== after.map(identity).sort().join();
+}

@@ -1,0 +1,79 @@
+import { expect } from "vitest";
+import { check } from "../../server/analyzer.ts";
+import { fix } from "../../server/fixer.ts";
+import { dedent } from "../../server/text/dedent.ts";
+import { memoryFiles } from "../../server/workspace/files.ts";
+import { Workspace } from "../../server/workspace/workspace.ts";
+
+export const ROOT = "/tree";
+const MARK = /\s+# (error|warning|info):(?: (.*))?$/;
+const DEFAULT_NAMES = { salt: "init.sls", puppet: "manifests/init.pp", ansible: "site.yml" };
+
+/** Texts by relative path, dedented, as a table of absolute paths. */
+export function treeOf(files) {
+  return new Map(
+    Object.entries(files).map(([name, text]) => [`${ROOT}/${name}`, typeof text === "string" ? dedent(text) : text]),
+  );
+}
+
+export function workspaceOf(files, options = {}) {
+  return new Workspace(memoryFiles(files instanceof Map ? files : treeOf(files)), { folders: [ROOT], ...options });
+}
+
+/** Every finding in a tree, with `path` relative and `line` counted from 1. */
+export function findingsIn(files, options = {}) {
+  const workspace = workspaceOf(files, options);
+  return check(workspace, [ROOT]).findings.map((finding) => ({
+    ...finding,
+    path: finding.at.path.slice(ROOT.length + 1),
+    line: (workspace.file(finding.at.path)?.position(finding.at.start).line ?? 0) + 1,
+  }));
+}
+
+/**
+ * Holds a rule to annotated source: one text (`source`) or several (`files`).
+ * A trailing `# error: some words` expects a finding on that line whose message holds those words, and any unmarked
+ * finding of the rule fails. `fixed` is the text (or the changed texts, by name) after `belay fix`.
+ * Gives the tree after the fix.
+ */
+export function checkRule(rule, { source, files, fixed, options = {} }) {
+  const defaultName = DEFAULT_NAMES[rule.id.split("/")[0]];
+  const tree = new Map();
+  const expected = [];
+  for (const [path, text] of treeOf({ ...(source === undefined ? {} : { [defaultName]: source }), ...files })) {
+    const lines = text.split("\n").map((line, index) => {
+      const [, severity, words = ""] = MARK.exec(line) ?? [];
+      const message = expect.stringContaining(words);
+      if (severity) expected.push({ path: path.slice(ROOT.length + 1), line: index + 1, severity, message });
+      return line.replace(MARK, "");
+    });
+    tree.set(path, lines.join("\n"));
+  }
+  const found = findingsIn(tree, options).filter((finding) => finding.rule === rule.id);
+  expected.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
+  expect(found.map(({ path, line, severity, message }) => ({ path, line, severity, message }))).toEqual(expected);
+  if (!rule.fixable) expect(found.flatMap((finding) => finding.fixes)).toEqual([]);
+  const after = found.some((finding) => finding.fixes.length > 0) ? checkFixes(tree, options) : tree;
+  if (fixed !== undefined) {
+    const wanted = treeOf(typeof fixed === "string" ? { [defaultName]: fixed } : fixed);
+    expect(Object.fromEntries(after)).toEqual(Object.fromEntries([...tree, ...wanted]));
+  }
+  return after;
+}
+
+/** The terms for every fix: it is applied, settles, adds no warning or error, and keeps the file's BOM and line ends. */
+export function checkFixes(tree, options = {}) {
+  const run = (texts) => fix(memoryFiles(texts), { folders: [ROOT], ...options }, [ROOT]);
+  const before = findingsIn(tree, options);
+  const { texts, remaining } = run(tree);
+  const after = new Map([...tree, ...texts]);
+  const describe = (finding) => `${finding.rule}: ${finding.message}`;
+  expect(remaining.filter((finding) => finding.fixes.length > 0).map(describe), "fixes that did not take").toEqual([]);
+  const known = new Set(before.map((finding) => finding.rule));
+  const added = remaining.filter((finding) => finding.severity !== "info" && !known.has(finding.rule));
+  expect(added.map(describe), "findings that the fix added").toEqual([]);
+  const onWindows = (table) =>
+    new Map([...table].map(([path, text]) => [path, `\uFEFF${text.replaceAll("\n", "\r\n")}`]));
+  expect(run(onWindows(tree)).texts).toEqual(onWindows(texts));
+  return after;
+}
