@@ -1,5 +1,28 @@
 #!/usr/bin/env node
-import { Command } from "commander";
+import { CommanderError } from "commander";
+import { Failure } from "./failure.ts";
+import { buildProgram } from "./program.ts";
+import { printable } from "./terminal.ts";
 
-const program = new Command("belay");
-await program.parseAsync();
+const COULD_NOT_RUN = 2;
+
+// A reader that has seen enough, such as `head`, is no fault.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") report(error);
+});
+
+try {
+  await buildProgram().parseAsync();
+} catch (error) {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+  else report(error);
+}
+
+function report(error: unknown): void {
+  if (process.env.BELAY_DEBUG) console.error(error);
+  const cause = error instanceof Error ? error.message : String(error);
+  const sentence = error instanceof Failure ? cause : `Internal error: ${cause} (BELAY_DEBUG=1 shows where).`;
+  process.stderr.write(`belay: ${printable(sentence)}\n`);
+  process.exitCode = COULD_NOT_RUN;
+}

@@ -1,0 +1,45 @@
+import { check as analyze } from "../server/analyzer.ts";
+import { atLeast, type Severity } from "../server/model/finding.ts";
+import { Workspace } from "../server/workspace/workspace.ts";
+import type { Result } from "./formats/result.ts";
+import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
+import { counted, printable } from "./terminal.ts";
+
+const FORMATS = {
+  text: async () => (await import("./formats/text.ts")).formatText,
+  json: async () => (await import("./formats/json.ts")).formatJson,
+  sarif: async () => (await import("./formats/sarif.ts")).formatSarif,
+  github: async () => (await import("./formats/github.ts")).formatGithub,
+  gitlab: async () => (await import("./formats/gitlab.ts")).formatGitlab,
+} satisfies Record<string, () => Promise<(result: Result) => string>>;
+
+export interface CheckFlags extends TreeFlags {
+  readonly format: keyof typeof FORMATS;
+  readonly failOn: Severity;
+  readonly baseline?: string;
+  readonly writeBaseline?: string;
+}
+
+export async function check(names: readonly string[], flags: CheckFlags): Promise<number> {
+  const { files, options, paths } = openSession(names, flags);
+  const workspace = new Workspace(files, options);
+  const report = analyze(workspace, paths);
+  refuseBadSettings(workspace, report.findings);
+  if (report.files.length === 0) {
+    const places = printable(paths.map((path) => shownPath(path) || ".").join(", "));
+    process.stderr.write(`No Salt, Puppet or Ansible file to check in ${places}\n`);
+  }
+  if (flags.writeBaseline !== undefined) {
+    await (await import("./baseline.ts")).writeBaseline(flags.writeBaseline, workspace, report.findings);
+    process.stderr.write(`Wrote ${counted(report.findings.length, "finding")} to ${flags.writeBaseline}.\n`);
+  }
+  const baseline = flags.writeBaseline ?? flags.baseline;
+  const findings =
+    baseline === undefined
+      ? report.findings
+      : (await import("./baseline.ts")).beyondBaseline(baseline, workspace, report.findings);
+  const format = await FORMATS[flags.format]();
+  const baselined = report.findings.length - findings.length;
+  process.stdout.write(format({ workspace, files: report.files.length, findings, baselined }));
+  return findings.some((finding) => atLeast(finding.severity, flags.failOn)) ? 1 : 0;
+}

@@ -1,0 +1,17 @@
+import { placeOf, type Result } from "./result.ts";
+
+export function formatJson({ workspace, files, findings, baselined }: Result): string {
+  const report = {
+    files,
+    findings: findings.map(({ rule, severity, message, at, related, fixes }) => ({
+      rule,
+      severity,
+      message,
+      ...placeOf(workspace, at),
+      related: related.map((place) => ({ ...placeOf(workspace, place.at), message: place.message })),
+      fixes: fixes.map(({ title }) => ({ title })),
+    })),
+    ...(baselined > 0 ? { baselined } : {}),
+  };
+  return `${JSON.stringify(report, null, 2)}\n`;
+}

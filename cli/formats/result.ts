@@ -1,0 +1,36 @@
+import type { Finding } from "../../server/model/finding.ts";
+import type { Span } from "../../server/text/span.ts";
+import type { Workspace } from "../../server/workspace/workspace.ts";
+import { shownPath } from "../session.ts";
+
+/** What a format prints. */
+export interface Result {
+  readonly workspace: Workspace;
+  readonly files: number;
+  readonly findings: readonly Finding[];
+  /** How many more findings the baseline holds back. */
+  readonly baselined: number;
+}
+
+/** Lines and columns count from 1; columns are in UTF-16 units, as in editors. */
+export interface Place {
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
+
+export function placeOf(workspace: Workspace, span: Span): Place {
+  const file = workspace.file(span.path);
+  const top = { line: 0, character: 0 };
+  const start = file?.position(span.start) ?? top;
+  const end = file?.position(span.end) ?? top;
+  return {
+    path: shownPath(span.path),
+    line: start.line + 1,
+    column: start.character + 1,
+    endLine: end.line + 1,
+    endColumn: end.character + 1,
+  };
+}

@@ -1,0 +1,72 @@
+import manifest from "../../package.json" with { type: "json" };
+import type { Fix } from "../../server/model/finding.ts";
+import { allRules } from "../../server/rules/index.ts";
+import { rulePage } from "../../server/rules/page.ts";
+import type { Span } from "../../server/text/span.ts";
+import type { Workspace } from "../../server/workspace/workspace.ts";
+import { uniqueFingerprints } from "../fingerprint.ts";
+import { shownPath } from "../session.ts";
+import { placeOf, type Result } from "./result.ts";
+
+const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
+
+/** SARIF 2.1.0, with each rule's page as its help. */
+export function formatSarif({ workspace, findings }: Result): string {
+  const fingerprints = uniqueFingerprints(workspace, findings);
+  const location = (span: Span): object => ({
+    physicalLocation: { artifactLocation: artifact(span.path), region: region(workspace, span) },
+  });
+  const rules = allRules.map((rule) => {
+    const page = rulePage(rule);
+    return {
+      id: rule.id,
+      shortDescription: { text: rule.summary },
+      help: { text: page, markdown: page },
+      defaultConfiguration: { level: LEVELS[rule.severity] },
+    };
+  });
+  const results = findings.map((finding, index) => ({
+    ruleId: finding.rule,
+    ruleIndex: allRules.findIndex(({ id }) => id === finding.rule),
+    level: LEVELS[finding.severity],
+    message: { text: finding.message },
+    locations: [location(finding.at)],
+    relatedLocations: finding.related.map(({ at, message }, id) => ({
+      id,
+      ...location(at),
+      message: { text: message },
+    })),
+    partialFingerprints: { "belay/v1": fingerprints[index] },
+    fixes: finding.fixes.map((fix) => sarifFix(workspace, fix)),
+  }));
+  const log = {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      { tool: { driver: { name: "Belay", version: manifest.version, rules } }, columnKind: "utf16CodeUnits", results },
+    ],
+  };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}
+
+function sarifFix(workspace: Workspace, { title, edits }: Fix): object {
+  const artifactChanges = [...new Set(edits.map(({ at }) => at.path))].map((path) => ({
+    artifactLocation: artifact(path),
+    replacements: edits
+      .filter(({ at }) => at.path === path)
+      .map(({ at, text }) => ({
+        deletedRegion: region(workspace, at),
+        insertedContent: { text: text.replaceAll("\n", workspace.file(path)?.lineEnd ?? "\n") },
+      })),
+  }));
+  return { description: { text: title }, artifactChanges };
+}
+
+function artifact(path: string): object {
+  return { uri: shownPath(path).split("/").map(encodeURIComponent).join("/") };
+}
+
+function region(workspace: Workspace, span: Span): object {
+  const { line, column, endLine, endColumn } = placeOf(workspace, span);
+  return { startLine: line, startColumn: column, endLine, endColumn };
+}

@@ -1,0 +1,94 @@
+import { existsSync, readFileSync } from "node:fs";
+import { relative, sep } from "node:path";
+import { causeOf, diskFiles, toPath } from "../server/disk/files.ts";
+import type { Finding } from "../server/model/finding.ts";
+import { invalidSettings } from "../server/rules/own.ts";
+import { decode } from "../server/text/decode.ts";
+import { SourceFile } from "../server/text/source-file.ts";
+import { type Files, withFile } from "../server/workspace/files.ts";
+import type { Options, Workspace } from "../server/workspace/workspace.ts";
+import { plainData } from "../server/yaml/node.ts";
+import { parseYaml } from "../server/yaml/parse.ts";
+import { Failure } from "./failure.ts";
+
+export const STDIN = "-";
+
+/** The flags that `check`, `fix` and `order` share. */
+export interface TreeFlags {
+  readonly root?: readonly string[];
+  readonly grains?: string;
+  readonly pillar?: string;
+  readonly saltVersion?: string;
+  readonly config?: string;
+  readonly stdinFilename?: string;
+  readonly reportUnusedSuppressions?: boolean;
+}
+
+/** What a command works on. */
+export interface Session {
+  readonly files: Files;
+  readonly options: Options;
+  readonly paths: readonly string[];
+  /** The path that standard input stands for, if it is read. */
+  readonly piped?: string;
+}
+
+export function openSession(names: readonly string[], flags: TreeFlags): Session {
+  if (flags.saltVersion !== undefined && !/^\d{4}(\.\d+)*(\D.*)?$/.test(flags.saltVersion)) {
+    throw new Failure(`"${flags.saltVersion}" is not a Salt version such as 3006.25.`);
+  }
+  const options: Options = {
+    folders: [toPath(".")],
+    roots: flags.root?.map((root) => existing(`${root}/`, `The root "${root}" is not a folder.`)),
+    grains: flags.grains === undefined ? undefined : readMapping(flags.grains),
+    pillar: flags.pillar === undefined ? undefined : readMapping(flags.pillar),
+    saltVersion: flags.saltVersion,
+    config: flags.config === undefined ? undefined : existing(flags.config),
+    reportUnusedSuppressions: flags.reportUnusedSuppressions,
+  };
+  if (!names.includes(STDIN) && !(flags.stdinFilename && names.length === 0)) {
+    return { files: diskFiles, options, paths: (names.length > 0 ? names : ["."]).map((name) => existing(name)) };
+  }
+  if (names.length > 1) throw new Failure('Standard input ("-") can\'t be given together with other paths.');
+  const piped = toPath(flags.stdinFilename ?? "stdin.sls");
+  return { files: withFile(diskFiles, piped, readFileSync(0)), options, paths: [piped], piped };
+}
+
+/** A path as output shows it: relative to the working directory, with `/`. */
+export function shownPath(path: string): string {
+  return relative(".", path).replaceAll(sep, "/");
+}
+
+/** Results under the wrong settings would mislead, so a fault in them ends the command. */
+export function refuseBadSettings(workspace: Workspace, findings: readonly Finding[]): void {
+  const fault = findings.find((finding) => finding.rule === invalidSettings.id);
+  if (!fault) return;
+  const line = workspace.file(fault.at.path)?.position(fault.at.start).line ?? 0;
+  throw new Failure(`${shownPath(fault.at.path)}:${line + 1}: ${fault.message}`);
+}
+
+export function readText(name: string): SourceFile {
+  let bytes: Uint8Array;
+  try {
+    bytes = readFileSync(name);
+  } catch (error) {
+    throw new Failure(`Can't read ${name}: ${causeOf(error)}.`);
+  }
+  const file = decode(toPath(name), bytes);
+  if (file instanceof SourceFile) return file;
+  throw new Failure(`${name}: ${file.reason}`);
+}
+
+function readMapping(name: string): Record<string, unknown> {
+  const file = readText(name);
+  const { root, errors } = parseYaml(file.text, "salt");
+  const [error] = errors;
+  if (error) throw new Failure(`${name}:${file.position(error.start).line + 1}: ${error.message}`);
+  if (root && root.kind !== "map") throw new Failure(`${name} must hold a mapping, in YAML or JSON.`);
+  return root ? (plainData(root) as Record<string, unknown>) : {};
+}
+
+function existing(name: string, complaint = `There is no file or folder "${name}".`): string {
+  if (!existsSync(name)) throw new Failure(complaint);
+  return toPath(name);
+}
