@@ -1,6 +1,7 @@
 import { createConnection } from "vscode-languageserver/node";
+import { serve } from "./server.ts";
 
 /** Speaks the Language Server Protocol on stdin and stdout, until the client leaves. */
 export function startServer(): void {
-  createConnection(process.stdin, process.stdout).listen();
+  serve(createConnection(process.stdin, process.stdout));
 }

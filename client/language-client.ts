@@ -1,0 +1,34 @@
+import { type Diagnostic, type ExtensionContext, Uri } from "vscode";
+import { LanguageClient, TransportKind } from "vscode-languageclient/node";
+import { EXPLAIN_RULE } from "./rule-pages.ts";
+
+/** By name, so that it does not matter which extension gives a file its language. Templates count while unsaved too. */
+const CHECKED_FILES = "**/*.{sls,jinja,j2,tmpl,pp,yml,yaml,sh,ps1}";
+
+export function createLanguageClient(context: ExtensionContext): LanguageClient {
+  const module = context.asAbsolutePath("dist/belay.js");
+  return new LanguageClient(
+    "belay",
+    "Belay",
+    { module, args: ["lsp"], transport: TransportKind.stdio },
+    {
+      documentSelector: [
+        { scheme: "file", pattern: CHECKED_FILES },
+        { scheme: "file", language: "sls" },
+        { scheme: "untitled", language: "sls" },
+      ],
+      middleware: {
+        handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToPreview)),
+      },
+    },
+  );
+}
+
+/** The server links to the page's Markdown source, which any editor can open. This one can render it. */
+function linkToPreview(diagnostic: Diagnostic): Diagnostic {
+  if (typeof diagnostic.code === "object") {
+    const query = JSON.stringify([diagnostic.code.value]);
+    diagnostic.code.target = Uri.from({ scheme: "command", path: EXPLAIN_RULE, query });
+  }
+  return diagnostic;
+}

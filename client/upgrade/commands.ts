@@ -1,0 +1,36 @@
+import { commands, Disposable, type ExtensionContext, type Uri, window, workspace } from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { reporting } from "../messages.ts";
+import { DRIVEN_RUNS } from "./driven-runs.ts";
+import type { Upgrades } from "./upgrades.ts";
+
+/** The one door to the upgrader. It stays shut in an untrusted workspace, and nothing behind it loads until it is used. */
+export function upgradeCommands(context: ExtensionContext, client: LanguageClient): Disposable {
+  let loaded: Promise<Upgrades> | undefined;
+  const withUpgrades = (work: (upgrades: Upgrades) => Promise<void>): Promise<void> =>
+    reporting(async () => {
+      if (!workspace.isTrusted) return void refuse();
+      loaded ??= import("./upgrades.ts").then(({ Upgrades }) => new Upgrades(context, client));
+      await work(await loaded);
+    });
+
+  const interrupted = context.workspaceState.get<string[]>(DRIVEN_RUNS, []);
+  if (interrupted.length > 0) void withUpgrades((upgrades) => upgrades.offerInterrupted(interrupted));
+
+  return Disposable.from(
+    commands.registerCommand("belay.runUpgrade", () => withUpgrades((upgrades) => upgrades.runUpgrade())),
+    commands.registerCommand("belay.runOrchestration", (uri?: Uri | string) =>
+      withUpgrades((upgrades) =>
+        upgrades.runOrchestration(typeof uri === "string" ? client.protocol2CodeConverter.asUri(uri) : uri),
+      ),
+    ),
+    commands.registerCommand("belay.showRuns", () => withUpgrades((upgrades) => upgrades.showRuns())),
+    commands.registerCommand("belay.forgetPassword", () => withUpgrades((upgrades) => upgrades.forgetPassword())),
+  );
+}
+
+async function refuse(): Promise<void> {
+  const sentence = "Belay runs nothing in a workspace that you have not trusted.";
+  if (await window.showWarningMessage(sentence, "Manage Trust"))
+    await commands.executeCommand("workbench.trust.manage");
+}

@@ -1,0 +1,194 @@
+import { ViewColumn, window } from "vscode";
+import { hostLog, listRuns, prepare, resume } from "../../upgrade/index.ts";
+import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
+import type { Plan } from "../../upgrade/model/plan.ts";
+import { succeeded, tally } from "../../upgrade/model/report.ts";
+import type { UpgradeRequest } from "../../upgrade/model/request.ts";
+import type { Prepared, Run, RunSummary } from "../../upgrade/model/run.ts";
+import { printable } from "../../upgrade/printable.ts";
+import { answer, plain } from "../messages.ts";
+import { type Actions, Panel } from "../views/panel.ts";
+import type { ReadOnlyDocuments } from "../views/read-only.ts";
+import { changeOptions } from "./options.ts";
+import { failedHosts, type RunState, titleOf, upgradePage } from "./page.ts";
+import { lookUp, type Place, surroundingsAt } from "./surroundings.ts";
+
+const REDRAW_MS = 200;
+const JOURNAL_POLL_MS = 2000;
+
+/** What the views of all runs share. */
+export interface Desk {
+  readonly logs: ReadOnlyDocuments;
+  /** Called whenever a view's state has changed. */
+  changed(view: RunView): void;
+}
+
+/** One upgrade, from its plan to its report. Closing the panel leaves a run going. */
+export class RunView {
+  private panel: Panel | undefined;
+  private prepared: Prepared | undefined;
+  private run: Run | undefined;
+  private redraw: NodeJS.Timeout | undefined;
+  private poll: NodeJS.Timeout | undefined;
+  /** Where the upgrader's events go: to the progress of preflight, and then here. */
+  private readonly relay: Relay;
+
+  private constructor(
+    private readonly desk: Desk,
+    private readonly place: Place,
+    public state: RunState,
+    relay: Relay = {},
+  ) {
+    this.relay = relay;
+    relay.listener = (event) => this.take(event);
+  }
+
+  /** Runs preflight, which changes nothing, and shows the plan. */
+  static async plan(desk: Desk, place: Place, request: UpgradeRequest): Promise<void> {
+    const relay: Relay = {};
+    const prepared = await lookUp(place, "Planning", (surroundings) => {
+      relay.listener = surroundings.onEvent;
+      return prepare(request, { ...surroundings, onEvent: (event) => relay.listener?.(event) });
+    });
+    const view = new RunView(desk, place, stateOfPlan(prepared.plan), relay);
+    view.prepared = prepared;
+    view.reveal();
+  }
+
+  static ofJournal(desk: Desk, place: Place, summary: RunSummary): RunView {
+    return new RunView(desk, place, stateOfJournal(summary));
+  }
+
+  get isDriving(): boolean {
+    return this.run !== undefined;
+  }
+
+  get isShown(): boolean {
+    return this.panel !== undefined;
+  }
+
+  reveal(): void {
+    if (!this.panel) {
+      const { extensionUri } = this.place.context;
+      this.panel = new Panel({ extensionUri, kind: "upgrade", column: ViewColumn.Active, actions: this.actions });
+      this.panel.onDidClose(() => {
+        this.panel = undefined;
+        this.update({});
+      });
+    }
+    this.panel.reveal();
+    this.update({});
+  }
+
+  async resume(): Promise<void> {
+    if (this.state.stage !== "resumable") return;
+    await this.drive(() =>
+      resume(this.state.plan.run, { ...surroundingsAt(this.place), onEvent: this.relay.listener }),
+    );
+  }
+
+  private readonly actions: Actions = {
+    start: () => this.start(),
+    cancel: () => this.panel?.close(),
+    options: async () => {
+      await RunView.plan(this.desk, this.place, await changeOptions(this.state.plan.request));
+      if (this.state.stage === "plan") this.panel?.close();
+    },
+    stop: () => {
+      if (!this.run) return;
+      this.run.stop();
+      this.update({ stage: "stopping" });
+    },
+    resume: () => this.resume(),
+    retry: () => {
+      const { request } = this.state.plan;
+      const again = { ...request, target: failedHosts(this.state), targetType: undefined, canaryTarget: undefined };
+      return RunView.plan(this.desk, this.place, again);
+    },
+    log: (host) => this.showLog(host),
+  };
+
+  private async start(): Promise<void> {
+    const { objections } = this.state.plan;
+    if (objections.length > 0) {
+      const detail = objections.map(printable).join("\n\n");
+      await answer(window.showWarningMessage("Run it in spite of this?", { modal: true, detail }, "Run anyway"));
+    }
+    const { prepared } = this;
+    this.prepared = undefined;
+    if (prepared) await this.drive(async () => prepared.start({ force: objections.length > 0 }));
+  }
+
+  private async drive(begin: () => Promise<Run>): Promise<void> {
+    this.update({ stage: "running", halted: null });
+    try {
+      this.run = await begin();
+      this.update({});
+      const report = await this.run.report;
+      const show = succeeded(report) ? window.showInformationMessage : window.showWarningMessage;
+      const sentence = `${titleOf(this.state.plan)}: ${tally(report.hosts)}. ${report.halted ?? ""}`;
+      void show(plain(sentence), ...(this.panel ? [] : ["Show"])).then((choice) => choice && this.reveal());
+    } finally {
+      this.run = undefined;
+      this.readJournal();
+    }
+  }
+
+  private take(event: UpgradeEvent): void {
+    if (event.type === "progress") this.update({ activity: event.message });
+    else if (event.type === "halted") this.update({ halted: event.reason });
+    else if (event.type === "step") this.update({ steps: new Map(this.state.steps).set(event.step, event) });
+    else this.update({});
+  }
+
+  private readJournal(): void {
+    const summary = listRuns().find(({ plan }) => plan.run === this.state.plan.run);
+    this.update(summary ? { ...stateOfJournal(summary), steps: this.state.steps } : { stage: "finished" });
+  }
+
+  private update(changes: Partial<RunState>): void {
+    Object.assign(this.state, changes);
+    this.redraw ??= setTimeout(() => this.draw(), REDRAW_MS);
+  }
+
+  private draw(): void {
+    this.redraw = undefined;
+    if (this.run) Object.assign(this.state, { waves: this.run.waves(), hosts: byId(this.run.hosts()) });
+    this.panel?.show(titleOf(this.state.plan), upgradePage(this.state));
+    this.desk.changed(this);
+    clearTimeout(this.poll);
+    if (this.panel && this.state.stage === "elsewhere")
+      this.poll = setTimeout(() => this.readJournal(), JOURNAL_POLL_MS);
+  }
+
+  private async showLog(host: string): Promise<void> {
+    const { run } = this.state.plan;
+    const text = await lookUp(this.place, "Fetching the log", (surroundings) => hostLog(run, host, surroundings));
+    const document = await this.desk.logs.write(`${encodeURIComponent(host)}.log`, run, text);
+    await window.showTextDocument(document, ViewColumn.Beside);
+  }
+}
+
+interface Relay {
+  listener?: (event: UpgradeEvent) => void;
+}
+
+function byId(hosts: readonly HostState[]): Map<string, HostState> {
+  return new Map(hosts.map((host) => [host.id, host]));
+}
+
+function stateOfPlan(plan: Plan): RunState {
+  const hosts = byId(plan.hosts.map((host) => ({ ...host, phase: "queued" })));
+  return { stage: "plan", plan, waves: plan.waves, hosts, steps: new Map(), halted: null };
+}
+
+function stateOfJournal({ plan, state, waves, hosts, halted }: RunSummary): RunState {
+  return {
+    stage: state === "running" ? "elsewhere" : state,
+    plan,
+    waves,
+    hosts: byId(hosts),
+    steps: new Map(),
+    halted,
+  };
+}

@@ -1,0 +1,90 @@
+import { diffLines } from "diff";
+import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver";
+import { fixAll } from "../fixer.ts";
+import type { Finding, Fix } from "../model/finding.ts";
+import { ignoreHere } from "../suppressions.ts";
+import { SourceFile } from "../text/source-file.ts";
+import type { Edit } from "../text/span.ts";
+import { toDiagnostic } from "./diagnostics.ts";
+import type { Feature } from "./feature.ts";
+import { APPLY_FIXES } from "./protocol.ts";
+import type { Session } from "./session.ts";
+
+/** Not under `source.fixAll`, which editors run on save: a fix changes when a restart happens. */
+const FIX_ALL_KIND = "source.belay.fixAll";
+
+export const codeActions: Feature = {
+  capabilities: {
+    codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix, FIX_ALL_KIND] },
+    executeCommandProvider: { commands: [APPLY_FIXES] },
+  },
+
+  register(connection, session) {
+    connection.onCodeAction((params) => {
+      const { only } = params.context;
+      const isWanted = ({ kind }: CodeAction): boolean =>
+        only?.some((each) => `${kind}.`.startsWith(`${each}.`)) ?? true;
+      return actionsFor(session, params).filter(isWanted);
+    });
+
+    connection.onExecuteCommand(async ({ arguments: uris = [] }) => {
+      const { options } = session.workspace;
+      const fixed = fixAll(session.documents, options, uris.length > 0 ? session.pathsOf(uris) : options.folders);
+      const edits = [...fixed].flatMap(([path, saved]) => editsTo(session.workspace.file(path), saved));
+      if (edits.length === 0) return 0;
+      const { applied } = await connection.workspace.applyEdit({
+        label: "Belay: Fix All",
+        edit: session.workspaceEdit(edits),
+      });
+      return applied ? fixed.size : 0;
+    });
+  },
+};
+
+function actionsFor(session: Session, { textDocument: { uri }, range }: CodeActionParams): CodeAction[] {
+  const file = session.file(uri);
+  if (!file) return [];
+  const findings = session.checker.findingsIn(file.path);
+  const start = file.startOfLine(file.offset(range.start));
+  const end = file.endOfLine(file.offset(range.end));
+  const here = findings.filter(({ at }) => at.start <= end && start <= at.end);
+
+  const quickFix = (finding: Finding, fix: Fix): CodeAction => ({
+    title: fix.title,
+    kind: CodeActionKind.QuickFix,
+    diagnostics: [toDiagnostic(session, finding)],
+    isPreferred: fix === finding.fixes[0],
+    edit: session.workspaceEdit(fix.edits),
+  });
+  const fixAllAs = (kind: CodeActionKind): CodeAction => {
+    const title = "Fix all that Belay can in this file";
+    return { title, kind, command: { title, command: APPLY_FIXES, arguments: [uri] } };
+  };
+  const fixable = findings.filter(({ fixes }) => fixes.length > 0);
+  return [
+    ...here.flatMap((finding) => finding.fixes.map((fix) => quickFix(finding, fix))),
+    ...(fixable.length > 1 && here.length > 0 ? [fixAllAs(CodeActionKind.QuickFix)] : []),
+    ...here.map((finding) => quickFix(finding, ignoreHere(session.workspace, finding))),
+    ...(fixable.length > 0 ? [fixAllAs(FIX_ALL_KIND)] : []),
+  ];
+}
+
+/** Touches only the lines that differ, so that cursors and folds elsewhere stay put. */
+function editsTo(file: SourceFile | undefined, saved: string): Edit[] {
+  if (!file) return [];
+  const { path } = file;
+  const edits: Edit[] = [];
+  let offset = 0;
+  for (const { added, removed, value } of diffLines(file.text, new SourceFile(path, saved).text)) {
+    const end = added ? offset : offset + value.length;
+    if (added || removed) {
+      const joined = edits.at(-1)?.at.end === offset ? edits.pop() : undefined;
+      edits.push({
+        at: { path, start: joined?.at.start ?? offset, end },
+        text: (joined?.text ?? "") + (added ? value : ""),
+      });
+    }
+    offset = end;
+  }
+  return edits;
+}

@@ -1,0 +1,81 @@
+import { type Connection, DidChangeWatchedFilesNotification, TextDocumentSyncKind } from "vscode-languageserver";
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Feature } from "./feature.ts";
+import { untitledPath } from "./open-documents.ts";
+import type { Session } from "./session.ts";
+
+/** Keeps the session in step with the editor's documents, its folders and the disk. */
+export const sync: Feature = {
+  capabilities: {
+    textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+    workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+  },
+
+  register(connection, session) {
+    const watches = session.client.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
+    // Where the editor can't watch the disk, opening or saving is our cue to read it again.
+    const reread = (path: string): void =>
+      session.moved(watches ? [path] : [path, ...session.workspace.options.folders]);
+    followDocuments(connection, session, reread);
+    followDisk(connection, session);
+
+    connection.onInitialized(() => {
+      if (session.client.workspace?.workspaceFolders) followFolders(connection, session);
+      if (watches) watchEverything(connection);
+      session.moved([]);
+    });
+  },
+};
+
+function followDocuments(connection: Connection, session: Session, reread: (path: string) => void): void {
+  connection.onDidOpenTextDocument(({ textDocument: { uri, languageId, version, text } }) => {
+    const document = TextDocument.create(uri, languageId, version, text);
+    const path = session.pathOf(uri) ?? untitledPath(document);
+    if (path === undefined) return;
+    session.documents.open(path, document);
+    reread(path);
+    session.edited(path);
+  });
+
+  connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
+    const path = session.pathOf(uri);
+    const document = path && session.documents.get(path);
+    if (!path || !document) return;
+    TextDocument.update(document, contentChanges, version);
+    session.edited(path);
+  });
+
+  connection.onDidSaveTextDocument(({ textDocument }) => {
+    const path = session.pathOf(textDocument.uri);
+    if (path) reread(path);
+  });
+
+  connection.onDidCloseTextDocument(({ textDocument }) => {
+    const path = session.pathOf(textDocument.uri);
+    if (!path) return;
+    session.documents.close(path);
+    session.moved([path]);
+  });
+}
+
+function followDisk(connection: Connection, session: Session): void {
+  connection.onDidChangeWatchedFiles(({ changes }) => {
+    session.moved(session.pathsOf(changes.map(({ uri }) => uri)).filter((path) => !path.includes("/.git/")));
+  });
+}
+
+function followFolders(connection: Connection, session: Session): void {
+  connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+    session.changeFolders(
+      added.map(({ uri }) => uri),
+      removed.map(({ uri }) => uri),
+    );
+  });
+}
+
+/** A state can import or deliver a file of any name, and a removed folder is reported without its files. */
+function watchEverything(connection: Connection): void {
+  connection.client
+    .register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] })
+    .catch((error: Error) => connection.console.warn(`The editor does not watch files for Belay: ${error.message}`));
+}

@@ -1,0 +1,105 @@
+import { spawn } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { chromium } from "playwright-core";
+import { writeTree } from "../protocol/tree.ts";
+import { run } from "../support/cache.ts";
+import { condaPackage, debianPackages } from "../support/packages.ts";
+
+const QUIET_PROFILE = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.welcomePage.walkthroughs.openOnInstall": false,
+  "workbench.enableExperiments": false,
+  "workbench.tips.enabled": false,
+  "window.autoDetectColorScheme": true,
+  "window.title": "${activeEditorShort}",
+  "editor.minimap.enabled": false,
+  "chat.disableAIFeatures": true,
+  "telemetry.telemetryLevel": "off",
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "json.schemaDownload.enable": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "files.autoSave": "off",
+  "git.enabled": false,
+};
+
+const OFFLINE_BROWSER = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-proxy-server",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+
+interface EditorOptions {
+  files: Record<string, string>;
+  /** Packed extensions to install first. */
+  extensions?: string[];
+  trusted?: boolean;
+}
+
+/** VS Code, as code-server on loopback with a throwaway profile, in a Chromium that can reach nothing else. */
+export async function startEditor({ files, extensions = [], trusted = true }: EditorOptions) {
+  const prefix = condaPackage("code-server", "4.114.0");
+  debianPackages("chromium", "fonts-dejavu-core");
+  const home = mkdtempSync(join(tmpdir(), "belay-editor-"));
+  const folder = writeTree(join(home, "infra"), files);
+  mkdirSync(join(home, "data/User"), { recursive: true });
+  writeFileSync(join(home, "data/User/settings.json"), JSON.stringify(QUIET_PROFILE));
+
+  // Its extension host fails on any Node but its own.
+  const node = join(prefix, "bin/node");
+  const profile = ["--user-data-dir", join(home, "data"), "--extensions-dir", join(home, "extensions")];
+  const entry = [join(prefix, "share/code-server/out/node/entry.js"), ...profile];
+  const xdg = { XDG_CONFIG_HOME: `${home}/config`, XDG_DATA_HOME: `${home}/share`, XDG_STATE_HOME: `${home}/state` };
+  const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}", ...xdg };
+  for (const vsix of extensions) run(node, [...entry, "--install-extension", vsix], { env });
+
+  const flags = ["--auth=none", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+  if (trusted) flags.push("--disable-workspace-trust");
+  const server = spawn(node, [...entry, ...flags, "--bind-addr=127.0.0.1:0"], { env, detached: true });
+  const endServer = () => {
+    if (server.exitCode === null) process.kill(-server.pid, "SIGKILL");
+  };
+  process.once("exit", endServer);
+  const origin = await originOf(server);
+
+  const executablePath = run("sh", ["-c", "command -v chromium"]).trim();
+  const browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, colorScheme: "dark" });
+  page.setDefaultTimeout(60_000);
+  return {
+    page,
+    folder,
+    /** Loads the workbench. `paths` are its start-up arguments that name a path, such as `openFile`. */
+    async open(paths: Record<string, string> = {}) {
+      const payload = Object.entries(paths).map(([key, path]) => [
+        key,
+        `vscode-remote://${new URL(origin).host}${path}`,
+      ]);
+      await page.goto(`${origin}/?${new URLSearchParams({ folder, payload: JSON.stringify(payload) })}`);
+    },
+    async close() {
+      await browser.close();
+      process.off("exit", endServer);
+      endServer();
+      rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    },
+  };
+}
+
+function originOf(server: ReturnType<typeof spawn>) {
+  let log = "";
+  return new Promise<string>((resolve, reject) => {
+    server.on("exit", () => reject(new Error(`code-server ended:\n${log}`)));
+    for (const stream of [server.stdout, server.stderr]) {
+      stream.on("data", (chunk) => {
+        log += chunk;
+        const origin = /listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(log)?.[1];
+        if (origin) resolve(origin);
+      });
+    }
+  });
+}
