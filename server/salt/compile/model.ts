@@ -1,4 +1,4 @@
-import type { YamlEntry, YamlNode } from "../../yaml/node.ts";
+import type { YamlEntry, YamlError, YamlNode } from "../../yaml/node.ts";
 import type { Host, Rendering } from "../render/rendering.ts";
 
 /** Salt's two ways of compiling and ordering a run. */
@@ -17,6 +17,21 @@ export interface SlsDocument {
   readonly data: YamlNode | undefined;
   /** Its own states, in written order, without those under `extend`. */
   readonly declarations: readonly Declaration[];
+  /** The blocks under `extend`. */
+  readonly extensions: readonly Declaration[];
+  readonly includes: readonly Include[];
+  readonly yamlErrors: readonly YamlError[];
+  /** It may hold states that Belay can't see: it failed to render or parse, or a whole part of it is unknown. */
+  readonly open: boolean;
+}
+
+/** An SLS name under `include` or in a top file. */
+export interface Include {
+  readonly node: YamlNode;
+  /** With leading dots resolved; `undefined` if they lead above the root. It may be a glob, or partly unknown. */
+  readonly sls: string | undefined;
+  /** The environment, where the entry names one. */
+  readonly saltenv: string | undefined;
 }
 
 /** One module's block under an id, as written. */
@@ -51,7 +66,10 @@ export interface Requisite {
   readonly entry: YamlNode;
   readonly argument: Argument;
   readonly reversed: boolean;
-  /** What it matches in this run. */
+  /** What the entry names: a module, `sls` or `id` (for a bare entry too), and an id, name or glob. */
+  readonly module: string;
+  readonly target: string;
+  /** What it matches in this run, in table order. For `sls`, with the states that only 3008 takes from includes. */
   readonly targets: readonly State[];
 }
 
@@ -59,6 +77,8 @@ export interface Requisite {
 export interface State {
   readonly declaration: Declaration;
   readonly id: string;
+  /** The file that has the id, also where an `extend` in another file added the module. */
+  readonly sls: string;
   readonly name: string;
   /** The `name` value, the item of `names`, or else the id. It lies in `nameDocument`. */
   readonly nameNode: YamlNode;
@@ -68,6 +88,22 @@ export interface State {
   /** The arguments that count. */
   readonly arguments: ReadonlyMap<string, Argument>;
   readonly requisites: readonly Requisite[];
+  /** Its `order`, or else the number that Salt counts out for it. */
+  readonly order: string | number | undefined;
+  /** Its place in `names`, from 1; 0 without `names`. */
+  readonly namesIndex: number;
+  /** The states that name it in `prereq`, as far as 3006 finds them. */
+  readonly prerequiredBy: readonly State[];
+}
+
+/** An `extend`, or an `_in` entry, whose target is not in the run. Salt then runs nothing. */
+export interface Dangling {
+  readonly declaration: Declaration;
+  /** `undefined` for an `extend`. */
+  readonly argument: Argument | undefined;
+  readonly entry: YamlNode;
+  readonly module: string;
+  readonly target: string;
 }
 
 /** A `mod_watch` call that `listen` adds after every state. */
@@ -87,10 +123,12 @@ export interface Run {
   /** The file that is applied, or the top file. */
   readonly entry: string;
   readonly hosts: readonly Host[];
+  /** In table order: each file, then what it includes. */
   readonly documents: readonly SlsDocument[];
   /** In table order. */
   readonly states: readonly State[];
   /** Something that Belay can't read may add states: an unknown include, a `#!py` file, a formula. */
   readonly open: boolean;
+  readonly dangling: readonly Dangling[];
   order(series: Series): RunOrder;
 }

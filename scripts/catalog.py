@@ -1,0 +1,91 @@
+"""Prints, as JSON, the signatures of every state and execution function of the Salt that this Python has.
+
+Salt's own listing covers only the modules that load on this host, so each file is imported instead.
+"""
+import ast
+import importlib
+import inspect
+import json
+import pkgutil
+import re
+import sys
+
+import salt.modules
+import salt.state
+import salt.states
+
+KWARG_READS = re.compile(r"""kwargs(?:\.get\(|\.pop\(|\[)\s*["'](\w+)["']|["'](\w+)["'] (?:not )?in kwargs""")
+
+
+def loaded_names(module, source):
+    """The names under which Salt's loader can offer a file."""
+    if hasattr(module, "__virtualname__"):
+        return [module.__virtualname__]
+    returned = [
+        value.value
+        for node in ast.parse(source).body
+        if isinstance(node, ast.FunctionDef) and node.name == "__virtual__"
+        for statement in ast.walk(node)
+        if isinstance(statement, ast.Return)
+        for value in [statement.value]
+        if isinstance(value, ast.Constant) and isinstance(value.value, str)
+    ]
+    return returned or [module.__name__.rsplit(".", 1)[1]]
+
+
+def parameters(function):
+    words = []
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            words.append("**" + name)
+        elif parameter.kind is parameter.VAR_POSITIONAL:
+            words.append("*" + name)
+        elif parameter.default is parameter.empty:
+            words.append(name)
+        else:
+            plain = isinstance(parameter.default, (str, int, float, type(None), list, dict, tuple))
+            default = repr(parameter.default)
+            words.append(f"{name}={default if plain and len(default) <= 40 else '...'}")
+    return words
+
+
+def functions(module):
+    """Its public functions, with those that it takes over from a sibling file."""
+    aliases = getattr(module, "__func_alias__", {})
+    package = module.__name__.rsplit(".", 1)[0]
+    for name, value in vars(module).items():
+        if not name.startswith("_") and inspect.isfunction(value) and value.__module__.startswith(package):
+            yield aliases.get(name, name), value
+
+
+def describe(package):
+    """module -> function -> parameters. Files that share a name are merged, since any of them may be the one loaded."""
+    table, reads = {}, {}
+    for found in pkgutil.iter_modules(package.__path__):
+        try:
+            module = importlib.import_module(f"{package.__name__}.{found.name}")
+        except Exception as error:
+            print(f"{package.__name__}.{found.name} left out: {error}", file=sys.stderr)
+            continue
+        source = inspect.getsource(module) if not found.ispkg else ""
+        for name in loaded_names(module, source):
+            reads.setdefault(name, set()).update(a or b for a, b in KWARG_READS.findall(source))
+            for fun, function in functions(module):
+                known = table.setdefault(name, {}).setdefault(fun, [])
+                seen = {word.split("=")[0] for word in known}
+                known.extend(word for word in parameters(function) if word.split("=")[0] not in seen)
+    return table, reads
+
+
+states, state_reads = describe(salt.states)
+modules, module_reads = describe(salt.modules)
+passed_on = {
+    name: sorted(
+        state_reads[name]
+        | module_reads.get(name, set())
+        | {word.split("=")[0] for words in modules.get(name, {}).values() for word in words if word[0] != "*"}
+    )
+    for name in states
+}
+keywords = sorted(word for word in salt.state.STATE_INTERNAL_KEYWORDS if not word.startswith("__"))
+json.dump({"states": states, "modules": modules, "passedOn": passed_on, "keywords": keywords}, sys.stdout)
