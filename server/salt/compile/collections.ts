@@ -4,7 +4,11 @@ export function append<K, V>(table: Map<K, V[]>, key: K, value: V): void {
   else table.set(key, [value]);
 }
 
-export function getOrAdd<K, V>(table: { get(key: K): V | undefined; set(key: K, value: V): unknown }, key: K, make: () => V): V {
+export function getOrAdd<K, V>(
+  table: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => V,
+): V {
   let value = table.get(key);
   if (value === undefined) {
     value = make();

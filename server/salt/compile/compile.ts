@@ -51,7 +51,11 @@ export function compile(loaded: Loaded): Compiled {
     for (const link of links) {
       const { kind, module, target } = link;
       const targets =
-        kind === "listen" ? lookup().exactly(module, target) : module === "sls" ? ofSls()(target) : lookup().matching(module, target);
+        kind === "listen"
+          ? lookup().exactly(module, target)
+          : module === "sls"
+            ? ofSls()(target)
+            : lookup().matching(module, target);
       chunk.requisites.push({ ...link, targets });
     }
   }
@@ -118,7 +122,11 @@ function chunkOf(block: Block, ownSlots: readonly Slot[], item: NamesItem | unde
   }
   const name = args.get("name");
   const isOverridden = item && !ownSlots.some((slot) => slot.name === "name");
-  const naming = isOverridden ? item : name && stringOf(name.value) !== undefined ? { node: name.value, argument: name } : undefined;
+  const naming = isOverridden
+    ? item
+    : name && stringOf(name.value) !== undefined
+      ? { node: name.value, argument: name }
+      : undefined;
   const chunk: Chunk = {
     declaration,
     id: home.id,
@@ -154,7 +162,8 @@ function slsLookup({ documents, loadedThrough }: Loaded, states: readonly State[
   const collect = (pattern: string): State[] => {
     const exact = placeOf.get(pattern);
     const matches = globMatcher(pattern);
-    const places = exact === undefined ? [...placeOf].filter(([sls]) => matches(sls)).map(([, place]) => place) : [exact];
+    const places =
+      exact === undefined ? [...placeOf].filter(([sls]) => matches(sls)).map(([, place]) => place) : [exact];
     const files = new Set(places.flatMap((place) => documents.slice(place, place + 1 + (loadedThrough[place] ?? 0))));
     return [...files].flatMap(({ sls }) => statesOf.get(sls) ?? []);
   };

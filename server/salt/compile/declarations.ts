@@ -90,7 +90,16 @@ function declarationsOf(document: SlsDocument, idEntry: YamlEntry): Declaration[
     const strings = items.filter((item) => stringOf(item) !== undefined);
     const funNode = dotted === undefined ? (strings.find((item) => !isUnknown(item)) ?? strings[0]) : moduleEntry.key;
     const fun = dotted ?? stringOf(funNode) ?? "";
-    const declaration: Mutable<Declaration> = { document, id, module, fun, idEntry, moduleEntry, funNode, arguments: [] };
+    const declaration: Mutable<Declaration> = {
+      document,
+      id,
+      module,
+      fun,
+      idEntry,
+      moduleEntry,
+      funNode,
+      arguments: [],
+    };
     declaration.arguments = argumentsIn(items, declaration);
     return [declaration];
   });

@@ -7,7 +7,11 @@ import { type Block, inSaltOrder, leadsItem, type Slot, slotOf, standsAlone, typ
 const NOT_COPIED = new Set("name names require watch onchanges onfail onfail_stop prereq use use_in".split(" "));
 
 /** Applies each `extend`, and gives those that find no target. The files in `excluded` extend nothing. */
-export function applyExtends(table: Table, documents: readonly SlsDocument[], excluded: ReadonlySet<string>): Dangling[] {
+export function applyExtends(
+  table: Table,
+  documents: readonly SlsDocument[],
+  excluded: ReadonlySet<string>,
+): Dangling[] {
   const dangling: Dangling[] = [];
   for (const group of documents.flatMap((document) => inSaltOrder(document.extensions))) {
     const [first] = group;
@@ -129,9 +133,16 @@ function applyAdditions(table: Table, name: string, additions: Additions, exclud
   if (!row) {
     return additions.sources
       .filter(({ module }) => module === firstModule)
-      .map(({ argument, entry, module }) => ({ declaration: argument.declaration, argument, entry, module, target: name }));
+      .map(({ argument, entry, module }) => ({
+        declaration: argument.declaration,
+        argument,
+        entry,
+        module,
+        target: name,
+      }));
   }
   if (additions.sls !== undefined && excluded.has(additions.sls)) return [];
-  for (const block of row) for (const slot of additions.byModule.get(block.declaration.module) ?? []) merge(block, slot);
+  for (const block of row)
+    for (const slot of additions.byModule.get(block.declaration.module) ?? []) merge(block, slot);
   return [];
 }

@@ -22,7 +22,10 @@ const MAX_TRIES = 20;
 type Visit = Generator<Visit, void, void>;
 
 /** Salt 3006: each state in sorted order, after a visit to all that it waits for. */
-export function depthFirst(sorted: readonly State[], watches: Watches): { states: State[]; pulledBy: Map<State, State> } {
+export function depthFirst(
+  sorted: readonly State[],
+  watches: Watches,
+): { states: State[]; pulledBy: Map<State, State> } {
   const walk = new Walk(sorted, watches);
   for (const state of sorted) {
     if (walk.ran.has(state)) continue;

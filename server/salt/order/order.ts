@@ -18,7 +18,11 @@ export function orderStates(table: readonly State[], series: Series, watches: Wa
 }
 
 /** Keeps the pulls of states that really overtake one that sorts before them. */
-function realPulls(states: readonly State[], sorted: readonly State[], pulls: ReadonlyMap<State, State>): Map<State, State> {
+function realPulls(
+  states: readonly State[],
+  sorted: readonly State[],
+  pulls: ReadonlyMap<State, State>,
+): Map<State, State> {
   const places = new Map(sorted.map((state, index) => [state, index]));
   const kept = new Map<State, State>();
   let earliestToCome = Number.POSITIVE_INFINITY;
@@ -36,9 +40,14 @@ function listenersOf(states: readonly State[]): Listener[] {
   const lookup = new Lookup(states);
   const called = new Set<State>();
   for (const state of states) {
-    const listens = state.requisites.some(({ kind, reversed, targets }) => kind === "listen" && !reversed && targets.length > 0);
+    const listens = state.requisites.some(
+      ({ kind, reversed, targets }) => kind === "listen" && !reversed && targets.length > 0,
+    );
     const listenIn = state.arguments.get("listen_in");
-    const named = [...(listens ? [{ module: state.module, target: state.id }] : []), ...(listenIn ? linksOf(listenIn) : [])];
+    const named = [
+      ...(listens ? [{ module: state.module, target: state.id }] : []),
+      ...(listenIn ? linksOf(listenIn) : []),
+    ];
     for (const { module, target } of named) for (const listener of lookup.exactly(module, target)) called.add(listener);
   }
   return [...called].map((state) => ({ state }));

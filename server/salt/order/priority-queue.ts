@@ -74,7 +74,9 @@ export function priorityQueue(
 }
 
 function compareQueued(a: Queued, b: Queued): number {
-  return a.pull - b.pull || a.number - b.number || compareText(a.label, b.label) || compareText(tagOf(a.node), tagOf(b.node));
+  return (
+    a.pull - b.pull || a.number - b.number || compareText(a.label, b.label) || compareText(tagOf(a.node), tagOf(b.node))
+  );
 }
 
 function tagOf({ state, isDry }: Node): string {

@@ -1,0 +1,154 @@
+import { isDeepStrictEqual } from "node:util";
+import { ancestorsOf, basename, join, parentOf, pathBelow } from "../../workspace/paths.ts";
+import { filesUnder } from "../../workspace/walk.ts";
+import { query, type Workspace } from "../../workspace/workspace.ts";
+import { sameItems } from "../compile/collections.ts";
+import { referencesOf } from "./references.ts";
+
+/** Only a file root holds these. */
+const ROOT_MARKS = ["FORMULA", "_states", "_modules", "_grains", "_renderers", "_returners", "_beacons", "_runners"];
+const PROJECT_MARKS = [".git", ".hg", ".svn", "belay.yaml"];
+const USUAL_ROOT_NAMES = ["salt", "states"];
+const PILLAR_FOLDER = /^(salt[-_])?pillars?([-_]roots?|[-_]data)?$/;
+const FORMULA_FOLDER = /-formula$/;
+/** Folders that hold many unrelated things, and are no part of a tree below them. */
+const SHARED_FOLDER = /^([A-Za-z]:)?\/((home|Users)(\/[^/]+)?|root|var|usr|opt|mnt|etc)?$|\/(tmp|temp|T)$/i;
+
+export interface Discovery {
+  readonly root: string;
+  readonly isPillar: boolean;
+}
+
+function holds(workspace: Workspace, folder: string, names: readonly string[]): boolean {
+  const entries = workspace.list(folder);
+  return names.some((name) => entries.has(name));
+}
+
+const holdsSls = query((workspace, folder): boolean => [...workspace.list(folder).keys()].some((name) => name.endsWith(".sls")));
+
+/** A state file may be called `top.sls`, too. */
+export const hasTopFile = query((workspace, folder): boolean => {
+  const path = join(folder, "top.sls");
+  if (!workspace.isFile(path)) return false;
+  const text = workspace.file(path)?.text ?? "";
+  return /^["']?base["']?:/m.test(text) || !/^( +|\S+: +)(pkg|file|cmd|service|test)\.[a-z_]+:?(\s|$)/m.test(text);
+});
+
+/** The folder and those above it that may be its root, nearest first. */
+function candidatesFor(workspace: Workspace, folder: string): string[] {
+  const candidates: string[] = [];
+  for (const candidate of [folder, ...ancestorsOf(folder)]) {
+    if (candidates.length > 0 && SHARED_FOLDER.test(candidate) && !workspace.options.folders.includes(candidate)) break;
+    candidates.push(candidate);
+    if (holds(workspace, candidate, PROJECT_MARKS)) break;
+  }
+  return candidates;
+}
+
+/**
+ * The candidates that surely belong to one project: up to the open folder or else the repository, and on for as
+ * long as SLS files continue. Nothing outside the last of them is ever walked.
+ */
+function projectOf(workspace: Workspace, candidates: readonly string[]): string[] {
+  const open = candidates.findIndex((folder) => workspace.options.folders.includes(folder) && !SHARED_FOLDER.test(folder));
+  let top = Math.max(0, open >= 0 ? open : candidates.findIndex((folder) => holds(workspace, folder, PROJECT_MARKS)));
+  const continues = (folder: string | undefined, parent: string | undefined): boolean =>
+    folder !== undefined && parent !== undefined && (holds(workspace, folder, ["init.sls"]) || holdsSls(workspace, parent));
+  while (continues(candidates[top], candidates[top + 1])) top++;
+  return candidates.slice(0, top + 1);
+}
+
+/** For each folder, how many references from the files below it lead to a file when it is taken as their root. */
+const votesIn = query((workspace, project): ReadonlyMap<string, number> => {
+  const votes = new Map<string, number>();
+  for (const path of filesUnder(workspace, project)) {
+    const references = path.endsWith(".sls") ? referencesOf(workspace, path) : [];
+    if (references.length === 0) continue;
+    for (const folder of candidatesFor(workspace, parentOf(path) ?? path)) {
+      const count = resolvingFrom(workspace, folder, references);
+      if (count > 0) votes.set(folder, (votes.get(folder) ?? 0) + count);
+    }
+  }
+  return votes;
+}, isDeepStrictEqual);
+
+function resolvingFrom(workspace: Workspace, folder: string, references: readonly string[]): number {
+  const entries = workspace.list(folder);
+  return references.filter((path) => entries.has(path.split("/", 1)[0] ?? "") && workspace.isFile(join(folder, path))).length;
+}
+
+/** The top-level keys of a folder's top file. */
+const environmentsIn = query((workspace, folder): readonly string[] => {
+  const text = hasTopFile(workspace, folder) ? workspace.file(join(folder, "top.sls"))?.text : undefined;
+  return text?.match(/(?<=^["']?)[\w.-]+(?=["']?:)/gm) ?? [];
+}, sameItems);
+
+/** The top file that makes a folder the root of an environment: it lies above that folder, or in `base` beside it. */
+export const topOfEnvironment = query((workspace, folder): string | undefined => {
+  const parent = parentOf(folder);
+  if (!parent) return undefined;
+  const places = holds(workspace, parent, ["base"]) ? [parent, join(parent, "base")] : [parent];
+  const home = places.find((place) => environmentsIn(workspace, place).includes(basename(folder)));
+  if (home === undefined) return undefined;
+  const top = join(home, "top.sls");
+  const references = referencesOf(workspace, top);
+  const rival = home === parent ? resolvingFrom(workspace, parent, references) : 0;
+  return resolvingFrom(workspace, folder, references) > rival ? top : undefined;
+});
+
+function markedRoot(workspace: Workspace, candidates: readonly string[]): string | undefined {
+  return candidates.find(
+    (folder, index) =>
+      hasTopFile(workspace, folder) ||
+      holds(workspace, folder, ROOT_MARKS) ||
+      (index + 1 < candidates.length && topOfEnvironment(workspace, folder) !== undefined),
+  );
+}
+
+/** With no marks: where most references resolve, or else where trees usually begin. */
+function likelyRoot(workspace: Workspace, candidates: readonly string[], project: readonly string[]): string {
+  const top = project.at(-1) ?? "/";
+  const isUsual = (folder: string): boolean =>
+    (USUAL_ROOT_NAMES.includes(basename(folder)) || FORMULA_FOLDER.test(folder)) &&
+    !holds(workspace, folder, ["init.sls"]) &&
+    (folder === top || !holdsSls(workspace, parentOf(folder) ?? folder));
+  const usual = project.findLast(isUsual) ?? top;
+  const votes = votesIn(workspace, top);
+  return candidates.reduce((best, folder) => ((votes.get(folder) ?? 0) > (votes.get(best) ?? 0) ? folder : best), usual);
+}
+
+/** The root of the files in a folder, where no setting names it. */
+export const discoverRoot = query((workspace, folder): Discovery => {
+  const candidates = candidatesFor(workspace, folder);
+  const marked = markedRoot(workspace, candidates);
+  const pillar = candidates.find((candidate) => PILLAR_FOLDER.test(basename(candidate)));
+  if (marked === undefined) {
+    const project = projectOf(workspace, candidates);
+    if (pillar !== undefined && candidates.indexOf(pillar) <= project.length) return { root: pillar, isPillar: true };
+    return { root: likelyRoot(workspace, candidates, project), isPillar: false };
+  }
+  if (pillar === undefined) return { root: marked, isPillar: false };
+  if (pathBelow(pillar, marked) === undefined) {
+    return parentOf(pillar) === marked ? { root: pillar, isPillar: true } : { root: marked, isPillar: false };
+  }
+  // Pillar has no modules of its own, and begins close below the folder that is named for it.
+  const isNear = candidates.indexOf(pillar) - candidates.indexOf(marked) <= 2;
+  return { root: marked, isPillar: isNear && !holds(workspace, marked, ROOT_MARKS) && !USUAL_ROOT_NAMES.includes(basename(marked)) };
+}, isDeepStrictEqual);
+
+/** A root together with the formulas that its project keeps beside it, in the order in which they are searched. */
+export const withFormulas = query((workspace, root): readonly string[] => {
+  const parent = parentOf(root) ?? root;
+  const home = basename(parent) === "formulas" ? (parentOf(parent) ?? parent) : parent;
+  if (!candidatesFor(workspace, root).includes(home)) return [root];
+  const foldersIn = (folder: string): string[] =>
+    [...workspace.list(folder).values()].filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name));
+  const children = foldersIn(home);
+  const states = children.find((folder) => USUAL_ROOT_NAMES.includes(basename(folder)));
+  if (states === undefined) return [root];
+  const formulas = children.flatMap((folder) =>
+    basename(folder) === "formulas" ? foldersIn(folder) : FORMULA_FOLDER.test(folder) ? folder : [],
+  );
+  const roots = [states, ...formulas.filter((folder) => FORMULA_FOLDER.test(folder) || holds(workspace, folder, ["FORMULA"]))];
+  return roots.includes(root) ? roots : [root];
+}, sameItems);

@@ -1,0 +1,118 @@
+import { isDeepStrictEqual } from "node:util";
+import { settingsFor } from "../../settings/settings.ts";
+import { hasUnknown } from "../../text/unknown.ts";
+import { join, parentOf, pathBelow } from "../../workspace/paths.ts";
+import { filesUnder } from "../../workspace/walk.ts";
+import { query, type Workspace } from "../../workspace/workspace.ts";
+import { compareText, sameItems } from "../compile/collections.ts";
+import { absoluteSls } from "../compile/declarations.ts";
+import { globMatcher, isGlob } from "../compile/glob.ts";
+import { discoverRoot, withFormulas } from "./discover.ts";
+import { filesOfSls } from "./references.ts";
+
+/** The roots that are searched together, as one text that can key a query. */
+export type Tree = string;
+
+function treeOfRoots(roots: readonly string[]): Tree {
+  return roots.join("\0");
+}
+
+export function rootsOfTree(tree: Tree): string[] {
+  return tree.split("\0");
+}
+
+interface FolderPlace {
+  readonly root: string;
+  readonly tree: Tree;
+  readonly isPillar: boolean;
+}
+
+/** A file under one of its names. */
+export interface SlsFile {
+  readonly path: string;
+  readonly sls: string;
+  readonly root: string;
+}
+
+export interface Place extends SlsFile, FolderPlace {}
+
+const folderPlace = query((workspace, folder): FolderPlace => {
+  const { roots, pillarRoots } = settingsFor(workspace, join(folder, "init.sls"));
+  const [nearest] = [...pillarRoots, ...roots]
+    .filter((root) => pathBelow(root, folder) !== undefined)
+    .sort((a, b) => b.length - a.length);
+  if (nearest !== undefined && !roots.includes(nearest)) return { root: nearest, tree: treeOfRoots(pillarRoots), isPillar: true };
+  const { root, isPillar } = nearest === folder ? { root: folder, isPillar: false } : discoverRoot(workspace, folder);
+  const isInnerPillar = isPillar && pillarRoots.length === 0 && root.length > (nearest?.length ?? 0);
+  if (nearest !== undefined && !isInnerPillar) return { root: nearest, tree: treeOfRoots(roots), isPillar: false };
+  return { root, tree: treeOfRoots(isPillar ? [root] : withFormulas(workspace, root)), isPillar };
+}, isDeepStrictEqual);
+
+/** Where a file lies in its tree, by the settings or else by the look of the folders around it. */
+export const placeOf = query((workspace, path): Place => {
+  const place = folderPlace(workspace, parentOf(path) ?? path);
+  return { ...place, path, sls: slsNameOf(pathBelow(place.root, path) ?? "") };
+});
+
+function slsNameOf(relative: string): string {
+  return relative.replace(/(\/init)?\.sls$/, "").replaceAll("/", ".");
+}
+
+/** The roots in which a file's names are looked up, in order. */
+export function rootsOf(workspace: Workspace, path: string): readonly string[] {
+  return rootsOfTree(placeOf(workspace, path).tree);
+}
+
+/** A tree's SLS files, without those of another tree inside it, such as its pillar, and without its top file. */
+export const slsFilesIn = query((workspace, tree): readonly string[] => {
+  const isOwn = (path: string): boolean => {
+    const { tree: own, sls } = placeOf(workspace, path);
+    return own === tree && sls !== "top";
+  };
+  const paths = rootsOfTree(tree).flatMap((root) => filesUnder(workspace, root));
+  return [...new Set(paths)].filter((path) => path.endsWith(".sls") && isOwn(path));
+}, sameItems);
+
+export function slsFilesOf(workspace: Workspace, fromPath: string): readonly string[] {
+  return slsFilesIn(workspace, placeOf(workspace, fromPath).tree);
+}
+
+/** Every name that a glob can match, in code-point order. */
+export const slsNamesIn = query((workspace, tree): readonly string[] => {
+  const names = rootsOfTree(tree).flatMap((root) =>
+    filesUnder(workspace, root).flatMap((path) => (path.endsWith(".sls") ? slsNameOf(pathBelow(root, path) ?? "") : [])),
+  );
+  return [...new Set(names)].sort(compareText);
+}, sameItems);
+
+/** Whether a file exists, as a query of its own, so that a new file beside it disturbs nobody. */
+const exists = query((workspace, path): boolean => workspace.isFile(path));
+
+/** The files that an absolute SLS name or glob loads. */
+export function findSls(workspace: Workspace, tree: Tree, name: string): SlsFile[] {
+  if (hasUnknown(name)) return [];
+  const names = isGlob(name) ? slsNamesIn(workspace, tree).filter(globMatcher(name)) : [name];
+  const roots = rootsOfTree(tree);
+  return names.flatMap((sls) => {
+    const files = filesOfSls(sls).flatMap((relative) => roots.map((root) => ({ path: join(root, relative), sls, root })));
+    return files.find(({ path }) => exists(workspace, path)) ?? [];
+  });
+}
+
+/** The files that a name means where it is written in `fromPath`. It may be relative, or a glob. */
+export function resolveSls(workspace: Workspace, fromPath: string, name: string): string[] {
+  const from = placeOf(workspace, fromPath);
+  const sls = absoluteSls(name, from);
+  return sls === undefined ? [] : findSls(workspace, from.tree, sls).map(({ path }) => path);
+}
+
+/** The file of the tree that a `salt://` address names. */
+export function resolveSaltUrl(workspace: Workspace, fromPath: string, url: string): string | undefined {
+  const relative = /^salt:\/\/\|?([^?]+)/.exec(url)?.[1];
+  if (relative === undefined) return undefined;
+  for (const root of rootsOf(workspace, fromPath)) {
+    const path = join(root, relative);
+    if (pathBelow(root, path) && exists(workspace, path)) return path;
+  }
+  return undefined;
+}

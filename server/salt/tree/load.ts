@@ -1,0 +1,124 @@
+import { isDeepStrictEqual } from "node:util";
+import { query, type Workspace } from "../../workspace/workspace.ts";
+import { stateCatalog } from "../catalog/states.ts";
+import { getOrAdd, lazy } from "../compile/collections.ts";
+import { compile, type Loaded } from "../compile/compile.ts";
+import type { Include, Run, RunOrder, Series, SlsDocument } from "../compile/model.ts";
+import { orderStates } from "../order/order.ts";
+import type { Host } from "../render/rendering.ts";
+import { customStatesIn } from "./custom-states.ts";
+import { documentsIn } from "./documents.ts";
+import { findSls, type SlsFile, type Tree } from "./layout.ts";
+
+/** What to apply, and for which hosts. */
+export interface Job {
+  readonly tree: Tree;
+  readonly entry: string;
+  readonly files: readonly SlsFile[];
+  readonly hosts: readonly Host[];
+  /** More is applied than `files`. */
+  readonly open?: boolean;
+  /** Which rendering to take of these files. Of every other, each host gets its first. */
+  readonly pinned?: ReadonlyMap<string, number>;
+}
+
+const filesOfName = query((workspace, key): readonly SlsFile[] => {
+  const cut = key.lastIndexOf("\0");
+  return findSls(workspace, key.slice(0, cut), key.slice(cut + 1));
+}, isDeepStrictEqual);
+
+/** The files that an entry of `include` or of a top file loads. Other environments are not known. */
+export function filesOfInclude(workspace: Workspace, tree: Tree, { sls, saltenv }: Include): readonly SlsFile[] {
+  if (sls === undefined || sls.includes("\0") || (saltenv !== undefined && saltenv !== "base")) return [];
+  return filesOfName(workspace, `${tree}\0${sls}`);
+}
+
+/** The runs of a job: one for each group of its hosts that gets the same renderings. */
+export function runsOfJob(workspace: Workspace, job: Job): Run[] {
+  const runs: Run[] = [];
+  for (let { hosts } = job; hosts.length > 0; ) {
+    const loaded = load(workspace, job, hosts);
+    runs.push(runOf(workspace, job, loaded));
+    hosts = hosts.filter((host) => !loaded.hosts.includes(host));
+  }
+  return runs;
+}
+
+interface Load extends Loaded {
+  readonly hosts: readonly Host[];
+  readonly open: boolean;
+}
+
+interface Frame {
+  readonly document: SlsDocument | undefined;
+  readonly place: number;
+  readonly files: Iterator<SlsFile>;
+}
+
+/** Loads a job for the first of `candidates`, and finds which of the others get the same. */
+function load(workspace: Workspace, job: Job, candidates: readonly Host[]): Load {
+  let hosts = candidates;
+  let open = job.open ?? false;
+  const choose = (file: SlsFile): SlsDocument | undefined => {
+    const all = documentsIn(workspace, job.tree, file);
+    const pinned = all[job.pinned?.get(file.path) ?? -1];
+    if (pinned || all.length < 2) return pinned ?? all[0];
+    const firstFor = (host: Host | undefined): SlsDocument | undefined =>
+      all.find(({ rendering }) => host !== undefined && rendering.hosts.includes(host));
+    const chosen = firstFor(hosts[0]);
+    hosts = hosts.filter((host) => firstFor(host) === chosen);
+    return chosen;
+  };
+  const included = (include: Include): readonly SlsFile[] => {
+    const files = filesOfInclude(workspace, job.tree, include);
+    open ||= files.length === 0;
+    return files;
+  };
+  const documents: SlsDocument[] = [];
+  const numbered: SlsDocument[] = [];
+  const loadedThrough: number[] = [];
+  const seen = new Set<string>();
+  const stack: Frame[] = [{ document: undefined, place: -1, files: job.files.values() }];
+  for (let frame = stack.at(-1); frame; frame = stack.at(-1)) {
+    const { done, value: file } = frame.files.next();
+    if (done) {
+      stack.pop();
+      if (!frame.document) continue;
+      numbered.push(frame.document);
+      loadedThrough[frame.place] = documents.length - frame.place - 1;
+    } else if (!seen.has(file.sls)) {
+      seen.add(file.sls);
+      const document = choose(file);
+      open ||= document?.open ?? true;
+      if (!document) continue;
+      stack.push({ document, place: documents.length, files: document.includes.flatMap(included).values() });
+      documents.push(document);
+      loadedThrough.push(0);
+    }
+  }
+  return { documents, numbered, loadedThrough, hosts, open };
+}
+
+function runOf(workspace: Workspace, { tree, entry }: Job, loaded: Load): Run {
+  const custom = customStatesIn(workspace, tree);
+  const compiled = lazy(() => compile(loaded));
+  const orders = new Map<Series, RunOrder>();
+  const order = (series: Series): RunOrder => {
+    const watches = (module: string): boolean =>
+      (custom.get(module) ?? stateCatalog[series].functionsOf(module))?.has("mod_watch") ?? false;
+    return orderStates(compiled().states, series, watches);
+  };
+  return {
+    entry,
+    hosts: loaded.hosts,
+    documents: loaded.documents,
+    open: loaded.open,
+    get states() {
+      return compiled().states;
+    },
+    get dangling() {
+      return compiled().dangling;
+    },
+    order: (series) => getOrAdd(orders, series, () => order(series)),
+  };
+}

@@ -1,0 +1,46 @@
+import { textOf, valueAt, type YamlNode } from "../../yaml/node.ts";
+import { entriesOf, idEntriesOf, listItemsOf } from "../compile/declarations.ts";
+import type { Role } from "../compile/model.ts";
+
+const REACTION = /^(local|runner|wheel|caller)\.|^cmd\.\w+\.\w/;
+const STEP = /^salt\.(state|function|runner|wheel|wait_for_event|parallel_runners)$/;
+
+/** The roles that show in a file's content: how each looks in the template, and in one id's data. */
+const SIGNS: readonly { role: Role; inText: RegExp; inData: (body: YamlNode) => boolean }[] = [
+  {
+    role: "winrepo",
+    inText: /\binstaller["']?:/,
+    inData: (body) => entriesOf(body).some(({ value }) => valueAt(value, "installer") !== undefined),
+  },
+  {
+    role: "reactor",
+    inText: /(^ |^[^\s:]+:|\{) *["']?((local|runner|wheel|caller)[.:]|cmd\.\w+\.\w)/m,
+    inData: (body) => functionsIn(body).some((name) => REACTION.test(name)),
+  },
+  {
+    role: "orchestration",
+    inText: /salt\.(state|function|runner|wheel|wait_for_event|parallel_runners)["']? *:|^ +salt: *$/m,
+    inData: (body) => functionsIn(body).some((name) => STEP.test(name)),
+  },
+];
+
+/** Each `module.function` under an id, however it is written. */
+function functionsIn(body: YamlNode): string[] {
+  if (body.kind === "scalar") return [body.text];
+  return entriesOf(body).flatMap(({ key, value }) => {
+    const name = textOf(key) ?? "";
+    return name.includes(".") ? [name] : listItemsOf(value).flatMap((item) => (item.kind === "scalar" ? `${name}.${item.text}` : []));
+  });
+}
+
+/** The role to render a file in, before its data is known. */
+export function roleOfText(text: string): Role {
+  return SIGNS.find(({ inText }) => inText.test(text))?.role ?? "state";
+}
+
+/** The role that a file's renderings bear out. Where they are empty, the look of the template stands. */
+export function roleOfData(renderings: readonly (YamlNode | undefined)[], expected: Role): Role {
+  if (renderings.every((data) => data === undefined)) return expected;
+  const bodies = renderings.flatMap(idEntriesOf).map(({ value }) => value);
+  return SIGNS.find(({ inData }) => bodies.some(inData))?.role ?? "state";
+}

@@ -1,0 +1,90 @@
+import { settingsFor } from "../../settings/settings.ts";
+import { query, type Workspace } from "../../workspace/workspace.ts";
+import { getOrAdd, reachable } from "../compile/collections.ts";
+import type { Run, Series, SlsDocument } from "../compile/model.ts";
+import { documentsOf } from "./documents.ts";
+import { filesReaching, includedBy } from "./include-graph.ts";
+import { placeOf, type Tree } from "./layout.ts";
+import { filesOfInclude, type Job, runsOfJob } from "./load.ts";
+import { type Highstate, highstatesOf, topFileOf } from "./top.ts";
+
+/** The series that the minions run; both where no version is set. 3007 compiles and orders as 3006 does. */
+export function seriesOf(workspace: Workspace, path: string): Series[] {
+  const { saltVersion } = settingsFor(workspace, path);
+  if (saltVersion === undefined) return ["3006", "3008"];
+  return [Number.parseInt(saltVersion, 10) >= 3008 ? "3008" : "3006"];
+}
+
+function isApplied({ role }: SlsDocument): boolean {
+  return role === "state" || role === "orchestration" || role === "reactor";
+}
+
+/** A file applied alone, once for each of its renderings. */
+function jobsOf(workspace: Workspace, path: string): Job[] {
+  const place = placeOf(workspace, path);
+  return documentsOf(workspace, path).flatMap((document, index) =>
+    isApplied(document)
+      ? { tree: place.tree, entry: path, files: [place], hosts: document.rendering.hosts, pinned: new Map([[path, index]]) }
+      : [],
+  );
+}
+
+export function jobOfHighstate(workspace: Workspace, tree: Tree, { document, hosts, includes }: Highstate): Job {
+  const found = includes.map((include) => filesOfInclude(workspace, tree, include));
+  const open = document.open || found.some((files) => files.length === 0);
+  return { tree, entry: document.path, files: found.flat(), hosts, open };
+}
+
+/** The file applied alone. Each of its renderings is in a run, with the files that it includes on the same host. */
+export const runsOf = query((workspace, path): readonly Run[] =>
+  jobsOf(workspace, path).flatMap((job) => runsOfJob(workspace, job)),
+);
+
+/** The runs of the file alone, of each file that leads to it, and the highstates that do, for each of its renderings. */
+export const runsReaching = query((workspace, path): readonly Run[] => {
+  const own = runsOf(workspace, path);
+  if (own.length === 0) return own;
+  const { tree } = placeOf(workspace, path);
+  const top = topFileOf(workspace, tree);
+  const reaching = filesReaching(workspace, path);
+  const outerJobs = (entry: string): Job[] =>
+    entry === top ? highstatesOf(workspace, tree).map((highstate) => jobOfHighstate(workspace, tree, highstate)) : jobsOf(workspace, entry);
+  const jobs = [...reaching].slice(1).flatMap(outerJobs).filter(({ files }) => files.some((file) => reaching.has(file.path)));
+  const runs = jobs.flatMap((job) => runsThrough(workspace, job, path, reaching));
+  const seen = new Set<string>();
+  const numbers = new Map<SlsDocument, number>();
+  const numberOf = (document: SlsDocument): number => getOrAdd(numbers, document, () => numbers.size);
+  return [...own, ...runs].filter(({ entry, hosts, documents }) => {
+    const key = [entry, hosts, documents.map(numberOf)].join();
+    return !seen.has(key) && seen.add(key);
+  });
+});
+
+/** A job's runs that load a file, with each of the file's renderings, also where a pillar must switch an include on. */
+function runsThrough(workspace: Workspace, job: Job, path: string, reaching: ReadonlySet<string>): Run[] {
+  const loads = (run: Run): boolean => run.documents.some((document) => document.path === path);
+  return documentsOf(workspace, path).flatMap(({ rendering }, index) => {
+    const hosts = job.hosts.filter((host) => rendering.hosts.includes(host));
+    const pinned = new Map([...(job.pinned ?? []), [path, index]]);
+    return runsOfJob(workspace, { ...job, hosts, pinned }).flatMap((run) => {
+      if (loads(run)) return [run];
+      const detour = pinsLeadingOn(workspace, job, run, reaching);
+      if (detour.length === 0) return [];
+      return runsOfJob(workspace, { ...job, hosts: run.hosts, pinned: new Map([...detour, ...pinned]) }).filter(loads);
+    });
+  });
+}
+
+/** For the files between a job and its goal: a rendering for the run's hosts that goes on, where the first does not. */
+function pinsLeadingOn(workspace: Workspace, job: Job, run: Run, reaching: ReadonlySet<string>): [string, number][] {
+  const onTheWay = (paths: readonly string[]): string[] => paths.filter((path) => reaching.has(path));
+  const between = reachable(onTheWay(job.files.map(({ path }) => path)), (path) => onTheWay(includedBy(workspace, path)));
+  return [...between].flatMap((path): [string, number][] => {
+    const documents = documentsOf(workspace, path);
+    const fits = ({ rendering }: SlsDocument): boolean => run.hosts.every((host) => rendering.hosts.includes(host));
+    const goesOn = ({ includes }: SlsDocument): boolean =>
+      includes.some((include) => filesOfInclude(workspace, job.tree, include).some((file) => reaching.has(file.path)));
+    const index = documents.findIndex((document) => fits(document) && goesOn(document));
+    return index > documents.findIndex(fits) ? [[path, index]] : [];
+  });
+}

@@ -1,0 +1,66 @@
+import { basename, join } from "../../workspace/paths.ts";
+import { query } from "../../workspace/workspace.ts";
+import { itemsOf, textOf, valueAt } from "../../yaml/node.ts";
+import { getOrAdd } from "../compile/collections.ts";
+import { entriesOf, includeOf } from "../compile/declarations.ts";
+import type { Include, SlsDocument } from "../compile/model.ts";
+import type { Host } from "../render/rendering.ts";
+import { hasTopFile, topOfEnvironment } from "./discover.ts";
+import { documentsOf } from "./documents.ts";
+import { rootsOfTree, type Tree } from "./layout.ts";
+import { matches, minionsMatching, parseTarget, type Target } from "./targets.ts";
+
+/** One target of a top file, with what it applies. */
+export interface TopEntry {
+  readonly target: Target;
+  readonly includes: readonly Include[];
+}
+
+/** What a top file surely gives to some minions. */
+export interface Highstate {
+  readonly document: SlsDocument;
+  readonly hosts: readonly Host[];
+  readonly includes: readonly Include[];
+}
+
+/** A tree's top file: in a root, or else the one that names the root as an environment. */
+export const topFileOf = query((workspace, tree): string | undefined => {
+  const roots = rootsOfTree(tree);
+  const own = roots.find((root) => hasTopFile(workspace, root));
+  return own === undefined ? topOfEnvironment(workspace, roots[0] ?? "") : join(own, "top.sls");
+});
+
+/** The targets that apply files of this tree. Another environment has roots of its own. */
+export function entriesForTree(document: SlsDocument, tree: Tree): TopEntry[] {
+  const names = [...rootsOfTree(tree).map((root) => basename(root)), "base"];
+  const environment = names.map((name) => valueAt(document.data, name)).find(Boolean) ?? entriesOf(document.data)[0]?.value;
+  return entriesOf(environment).map(({ key, value }) => {
+    const items = itemsOf(value);
+    const matcher = items.map((item) => textOf(valueAt(item, "match"))).find((name) => name !== undefined);
+    const applied = items.filter((item) => !valueAt(item, "match") && !valueAt(item, "ignore_missing"));
+    return { target: parseTarget(textOf(key) ?? "", matcher), includes: applied.flatMap((item) => includeOf(item, document) ?? []) };
+  });
+}
+
+/** For each target, the names that a minion gets by matching it: its own, and those of every target that it implies. */
+export const highstatesOf = query((workspace, tree): readonly Highstate[] => {
+  const path = topFileOf(workspace, tree);
+  return (path === undefined ? [] : documentsOf(workspace, path)).flatMap((document) => {
+    const entries = entriesForTree(document, tree);
+    const hostsOf = new Map<string, Set<Host>>();
+    for (const entry of entries) {
+      for (const minion of minionsMatching(entry.target)) {
+        for (const host of document.rendering.hosts) {
+          if (matches(entry.target, minion, host) !== true) continue;
+          const matched = entries.flatMap(({ target }, index) => (matches(target, minion, host) ? index : []));
+          getOrAdd(hostsOf, matched.join(), () => new Set<Host>()).add(host);
+        }
+      }
+    }
+    return [...hostsOf].map(([indexes, hosts]) => ({
+      document,
+      hosts: document.rendering.hosts.filter((host) => hosts.has(host)),
+      includes: indexes.split(",").flatMap((index) => entries[Number(index)]?.includes ?? []),
+    }));
+  });
+});
