@@ -35,7 +35,13 @@ export const customStatesIn = query((workspace, tree): ReadonlyMap<string, Reado
 }, isDeepStrictEqual);
 
 function functionsIn(text: string): string[] {
-  const defined = [...text.matchAll(DEFINITION)].flatMap((match) => capturesOf(/(\w+|\*)/g, match[1] ?? match[2] ?? match[3]));
+  const defined = [...text.matchAll(DEFINITION)].flatMap((match) =>
+    capturesOf(/(\w+|\*)/g, match[1] ?? match[2] ?? match[3]),
+  );
   const isDynamic = /\b(globals\(\)\s*[[.]|setattr\()/.test(text);
-  return [...defined, ...capturesOf(/:\s*["'](\w+)["']/g, ALIASES.exec(text)?.[0]), ...(isDynamic ? [ANY_FUNCTION] : [])];
+  return [
+    ...defined,
+    ...capturesOf(/:\s*["'](\w+)["']/g, ALIASES.exec(text)?.[0]),
+    ...(isDynamic ? [ANY_FUNCTION] : []),
+  ];
 }

@@ -24,7 +24,9 @@ function holds(workspace: Workspace, folder: string, names: readonly string[]): 
   return names.some((name) => entries.has(name));
 }
 
-const holdsSls = query((workspace, folder): boolean => [...workspace.list(folder).keys()].some((name) => name.endsWith(".sls")));
+const holdsSls = query((workspace, folder): boolean =>
+  [...workspace.list(folder).keys()].some((name) => name.endsWith(".sls")),
+);
 
 /** A state file may be called `top.sls`, too. */
 export const hasTopFile = query((workspace, folder): boolean => {
@@ -50,10 +52,14 @@ function candidatesFor(workspace: Workspace, folder: string): string[] {
  * long as SLS files continue. Nothing outside the last of them is ever walked.
  */
 function projectOf(workspace: Workspace, candidates: readonly string[]): string[] {
-  const open = candidates.findIndex((folder) => workspace.options.folders.includes(folder) && !SHARED_FOLDER.test(folder));
+  const open = candidates.findIndex(
+    (folder) => workspace.options.folders.includes(folder) && !SHARED_FOLDER.test(folder),
+  );
   let top = Math.max(0, open >= 0 ? open : candidates.findIndex((folder) => holds(workspace, folder, PROJECT_MARKS)));
   const continues = (folder: string | undefined, parent: string | undefined): boolean =>
-    folder !== undefined && parent !== undefined && (holds(workspace, folder, ["init.sls"]) || holdsSls(workspace, parent));
+    folder !== undefined &&
+    parent !== undefined &&
+    (holds(workspace, folder, ["init.sls"]) || holdsSls(workspace, parent));
   while (continues(candidates[top], candidates[top + 1])) top++;
   return candidates.slice(0, top + 1);
 }
@@ -74,7 +80,8 @@ const votesIn = query((workspace, project): ReadonlyMap<string, number> => {
 
 function resolvingFrom(workspace: Workspace, folder: string, references: readonly string[]): number {
   const entries = workspace.list(folder);
-  return references.filter((path) => entries.has(path.split("/", 1)[0] ?? "") && workspace.isFile(join(folder, path))).length;
+  return references.filter((path) => entries.has(path.split("/", 1)[0] ?? "") && workspace.isFile(join(folder, path)))
+    .length;
 }
 
 /** The top-level keys of a folder's top file. */
@@ -114,7 +121,10 @@ function likelyRoot(workspace: Workspace, candidates: readonly string[], project
     (folder === top || !holdsSls(workspace, parentOf(folder) ?? folder));
   const usual = project.findLast(isUsual) ?? top;
   const votes = votesIn(workspace, top);
-  return candidates.reduce((best, folder) => ((votes.get(folder) ?? 0) > (votes.get(best) ?? 0) ? folder : best), usual);
+  return candidates.reduce(
+    (best, folder) => ((votes.get(folder) ?? 0) > (votes.get(best) ?? 0) ? folder : best),
+    usual,
+  );
 }
 
 /** The root of the files in a folder, where no setting names it. */
@@ -133,7 +143,10 @@ export const discoverRoot = query((workspace, folder): Discovery => {
   }
   // Pillar has no modules of its own, and begins close below the folder that is named for it.
   const isNear = candidates.indexOf(pillar) - candidates.indexOf(marked) <= 2;
-  return { root: marked, isPillar: isNear && !holds(workspace, marked, ROOT_MARKS) && !USUAL_ROOT_NAMES.includes(basename(marked)) };
+  return {
+    root: marked,
+    isPillar: isNear && !holds(workspace, marked, ROOT_MARKS) && !USUAL_ROOT_NAMES.includes(basename(marked)),
+  };
 }, isDeepStrictEqual);
 
 /** A root together with the formulas that its project keeps beside it, in the order in which they are searched. */
@@ -149,6 +162,9 @@ export const withFormulas = query((workspace, root): readonly string[] => {
   const formulas = children.flatMap((folder) =>
     basename(folder) === "formulas" ? foldersIn(folder) : FORMULA_FOLDER.test(folder) ? folder : [],
   );
-  const roots = [states, ...formulas.filter((folder) => FORMULA_FOLDER.test(folder) || holds(workspace, folder, ["FORMULA"]))];
+  const roots = [
+    states,
+    ...formulas.filter((folder) => FORMULA_FOLDER.test(folder) || holds(workspace, folder, ["FORMULA"])),
+  ];
   return roots.includes(root) ? roots : [root];
 }, sameItems);

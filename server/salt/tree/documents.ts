@@ -18,7 +18,12 @@ const documentsByKey = query((workspace, key): readonly SlsDocument[] => {
   const renderings = renderFile(workspace, { path, sls, roots, role: expected });
   if (renderings === "foreign") return [];
   const parsed = renderings.map((rendering) => ({ rendering, yaml: parseYaml(rendering.text, "salt") }));
-  const role = fixed ?? roleOfData(parsed.map(({ yaml }) => yaml.root), expected);
+  const role =
+    fixed ??
+    roleOfData(
+      parsed.map(({ yaml }) => yaml.root),
+      expected,
+    );
   return parsed.map(({ rendering, yaml }) => readDocument({ path, sls, root, role, rendering }, yaml));
 });
 

@@ -20,14 +20,19 @@ export const includedBy = query((workspace, path): readonly string[] => {
 /** The files that a tree's top file names. */
 export const appliedByTop = query((workspace, tree): readonly string[] => {
   const top = topFileOf(workspace, tree);
-  const entries = (top === undefined ? [] : documentsOf(workspace, top)).flatMap((document) => entriesForTree(document, tree));
-  const files = entries.flatMap(({ includes }) => includes.flatMap((include) => filesOfInclude(workspace, tree, include)));
+  const entries = (top === undefined ? [] : documentsOf(workspace, top)).flatMap((document) =>
+    entriesForTree(document, tree),
+  );
+  const files = entries.flatMap(({ includes }) =>
+    includes.flatMap((include) => filesOfInclude(workspace, tree, include)),
+  );
   return [...new Set(files.map(({ path }) => path))];
 }, sameItems);
 
 const includersIn = query((workspace, tree): ReadonlyMap<string, readonly string[]> => {
   const includers = new Map<string, string[]>();
-  for (const path of slsFilesIn(workspace, tree)) for (const included of includedBy(workspace, path)) append(includers, included, path);
+  for (const path of slsFilesIn(workspace, tree))
+    for (const included of includedBy(workspace, path)) append(includers, included, path);
   const top = topFileOf(workspace, tree);
   if (top !== undefined) for (const applied of appliedByTop(workspace, tree)) append(includers, applied, top);
   return includers;

@@ -41,7 +41,8 @@ const folderPlace = query((workspace, folder): FolderPlace => {
   const [nearest] = [...pillarRoots, ...roots]
     .filter((root) => pathBelow(root, folder) !== undefined)
     .sort((a, b) => b.length - a.length);
-  if (nearest !== undefined && !roots.includes(nearest)) return { root: nearest, tree: treeOfRoots(pillarRoots), isPillar: true };
+  if (nearest !== undefined && !roots.includes(nearest))
+    return { root: nearest, tree: treeOfRoots(pillarRoots), isPillar: true };
   const { root, isPillar } = nearest === folder ? { root: folder, isPillar: false } : discoverRoot(workspace, folder);
   const isInnerPillar = isPillar && pillarRoots.length === 0 && root.length > (nearest?.length ?? 0);
   if (nearest !== undefined && !isInnerPillar) return { root: nearest, tree: treeOfRoots(roots), isPillar: false };
@@ -80,7 +81,9 @@ export function slsFilesOf(workspace: Workspace, fromPath: string): readonly str
 /** Every name that a glob can match, in code-point order. */
 export const slsNamesIn = query((workspace, tree): readonly string[] => {
   const names = rootsOfTree(tree).flatMap((root) =>
-    filesUnder(workspace, root).flatMap((path) => (path.endsWith(".sls") ? slsNameOf(pathBelow(root, path) ?? "") : [])),
+    filesUnder(workspace, root).flatMap((path) =>
+      path.endsWith(".sls") ? slsNameOf(pathBelow(root, path) ?? "") : [],
+    ),
   );
   return [...new Set(names)].sort(compareText);
 }, sameItems);
@@ -94,7 +97,9 @@ export function findSls(workspace: Workspace, tree: Tree, name: string): SlsFile
   const names = isGlob(name) ? slsNamesIn(workspace, tree).filter(globMatcher(name)) : [name];
   const roots = rootsOfTree(tree);
   return names.flatMap((sls) => {
-    const files = filesOfSls(sls).flatMap((relative) => roots.map((root) => ({ path: join(root, relative), sls, root })));
+    const files = filesOfSls(sls).flatMap((relative) =>
+      roots.map((root) => ({ path: join(root, relative), sls, root })),
+    );
     return files.find(({ path }) => exists(workspace, path)) ?? [];
   });
 }

@@ -1,5 +1,5 @@
-import { sameItems } from "../compile/collections.ts";
 import { query } from "../../workspace/workspace.ts";
+import { sameItems } from "../compile/collections.ts";
 
 const TEMPLATE = /\{%[-+]?\s*(?:from|import|include|import_yaml|import_json|import_text)\s+["']([\w][^"'\n]*)["']/g;
 const URL = /salt:\/\/([\w][\w./-]*)(?=["'\s]|$)/g;
@@ -21,5 +21,11 @@ export function capturesOf(pattern: RegExp, text = ""): string[] {
 export const referencesOf = query((workspace, path): readonly string[] => {
   const text = workspace.file(path)?.text ?? "";
   const lists = path.endsWith("/top.sls") ? text : (text.match(INCLUDE_LIST) ?? []).join("\n");
-  return [...new Set([...capturesOf(TEMPLATE, text), ...capturesOf(URL, text), ...capturesOf(LISTED_NAME, lists).flatMap(filesOfSls)])];
+  return [
+    ...new Set([
+      ...capturesOf(TEMPLATE, text),
+      ...capturesOf(URL, text),
+      ...capturesOf(LISTED_NAME, lists).flatMap(filesOfSls),
+    ]),
+  ];
 }, sameItems);

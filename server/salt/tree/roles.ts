@@ -29,7 +29,9 @@ function functionsIn(body: YamlNode): string[] {
   if (body.kind === "scalar") return [body.text];
   return entriesOf(body).flatMap(({ key, value }) => {
     const name = textOf(key) ?? "";
-    return name.includes(".") ? [name] : listItemsOf(value).flatMap((item) => (item.kind === "scalar" ? `${name}.${item.text}` : []));
+    return name.includes(".")
+      ? [name]
+      : listItemsOf(value).flatMap((item) => (item.kind === "scalar" ? `${name}.${item.text}` : []));
   });
 }
 

@@ -24,7 +24,13 @@ function jobsOf(workspace: Workspace, path: string): Job[] {
   const place = placeOf(workspace, path);
   return documentsOf(workspace, path).flatMap((document, index) =>
     isApplied(document)
-      ? { tree: place.tree, entry: path, files: [place], hosts: document.rendering.hosts, pinned: new Map([[path, index]]) }
+      ? {
+          tree: place.tree,
+          entry: path,
+          files: [place],
+          hosts: document.rendering.hosts,
+          pinned: new Map([[path, index]]),
+        }
       : [],
   );
 }
@@ -48,8 +54,13 @@ export const runsReaching = query((workspace, path): readonly Run[] => {
   const top = topFileOf(workspace, tree);
   const reaching = filesReaching(workspace, path);
   const outerJobs = (entry: string): Job[] =>
-    entry === top ? highstatesOf(workspace, tree).map((highstate) => jobOfHighstate(workspace, tree, highstate)) : jobsOf(workspace, entry);
-  const jobs = [...reaching].slice(1).flatMap(outerJobs).filter(({ files }) => files.some((file) => reaching.has(file.path)));
+    entry === top
+      ? highstatesOf(workspace, tree).map((highstate) => jobOfHighstate(workspace, tree, highstate))
+      : jobsOf(workspace, entry);
+  const jobs = [...reaching]
+    .slice(1)
+    .flatMap(outerJobs)
+    .filter(({ files }) => files.some((file) => reaching.has(file.path)));
   const runs = jobs.flatMap((job) => runsThrough(workspace, job, path, reaching));
   const seen = new Set<string>();
   const numbers = new Map<SlsDocument, number>();
@@ -78,7 +89,9 @@ function runsThrough(workspace: Workspace, job: Job, path: string, reaching: Rea
 /** For the files between a job and its goal: a rendering for the run's hosts that goes on, where the first does not. */
 function pinsLeadingOn(workspace: Workspace, job: Job, run: Run, reaching: ReadonlySet<string>): [string, number][] {
   const onTheWay = (paths: readonly string[]): string[] => paths.filter((path) => reaching.has(path));
-  const between = reachable(onTheWay(job.files.map(({ path }) => path)), (path) => onTheWay(includedBy(workspace, path)));
+  const between = reachable(onTheWay(job.files.map(({ path }) => path)), (path) =>
+    onTheWay(includedBy(workspace, path)),
+  );
   return [...between].flatMap((path): [string, number][] => {
     const documents = documentsOf(workspace, path);
     const fits = ({ rendering }: SlsDocument): boolean => run.hosts.every((host) => rendering.hosts.includes(host));

@@ -15,13 +15,26 @@ export type Target = Atom | { readonly not: Target } | { readonly all: Target[] 
 export type Minion = readonly { readonly atom: Atom; readonly passes: boolean }[];
 
 const ENGINES = new Map(
-  Object.entries({ grain: "G", grain_pcre: "P", pillar: "I", pillar_pcre: "J", list: "L", nodegroup: "N", ipcidr: "S", pcre: "E" }),
+  Object.entries({
+    grain: "G",
+    grain_pcre: "P",
+    pillar: "I",
+    pillar_pcre: "J",
+    list: "L",
+    nodegroup: "N",
+    ipcidr: "S",
+    pcre: "E",
+  }),
 );
 
 /** The values of the grains that tell the built-in hosts apart. */
 const HOST_GRAINS: Readonly<Record<Host, Readonly<Record<string, readonly string[]>>>> = {
   Debian: { os_family: ["debian"], kernel: ["linux"], os: ["debian", "ubuntu", "raspbian", "mint"] },
-  RedHat: { os_family: ["redhat"], kernel: ["linux"], os: ["redhat", "centos", "centos stream", "fedora", "rocky", "almalinux", "amazon"] },
+  RedHat: {
+    os_family: ["redhat"],
+    kernel: ["linux"],
+    os: ["redhat", "centos", "centos stream", "fedora", "rocky", "almalinux", "amazon"],
+  },
   Suse: { os_family: ["suse"], kernel: ["linux"], os: ["suse"] },
   Windows: { os_family: ["windows"], kernel: ["windows"], os: ["windows"] },
   MacOS: { os_family: ["macos"], kernel: ["darwin"], os: ["macos"] },

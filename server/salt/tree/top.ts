@@ -33,12 +33,16 @@ export const topFileOf = query((workspace, tree): string | undefined => {
 /** The targets that apply files of this tree. Another environment has roots of its own. */
 export function entriesForTree(document: SlsDocument, tree: Tree): TopEntry[] {
   const names = [...rootsOfTree(tree).map((root) => basename(root)), "base"];
-  const environment = names.map((name) => valueAt(document.data, name)).find(Boolean) ?? entriesOf(document.data)[0]?.value;
+  const environment =
+    names.map((name) => valueAt(document.data, name)).find(Boolean) ?? entriesOf(document.data)[0]?.value;
   return entriesOf(environment).map(({ key, value }) => {
     const items = itemsOf(value);
     const matcher = items.map((item) => textOf(valueAt(item, "match"))).find((name) => name !== undefined);
     const applied = items.filter((item) => !valueAt(item, "match") && !valueAt(item, "ignore_missing"));
-    return { target: parseTarget(textOf(key) ?? "", matcher), includes: applied.flatMap((item) => includeOf(item, document) ?? []) };
+    return {
+      target: parseTarget(textOf(key) ?? "", matcher),
+      includes: applied.flatMap((item) => includeOf(item, document) ?? []),
+    };
   });
 }
 
