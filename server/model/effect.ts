@@ -14,6 +14,7 @@ export type Lifeline =
 
 /**
  * `upgrade` of the `host` is an upgrade of all its packages.
+ * `kill` signals every process of that name, where `stop` addresses the daemon alone.
  * `install` leaves a package that is already there alone; `apt-get install` does not, so that is an `upgrade`.
  */
 export type Action =
@@ -40,7 +41,7 @@ export type Attachment = "inline" | "child" | "scheduled";
 
 export interface Timing {
   readonly attachment: Attachment;
-  /** Seconds between the step and the effect, where known. */
+  /** Seconds between the end of the step and the effect: 0 for at once, and left out where it is not known. */
   readonly delay?: number;
   /** It first waits for the job that started it to end. */
   readonly waitsForJob?: boolean;
@@ -50,6 +51,8 @@ export interface Timing {
   readonly atClockTime?: boolean;
   /** A Windows task that was created with no account to run as. */
   readonly lacksAccount?: boolean;
+  /** The name of the Windows task, in lower case. A later step may start it before its time. */
+  readonly task?: string;
 }
 
 export type PackageFormat = "deb" | "rpm" | "pip" | "gem" | "bootstrap" | "exe" | "msi" | "chocolatey" | "other";
@@ -59,7 +62,8 @@ export interface PackageRequest {
   readonly version?: string;
 }
 
-export interface Effect extends Timing {
+/** What is done to a lifeline, apart from when. */
+export interface Deed {
   readonly lifeline: Lifeline;
   readonly action: Action;
   /** The service or package, as written. */
@@ -69,4 +73,8 @@ export interface Effect extends Timing {
   readonly format?: PackageFormat;
   /** Every package of the transaction, the lifeline's own among them. */
   readonly packages?: readonly PackageRequest[];
+  /** The argument that tells an installer to throw away the agent's configuration and keys. */
+  readonly wipesConfig?: string;
 }
+
+export interface Effect extends Deed, Timing {}

@@ -1,0 +1,51 @@
+import type { Timing } from "../model/effect.ts";
+import type { Command, CommandEffect, ReadOptions, Script } from "./command.ts";
+import { pathKey } from "./paths.ts";
+import { detailOf, tagged } from "./values.ts";
+
+/** Ends recursion and loops within loops. The bootstrap script, of 9,000 lines, stays well below it. */
+const MAX_STEPS = 50_000;
+
+/** The machine that a script runs on: the files and tasks that it has made, and all that it has done so far. */
+export class Host {
+  commands: Command[] = [];
+  effects: CommandEffect[] = [];
+  /** How to start each Windows task now, by its name in lower case. */
+  readonly tasks = new Map<string, (timing: Timing) => void>();
+  private readonly written = new Map<string, string>();
+  private steps = 0;
+
+  constructor(private readonly options: ReadOptions) {}
+
+  /** False once the script has taken too many steps. */
+  spend(steps = 1): boolean {
+    this.steps += steps;
+    return this.steps <= MAX_STEPS;
+  }
+
+  write(path: string, content: string, appends = false): void {
+    const key = pathKey(path);
+    if (this.spend(content.length >> 8))
+      this.written.set(key, (appends ? (this.written.get(key) ?? "") : "") + content);
+  }
+
+  scriptAt(path: string): Script | undefined {
+    const text = this.written.get(pathKey(path));
+    return text === undefined ? this.options.findScript?.(path) : { text };
+  }
+
+  sourceOf(path: string): string | undefined {
+    return detailOf("download", this.written.get(pathKey(path))) ?? this.options.sourceOf?.(path);
+  }
+
+  contentOf(path: string): string | undefined {
+    const source = this.sourceOf(path);
+    return this.scriptAt(path)?.text ?? (source && tagged("download", source));
+  }
+
+  /** Takes back what a task was to do at its set time. */
+  forgetTask(name: string): void {
+    this.commands = this.commands.filter(({ timing }) => timing.task !== name);
+    this.effects = this.effects.filter(({ task }) => task !== name);
+  }
+}

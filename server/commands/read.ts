@@ -1,0 +1,50 @@
+import { Call } from "./call.ts";
+import type { Dialect, Reading, ReadOptions } from "./command.ts";
+import { Host } from "./host.ts";
+import { Interpreter } from "./interpreter.ts";
+import { callSaltFunction } from "./programs/salt.ts";
+import { firstFrame } from "./shell.ts";
+import { guessDialect } from "./syntax/dialect.ts";
+
+export type { Command, CommandEffect, Dialect, Reading, ReadOptions, Script } from "./command.ts";
+
+/** The commands of a command line or a script, and what they do to lifelines. Nothing is run. */
+export function readScript(text: string, options: ReadOptions = {}): Reading {
+  const dialect = options.dialect ?? guessDialect(text);
+  return read([], dialect, options, (call) => call.runText(text, dialect, call.frame, options.args));
+}
+
+/** The same for a program that is started with no shell. */
+export function readWords(words: readonly string[], options: ReadOptions = {}): Reading {
+  const dialect = options.dialect ?? guessDialect(words[0] ?? "");
+  return read(words, dialect, options, (call) => call.perform());
+}
+
+/**
+ * The same for a function of Salt's, such as `service.restart` or `cmd.run`. Arguments are plain data.
+ * What Salt does itself, and not through a shell, has the function's name as its command's `program`.
+ */
+export function readSaltCall(
+  fun: string,
+  args: readonly unknown[],
+  kwargs: Readonly<Record<string, unknown>>,
+  options: ReadOptions = {},
+): Reading {
+  return read([fun], options.dialect ?? "sh", options, (call) => callSaltFunction(call, fun, args, kwargs));
+}
+
+export function effectsOfSaltCall(...call: Parameters<typeof readSaltCall>): Reading["effects"] {
+  return readSaltCall(...call).effects;
+}
+
+function read(words: readonly string[], dialect: Dialect, options: ReadOptions, start: (call: Call) => void): Reading {
+  const host = new Host(options);
+  const frame = firstFrame(dialect, options.timing ?? { attachment: "inline" }, options.directory);
+  try {
+    start(new Call(new Interpreter(host), words, frame));
+  } catch (error) {
+    // Text can be nested deeper than the stack in more ways than are counted. What was read by then stands.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return { commands: host.commands, effects: host.effects };
+}
