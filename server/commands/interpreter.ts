@@ -168,7 +168,11 @@ export class Interpreter {
         const value =
           "variable" in part
             ? this.variable(part.variable, part.fallback, frame)
-            : (this.run(part.outputOf, { ...frame, redirects: [], statusUsed: false })?.trimEnd() ?? UNKNOWN);
+            : (this.run(part.outputOf, {
+                ...frame,
+                redirects: [],
+                statusUsed: frame.statusUsed && !splitting,
+              })?.trimEnd() ?? UNKNOWN);
         text += splitting && part.split && !hasUnknown(value.charAt(0)) ? value.replace(/\s+/g, FIELD) : value;
       }
       if (text.length > MAX_VALUE_LENGTH) return UNKNOWN;

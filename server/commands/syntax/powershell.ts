@@ -17,12 +17,20 @@ class PowerShellSplitter extends PowerShellWords {
 
   protected statement(): Node {
     return this.nested(() => {
+      if (this.take(/\[(?=[\w.]+\()/y)) return this.attribute();
       const keyword = this.take(KEYWORD)?.[1]?.toLowerCase();
       if (keyword) return this.compound(keyword);
       if (this.take(/(?:return|throw)[ \t]+/iy)) return this.statement();
       const body = this.assignment() ?? this.chain();
       return this.take(/[ \t]*&(?!&)/y) ? { kind: "scope", body, process: "background" } : body;
     });
+  }
+
+  /** Nothing in `[Parameter(Mandatory)]` or `[string]` is a command. */
+  private attribute(): Node {
+    this.take(/[\w.]*/y);
+    this.block("]");
+    return NOTHING;
   }
 
   private assignment(): Node | undefined {
@@ -90,7 +98,7 @@ class PowerShellSplitter extends PowerShellWords {
     if (!this.follows(/\(/y)) return NOTHING;
     let position = 0;
     return this.statements(/(?:[\s,]|#[^\n]*)*/y, ")", () => {
-      if (this.take(/\[/y)) return sometimes(this.block("]"));
+      if (this.take(/\[/y)) return this.attribute();
       const variable = this.take(VARIABLE);
       if (!variable) return NOTHING;
       const name = variableName(variable);
