@@ -1,5 +1,6 @@
 import { type Diagnostic, type ExtensionContext, Uri } from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
+import type { OwnCapabilities } from "../server/lsp/protocol.ts";
 import { EXPLAIN_RULE } from "./rule-pages.ts";
 
 /** By name, so that it does not matter which extension gives a file its language. Templates count while unsaved too. */
@@ -7,7 +8,7 @@ const CHECKED_FILES = "**/*.{sls,jinja,j2,tmpl,pp,yml,yaml,sh,ps1}";
 
 export function createLanguageClient(context: ExtensionContext): LanguageClient {
   const module = context.asAbsolutePath("dist/belay.js");
-  return new LanguageClient(
+  const client = new LanguageClient(
     "belay",
     "Belay",
     { module, args: ["lsp"], transport: TransportKind.stdio },
@@ -22,6 +23,15 @@ export function createLanguageClient(context: ExtensionContext): LanguageClient 
       },
     },
   );
+  client.registerFeature({
+    fillClientCapabilities(capabilities) {
+      capabilities.experimental = { belayCommands: true } satisfies OwnCapabilities;
+    },
+    initialize() {},
+    clear() {},
+    getState: () => ({ kind: "static" }),
+  });
+  return client;
 }
 
 /** The server links to the page's Markdown source, which any editor can open. This one can render it. */

@@ -1,5 +1,6 @@
 import { commands, Disposable, type ExtensionContext, type Uri, window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
+import { RUN_ORCHESTRATION } from "../../server/lsp/protocol.ts";
 import { reporting } from "../messages.ts";
 import { DRIVEN_RUNS } from "./driven-runs.ts";
 import type { Upgrades } from "./upgrades.ts";
@@ -19,7 +20,7 @@ export function upgradeCommands(context: ExtensionContext, client: LanguageClien
 
   return Disposable.from(
     commands.registerCommand("belay.runUpgrade", () => withUpgrades((upgrades) => upgrades.runUpgrade())),
-    commands.registerCommand("belay.runOrchestration", (uri?: Uri | string) =>
+    commands.registerCommand(RUN_ORCHESTRATION, (uri?: Uri | string) =>
       withUpgrades((upgrades) =>
         upgrades.runOrchestration(typeof uri === "string" ? client.protocol2CodeConverter.asUri(uri) : uri),
       ),

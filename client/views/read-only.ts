@@ -1,14 +1,13 @@
 import { Disposable, EventEmitter, type TextDocument, Uri, workspace } from "vscode";
 
 /** Documents that Belay writes and the user only reads. They never ask to be saved. */
-export class ReadOnlyDocuments extends Disposable {
+export class ReadOnlyDocuments {
   private readonly texts = new Map<string, string>();
   private readonly changes = new EventEmitter<Uri>();
+  private readonly subscriptions: Disposable;
 
   constructor(private readonly scheme: string) {
-    const subscriptions: Disposable[] = [];
-    super(() => Disposable.from(...subscriptions).dispose());
-    subscriptions.push(
+    this.subscriptions = Disposable.from(
       workspace.registerTextDocumentContentProvider(scheme, {
         onDidChange: this.changes.event,
         provideTextDocumentContent: (uri) => this.texts.get(uri.toString()),
@@ -23,5 +22,9 @@ export class ReadOnlyDocuments extends Disposable {
     this.texts.set(uri.toString(), text);
     this.changes.fire(uri);
     return await workspace.openTextDocument(uri);
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
   }
 }

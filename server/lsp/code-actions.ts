@@ -60,11 +60,12 @@ function actionsFor(session: Session, { textDocument: { uri }, range }: CodeActi
     const title = "Fix all that Belay can in this file";
     return { title, kind, command: { title, command: APPLY_FIXES, arguments: [uri] } };
   };
+  const ignorable = here.filter(({ rule }) => !rule.startsWith("belay/"));
   const fixable = findings.filter(({ fixes }) => fixes.length > 0);
   return [
     ...here.flatMap((finding) => finding.fixes.map((fix) => quickFix(finding, fix))),
     ...(fixable.length > 1 && here.length > 0 ? [fixAllAs(CodeActionKind.QuickFix)] : []),
-    ...here.map((finding) => quickFix(finding, ignoreHere(session.workspace, finding))),
+    ...ignorable.map((finding) => quickFix(finding, ignoreHere(session.workspace, finding))),
     ...(fixable.length > 0 ? [fixAllAs(FIX_ALL_KIND)] : []),
   ];
 }

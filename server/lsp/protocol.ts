@@ -1,12 +1,35 @@
-import { RequestType0 } from "vscode-jsonrpc";
+import { RequestType, RequestType0 } from "vscode-jsonrpc";
+import type { Location } from "vscode-languageserver";
 import type { RuleInfo } from "../model/rule.ts";
+import type { Choice } from "../views/choice.ts";
+import type { RenderedFile } from "../views/rendered-file.ts";
+import type { RunChoice, RunPicture } from "../views/run-picture.ts";
+import type { TreeSummary } from "../views/tree-summary.ts";
 
 /** The server's command. Its arguments are the URIs of files or folders, or none for the workspace. */
 export const APPLY_FIXES = "belay.applyFixes";
+
+/** The extension's command, which a code lens names with the URI of an orchestration. */
+export const RUN_ORCHESTRATION = "belay.runOrchestration";
+
+/** What a client that has the extension's commands says under `experimental` in its capabilities. */
+export interface OwnCapabilities {
+  readonly belayCommands?: boolean;
+}
+
+interface InFile {
+  readonly uri: string;
+}
 
 export const RulesRequest = new RequestType0<Pick<RuleInfo, "id" | "severity" | "summary">[], void>("belay/rules");
 
 /** Answered once every change so far has been checked, with the number of files. */
 export const CheckedRequest = new RequestType0<number, void>("belay/checked");
 
-export const OrchestrationsRequest = new RequestType0<{ sls: string; uri: string }[], void>("belay/orchestrations");
+export const OrchestrationsRequest = new RequestType0<(InFile & { sls: string })[], void>("belay/orchestrations");
+
+export const TreeRequest = new RequestType<InFile, TreeSummary | null, void>("belay/tree");
+
+export const RunOrderRequest = new RequestType<InFile & RunChoice, RunPicture<Location> | null, void>("belay/runOrder");
+
+export const RenderedRequest = new RequestType<InFile & Choice, RenderedFile | null, void>("belay/rendered");

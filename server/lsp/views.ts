@@ -1,6 +1,17 @@
+import { filesToCheck } from "../analyzer.ts";
 import { allRules } from "../rules/index.ts";
+import { renderedFile } from "../views/rendered-file.ts";
+import { runPicture } from "../views/run-picture.ts";
+import { orchestrationName, treeSummary } from "../views/tree-summary.ts";
 import type { Feature } from "./feature.ts";
-import { CheckedRequest, RulesRequest } from "./protocol.ts";
+import {
+  CheckedRequest,
+  OrchestrationsRequest,
+  RenderedRequest,
+  RulesRequest,
+  RunOrderRequest,
+  TreeRequest,
+} from "./protocol.ts";
 
 /** Belay's own requests, which feed the extension's views. */
 export const views: Feature = {
@@ -9,5 +20,30 @@ export const views: Feature = {
   register(connection, session) {
     connection.onRequest(RulesRequest, () => allRules.map(({ id, severity, summary }) => ({ id, severity, summary })));
     connection.onRequest(CheckedRequest, () => session.checker.settled());
+
+    connection.onRequest(OrchestrationsRequest, () => {
+      const { workspace, documents } = session;
+      return filesToCheck(workspace, [...workspace.options.folders, ...documents.paths]).flatMap((path) => {
+        const sls = orchestrationName(workspace, path);
+        return sls === undefined ? [] : { sls, uri: session.uriOf(path) };
+      });
+    });
+
+    connection.onRequest(TreeRequest, ({ uri }) => {
+      const file = session.file(uri);
+      return file ? treeSummary(session.workspace, file.path) : null;
+    });
+
+    connection.onRequest(RunOrderRequest, ({ uri, ...choice }) => {
+      const file = session.file(uri);
+      const picture = file && runPicture(session.workspace, file.path, choice);
+      if (!picture) return null;
+      return { ...picture, steps: picture.steps.map((step) => ({ ...step, at: session.location(step.at) })) };
+    });
+
+    connection.onRequest(RenderedRequest, ({ uri, ...choice }) => {
+      const file = session.file(uri);
+      return (file && renderedFile(session.workspace, file.path, choice)) ?? null;
+    });
   },
 };

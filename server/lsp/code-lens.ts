@@ -1,0 +1,19 @@
+import { orchestrationName } from "../views/tree-summary.ts";
+import type { Feature } from "./feature.ts";
+import { type OwnCapabilities, RUN_ORCHESTRATION } from "./protocol.ts";
+
+/** Offers to run an orchestration, in an editor that can. */
+export const codeLens: Feature = {
+  capabilities: { codeLensProvider: {} },
+
+  register(connection, session) {
+    const { belayCommands }: OwnCapabilities = session.client.experimental ?? {};
+    connection.onCodeLens(({ textDocument: { uri } }) => {
+      const path = belayCommands && uri.startsWith("file:") ? session.pathOf(uri) : undefined;
+      const sls = path && orchestrationName(session.workspace, path);
+      if (!sls) return [];
+      const command = { title: `Run ${sls} on a target…`, command: RUN_ORCHESTRATION, arguments: [uri] };
+      return [{ range: session.range({ path, start: 0, end: 0 }), command }];
+    });
+  },
+};

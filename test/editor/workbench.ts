@@ -1,0 +1,74 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "playwright-core";
+
+const SCREENSHOTS = "out/screenshots";
+
+/** What a person does in the editor, by keyboard and mouse. */
+export function workbench(page: Page) {
+  const box = page.locator(".quick-input-widget");
+  const input = box.locator("input[type=text], input[type=password]");
+  const rows = box.locator(".quick-input-list .monaco-list-row");
+  const prompt = (text: string) => box.filter({ hasText: text }).waitFor();
+
+  async function palette(text: string, row: string) {
+    await page.locator(".statusbar-item").first().waitFor();
+    await page.locator(".command-center-center").click();
+    await input.fill(text);
+    await rows.filter({ hasText: row }).first().click();
+  }
+
+  return {
+    rows,
+    prompt,
+    command: (title: string) => palette(`>${title}`, title),
+
+    async openFile(path: string) {
+      const name = path.split("/").at(-1);
+      await palette(path, name);
+      await page.locator(`.monaco-editor[data-uri$="${path}"] .view-line`).first().waitFor();
+    },
+
+    /** Waits for a prompt that holds these words, and types an answer. */
+    async type(words: string, text: string) {
+      await prompt(words);
+      await input.fill(text);
+      await page.keyboard.press("Enter");
+    },
+
+    async pick(words: string, row: string) {
+      await prompt(words);
+      await rows.filter({ hasText: row }).first().click();
+    },
+
+    notification: (text: string | RegExp) => page.locator(".notification-list-item").filter({ hasText: text }),
+
+    /** The page inside the webview that was opened last. */
+    view: () => page.locator("iframe.webview.ready").last().contentFrame().locator("#active-frame").contentFrame(),
+
+    /** Puts the cursor in the first squiggle, and waits until its fixes are known. */
+    async clickSquiggle() {
+      const squiggle = page.locator(".squiggly-error, .squiggly-warning").first();
+      await squiggle.waitFor();
+      // A squiggle is an overlay that takes no clicks itself.
+      const { x, y, width, height } = await squiggle.boundingBox();
+      await page.mouse.click(x + width / 2, y + height / 2);
+      await page.locator("[class*=codicon-gutter-lightbulb], .lightBulbWidget").first().waitFor();
+    },
+
+    /** Saves NAME.png and NAME-light.png. `npm run screenshots` copies those that the docs show. */
+    async screenshot(name: string) {
+      mkdirSync(SCREENSHOTS, { recursive: true });
+      for (const [colorScheme, theme, suffix] of [
+        ["light", "vs", "-light"],
+        ["dark", "vs-dark", ""],
+      ] as const) {
+        await page.emulateMedia({ colorScheme });
+        await page.locator(`.monaco-workbench.${theme}`).waitFor();
+        // Webviews and token colours follow a moment later, and nothing tells when.
+        await page.waitForTimeout(700);
+        await page.screenshot({ path: join(SCREENSHOTS, `${name}${suffix}.png`) });
+      }
+    },
+  };
+}
