@@ -1,0 +1,137 @@
+import { type Block, type Branch, canonical, type Expression, type Node } from "../syntax/ast.ts";
+import { amend, chain, collect, declare } from "./declarations.ts";
+import { call } from "./functions.ts";
+import { access, binary, matches } from "./operators.ts";
+import type { Scope } from "./scope.ts";
+import {
+  bounded,
+  flatten,
+  isHash,
+  isList,
+  Pattern,
+  Type,
+  textOf,
+  Unknown,
+  unknownResult,
+  type Value,
+} from "./values.ts";
+
+const MAX_DEPTH = 200;
+
+/** Gives the last statement's value. `return`, `next` and `break` end the block, and those around it. */
+export function evaluateBlock(body: Block, scope: Scope): Value {
+  let value: Value;
+  for (const statement of body) {
+    value = evaluate(statement, scope);
+    if (scope.hasReturned) break;
+  }
+  return value;
+}
+
+export function evaluate(node: Expression, scope: Scope): Value {
+  const { compiler } = scope;
+  if (--compiler.fuel < 0 || compiler.depth > MAX_DEPTH) return new Unknown("out of reach");
+  compiler.depth++;
+  const value = valueOf(node, scope);
+  compiler.depth--;
+  return bounded(value);
+}
+
+/** The values of arguments, items or options, with `*list` unfolded. */
+export function evaluateAll(nodes: readonly Expression[], scope: Scope): Value[] {
+  return nodes.flatMap((node) => {
+    const value = evaluate(node, scope);
+    return node.kind === "unary" && node.operator === "*" ? flatten(value) : [value];
+  });
+}
+
+export function variable(name: string, scope: Scope): Value {
+  const { compiler } = scope;
+  const cut = name.lastIndexOf("::");
+  const local = cut < 0 ? name : name.slice(cut + 2);
+  const from = cut < 0 ? scope : cut === 0 ? compiler.top : compiler.scopeOfClass(canonical(name.slice(0, cut)));
+  const owner = from?.ownerOf(local);
+  if (owner) return owner.variables.get(local);
+  // What no code here sets may come from a fact or a node classifier.
+  return cut > 0 ? new Unknown(canonical(name)) : compiler.world.fact(local === "facts" ? local : `facts.${local}`);
+}
+
+function valueOf(node: Expression, scope: Scope): Value {
+  const { world } = scope.compiler;
+  switch (node.kind) {
+    case "literal":
+      return node.value;
+    case "default":
+      return "default";
+    case "name":
+      return node.name;
+    case "type":
+      return new Type(canonical(node.name));
+    case "variable":
+      return variable(node.name, scope);
+    case "regex":
+      return new Pattern(node.source);
+    case "string":
+      return node.parts.map((part) => (part.kind === "chunk" ? part.text : textOf(evaluate(part, scope)))).join("");
+    case "array":
+      return evaluateAll(node.items, scope);
+    case "hash":
+      return new Map(node.pairs.map(({ key, value }) => [textOf(evaluate(key, scope)), evaluate(value, scope)]));
+    case "group":
+      return evaluate(node.inner, scope);
+    case "unary": {
+      const operand = evaluate(node.operand, scope);
+      if (node.operator === "!") return !world.isTrue(node, operand);
+      if (node.operator === "*") return operand;
+      return typeof operand === "number" ? -operand : unknownResult("-", operand);
+    }
+    case "binary":
+      return binary(node, scope);
+    case "assignment":
+      return assign(node.left, evaluate(node.right, scope), scope);
+    case "access":
+      return access(node, evaluate(node.target, scope), evaluateAll(node.keys, scope), world);
+    case "call":
+      return call(node, scope);
+    case "if": {
+      const holds = (test: Expression): boolean => world.isTrue(test, evaluate(test, scope)) !== node.negated;
+      return evaluateBlock(node.branches.find(({ tests }) => tests.every(holds))?.body ?? [], scope);
+    }
+    case "case":
+    case "selector": {
+      const branch = matchingBranch(node, scope);
+      return branch ? evaluateBlock(branch.body, scope) : new Unknown("no match");
+    }
+    case "resource":
+      return declare(node, scope);
+    case "amendment":
+      return amend(node, scope);
+    case "collector":
+      return collect(node, scope);
+    case "chain":
+      return chain(node, scope);
+    case "definition":
+      return undefined;
+  }
+}
+
+function assign(target: Expression, value: Value, scope: Scope): Value {
+  if (target.kind === "variable") scope.variables.set(target.name, value);
+  for (const [index, item] of target.kind === "array" ? target.items.entries() : []) {
+    const named =
+      isHash(value) && item.kind === "variable" ? value.get(item.name) : unknownResult("item", value, index);
+    assign(item, isList(value) ? value[index] : named, scope);
+  }
+  return value;
+}
+
+function matchingBranch(node: Node<"case" | "selector">, scope: Scope): Branch | undefined {
+  const subject = evaluate(node.subject, scope);
+  const fits = (test: Expression): boolean =>
+    test.kind !== "default" &&
+    evaluateAll([test], scope).some((it) => matches(test, subject, it, scope.compiler.world));
+  return (
+    node.branches.find(({ tests }) => tests.some(fits)) ??
+    node.branches.find(({ tests }) => tests.some(({ kind }) => kind === "default"))
+  );
+}

@@ -1,0 +1,164 @@
+import { hasUnknown } from "../../text/unknown.ts";
+import { canonical, type Lambda, type Node } from "../syntax/ast.ts";
+import type { Resource } from "./catalog.ts";
+import { DATA_FUNCTIONS } from "./data-functions.ts";
+import { declareEach, settingsFrom, whenDeclared } from "./declarations.ts";
+import { evaluate, evaluateAll, evaluateBlock, variable } from "./evaluate.ts";
+import { lookUp } from "./lookup.ts";
+import { access, isIn, typeName } from "./operators.ts";
+import { Scope } from "./scope.ts";
+import { renderTemplate } from "./templates.ts";
+import { flatten, isHash, isList, isUncertain, Type, textOf, Unknown, unknownResult, type Value } from "./values.ts";
+
+/** Gives `NOT_KNOWN` where it can't tell the result. */
+type Builtin = (args: Value[], scope: Scope, node: Node<"call">) => Value;
+const NOT_KNOWN = new Unknown("");
+
+const BUILTINS: Readonly<Record<string, Builtin>> = {
+  include: includeClasses,
+  contain(args, scope, node) {
+    const { container } = scope.place;
+    const classes = includeClasses(args, scope, node);
+    for (const inner of classes) if (container && inner !== container) inner.containers.push(container);
+    return classes;
+  },
+  require(args, scope, node) {
+    const first = includeClasses(args, scope, node);
+    scope.compiler.catalog.relationships.push({
+      first,
+      second: scope.place.container,
+      notifies: false,
+      origin: undefined,
+    });
+    return first;
+  },
+  realize(args, scope) {
+    whenDeclared(
+      scope,
+      () => scope.compiler.catalog.resolve(args),
+      (resource) => {
+        resource.isVirtual = false;
+      },
+    );
+    return undefined;
+  },
+  create_resources([type, resources, defaults], scope, node) {
+    return [...(isHash(resources) ? resources : [])].map(([title, hash]) => {
+      const settings = new Map([...settingsFrom(defaults), ...settingsFrom(hash)]);
+      return declareEach(typeName(type), title, settings, scope, scope.span(node.callee));
+    });
+  },
+  ensure_resource: ([type, titles, hash], scope, node) => ensure(typeName(type), titles, hash, scope, node),
+  ensure_packages([packages, hash], scope, node) {
+    if (!isHash(packages)) return ensure("package", packages, hash, scope, node);
+    return BUILTINS.create_resources?.(["package", packages, hash], scope, node);
+  },
+  defined(args, { compiler }) {
+    if (!args.every((it) => it instanceof Type && it.title !== undefined)) return NOT_KNOWN;
+    return compiler.catalog.resolve(args).some(Boolean);
+  },
+  lookup(args, scope, { lambda }) {
+    const options = args.find((it, index) => index < 2 && isHash(it));
+    const option = (name: string): Value => (isHash(options) ? options.get(name) : undefined);
+    const hasDefault = args.length > 3 || option("default_value") !== undefined;
+    const fallback = (): Value =>
+      lambda ? apply(lambda, args, scope.inner()) : hasDefault ? (args[3] ?? option("default_value")) : undefined;
+    const key = textOf(option("name") ?? args[0]);
+    return lookUp(key, scope, () => fallback() ?? new Unknown(key));
+  },
+  hiera: ([key, fallback], scope) => lookUp(textOf(key), scope, () => fallback ?? NOT_KNOWN),
+  fact: ([path], scope) => scope.compiler.world.fact(`facts.${textOf(path)}`),
+  getvar([path], scope, node) {
+    const [name = "", ...keys] = textOf(path).split(".");
+    return hasUnknown(name) ? NOT_KNOWN : dig([variable(name, scope), ...keys], scope, node);
+  },
+  dig,
+  get: ([value, path, fallback], scope, node) => dig([value, ...textOf(path).split(".")], scope, node) ?? fallback,
+  member: ([list, item], scope, node) => isIn(node, item, list, scope.compiler.world),
+  file: ([name], scope) => scope.compiler.project.moduleFile("files", textOf(name)) ?? NOT_KNOWN,
+  template,
+  epp: template,
+  inline_template: ([text, hash], scope) => renderTemplate(textOf(text), hash, scope),
+  inline_epp: ([text, hash], scope) => renderTemplate(textOf(text), hash, scope),
+  each([collection], scope, node) {
+    iterate(collection, scope, node);
+    return collection;
+  },
+  map: ([collection], scope, node) => iterate(collection, scope, node),
+  filter([collection], scope, node) {
+    const kept = iterate(collection, scope, node).map((it) => scope.compiler.world.isTrue(node, it));
+    if (isHash(collection)) return new Map([...collection].filter((_, index) => kept[index]));
+    return isList(collection) ? collection.filter((_, index) => kept[index]) : NOT_KNOWN;
+  },
+  with: (args, scope, { lambda }) => lambda && apply(lambda, args, scope.inner()),
+  lest: ([value], scope, { lambda }) => value ?? (lambda && apply(lambda, [], scope.inner())),
+  return: leave,
+  next: leave,
+  break: leave,
+};
+
+export function call(node: Node<"call">, scope: Scope): Value {
+  const { callee } = node;
+  const { compiler } = scope;
+  const args = evaluateAll(node.args, scope);
+  const name = callee.kind === "name" || callee.kind === "type" ? canonical(callee.name) : "";
+  const bare = name.replace(/^stdlib::/, "");
+  let result: Value = NOT_KNOWN;
+  const [first, ...rest] = args;
+  const pure = Object.hasOwn(DATA_FUNCTIONS, bare) ? DATA_FUNCTIONS[bare] : undefined;
+  if (Object.hasOwn(BUILTINS, bare)) result = BUILTINS[bare]?.(args, scope, node);
+  else if (pure && first instanceof Unknown && first.onHost) {
+    const { onHost, id } = first;
+    result = compiler.world.perHost(`${name}(${id})`, (host) => pure(onHost(host), ...rest));
+  } else if (pure) result = (first instanceof Unknown ? undefined : pure(first, ...rest)) ?? NOT_KNOWN;
+  else {
+    const unit = compiler.project.find("function", name);
+    const definition = unit && compiler.definitionOf(unit);
+    const place = { ...scope.place, path: unit?.path ?? "", outer: compiler.top };
+    if (definition) result = apply(definition, args, new Scope(compiler, place));
+  }
+  return result === NOT_KNOWN ? unknownResult(name, args) : result;
+}
+
+function apply({ parameters, body }: Lambda, args: readonly Value[], scope: Scope): Value {
+  for (const [index, parameter] of parameters.entries()) {
+    const given = parameter.capturesRest ? args.slice(index) : args[index];
+    scope.variables.set(parameter.name, given ?? (parameter.default && evaluate(parameter.default, scope)));
+  }
+  return evaluateBlock(body, scope);
+}
+
+/** A loop over what is unknown runs once, with an unknown item. */
+function iterate(collection: Value, scope: Scope, { lambda }: Node<"call">): Value[] {
+  if (!lambda) return [];
+  const unknown = [[unknownResult("key", collection), unknownResult("item", collection)]];
+  const pairs = isHash(collection) || isList(collection) ? [...collection.entries()] : unknown;
+  const takesPair = lambda.parameters.length > 1;
+  return pairs.map((pair) => {
+    if (scope.compiler.fuel-- < 0) return undefined;
+    return apply(lambda, takesPair ? pair : [isHash(collection) ? pair : pair[1]], scope.inner());
+  });
+}
+
+function includeClasses(args: Value[], scope: Scope, node: Node<"call">): Resource[] {
+  return declareEach("class", args, new Map(), scope, scope.span(node));
+}
+
+function ensure(type: string, titles: Value, hash: Value, scope: Scope, node: Node<"call">): Value {
+  const missing = flatten(titles).filter((it) => isUncertain(it) || !scope.compiler.catalog.find(type, textOf(it)));
+  return declareEach(type, missing, settingsFrom(hash), scope, scope.span(node.callee));
+}
+
+function dig([whole, ...keys]: Value[], scope: Scope, node: Node<"call">): Value {
+  return keys.reduce((value, key) => value && access(node, value, [key], scope.compiler.world), whole);
+}
+
+function template([name, hash]: Value[], scope: Scope): Value {
+  const text = scope.compiler.project.moduleFile("templates", textOf(name));
+  return text === undefined ? NOT_KNOWN : renderTemplate(text, hash, scope);
+}
+
+function leave([value]: Value[], scope: Scope): Value {
+  scope.hasReturned = true;
+  return value;
+}

@@ -1,0 +1,138 @@
+import { hasUnknown } from "../../text/unknown.ts";
+import { canonical, type Node } from "../syntax/ast.ts";
+import { evaluate } from "./evaluate.ts";
+import type { Scope } from "./scope.ts";
+import {
+  flatten,
+  identify,
+  isHash,
+  isList,
+  Pattern,
+  Type,
+  textOf,
+  Unknown,
+  unknownResult,
+  type Value,
+} from "./values.ts";
+import type { World } from "./world.ts";
+
+const ARITHMETIC: Readonly<Record<string, (a: number, b: number) => Value>> = {
+  "+": (a, b) => a + b,
+  "-": (a, b) => a - b,
+  "*": (a, b) => a * b,
+  "/": (a, b) => Math.floor(a / b),
+  "%": (a, b) => a % b,
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  ">": (a, b) => a > b,
+  ">=": (a, b) => a >= b,
+};
+
+const DATA_TYPES: Readonly<Record<string, (value: Value) => boolean>> = {
+  string: (value) => typeof value === "string",
+  boolean: (value) => typeof value === "boolean",
+  integer: Number.isInteger,
+  numeric: (value) => typeof value === "number",
+  undef: (value) => value === undefined,
+  notundef: (value) => value !== undefined,
+  array: isList,
+  hash: isHash,
+};
+
+export function binary(node: Node<"binary">, scope: Scope): Value {
+  const { world } = scope.compiler;
+  const { operator } = node;
+  const left = evaluate(node.left, scope);
+  if (operator === "and" || operator === "or") {
+    const decisive = operator === "or";
+    return world.isTrue(node.left, left) === decisive
+      ? decisive
+      : world.isTrue(node.right, evaluate(node.right, scope));
+  }
+  const right = evaluate(node.right, scope);
+  if (operator === "==" || operator === "!=") return equals(node, left, right, world) === (operator === "==");
+  if (operator === "=~" || operator === "!~") {
+    return matches(node, left, typeof right === "string" ? new Pattern(right) : right, world) === (operator === "=~");
+  }
+  if (operator === "in") return isIn(node, left, right, world);
+  const arithmetic = ARITHMETIC[operator];
+  if (arithmetic && typeof left === "number" && typeof right === "number") return arithmetic(left, right);
+  if (operator === "+" && isHash(left) && isHash(right)) return new Map([...left, ...right]);
+  if (operator === "+" && isList(left)) return left.concat(right);
+  if (operator === "<<" && isList(left)) return [...left, right];
+  if (operator === "-" && isList(left) && !(right instanceof Unknown)) {
+    return left.filter((item) => !flatten(right).includes(item));
+  }
+  return unknownResult(operator, left, right);
+}
+
+/** Strings are compared without regard to case, as Puppet does. */
+function equals(site: object, left: Value, right: Value, world: World): boolean {
+  const [value, other] = right instanceof Unknown ? [right, left] : [left, right];
+  if (typeof value === "string" && other === undefined) return false;
+  const wanted = identify(other).toLowerCase();
+  const isCertain = !(other instanceof Unknown) && !hasUnknown(wanted);
+  return world.holds(site, value, `is ${wanted}`, (it) =>
+    isCertain ? identify(it).toLowerCase() === wanted : undefined,
+  );
+}
+
+/** As an option of a `case` or selector does. */
+export function matches(site: object, value: Value, option: Value, world: World): boolean {
+  if (option instanceof Pattern) return world.holds(site, value, identify(option), (it) => search(option, it));
+  if (!(option instanceof Type)) return equals(site, value, option, world);
+  const test = option.title === undefined ? DATA_TYPES[option.name] : undefined;
+  return test && !(value instanceof Unknown) ? test(value) : world.guess(site, identify([value, option]));
+}
+
+export function isIn(site: object, item: Value, whole: Value, world: World): boolean {
+  if (isList(whole) || isHash(whole)) {
+    const members = isHash(whole) ? [...whole.keys()] : whole;
+    return members.some((member) => matches(site, member, item, world));
+  }
+  return world.holds(site, whole, `has ${identify(item)}`, (it) => {
+    if (item instanceof Pattern) return search(item, it);
+    return hasUnknown(textOf(item)) ? undefined : textOf(it).toLowerCase().includes(textOf(item).toLowerCase());
+  });
+}
+
+/** Gives `undefined` for Ruby's own syntax, and for a pattern whose repeats could take JavaScript very long. */
+function search({ source }: Pattern, value: Value): boolean | undefined {
+  if (typeof value !== "string") return false;
+  const repeats = source.match(/[*+?{|]/g)?.length ?? 0;
+  const isSlow = /\)[*+{]/.test(source) || (source.match(/[*+{]/g)?.length ?? 0) > 4 || repeats > 20;
+  if (isSlow || value.length > 80 || hasUnknown(source) || /\[:|\\[hHpPR]/.test(source)) return undefined;
+  const plain = source
+    .replace(/\(\?i:/, "(?:")
+    .replace("(?i)", "")
+    .replace(/\\A/g, "^")
+    .replace(/\\z/gi, "$");
+  try {
+    return new RegExp(plain, source.includes("(?i") ? "im" : "m").test(value);
+  } catch {
+    return undefined;
+  }
+}
+
+export function access(site: object, target: Value, keys: readonly Value[], world: World): Value {
+  const [key, ...more] = keys;
+  if (target instanceof Type) {
+    const [type, titles] = target.name === "resource" ? [typeName(key), more] : [target.name, keys];
+    if (titles.length === 0) return new Type(type);
+    const references = flatten(titles).map((it) => new Type(type, type === "class" ? typeName(it) : textOf(it)));
+    return references.length === 1 ? references[0] : references;
+  }
+  if (target instanceof Unknown && more.length === 0 && typeof key === "string")
+    return world.fact(`${target.id}.${key}`);
+  if (isList(target) && more.length === 0 && typeof key === "number") return target.at(key);
+  if (isHash(target) && more.length === 0) {
+    if (key instanceof Unknown && key.onHost) return [...target].find(([name]) => equals(site, key, name, world))?.[1];
+    if (!hasUnknown(textOf(key))) return target.get(textOf(key));
+  }
+  return unknownResult("access", target, keys);
+}
+
+/** The name of a class or type that is given as a string, a type or a reference to a class. */
+export function typeName(value: Value): string {
+  return value instanceof Type ? (value.title ?? value.name) : canonical(textOf(value));
+}

@@ -1,0 +1,45 @@
+import type { Range, Span } from "../../text/span.ts";
+import type { Resource, Settings } from "./catalog.ts";
+import type { Compiler } from "./compiler.ts";
+import type { Value } from "./values.ts";
+
+interface Place {
+  readonly path: string;
+  /** What resources that are declared here go into. Missing where a class is read only for its variables. */
+  readonly container: Resource | undefined;
+  /** Where a variable is looked for next. */
+  readonly outer?: Scope;
+  /** Where defaults for resources are looked for next: unlike variables, they follow the declarations. */
+  readonly declarer?: Scope;
+}
+
+export class Scope {
+  readonly variables = new Map<string, Value>();
+  readonly defaults = new Map<string, Settings>();
+  hasReturned = false;
+
+  constructor(
+    readonly compiler: Compiler,
+    readonly place: Place,
+  ) {}
+
+  /** The scope of a lambda's body. */
+  inner(): Scope {
+    return new Scope(this.compiler, { ...this.place, outer: this, declarer: this });
+  }
+
+  /** The nearest scope that sets a variable. */
+  ownerOf(name: string): Scope | undefined {
+    return this.variables.has(name) ? this : this.place.outer?.ownerOf(name);
+  }
+
+  defaultsFor(type: string): Settings {
+    const inherited = this.place.declarer?.defaultsFor(type) ?? new Map();
+    const own = this.defaults.get(type);
+    return own ? new Map([...inherited, ...own]) : inherited;
+  }
+
+  span({ start, end }: Range): Span {
+    return { path: this.place.path, start, end };
+  }
+}

@@ -1,0 +1,85 @@
+import { hasUnknown, UNKNOWN } from "../../text/unknown.ts";
+import type { Host } from "./hosts.ts";
+
+/** A value that only a real run knows. Those with the same id are the same value. */
+export class Unknown {
+  constructor(
+    readonly id: string,
+    /** Set where the value follows from the kind of host. */
+    readonly onHost?: (host: Host) => Value,
+  ) {}
+}
+
+/** A data type, a resource type, or with a title a reference to one resource. */
+export class Type {
+  constructor(
+    /** In small letters. */
+    readonly name: string,
+    readonly title?: string,
+  ) {}
+}
+
+export class Pattern {
+  constructor(readonly source: string) {}
+}
+
+/** Stands for the resources that a collector finds, which are known only once all are declared. */
+export class Collection {
+  readonly members = new Set<Type>();
+}
+
+export type Hash = ReadonlyMap<string, Value>;
+export type Value =
+  string | number | boolean | undefined | readonly Value[] | Hash | Unknown | Type | Pattern | Collection;
+
+export function isList(value: Value): value is readonly Value[] {
+  return Array.isArray(value);
+}
+
+export function isHash(value: Value): value is Hash {
+  return value instanceof Map;
+}
+
+export function isUncertain(value: Value): boolean {
+  return value instanceof Unknown || (typeof value === "string" && hasUnknown(value));
+}
+
+/** The items of nested lists, or a lone value as a list of one, without `undef`. */
+export function flatten(value: Value): Value[] {
+  return isList(value) ? value.flatMap(flatten) : value === undefined ? [] : [value];
+}
+
+/** The value as a string interpolates it. */
+export function textOf(value: Value): string {
+  return typeof value === "object" ? UNKNOWN : String(value ?? "");
+}
+
+/** Tells values apart, so that the same question about them gets the same answer. */
+export function identify(value: Value): string {
+  if (value instanceof Unknown) return `?${value.id}`;
+  if (value instanceof Type) return `${value.name}[${value.title}]`;
+  if (value instanceof Pattern) return `/${value.source}/`;
+  if (isList(value)) return `[${value.map(identify)}]`;
+  return isHash(value) ? `{${identify([...value])}}` : String(JSON.stringify(value));
+}
+
+/** What an operation gives when Belay can't work it out. */
+export function unknownResult(operation: string, ...operands: Value[]): Unknown {
+  return new Unknown(`${operation}${identify(operands).slice(0, 200)}`);
+}
+
+const MAX_WEIGHT = 200_000;
+const weights = new WeakMap<object, number>();
+
+/** A few lines can double a value again and again. One that has grown too large or deep counts as unknown. */
+export function bounded(value: Value): Value {
+  return weightOf(value) > MAX_WEIGHT ? new Unknown("large") : value;
+}
+
+function weightOf(value: Value): number {
+  if (typeof value === "string") return 1 + value.length;
+  if (!isList(value) && !isHash(value)) return 1;
+  const weight = weights.get(value) ?? [...value.values()].reduce<number>((sum, item) => sum + weightOf(item), 1) * 1.1;
+  weights.set(value, weight);
+  return weight;
+}

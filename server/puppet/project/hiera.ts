@@ -1,0 +1,41 @@
+import { basename, join } from "../../workspace/paths.ts";
+import { filesUnder } from "../../workspace/walk.ts";
+import { query, type Workspace } from "../../workspace/workspace.ts";
+import { valueAt, type YamlNode } from "../../yaml/node.ts";
+import { parseYaml } from "../../yaml/parse.ts";
+import { homesIn } from "./layout.ts";
+
+const DATA_FOLDERS = ["data", "hieradata", "hiera"];
+const FOR_ALL_HOSTS = /^(common|defaults?|global)\./;
+
+interface Source {
+  readonly path: string;
+  readonly inModule: boolean;
+}
+
+/** The data files that set each key. They are only skimmed here: few keys are ever asked for. */
+const sourcesIn = query((workspace, root): ReadonlyMap<string, readonly Source[]> => {
+  const sources = new Map<string, Source[]>();
+  for (const home of homesIn(workspace, root)) {
+    for (const path of DATA_FOLDERS.flatMap((folder) => filesUnder(workspace, join(home, folder)))) {
+      const text = /\.e?ya?ml$/.test(path) ? (workspace.file(path)?.text ?? "") : "";
+      const source = { path, inModule: home !== root };
+      for (const [, key = ""] of text.matchAll(/^["']?([\w:]+)["']?[ \t]*:(?=\s)/gm)) {
+        sources.get(key)?.push(source) ?? sources.set(key, [source]);
+      }
+    }
+  }
+  return sources;
+});
+
+const dataAt = query((workspace, path) => parseYaml(workspace.file(path)?.text ?? "", "ansible").root);
+
+/** Each value that Hiera may give some host for a key; `undefined` stands for the hosts that get none. */
+export function hieraChoices(workspace: Workspace, root: string, key: string): (YamlNode | undefined)[] {
+  const all = sourcesIn(workspace, root).get(key) ?? [];
+  const isCommon = ({ path }: Source): boolean => FOR_ALL_HOSTS.test(basename(path));
+  const hidesModules = all.some((source) => isCommon(source) && !source.inModule);
+  const sources = hidesModules ? all.filter(({ inModule }) => !inModule) : all;
+  const values = sources.map(({ path }) => valueAt(dataAt(workspace, path), key));
+  return sources.some(isCommon) ? values : [undefined, ...values];
+}
