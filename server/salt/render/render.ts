@@ -1,24 +1,102 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Observer } from "../../jinja/environment.ts";
+import type { Guesser } from "../../jinja/guess/guesser.ts";
+import { type Rendered, renderTemplate } from "../../jinja/render.ts";
 import { SourceMap } from "../../jinja/source-map.ts";
 import { hasTags } from "../../jinja/syntax/lexer.ts";
+import { asDict } from "../../jinja/values/coerce.ts";
+import { fromPlain } from "../../jinja/values/convert.ts";
+import { Unknown } from "../../jinja/values/unknown.ts";
+import type { Dict } from "../../jinja/values/value.ts";
+import { basename, pathBelow } from "../../workspace/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Role } from "../compile/model.ts";
-import { HOSTS, type Rendering } from "./rendering.ts";
-import { rendererOf } from "./template.ts";
+import { SaltEnvironment, type Setting } from "./environment.ts";
+import { Grains, grainOf } from "./grains.ts";
+import { BUILT_IN_HOSTS } from "./hosts.ts";
+import { mergeRenderings } from "./merge.ts";
+import { HOSTS, type Host, type Rendering } from "./rendering.ts";
+import { Roots } from "./roots.ts";
+import { isBefore3008, rendererOf, saltVersionOf, templateOf } from "./template.ts";
 
 export { templateOf } from "./template.ts";
 
-export interface RenderRequest {
+export interface TemplateRequest {
   readonly path: string;
-  readonly sls: string;
   /** Where imports are looked for, in order. */
   readonly roots: readonly string[];
+  readonly sls?: string;
+  /** Further variables: plain data, in which a string may hold `UNKNOWN`, or a template's own values. */
+  readonly context?: Readonly<Record<string, unknown>>;
+  /** Gives a listener for the renderings of one host. With it, every host is rendered. */
+  readonly observe?: (host: Host) => Observer;
+}
+
+export interface RenderRequest extends TemplateRequest {
+  readonly sls: string;
   readonly role: Role;
 }
 
-/** The ways in which a file can come out, or `foreign` if it names a renderer other than Jinja and YAML. */
-export function renderFile(workspace: Workspace, { path }: RenderRequest): readonly Rendering[] | "foreign" {
+const EVENT = { data: new Unknown("data"), tag: new Unknown("tag") };
+
+/**
+ * The ways in which an SLS file can come out, or `foreign` if it names a renderer other than Jinja and YAML.
+ * The first one listed for a host is the closest to an empty pillar.
+ */
+export function renderFile(workspace: Workspace, request: RenderRequest): readonly Rendering[] | "foreign" {
+  const renderer = rendererOf(workspace.file(request.path)?.text ?? "");
+  if (renderer === "foreign") return renderer;
+  if (renderer === "data") return unchanged(workspace, request.path);
+  return renderText(workspace, request.role === "reactor" ? { ...request, context: EVENT } : request);
+}
+
+/** The ways in which any Jinja file can come out, such as a script that a state gives `template: jinja`. */
+export function renderText(workspace: Workspace, request: TemplateRequest): readonly Rendering[] {
+  const { path, observe } = request;
+  if (!hasTags(workspace.file(path)?.text ?? "")) return unchanged(workspace, path);
+  const version = saltVersionOf(workspace, path);
+  const setting: Omit<Setting, "observe"> = {
+    roots: new Roots(workspace, request.roots, path),
+    file: fileBelowRoot(request),
+    sls: request.sls ?? "",
+    is3006: isBefore3008(version),
+    pillar: workspace.options.pillar,
+    context: request.context ?? {},
+  };
+  const template = templateOf(workspace, path);
+  const renderOn = (host: Host, grainsFor: (guesser: Guesser) => Dict): Rendered[] => {
+    const own = { ...setting, observe: observe?.(host) };
+    return renderTemplate(template, (guesser) => new SaltEnvironment(own, grainsFor(guesser), guesser), {
+      restoreNewline: true,
+    });
+  };
+  const { grains } = workspace.options;
+  const done: { host: Host; read: Set<string>; results: Rendered[] }[] = [];
+  const resultsOn = (host: Host): Rendered[] => {
+    if (grains) return renderOn(host, () => asDict(fromPlain(grains)));
+    const agrees = (other: Host, name: string): boolean =>
+      isDeepStrictEqual(grainOf(BUILT_IN_HOSTS[host], name), grainOf(BUILT_IN_HOSTS[other], name));
+    const twin = observe ? undefined : done.find((other) => [...other.read].every((name) => agrees(other.host, name)));
+    if (twin) return twin.results;
+    const read = new Set<string>();
+    const results = renderOn(host, (guesser) => new Grains(BUILT_IN_HOSTS[host], version, read, guesser));
+    done.push({ host, read, results });
+    return results;
+  };
+  return mergeRenderings(hostsOf(workspace).map((host) => [host, resultsOn(host)]));
+}
+
+function unchanged(workspace: Workspace, path: string): Rendering[] {
   const text = workspace.file(path)?.text ?? "";
-  const renderer = rendererOf(text);
-  if (renderer === "foreign" || (renderer === "jinja" && hasTags(text))) return "foreign";
-  return [{ text, map: SourceMap.identity(path, text.length), hosts: HOSTS, guessed: false, errors: [] }];
+  return [{ text, map: SourceMap.identity(path, text.length), hosts: hostsOf(workspace), guessed: false, errors: [] }];
+}
+
+function hostsOf({ options: { grains } }: Workspace): readonly Host[] {
+  return grains ? [String(grains.os_family ?? HOSTS[0]) as Host] : HOSTS;
+}
+
+function fileBelowRoot({ path, roots, sls }: TemplateRequest): string {
+  const stem = sls?.replaceAll(".", "/");
+  const named = [`${stem}.sls`, `${stem}/init.sls`].find((file) => path.endsWith(`/${file}`));
+  return named ?? roots.map((root) => pathBelow(root, path)).find((file) => file !== undefined) ?? basename(path);
 }

@@ -1,6 +1,7 @@
 import type { Template } from "../../jinja/syntax/ast.ts";
 import type { LexerOptions } from "../../jinja/syntax/lexer.ts";
 import { type CustomTag, parseTemplate } from "../../jinja/syntax/parse.ts";
+import { settingsFor } from "../../settings/settings.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 
 const customTags = new Map<string, CustomTag>([
@@ -18,6 +19,8 @@ const DATA_RENDERERS = new Set(["yaml", "yamlex", "json", "gpg", "nacl"]);
 
 /** What a file's first line says about how it is rendered: as data, as Jinja that writes data, or in another way. */
 export function rendererOf(text: string): "data" | "jinja" | "foreign" {
+  // Other delimiters make it another language.
+  if (/_string|_prefix/i.test(OPTIONS_LINE.exec(text)?.[1] ?? "")) return "foreign";
   const line = SHEBANG.exec(text)?.[1];
   if (line === undefined) return "jinja";
   const pipe = line.trim().replace(/^(yaml|json)_jinja$/, "jinja|$1");
@@ -28,21 +31,38 @@ export function rendererOf(text: string): "data" | "jinja" | "foreign" {
   return usesJinja ? "jinja" : "data";
 }
 
-/** The whitespace settings of a `#jinja2:` line, which Salt reads from 3008 on. They hold for imports too. */
-export function optionsOf(workspace: Workspace, path: string): LexerOptions {
+/** The whitespace settings of a `#jinja2:` line, which Salt reads from 3008 on, and then drops. */
+const optionsOf = query((workspace, path): LexerOptions | undefined => {
   const line = OPTIONS_LINE.exec(workspace.file(path)?.text ?? "");
-  if (!line || Number.parseInt(workspace.options.saltVersion ?? "3008", 10) < 3008) return {};
+  if (!line || isBefore3008(saltVersionOf(workspace, path))) return undefined;
   const isOn = (name: string): boolean => new RegExp(`"${name}"\\s*:\\s*true`, "i").test(line[1] ?? "");
-  return {
-    trimBlocks: isOn("trim_blocks"),
-    lstripBlocks: isOn("lstrip_blocks"),
-    keepTrailingNewline: isOn("keep_trailing_newline"),
-  };
-}
+  return { trimBlocks: isOn("trim_blocks"), lstripBlocks: isOn("lstrip_blocks"), start: line[0].length };
+});
 
 /** A file's Jinja, with Salt's tags. A file that can't be read is empty. */
 export const templateOf = query((workspace, path): Template => parseFile(workspace, path, optionsOf(workspace, path)));
 
-export function parseFile(workspace: Workspace, path: string, options: LexerOptions): Template {
+const templateUnder = query((workspace, key): Template => {
+  const [path, options] = JSON.parse(key) as [string, LexerOptions];
+  return parseFile(workspace, path, options);
+});
+
+/** The template at `path` as `importer` sees it: the importer's `#jinja2:` line counts, and its own does not. */
+export function importedBy(workspace: Workspace, importer: string, path: string): Template {
+  const options = optionsOf(workspace, importer);
+  if (!options && !optionsOf(workspace, path)) return templateOf(workspace, path);
+  return templateUnder(workspace, JSON.stringify([path, { ...options, start: 0 }]));
+}
+
+function parseFile(workspace: Workspace, path: string, options: LexerOptions | undefined): Template {
   return parseTemplate(path, workspace.file(path)?.text ?? "", { ...options, customTags });
+}
+
+export function saltVersionOf(workspace: Workspace, path: string): string | undefined {
+  const grain = workspace.options.grains?.saltversion;
+  return settingsFor(workspace, path).saltVersion ?? (typeof grain === "string" ? grain : undefined);
+}
+
+export function isBefore3008(version: string | undefined): boolean {
+  return version !== undefined && Number.parseInt(version, 10) < 3008;
 }

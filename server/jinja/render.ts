@@ -1,0 +1,90 @@
+import type { Environment, TemplateError } from "./environment.ts";
+import { Coverage } from "./guess/coverage.ts";
+import { Guesser } from "./guess/guesser.ts";
+import { evaluate } from "./run/evaluate.ts";
+import { runTemplate, topScope } from "./run/modules.ts";
+import { Runtime } from "./run/runtime.ts";
+import { SourceMap } from "./source-map.ts";
+import type { Template } from "./syntax/ast.ts";
+import { parseTemplate } from "./syntax/parse.ts";
+import { MAX_STEPS, metered } from "./values/budget.ts";
+import { OverBudget } from "./values/failure.ts";
+import { Unknown } from "./values/unknown.ts";
+import type { Value } from "./values/value.ts";
+
+export interface Rendered {
+  /** After an error: as much as could be rendered. */
+  readonly text: string;
+  readonly map: SourceMap;
+  /** It took a branch on an unknown value, or took a default for data that may well exist. */
+  readonly guessed: boolean;
+  readonly errors: readonly TemplateError[];
+}
+
+export interface RenderOptions {
+  readonly maxRenderings?: number;
+  /** Puts back the final newline, which Jinja drops. */
+  readonly restoreNewline?: boolean;
+}
+
+const MAX_RENDERINGS = 12;
+
+/**
+ * The ways in which a template can come out. The first is the closest to all unknown data being absent;
+ * the others take each branch of each unknown condition, as far as the budget goes.
+ * Each gets a new environment, since a template can change the data in it.
+ */
+export function renderTemplate(
+  template: Template,
+  environmentFor: (guesser: Guesser) => Environment,
+  { maxRenderings = MAX_RENDERINGS, restoreNewline = false }: RenderOptions = {},
+): Rendered[] {
+  const { path, text } = template;
+  const renderings: Rendered[] = [];
+  const coverage = new Coverage();
+  let steps = 0;
+  for (let guesser: Guesser | undefined = new Guesser(coverage); guesser; ) {
+    const runtime = new Runtime(template, environmentFor(guesser), guesser);
+    const { output, errors } = runtime;
+    steps += withinBudget(runtime, () => {
+      runTemplate(topScope(runtime, template));
+      if (restoreNewline && text.endsWith("\n"))
+        output.write("\n", { path, start: text.length - 1, end: text.length }, true, undefined);
+    });
+    renderings.push({ text: output.text, map: new SourceMap(path, output.segments), guessed: guesser.guessed, errors });
+    const goesOn = renderings.length < maxRenderings && steps < MAX_STEPS && errors.at(-1)?.kind !== "limit";
+    const plan = goesOn ? coverage.nextPlan() : undefined;
+    guesser = plan && new Guesser(coverage, plan);
+  }
+  return renderings;
+}
+
+/**
+ * The value of an expression that is written with no braces. It is unknown after an error,
+ * and `guessed` if a branch was taken on an unknown or a default was assumed.
+ */
+export function evaluateExpression(source: string, environment: Environment): { value: Value; guessed: boolean } {
+  const template = parseTemplate("", `{{ ${source} }}`);
+  const [output, ...others] = template.body;
+  const runtime = new Runtime(template, environment, new Guesser(new Coverage()));
+  let value: Value = new Unknown(source);
+  if (output?.kind === "output" && others.length === 0 && template.errors.length === 0)
+    withinBudget(runtime, () => {
+      value = evaluate(output.value, topScope(runtime, template));
+    });
+  return { value, guessed: runtime.guesser.guessed };
+}
+
+function withinBudget(runtime: Runtime, work: () => void): number {
+  return metered(() => {
+    try {
+      work();
+    } catch (failure) {
+      // JavaScript's own limits come first for data that holds itself, or an endless chain of operators.
+      if (!(failure instanceof OverBudget || failure instanceof RangeError)) throw failure;
+      const message = failure instanceof OverBudget ? failure.message : "This template nests too deeply.";
+      const { start, end } = runtime.statement;
+      runtime.report("limit", { path: runtime.template.path, start, end }, message);
+    }
+  });
+}

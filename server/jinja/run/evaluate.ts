@@ -1,0 +1,176 @@
+import type { Site } from "../guess/coverage.ts";
+import { applyNamed, callValue } from "../library/apply.ts";
+import { jinjaGlobal } from "../library/globals.ts";
+import type { Arguments, Compare, Expression, Name } from "../syntax/ast.ts";
+import { ABSENT, attributeOf, itemOf, sliceOf } from "../values/access.ts";
+import { spend } from "../values/budget.ts";
+import { asDict, asNumber, asText, exactInteger, itemsOf, known, truthOf } from "../values/coerce.ts";
+import { derived } from "../values/derive.ts";
+import { comparison, operate } from "../values/operators.ts";
+import { More, negation, Unknown } from "../values/unknown.ts";
+import { Dict, Float, type Keywords, NO_KEYWORDS, Sequence, Undefined, type Value } from "../values/value.ts";
+import type { Scope } from "./scope.ts";
+
+/** The name under which a block's text waits for its filters. No template can write it. */
+export const CAPTURED = "<captured>";
+const NOTHING = new Undefined("this inline if has no else", true);
+
+/** An expression's value. After an error it is unknown. */
+export function evaluate(node: Expression, scope: Scope): Value {
+  const { runtime, template } = scope.frame;
+  let value: Value;
+  spend(1);
+  try {
+    value = compute(node, scope);
+  } catch (failure) {
+    value = runtime.recover(failure, template.path, node);
+  }
+  runtime.environment.observe?.(node, value, template.path);
+  return value;
+}
+
+function compute(node: Expression, scope: Scope): Value {
+  const { runtime } = scope.frame;
+  switch (node.kind) {
+    case "literal":
+      if (typeof node.value !== "number") return node.value;
+      return node.isFloat ? new Float(node.value) : exactInteger(node.value);
+    case "name":
+      return variable(node, scope);
+    case "attribute":
+      return attributeOf(evaluate(node.object, scope), node.name);
+    case "item": {
+      const args = [evaluate(node.object, scope), evaluate(node.key, scope)];
+      return runtime.attempt("item", args, ([object = null, key = null]) => itemOf(object, key));
+    }
+    case "slice": {
+      const args = [node.object, node.from, node.to, node.step].map((part) => (part ? evaluate(part, scope) : null));
+      return runtime.attempt("slice", args, ([object = null, from = null, to = null, step = null]) =>
+        sliceOf(object, from, to, step),
+      );
+    }
+    case "list":
+      return node.items.map((item) => evaluate(item, scope));
+    case "tuple":
+      return new Sequence(
+        "tuple",
+        node.items.map((item) => evaluate(item, scope)),
+      );
+    case "dict":
+      return new Dict(node.pairs.map(({ key, value }) => [evaluate(key, scope), evaluate(value, scope)]));
+    case "call":
+      return callValue(evaluate(node.callee, scope), positional(node, scope, []), named(node, scope), runtime);
+    case "filter":
+    case "test": {
+      const args = positional(node, scope, [evaluate(node.subject, scope)]);
+      return applyNamed(node.kind, node.name, args, named(node, scope), runtime);
+    }
+    case "unary":
+      return unary(node.operator, evaluate(node.operand, scope));
+    case "binary": {
+      const args = [evaluate(node.left, scope), evaluate(node.right, scope)];
+      return runtime.attempt(node.operator, args, ([left = null, right = null]) => operate(node.operator, left, right));
+    }
+    case "compare":
+      return compareAll(node, scope);
+    case "logical": {
+      // `value or "fallback"` picks a text, not a branch, so it is not worth another rendering.
+      const isFallback = node.operator === "or" && node.right.kind === "literal" && Boolean(node.right.value);
+      const [left, truth] = branchOn(node.left, scope, isFallback ? undefined : node.left);
+      return truth === (node.operator === "or") ? left : evaluate(node.right, scope);
+    }
+    case "conditional":
+      if (holds(node.test, scope)) return evaluate(node.whenTrue, scope);
+      return node.whenFalse ? evaluate(node.whenFalse, scope) : NOTHING;
+    case "captured":
+      return scope.find(CAPTURED)?.value ?? "";
+    case "missing":
+      return new Unknown(`missing@${node.start}`);
+  }
+}
+
+/** Whether a condition holds. One that is unknown is decided, part by part. */
+export function holds(node: Expression, scope: Scope): boolean {
+  if (node.kind === "unary" && node.operator === "not") return !holds(node.operand, scope);
+  if (node.kind !== "logical") return branchOn(node, scope, node)[1];
+  if (node.operator === "or") return holds(node.left, scope) || holds(node.right, scope);
+  return holds(node.left, scope) && holds(node.right, scope);
+}
+
+function branchOn(node: Expression, scope: Scope, site: Site | undefined): [Value, boolean] {
+  const { runtime, template } = scope.frame;
+  const { guesser } = runtime;
+  const outer = guesser.doubt;
+  guesser.doubt = undefined;
+  const value = evaluate(node, scope);
+  let truth: boolean | Unknown;
+  try {
+    truth = truthOf(value);
+  } catch (failure) {
+    truth = runtime.recover(failure, template.path, node);
+  }
+  if (truth instanceof Unknown) truth = guesser.decide(truth, site);
+  else if (guesser.doubt && site) guesser.tookInDoubt(site, truth, guesser.doubt);
+  guesser.addDoubt(outer);
+  return [value, truth];
+}
+
+function variable({ name }: Name, scope: Scope): Value {
+  const { runtime } = scope.frame;
+  const binding = scope.find(name);
+  if (binding) {
+    if (binding.doubt) runtime.guesser.addDoubt(binding.doubt);
+    if (binding.origin) runtime.origin = binding.origin;
+    return binding.value;
+  }
+  const value = runtime.environment.global(name);
+  if (value !== undefined) return value;
+  const { lenient } = runtime.environment;
+  return (
+    jinjaGlobal(name) ?? (lenient ? new Unknown(name, { whenAbsent: ABSENT }) : new Undefined(`'${name}' is undefined`))
+  );
+}
+
+function unary(operator: "not" | "-" | "+", operand: Value): Value {
+  if (operator === "not") {
+    const truth = truthOf(operand);
+    return truth instanceof Unknown ? negation(truth) : !truth;
+  }
+  if (operand instanceof Unknown) return derived(operator, [operand]);
+  const number = operator === "-" ? -asNumber(operand) : asNumber(operand);
+  return operand instanceof Float ? new Float(number) : number + 0;
+}
+
+function compareAll({ operators, operands }: Compare, scope: Scope): Value {
+  const unknowns: Unknown[] = [];
+  let left = evaluate(operands[0] as Expression, scope);
+  for (const [index, operator] of operators.entries()) {
+    const right = evaluate(operands[index + 1] as Expression, scope);
+    // Both spellings of a comparison get one unknown, so that they never agree.
+    const opposite = operator === "!=" ? "==" : operator === "not in" ? "in" : operator === ">=" ? "<" : undefined;
+    const result = scope.frame.runtime.attempt(opposite ?? operator, [left, right], ([a = null, b = null]) => {
+      const answer = comparison(operator, a, b);
+      return opposite ? unary("not", answer) : answer;
+    });
+    const truth = opposite ? unary("not", result) : result;
+    if (truth === false) return false;
+    if (truth instanceof Unknown) unknowns.push(truth);
+    left = right;
+  }
+  return unknowns.length > 1 ? derived("all", unknowns) : (unknowns[0] ?? true);
+}
+
+export function positional(node: Arguments, scope: Scope, args: Value[]): Value[] {
+  for (const arg of node.args) args.push(evaluate(arg, scope));
+  if (!node.moreArgs) return args;
+  const more = itemsOf(evaluate(node.moreArgs, scope));
+  return [...args, ...more.map((item) => (item instanceof More ? known(item) : item))];
+}
+
+export function named(node: Arguments, scope: Scope): Keywords {
+  if (node.keywords.length === 0 && !node.moreKeywords) return NO_KEYWORDS;
+  const keywords = new Map(node.keywords.map(({ name, value }) => [name, evaluate(value, scope)]));
+  if (node.moreKeywords)
+    for (const [key, value] of asDict(evaluate(node.moreKeywords, scope)).entries()) keywords.set(asText(key), value);
+  return keywords;
+}

@@ -1,0 +1,86 @@
+import { callValue } from "../library/apply.ts";
+import type { CallBlock, Macro } from "../syntax/ast.ts";
+import { walk } from "../syntax/walk.ts";
+import { raise } from "../values/failure.ts";
+import { Unknown } from "../values/unknown.ts";
+import { Dict, Instance, type Keywords, Sequence, Undefined, type Value } from "../values/value.ts";
+import { evaluate, named, positional } from "./evaluate.ts";
+import { executeAll } from "./execute.ts";
+import type { Runtime } from "./runtime.ts";
+import type { Scope } from "./scope.ts";
+
+/** How often a macro may call itself on a guess. Unknown data has no bottom, so something has to end the descent. */
+const MAX_GUESSED_RECURSION = 2;
+
+export class MacroValue extends Instance {
+  readonly type = "Macro";
+  private guessedCalls = 0;
+
+  constructor(
+    readonly name: string,
+    readonly node: Macro | CallBlock,
+    readonly scope: Scope,
+  ) {
+    super();
+  }
+
+  override attribute(name: string): Value | undefined {
+    return name === "name" ? this.name : undefined;
+  }
+
+  override call(args: readonly Value[], keywords: Keywords, runtime: Runtime): Value {
+    const guesses = runtime.guess && [...args, ...keywords.values()].some((arg) => arg instanceof Unknown) ? 1 : 0;
+    if (guesses && this.guessedCalls >= MAX_GUESSED_RECURSION) return "";
+    const scope = this.bind(args, keywords);
+    this.guessedCalls += guesses;
+    runtime.origin = runtime.capture(() => executeAll(this.node.body, scope));
+    this.guessedCalls -= guesses;
+    return runtime.origin.text;
+  }
+
+  private bind(args: readonly Value[], keywords: Keywords): Scope {
+    const { parameters } = this.node;
+    const scope = this.scope.child();
+    const { doubt } = scope.frame.runtime.guesser;
+    const set = (name: string, value: Value): unknown => scope.bindings.set(name, { value, doubt });
+    const unused = new Map(keywords);
+    for (const [index, { name, fallback }] of parameters.entries()) {
+      let value = index < args.length ? args[index] : unused.get(name);
+      if (index >= args.length) unused.delete(name);
+      if (value === undefined)
+        value = fallback ? evaluate(fallback, scope) : new Undefined(`parameter '${name}' was not provided`);
+      set(name, value);
+    }
+    const mentioned = namesIn(this.node);
+    if (mentioned.has("caller") && !scope.bindings.has("caller")) {
+      set("caller", unused.get("caller") ?? new Undefined("No caller defined"));
+      unused.delete("caller");
+    }
+    const takes = (name: string): boolean => mentioned.has(name) && !scope.bindings.has(name);
+    if (takes("kwargs")) set("kwargs", new Dict(unused));
+    else for (const name of unused.keys()) raise(`macro '${this.name}' takes no keyword argument '${name}'`);
+    if (takes("varargs")) set("varargs", new Sequence("tuple", args.slice(parameters.length)));
+    else if (args.length > parameters.length)
+      raise(`macro '${this.name}' takes not more than ${parameters.length} argument(s)`);
+    return scope;
+  }
+}
+
+const mentions = new WeakMap<object, Set<string>>();
+
+/** A macro takes `varargs`, `kwargs` and `caller` only if its body names them. */
+function namesIn(macro: Macro | CallBlock): ReadonlySet<string> {
+  const names = mentions.get(macro) ?? new Set();
+  if (!mentions.has(macro)) {
+    walk(macro.body, (node) => void (node.kind === "name" && names.add(node.name)));
+    mentions.set(macro, names);
+  }
+  return names;
+}
+
+export function callWithBlock(node: CallBlock, scope: Scope): Value {
+  const { call } = node;
+  if (call.kind !== "call") return "";
+  const keywords = new Map(named(call, scope)).set("caller", new MacroValue("caller", node, scope));
+  return callValue(evaluate(call.callee, scope), positional(call, scope, []), keywords, scope.frame.runtime);
+}

@@ -1,0 +1,154 @@
+import { hasUnknown, UNKNOWN } from "../../text/unknown.ts";
+import { applyNamed } from "../library/apply.ts";
+import type { Expression, FromImport, Import, Include, Template } from "../syntax/ast.ts";
+import { asText, itemsOf } from "../values/coerce.ts";
+import { sketch } from "../values/derive.ts";
+import { Unknown } from "../values/unknown.ts";
+import { Instance, NO_KEYWORDS, Sequence, Undefined, type Value } from "../values/value.ts";
+import { declareBlocks } from "./blocks.ts";
+import { evaluate } from "./evaluate.ts";
+import { executeAll, spanOf } from "./execute.ts";
+import type { Output } from "./output.ts";
+import type { Runtime } from "./runtime.ts";
+import { type Binding, type Frame, Scope } from "./scope.ts";
+
+/** A template that has run: its variables and macros, and what it wrote. */
+export class Module extends Instance {
+  readonly type = "TemplateModule";
+
+  constructor(
+    readonly top: Scope,
+    readonly output: Output,
+  ) {
+    super();
+  }
+
+  exported(name: string): Binding | undefined {
+    const binding = this.top.bindings.get(name);
+    return binding?.isImported || name.startsWith("_") ? undefined : binding;
+  }
+
+  override attribute(name: string): Value | undefined {
+    const binding = this.exported(name);
+    this.top.frame.runtime.guesser.addDoubt(binding?.doubt);
+    return binding?.value;
+  }
+
+  override print(): string {
+    return this.output.text;
+  }
+}
+
+/** The top scope of a template that sees only the environment, or also what it `inherited`. */
+export function topScope(runtime: Runtime, template: Template, inherited?: Frame["inherited"]): Scope {
+  const variables = inherited ? undefined : runtime.environment.startingVariables?.();
+  const starting = (name: string): Binding | undefined => {
+    const value = variables?.get(name);
+    return value === undefined ? undefined : { value };
+  };
+  return new Scope({ runtime, template, inherited: inherited ?? starting, blocks: new Map() });
+}
+
+/** Runs a whole template, and then any that it extends. */
+export function runTemplate(top: Scope): void {
+  const { frame } = top;
+  const { runtime, template } = frame;
+  const { output } = runtime;
+  runtime.reportSyntaxOf(template);
+  declareBlocks(top);
+  executeAll(template.body, top);
+  runtime.output = output;
+  if (!frame.extended) return;
+  const parent = new Scope({ ...frame, template: frame.extended, extended: undefined }, undefined, top.bindings);
+  const via = spanOf(template.body.find(({ kind }) => kind === "extends") ?? runtime.statement, top);
+  output.splice(
+    runtime.capture(() => runTemplate(parent)),
+    via,
+    runtime.guess,
+  );
+}
+
+export function runExtends(name: Expression, scope: Scope): undefined {
+  const { frame } = scope;
+  const parent = find(name, scope, false);
+  if (parent instanceof Unknown || !parent) return;
+  frame.extended = parent;
+  // From here on only blocks count, so the rest is written where nobody reads it.
+  frame.runtime.output = frame.runtime.capture(() => {});
+}
+
+export function runImport(node: Import, scope: Scope): undefined {
+  const { runtime, template } = scope.frame;
+  let value: Value = moduleOf(node, scope) ?? null;
+  try {
+    if (node.filter) value = applyNamed("filter", node.filter, [value], NO_KEYWORDS, runtime);
+  } catch (failure) {
+    value = runtime.recover(failure, template.path, node);
+  }
+  scope.bindings.set(node.target.name, { value, isImported: !node.filter });
+  runtime.environment.observe?.(node.target, value, template.path);
+}
+
+export function runFromImport(node: FromImport, scope: Scope): undefined {
+  const { runtime, template } = scope.frame;
+  const module = moduleOf(node, scope);
+  for (const { name, alias } of node.names) {
+    const binding =
+      module instanceof Module
+        ? (module.exported(name) ?? { value: new Undefined(`the imported template does not export '${name}'`) })
+        : { value: new Unknown(`${module?.id}#${name}`) };
+    scope.bindings.set(alias.name, { ...binding, isImported: true });
+    runtime.environment.observe?.(alias, binding.value, template.path);
+  }
+}
+
+export function runInclude(node: Include, scope: Scope): undefined {
+  const { runtime } = scope.frame;
+  const module = moduleOf(node, scope);
+  if (module instanceof Module) runtime.output.splice(module.output, spanOf(node, scope), runtime.guess);
+  else if (module) runtime.output.write(UNKNOWN, spanOf(node, scope), false, runtime.guess);
+}
+
+function moduleOf(node: Import | FromImport | Include, scope: Scope): Module | Unknown | undefined {
+  const { runtime } = scope.frame;
+  const template = find(node.template, scope, node.kind === "include" && node.ignoreMissing);
+  if (template instanceof Unknown || !template) return template;
+  if (node.withContext) return runModule(runtime, template, scope.snapshot());
+  const module = runtime.modules.get(template) ?? runModule(runtime, template);
+  runtime.modules.set(template, module);
+  return module;
+}
+
+function runModule(runtime: Runtime, template: Template, inherited?: Frame["inherited"]): Module {
+  const top = topScope(runtime, template, inherited);
+  // A module is the same whichever branch imports it.
+  const { guess } = runtime;
+  runtime.guess = undefined;
+  const output = runtime.capture(() => runTemplate(top));
+  runtime.guess = guess;
+  return new Module(top, output);
+}
+
+/** The first template that exists among those named. What a missing one holds is unknown, unless it `mayBeMissing`. */
+function find(node: Expression, scope: Scope, mayBeMissing: boolean): Template | Unknown | undefined {
+  const { runtime, template } = scope.frame;
+  const value = evaluate(node, scope);
+  const names = Array.isArray(value) || value instanceof Sequence ? itemsOf(value) : [value];
+  const unknown = new Unknown(`template(${sketch(value)})`);
+  try {
+    for (const name of names) {
+      if (hasUnknown(asText(name))) return unknown;
+      const found = runtime.environment.load?.(asText(name));
+      if (found) return found;
+    }
+  } catch (failure) {
+    return runtime.recover(failure, template.path, node);
+  }
+  if (mayBeMissing) return undefined;
+  runtime.report(
+    "missing-template",
+    spanOf(node, scope),
+    `The template "${names.join('" or "')}" is not in the roots.`,
+  );
+  return unknown;
+}

@@ -1,0 +1,36 @@
+import { OverBudget } from "./failure.ts";
+
+export const MAX_STEPS = 3_000_000;
+export const MAX_DEPTH = 120;
+const MAX_CHARACTERS = 32_000_000;
+const CHARACTERS_PER_STEP = 64;
+
+/** Rendering is synchronous, so one counter serves, and every helper can charge it. */
+let stepsLeft = Number.POSITIVE_INFINITY;
+
+export function spend(steps: number): void {
+  stepsLeft -= steps;
+  if (stepsLeft < 0) throw new OverBudget("This template takes too many steps to render.");
+}
+
+/** Charges for a text, before it is made if it could be huge. */
+export function spendOnText(length: number): void {
+  checkLength(length);
+  spend(length / CHARACTERS_PER_STEP);
+}
+
+export function checkLength(length: number): void {
+  if (length > MAX_CHARACTERS) throw new OverBudget("This template makes too much text.");
+}
+
+/** Runs `work` with a budget of its own, and gives the steps that it took. */
+export function metered(work: () => void): number {
+  const outer = stepsLeft;
+  stepsLeft = MAX_STEPS;
+  try {
+    work();
+    return MAX_STEPS - stepsLeft;
+  } finally {
+    stepsLeft = outer;
+  }
+}

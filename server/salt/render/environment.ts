@@ -1,0 +1,157 @@
+import { posix } from "node:path";
+import type { Environment, Observer } from "../../jinja/environment.ts";
+import type { Guesser } from "../../jinja/guess/guesser.ts";
+import { BoundBuiltin } from "../../jinja/library/apply.ts";
+import { awareBuiltin, builtin, entryOf, type Library } from "../../jinja/library/builtin.ts";
+import { jinjaGlobal } from "../../jinja/library/globals.ts";
+import type { Template } from "../../jinja/syntax/ast.ts";
+import { ABSENT } from "../../jinja/values/access.ts";
+import { given, isTrue } from "../../jinja/values/coerce.ts";
+import { fromPlain } from "../../jinja/values/convert.ts";
+import { raise } from "../../jinja/values/failure.ts";
+import { str } from "../../jinja/values/print.ts";
+import { Unknown } from "../../jinja/values/unknown.ts";
+import { type Dict, Instance, type Value } from "../../jinja/values/value.ts";
+import type { SourceFile } from "../../text/source-file.ts";
+import { SALT_3006_FILTERS, SALT_FILTERS, SALT_TESTS } from "./filters.ts";
+import { SALT_FUNCTIONS } from "./functions.ts";
+import { typically } from "./grains.ts";
+import type { Roots } from "./roots.ts";
+
+/** What is the same in every rendering of a file. */
+export interface Setting {
+  readonly roots: Roots;
+  /** The file's path below its root. */
+  readonly file: string;
+  readonly sls: string;
+  readonly is3006: boolean;
+  /** Plain data. Without it the pillar is unknown. */
+  readonly pillar: object | undefined;
+  /** Further variables, as plain data. */
+  readonly context: Readonly<Record<string, unknown>>;
+  readonly observe: Observer | undefined;
+}
+
+const SALT_GLOBALS: Library = {
+  raise: awareBuiltin("msg", ([message]) => raise(str(message))),
+  ifelse: builtin("*", (args) =>
+    given(args.find((_, index) => index % 2 === 1 && isTrue(args[index - 1])) ?? args.at(-1)),
+  ),
+  show_full_context: builtin("", () => new Unknown("context")),
+};
+
+/** `salt`, and with a `prefix`, one of its modules. */
+class Functions extends Instance {
+  readonly type = "Loader";
+
+  constructor(private readonly prefix: string) {
+    super();
+  }
+
+  override attribute(key: string): Value {
+    const name = this.prefix + key;
+    if (!name.includes(".") && name !== "get" && name !== "keys") return new Functions(`${name}.`);
+    const known = entryOf(SALT_FUNCTIONS, name);
+    return known ? new BoundBuiltin(name, known) : new Unknown(`salt.${name}`, { whenAbsent: ABSENT });
+  }
+}
+
+const SALT = new Functions("");
+const OPTS = new Unknown("opts");
+const PILLAR = new Unknown("pillar");
+
+/** What a template sees of one minion, in one rendering. */
+export class SaltEnvironment implements Environment {
+  readonly filters: Library;
+  readonly tests = SALT_TESTS;
+  readonly observe: Observer | undefined;
+  readonly opts = OPTS;
+  private readonly made = new Map<string, Value | undefined>();
+  /** Jinja keeps templates by the name that was written, even a relative one. */
+  private readonly templates = new Map<string, Template>();
+  /** Where relative names start. It moves with each template that is loaded by its full name. */
+  private folder: string;
+  private place: ReadonlyMap<string, Value>;
+
+  constructor(
+    private readonly setting: Setting,
+    readonly grains: Dict,
+    readonly guesser: Guesser,
+  ) {
+    this.filters = setting.is3006 ? SALT_3006_FILTERS : SALT_FILTERS;
+    this.observe = setting.observe;
+    this.folder = folderOf(setting.file);
+    this.place = placeOf(setting.file, this.folder);
+  }
+
+  get pillar(): Value {
+    return this.global("pillar") ?? PILLAR;
+  }
+
+  global(name: string): Value | undefined {
+    const isOpen = name === "saltenv" && !this.setting.pillar;
+    if (isOpen) return typically("base", new Unknown(name), this.guesser);
+    if (!this.made.has(name)) this.made.set(name, this.make(name));
+    return this.made.get(name);
+  }
+
+  startingVariables(): ReadonlyMap<string, Value> {
+    return this.place;
+  }
+
+  load(name: string): Template | undefined {
+    const earlier = this.templates.get(name);
+    if (earlier) return earlier;
+    const isRelative = /^\.\.?(\/|$)/.test(name);
+    const file = isRelative ? posix.join(this.folder, name) : name;
+    if (!isRelative) this.folder = folderOf(file);
+    this.place = placeOf(name, this.folder);
+    const template = this.setting.roots.template(file);
+    if (template) this.templates.set(name, template);
+    return template;
+  }
+
+  fileAt(name: string): SourceFile | undefined {
+    return this.setting.roots.file(name);
+  }
+
+  private make(name: string): Value | undefined {
+    const { context, file, pillar, sls } = this.setting;
+    if (Object.hasOwn(context, name)) return fromPlain(context[name]);
+    const separator = entryOf({ slspath: "/", sls_path: "_", slsdotpath: ".", slscolonpath: ":" }, name);
+    if (separator) return folderOf(file).replaceAll("/", separator);
+    switch (name) {
+      case "salt":
+        return SALT;
+      case "grains":
+        return this.grains;
+      case "pillar":
+        return pillar ? fromPlain(pillar) : PILLAR;
+      case "opts":
+        return OPTS;
+      case "sls":
+        return sls;
+      case "saltenv":
+        return "base";
+      case "tplpath":
+      case "proxy":
+        return new Unknown(name);
+      case "odict":
+        return jinjaGlobal("dict");
+    }
+    const known = entryOf(SALT_GLOBALS, name);
+    return known && new BoundBuiltin(name, known);
+  }
+}
+
+function folderOf(file: string): string {
+  return file.slice(0, Math.max(0, file.lastIndexOf("/")));
+}
+
+function placeOf(file: string, folder: string): ReadonlyMap<string, Value> {
+  return new Map([
+    ["tplfile", file],
+    ["tpldir", folder || "."],
+    ["tpldot", folder.replaceAll("/", ".")],
+  ]);
+}

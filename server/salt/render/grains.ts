@@ -1,0 +1,76 @@
+import type { Guesser } from "../../jinja/guess/guesser.ts";
+import { fromPlain } from "../../jinja/values/convert.ts";
+import { Unknown } from "../../jinja/values/unknown.ts";
+import { Dict, type Value } from "../../jinja/values/value.ts";
+import { type BuiltInHost, UNIVERSAL_GRAINS } from "./hosts.ts";
+
+/** Noted as read where a template went through all the grains. */
+const ALL = "*";
+
+/** A value that is usual but not sure. A condition on it is tried again with `other`, which stands for any value. */
+export function typically(usual: Value, other: Unknown, guesser: Guesser): Value {
+  const subject = new Unknown(`unusual ${other.id}`);
+  return guesser.assumeNot({ kind: "true", subject, harmless: true }) ? usual : other;
+}
+
+export function grainOf(host: BuiltInHost, name: string): unknown {
+  if (name === ALL) return host;
+  return Object.hasOwn(host.fixed, name)
+    ? host.fixed[name]
+    : Object.hasOwn(host.typical, name)
+      ? host.typical[name]
+      : undefined;
+}
+
+/** The grains of a built-in host. It fills itself as it is read, and notes which were. */
+export class Grains extends Dict {
+  override rest: Unknown = new Unknown("grains");
+
+  constructor(
+    private readonly host: BuiltInHost,
+    private readonly saltVersion: string | undefined,
+    private readonly read: Set<string>,
+    private readonly guesser: Guesser,
+  ) {
+    super();
+  }
+
+  override get size(): number {
+    return this.entries().length;
+  }
+
+  override get(key: Value): Value | undefined {
+    const value = this.usual(key);
+    if (typeof key !== "string" || value === undefined) return value;
+    if (!Object.hasOwn(this.host.typical, key) || Object.hasOwn(this.host.fixed, key)) return value;
+    const range = key === "os" ? this.host.systems : undefined;
+    return typically(value, new Unknown(`grains:${key}`, { range }), this.guesser);
+  }
+
+  /** A grain as it is on the typical release: lookup tables are more use with that than with an unknown. */
+  usual(key: Value): Value | undefined {
+    if (typeof key !== "string") return super.get(key);
+    this.read.add(key);
+    if (super.get(key) === undefined) {
+      const value = this.initial(key);
+      if (value !== undefined) this.set(key, value);
+    }
+    return super.get(key);
+  }
+
+  override entries(): [Value, Value][] {
+    this.read.add(ALL);
+    for (const name of [...Object.keys({ ...this.host.typical, ...this.host.fixed }), ...UNIVERSAL_GRAINS])
+      this.usual(name);
+    return super.entries();
+  }
+
+  private initial(name: string): Value | undefined {
+    const { saltVersion } = this;
+    if (saltVersion && name === "saltversion") return saltVersion;
+    if (saltVersion && name === "saltversioninfo") return /^\d+(\.\d+)*/.exec(saltVersion)?.[0].split(".").map(Number);
+    const data = name === ALL ? undefined : grainOf(this.host, name);
+    if (data !== undefined) return fromPlain(data);
+    return UNIVERSAL_GRAINS.includes(name) ? new Unknown(`grains:${name}`) : undefined;
+  }
+}

@@ -1,0 +1,32 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Rendered } from "../../jinja/render.ts";
+import type { Host, Rendering } from "./rendering.ts";
+
+type Merged = Rendered & { readonly hosts: Host[] };
+
+/** Lists each result once, with its hosts. Every host's first result stays ahead of its others. */
+export function mergeRenderings(byHost: readonly [Host, readonly Rendered[]][]): Rendering[] {
+  const firsts: Merged[] = [];
+  const others: Merged[] = [];
+  for (const [host, results] of byHost) {
+    for (const [index, result] of results.entries()) {
+      if (results.slice(0, index).some((earlier) => areAlike(earlier, result))) continue;
+      const list = index === 0 ? firsts : others;
+      const twin = list.find((other) => other.guessed === result.guessed && areAlike(other, result));
+      if (twin) twin.hosts.push(host);
+      else list.push({ ...result, hosts: [host] });
+    }
+  }
+  return [...firsts, ...others];
+}
+
+/** The same text from other lines is not alike: a fix would have to edit those too. */
+function areAlike(a: Rendered, b: Rendered): boolean {
+  if (a.map === b.map) return true;
+  if (a.text !== b.text || a.map.segments.length !== b.map.segments.length) return false;
+  const sameSources = a.map.segments.every(({ source }, index) => {
+    const other = b.map.segments[index]?.source;
+    return source.start === other?.start && source.path === other.path;
+  });
+  return sameSources && isDeepStrictEqual(a.errors, b.errors);
+}

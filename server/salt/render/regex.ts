@@ -1,0 +1,79 @@
+import { type Context, createContext, runInContext } from "node:vm";
+import { spend } from "../../jinja/values/budget.ts";
+import { asExactText, type Given, isTrue } from "../../jinja/values/coerce.ts";
+import { notKnown, OverBudget } from "../../jinja/values/failure.ts";
+
+const SPELLINGS: Readonly<Record<string, string>> = { "\\A": "(?<![^])", "\\Z": "(?![^])", "(?P<": "(?<" };
+const TIMEOUT_MS = 200;
+const SAFE_WORK = 1e6;
+let watched: Context | undefined;
+
+/** A Python pattern. One that JavaScript has no equal for is unknown. */
+function compile(pattern: string, ignoreCase: boolean, multiline: boolean, flags: string): RegExp {
+  const [inline = "", letters = ""] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
+  const all = new Set(flags + letters + (ignoreCase ? "i" : "") + (multiline ? "m" : ""));
+  const respell = (piece: string, group: string | undefined): string => {
+    if (piece === "$" && !all.has("m")) return "(?=\\n?$)";
+    if (piece.startsWith("[")) return piece.replace(/^(\[\^?)\]/, "$1\\]");
+    return group ? `\\k<${group}>` : (SPELLINGS[piece] ?? piece.replace("{,", "{0,"));
+  };
+  const source = pattern
+    .slice(inline.length)
+    .replace(/\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P<|\(\?P=(\w+)\)|\{,|\$/gs, respell);
+  try {
+    return new RegExp(source, [...all].join(""));
+  } catch {
+    return notKnown();
+  }
+}
+
+/** Runs a match, under a timeout if the pattern could backtrack for long on this text. */
+function guarded<T>(regex: RegExp, text: string, work: () => T): T {
+  const repeats = regex.source.match(/[*+?{|]/g)?.length ?? 0;
+  if (!/\)[*+{]/.test(regex.source) && (text.length + 2) ** (repeats + 1) < SAFE_WORK) return work();
+  watched ??= createContext({});
+  watched.work = work;
+  const started = performance.now();
+  try {
+    return runInContext("work()", watched, { timeout: TIMEOUT_MS });
+  } catch (failure) {
+    if ((failure as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw failure;
+    throw new OverBudget("A regular expression in this template takes too long.");
+  } finally {
+    spend((performance.now() - started) * 1000);
+  }
+}
+
+/** `re.search`, or `anchored`, `re.match`, for a filter's text, pattern and two flags. */
+export function search(
+  [text, pattern, ignoreCase, multiline]: readonly Given[],
+  anchored: boolean,
+): RegExpExecArray | null {
+  const subject = asExactText(text);
+  const regex = compile(asExactText(pattern), isTrue(ignoreCase), isTrue(multiline), anchored ? "y" : "");
+  return guarded(regex, subject, () => regex.exec(subject));
+}
+
+/** `re.sub`. */
+export function substitute([text, pattern, replacement, ignoreCase, multiline]: readonly Given[]): string {
+  const subject = asExactText(text);
+  const regex = compile(asExactText(pattern), isTrue(ignoreCase), isTrue(multiline), "g");
+  const respell = (piece: string, number?: string, name?: string): string => {
+    const group = number ?? name;
+    if (group === undefined) return { $: "$$", "\\n": "\n", "\\t": "\t", "\\r": "\r", "\\\\": "\\" }[piece] ?? piece;
+    return group === "0" ? "$&" : /^\d/.test(group) ? `$${group.padStart(2, "0")}` : `$<${group}>`;
+  };
+  const by = asExactText(replacement).replace(/\\(\d\d?)|\\g<(\w+)>|\\.|\$/g, respell);
+  spend((subject.length * by.length) / 256);
+  return guarded(regex, subject, () => subject.replace(regex, by));
+}
+
+/** Python's `fnmatchcase`. */
+export function globMatches(pattern: string, text: string): boolean {
+  if (!/[*?[]/.test(pattern)) return pattern === text;
+  const respell = (piece: string): string => {
+    if (piece.length > 1 && piece[0] === "[") return piece.replaceAll("\\", "\\\\").replace("[!", "[^");
+    return piece[0] === "*" ? ".*" : piece === "?" ? "." : `\\${piece}`;
+  };
+  return search([text, `(?s)${pattern.replace(/\*+|\[!?.[^\]]*\]|[^\w ]/g, respell)}\\Z`], true) !== null;
+}
