@@ -7,7 +7,7 @@ import { Workspace } from "../../server/workspace/workspace.ts";
 import { listConnections } from "../../upgrade/index.ts";
 import type { Connection } from "../../upgrade/model/connection.ts";
 import { answer, plain } from "../messages.ts";
-import { addressOf } from "./page.ts";
+import { addressOf } from "./run-state.ts";
 import { forgetPassword, type Place } from "./surroundings.ts";
 
 const TITLE = "Add a connection";

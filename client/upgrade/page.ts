@@ -1,26 +1,9 @@
-import type { NamedConnection } from "../../upgrade/model/connection.ts";
-import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
+import type { HostState } from "../../upgrade/model/events.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
-import { isFailure, type Outcome, tally } from "../../upgrade/model/report.ts";
-import { counted, printable, someOf } from "../../upgrade/printable.ts";
+import { type Outcome, tally } from "../../upgrade/model/report.ts";
+import { counted, printable } from "../../upgrade/printable.ts";
 import { type Html, html, type Regions } from "../views/html.ts";
-
-/** `elsewhere`: another window or a terminal drives it. */
-export type Stage = "plan" | "running" | "stopping" | "elsewhere" | "resumable" | "finished";
-
-export type StepEvent = Extract<UpgradeEvent, { type: "step" }>;
-
-/** All that the view shows of a plan or a run. */
-export interface RunState {
-  stage: Stage;
-  plan: Plan;
-  waves: readonly Wave[];
-  hosts: ReadonlyMap<string, HostState>;
-  steps: ReadonlyMap<string, StepEvent>;
-  /** What Belay is waiting for. */
-  activity?: string;
-  halted: string | null;
-}
+import { addressOf, failedHosts, progressOf, type RunState, type Stage, type StepEvent, titleOf } from "./run-state.ts";
 
 const TONES: Partial<Record<Outcome | StepEvent["state"], string>> = {
   upgraded: "good",
@@ -35,26 +18,6 @@ const TONES: Partial<Record<Outcome | StepEvent["state"], string>> = {
 };
 
 const WAVE_NAMES: Record<Wave["kind"], string> = { master: "master", canary: "canaries", batch: "batch" };
-
-export function titleOf({ request: { target, to, orchestration } }: Plan): string {
-  const hosts = typeof target === "string" ? target : someOf(target, 3);
-  return printable(orchestration ? `Run ${orchestration} on ${hosts}` : `Upgrade ${hosts} to ${to}`);
-}
-
-export function addressOf(connection: NamedConnection): string {
-  if (connection.via === "api") return `${connection.user} at ${connection.url}`;
-  return connection.via === "ssh" ? `ssh ${connection.host}` : "this machine";
-}
-
-export function failedHosts({ hosts }: RunState): string[] {
-  return [...hosts.values()].filter(({ outcome }) => isFailure(outcome)).map(({ id }) => id);
-}
-
-export function progressOf({ waves, hosts }: RunState): { readonly done: number; readonly total: number } {
-  const ids = waves.flatMap((wave) => wave.hosts);
-  const outcomes = ids.map((id) => hosts.get(id)?.outcome ?? "not-started");
-  return { done: outcomes.filter((outcome) => outcome !== "not-started").length, total: ids.length };
-}
 
 export function upgradePage(state: RunState): Regions {
   const { plan, waves, hosts } = state;

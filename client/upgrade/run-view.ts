@@ -1,7 +1,7 @@
 import { ViewColumn, window } from "vscode";
-import { hostLog, listRuns, prepare, resume } from "../../upgrade/index.ts";
-import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
-import type { Plan } from "../../upgrade/model/plan.ts";
+import { hostLog, listConnections, listRuns, prepare, resume } from "../../upgrade/index.ts";
+import type { NamedConnection } from "../../upgrade/model/connection.ts";
+import type { UpgradeEvent } from "../../upgrade/model/events.ts";
 import { succeeded, tally } from "../../upgrade/model/report.ts";
 import type { UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { Prepared, Run, RunSummary } from "../../upgrade/model/run.ts";
@@ -10,7 +10,8 @@ import { answer, plain } from "../messages.ts";
 import { type Actions, Panel } from "../views/panel.ts";
 import type { ReadOnlyDocuments } from "../views/read-only.ts";
 import { changeOptions } from "./options.ts";
-import { failedHosts, type RunState, titleOf, upgradePage } from "./page.ts";
+import { upgradePage } from "./page.ts";
+import { addressOf, byId, failedHosts, type RunState, stateOfJournal, stateOfPlan, titleOf } from "./run-state.ts";
 import { lookUp, type Place, surroundingsAt } from "./surroundings.ts";
 
 const REDRAW_MS = 200;
@@ -30,27 +31,25 @@ export class RunView {
   private run: Run | undefined;
   private redraw: NodeJS.Timeout | undefined;
   private poll: NodeJS.Timeout | undefined;
-  /** Where the upgrader's events go: to the progress of preflight, and then here. */
-  private readonly relay: Relay;
 
   private constructor(
     private readonly desk: Desk,
     private readonly place: Place,
-    public state: RunState,
-    relay: Relay = {},
-  ) {
-    this.relay = relay;
-    relay.listener = (event) => this.take(event);
-  }
+    readonly state: RunState,
+    /** What was asked for, if that was in this window. */
+    private readonly request?: UpgradeRequest,
+  ) {}
 
   /** Runs preflight, which changes nothing, and shows the plan. */
   static async plan(desk: Desk, place: Place, request: UpgradeRequest): Promise<void> {
-    const relay: Relay = {};
-    const prepared = await lookUp(place, "Planning", (surroundings) => {
-      relay.listener = surroundings.onEvent;
-      return prepare(request, { ...surroundings, onEvent: (event) => relay.listener?.(event) });
-    });
-    const view = new RunView(desk, place, stateOfPlan(prepared.plan), relay);
+    let view: RunView | undefined;
+    const prepared = await lookUp(place, "Planning", (surroundings) =>
+      prepare(request, {
+        ...surroundings,
+        onEvent: (event) => (view ? view.take(event) : surroundings.onEvent?.(event)),
+      }),
+    );
+    view = new RunView(desk, place, stateOfPlan(prepared.plan), request);
     view.prepared = prepared;
     view.reveal();
   }
@@ -83,7 +82,7 @@ export class RunView {
   async resume(): Promise<void> {
     if (this.state.stage !== "resumable") return;
     await this.drive(() =>
-      resume(this.state.plan.run, { ...surroundingsAt(this.place), onEvent: this.relay.listener }),
+      resume(this.state.plan.run, { ...surroundingsAt(this.place), onEvent: (event) => this.take(event) }),
     );
   }
 
@@ -100,11 +99,7 @@ export class RunView {
       this.update({ stage: "stopping" });
     },
     resume: () => this.resume(),
-    retry: () => {
-      const { request } = this.state.plan;
-      const again = { ...request, target: failedHosts(this.state), targetType: undefined, canaryTarget: undefined };
-      return RunView.plan(this.desk, this.place, again);
-    },
+    retry: () => this.retry(),
     log: (host) => this.showLog(host),
   };
 
@@ -117,6 +112,23 @@ export class RunView {
     const { prepared } = this;
     this.prepared = undefined;
     if (prepared) await this.drive(async () => prepared.start({ force: objections.length > 0 }));
+  }
+
+  private async retry(): Promise<void> {
+    const { request, connection } = this.state.plan;
+    if (!this.request && request.orchestration) {
+      throw new Error("The journal doesn't keep an orchestration's pillar, so start this one again as you did before.");
+    }
+    // The run may come from another folder, where the same name means another master.
+    const isSame = (each: NamedConnection): boolean =>
+      each.name === connection.name && addressOf(each) === addressOf(connection);
+    if (request.connection !== undefined && !listConnections(this.place).some(isSame)) {
+      throw new Error(
+        `This run's connection, ${connection.name} (${addressOf(connection)}), is not in belay.yaml here.`,
+      );
+    }
+    const failed = { target: failedHosts(this.state), targetType: undefined, canaryTarget: undefined };
+    await RunView.plan(this.desk, this.place, { ...request, ...failed });
   }
 
   private async drive(begin: () => Promise<Run>): Promise<void> {
@@ -167,28 +179,4 @@ export class RunView {
     const document = await this.desk.logs.write(`${encodeURIComponent(host)}.log`, run, text);
     await window.showTextDocument(document, ViewColumn.Beside);
   }
-}
-
-interface Relay {
-  listener?: (event: UpgradeEvent) => void;
-}
-
-function byId(hosts: readonly HostState[]): Map<string, HostState> {
-  return new Map(hosts.map((host) => [host.id, host]));
-}
-
-function stateOfPlan(plan: Plan): RunState {
-  const hosts = byId(plan.hosts.map((host) => ({ ...host, phase: "queued" })));
-  return { stage: "plan", plan, waves: plan.waves, hosts, steps: new Map(), halted: null };
-}
-
-function stateOfJournal({ plan, state, waves, hosts, halted }: RunSummary): RunState {
-  return {
-    stage: state === "running" ? "elsewhere" : state,
-    plan,
-    waves,
-    hosts: byId(hosts),
-    steps: new Map(),
-    halted,
-  };
 }

@@ -9,8 +9,8 @@ import { answer, plain } from "../messages.ts";
 import { ReadOnlyDocuments } from "../views/read-only.ts";
 import { chooseConnection, forgetChosenPassword } from "./connections.ts";
 import { DRIVEN_RUNS } from "./driven-runs.ts";
-import { progressOf, titleOf } from "./page.ts";
 import { askExpectedVersion, askIfOrchestration, askOfferedVersion, askOrchestration, askTarget } from "./questions.ts";
+import { progressOf, titleOf } from "./run-state.ts";
 import { type Desk, RunView } from "./run-view.ts";
 import type { Place } from "./surroundings.ts";
 
