@@ -1,14 +1,15 @@
 import type { Span } from "../../text/span.ts";
 import { UNKNOWN } from "../../text/unknown.ts";
 import { join } from "../../workspace/paths.ts";
-import { definitionsAt, manifestAt, type Unit } from "../project/outline.ts";
+import { holdsClue } from "../project/clues.ts";
+import { definitionsAt, manifestAt, moduleOf, type Unit } from "../project/outline.ts";
 import type { Project } from "../project/project.ts";
 import type { Definition } from "../syntax/ast.ts";
 import { Catalog, Resource, type Settings } from "./catalog.ts";
-import { evaluate, evaluateBlock } from "./evaluate.ts";
+import { evaluate, evaluateBlock, variable } from "./evaluate.ts";
 import { lookUp } from "./lookup.ts";
 import { Scope } from "./scope.ts";
-import { Unknown, type Value } from "./values.ts";
+import { identify, Unknown, type Value } from "./values.ts";
 import type { World } from "./world.ts";
 
 /** Expressions for one catalog. Past it the rest is unknown, so that no loop or recursion can hang Belay. */
@@ -34,6 +35,8 @@ export class Compiler {
     readonly project: Project,
     readonly world: World,
     private readonly entry: Unit,
+    /** Without this, a module that holds no clue and is given none stays an empty class. */
+    private readonly isThorough: boolean,
   ) {
     const at = { path: entry.path, start: 0, end: 0 };
     this.mainStage = this.add(new Resource("stage", "main", new Map(), at), undefined);
@@ -73,7 +76,7 @@ export class Compiler {
     if (!container) return;
     this.add(resource, resource.type === "stage" ? undefined : container);
     const unit = this.project.find("define", resource.type);
-    if (unit) this.instances.push({ resource, unit, declarer: scope });
+    if (unit && this.isWanted(unit, resource, scope)) this.instances.push({ resource, unit, declarer: scope });
   }
 
   declareClass(name: string, declarer: Scope, at: Span, settings: Settings, given?: Unit): Resource | undefined {
@@ -84,7 +87,7 @@ export class Compiler {
     const stage = this.catalog.find("stage", resource.text("stage") ?? "");
     this.add(resource, stage ?? container.ancestors.at(-1) ?? this.mainStage);
     const unit = given ?? this.project.find("class", name);
-    if (unit) this.evaluateClass(unit, declarer, resource);
+    if (unit && this.isWanted(unit, resource, declarer)) this.evaluateClass(unit, declarer, resource);
     return resource;
   }
 
@@ -93,6 +96,12 @@ export class Compiler {
     const unit = this.classScopes.has(name) ? undefined : this.project.find("class", name);
     if (unit) this.evaluateClass(unit, this.top, undefined);
     return this.classScopes.get(name);
+  }
+
+  private isWanted(unit: Unit, { title, settings }: Resource, declarer: Scope): boolean {
+    if (this.isThorough || this.project.mayMatter(unit) || unit.path === declarer.place.path) return true;
+    if (variable("module_name", declarer) === moduleOf(unit)) return true;
+    return holdsClue(identify([title, [...settings.values()].map(({ value }) => value)]));
   }
 
   private add(resource: Resource, container: Resource | undefined): Resource {
@@ -135,7 +144,7 @@ export class Compiler {
     const { parameters = [], body = [] } = this.definitionOf(unit) ?? {};
     for (const [name, { value }] of container?.settings ?? []) scope.variables.set(name, value);
     scope.variables.set("title", title).set("name", container?.value("name") ?? title);
-    scope.variables.set("module_name", unit.name.split("::")[0]);
+    scope.variables.set("module_name", moduleOf(unit));
     for (const parameter of parameters) {
       const key = `${title}::${parameter.name}`;
       const isGiven = container?.settings.has(parameter.name);

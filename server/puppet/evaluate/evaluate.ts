@@ -32,7 +32,7 @@ export function evaluate(node: Expression, scope: Scope): Value {
   const { compiler } = scope;
   if (--compiler.fuel < 0 || compiler.depth > MAX_DEPTH) return new Unknown("out of reach");
   compiler.depth++;
-  const value = valueOf(node, scope);
+  const value = compute(node, scope);
   compiler.depth--;
   return bounded(value);
 }
@@ -56,7 +56,7 @@ export function variable(name: string, scope: Scope): Value {
   return cut > 0 ? new Unknown(canonical(name)) : compiler.world.fact(local === "facts" ? local : `facts.${local}`);
 }
 
-function valueOf(node: Expression, scope: Scope): Value {
+function compute(node: Expression, scope: Scope): Value {
   const { world } = scope.compiler;
   switch (node.kind) {
     case "literal":

@@ -75,7 +75,7 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   dig,
   get: ([value, path, fallback], scope, node) => dig([value, ...textOf(path).split(".")], scope, node) ?? fallback,
   member: ([list, item], scope, node) => isIn(node, item, list, scope.compiler.world),
-  file: ([name], scope) => scope.compiler.project.moduleFile("files", textOf(name)) ?? NOT_KNOWN,
+  file: ([name], scope) => scope.compiler.project.moduleFile("files", textOf(name))?.text ?? NOT_KNOWN,
   template,
   epp: template,
   inline_template: ([text, hash], scope) => renderTemplate(textOf(text), hash, scope),
@@ -154,7 +154,7 @@ function dig([whole, ...keys]: Value[], scope: Scope, node: Node<"call">): Value
 }
 
 function template([name, hash]: Value[], scope: Scope): Value {
-  const text = scope.compiler.project.moduleFile("templates", textOf(name));
+  const text = scope.compiler.project.moduleFile("templates", textOf(name))?.text;
   return text === undefined ? NOT_KNOWN : renderTemplate(text, hash, scope);
 }
 

@@ -20,9 +20,8 @@ export function renderTemplate(template: string, parameters: Value, scope: Scope
     const code = tag.replace(/^[-=]|-$/g, "").trim();
     if (tag.startsWith("=")) {
       const name = /^[@$]([\w:]+)$/.exec(code)?.[1];
-      const valueOf = (it: string): Value =>
-        (isHash(parameters) ? parameters.get(it) : undefined) ?? variable(it, scope);
-      text += name && depth === 0 ? textOf(valueOf(name)) : UNKNOWN;
+      const given = (it: string): Value => (isHash(parameters) ? parameters.get(it) : undefined) ?? variable(it, scope);
+      text += name && depth === 0 ? textOf(given(name)) : UNKNOWN;
     } else if (!/^[#|]/.test(code)) {
       if (/^(if|unless|case)\b|(\bdo|\{)( *\|[^|]*\|)?$/.test(code) && !code.startsWith("}")) depth++;
       else if (/^(end|\})$/.test(code)) depth = Math.max(0, depth - 1);

@@ -3,6 +3,7 @@ import { filesUnder } from "../../workspace/walk.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { valueAt, type YamlNode } from "../../yaml/node.ts";
 import { parseYaml } from "../../yaml/parse.ts";
+import { fileHoldsClue } from "./clues.ts";
 import { homesIn } from "./layout.ts";
 
 const DATA_FOLDERS = ["data", "hieradata", "hiera"];
@@ -11,6 +12,7 @@ const FOR_ALL_HOSTS = /^(common|defaults?|global)\./;
 interface Source {
   readonly path: string;
   readonly inModule: boolean;
+  readonly hasClue: boolean;
 }
 
 /** The data files that set each key. They are only skimmed here: few keys are ever asked for. */
@@ -19,8 +21,10 @@ const sourcesIn = query((workspace, root): ReadonlyMap<string, readonly Source[]
   for (const home of homesIn(workspace, root)) {
     for (const path of DATA_FOLDERS.flatMap((folder) => filesUnder(workspace, join(home, folder)))) {
       const text = /\.e?ya?ml$/.test(path) ? (workspace.file(path)?.text ?? "") : "";
-      const source = { path, inModule: home !== root };
-      for (const [, key = ""] of text.matchAll(/^["']?([\w:]+)["']?[ \t]*:(?=\s)/gm)) {
+      const [, ...pieces] = text.split(/^["']?([\w:]+)["']?[ \t]*:(?=\s)/m);
+      for (let index = 0; index < pieces.length; index += 2) {
+        const [key = "", value = ""] = pieces.slice(index, index + 2);
+        const source = { path, inModule: home !== root, hasClue: fileHoldsClue(value) };
         sources.get(key)?.push(source) ?? sources.set(key, [source]);
       }
     }
@@ -38,4 +42,8 @@ export function hieraChoices(workspace: Workspace, root: string, key: string): (
   const sources = hidesModules ? all.filter(({ inModule }) => !inModule) : all;
   const values = sources.map(({ path }) => valueAt(dataAt(workspace, path), key));
   return sources.some(isCommon) ? values : [undefined, ...values];
+}
+
+export function keysWithClues(workspace: Workspace, root: string): string[] {
+  return [...sourcesIn(workspace, root)].flatMap(([key, sources]) => (sources.some((it) => it.hasClue) ? key : []));
 }

@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { UNKNOWN } from "../../text/unknown.ts";
 import { query } from "../../workspace/workspace.ts";
-import { type Block, canonical, type Definition, type Expression, plainText, walk } from "../syntax/ast.ts";
+import { type Block, canonical, type Definition, walk } from "../syntax/ast.ts";
 import { type Manifest, parseManifest } from "../syntax/parse.ts";
+import { holdsClue } from "./clues.ts";
 
 /** A class, defined type, function or node; or the statements at the top of a file, which count as a node. */
 export interface Unit {
@@ -10,9 +12,14 @@ export interface Unit {
   readonly path: string;
   /** Its place among the file's definitions, or -1 for the top. */
   readonly index: number;
-  /** The classes and types that it may declare, as far as the text shows. */
+  /** The classes, types and Hiera keys that it may use, as far as the text shows. `$name` only reads a class. */
   readonly mentions: readonly string[];
+  /** The files and templates that it may use, as `MODULE/PATH`. The module may be unknown. */
+  readonly files: readonly string[];
+  readonly hasClue: boolean;
 }
+
+const MODULE_FILE = /^(?:puppet:\/\/[^/]*\/modules\/)?([\w\uFDD0]+\/[\w./-]+)$/;
 
 export const manifestAt = query((workspace, path): Manifest => parseManifest(workspace.file(path)?.text ?? ""));
 
@@ -28,24 +35,41 @@ export const definitionsAt = query((workspace, path): readonly Definition[] => {
 
 /** Holds no offsets, so that most edits leave it, and the index that is made of it, as it was. */
 export const unitsAt = query((workspace, path): readonly Unit[] => {
-  const units = definitionsAt(workspace, path).map(({ keyword, name, parent, body }, index): Unit => {
-    return { keyword, name, path, index, mentions: [...(parent ? [parent] : []), ...mentionsIn(body)] };
+  const units = definitionsAt(workspace, path).map(({ keyword, name, parent, parameters, body }, index): Unit => {
+    const skimmed = skim([...parameters.flatMap((parameter) => parameter.default ?? []), ...body]);
+    return { keyword, name, path, index, ...skimmed, mentions: [...(parent ? [parent] : []), ...skimmed.mentions] };
   });
   const { body } = manifestAt(workspace, path);
   if (body.every(({ kind }) => kind === "definition")) return units;
-  return [...units, { keyword: "node", name: "", path, index: -1, mentions: mentionsIn(body) }];
+  return [...units, { keyword: "node", name: "", path, index: -1, ...skim(body) }];
 }, isDeepStrictEqual);
 
-function mentionsIn(body: Block): string[] {
-  const names = new Set<string>();
-  const note = (node: Expression, parent: Expression | undefined): void => {
-    const isCallee = parent?.kind === "call" && parent.callee === node;
-    const text = parent?.kind === "access" || isCallee ? undefined : plainText(node);
-    if (text && /^[\w:]+$/.test(text)) names.add(canonical(text));
-  };
+function skim(code: Block): Pick<Unit, "mentions" | "files" | "hasClue"> {
+  const mentions = new Set<string>();
+  const files = new Set<string>();
+  let hasClue = false;
   walk(
-    body.filter(({ kind }) => kind !== "definition"),
-    note,
+    code.filter(({ kind }) => kind !== "definition"),
+    (node, parent) => {
+      if (node.kind === "variable" && /\w::/.test(node.name))
+        mentions.add(`$${canonical(node.name.replace(/::\w+$/, ""))}`);
+      if (node.kind !== "name" && node.kind !== "string") return;
+      const text =
+        node.kind === "name" ? node.name : node.parts.map((it) => (it.kind === "chunk" ? it.text : UNKNOWN)).join("");
+      const isCallee = parent?.kind === "call" && parent.callee === node;
+      if (/^[\w:]+$/.test(text) && parent?.kind !== "access" && !isCallee) mentions.add(canonical(text));
+      const file = MODULE_FILE.exec(text)?.[1];
+      if (file) files.add(file);
+      hasClue ||= !isCallee && holdsClue(text);
+    },
   );
-  return [...names];
+  return { mentions: [...mentions], files: [...files], hasClue };
+}
+
+export function moduleOf({ name, keyword }: Unit): string {
+  return keyword === "node" ? "" : name.replace(/::.*/, "");
+}
+
+export function keyOf({ index, path }: Unit): string {
+  return `${index} ${path}`;
 }

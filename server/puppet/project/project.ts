@@ -1,41 +1,82 @@
+import type { SourceFile } from "../../text/source-file.ts";
+import { UNKNOWN } from "../../text/unknown.ts";
 import { basename, join } from "../../workspace/paths.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
+import { fileHoldsClue } from "./clues.ts";
+import { keysWithClues } from "./hiera.ts";
 import { homeOf, homesIn, manifestsIn, rootOf } from "./layout.ts";
-import { type Unit, unitsAt } from "./outline.ts";
+import { moduleOf, type Unit, unitsAt } from "./outline.ts";
 
 interface Index {
   /** By keyword and name. The first on the module path wins. */
   readonly named: ReadonlyMap<string, Unit>;
   readonly mentioning: ReadonlyMap<string, readonly Unit[]>;
+  /** Each module's folder. */
+  readonly homes: ReadonlyMap<string, string>;
+  /** The names and Hiera keys that hold a clue or lead to one. */
+  readonly telling: ReadonlySet<string>;
+  /** Whether what nodes set at the top can carry a clue into any class. */
+  readonly siteHasClue: boolean;
 }
 
 const indexOf = query((workspace, root): Index => {
+  const units = manifestsIn(workspace, root).flatMap((path) => unitsAt(workspace, path));
   const named = new Map<string, Unit>();
   const mentioning = new Map<string, Unit[]>();
-  for (const unit of manifestsIn(workspace, root).flatMap((path) => unitsAt(workspace, path))) {
+  const homes = new Map(
+    homesIn(workspace, root)
+      .toReversed()
+      .map((home) => [basename(home), home]),
+  );
+  for (const unit of units) {
     const key = `${unit.keyword} ${unit.name}`;
     if (!named.has(key)) named.set(key, unit);
     for (const name of unit.mentions) mentioning.get(name)?.push(unit) ?? mentioning.set(name, [unit]);
+    // A module's own repository is seldom named as the module is.
+    if (!homes.has(moduleOf(unit))) homes.set(moduleOf(unit), homeOf(workspace, unit.path));
   }
-  return { named, mentioning };
+  const keys = keysWithClues(workspace, root);
+  const modules = new Set([
+    ...units.filter((unit) => hasClue(workspace, homes, unit)).map(moduleOf),
+    ...keys.map((key) => key.replace(/::.*/, "")),
+  ]);
+  const definitions = units.filter(({ keyword }) => keyword !== "node");
+  const telling = new Set([...keys, ...definitions.filter((it) => modules.has(moduleOf(it))).map(({ name }) => name)]);
+  for (const name of telling) {
+    if (!name.startsWith("$")) telling.add(`$${name}`);
+    for (const user of mentioning.get(name) ?? []) if (user.keyword !== "node") telling.add(user.name);
+  }
+  return { named, mentioning, homes, telling, siteHasClue: modules.has("") };
 });
 
 /** The code that is compiled together with one manifest. */
 export class Project {
   readonly root: string;
   private readonly index: Index;
+  private readonly ownUnits: readonly Unit[];
 
   constructor(
     readonly workspace: Workspace,
-    private readonly path: string,
+    path: string,
   ) {
     this.root = rootOf(workspace, path);
     this.index = indexOf(workspace, this.root);
+    this.ownUnits = unitsAt(workspace, path);
   }
 
   find(keyword: Unit["keyword"], name: string): Unit | undefined {
-    const local = unitsAt(this.workspace, this.path).find((unit) => unit.keyword === keyword && unit.name === name);
-    return local ?? this.index.named.get(`${keyword} ${name}`);
+    const own = this.ownUnits.find((unit) => unit.keyword === keyword && unit.name === name);
+    return own ?? this.index.named.get(`${keyword} ${name}`);
+  }
+
+  /** Whether it, its module or anything that it uses holds a clue. */
+  mayMatter(unit: Unit): boolean {
+    const { telling, homes, siteHasClue } = this.index;
+    if (unit.keyword === "node" ? siteHasClue : telling.has(unit.name)) return true;
+    const tells = (it: Unit): boolean =>
+      hasClue(this.workspace, homes, it) || it.mentions.some((name) => telling.has(name));
+    // Examples and tests are not in the index.
+    return this.ownUnits.includes(unit) ? this.ownUnits.some(tells) : unit.keyword === "node" && tells(unit);
   }
 
   /** The manifest's units and all that may lead to them, each after those that may declare it. */
@@ -46,24 +87,31 @@ export class Project {
       if (seen.has(unit) || unit.keyword === "function") return;
       seen.add(unit);
       if (unit.keyword !== "node") {
-        const own = unitsAt(this.workspace, this.path).filter(({ mentions }) => mentions.includes(unit.name));
+        const own = this.ownUnits.filter(({ mentions }) => mentions.includes(unit.name));
         for (const user of [...own, ...(this.index.mentioning.get(unit.name) ?? [])]) visit(user);
       }
       ordered.push(unit);
     };
-    for (const unit of unitsAt(this.workspace, this.path)) visit(unit);
+    for (const unit of this.ownUnits) visit(unit);
     return ordered;
   }
 
-  /** The text that `MODULE/PATH` names among that module's files or templates. */
-  moduleFile(folder: "files" | "templates", name: string): string | undefined {
-    const [module = "", ...below] = name.split("/");
-    if (below.includes("..")) return undefined;
-    // A module's own repository is seldom named as the module is.
-    const owner = [...this.index.named.values()].find((unit) => unit.name.split("::")[0] === module);
-    const home =
-      homesIn(this.workspace, this.root).find((path) => basename(path) === module) ??
-      (owner && homeOf(this.workspace, owner.path));
-    return home && this.workspace.file(join(home, folder, ...below))?.text;
+  /** The file that `MODULE/PATH` names among that module's files or templates. */
+  moduleFile(folder: "files" | "templates", name: string): SourceFile | undefined {
+    return moduleFile(this.workspace, this.index.homes, folder, name);
   }
+}
+
+function moduleFile(workspace: Workspace, homes: Index["homes"], folder: string, name: string): SourceFile | undefined {
+  const [module = "", ...below] = name.split("/");
+  const home = homes.get(module);
+  return home === undefined || below.includes("..") ? undefined : workspace.file(join(home, folder, ...below));
+}
+
+function hasClue(workspace: Workspace, homes: Index["homes"], unit: Unit): boolean {
+  const tells = (name: string): boolean =>
+    ["files", "templates"].some((folder) =>
+      fileHoldsClue(moduleFile(workspace, homes, folder, name.replace(UNKNOWN, moduleOf(unit)))?.text ?? ""),
+    );
+  return unit.hasClue || unit.files.some(tells);
 }

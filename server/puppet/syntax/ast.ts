@@ -137,13 +137,6 @@ export function walk(block: Block, visit: (node: Expression, parent: Expression 
   }
 }
 
-/** The text of a bare word, or of a string with nothing interpolated. */
-export function plainText(node: Expression): string | undefined {
-  if (node.kind === "name") return node.name;
-  if (node.kind !== "string" || !node.parts.every((part) => part.kind === "chunk")) return undefined;
-  return node.parts.map((part) => part.text).join("");
-}
-
 /** The name of a class or type as Puppet compares it. */
 export function canonical(name: string): string {
   return name.replace(/^::/, "").toLowerCase();

@@ -1,0 +1,70 @@
+import { type Command, readScript } from "../../commands/read.ts";
+import type { Fix } from "../../model/finding.ts";
+import type { SourceFile } from "../../text/source-file.ts";
+import { type Edit, insertion } from "../../text/span.ts";
+import type { Resource } from "../evaluate/catalog.ts";
+import type { Run } from "../run/run.ts";
+import { type Addition, editExec, placeBeside } from "./command-text.ts";
+import { replacement } from "./edits.ts";
+
+const TITLE = 'Make "puppet apply" fail when a resource fails';
+const FLAG = "--detailed-exitcodes";
+const CHANGES_ARE_FINE = " || test $? -eq 2";
+/** Past any other wrapper the status that follows the command line may not be that of `puppet apply`. */
+const PLAIN_WRAPPERS = ["sudo", "env", "time", "timeout", "nice", "ionice", "command", "bundle"];
+
+export function detailedInScript(file: SourceFile, command: Command): Fix[] {
+  const edits = inShell(file.text, command)?.map(({ offset, text }) => insertion(file.path, offset, text));
+  return edits ? [{ title: TITLE, edits }] : [];
+}
+
+export function detailedInExec(run: Run, resource: Resource, commands: readonly Command[]): Fix[] {
+  const file = run.project.workspace.file(resource.at.path);
+  const [command] = commands;
+  if (!file || !command) return [];
+  const line = resource.subject;
+  const standsAlone = readScript(line, { dialect: command.dialect }).commands.length === 1;
+  const each = standsAlone ? [] : commands.map((it) => inShell(line, it));
+  const edits = standsAlone
+    ? withReturns(file, resource, command)
+    : each.every((it) => it !== undefined) && editExec(file, resource, each.flat());
+  return edits ? [{ title: TITLE, edits }] : [];
+}
+
+function withReturns(file: SourceFile, resource: Resource, command: Command): Edit[] | undefined {
+  const own = resource.ownAttribute("returns");
+  const accepted = resource.texts("returns");
+  // PowerShell turns every failure into 1.
+  if (command.dialect === "powershell" || !accepted.every((code) => code === "0" || code === "2")) return undefined;
+  const line = resource.subject;
+  const afterApply = flagFor(line, command);
+  const atEnd = command.wrappers.every((it) => PLAIN_WRAPPERS.includes(it)) && command.range.end === line.length;
+  const places = [afterApply, atEnd ? { offset: line.length, text: ` ${FLAG}` } : undefined];
+  const isSet = accepted.includes("0") && accepted.includes("2");
+  for (const place of places) {
+    const edits = place && editExec(file, resource, [place], own || isSet ? [] : [["returns", "[0, 2]"]]);
+    if (edits) return own && !isSet ? [...edits, replacement(file, own.value, "[0, 2]")] : edits;
+  }
+  return undefined;
+}
+
+function inShell(line: string, command: Command): Addition[] | undefined {
+  const { start, end } = command.range;
+  const flag = flagFor(line, command);
+  const isPlain = command.dialect === "sh" && command.wrappers.every((it) => PLAIN_WRAPPERS.includes(it));
+  if (!flag || !isPlain || /<<|\$\(|`/.test(line.slice(start, flag.offset)) || line.slice(start, end).includes("<<"))
+    return undefined;
+  const before = line.slice(0, start).replaceAll("\\\n", "").trimEnd();
+  const bindsTighter = /(&&|[|!])$/.test(before) || /^[ \t]*\|(?!\|)/.test(line.slice(end));
+  if (!bindsTighter) return [flag, { offset: end, text: CHANGES_ARE_FINE }];
+  return [{ offset: start, text: "{ " }, flag, { offset: end, text: `${CHANGES_ARE_FINE}; }` }];
+}
+
+function flagFor(line: string, command: Command): Addition | undefined {
+  return placeBeside(
+    line,
+    command,
+    { word: "apply", side: "after", text: ` ${FLAG}` },
+    command.words.toSpliced(2, 0, FLAG),
+  );
+}

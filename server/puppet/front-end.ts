@@ -1,0 +1,72 @@
+import type { Finding } from "../model/finding.ts";
+import type { FrontEnd } from "../model/front-end.ts";
+import { applyRules, findingOf, type Rule } from "../model/rule.ts";
+import type { Span } from "../text/span.ts";
+import { showUnknown } from "../text/unknown.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { manifestAt } from "./project/outline.ts";
+import { agentKilledInRun } from "./rules/agent-killed-in-run.ts";
+import { applyExitCode, problemsInScript } from "./rules/apply-exit-code.ts";
+import { autosignAll } from "./rules/autosign-all.ts";
+import { firewallLockout } from "./rules/firewall-lockout.ts";
+import { reloadAfterUpgrade } from "./rules/reload-after-upgrade.ts";
+import { selfServedServer } from "./rules/self-served-server.ts";
+import { serverRestartInRun } from "./rules/server-restart-in-run.ts";
+import { syntax } from "./rules/syntax.ts";
+import { upgradeInRun } from "./rules/upgrade-in-run.ts";
+import { upgradeWithoutLock } from "./rules/upgrade-without-lock.ts";
+import type { Run } from "./run/run.ts";
+import { inRunsReaching } from "./run/runs.ts";
+import { walk } from "./syntax/ast.ts";
+
+const RUN_RULES: readonly Rule<Run>[] = [
+  upgradeInRun,
+  upgradeWithoutLock,
+  agentKilledInRun,
+  reloadAfterUpgrade,
+  serverRestartInRun,
+  selfServedServer,
+  applyExitCode,
+  autosignAll,
+  firewallLockout,
+];
+
+/** Free Pascal's sources end in `.pp` too. */
+const PASCAL = /^\s*(?:unit|program|library)\s+[\w.]+\s*;/im;
+
+export const puppet: FrontEnd = {
+  rules: [...RUN_RULES, syntax],
+  syntaxRule: syntax,
+  claims: (path) => (path.endsWith(".pp") ? "sure" : path.endsWith(".sh") ? "maybe" : undefined),
+  check: (workspace, path) => (path.endsWith(".pp") ? checkManifest : checkScript)(workspace, path),
+  scopes(workspace, path) {
+    const scopes: Span[] = [];
+    walk(path.endsWith(".pp") ? manifestAt(workspace, path).body : [], (node) => {
+      const hasSeveral = node.kind === "resource" && node.bodies.length > 1;
+      const isStatement = ["resource", "collector", "call"].includes(node.kind) && !("lambda" in node && node.lambda);
+      for (const { start, end } of hasSeveral ? node.bodies : isStatement ? [node] : [])
+        scopes.push({ path, start, end });
+    });
+    return scopes;
+  },
+};
+
+const findingsOfRuns = inRunsReaching((runs) => runs.flatMap((run) => applyRules(RUN_RULES, run)).map(readable));
+
+function checkManifest(workspace: Workspace, path: string): Finding[] | undefined {
+  const faults = applyRules([syntax], { path, manifest: manifestAt(workspace, path) });
+  if (faults.length > 0 && PASCAL.test(workspace.file(path)?.text ?? "")) return undefined;
+  const findings = findingsOfRuns(workspace, path).flatMap((all) => all.filter(({ at }) => at.path === path));
+  return [...faults, ...findings];
+}
+
+function checkScript(workspace: Workspace, path: string): Finding[] | undefined {
+  const file = workspace.file(path);
+  if (!file?.text.includes("apply") || !file.text.includes("puppet")) return undefined;
+  return [...problemsInScript(file)].map((problem) => findingOf(applyExitCode, problem));
+}
+
+function readable(finding: Finding): Finding {
+  const related = finding.related.map((it) => ({ ...it, message: showUnknown(it.message) }));
+  return { ...finding, message: showUnknown(finding.message), related };
+}

@@ -1,0 +1,102 @@
+import type { Problem } from "../../model/finding.ts";
+import type { Rule } from "../../model/rule.ts";
+import { hasUnknown } from "../../text/unknown.ts";
+import type { Resource } from "../evaluate/catalog.ts";
+import { type FirewallRule, firewallRuleOf, isPurge } from "../run/firewall.ts";
+import type { Run } from "../run/run.ts";
+
+export const firewallLockout: Rule<Run> = {
+  id: "puppet/firewall-lockout",
+  severity: "warning",
+  summary: "A firewall rule drops traffic before the rules that accept it are in place.",
+  explanation: `
+    The number in a rule's title sets its place in the chain, but not when Puppet applies it. A drop that is applied
+    first cuts the run off from its server, and you from SSH, and the run may never get to the accept rules.
+
+    It fires on a \`firewall\` rule or a chain's \`policy\` that drops everything, SSH or port 8140, and that is applied
+    or numbered before the accept rules of its chain. Drops of single addresses or other ports are quiet.
+
+    A purge that no edge puts after the accept rules is info: it can delete the rule that keeps the connection open
+    before its successor exists.`,
+  fixable: false,
+  bad: {
+    "manifests/site.pp": `
+      firewall { '999 drop the rest':
+        proto => 'all',
+        jump  => 'drop',
+      }
+
+      firewall { '000 keep connections':
+        proto => 'all',
+        state => ['RELATED', 'ESTABLISHED'],
+        jump  => 'accept',
+      }`,
+  },
+  good: {
+    "manifests/site.pp": `
+      firewall { '000 keep connections':
+        proto => 'all',
+        state => ['RELATED', 'ESTABLISHED'],
+        jump  => 'accept',
+      }
+      -> firewall { '999 drop the rest':
+        proto => 'all',
+        jump  => 'drop',
+      }`,
+  },
+
+  *check(run) {
+    const rules = run.ofType("firewall", "firewallchain").flatMap((resource) => firewallRuleOf(resource) ?? []);
+    const accepts = rules.filter(({ verdict }) => verdict === "accept");
+    const reported = new Set<Resource>();
+    for (const drop of rules.filter(({ verdict, coversLifeline }) => verdict === "drop" && coversLifeline)) {
+      const problem = earlyDrop(
+        run,
+        drop.resource,
+        accepts.filter(({ chain }) => chain === drop.chain),
+      );
+      if (!problem) continue;
+      reported.add(drop.resource);
+      yield problem;
+    }
+    for (const purge of run.ofType("resources", "firewallchain").filter(isPurge)) {
+      if (reported.has(purge) || isOrdered(run, purge, accepts)) continue;
+      yield {
+        at: purge.at,
+        severity: "info",
+        message: `${purge.label} can delete the rules that keep this host reachable before their successors exist. Order it after the accept rules.`,
+      };
+    }
+  },
+};
+
+function earlyDrop(run: Run, drop: Resource, accepts: readonly FirewallRule[]): Problem | undefined {
+  // Where some rules are known to guard the lifelines, the others may come when they like.
+  const vital = accepts.filter(({ coversLifeline }) => coversLifeline);
+  const needed = (vital.length > 0 ? vital : accepts).map(({ resource }) => resource);
+  const problem = (accept: Resource, message: string): Problem => ({
+    at: drop.at,
+    message,
+    related: [{ at: accept.at, message: "This rule comes too late." }],
+  });
+  const late = run.stepsAfter(drop).find(({ resource }) => needed.includes(resource))?.resource;
+  if (late) {
+    return problem(
+      late,
+      `${drop.label} is applied before ${late.label}, so it can cut the run off from its server and you from SSH. Order the accept rules first, with "->" or "require".`,
+    );
+  }
+  const [first] = needed;
+  const isBelow = ({ subject }: Resource): boolean => !hasUnknown(subject + drop.subject) && subject > drop.subject;
+  if (!first || drop.type !== "firewall" || !needed.every(isBelow)) return undefined;
+  return problem(
+    first,
+    `${drop.label} sorts above ${first.label} in the chain, so that rule never matches and the host is locked out. Give the drop a higher number.`,
+  );
+}
+
+function isOrdered({ graph }: Run, purge: Resource, accepts: readonly FirewallRule[]): boolean {
+  // The accept rules may lie in a module that is not in this tree.
+  const mayFollowOthers = accepts.length === 0 && purge.value("require") !== undefined;
+  return mayFollowOthers || !graph.isSettled(purge) || accepts.some(({ resource }) => graph.leadsTo(resource, purge));
+}

@@ -1,0 +1,58 @@
+import { query, type Workspace } from "../../workspace/workspace.ts";
+import { Compiler } from "../evaluate/compiler.ts";
+import { WINDOWS_HOSTS } from "../evaluate/hosts.ts";
+import { inEveryWorld, type World } from "../evaluate/world.ts";
+import { keyOf, type Unit, unitsAt } from "../project/outline.ts";
+import { Project } from "../project/project.ts";
+import { Run } from "./run.ts";
+
+interface Compiled {
+  readonly runs: readonly Run[];
+  /** The keys of the classes and defined types that are part of any of them. */
+  readonly reached: ReadonlySet<string>;
+}
+
+/** The runs that start from one node, class or defined type. */
+export function compile(workspace: Workspace, entry: Unit): Compiled {
+  const project = new Project(workspace, entry.path);
+  const unixRuns: Run[] = [];
+  const reached = new Set<string>();
+  const runIn = (world: World, isThorough: boolean): Run => {
+    const compiler = new Compiler(project, world, entry, isThorough);
+    compiler.compile();
+    for (const unit of compiler.reached) reached.add(keyOf(unit));
+    return new Run(compiler.catalog, project, world.hosts, world.hosts === WINDOWS_HOSTS ? unixRuns : undefined);
+  };
+  const runs = inEveryWorld((world) => {
+    const quick = runIn(world, false);
+    // After a restart of the server, any module's files count.
+    const run = quick.steps.some((it) => it.effectsOn("puppet-server", "restart").length > 0)
+      ? runIn(world, true)
+      : quick;
+    if (!run.onUnix) unixRuns.push(run);
+    return run;
+  });
+  return { runs, reached };
+}
+
+/**
+ * Makes a function that judges a manifest in every run that reaches it. A class that the tree declares is judged only
+ * as it is declared there; any other is judged alone, with its defaults. Each run is judged once for all its files.
+ */
+export function inRunsReaching<T>(judge: (runs: readonly Run[]) => T): (workspace: Workspace, path: string) => T[] {
+  const verdictOn = query((workspace, key) => {
+    const entry = unitsAt(workspace, key.slice(key.indexOf(" ") + 1)).find((unit) => keyOf(unit) === key);
+    const { runs, reached } = entry ? compile(workspace, entry) : { runs: [], reached: [] };
+    return { verdict: judge(runs), reached };
+  });
+  return (workspace, path) => {
+    const covered = new Set<string>();
+    const project = new Project(workspace, path);
+    return project.unitsLeadingHere().flatMap((unit) => {
+      if (covered.has(keyOf(unit)) || !project.mayMatter(unit)) return [];
+      const { verdict, reached } = verdictOn(workspace, keyOf(unit));
+      for (const key of reached) covered.add(key);
+      return [verdict];
+    });
+  };
+}
