@@ -1,31 +1,138 @@
+import { compareVersions, releaseOf, sameVersion } from "../server/versions/version.ts";
+import { systemClock as clock, SECOND } from "./clock.ts";
+import { groupBy } from "./collections.ts";
+import { driverFor } from "./driver.ts";
+import { ask } from "./fleet.ts";
+import { RunState } from "./journal/state.ts";
+import { newRunId, RunStore } from "./journal/store.ts";
 import type { NamedConnection } from "./model/connection.ts";
-import { UpgradeError } from "./model/error.ts";
-import type { Amount, Selection, UpgradeRequest } from "./model/request.ts";
+import { stopIfCancelled, UpgradeError } from "./model/error.ts";
+import type { UpgradeEvent } from "./model/events.ts";
+import type { Plan } from "./model/plan.ts";
+import type { Selection, UpgradeRequest } from "./model/request.ts";
 import type { OfferedVersion, Prepared, Run, RunSummary, Surroundings } from "./model/run.ts";
+import { checkAmount, checkRequest, orderOf } from "./options.ts";
+import { inspect } from "./preflight/inspect.ts";
+import { type Place, Project } from "./project.ts";
+import { Session } from "./rollout/session.ts";
 
-const unavailable = (): never => {
-  throw new UpgradeError("This build of Belay can't upgrade yet.");
-};
+/** After this long, hosts are asked again before they get an order. */
+const FRESH = 15 * SECOND;
+const LOG_SECONDS = 20;
 
-export function listConnections(_place: Pick<Surroundings, "folder" | "config">): NamedConnection[] {
-  return unavailable();
+export function listConnections(place: Place): NamedConnection[] {
+  return new Project(place).connections();
 }
-export async function offeredVersions(_selection: Selection, _surroundings: Surroundings): Promise<OfferedVersion[]> {
-  return unavailable();
+
+/** The versions that the hosts' own package sources offer, newest first. */
+export async function offeredVersions(selection: Selection, surroundings: Surroundings): Promise<OfferedVersion[]> {
+  const { signal } = surroundings;
+  const driver = driverFor(new Project(surroundings).connection(selection.connection), selection, surroundings, clock);
+  const [ceiling = "", survey] = await Promise.all([driver.ceiling(), driver.fleet.survey(selection, signal)]);
+  const order = orderOf({ run: newRunId(clock.now()), request: selection });
+  const { inspected } = await inspect(survey.hosts, driver, order, clock, signal);
+  const offers = inspected.flatMap(({ facts }) => [
+    ...new Set(facts.all("offered").flatMap((each) => releaseOf(each) ?? [])),
+  ]);
+  return [...groupBy(offers, (version) => version)]
+    .map(([version, hosts]) => ({
+      version,
+      offeredTo: hosts.length,
+      runningOn: inspected.filter(({ presence }) => sameVersion(presence.version, version)).length,
+      aboveMaster: compareVersions(version, ceiling) > 0,
+    }))
+    .sort((a, b) => compareVersions(b.version, a.version));
 }
-export async function prepare(_request: UpgradeRequest, _surroundings: Surroundings): Promise<Prepared> {
-  return unavailable();
+
+/** Freezes the target and runs preflight. Nothing changes until the result is started. */
+export async function prepare(request: UpgradeRequest, surroundings: Surroundings): Promise<Prepared> {
+  checkRequest(request);
+  const { signal } = surroundings;
+  const emit = emitterOf(surroundings);
+  const project = new Project(surroundings);
+  const connection = project.connection(request.connection);
+  const driver = driverFor(connection, request, surroundings, clock);
+  const run = newRunId(clock.now());
+  const progress = (message: string): void => emit({ type: "progress", message });
+  const draft = await driver.plan({ run, request, gates: project.gates(), clock, signal, progress }, project);
+  stopIfCancelled(signal);
+  const { pillar: _, ...journalled } = request;
+  const isClear = connection.via === "api" && connection.url.startsWith("http:");
+  const notes = isClear
+    ? [...draft.notes, `${connection.url} has no TLS, so the password travels in clear.`]
+    : draft.notes;
+  const plan: Plan = { run, request: journalled, connection, ...draft, notes };
+  const plannedAt = clock.now();
+  let isStarted = false;
+  return {
+    plan,
+    start({ force = false } = {}) {
+      const [objection] = plan.objections;
+      if (objection && !force) throw new UpgradeError(`${objection} Pass --force to run it all the same.`);
+      if (isStarted) throw new UpgradeError(`Run ${run} has been started already.`);
+      isStarted = true;
+      const session = new Session(new RunState(plan), clock, new RunStore().create(plan, clock.now()), emit);
+      return session.run(() => driver.drive(session, clock.now() - plannedAt < FRESH));
+    },
+  };
 }
+
+/** Goes on with a run, or with the latest, on its own connection. */
 export async function resume(
-  _run: string | undefined,
-  _surroundings: Surroundings,
-  _changes: { readonly maxFailures?: Amount } = {},
+  id: string | undefined,
+  surroundings: Surroundings,
+  { maxFailures, connection }: Pick<UpgradeRequest, "maxFailures" | "connection"> = {},
 ): Promise<Run> {
-  return unavailable();
+  checkAmount("--max-failures", maxFailures);
+  const store = new RunStore();
+  const run = id ?? store.ids()[0];
+  if (run === undefined) throw new UpgradeError("There is no run to resume.");
+  const { plan, isResumable } = store.read(run).state;
+  if (connection !== undefined && connection !== plan.connection.name)
+    throw new UpgradeError(`Run ${run} goes on over its own connection, "${plan.connection.name}".`);
+  const driver = driverFor(plan.connection, plan.request, surroundings, clock);
+  // A wrong password should end here, not look like an outage.
+  if (isResumable && !store.driver(run)) await driver.ceiling();
+  const journal = store.reopen(run);
+  const session = new Session(store.read(run).state, clock, journal, emitterOf(surroundings));
+  return session.run(async () => {
+    if (!isResumable) return;
+    session.record({ type: "resumed", maxFailures });
+    await driver.drive(session, false);
+  });
 }
-export function listRuns(_limit = 20): RunSummary[] {
-  return unavailable();
+
+/** The latest runs, newest first. Journals that can't be read are left out. */
+export function listRuns(limit = 20): RunSummary[] {
+  const store = new RunStore();
+  return store
+    .ids()
+    .slice(0, limit)
+    .flatMap((id): RunSummary[] => {
+      try {
+        const { state, startedAt } = store.read(id);
+        const { plan, waves, halted } = state;
+        const standing = store.driver(id) ? "running" : state.isResumable ? "resumable" : "finished";
+        return [{ plan, startedAt, waves, halted, hosts: [...state.hosts.values()], state: standing }];
+      } catch (error) {
+        if (error instanceof UpgradeError) return [];
+        throw error;
+      }
+    });
 }
-export async function hostLog(_run: string, _host: string, _surroundings: Surroundings): Promise<string> {
-  return unavailable();
+
+/** The end of the log that a host keeps of a run. It is the host's text: escape it. */
+export async function hostLog(run: string, id: string, surroundings: Surroundings): Promise<string> {
+  const { plan } = new RunStore().read(run).state;
+  const { fleet, platforms } = driverFor(plan.connection, plan.request, surroundings, clock);
+  const platform = platforms.find(({ name }) => name === plan.hosts.find((host) => host.id === id)?.platform);
+  if (!platform) throw new UpgradeError(`Belay ran nothing of its own on ${id}, so there is no log.`);
+  const patience = { clock, seconds: LOG_SECONDS, signal: surroundings.signal };
+  const reply = (await ask(fleet, [id], platform.script("log", orderOf(plan)), patience)).get(id);
+  if (!reply) throw new UpgradeError(`${id} does not answer. Its log is ${platform.logPath(run)}.`);
+  return reply.output || reply.error;
+}
+
+function emitterOf(surroundings: Surroundings): (event: UpgradeEvent) => void {
+  return (event) => surroundings.onEvent?.(event);
 }

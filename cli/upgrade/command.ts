@@ -37,5 +37,22 @@ export function addUpgradeCommands(program: Command): void {
     .option("-y, --yes", "don't ask before starting")
     .option("--force", "run an orchestration despite its errors, or steps that reach outside the target")
     .option("--resume [run]", "go on with a run (default: the latest)")
-    .addOption(format());
+    .addOption(format())
+    .action(async (target, flags) => {
+      process.exitCode = await (await import("./upgrade.ts")).upgrade(target, flags);
+    });
+
+  program
+    .command("route")
+    .description("print the hops that lead safely from one version to another")
+    .requiredOption("--from <version>", "the version that runs now")
+    .requiredOption("--to <version>", "the version to end on")
+    .option("--gates <file>", "gates to use instead of those in belay.yaml; repeatable", (file, files: string[] = []) => [...files, file])
+    .option("--product <name>", "the product (default: the one whose gates cover these versions)")
+    .option("--package <type>", "leave out the gates of other package types: deb, rpm, msi or exe")
+    .option("--config <file>", "the settings file (default: the nearest belay.yaml)")
+    .addOption(format())
+    .action(async (flags) => {
+      process.exitCode = await (await import("./route.ts")).printRoute(flags);
+    });
 }

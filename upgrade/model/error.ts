@@ -3,3 +3,7 @@ export class UpgradeError extends Error {}
 
 /** The master refused a password or a function. Trying again won't help. */
 export class Denied extends UpgradeError {}
+
+export function stopIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new UpgradeError("Cancelled. Nothing was changed.");
+}

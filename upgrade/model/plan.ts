@@ -8,6 +8,8 @@ export interface PlannedHost extends HostReport {
   readonly group?: string;
   /** Which host script it runs. */
   readonly platform?: string;
+  /** Its daemon's process before the upgrade. */
+  readonly pid?: string;
   /** It holds the agent's server too. */
   readonly isMaster?: boolean;
   /** Where its clock is off: the name that its script knows it by, and the seconds that it is ahead. */

@@ -1,0 +1,99 @@
+import confirm from "@inquirer/confirm";
+import password from "@inquirer/password";
+import { prepare, resume } from "../../upgrade/index.ts";
+import { reportOf } from "../../upgrade/model/plan.ts";
+import { type Report, succeeded } from "../../upgrade/model/report.ts";
+import type { UpgradeRequest } from "../../upgrade/model/request.ts";
+import type { Login, Run, Surroundings } from "../../upgrade/model/run.ts";
+import { printable } from "../../upgrade/printable.ts";
+import { Failure } from "../failure.ts";
+import { readMapping } from "../session.ts";
+import { printJson } from "../terminal.ts";
+import { failing } from "./failure.ts";
+import { Progress } from "./progress.ts";
+import { planText, reportText } from "./text.ts";
+
+interface UpgradeFlags extends Omit<UpgradeRequest, "target" | "pillar"> {
+  readonly pillar?: string;
+  readonly config?: string;
+  readonly dryRun?: boolean;
+  readonly yes?: boolean;
+  readonly force?: boolean;
+  readonly resume?: string | true;
+  readonly format: "text" | "json";
+}
+
+const PROMPT = { output: process.stderr };
+
+export function upgrade(target: string | undefined, flags: UpgradeFlags): Promise<number> {
+  const { config, dryRun, yes, force, resume: run, format, pillar, ...options } = flags;
+  const progress = new Progress();
+  const surroundings: Surroundings = { folder: process.cwd(), config, password: askPassword, onEvent: progress.onEvent };
+  // A closed pipe or terminal must not end a run halfway.
+  process.stderr.on("error", () => {});
+
+  const goOn = async (): Promise<Report> => {
+    const { maxFailures, connection, rollback, ...others } = options;
+    if (target !== undefined || dryRun || pillar !== undefined || !rollback || Object.keys(others).length > 0)
+      throw new Failure("--resume goes on with the run's own target and options. Only --max-failures can be changed.");
+    return follow(await resume(run === true ? undefined : run, surroundings, { maxFailures, connection }), progress);
+  };
+
+  const begin = async (): Promise<Report> => {
+    if (target === undefined) throw new Failure("Name the hosts to upgrade, as in: belay upgrade 'web*' --to 3008.4");
+    const prepared = await prepare({ ...options, target, pillar: pillar === undefined ? undefined : readMapping(pillar) }, surroundings);
+    const { plan } = prepared;
+    const isIdle = plan.waves.length === 0;
+    if (dryRun || !isIdle) (dryRun && format === "text" ? process.stdout : process.stderr).write(`${planText(plan)}\n`);
+    if (dryRun || isIdle) return reportOf(plan);
+    const mustAsk = plan.objections.length > 0 && !force && !yes && canAsk();
+    if (mustAsk) await agree("Run it despite what needs --force?");
+    if (!yes && (force || mustAsk || plan.objections.length === 0)) await agree("Start?");
+    return follow(prepared.start({ force: force || mustAsk }), progress);
+  };
+
+  return failing(async () => {
+    const report = await (run === undefined ? begin() : goOn());
+    if (format === "json") printJson(report);
+    else process.stdout.write(reportText(report));
+    return succeeded(report) ? 0 : 1;
+  });
+}
+
+/** The first signal starts nothing new, and the second leaves the hosts in flight to their guards. */
+async function follow(run: Run, progress: Progress): Promise<Report> {
+  const again = `belay upgrade --resume ${run.plan.run}`;
+  let isStopping = false;
+  const stop = (): void => {
+    if (isStopping) {
+      progress.say(`Leaving the hosts in flight to themselves. To see how they ended: ${again}`);
+      process.exit(1);
+    }
+    isStopping = true;
+    run.stop();
+    progress.say("Waiting for the hosts in flight. Press Ctrl-C again to leave at once.");
+  };
+  process.on("SIGINT", stop).on("SIGTERM", stop);
+  progress.say(`Run ${run.plan.run}. If it is interrupted: ${again}`);
+  progress.watch(run);
+  try {
+    return await run.report;
+  } finally {
+    progress.close();
+    process.off("SIGINT", stop).off("SIGTERM", stop);
+  }
+}
+
+function canAsk(): boolean {
+  return process.stdin.isTTY === true && process.stderr.isTTY === true;
+}
+
+async function agree(message: string): Promise<void> {
+  if (!canAsk()) throw new Failure("There is no terminal to ask on, so nothing was changed: pass --yes to start.");
+  if (!(await confirm({ message, default: false }, PROMPT).catch(() => false))) throw new Failure("Nothing was changed.");
+}
+
+async function askPassword({ url, user }: Login): Promise<string | undefined> {
+  if (!canAsk()) return undefined;
+  return password({ message: printable(`Password of ${user} at ${url}:`) }, PROMPT).catch(() => undefined);
+}

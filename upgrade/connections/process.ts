@@ -1,0 +1,46 @@
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { causeOf } from "../../server/disk/files.ts";
+import { UpgradeError } from "../model/error.ts";
+
+export interface Finished {
+  /** Null if a signal ended it. */
+  readonly status: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+export interface ProcessOptions {
+  readonly input?: string;
+  readonly signal?: AbortSignal;
+  /** Takes stdout line by line, instead of keeping it. */
+  readonly onLine?: (line: string) => void;
+}
+
+/** Runs a program without a shell. The signal ends it. */
+export function runProcess([program = "", ...words]: readonly string[], options: ProcessOptions): Promise<Finished> {
+  const { BELAY_PASSWORD: _, ...env } = process.env;
+  return new Promise((resolve, reject) => {
+    const child = spawn(program, words, { env, signal: options.signal, windowsHide: true });
+    let stdout = "";
+    let stderr = "";
+    if (options.onLine) createInterface({ input: child.stdout }).on("line", options.onLine);
+    else child.stdout.setEncoding("utf8").on("data", (text: string) => (stdout += text));
+    child.stderr.setEncoding("utf8").on("data", (text: string) => (stderr += text));
+    // A program that ends without reading its input says why on stderr.
+    child.stdin.on("error", () => {}).end(options.input);
+    child.on("close", (status) => resolve({ status, stdout, stderr }));
+    child.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.name === "AbortError") {
+        for (const stream of [child.stdout, child.stderr]) stream.destroy();
+        resolve({ status: null, stdout, stderr });
+      } else if (error.code === "ENOENT") {
+        reject(new UpgradeError(`There is no "${program}" on this machine: install it, or use another connection.`));
+      } else reject(new UpgradeError(`Can't run ${program}: ${causeOf(error)}.`));
+    });
+  });
+}
+
+export function lastLine(text: string): string {
+  return text.trim().split(/\r?\n/).at(-1)?.slice(0, 300) ?? "";
+}

@@ -1,0 +1,28 @@
+import type { Clock } from "./clock.ts";
+import type { NamedConnection } from "./model/connection.ts";
+import type { UpgradeRequest } from "./model/request.ts";
+import type { Surroundings } from "./model/run.ts";
+import type { Draft, Planning } from "./preflight/planning.ts";
+import type { Project } from "./project.ts";
+import type { Reach } from "./rollout/follow.ts";
+import type { Session } from "./rollout/session.ts";
+import { saltDriver } from "./salt/driver.ts";
+
+/** One way of upgrading, over one connection. */
+export interface Driver extends Reach {
+  /** Makes the plan, and changes nothing. */
+  plan(planning: Planning, project: Project): Promise<Draft>;
+  /** Carries out or resumes a plan. `isFresh`: it was made moments ago. */
+  drive(session: Session, isFresh: boolean): Promise<void>;
+  /** The newest version that the agents' server allows. */
+  ceiling(): Promise<string | undefined>;
+}
+
+export function driverFor(
+  connection: NamedConnection,
+  request: UpgradeRequest,
+  surroundings: Surroundings,
+  clock: Clock,
+): Driver {
+  return saltDriver(connection, request, surroundings, clock);
+}

@@ -1,0 +1,71 @@
+import ask from "./posix/ask.sh";
+import deb from "./posix/deb.sh";
+import guard from "./posix/guard.sh";
+import inspect from "./posix/inspect.sh";
+import packages from "./posix/packages.sh";
+import plain from "./posix/plain.sh";
+import record from "./posix/record.sh";
+import service from "./posix/service.sh";
+import systemd from "./posix/systemd.sh";
+import work from "./posix/work.sh";
+import type { Order, Platform, Verb } from "./protocol.ts";
+import { shellWord } from "./quote.ts";
+
+/** Each file defines the functions NAME_VERB. The first manager that holds the agent's package is used. */
+const PACKAGE_MANAGERS: Readonly<Record<string, string>> = { deb };
+
+export interface PosixAgent {
+  /** Defines the functions `agent_*`. */
+  readonly script: string;
+  /** The daemon's own package and service. */
+  readonly package: string;
+  readonly service: string;
+  /** All that move together, where installed. Services are in the order in which they start. */
+  readonly packages: readonly string[];
+  readonly services: readonly string[];
+  readonly config: string;
+}
+
+function assignments(variables: Readonly<Record<string, string | number>>): string {
+  return Object.entries(variables)
+    .map(([name, value]) => `${name}=${shellWord(String(value))}\n`)
+    .join("");
+}
+
+function program(agent: PosixAgent, verb: Verb, order: Order): string {
+  const variables = assignments({
+    RUN: order.run,
+    TO: order.to,
+    DEADLINE: order.deadline,
+    ROLLBACK: order.rollback ? "yes" : "",
+    VERIFY: verb === "start" ? order.verify : "",
+    EXPIRES: order.expires ?? 0,
+    SKEWS: (order.skews ?? []).map(({ identity, seconds }) => `${identity}=${seconds}`).join(" "),
+    PROVEN: (order.proven ?? []).join(" "),
+    PACKAGE_MANAGERS: Object.keys(PACKAGE_MANAGERS).join(" "),
+    MANAGER: "",
+    AGENT_PACKAGE: agent.package,
+    AGENT_PACKAGES: agent.packages.join(" "),
+    AGENT_SERVICE: agent.service,
+    AGENT_SERVICES: agent.services.join(" "),
+    AGENT_CONFIG: agent.config,
+  });
+  const common = [record, packages, ...Object.values(PACKAGE_MANAGERS)];
+  const checks = [service, systemd, plain, agent.script, inspect];
+  const own = verb === "start" ? [...checks, work, guard] : verb === "inspect" ? checks : [ask];
+  // A checkout on Windows may have changed the line ends.
+  return variables + [...common, ...own].join("\n").replaceAll("\r\n", "\n");
+}
+
+export function linux(agent: PosixAgent): Platform {
+  return {
+    name: "linux",
+    fits: (host) => host.kernel === "Linux",
+    logPath: (run) => `/var/log/belay/${run}.log`,
+    script: (verb, order) => ({
+      command: (daemon) => `/bin/sh -s ${daemon}`,
+      // `start` writes PROGRAM to the host's disk, for the worker and the guard.
+      text: `DAEMON=$1\nPROGRAM=${shellWord(program(agent, verb, order))}\neval "$PROGRAM"\nbelay_${verb} </dev/null\n`,
+    }),
+  };
+}

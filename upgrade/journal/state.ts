@@ -1,0 +1,106 @@
+import type { HostState } from "../model/events.ts";
+import { type Plan, reportOf, type Wave } from "../model/plan.ts";
+import type { Report } from "../model/report.ts";
+import type { Amount } from "../model/request.ts";
+import type { TimedEntry } from "./entry.ts";
+
+/** All that is known of a run: its plan, with its journal's entries applied. */
+export class RunState {
+  readonly hosts = new Map<string, HostState>();
+  waves: readonly Wave[];
+  maxFailures: Amount | undefined;
+  halted: string | null = null;
+  launch: { readonly jid?: string } | undefined;
+  hasEnded = false;
+
+  constructor(readonly plan: Plan) {
+    this.waves = plan.waves;
+    this.maxFailures = plan.request.maxFailures;
+    for (const { id, from, running, outcome, reason } of plan.hosts) {
+      const end =
+        outcome === "planned"
+          ? ({ phase: "queued", reason: null } as const)
+          : ({ phase: "done", outcome, reason } as const);
+      this.hosts.set(id, { id, from, running, ...end });
+    }
+  }
+
+  /** Gives the hosts that changed. */
+  apply(entry: TimedEntry): HostState[] {
+    const started = { phase: "ordered", outcome: undefined, reason: null, startedAt: entry.at } as const;
+    switch (entry.type) {
+      case "order":
+        return entry.verb === "start"
+          ? this.change(
+              entry.hosts.filter((id) => this.isQueued(id)),
+              started,
+            )
+          : [];
+      case "launch":
+        this.launch = { jid: entry.jid };
+        return this.change(entry.hosts, started);
+      case "phase":
+        return this.change([entry.host], {
+          phase: entry.phase,
+          running: entry.running,
+          outcome: undefined,
+          reason: null,
+          endedAt: undefined,
+        });
+      case "outcome":
+        return this.change([entry.host.id], { ...entry.host, phase: "done", endedAt: entry.at });
+      case "waves":
+        this.waves = entry.waves;
+        return [];
+      case "halted":
+        this.halted ??= entry.reason;
+        return [];
+      case "resumed":
+        this.halted = null;
+        this.hasEnded = false;
+        this.maxFailures = entry.maxFailures ?? this.maxFailures;
+        return this.change(
+          this.idsWhere((host) => host.outcome === "not-started"),
+          { phase: "queued", outcome: undefined, reason: null, endedAt: undefined },
+        );
+      case "ended":
+        this.hasEnded = true;
+        return this.change(
+          this.idsWhere((host) => host.phase === "queued"),
+          { phase: "done", outcome: "not-started", reason: "The run halted first." },
+        );
+    }
+  }
+
+  isQueued(id: string): boolean {
+    return this.hosts.get(id)?.phase === "queued";
+  }
+
+  idsWhere(fits: (host: HostState) => boolean): string[] {
+    return [...this.hosts.values()].filter(fits).map((host) => host.id);
+  }
+
+  /** Hosts that were given the order and whose end is not known. */
+  unsettled(): string[] {
+    return this.idsWhere((host) => host.outcome === "lost" || (host.phase !== "queued" && host.phase !== "done"));
+  }
+
+  get isResumable(): boolean {
+    return !this.hasEnded || this.idsWhere(({ outcome }) => outcome === "lost" || outcome === "not-started").length > 0;
+  }
+
+  report(): Report {
+    const hosts = [...this.hosts.values()].map((host) => ({ ...host, outcome: host.outcome ?? "lost" }));
+    return reportOf(this.plan, hosts, this.halted);
+  }
+
+  private change(ids: readonly string[], change: Partial<HostState>): HostState[] {
+    return ids.flatMap((id) => {
+      const host = this.hosts.get(id);
+      if (!host) return [];
+      const changed = { ...host, ...change };
+      this.hosts.set(id, changed);
+      return [changed];
+    });
+  }
+}

@@ -1,0 +1,84 @@
+import { isVersion, releaseOf } from "../server/versions/version.ts";
+import type { Order } from "./host/protocol.ts";
+import { UpgradeError } from "./model/error.ts";
+import type { Plan } from "./model/plan.ts";
+import type { Amount, UpgradeRequest } from "./model/request.ts";
+
+const DEFAULT_DEADLINE = 600;
+const LEAST_GUARD_SECONDS = 180;
+const DEFAULT_BATCH = { share: 0.1, least: 5, most: 100 };
+
+/** Options that only the built-in upgrade can honour. */
+const BUILT_IN_ONLY = {
+  canary: "--canary",
+  canaryTarget: "--canary-target",
+  batch: "--batch",
+  pause: "--pause",
+  verify: "--verify",
+  maxFailures: "--max-failures",
+} as const;
+
+function refuse(sentence: string): never {
+  throw new UpgradeError(sentence);
+}
+
+export function checkAmount(option: string, amount: Amount | undefined): void {
+  if (amount !== undefined && !/^(\d{1,9}|(\d{1,2}(\.\d+)?|100)%)$/.test(amount))
+    refuse(`${option} takes a number of hosts or a share such as 10%, not "${amount}".`);
+}
+
+export function checkRequest(request: UpgradeRequest): void {
+  const { target, to, orchestration, batch } = request;
+  if (target.length === 0) refuse("The target is empty.");
+  if (to === undefined && orchestration === undefined)
+    refuse("Say what to do, with --to VERSION or --orchestration SLS.");
+  if (to !== undefined && !isVersion(to)) refuse(`"${to}" is not a version such as 3008.4.`);
+  if (to !== undefined && releaseOf(to) !== to)
+    refuse(`Name the release alone, as ${releaseOf(to)}: each host picks its own package of it.`);
+  checkAmount("--batch", batch);
+  checkAmount("--max-failures", request.maxFailures);
+  if (batch !== undefined && Number.parseFloat(batch) === 0) refuse("--batch must be at least 1.");
+  if (request.deadline !== undefined && !(Number.isInteger(request.deadline) && request.deadline > 0))
+    refuse("--deadline must be at least 1 second.");
+  if (request.verify?.trim() === "") refuse("--verify needs a command.");
+  if (orchestration === undefined && request.pillar !== undefined) refuse("--pillar only goes with --orchestration.");
+  if (orchestration === undefined) return;
+  for (const [key, option] of Object.entries(BUILT_IN_ONLY)) {
+    if (request[key as keyof typeof BUILT_IN_ONLY] !== undefined)
+      refuse(`${option} has no effect with --orchestration, which decides that itself.`);
+  }
+}
+
+function hostsIn(amount: Amount, total: number): number {
+  return Math.floor(amount.endsWith("%") ? (Number.parseFloat(amount) * total) / 100 : Number(amount));
+}
+
+export function batchSize({ batch }: UpgradeRequest, total: number): number {
+  const { share, least, most } = DEFAULT_BATCH;
+  return batch === undefined
+    ? Math.min(Math.max(Math.floor(total * share), least), most)
+    : Math.max(hostsIn(batch, total), 1);
+}
+
+export function failuresAllowed(amount: Amount | undefined, total: number): number {
+  return hostsIn(amount ?? "0", total);
+}
+
+export function deadlineOf(request: Pick<UpgradeRequest, "deadline">): number {
+  return request.deadline ?? DEFAULT_DEADLINE;
+}
+
+/** How long Belay waits after a host's deadline, for its guard. */
+export function guardSeconds(deadline: number): number {
+  return Math.max(deadline, LEAST_GUARD_SECONDS);
+}
+
+export function orderOf({ run, request }: Pick<Plan, "run" | "request">): Order {
+  return {
+    run,
+    to: request.to ?? "",
+    deadline: deadlineOf(request),
+    rollback: request.rollback ?? true,
+    verify: request.verify ?? "",
+  };
+}

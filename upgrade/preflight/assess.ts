@@ -1,0 +1,89 @@
+import { type Gates, gatesOn, type Move, PACKAGE_TYPES, type Trait, whyNotTarget } from "../../server/gates/gate.ts";
+import { route } from "../../server/gates/route.ts";
+import { compareVersions, isVersion } from "../../server/versions/version.ts";
+import { groupBy } from "../collections.ts";
+import { daemonOf, runs } from "../host/protocol.ts";
+import type { PlannedHost } from "../model/plan.ts";
+import type { UpgradeRequest } from "../model/request.ts";
+import { someOf } from "../printable.ts";
+import { type Inspection, standing } from "./inspect.ts";
+
+/** What an agent's own checks add to those of every host. */
+export interface AgentFindings {
+  readonly product: string;
+  /** The installed packages that make this host a server of its agents. */
+  readonly serverPackages: readonly string[];
+  readonly traits: readonly Trait[];
+  readonly problems: readonly string[];
+  readonly notes: readonly string[];
+}
+
+export interface Assessment {
+  readonly host: PlannedHost;
+  readonly notes: readonly string[];
+}
+
+export function downgradeProblem(from: string, request: UpgradeRequest): string | undefined {
+  const isDowngrade = compareVersions(request.to ?? "", from) < 0;
+  return isDowngrade && !request.allowDowngrade
+    ? `It runs ${from}, which is newer: pass --allow-downgrade to go back.`
+    : undefined;
+}
+
+/** Decides whether a host is upgraded, and gives every reason against it at once. */
+export function assess(
+  inspection: Inspection,
+  request: UpgradeRequest & { readonly to: string },
+  gates: Gates,
+  agent: AgentFindings,
+): Assessment {
+  const { id, presence, platform, facts, skew } = inspection;
+  const daemon = daemonOf(facts);
+  const from = daemon?.versions[0] ?? presence.version;
+  if (runs(daemon, request.to)) return { host: standing(id, from, "current"), notes: [] };
+
+  const type = PACKAGE_TYPES.find((each) => each === facts.first("type"));
+  const move = { product: agent.product, from, to: request.to, package: type, traits: agent.traits };
+  const isMaster = agent.serverPackages.length > 0;
+  const problems = [
+    isVersion(from) ? downgradeProblem(from, request) : `Belay can't read its version, "${from}".`,
+    isMaster && !request.includeMaster
+      ? `It also holds ${agent.serverPackages.join(" and ")}, which would be upgraded with it: pass --include-master.`
+      : undefined,
+    ...facts.all("problem"),
+    ...(type ? gateProblems(gates, move) : []),
+    ...agent.problems,
+  ].filter((problem) => problem !== undefined);
+  if (problems.length > 0) return { host: standing(id, from, "blocked", problems.join(" ")), notes: [] };
+
+  const held = facts.all("held");
+  const notes = [
+    ...gatesOn(gates, move).flatMap((gate) => (gate.action === "warn" ? [gate.reason] : [])),
+    ...(held.length > 0 ? [`The hold on ${held.join(", ")} is lifted for the install, and put back.`] : []),
+    ...facts.all("note"),
+    ...agent.notes,
+  ];
+  const details = { group: `${presence.os} ${type}`, platform, pid: daemon?.pid, isMaster, skew };
+  return { host: { ...standing(id, from, "planned"), ...details }, notes };
+}
+
+function gateProblems(gates: Gates, move: Move & { readonly from: string }): string[] {
+  const problems = gatesOn(gates, move).flatMap((gate) => {
+    if (gate.action === "forbid") return [whyNotTarget(gate, move.to)];
+    return gate.action === "block" ? [`Gate ${gate.id}: ${gate.reason}`] : [];
+  });
+  if (problems.length > 0 || !(compareVersions(move.from, move.to) < 0)) return problems;
+  const { hops, problem } = route(gates, move);
+  const [first] = hops;
+  if (first && hops.length > 1)
+    return [`Its route goes through ${first.to}: upgrade it to that first. ${first.reason ?? ""}`.trim()];
+  return problem ? [problem] : [];
+}
+
+/** Each note once, with the hosts that it is about. */
+export function mergeNotes(assessments: readonly Assessment[]): string[] {
+  const pairs = assessments.flatMap(({ host, notes }) => notes.map((note) => ({ id: host.id, note })));
+  return [...groupBy(pairs, ({ note }) => note)].map(
+    ([note, hosts]) => `${someOf(hosts.map(({ id }) => id))}: ${note}`,
+  );
+}

@@ -1,0 +1,13 @@
+import { follow, type Reach } from "./follow.ts";
+import { rollCall } from "./roll-call.ts";
+import type { Method } from "./rollout.ts";
+import type { Session } from "./session.ts";
+
+/** The built-in upgrade: the host script, with its guard. */
+export function guardedMethod(session: Session, reach: Reach, serverProblem: Method["serverProblem"]): Method {
+  return {
+    rollCall: (hosts) => rollCall(session, reach, hosts),
+    follow: (hosts, onOutcome) => follow(session, reach, hosts, onOutcome),
+    serverProblem,
+  };
+}

@@ -1,0 +1,54 @@
+import { sameVersion } from "../../server/versions/version.ts";
+import { SECOND } from "../clock.ts";
+import { runs, statusOf } from "../host/protocol.ts";
+import type { PlannedHost } from "../model/plan.ts";
+import { guardSeconds, orderOf } from "../options.ts";
+import { byPlatform, type Reach } from "./follow.ts";
+import { Lane } from "./lane.ts";
+import { Poll } from "./poll.ts";
+import type { Session } from "./session.ts";
+
+/** Long enough for agents to sign in again after their server has restarted. */
+const SILENCE = 90 * SECOND;
+
+/** A plan grows old. Settles the hosts that have gone or changed since, so that no order is sent to them. */
+export async function rollCall(session: Session, reach: Reach, hosts: readonly PlannedHost[]): Promise<void> {
+  const { clock } = session;
+  const order = orderOf(session.state.plan);
+  const silent = new Map(hosts.map((host) => [host.id, host]));
+  const lanes = byPlatform(hosts, reach).map(
+    ([platform, group]) =>
+      new Lane({
+        clock,
+        wanted: () => group.map(({ id }) => id).filter((id) => silent.has(id)),
+        send: (ids) => reach.fleet.send(ids, platform.script("status", order)),
+        read: (job) => reach.fleet.read(job),
+        hear(id, reply) {
+          const host = silent.get(id);
+          const status = statusOf(reply);
+          const running = status?.daemon?.versions[0];
+          if (!host || running === undefined) return;
+          silent.delete(id);
+          if (runs(status?.daemon, order.to))
+            session.settle(id, "current", running, "It was upgraded by other means after the plan was made.");
+          else if (!sameVersion(running, host.from))
+            session.settle(
+              id,
+              "blocked",
+              running,
+              "Its version changed after the plan was made: run the upgrade again.",
+            );
+        },
+      }),
+  );
+  const poll = new Poll(session, lanes);
+  for (let waited = 0; silent.size > 0 && waited < SILENCE; ) {
+    const before = clock.now();
+    await poll.tick();
+    const { outage } = poll;
+    waited = outage ? 0 : waited + Math.min(clock.now() - before, SILENCE / 6);
+    if (outage && clock.now() - outage.since > guardSeconds(order.deadline) * SECOND) session.halt(outage.cause);
+    if (session.halted.aborted) return;
+  }
+  for (const id of silent.keys()) session.settle(id, "offline", null, "It stopped answering before its turn.");
+}

@@ -1,0 +1,84 @@
+import type { Clock } from "../clock.ts";
+import type { Entry, Journal } from "../journal/entry.ts";
+import type { RunState } from "../journal/state.ts";
+import { UpgradeError } from "../model/error.ts";
+import type { UpgradeEvent } from "../model/events.ts";
+import type { Outcome } from "../model/report.ts";
+import type { Run } from "../model/run.ts";
+
+/** One process's time in charge of a run. Every change goes through the journal, then out as an event. */
+export class Session {
+  private readonly halting = new AbortController();
+
+  constructor(
+    readonly state: RunState,
+    readonly clock: Clock,
+    private readonly journal: Journal,
+    readonly emit: (event: UpgradeEvent) => void,
+  ) {}
+
+  /** Fires when nothing new may start. */
+  get halted(): AbortSignal {
+    return this.halting.signal;
+  }
+
+  /** False if the journal could not be written. That halts the run, but hosts in flight are still followed. */
+  record(entry: Entry): boolean {
+    const timed = { ...entry, at: this.clock.now() };
+    let isWritten = true;
+    try {
+      this.journal.append(timed);
+    } catch (error) {
+      if (!(error instanceof UpgradeError)) throw error;
+      isWritten = false;
+      if (entry.type !== "halted") this.halt(error.message);
+      if (entry.type === "order" || entry.type === "launch") return false;
+    }
+    for (const host of this.state.apply(timed)) this.emit({ type: "host", host });
+    return isWritten;
+  }
+
+  settle(id: string, outcome: Outcome, running: string | null, reason: string | null): void {
+    this.record({
+      type: "outcome",
+      host: { id, from: this.state.hosts.get(id)?.from ?? null, running, outcome, reason },
+    });
+  }
+
+  halt(reason: string): void {
+    if (this.halted.aborted) return;
+    this.halting.abort();
+    this.record({ type: "halted", reason });
+    this.emit({ type: "halted", reason });
+  }
+
+  progress(message: string): void {
+    this.emit({ type: "progress", message });
+  }
+
+  /** Sets `drive` going, and closes the journal after it. */
+  run(drive: (session: Session) => Promise<void>): Run {
+    const { state } = this;
+    let isOver = false;
+    const report = this.clock
+      .sleep(0)
+      .then(() => drive(this))
+      .then(() => {
+        this.record({ type: "ended" });
+        return state.report();
+      })
+      .finally(() => {
+        isOver = true;
+        this.journal.close();
+      });
+    return {
+      plan: state.plan,
+      waves: () => state.waves,
+      hosts: () => [...state.hosts.values()],
+      report,
+      stop: () => {
+        if (!isOver) this.halt(`Stopped on request. To go on: belay upgrade --resume ${state.plan.run}`);
+      },
+    };
+  }
+}

@@ -1,0 +1,146 @@
+import { sameVersion } from "../../server/versions/version.ts";
+import { SECOND } from "../clock.ts";
+import { type Order, runs, type Status, type Verb } from "../host/protocol.ts";
+import type { Phase } from "../model/events.ts";
+import type { PlannedHost } from "../model/plan.ts";
+import type { Outcome } from "../model/report.ts";
+import { guardSeconds } from "../options.ts";
+
+/** Between the two answers that prove a daemon. */
+export const SETTLE = 5 * SECOND;
+/** How long a restarted daemon may report the wrong version before it is sent back. */
+const DISAGREEMENT = 30 * SECOND;
+/** An answer older than this no longer shows that a host can be reached. */
+export const RECENT = 60 * SECOND;
+const MOST_STARTS = 3;
+
+const PHASES: ReadonlyMap<string, Phase> = new Map([
+  ["accepted", "ordered"],
+  ["upgraded", "proving"],
+  ...(["downloading", "waiting", "installing", "restarting", "verifying", "proving", "rolling-back"] as const).map(
+    (phase) => [phase, phase] as const,
+  ),
+]);
+const BEFORE_INSTALL = new Set(["", "accepted", "downloading", "waiting"]);
+
+export interface Ending {
+  readonly outcome: Outcome;
+  readonly running: string | null;
+  readonly reason: string | null;
+}
+
+/** Follows one host from its order to its outcome. Only what its daemon answers counts. */
+export class Watch {
+  wants: Verb;
+  notBefore = 0;
+  /** The daemon that has reported the target, and when we first heard it. */
+  proof: { readonly word: string; readonly at: number } | undefined;
+  private starts = 0;
+  private readonly phasesSeen = new Set<string>();
+  private acceptedBy: number | undefined;
+  private disagreesSince: number | undefined;
+  private last: { readonly status: Status; readonly at: number } | undefined;
+
+  /** `limit`: when to give up, unless the host says something that moves it. */
+  constructor(
+    readonly host: PlannedHost,
+    private readonly order: Order,
+    isOrdered: boolean,
+    public limit: number,
+  ) {
+    this.wants = isOrdered ? "status" : "start";
+  }
+
+  static patience({ deadline }: Order): number {
+    return (deadline + guardSeconds(deadline)) * SECOND;
+  }
+
+  get phase(): Phase | undefined {
+    return PHASES.get(this.last?.status.phase ?? "");
+  }
+
+  get running(): string | null {
+    return this.last?.status.daemon?.versions[0] ?? null;
+  }
+
+  ordered(): void {
+    this.starts++;
+    this.wants = "status";
+  }
+
+  hear(status: Status, sentAt: number, now: number): Ending | undefined {
+    this.last = { status, at: now };
+    this.wants = "status";
+    this.moveLimit(status, now);
+    const isOnOldVersion = runs(status.daemon, status.package) || runs(status.daemon, this.host.from);
+    switch (status.phase) {
+      case "":
+        this.wants = this.starts < MOST_STARTS ? "start" : "cancel";
+        return undefined;
+      case "refused":
+        return this.ending("blocked", status.reason);
+      case "stranded":
+        return this.ending("failed", status.reason);
+      case "failed":
+      case "rolled-back":
+        return isOnOldVersion ? this.ending(status.phase, status.reason) : undefined;
+      case "proving":
+      case "upgraded":
+        return this.prove(status, sentAt, now);
+      default:
+        return undefined;
+    }
+  }
+
+  /** The outcome once the limit has passed. `silence` is for a host that doesn't answer. */
+  giveUp(now: number, silence: string): Ending {
+    if (!this.last || now - this.last.at > RECENT) {
+      const seen = this.phase ? ` It was last seen ${this.phase}.` : "";
+      return { outcome: "lost", running: null, reason: `No answer by the end.${seen} ${silence}` };
+    }
+    const { status } = this.last;
+    // The host itself refuses to install this late.
+    if (BEFORE_INSTALL.has(status.phase) && this.acceptedBy !== undefined)
+      return this.ending("failed", `The install did not start within ${this.order.deadline} s, and no longer can.`);
+    const holds = `its daemon reports ${status.daemon?.versions.join(" and ")} and its package is ${status.package}`;
+    return this.ending(
+      "lost",
+      `It answers, but its upgrade has not ended well: it is in the phase "${status.phase}", ${holds}. ${silence}`,
+    );
+  }
+
+  private moveLimit(status: Status, now: number): void {
+    const patience = Watch.patience(this.order);
+    if (status.phase !== "") this.acceptedBy ??= now;
+    const extend = (limit: number): void => {
+      this.limit = Math.max(this.limit, limit);
+    };
+    if (status.installingFor !== undefined) extend(now - status.installingFor * SECOND + patience);
+    else if (BEFORE_INSTALL.has(status.phase) && this.acceptedBy !== undefined)
+      extend(Math.min(now, this.acceptedBy + this.order.deadline * SECOND) + patience);
+    // A host that comes back late, or reaches a new phase late, gets the time to finish it. There are few phases.
+    if (!this.phasesSeen.has(status.phase)) extend(now + guardSeconds(0) * SECOND);
+    this.phasesSeen.add(status.phase);
+  }
+
+  private prove({ phase, daemon, package: installed }: Status, sentAt: number, now: number): Ending | undefined {
+    const { to } = this.order;
+    if (!daemon || !runs(daemon, to) || !sameVersion(installed, to)) {
+      this.proof = undefined;
+      this.disagreesSince ??= now;
+      if (phase === "proving" && sentAt - this.disagreesSince > DISAGREEMENT) this.wants = "cancel";
+      return undefined;
+    }
+    this.disagreesSince = undefined;
+    // After a reboot a new daemon can get the old pid. The host's own check settles that.
+    if (daemon.pid === this.host.pid && phase === "proving") return undefined;
+    if (this.proof?.word !== daemon.word) this.proof = { word: daemon.word, at: now };
+    this.notBefore = this.proof.at + SETTLE;
+    if (phase === "proving") this.wants = "confirm";
+    return phase === "upgraded" && sentAt >= this.notBefore ? this.ending("upgraded", "") : undefined;
+  }
+
+  private ending(outcome: Outcome, reason: string): Ending {
+    return { outcome, running: this.running, reason: reason || null };
+  }
+}

@@ -1,0 +1,132 @@
+import { checkFile } from "../../../server/analyzer.ts";
+import { sameVersion } from "../../../server/versions/version.ts";
+import { join } from "../../../server/workspace/paths.ts";
+import { fieldsOf, textsOf } from "../../collections.ts";
+import type { Call } from "../../connections/master.ts";
+import { lastLine } from "../../connections/process.ts";
+import { UpgradeError } from "../../model/error.ts";
+import type { PlannedHost, PlannedStep } from "../../model/plan.ts";
+import { TARGET_TYPES, type TargetType, type UpgradeRequest } from "../../model/request.ts";
+import { downgradeProblem } from "../../preflight/assess.ts";
+import { offline, standing } from "../../preflight/inspect.ts";
+import type { Draft, Planning } from "../../preflight/planning.ts";
+import { someOf } from "../../printable.ts";
+import type { Project } from "../../project.ts";
+import type { SaltFleet } from "../fleet.ts";
+import { surveyWithMaster } from "../preflight.ts";
+import { belowTarget } from "../server.ts";
+
+/** Runners that send to minions of their own choosing. */
+const REACHING_RUNNERS = /^(state\.(orch\w*|sls)|salt\.execute)$/;
+const MATCHERS = new Set<string>([...TARGET_TYPES, "grain_pcre", "pillar", "pillar_pcre", "ipcidr"]);
+const USUAL_ROOTS = ["", "salt", "states", "srv/salt"];
+
+interface Step extends PlannedStep {
+  readonly order: number;
+  readonly arguments: Readonly<Record<string, unknown>>;
+}
+
+/** The hosts that the orchestration is given: those that answered, and that nothing speaks against. */
+export function participants(hosts: readonly PlannedHost[]): string[] {
+  return hosts.filter(({ outcome }) => outcome === "planned" || outcome === "current").map(({ id }) => id);
+}
+
+export function orchestrationCall(
+  name: string,
+  sls: string,
+  request: UpgradeRequest,
+  minions: readonly string[],
+  more: object = {},
+): Call {
+  const pillar = { ...request.pillar, minions, ...(request.to === undefined ? {} : { version: request.to }) };
+  return { function: name, keywords: { mods: sls, pillar, ...more } };
+}
+
+export async function planOrchestration(
+  fleet: SaltFleet,
+  planning: Planning,
+  project: Project,
+  sls: string,
+): Promise<Draft> {
+  const { request } = planning;
+  const [master, survey] = await surveyWithMaster(fleet, planning);
+  const hosts = [...survey.hosts].map(([id, host]) => {
+    if (typeof host === "string") return offline(id, host);
+    const problem = downgradeProblem(host.version, request);
+    return standing(
+      id,
+      host.version,
+      problem ? "blocked" : sameVersion(host.version, request.to) ? "current" : "planned",
+      problem,
+    );
+  });
+  const minions = participants(hosts);
+  planning.progress(`Having the master render ${sls}.`);
+  const steps =
+    minions.length === 0
+      ? []
+      : await renderSteps(fleet, orchestrationCall("state.orchestrate_show_sls", sls, request, minions), sls);
+  const objections = errorsIn(project, sls);
+  for (const step of steps) objections.push(...(await reachOf(fleet, step, new Set(survey.hosts.keys()))));
+  return {
+    masterVersion: master,
+    hosts,
+    waves: minions.length === 0 ? [] : [{ kind: "batch", hosts: minions }],
+    steps: steps.map(({ id, function: name, target }) => ({ id, function: name, target })),
+    notes: [
+      ...survey.notes,
+      ...(belowTarget(master, request.to)
+        ? [`The master runs ${master}: the orchestration has to upgrade it first.`]
+        : []),
+      "No guard is armed: a host that this orchestration breaks is not rolled back.",
+    ],
+    objections,
+  };
+}
+
+/** The master's own copy is the one that runs. */
+async function renderSteps(fleet: SaltFleet, call: Call, sls: string): Promise<Step[]> {
+  const answer = await fleet.master.runner(call);
+  const [high = answer] = Object.values(fieldsOf(answer));
+  if (typeof high === "string" || Array.isArray(high)) {
+    const said = typeof high === "string" ? lastLine(high) : textsOf(high)[0]?.split("\n")[0];
+    throw new UpgradeError(`The master can't render ${sls}: ${said}`);
+  }
+  const steps = Object.entries(fieldsOf(high)).flatMap(([id, declarations]) =>
+    Object.entries(fieldsOf(declarations)).flatMap(([module, list]): Step[] => {
+      if (!Array.isArray(list)) return [];
+      const given: Record<string, unknown> = Object.assign({ name: id }, ...list.map(fieldsOf));
+      const name = `${module}.${list.find((item) => typeof item === "string")}`;
+      const target = module === "salt" && given.tgt !== undefined ? String(given.tgt) : undefined;
+      const order = given.order === "last" ? Number.MAX_SAFE_INTEGER : Number(given.order) || 0;
+      return [{ id, function: name, target, order, arguments: given }];
+    }),
+  );
+  if (steps.length === 0) throw new UpgradeError(`${sls} has no steps on the master.`);
+  return steps.sort((a, b) => a.order - b.order);
+}
+
+async function reachOf(fleet: SaltFleet, step: Step, allowed: ReadonlySet<string>): Promise<string[]> {
+  const { name, tgt, tgt_type, expr_form, ssh } = step.arguments;
+  const targetType = String(tgt_type ?? expr_form ?? "glob") as TargetType;
+  const isOpaque =
+    step.function === "salt.parallel_runners" ||
+    (step.function === "salt.runner" && REACHING_RUNNERS.test(String(name))) ||
+    (step.target !== undefined && (ssh || !MATCHERS.has(targetType)));
+  if (isOpaque) return [`Belay can't tell which hosts the step "${step.id}" reaches.`];
+  if (step.target === undefined) return [];
+  const reached = await fleet.match({ target: Array.isArray(tgt) ? textsOf(tgt) : step.target, targetType });
+  const outside = reached.filter((id) => !allowed.has(id));
+  return outside.length > 0 ? [`The step "${step.id}" reaches outside the target: ${someOf(outside)}.`] : [];
+}
+
+function errorsIn(project: Project, sls: string): string[] {
+  const { workspace, settings, folder } = project;
+  const roots = [...settings.roots, ...USUAL_ROOTS.map((root) => join(folder, root))];
+  const stem = sls.replaceAll(".", "/");
+  const path = roots
+    .flatMap((root) => [join(root, `${stem}.sls`), join(root, stem, "init.sls")])
+    .find((each) => workspace.isFile(each));
+  const findings = (path && checkFile(workspace, path)) || [];
+  return findings.filter(({ severity }) => severity === "error").map((finding) => project.describe(finding));
+}

@@ -1,0 +1,137 @@
+import type { Trait } from "../../server/gates/gate.ts";
+import { compareVersions } from "../../server/versions/version.ts";
+import type { Survey } from "../fleet.ts";
+import { UpgradeError } from "../model/error.ts";
+import type { UpgradeRequest } from "../model/request.ts";
+import { orderOf } from "../options.ts";
+import { type AgentFindings, assess, mergeNotes } from "../preflight/assess.ts";
+import { type Inspection, inspect } from "../preflight/inspect.ts";
+import type { Draft, Planning } from "../preflight/planning.ts";
+import { counted, someOf } from "../printable.ts";
+import { planWaves } from "../rollout/waves.ts";
+import type { SaltFleet } from "./fleet.ts";
+import { SALT_PLATFORMS } from "./platforms.ts";
+import { belowTarget, masterVersion, refusesOldProtocol, speaksOldProtocol } from "./server.ts";
+
+const SERVER_PACKAGES = ["salt-master", "salt-syndic"];
+/** Older ones don't notice that their master has gone, and never reconnect. */
+const LEAST_ZEROMQ = "3.2";
+
+/** Freezes the target, and asks the master its version meanwhile. */
+export async function surveyWithMaster(
+  fleet: SaltFleet,
+  { request, signal, progress }: Planning,
+): Promise<[string, Survey]> {
+  progress("Asking the master who matches the target.");
+  const failed = new AbortController();
+  signal?.addEventListener("abort", () => failed.abort(), { signal: failed.signal });
+  const checked = masterVersion(fleet).then((version) => {
+    const problem = belowTarget(version, request.to);
+    if (problem && !request.includeMaster) throw new UpgradeError(problem);
+    return version;
+  });
+  return Promise.all([checked, fleet.survey(request, failed.signal)]).finally(() => failed.abort());
+}
+
+/** The plan of the built-in upgrade. It changes nothing. */
+export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: string): Promise<Draft> {
+  const { gates, clock, signal } = planning;
+  const request = { ...planning.request, to };
+  const [master, survey] = await surveyWithMaster(fleet, planning);
+  planning.progress(`Running preflight on ${counted(survey.hosts.size, "host")}.`);
+  const { inspected, settled } = await inspect(
+    survey.hosts,
+    { fleet, platforms: SALT_PLATFORMS },
+    orderOf(planning),
+    clock,
+    signal,
+  );
+
+  const isLockedOut = speaksOldProtocol(to) && (await refusesOldProtocol(fleet, master));
+  const hasServers = request.includeMaster && inspected.some((each) => serverPackagesOf(each).length > 0);
+  const oldMinions = hasServers ? await minionsLockedOutBy(fleet, to, signal) : [];
+  const assessments = inspected.map((each) => assess(each, request, gates, findingsOn(each, isLockedOut, oldMinions)));
+  const byId = new Map([...settled, ...assessments.map(({ host }) => host)].map((host) => [host.id, host]));
+  const hosts = [...survey.hosts.keys()].flatMap((id) => byId.get(id) ?? []);
+
+  const problem = belowTarget(master, to);
+  if (problem && !hosts.some((host) => host.isMaster)) {
+    const own = inspected.filter((each) => serverPackagesOf(each).length > 0).map(({ id }) => byId.get(id));
+    const blocked = own.find((host) => host?.outcome === "blocked");
+    throw new UpgradeError(
+      blocked ? `The master runs ${master}, and its host ${blocked.id} can't be upgraded. ${blocked.reason}` : problem,
+    );
+  }
+  const canaries = await chosenCanaries(fleet, request);
+  const waves = planWaves(hosts, request, canaries);
+  if (canaries && waves.some(({ kind }) => kind === "batch") && !waves.some(({ kind }) => kind === "canary"))
+    throw new UpgradeError(`--canary-target "${request.canaryTarget}" matches none of the hosts to be upgraded.`);
+  const unguarded =
+    request.rollback === false ? ["With --no-rollback, a host on which the new version fails stays that way."] : [];
+  return {
+    masterVersion: master,
+    hosts,
+    waves,
+    steps: [],
+    notes: [...survey.notes, ...mergeNotes(assessments), ...unguarded],
+    objections: [],
+  };
+}
+
+async function chosenCanaries(
+  fleet: SaltFleet,
+  { canaryTarget, target, targetType }: UpgradeRequest,
+): Promise<Set<string> | undefined> {
+  if (canaryTarget === undefined) return undefined;
+  return new Set(
+    await fleet.match({ target: canaryTarget, targetType: typeof target === "string" ? targetType : "glob" }),
+  );
+}
+
+/** All of the master's minions count here, targeted or not. */
+async function minionsLockedOutBy(fleet: SaltFleet, to: string, signal?: AbortSignal): Promise<string[]> {
+  if (!(await refusesOldProtocol(fleet, to))) return [];
+  const { hosts } = await fleet.survey({ target: "*" }, signal);
+  return [...hosts].flatMap(([id, host]) => (typeof host !== "string" && speaksOldProtocol(host.version) ? [id] : []));
+}
+
+function serverPackagesOf({ facts }: Inspection): string[] {
+  return facts.all("installed").filter((name) => SERVER_PACKAGES.includes(name));
+}
+
+function findingsOn(inspection: Inspection, isLockedOut: boolean, oldMinions: readonly string[]): AgentFindings {
+  const { id, facts, presence } = inspection;
+  const serverPackages = serverPackagesOf(inspection);
+  const extras = facts.all("extra");
+  const masters = facts.all("master");
+  const lockedOut = serverPackages.length > 0 ? oldMinions.filter((each) => each !== id) : [];
+  const where = <T>(holds: boolean, item: T): T[] => (holds ? [item] : []);
+  return {
+    product: "salt",
+    serverPackages,
+    traits: [
+      ...(facts.all("trait") as Trait[]),
+      ...where<Trait>(extras.length > 0, "extras"),
+      ...where<Trait>(serverPackages.length > 0, "master"),
+      ...where<Trait>(lockedOut.length > 0, "old-minions"),
+    ],
+    problems: [
+      ...where(lockedOut.length > 0, `These minions are that old: ${someOf(lockedOut)}.`),
+      ...where(isLockedOut, "The master would not let that version sign in: set minimum_auth_version: 0 on it first."),
+      ...where(
+        compareVersions(presence.zeromq ?? "", LEAST_ZEROMQ) < 0,
+        `Its ZeroMQ ${presence.zeromq} can lose the master for good: upgrade it to ${LEAST_ZEROMQ} or later first.`,
+      ),
+    ],
+    notes: [
+      ...where(
+        extras.length > 0,
+        `If the bundled Python changes, salt-pip installs ${someOf(extras)} again. If it can't, the host is rolled back.`,
+      ),
+      ...where(
+        masters.length > 1,
+        `It has several masters (${masters.join(", ")}), and only this connection's version was checked.`,
+      ),
+    ],
+  };
+}
