@@ -47,7 +47,11 @@ export function addUpgradeCommands(program: Command): void {
     .description("print the hops that lead safely from one version to another")
     .requiredOption("--from <version>", "the version that runs now")
     .requiredOption("--to <version>", "the version to end on")
-    .option("--gates <file>", "gates to use instead of those in belay.yaml; repeatable", (file, files: string[] = []) => [...files, file])
+    .option(
+      "--gates <file>",
+      "gates to use instead of those in belay.yaml; repeatable",
+      (file, files: string[] = []) => [...files, file],
+    )
     .option("--product <name>", "the product (default: the one whose gates cover these versions)")
     .option("--package <type>", "leave out the gates of other package types: deb, rpm, msi or exe")
     .option("--config <file>", "the settings file (default: the nearest belay.yaml)")

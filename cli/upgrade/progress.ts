@@ -10,7 +10,10 @@ const BAR_WIDTH = 24;
 
 /** Progress on stderr: a line for each event, and on a terminal a live view of the hosts in flight below them. */
 export class Progress {
-  private readonly redraw = process.stderr.isTTY && process.env.TERM !== "dumb" ? createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+  private readonly redraw =
+    process.stderr.isTTY && process.env.TERM !== "dumb"
+      ? createLogUpdate(process.stderr, { showCursor: true })
+      : undefined;
   private readonly phases = new Map<string, string>();
   private timer: NodeJS.Timeout | undefined;
 
@@ -26,7 +29,11 @@ export class Progress {
 
   watch(run: Run): void {
     const { redraw } = this;
-    if (redraw) this.timer = setInterval(() => redraw(frame(run.hosts(), Date.now(), process.stderr.rows || 24)), REDRAW_MILLISECONDS);
+    if (redraw)
+      this.timer = setInterval(
+        () => redraw(frame(run.hosts(), Date.now(), process.stderr.rows || 24)),
+        REDRAW_MILLISECONDS,
+      );
   }
 
   close(): void {
@@ -46,7 +53,8 @@ export class Progress {
         return `Step ${event.step}: ${event.state}${event.state === "failed" ? `. ${event.comment}` : ""}`;
       case "host": {
         const { id, phase, outcome, reason, startedAt, endedAt } = event.host;
-        if (phase === "queued" || outcome === "not-started" || this.phases.get(id) === (outcome ?? phase)) return undefined;
+        if (phase === "queued" || outcome === "not-started" || this.phases.get(id) === (outcome ?? phase))
+          return undefined;
         this.phases.set(id, outcome ?? phase);
         if (!outcome) return this.redraw ? undefined : `  ${id}: ${phase}`;
         const time = startedAt && endedAt ? ` after ${elapsed(startedAt, endedAt)}` : "";

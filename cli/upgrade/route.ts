@@ -35,7 +35,8 @@ export function printRoute(flags: RouteFlags): Promise<number> {
         const how = hop.mode === "in-place" ? "in-place: replace and restart without draining" : "normal";
         return `${index + 1}. ${hops[index - 1]?.to ?? from} -> ${hop.to}  ${how}${hop.reason ? `. ${hop.reason}` : ""}`;
       });
-      for (const line of hops.length > 0 ? lines : [problem ?? `${from} is the target already.`]) console.log(printable(line));
+      for (const line of hops.length > 0 ? lines : [problem ?? `${from} is the target already.`])
+        console.log(printable(line));
     }
     return problem ? 1 : 0;
   });
@@ -47,11 +48,13 @@ function productOf({ gates, products }: Gates, { product, from, to }: RouteFlags
     if (names.includes(product)) return product;
     throw new Failure(`There are no gates for "${product}", only for ${names.join(", ")}.`);
   }
-  const covers = (name: string): boolean => [from, to].some((version) => inRange(version, products[name]?.versions ?? ">=0"));
+  const covers = (name: string): boolean =>
+    [from, to].some((version) => inRange(version, products[name]?.versions ?? ">=0"));
   // Salt's versions begin with a year or 3000, so no other product's look like them.
   const fitting = covers("salt") ? ["salt"] : names.filter(covers);
   const [only, other] = fitting.length > 0 ? fitting : names.filter((name) => name !== "salt");
-  if (only === undefined) throw new Failure(`${from} is not a Salt version: name your product's gates with --gates FILE.`);
+  if (only === undefined)
+    throw new Failure(`${from} is not a Salt version: name your product's gates with --gates FILE.`);
   if (other !== undefined) throw new Failure(`The gates are for ${only} and ${other}: choose with --product.`);
   return only;
 }

@@ -22,30 +22,46 @@ export function aligned(rows: readonly (readonly string[])[]): string[][] {
   const widths = (rows[0] ?? []).map((_, column) =>
     rows.reduce((most, row) => Math.max(most, Math.min(row[column]?.length ?? 0, WIDEST_COLUMN)), 0),
   );
-  return rows.map((row) => row.map((cell, column) => (column < row.length - 1 ? cell.padEnd(widths[column] ?? 0) : cell)));
+  return rows.map((row) =>
+    row.map((cell, column) => (column < row.length - 1 ? cell.padEnd(widths[column] ?? 0) : cell)),
+  );
 }
 
 export function planText(plan: Plan): string {
   const { request, waves, steps } = plan;
   const what = request.orchestration === undefined ? "Upgrade" : `Run ${request.orchestration}`;
   const master = plan.masterVersion === null ? "" : `, whose master runs ${plan.masterVersion}`;
-  const lines = [`${what}${request.to ? ` to ${request.to}` : ""} over ${plan.connection.name}${master}: ${tally(plan.hosts)}.`];
+  const lines = [
+    `${what}${request.to ? ` to ${request.to}` : ""} over ${plan.connection.name}${master}: ${tally(plan.hosts)}.`,
+  ];
   const from = new Map(plan.hosts.map((host) => [host.id, host.from]));
   for (const [index, { hosts }] of waves.slice(0, WAVES_SHOWN).entries())
-    lines.push(`  ${waveName(waves, index)}: ${someOf(hosts.map((id) => `${id} (${from.get(id)})`), 8)}`);
+    lines.push(
+      `  ${waveName(waves, index)}: ${someOf(
+        hosts.map((id) => `${id} (${from.get(id)})`),
+        8,
+      )}`,
+    );
   if (waves.length > WAVES_SHOWN) lines.push(`  and ${counted(waves.length - WAVES_SHOWN, "more wave")}`);
-  for (const step of steps) lines.push(`  Step ${step.id}: ${step.function}${step.target === undefined ? "" : ` on ${step.target}`}`);
+  for (const step of steps)
+    lines.push(`  Step ${step.id}: ${step.function}${step.target === undefined ? "" : ` on ${step.target}`}`);
   const left = plan.hosts.filter(({ outcome }) => !isSuccess(outcome));
   for (const hosts of groupBy(left, ({ outcome, reason }) => `${outcome} ${reason}`).values())
     lines.push(`  Left out, ${hosts[0]?.outcome}: ${someOf(hosts.map(({ id }) => id))}. ${hosts[0]?.reason}`);
   if (request.orchestration === undefined && request.rollback !== false && waves.length > 0)
-    lines.push(`  A host whose new version doesn't work within ${deadlineOf(request)} s puts the old one back by itself.`);
-  lines.push(...plan.notes.map((note) => `  Note: ${note}`), ...plan.objections.map((objection) => `  Needs --force: ${objection}`));
+    lines.push(
+      `  A host whose new version doesn't work within ${deadlineOf(request)} s puts the old one back by itself.`,
+    );
+  lines.push(
+    ...plan.notes.map((note) => `  Note: ${note}`),
+    ...plan.objections.map((objection) => `  Needs --force: ${objection}`),
+  );
   return `${lines.map(printable).join("\n")}\n`;
 }
 
 export function reportText({ run, halted, hosts }: Report): string {
-  const cells = (host: HostReport): string[] => [host.id, host.from ?? "-", host.running ?? "-", host.outcome, host.reason ?? ""].map(printable);
+  const cells = (host: HostReport): string[] =>
+    [host.id, host.from ?? "-", host.running ?? "-", host.outcome, host.reason ?? ""].map(printable);
   const [header = [], ...rows] = aligned([["HOST", "FROM", "RUNNING", "OUTCOME", "REASON"], ...hosts.map(cells)]);
   const lines = rows.map(([id, from, running, outcome, reason], index) =>
     [id, from, running, colored(hosts[index]?.outcome ?? "lost", outcome), reason].join("  ").trimEnd(),

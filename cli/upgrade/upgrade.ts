@@ -7,7 +7,7 @@ import type { UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { Login, Run, Surroundings } from "../../upgrade/model/run.ts";
 import { printable } from "../../upgrade/printable.ts";
 import { Failure } from "../failure.ts";
-import { readMapping } from "../session.ts";
+import { readText } from "../session.ts";
 import { printJson } from "../terminal.ts";
 import { failing } from "./failure.ts";
 import { Progress } from "./progress.ts";
@@ -28,7 +28,12 @@ const PROMPT = { output: process.stderr };
 export function upgrade(target: string | undefined, flags: UpgradeFlags): Promise<number> {
   const { config, dryRun, yes, force, resume: run, format, pillar, ...options } = flags;
   const progress = new Progress();
-  const surroundings: Surroundings = { folder: process.cwd(), config, password: askPassword, onEvent: progress.onEvent };
+  const surroundings: Surroundings = {
+    folder: process.cwd(),
+    config,
+    password: askPassword,
+    onEvent: progress.onEvent,
+  };
   // A closed pipe or terminal must not end a run halfway.
   process.stderr.on("error", () => {});
 
@@ -41,7 +46,10 @@ export function upgrade(target: string | undefined, flags: UpgradeFlags): Promis
 
   const begin = async (): Promise<Report> => {
     if (target === undefined) throw new Failure("Name the hosts to upgrade, as in: belay upgrade 'web*' --to 3008.4");
-    const prepared = await prepare({ ...options, target, pillar: pillar === undefined ? undefined : readMapping(pillar) }, surroundings);
+    const prepared = await prepare(
+      { ...options, target, pillar: pillar === undefined ? undefined : JSON.parse(readText(pillar).text) },
+      surroundings,
+    );
     const { plan } = prepared;
     const isIdle = plan.waves.length === 0;
     if (dryRun || !isIdle) (dryRun && format === "text" ? process.stdout : process.stderr).write(`${planText(plan)}\n`);
@@ -90,7 +98,8 @@ function canAsk(): boolean {
 
 async function agree(message: string): Promise<void> {
   if (!canAsk()) throw new Failure("There is no terminal to ask on, so nothing was changed: pass --yes to start.");
-  if (!(await confirm({ message, default: false }, PROMPT).catch(() => false))) throw new Failure("Nothing was changed.");
+  if (!(await confirm({ message, default: false }, PROMPT).catch(() => false)))
+    throw new Failure("Nothing was changed.");
 }
 
 async function askPassword({ url, user }: Login): Promise<string | undefined> {
