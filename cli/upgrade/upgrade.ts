@@ -7,7 +7,7 @@ import type { UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { Login, Run, Surroundings } from "../../upgrade/model/run.ts";
 import { printable } from "../../upgrade/printable.ts";
 import { Failure } from "../failure.ts";
-import { readText } from "../session.ts";
+import { openSession } from "../session.ts";
 import { printJson } from "../terminal.ts";
 import { failing } from "./failure.ts";
 import { Progress } from "./progress.ts";
@@ -47,7 +47,7 @@ export function upgrade(target: string | undefined, flags: UpgradeFlags): Promis
   const begin = async (): Promise<Report> => {
     if (target === undefined) throw new Failure("Name the hosts to upgrade, as in: belay upgrade 'web*' --to 3008.4");
     const prepared = await prepare(
-      { ...options, target, pillar: pillar === undefined ? undefined : JSON.parse(readText(pillar).text) },
+      { ...options, target, pillar: openSession([], { pillar }).options.pillar },
       surroundings,
     );
     const { plan } = prepared;

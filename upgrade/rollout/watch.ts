@@ -8,6 +8,8 @@ import { guardSeconds } from "../options.ts";
 
 /** Between the two answers that prove a daemon. */
 export const SETTLE = 5 * SECOND;
+/** Each question is a job on a host that is busy replacing its agent. */
+const REST = 3 * SECOND;
 /** How long a restarted daemon may report the wrong version before it is sent back. */
 const DISAGREEMENT = 30 * SECOND;
 /** An answer older than this no longer shows that a host can be reached. */
@@ -71,6 +73,7 @@ export class Watch {
   hear(status: Status, sentAt: number, now: number): Ending | undefined {
     this.last = { status, at: now };
     this.wants = "status";
+    this.notBefore = status.phase === "" ? now : now + REST;
     this.moveLimit(status, now);
     const isOnOldVersion = runs(status.daemon, status.package) || runs(status.daemon, this.host.from);
     switch (status.phase) {

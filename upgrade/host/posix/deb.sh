@@ -30,6 +30,7 @@ Acquire::Languages "none";
 Acquire::Retries "2";
 Acquire::http::Timeout "30";
 DPkg::Lock::Timeout "60";
+DPkg::Use-Pty "false";
 DPkg::Options { "--force-confdef"; "--force-confold"; };
 #clear APT::Update::Pre-Invoke;
 #clear APT::Update::Post-Invoke;

@@ -49,10 +49,10 @@ UNIT
 }
 
 systemd_disarm() {
-  rm -f "/etc/systemd/system/multi-user.target.wants/$GUARD.service" "/etc/systemd/system/$GUARD.service"
   # The guard may be the one that runs this, and must live to clear up.
   trap '' TERM
   systemctl stop --no-block "$GUARD"
+  rm -f "/etc/systemd/system/multi-user.target.wants/$GUARD.service" "/etc/systemd/system/$GUARD.service"
   systemctl reset-failed "belay-upgrade-$RUN" "$GUARD" 2>/dev/null
   systemctl daemon-reload
 }

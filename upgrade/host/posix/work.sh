@@ -52,7 +52,8 @@ belay_work() {
   [ -z "$ROLLBACK" ] || pkg download_old "$OLD" || finish failed "The old packages could not be downloaded. $(last_error)"
   wait_for_turn
   if ! save_everything || ! enter installing; then finish failed "What a rollback needs could not be saved. $(last_error)"; fi
-  pkg install_new "$NEW" 9<&-
+  # A job that the agent starts meanwhile can trip a package's script, so one failure proves little.
+  pkg install_new "$NEW" 9<&- || pkg install_new "$NEW" 9<&-
   carry_on
 }
 
