@@ -58,9 +58,16 @@ def functions(module):
             yield aliases.get(name, name), value
 
 
+def forwarded_to(source):
+    """The execution functions that a file calls with its own **kwargs."""
+    for call in ast.walk(ast.parse(source)):
+        if isinstance(call, ast.Call) and any(keyword.arg is None for keyword in call.keywords):
+            yield from re.findall(r"^__salt__\['(\w+)\.(\w+)'\]$", ast.unparse(call.func))
+
+
 def describe(package):
     """module -> function -> parameters. Files that share a name are merged, since any of them may be the one loaded."""
-    table, reads = {}, {}
+    table, sources = {}, {}
     for found in pkgutil.iter_modules(package.__path__):
         try:
             module = importlib.import_module(f"{package.__name__}.{found.name}")
@@ -69,23 +76,29 @@ def describe(package):
             continue
         source = inspect.getsource(module) if not found.ispkg else ""
         for name in loaded_names(module, source):
-            reads.setdefault(name, set()).update(a or b for a, b in KWARG_READS.findall(source))
+            sources.setdefault(name, []).append(source)
             for fun, function in functions(module):
                 known = table.setdefault(name, {}).setdefault(fun, [])
                 seen = {word.split("=")[0] for word in known}
                 known.extend(word for word in parameters(function) if word.split("=")[0] not in seen)
-    return table, reads
+    return table, sources
 
 
-states, state_reads = describe(salt.states)
-modules, module_reads = describe(salt.modules)
-passed_on = {
-    name: sorted(
-        state_reads[name]
-        | module_reads.get(name, set())
-        | {word.split("=")[0] for words in modules.get(name, {}).values() for word in words if word[0] != "*"}
-    )
-    for name in states
-}
+def reads(sources):
+    return {a or b for source in sources for a, b in KWARG_READS.findall(source)}
+
+
+def passed_on_by(sources):
+    """What a state module reads from **kwargs, and what the functions that it hands them to take."""
+    names = reads(sources)
+    for module, fun in {call for source in sources for call in forwarded_to(source)}:
+        names |= reads(module_sources.get(module, []))
+        names |= {word.split("=")[0] for word in modules.get(module, {}).get(fun, []) if word[0] != "*"}
+    return sorted(names)
+
+
+states, state_sources = describe(salt.states)
+modules, module_sources = describe(salt.modules)
+passed_on = {name: passed_on_by(sources) for name, sources in state_sources.items()}
 keywords = sorted(word for word in salt.state.STATE_INTERNAL_KEYWORDS if not word.startswith("__"))
 json.dump({"states": states, "modules": modules, "passedOn": passed_on, "keywords": keywords}, sys.stdout)

@@ -18,7 +18,7 @@ class StateCatalog extends Catalog {
     this.keywords = new Set([...data.keywords.split(" "), "name", "names"]);
   }
 
-  /** Names that a module reads from `**kwargs`, or that the execution module behind it takes. */
+  /** Names that a module reads from `**kwargs`, or hands on to an execution function. */
   passedOn(module: string): string[] {
     return Object.hasOwn(this.data.passedOn, module) ? (this.data.passedOn[module]?.split(" ") ?? []) : [];
   }

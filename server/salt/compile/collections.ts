@@ -44,3 +44,17 @@ export function compareText(a: string, b: string): number {
   while (a.charCodeAt(index) === b.charCodeAt(index)) index++;
   return (a.codePointAt(index) ?? -1) - (b.codePointAt(index) ?? -1);
 }
+
+/** A shortest way from one of `starts` to an item that `isGoal`, with both its ends. */
+export function shortestWay<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>, isGoal: (item: T) => boolean): T[] | undefined {
+  const cameFrom = new Map<T, T | undefined>([...starts].map((start) => [start, undefined]));
+  for (const item of cameFrom.keys()) {
+    if (isGoal(item)) {
+      const way: T[] = [];
+      for (let step: T | undefined = item; step !== undefined; step = cameFrom.get(step)) way.push(step);
+      return way.reverse();
+    }
+    for (const neighbour of next(item)) if (!cameFrom.has(neighbour)) cameFrom.set(neighbour, item);
+  }
+  return undefined;
+}

@@ -31,7 +31,7 @@ export function idEntriesOf(data: YamlNode | undefined): YamlEntry[] {
 /** Reads what it can: a block of the wrong shape gives a declaration with no arguments, or none. */
 export function readDocument(
   place: Pick<SlsDocument, "path" | "sls" | "root" | "role" | "rendering">,
-  yaml: YamlDocument,
+  yaml: YamlDocument & { readonly hasGaps?: boolean },
 ): SlsDocument {
   const data = yaml.root;
   const document: Mutable<SlsDocument> = {
@@ -41,7 +41,7 @@ export function readDocument(
     extensions: [],
     includes: [],
     yamlErrors: yaml.errors,
-    open: place.rendering.errors.length > 0 || yaml.errors.length > 0,
+    open: place.rendering.errors.length > 0 || yaml.errors.some(({ firstKey }) => !firstKey) || yaml.hasGaps === true,
   };
   if (place.role !== "state" && place.role !== "orchestration" && place.role !== "reactor") return document;
   const ids = idEntriesOf(data);

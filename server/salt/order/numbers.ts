@@ -39,8 +39,14 @@ export function labelOf({ module, name, fun }: State): string {
 /** Whether a state module has `mod_watch`. */
 export type Watches = (module: string) => boolean;
 
+/** A requisite, with the kind that it acts as. */
+export interface Ordering {
+  readonly kind: string;
+  readonly requisite: Requisite;
+}
+
 /** The requisites that order a state, by kind as Salt takes them. With no `mod_watch`, `watch` acts as `require`. */
-export function orderingRequisites(state: State, watches: Watches): { kind: string; requisite: Requisite }[] {
+export function orderingRequisites(state: State, watches: Watches): Ordering[] {
   const found = state.requisites
     .filter(({ kind }) => kind !== "listen")
     .map((requisite) => {

@@ -1,5 +1,6 @@
-import { compareText, getOrAdd } from "../compile/collections.ts";
+import { compareText } from "../compile/collections.ts";
 import type { State } from "../compile/model.ts";
+import { graphOf, type Node } from "./graph.ts";
 import { Heap } from "./heap.ts";
 import { labelOf, type Numbers, orderingRequisites, type Watches } from "./numbers.ts";
 
@@ -15,15 +16,6 @@ const WEAK_TO_STRONG = [
   "watch_any",
   "prereq",
 ];
-
-/** A state, or the dry run of a state that another names in `prereq`. */
-interface Node {
-  readonly state: State;
-  readonly isDry: boolean;
-  /** With the kinds of the edges to each, in the order in which they were added. */
-  readonly dependents: Map<Node, Set<string>>;
-  readonly waitsFor: Set<Node>;
-}
 
 interface Queued {
   readonly node: Node;
@@ -59,7 +51,7 @@ export function priorityQueue(
     }
     queue.push({ node, pull, number, label: labelOf(node.state) });
   };
-  for (const node of graphOf(states, watches)) if (node.waitsFor.size === 0) enqueue(node);
+  for (const node of graphOf(states, (state) => orderingRequisites(state, watches))) if (node.waitsFor.size === 0) enqueue(node);
   const ran = new Set<State>();
   for (let next = queue.pop(); next; next = queue.pop()) {
     const { node } = next;
@@ -83,33 +75,3 @@ function tagOf({ state, isDry }: Node): string {
   return [state.module, state.id, state.name, state.fun, ...(isDry ? ["__prereq_test__"] : [])].join("_|-");
 }
 
-function graphOf(states: readonly State[], watches: Watches): Node[] {
-  const nodeOf = (state: State, isDry: boolean): Node => ({ state, isDry, dependents: new Map(), waitsFor: new Set() });
-  const real = new Map(states.map((state) => [state, nodeOf(state, false)]));
-  const dry = new Map<State, Node>();
-  const connect = (from: Node, to: Node, kind: string): void => {
-    getOrAdd(from.dependents, to, () => new Set<string>()).add(kind);
-    to.waitsFor.add(from);
-  };
-  const dryRunOf = (target: Node): Node => {
-    const node = nodeOf(target.state, true);
-    for (const source of target.waitsFor) {
-      for (const kind of source.dependents.get(target) ?? []) if (kind !== "prereq") connect(source, node, kind);
-    }
-    return node;
-  };
-  for (const [state, node] of real) {
-    for (const { kind, requisite } of orderingRequisites(state, watches)) {
-      for (const target of requisite.targets.flatMap((matched) => real.get(matched) ?? [])) {
-        const source = kind === "prereq" ? getOrAdd(dry, target.state, () => dryRunOf(target)) : target;
-        const ownDryRun = dry.get(state);
-        if (ownDryRun && kind !== "prereq") connect(source, ownDryRun, kind);
-        connect(source, node, kind);
-        if (kind !== "prereq") continue;
-        connect(node, target, "require");
-        if (ownDryRun) connect(source, ownDryRun, kind);
-      }
-    }
-  }
-  return [...real.values(), ...dry.values()];
-}

@@ -1,3 +1,5 @@
+import { UNKNOWN } from "../../text/unknown.ts";
+import type { YamlDocument } from "../../yaml/node.ts";
 import { parentOf } from "../../workspace/paths.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { parseYaml } from "../../yaml/parse.ts";
@@ -8,6 +10,17 @@ import { hasTopFile } from "./discover.ts";
 import { placeOf, rootsOfTree, type SlsFile, type Tree } from "./layout.ts";
 import { roleOfData, roleOfText } from "./roles.ts";
 
+/** A line that starts with an unknown value and has no key: what a macro or a `yaml` filter wrote there is not known. */
+const UNKNOWN_LINE = new RegExp(`^( *)${UNKNOWN}(?![^\\n]*:(\\s|$))`, "gm");
+
+/** Where such lines break the YAML they are read as comments, so that the states around them survive. */
+function parseRendered(text: string): YamlDocument & { readonly hasGaps?: boolean } {
+  const yaml = parseYaml(text, "salt");
+  if (yaml.errors.every(({ firstKey }) => firstKey)) return yaml;
+  const commented = text.replace(UNKNOWN_LINE, "$1#");
+  return commented === text ? yaml : { ...parseYaml(commented, "salt"), hasGaps: true };
+}
+
 const documentsByKey = query((workspace, key): readonly SlsDocument[] => {
   const [path = "", sls = "", root = "", ...roots] = key.split("\0");
   const file = workspace.file(path);
@@ -17,7 +30,7 @@ const documentsByKey = query((workspace, key): readonly SlsDocument[] => {
   const expected = fixed ?? roleOfText(file.text);
   const renderings = renderFile(workspace, { path, sls, roots, role: expected });
   if (renderings === "foreign") return [];
-  const parsed = renderings.map((rendering) => ({ rendering, yaml: parseYaml(rendering.text, "salt") }));
+  const parsed = renderings.map((rendering) => ({ rendering, yaml: parseRendered(rendering.text) }));
   const role =
     fixed ??
     roleOfData(

@@ -2,43 +2,48 @@ import { isDeepStrictEqual } from "node:util";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { append, reachable, sameItems } from "../compile/collections.ts";
 import { documentsOf } from "./documents.ts";
-import { placeOf, slsFilesIn } from "./layout.ts";
+import type { Include, SlsDocument } from "../compile/model.ts";
+import { placeOf, type SlsFile, slsFilesIn, type Tree } from "./layout.ts";
 import { filesOfInclude } from "./load.ts";
 import { entriesForTree, topFileOf } from "./top.ts";
 
 /** A file whose text has none of these renders to no `include`. */
 const MAY_INCLUDE = /include|\{%[-+]?\s*(from|import|extends)/;
 
-/** The files that a file includes in any of its renderings. */
-export const includedBy = query((workspace, path): readonly string[] => {
-  if (!MAY_INCLUDE.test(workspace.file(path)?.text ?? "")) return [];
-  const { tree } = placeOf(workspace, path);
-  const includes = documentsOf(workspace, path).flatMap((document) => document.includes);
-  return [...new Set(includes.flatMap((include) => filesOfInclude(workspace, tree, include).map((file) => file.path)))];
-}, sameItems);
+/** What a document applies: its `include` list or, for a top file, the names under all its targets. */
+export function includesOf(document: SlsDocument, tree: Tree): readonly Include[] {
+  return document.role === "top" ? entriesForTree(document, tree).flatMap(({ includes }) => includes) : document.includes;
+}
+
+function filesNamedIn(workspace: Workspace, tree: Tree, path: string): SlsFile[] {
+  const includes = documentsOf(workspace, path).flatMap((document) => includesOf(document, tree));
+  const files = includes.flatMap((include) => filesOfInclude(workspace, tree, include));
+  return [...new Map(files.map((file) => [file.sls, file])).values()];
+}
+
+/** The files that a file includes in any of its renderings, once for each name that it uses. */
+export const includedBy = query((workspace, path): readonly SlsFile[] => {
+  const mayInclude = MAY_INCLUDE.test(workspace.file(path)?.text ?? "");
+  return mayInclude ? filesNamedIn(workspace, placeOf(workspace, path).tree, path) : [];
+}, isDeepStrictEqual);
 
 /** The files that a tree's top file names. */
-export const appliedByTop = query((workspace, tree): readonly string[] => {
+export const appliedByTop = query((workspace, tree): readonly SlsFile[] => {
   const top = topFileOf(workspace, tree);
-  const entries = (top === undefined ? [] : documentsOf(workspace, top)).flatMap((document) =>
-    entriesForTree(document, tree),
-  );
-  const files = entries.flatMap(({ includes }) =>
-    includes.flatMap((include) => filesOfInclude(workspace, tree, include)),
-  );
-  return [...new Set(files.map(({ path }) => path))];
-}, sameItems);
+  return top === undefined ? [] : filesNamedIn(workspace, tree, top);
+}, isDeepStrictEqual);
 
 const includersIn = query((workspace, tree): ReadonlyMap<string, readonly string[]> => {
   const includers = new Map<string, string[]>();
-  for (const path of slsFilesIn(workspace, tree))
-    for (const included of includedBy(workspace, path)) append(includers, included, path);
+  for (const path of slsFilesIn(workspace, tree)) {
+    for (const included of includedBy(workspace, path)) append(includers, included.path, path);
+  }
   const top = topFileOf(workspace, tree);
-  if (top !== undefined) for (const applied of appliedByTop(workspace, tree)) append(includers, applied, top);
+  if (top !== undefined) for (const applied of appliedByTop(workspace, tree)) append(includers, applied.path, top);
   return includers;
 }, isDeepStrictEqual);
 
-/** The files that name a file directly, a top file among them. */
+/** The files that name a file directly, a top file among them; twice, if by two of its names. */
 export const includersOf = query(
   (workspace, path): readonly string[] => includersIn(workspace, placeOf(workspace, path).tree).get(path) ?? [],
   sameItems,

@@ -4,7 +4,7 @@ import { getOrAdd, reachable } from "../compile/collections.ts";
 import type { Run, Series, SlsDocument } from "../compile/model.ts";
 import { documentsOf } from "./documents.ts";
 import { filesReaching, includedBy } from "./include-graph.ts";
-import { placeOf, type Tree } from "./layout.ts";
+import { placeOf, type SlsFile, type Tree } from "./layout.ts";
 import { filesOfInclude, type Job, runsOfJob } from "./load.ts";
 import { type Highstate, highstatesOf, topFileOf } from "./top.ts";
 
@@ -44,6 +44,11 @@ export function jobOfHighstate(workspace: Workspace, tree: Tree, { document, hos
 /** The file applied alone. Each of its renderings is in a run, with the files that it includes on the same host. */
 export const runsOf = query((workspace, path): readonly Run[] =>
   jobsOf(workspace, path).flatMap((job) => runsOfJob(workspace, job)),
+);
+
+/** The runs that a tree's top file gives. */
+export const highstateRunsOf = query((workspace, tree): readonly Run[] =>
+  highstatesOf(workspace, tree).flatMap((highstate) => runsOfJob(workspace, jobOfHighstate(workspace, tree, highstate))),
 );
 
 /** The runs of the file alone, of each file that leads to it, and the highstates that do, for each of its renderings. */
@@ -88,8 +93,8 @@ function runsThrough(workspace: Workspace, job: Job, path: string, reaching: Rea
 
 /** For the files between a job and its goal: a rendering for the run's hosts that goes on, where the first does not. */
 function pinsLeadingOn(workspace: Workspace, job: Job, run: Run, reaching: ReadonlySet<string>): [string, number][] {
-  const onTheWay = (paths: readonly string[]): string[] => paths.filter((path) => reaching.has(path));
-  const between = reachable(onTheWay(job.files.map(({ path }) => path)), (path) =>
+  const onTheWay = (files: readonly SlsFile[]): string[] => files.map(({ path }) => path).filter((path) => reaching.has(path));
+  const between = reachable(onTheWay(job.files), (path) =>
     onTheWay(includedBy(workspace, path)),
   );
   return [...between].flatMap((path): [string, number][] => {

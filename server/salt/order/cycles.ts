@@ -1,0 +1,39 @@
+import { shortestWay } from "../compile/collections.ts";
+import type { Requisite, Series, State } from "../compile/model.ts";
+import { targetsIn3006 } from "./depth-first.ts";
+import { cyclicGroups, graphOf, type Node } from "./graph.ts";
+import { type Ordering, orderingRequisites } from "./numbers.ts";
+
+/** A state of a cycle, and the requisite that ties it to the next. */
+export interface Tie {
+  readonly state: State;
+  readonly requisite: Requisite;
+}
+
+/** 3006 gets through some cycles that hold one of these. */
+const LENIENT_IN_3006 = new Set(["prereq", "onfail_all"]);
+
+/** One shortest cycle for each knot of states that wait for each other, among the requisites that `count`. */
+export function cyclesIn(states: readonly State[], series: Series, counts: (state: State, requisite: Requisite) => boolean): Tie[][] {
+  const requisitesOf = (state: State): Ordering[] =>
+    orderingRequisites(state, () => true).flatMap(({ kind, requisite }) => {
+      if (!counts(state, requisite)) return [];
+      if (series === "3008") return { kind, requisite };
+      return LENIENT_IN_3006.has(kind) ? [] : { kind, requisite: { ...requisite, targets: targetsIn3006(requisite) } };
+    });
+  const tieOf = (from: State, to: State): Tie[] => {
+    const naming = (state: State, target: State): Requisite | undefined =>
+      requisitesOf(state).find(({ requisite }) => requisite.targets.includes(target))?.requisite;
+    const requisite = naming(from, to) ?? naming(to, from);
+    return requisite ? [{ state: from, requisite }] : [];
+  };
+  const nodes = graphOf(states, requisitesOf);
+  const places = new Map(nodes.map((node, index) => [node, index]));
+  return cyclicGroups(nodes, (node) => node.waitsFor).map((group) => {
+    const members = new Set(group);
+    const start = group.reduce((a, b) => ((places.get(b) ?? 0) < (places.get(a) ?? 0) ? b : a));
+    const next = (node: Node): Node[] => [...node.waitsFor].filter((other) => members.has(other));
+    const way = shortestWay(next(start), next, (node) => node === start) ?? [];
+    return way.flatMap((node, index) => tieOf((way[index - 1] ?? start).state, node.state));
+  });
+}

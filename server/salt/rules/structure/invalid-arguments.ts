@@ -1,0 +1,85 @@
+import { textOf, type YamlEntry, type YamlNode } from "../../../yaml/node.ts";
+import { entriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
+import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
+import type { Series } from "../../compile/model.ts";
+import { fixOf, respell } from "./edits.ts";
+import type { Fault } from "./faults.ts";
+import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
+
+/** 3006 checks the shape of these requisites only, and 3008 that of all. */
+const CHECKED_BY_3006 = new Set(["require", "watch", "prereq", "onchanges"]);
+
+/** The faults of shape in one item of a function's list. */
+export function* argumentFaults(shape: Shape, item: YamlNode): Iterable<Fault> {
+  const [entry, second] = entriesOf(item);
+  const name = textOf(entry?.key) ?? "";
+  if (!entry) return;
+  if (name === "names") yield* namesFaults(shape, entry);
+  if (REQUISITE_KINDS.has(name)) {
+    const series: Series[] | undefined = CHECKED_BY_3006.has(name) ? undefined : ["3008"];
+    if (second && isBlank(entry.value) && !mayBeFilled(shape, entry)) {
+      const message = `"${textOf(second.key)}" stands beside "${name}", ${REFUSED}. Write it under "${name}", after a dash.`;
+      yield { at: second.key, message, series };
+    }
+    yield* notAList(shape, entry, series);
+    if (second) {
+      const message = `"${textOf(second.key)}" shares its list item with "${name}", ${REFUSED}. Give it a dash of its own.`;
+      yield { at: second.key, evidence: [entry.key, second.key], message, series };
+    }
+    for (const requisite of listItemsOf(entry.value)) yield* requisiteFaults(shape, requisite, series, true);
+  } else if (REVERSED_KINDS.has(name)) {
+    if (stringOf(entry.value) !== undefined) yield* notAList(shape, entry, undefined, "so Salt ignores it");
+    for (const requisite of listItemsOf(entry.value)) yield* requisiteFaults(shape, requisite, undefined, false);
+  } else if (name === "listen_in") {
+    for (const bare of listItemsOf(entry.value).filter((node) => stringOf(node) !== undefined)) {
+      yield { at: bare, message: `"listen_in" needs the module of "${textOf(bare)}", or else the run ends with no results. Write "module: ${textOf(bare)}".` };
+    }
+  }
+}
+
+function* namesFaults(shape: Shape, entry: YamlEntry): Iterable<Fault> {
+  yield* notAList(shape, entry);
+  for (const item of listItemsOf(entry.value)) {
+    const [pair] = entriesOf(item);
+    if (pair && pair.value.kind !== "list" && !mayBeFilled(shape, pair)) {
+      const message = `The arguments of "${textOf(pair.key)}" are no list, ${REFUSED}. Start each with "- ", or quote the whole name.`;
+      yield { at: pair.key, evidence: [pair.value], message };
+    }
+    yield* unquoted(shape, item, "so this state fails");
+  }
+}
+
+function* requisiteFaults(shape: Shape, item: YamlNode, series: readonly Series[] | undefined, isForward: boolean): Iterable<Fault> {
+  const [pair, second] = entriesOf(item);
+  if (!pair) {
+    if (!isForward || stringOf(item) !== undefined || isBlank(item)) return;
+    return yield { at: item, message: `This is no requisite, ${REFUSED}. Write "module: id".`, series };
+  }
+  const key = textOf(pair.key) ?? "";
+  const [module = key, fun] = key.split(".");
+  if (fun !== undefined && !isUnknown(pair.key)) {
+    yield {
+      at: pair.key,
+      message: `A requisite names a module and no function, or else Salt refuses the run. Write "${module}" for "${key}".`,
+      series,
+      fix: fixOf(shape.document, `Name the module "${module}"`, respell(shape.document, pair.key, key, module)),
+    };
+  }
+  if (pair.value.kind !== "scalar") {
+    const message = `"${key}" must name one state, or else Salt refuses the run. Write "- ${module}: id" for each.`;
+    yield { at: pair.key, evidence: [pair.key, { start: pair.value.start, end: pair.value.start + 1 }], message, series };
+  }
+  if (isForward) yield* unquoted(shape, pair.value, "so the run fails");
+  if (!second) return;
+  const outcome = isForward ? "so Salt 3006 ignores it and 3008 refuses the run" : "so Salt ignores it";
+  yield { at: second.key, message: `"${textOf(second.key)}" shares its item with "${key}", ${outcome}. Give it a dash of its own.` };
+}
+
+function* unquoted({ document }: Shape, node: YamlNode, outcome: string): Iterable<Fault> {
+  if (node.kind !== "scalar" || typeof node.value === "string" || !node.value) return;
+  yield {
+    at: node,
+    message: `YAML doesn't read ${node.text} as text, ${outcome}. Quote it.`,
+    fix: fixOf(document, "Quote the name", [{ at: node, text: `'${node.text}'` }]),
+  };
+}

@@ -1,0 +1,161 @@
+import { UNKNOWN } from "../../../text/unknown.ts";
+import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../../yaml/node.ts";
+import { entriesOf, idEntriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
+import type { SlsDocument } from "../../compile/model.ts";
+import { includersOf } from "../../tree/include-graph.ts";
+import { asListItem, columnOf, fixOf, insertAt } from "./edits.ts";
+import { type Fault, type Subject, stateRule } from "./faults.ts";
+import { argumentFaults } from "./invalid-arguments.ts";
+import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
+import { intended } from "./slips.ts";
+import { functionsOf, isKeyword, isKnownModule } from "./vocabulary.ts";
+
+export const invalidState = stateRule(
+  {
+    id: "salt/invalid-state",
+    severity: "error",
+    summary: "A declaration has a shape that Salt rejects or misreads.",
+    explanation: `
+      Salt checks the shape of every state before it runs any, and runs none if one is wrong: a colon after a
+      function with no arguments, arguments or requisites that are no list, \`- name:x\` without its space, two
+      functions of one module under an id, an id that is a number, or a requisite written as \`pkg.installed: x\`.
+      A \`require\` that is indented beside the function is worse on 3006, which silently ignores it.
+
+      It is quiet where a list is empty only for some pillar or on some hosts, and for a file that holds plain data
+      and that nothing applies. The fixes mend the punctuation or the indentation, and change nothing else.`,
+    basis: "The tests hold that real Salt refuses each of these shapes, and accepts the fixed file.",
+    fixable: true,
+    bad: { "web.sls": "nginx:\n  pkg.installed:" },
+    good: { "web.sls": "nginx:\n  pkg.installed: []" },
+  },
+  (document, subject) => {
+    const shape = { document, subject, source: subject.workspace.file(document.path)?.text ?? "" };
+    const faults = [...fileFaults(shape)];
+    return faults.length > 0 && isMeantAsStates(document, subject) ? faults : [];
+  },
+);
+
+/** Files of data, for `import_yaml` or as examples of pillar, are often named `.sls` too. */
+function isMeantAsStates({ rendering, data, declarations }: SlsDocument, subject: Subject): boolean {
+  const calls = rendering.text.replace(/^mine_functions:.*\n([ #].*\n|\n)*|#.*/gm, "").matchAll(/(?<=[\s{[])(\w+)\.(\w+)(?=:|\s*$)/gm);
+  const isCall = (module = "", fun = ""): boolean => functionsOf(module, "3008")?.has(fun) === true;
+  return (
+    [...calls].some(([, module, fun]) => isCall(module, fun)) ||
+    declarations.some(({ module, fun, arguments: args }) => isCall(module, fun) || (args.length > 0 && isKnownModule(subject, module))) ||
+    (data?.kind === "map" && idEntriesOf(data).length === 0) ||
+    includersOf(subject.workspace, subject.place.path).length > 0
+  );
+}
+
+function* fileFaults(shape: Shape): Iterable<Fault> {
+  const { data } = shape.document;
+  if (data && data.kind !== "map" && !isBlank(data) && (data.kind === "scalar" || data.items.length > 0)) {
+    const at = { start: data.start, end: data.start + 1 };
+    yield { at, evidence: [data], message: `This file is no mapping of ids to states, ${REFUSED}. Start each state with its id and a colon.` };
+  }
+  for (const entry of entriesOf(data)) {
+    const directive = textOf(entry.key);
+    if (directive === "include" || directive === "exclude") yield* notAList(shape, entry);
+    if (directive !== "extend" || entry.value.kind === "map" || mayBeFilled(shape, entry)) continue;
+    yield { at: entry.key, message: `"extend" holds no mapping of ids, ${REFUSED}. Write each id under it, with no dash.` };
+  }
+  const extensions = entriesOf(valueAt(data, "extend"));
+  for (const entry of [...idEntriesOf(data), ...extensions]) {
+    // One slip often breaks several things in a state, so only the first is reported.
+    const [first] = stateFaults(shape, entry, extensions.includes(entry));
+    if (first) yield first;
+  }
+}
+
+function* stateFaults(shape: Shape, entry: YamlEntry, isExtension: boolean): Iterable<Fault> {
+  const { key, value } = entry;
+  if (key.kind !== "scalar") return;
+  if (typeof key.value !== "string" && !isExtension && key.text !== "") {
+    yield {
+      at: key,
+      message: `YAML doesn't read the id ${key.text} as text, ${REFUSED}. Quote it.`,
+      fix: fixOf(shape.document, "Quote the id", [{ at: key, text: `'${key.text}'` }]),
+    };
+  }
+  if (value.kind === "map") {
+    for (const index of value.entries.keys()) yield* moduleFaults(shape, value.entries, index, isExtension);
+    return;
+  }
+  if (mayBeFilled(shape, entry) || (!isExtension && /^[^\s.]+\.\S+$/.test(stringOf(value)?.trim() ?? ""))) return;
+  const meant = isBlank(value) || value.kind === "list" ? intended(key.text, ["include", "exclude"]) : undefined;
+  const advice = meant
+    ? `Did you mean "${meant}"?`
+    : value.kind === "list"
+      ? "Write the function under the id with no dash."
+      : 'Write "module.function:" under it, then the arguments.';
+  const fix = meant && value.kind === "list" && !valueAt(shape.document.data, meant) ? [{ at: key, text: meant }] : undefined;
+  yield { at: key, evidence: [], message: `"${key.text}" holds no state, ${REFUSED}. ${advice}`, fix: fixOf(shape.document, `Make it an "${meant}"`, fix) };
+}
+
+function* moduleFaults(shape: Shape, entries: readonly YamlEntry[], index: number, isExtension: boolean): Iterable<Fault> {
+  const entry = entries[index];
+  const name = stringOf(entry?.key);
+  if (!entry || name === undefined || name.startsWith("__") || isUnknown(entry.key)) return;
+  const { key, value } = entry;
+  const [module = "", fun] = name.split(".");
+  const isArgument = fun === undefined && (isKeyword(name) || (index > 0 && value.kind !== "list" && !isKnownModule(shape.subject, name)));
+  if (isArgument) return yield strayArgument(shape, entry, entries.slice(0, index));
+  const twin = entries.slice(0, index).find((other) => stringOf(other.key)?.split(".")[0] === module);
+  if (twin && textOf(twin.key) !== name && !isExtension) {
+    yield {
+      at: key,
+      evidence: [key, twin.key],
+      message: `One id can't hold both "${textOf(twin.key)}" and "${name}", ${REFUSED}. Give this one an id of its own, and a "name".`,
+      related: [{ at: twin.key, message: `The first function of "${module}".` }],
+    };
+  }
+  if (isBlank(value) && fun !== undefined && !mayBeFilled(shape, entry)) {
+    const isAlone = entries.every((other) => stringOf(other.key)?.includes("."));
+    const hasColon = shape.document.rendering.text[key.end] === ":" && value.start === value.end;
+    const changes = isAlone && hasColon ? [{ at: { start: key.end, end: key.end + 1 }, text: ": []" }] : undefined;
+    yield {
+      at: key,
+      message: `"${name}" ends in a colon but has no list of arguments, ${REFUSED}. Write "${name}: []".`,
+      fix: fixOf(shape.document, "Run it with no arguments", changes),
+    };
+  }
+  yield* notAList(shape, entry);
+  if (value.kind !== "list") return;
+  yield* functionFaults(shape, entry, fun, isExtension);
+  for (const item of value.items) yield* argumentFaults(shape, item);
+}
+
+function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly YamlEntry[]): Fault {
+  const { document, source } = shape;
+  const name = textOf(key) ?? "";
+  const list = before.length === 1 ? before[0]?.value : undefined;
+  const hasRoom = list?.kind === "list" && !list.flow && !list.items.some((item) => valueAt(item, name));
+  const shift = hasRoom ? columnOf(document, list.start) - columnOf(document, key.start) : -1;
+  const isSilent = /^(require|watch)$/.test(name) && value.kind === "list" && value.items.every(({ kind }) => kind === "map");
+  const outcome = isSilent ? "so Salt 3006 ignores it and 3008 refuses the run" : REFUSED;
+  return {
+    at: key,
+    message: `"${name}" stands beside the function, ${outcome}. Make it an item of the function's list: "- ${name}:".`,
+    fix: fixOf(document, `Make "${name}" an argument of the function`, asListItem(document, { start: key.start, end: value.end }, source, shift)),
+  };
+}
+
+/** Salt takes every bare word in the list for the function. */
+function* functionFaults(shape: Shape, entry: YamlEntry, fun: string | undefined, isExtension: boolean): Iterable<Fault> {
+  const words = listItemsOf(entry.value).filter((item) => stringOf(item) !== undefined);
+  const isName = (word: YamlNode): boolean => /^\w+$/.test(textOf(word) ?? "");
+  const functionWord = fun === undefined ? (words.find(isName) ?? words.find(isUnknown)) : undefined;
+  for (const word of words) {
+    const text = textOf(word) ?? "";
+    if (word === functionWord || (isExtension && isName(word)) || text.startsWith(UNKNOWN)) continue;
+    const key = word.kind === "scalar" && word.style === "plain" ? /^\w+:(?=\S)/.exec(text)?.[0] : undefined;
+    yield {
+      at: word,
+      evidence: [{ start: word.start, end: key ? word.start + key.length + 1 : word.end }],
+      message: `Salt takes "${text}" for a second function, and refuses the run. ${key ? "Put a space after the colon." : 'Write an argument as "- name: value".'}`,
+      fix: key ? fixOf(shape.document, "Make it an argument", [insertAt(word.start + key.length, " ")]) : undefined,
+    };
+  }
+  if (fun !== undefined || words.length > 0 || isExtension || shape.document.open) return;
+  yield { at: entry.key, message: `"${textOf(entry.key)}" names no function, ${REFUSED}. Write it as "${textOf(entry.key)}.function".` };
+}

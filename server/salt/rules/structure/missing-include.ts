@@ -1,0 +1,78 @@
+import { hasUnknown } from "../../../text/unknown.ts";
+import { join } from "../../../workspace/paths.ts";
+import { filesUnder } from "../../../workspace/walk.ts";
+import { textOf, valueAt } from "../../../yaml/node.ts";
+import { entriesOf, includeOf, listItemsOf } from "../../compile/declarations.ts";
+import { isGlob } from "../../compile/glob.ts";
+import type { Include, SlsDocument } from "../../compile/model.ts";
+import { includesOf } from "../../tree/include-graph.ts";
+import { rootsOfTree, slsNamesIn } from "../../tree/layout.ts";
+import { filesOfInclude } from "../../tree/load.ts";
+import { fixOf, respell } from "./edits.ts";
+import { certainProblems, type Fault, isReadable, type StructureRule, type Subject } from "./faults.ts";
+import { intended } from "./slips.ts";
+
+export const missingInclude: StructureRule = {
+  id: "salt/missing-include",
+  severity: "warning",
+  summary: "An `include` or a top file names an SLS that is nowhere in the roots.",
+  explanation: `
+    Salt refuses a run when one of its files is missing. Belay reports a name that is relative, that lies in a folder
+    of this tree, or that is a slip for one of the tree's names.
+
+    Any other name may come from a formula or another environment, and stays quiet. So does a name that is built
+    from unknown data. The fix respells a name that is a slip for exactly one other.`,
+  basis: "The tests run the examples on real Salt 3006 and 3008.",
+  fixable: true,
+  bad: { "web/init.sls": "include:\n  - .confg", "web/config.sls": "/etc/nginx: file.directory" },
+  good: { "web/init.sls": "include:\n  - .config", "web/config.sls": "/etc/nginx: file.directory" },
+
+  check: (subject) =>
+    certainProblems(subject, isReadable, (document) => namesIn(document, subject).flatMap((include) => faultOf(document, include, subject) ?? [])),
+};
+
+function namesIn(document: SlsDocument, { place }: Subject): readonly Include[] {
+  if (document.role === "top") return document.rendering.text.includes("ignore_missing") ? [] : includesOf(document, place.tree);
+  if (document.role !== "pillar") return document.includes;
+  // In pillar, a mapping gives the name its options.
+  return listItemsOf(valueAt(document.data, "include")).flatMap((item) => includeOf(entriesOf(item)[0]?.key ?? item, document) ?? []);
+}
+
+/** Whether a root-relative path lies in a folder that this tree, and so no formula, fills. */
+export function ownsFolder({ workspace, place }: Subject, relative: string): boolean {
+  if (relative.startsWith(".")) return true;
+  const [folder = "", ...below] = relative.split("/");
+  const holdsStates = (path: string): boolean => workspace.isFolder(path) && filesUnder(workspace, path).some((file) => file.endsWith(".sls"));
+  return below.length > 0 && rootsOfTree(place.tree).some((root) => holdsStates(join(root, folder)));
+}
+
+function faultOf(document: SlsDocument, include: Include, subject: Subject): Fault | undefined {
+  const { workspace, place } = subject;
+  const { node, sls, saltenv } = include;
+  const written = textOf(node) ?? "";
+  if (saltenv !== undefined || hasUnknown(written) || filesOfInclude(workspace, place.tree, include).length > 0) return undefined;
+  if (sls === undefined) return { at: node, message: `"${written}" leads above the root, so Salt refuses the run. Use fewer dots.` };
+  const names = slsNamesIn(workspace, place.tree).filter((name) => name !== place.sls);
+  const stem = sls.replace(/\.sls$/, "");
+  const isNested = /[./]/.test(stem);
+  const slip = names.includes(stem) ? stem : isGlob(sls) ? undefined : siblingFor(stem, names, isNested ? undefined : 1);
+  if (!written.startsWith(".") && !slip && !ownsFolder(subject, sls.replaceAll(".", "/"))) return undefined;
+  const dots = /^\.*/.exec(written)?.[0] ?? "";
+  const meant = slip && dots + slip.slice(sls.length - (written.length - dots.length));
+  const advice = meant ? `Did you mean "${meant}"?` : "Add the file, or correct the name.";
+  return {
+    at: node,
+    message: `There is no SLS "${sls}" in the roots, so Salt refuses the run. ${advice}`,
+    // A name at the top level could still be a formula's, so respelling it is left to the user.
+    fix: meant && (isNested || dots || slip === stem) ? fixOf(document, `Include "${slip}"`, respell(document, node, written, meant)) : undefined,
+  };
+}
+
+/** The name in the same folder that a name's last part is a slip for. */
+function siblingFor(sls: string, names: readonly string[], mostSlips: number | undefined): string | undefined {
+  const prefix = sls.slice(0, sls.lastIndexOf(".") + 1);
+  const siblings = names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+  const word = sls.slice(prefix.length);
+  const meant = prefix === "" && word.length < 5 ? undefined : intended(word, siblings, mostSlips);
+  return meant && prefix + meant;
+}

@@ -1,0 +1,96 @@
+import { hasUnknown } from "../../../text/unknown.ts";
+import type { YamlNode } from "../../../yaml/node.ts";
+import { entriesOf, stringOf } from "../../compile/declarations.ts";
+import { isGlob } from "../../compile/glob.ts";
+import { isBare, type Link, ORDERING_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
+import type { Declaration } from "../../compile/model.ts";
+import { findSls, slsNamesIn } from "../../tree/layout.ts";
+import { allLinksOf } from "../../tree/outline.ts";
+import { fixOf, respell } from "./edits.ts";
+import { type Fault, type Subject, stateRule } from "./faults.ts";
+import { intended } from "./slips.ts";
+import { companyOf, isNowhere, type Wanted } from "./supply.ts";
+
+export const missingRequisite = stateRule(
+  {
+    id: "salt/missing-requisite",
+    severity: "warning",
+    summary: "A requisite or an `extend` names a state that is nowhere in the roots.",
+    explanation: `
+      Salt 3008 refuses the whole run, and 3006 fails the state and all that depend on it. A missing target of
+      \`extend\` or of an \`_in\` form stops both.
+
+      It is quiet if any file of the tree has the target, on any host. It is also quiet if a run with this file holds
+      something that Belay can't see into: a formula, another environment, a \`#!py\` file, or an id built from unknown
+      data that could be the target. The fix respells a target, or its module, where just one state is that close.`,
+    basis: "The tests run the examples on real Salt 3006 and 3008.",
+    fixable: true,
+    bad: {
+      "web.sls": `
+        nginx: pkg.installed
+        web-service:
+          service.running:
+            - require:
+              - pkg: ngnix`,
+    },
+    good: {
+      "web.sls": `
+        nginx: pkg.installed
+        web-service:
+          service.running:
+            - require:
+              - pkg: nginx`,
+    },
+  },
+  (document, subject) => [
+    ...[...document.declarations, ...document.extensions].flatMap(allLinksOf).flatMap((link) => linkFault(link, subject) ?? []),
+    ...document.extensions.flatMap((extension) => extensionFault(extension, subject) ?? []),
+  ],
+);
+
+function outcomeOf(link: Link): string {
+  if (ORDERING_KINDS.includes(link.kind)) return "so Salt 3006 fails this state and 3008 refuses the run";
+  if (link.kind.startsWith("listen")) return "so the run ends with a failure";
+  return REVERSED_KINDS.has(link.kind) && !isBare(link) && link.module !== "sls" ? "so Salt refuses the run" : "so Salt ignores this entry";
+}
+
+function linkFault(link: Link, subject: Subject): Fault | undefined {
+  const { workspace, place } = subject;
+  const { kind, module, target, entry, argument } = link;
+  const { document, id: ownId } = argument.declaration;
+  const [pair] = entriesOf(entry);
+  const node: YamlNode = pair?.value ?? entry;
+  if (hasUnknown(module + target) || stringOf(node) !== target) return undefined;
+  const fault = (what: string, meant: string | undefined, fix: Fault["fix"]): Fault => ({
+    at: node,
+    evidence: [pair?.key ?? node, node],
+    message: `"${kind}" names ${what}, which is nowhere in the roots, ${outcomeOf(link)}. ${meant ? `Did you mean "${meant}"?` : "Add it, or correct the name."}`,
+    fix,
+  });
+  const respelt = (meant: string | undefined): Fault["fix"] =>
+    meant === undefined ? undefined : fixOf(document, `Point "${kind}" at "${meant}"`, respell(document, node, target, meant));
+  if (module === "sls") {
+    if (isGlob(target) || findSls(workspace, place.tree, target).length > 0 || !companyOf(workspace, place.path)) return undefined;
+    return fault(`the SLS "${target}"`, intended(target, slsNamesIn(workspace, place.tree)), undefined);
+  }
+  const by: Wanted["by"] = ORDERING_KINDS.includes(kind) ? "glob" : kind.startsWith("listen") ? "exact" : "value";
+  if (!isNowhere(workspace, place.path, { module, target, by })) return undefined;
+  const company = companyOf(workspace, place.path) ?? [];
+  const others = company.filter((state) => state.id !== ownId || state.module !== argument.declaration.module);
+  const [otherModule, rival] = new Set(others.filter(({ id, name }) => id === target || name === target).map((state) => state.module));
+  const what = isBare(link) ? `"${target}"` : `"${module}: ${target}"`;
+  if (pair && otherModule !== undefined && rival === undefined) {
+    const changes = respell(document, pair.key, module, otherModule);
+    return fault(what, `${otherModule}: ${target}`, fixOf(document, `Point "${kind}" at "${otherModule}: ${target}"`, changes));
+  }
+  const names = others.filter((state) => module === "id" || state.module === module).flatMap(({ id, name }) => [id, name]);
+  const meant = isGlob(target) ? undefined : intended(target, names.filter((name) => !hasUnknown(name)));
+  return fault(what, meant, respelt(meant));
+}
+
+function extensionFault({ id, module, idEntry }: Declaration, { workspace, place }: Subject): Fault | undefined {
+  if (hasUnknown(id) || !isNowhere(workspace, place.path, { module, target: id, by: "extend" })) return undefined;
+  const meant = intended(id, companyOf(workspace, place.path)?.map((state) => state.id) ?? []);
+  const advice = meant ? `Did you mean "${meant}"?` : "Add it, or correct the id.";
+  return { at: idEntry.key, message: `"extend" names "${id}", which is nowhere in the roots, so Salt refuses the run. ${advice}` };
+}

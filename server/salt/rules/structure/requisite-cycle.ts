@@ -1,0 +1,142 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Problem } from "../../../model/finding.ts";
+import type { Span } from "../../../text/span.ts";
+import { hasUnknown } from "../../../text/unknown.ts";
+import { query, type Workspace } from "../../../workspace/workspace.ts";
+import { append, getOrAdd, reachable } from "../../compile/collections.ts";
+import type { Requisite, Run, Series, SlsDocument, State } from "../../compile/model.ts";
+import { cyclesIn, type Tie } from "../../order/cycles.ts";
+import type { Host } from "../../render/rendering.ts";
+import { documentsIn, documentsOf } from "../../tree/documents.ts";
+import { familyHeadOf, includersOf } from "../../tree/include-graph.ts";
+import { placeOf, type Tree } from "../../tree/layout.ts";
+import { outlineOf } from "../../tree/outline.ts";
+import { highstateRunsOf, runsOf, seriesOf } from "../../tree/runs.ts";
+import { topFileOf } from "../../tree/top.ts";
+import { conditionsOf } from "./certainty.ts";
+import { cycleSuspectsIn } from "./cycle-suspects.ts";
+import { isReadable, type StructureRule, scoped } from "./faults.ts";
+
+/** A message names no more of a cycle's states than this. */
+const MOST_NAMED = 5;
+
+export const requisiteCycle: StructureRule = {
+  id: "salt/requisite-cycle",
+  severity: "error",
+  summary: "States of one run wait for each other.",
+  explanation: `
+    Salt 3008 refuses a run whose requisites form a cycle. 3006 refuses it too, or fails the states of the cycle with
+    "Recursive requisite found". A glob or an \`sls\` requisite that matches the state itself is a cycle of one. In
+    3008, \`sls\` also takes the states of the files that it includes, so a file that requires its includer can be
+    a cycle there alone.
+
+    The finding is on one requisite of the cycle, and lists the others. It is quiet where the cycle needs two
+    branches that pillar decides.`,
+  basis: "The tests compare it with real Salt 3008 on random graphs, and run the examples on both series.",
+  fixable: false,
+  bad: {
+    "web.sls": `
+      nginx:
+        pkg.installed:
+          - require:
+            - file: /etc/nginx
+      /etc/nginx:
+        file.directory:
+          - require:
+            - pkg: nginx`,
+  },
+  good: {
+    "web.sls": `
+      nginx: pkg.installed
+      /etc/nginx:
+        file.directory:
+          - require:
+            - pkg: nginx`,
+  },
+
+  check(subject) {
+    const { workspace, place } = subject;
+    if (outlineOf(workspace, place.path).mentions.length === 0) return [];
+    return cyclesOfFile(workspace, place.path).map(({ problem, hosts, series }) => scoped(problem, subject, hosts, series));
+  },
+};
+
+interface Cycle {
+  readonly problem: Problem;
+  readonly hosts: Host[];
+  readonly series: Series[];
+}
+
+const cyclesOfFile = query(
+  (workspace, path): readonly Cycle[] => cyclesOfFamily(workspace, familyHeadOf(workspace, path)).get(path) ?? [],
+  isDeepStrictEqual,
+);
+
+const cyclesOfFamily = query((workspace, head): ReadonlyMap<string, readonly Cycle[]> => {
+  const { tree } = placeOf(workspace, head);
+  const cycles = new Map<string, Cycle>();
+  for (const run of runsCovering(workspace, tree, cycleSuspectsIn(workspace, head))) {
+    for (const series of seriesOf(workspace, head)) {
+      for (const ties of cyclesIn(run.states, series, isKnown)) {
+        const problem = isCertain(workspace, tree, ties) ? problemOf(ties) : undefined;
+        if (!problem) continue;
+        const cycle = getOrAdd(cycles, `${problem.at.path}\0${problem.at.start}`, (): Cycle => ({ problem, hosts: [], series: [] }));
+        cycle.hosts.push(...run.hosts.filter((host) => !cycle.hosts.includes(host)));
+        if (!cycle.series.includes(series)) cycle.series.push(series);
+      }
+    }
+  }
+  const byFile = new Map<string, Cycle[]>();
+  for (const cycle of cycles.values()) append(byFile, cycle.problem.at.path, cycle);
+  return byFile;
+});
+
+/** The runs of the outermost files that lead to these, and of any file on the way with a rendering that those leave out. */
+function* runsCovering(workspace: Workspace, tree: Tree, paths: readonly string[]): Iterable<Run> {
+  const reaching = [...reachable(paths, (path) => includersOf(workspace, path))];
+  const isOutermost = (path: string): number => Number(includersOf(workspace, path).length === 0);
+  const covered = new Set<SlsDocument>();
+  for (const path of reaching.sort((a, b) => isOutermost(b) - isOutermost(a))) {
+    if (documentsOf(workspace, path).every((document) => covered.has(document))) continue;
+    for (const run of path === topFileOf(workspace, tree) ? highstateRunsOf(workspace, tree) : runsOf(workspace, path)) {
+      for (const document of run.documents) covered.add(document);
+      yield run;
+    }
+  }
+}
+
+function isKnown(_: State, { target, argument }: Requisite): boolean {
+  return !hasUnknown(target) && isReadable(argument.declaration.document);
+}
+
+function isCertain(workspace: Workspace, tree: Tree, ties: readonly Tie[]): boolean {
+  const all = new Set<string>();
+  for (const { requisite } of ties) {
+    const { document } = requisite.argument.declaration;
+    const conditions = conditionsOf(document, [requisite.entry], documentsIn(workspace, tree, document));
+    if (!conditions) return false;
+    for (const condition of conditions) all.add(condition);
+  }
+  return all.size <= 1;
+}
+
+function spanOf({ requisite }: Tie): Span {
+  return requisite.argument.declaration.document.rendering.map.locate(requisite.entry);
+}
+
+/** The finding sits on the same requisite in whichever run the cycle shows. */
+function problemOf(ties: readonly Tie[]): Problem | undefined {
+  const comesFirst = (a: Span, b: Span): boolean => (a.path === b.path ? a.start < b.start : a.path < b.path);
+  const spans = ties.map(spanOf);
+  const start = spans.reduce((best, span, index) => (comesFirst(span, spans[best] ?? span) ? index : best), 0);
+  const [first, ...others] = [...ties.slice(start), ...ties.slice(0, start)];
+  if (!first) return undefined;
+  const isAmbiguous = others.some(({ state }) => state.id === first.state.id);
+  const nameOf = ({ state }: Tie): string => `"${isAmbiguous ? `${state.module}: ${state.name}` : state.id}"`;
+  const way = others.length < MOST_NAMED ? others.map(nameOf) : [...others.slice(0, MOST_NAMED - 1).map(nameOf), "…"];
+  const message =
+    others.length === 0
+      ? `This requisite makes ${nameOf(first)} wait for itself, so it can never run. Narrow it, or remove it.`
+      : `These states wait for each other, so none can run: ${[nameOf(first), ...way, nameOf(first)].join(" → ")}. Remove one of the requisites.`;
+  return { at: spanOf(first), message, related: others.map((tie) => ({ at: spanOf(tie), message: `${nameOf(tie)} waits here.` })) };
+}

@@ -1,0 +1,99 @@
+import { hasUnknown, UNKNOWN } from "../../../text/unknown.ts";
+import { query, type Workspace } from "../../../workspace/workspace.ts";
+import { reachable } from "../../compile/collections.ts";
+import { stringOf } from "../../compile/declarations.ts";
+import { globMatcher, isGlob } from "../../compile/glob.ts";
+import { Lookup, type Named } from "../../compile/lookup.ts";
+import { documentsOf } from "../../tree/documents.ts";
+import { filesReaching, includedBy } from "../../tree/include-graph.ts";
+import { placeOf, slsFilesIn } from "../../tree/layout.ts";
+import { filesOfInclude } from "../../tree/load.ts";
+import { type OutlinedState, outlineOf } from "../../tree/outline.ts";
+import { highstatesOf } from "../../tree/top.ts";
+
+/** What a requisite or an `extend` looks for. */
+export interface Wanted {
+  readonly module: string;
+  readonly target: string;
+  /** `glob` for most requisites; `exact` for `listen`; `value` for `use` and the `_in` forms, which take any argument. */
+  readonly by: "glob" | "exact" | "value" | "extend";
+}
+
+/** A look at a few included files usually saves reading the whole tree. */
+const MOST_NEAR = 8;
+
+function holds(lookup: Lookup<OutlinedState>, { module, target, by }: Wanted): boolean {
+  if (by === "extend") return lookup.exactly("id", target).some(({ isExtension }) => !isExtension);
+  return (by === "glob" ? lookup.matching(module, target) : lookup.exactly(module, target)).length > 0;
+}
+
+const lookupOfFile = query((workspace, path) => new Lookup(outlineOf(workspace, path).named));
+
+const lookupOfTree = query(
+  (workspace, tree) => new Lookup(slsFilesIn(workspace, tree).flatMap((path) => outlineOf(workspace, path).named)),
+);
+
+/** Whether a file has the text where no outline shows it: as another argument, or where Belay can't render. */
+function mayHold(workspace: Workspace, path: string, { module, target, by }: Wanted): boolean {
+  const text = workspace.file(path)?.text;
+  if (!text?.includes(target)) return false;
+  const documents = documentsOf(workspace, path);
+  if (documents.every(({ open }) => open)) return true;
+  const declarations = by === "value" || by === "extend" ? documents.flatMap((document) => document.declarations) : [];
+  return declarations.some((each) => each.module === module && each.arguments.some(({ value }) => stringOf(value) === target));
+}
+
+const isInTree = query((workspace, key): boolean => {
+  const [tree, wanted] = JSON.parse(key) as [string, Wanted];
+  return holds(lookupOfTree(workspace, tree), wanted);
+});
+
+const isHiddenInTree = query((workspace, key): boolean => {
+  const [tree, wanted] = JSON.parse(key) as [string, Wanted];
+  return slsFilesIn(workspace, tree).some((path) => mayHold(workspace, path, wanted));
+});
+
+/** Whether a file may bring states that Belay can't see. */
+const isOpen = query((workspace, path): boolean => {
+  const { tree } = placeOf(workspace, path);
+  const documents = documentsOf(workspace, path);
+  return (
+    documents.length === 0 ||
+    documents.some(({ open, includes }) => open || includes.some((include) => filesOfInclude(workspace, tree, include).length === 0))
+  );
+});
+
+/** The states that can be in a run with a file, or `undefined` if such a run may hold others, too. */
+export const companyOf = query((workspace, path): readonly Named[] | undefined => {
+  const { tree } = placeOf(workspace, path);
+  if (isOpen(workspace, path)) return undefined;
+  const reaching = filesReaching(workspace, path);
+  const starts = new Set([...reaching].filter((file) => !file.endsWith("/top.sls")));
+  for (const { includes } of starts.size < reaching.size ? highstatesOf(workspace, tree) : []) {
+    const found = includes.map((include) => filesOfInclude(workspace, tree, include));
+    if (!found.flat().some((file) => reaching.has(file.path))) continue;
+    if (found.some((files) => files.length === 0)) return undefined;
+    for (const file of found.flat()) starts.add(file.path);
+  }
+  const files = [...reachable(starts, (file) => includedBy(workspace, file).map((included) => included.path))];
+  return files.some((file) => isOpen(workspace, file)) ? undefined : files.flatMap((file) => outlineOf(workspace, file).named);
+});
+
+function mayMatch(text: string, { target, by }: Wanted): boolean {
+  if (!hasUnknown(text)) return false;
+  if (by === "glob" && isGlob(target)) return true;
+  return globMatcher(text.replace(/[*?[]/g, "[$&]").replaceAll(UNKNOWN, "*"))(target);
+}
+
+/** Whether no state in the roots is the target, and nothing unknown in a run with the file could be. */
+export function isNowhere(workspace: Workspace, path: string, wanted: Wanted): boolean {
+  const isIn = (file: string): boolean => holds(lookupOfFile(workspace, file), wanted);
+  const near = includedBy(workspace, path);
+  if (isIn(path) || (near.length <= MOST_NEAR && near.some((file) => isIn(file.path)))) return false;
+  const key = JSON.stringify([placeOf(workspace, path).tree, wanted]);
+  if (isOpen(workspace, path) || isInTree(workspace, key)) return false;
+  const mayBe = ({ module, id, name }: Named): boolean =>
+    (wanted.by === "extend" || wanted.module === "id" || wanted.module === module || hasUnknown(module)) &&
+    (mayMatch(id, wanted) || mayMatch(name, wanted) || (hasUnknown(module) && [id, name].includes(wanted.target)));
+  return companyOf(workspace, path)?.some(mayBe) === false && !isHiddenInTree(workspace, key);
+}

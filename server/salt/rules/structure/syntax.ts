@@ -1,0 +1,117 @@
+import type { Problem } from "../../../model/finding.ts";
+import type { Range } from "../../../text/span.ts";
+import { basename } from "../../../workspace/paths.ts";
+import { textOf, type YamlError } from "../../../yaml/node.ts";
+import { append } from "../../compile/collections.ts";
+import { entriesOf } from "../../compile/declarations.ts";
+import type { SlsDocument } from "../../compile/model.ts";
+import type { RenderError } from "../../render/rendering.ts";
+import { slsFilesIn } from "../../tree/layout.ts";
+import { lineEndOf, lineStartOf } from "./edits.ts";
+import { certainProblems, type Fault, type StructureRule, type Subject, scoped } from "./faults.ts";
+import { ownsFolder } from "./missing-include.ts";
+
+export const syntax: StructureRule = {
+  id: "salt/syntax",
+  severity: "error",
+  summary: "The file's Jinja or YAML fails, or a key is repeated.",
+  explanation: `
+    Salt renders every file of a run before it runs anything, so one file that fails stops them all. This rule
+    reports Jinja and YAML that don't parse, a key or id that a file holds twice, and a file that is not UTF-8 text.
+
+    It also reports a template that is sure to fail: a name that nothing defines, or an import of a file that is
+    missing from a folder of this tree. It is quiet where the failure depends on pillar or on other unknown data,
+    where it arises only on hosts that the file's lookup tables leave out, and for a file that another one uses as
+    a template.`,
+  basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
+  fixable: false,
+  bad: {
+    "web.sls": `
+      {% if grains['os_family'] == 'Debian' %}
+      apache2: pkg.installed`,
+  },
+  good: {
+    "web.sls": `
+      {% if grains['os_family'] == 'Debian' %}
+      apache2: pkg.installed
+      {% endif %}`,
+  },
+
+  check: (subject) => [
+    ...templateProblems(subject),
+    ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlFaults),
+  ],
+};
+
+function* yamlFaults(document: SlsDocument): Iterable<Fault> {
+  for (const error of document.yamlErrors) {
+    const { firstKey } = error;
+    if (!firstKey) {
+      yield { at: error, message: error.message, evidence: surroundingsOf(document, error) };
+      return;
+    }
+    const isId = document.role === "state" && entriesOf(document.data).some(({ key }) => key === firstKey);
+    yield {
+      at: error,
+      message: `The ${isId ? "id" : "key"} "${textOf(firstKey)}" is repeated, so Salt rejects the file. Merge the two, or rename one.`,
+      evidence: [error, firstKey],
+      related: [{ at: firstKey, message: "Its first use." }],
+    };
+  }
+}
+
+/** The text that an error of YAML rests on: its line, and how the line before it begins. */
+function surroundingsOf(document: SlsDocument, error: YamlError): Range[] {
+  const { text } = document.rendering;
+  const start = lineStartOf(document, error.start);
+  const firstCharacter = (lineStart: number): Range => {
+    const offset = lineStart + Math.max(0, text.slice(lineStart, lineStart + 200).search(/\S/));
+    return { start: offset, end: offset + 1 };
+  };
+  const previous = lineStartOf(document, text.slice(0, start).trimEnd().length);
+  return [{ start: error.start, end: Math.min(error.start + 1, lineEndOf(document, error)) }, firstCharacter(start), firstCharacter(previous)];
+}
+
+function templateProblems(subject: Subject): Problem[] {
+  const byPlace = new Map<string, { error: RenderError; document: SlsDocument }[]>();
+  for (const document of subject.documents) {
+    for (const error of document.rendering.errors) append(byPlace, `${error.at.path}\0${error.at.start}`, { error, document });
+  }
+  return [...byPlace.values()].flatMap((sightings) => {
+    const error = sightings[0]?.error;
+    const failing = new Set(sightings.map(({ document }) => document));
+    if (!error || !isCertain(subject, error, [...failing])) return [];
+    const hosts = (error.kind === "syntax" ? subject.documents : [...failing]).flatMap(({ rendering }) => rendering.hosts);
+    return scoped({ at: error.at, message: error.message }, subject, hosts);
+  });
+}
+
+function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDocument[]): boolean {
+  if (error.kind === "syntax") return true;
+  if (error.kind === "limit") return false;
+  const named = /["']([^"']+)["']/.exec(error.message)?.[1] ?? "";
+  const isEverywhere = failing.length === subject.documents.length;
+  if (error.kind === "missing-template") {
+    const isWritten = subject.workspace.file(error.at.path)?.text.includes(named.replace(/^.*\//, "")) === true;
+    return isWritten && ownsFolder(subject, named) && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed));
+  }
+  return (isEverywhere || isNeverBound(subject, error, named)) && !isUsedAsTemplate(subject);
+}
+
+/** A name that the file never gives a value is undefined in whichever branch it stands. */
+function isNeverBound({ workspace, place }: Subject, error: RenderError, name: string): boolean {
+  if (!/is undefined/.test(error.message) || !/^\w+$/.test(name) || error.at.path !== place.path) return false;
+  const binding = new RegExp(`\\b(set|for|import|as|macro|with|call)\\b[^=%]*\\b${name}\\b|\\b${name}\\s*=(?!=)`);
+  return !binding.test(workspace.file(place.path)?.text ?? "");
+}
+
+/** A file that another one includes through Jinja, or delivers, gets its variables from there. */
+function isUsedAsTemplate({ workspace, place }: Subject): boolean {
+  if (/(^|\.)(files|templates?)\./.test(place.sls)) return true;
+  const name = basename(place.path) === "init.sls" ? place.path.split("/").slice(-2).join("/") : basename(place.path);
+  const use = new RegExp(`^[^#\\n]*(\\{%|salt://)[^\\n]*["'/]${name.replace(/\W/g, "\\$&")}`, "m");
+  return slsFilesIn(workspace, place.tree).some((path) => {
+    const text = path === place.path ? "" : (workspace.file(path)?.text ?? "");
+    return text.includes(name) && use.test(text);
+  });
+}

@@ -1,0 +1,99 @@
+import type { Signature } from "../../catalog/signature.ts";
+import { stateCatalog } from "../../catalog/states.ts";
+import { namesStates } from "../../compile/links.ts";
+import type { Argument, Series } from "../../compile/model.ts";
+import { allArgumentsOf } from "../../tree/outline.ts";
+import { fixOf, respell } from "./edits.ts";
+import { type Fault, type Subject, stateRule } from "./faults.ts";
+import { intended } from "./slips.ts";
+import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, seriesRejecting } from "./vocabulary.ts";
+
+/** These hand their arguments to a function of the user's choice, so any word can be one. */
+const RELAYS = new Set(["module", "salt", "loop", "event", "test"]);
+/** Shorter words lie too close to other words. */
+const SHORTEST_MISSPELT = 4;
+
+export const unknownArgument = stateRule(
+  {
+    id: "salt/unknown-argument",
+    severity: "error",
+    summary: "A state has an argument that its function rejects, or a misspelt one that it ignores.",
+    explanation: `
+      A function with a fixed list of arguments, such as \`user.present\`, rejects any other. Salt then stops the
+      whole run at that state and returns no results.
+
+      Functions such as \`cmd.run\` and \`file.managed\` accept any argument, so \`onchange\` for \`onchanges\` is
+      silently ignored and the command runs every time. For those, only a slip for a requisite, a global argument or
+      one of the function's own is reported, as a warning. The fix respells it, so that it takes effect.`,
+    basis: "The catalog is generated from real installs, and the tests run the examples on both.",
+    fixable: true,
+    bad: {
+      "mail.sls": `
+        /etc/aliases: file.exists
+        newaliases:
+          cmd.run:
+            - onchange:
+              - file: /etc/aliases`,
+    },
+    good: {
+      "mail.sls": `
+        /etc/aliases: file.exists
+        newaliases:
+          cmd.run:
+            - onchanges:
+              - file: /etc/aliases`,
+    },
+  },
+  (document, subject) =>
+    [...document.declarations, ...document.extensions].flatMap(allArgumentsOf).flatMap((each) => faultOf(each, subject) ?? []),
+);
+
+function faultOf(argument: Argument, subject: Subject): Fault | undefined {
+  const { name, key, declaration } = argument;
+  const { document, module, fun, funNode } = declaration;
+  if (name.startsWith("__") || ALL_SERIES.every((series) => stateCatalog[series].keywords.has(name))) return undefined;
+  const isCustom = customFunctionsOf(subject, module) !== undefined;
+  const signatureIn = (series: Series): Signature | undefined => (isCustom ? undefined : functionsOf(module, series)?.get(fun));
+  const takes = (series: Series): boolean =>
+    stateCatalog[series].keywords.has(name) || signatureIn(series)?.parameters.some((each) => each.name === name) === true;
+  if (ALL_SERIES.every(takes)) return undefined;
+  const series = seriesRejecting(subject, (each) => signatureIn(each)?.takesAnything === false && !takes(each));
+  const isTakenSomewhere = ALL_SERIES.some(takes);
+  const parameters = ALL_SERIES.flatMap((each) => signatureIn(each)?.parameters ?? []).map((each) => each.name);
+  const keywords = [...stateCatalog["3008"].keywords];
+  const respelt = (meant: string | undefined): Fault["fix"] =>
+    meant === undefined || declaration.arguments.some((other) => other.name === meant)
+      ? undefined
+      : fixOf(document, `Make it act as "${meant}"`, respell(document, key, name, meant));
+  if (series.some((each) => subject.series.includes(each))) {
+    const meant = isTakenSomewhere ? undefined : intended(name, [...parameters, ...keywords]);
+    const advice = meant ? `Did you mean "${meant}"?` : "Remove it, or use one that the function takes.";
+    return {
+      at: key,
+      evidence: [key, funNode ?? key],
+      message: `"${module}.${fun}" takes no argument "${name}", so Salt stops the run here and returns no results. ${advice}`,
+      series,
+      fix: respelt(meant),
+    };
+  }
+  if (isTakenSomewhere || isKeyword(name)) return undefined;
+  const isKnown = parameters.length > 0 && !RELAYS.has(module);
+  const meant = slipOf(argument, isKnown ? [...parameters, ...keywords] : keywords.filter(namesStates));
+  if (!meant) return undefined;
+  return {
+    at: key,
+    message: `Salt ignores the unknown argument "${name}". Did you mean "${meant}"?`,
+    severity: "warning",
+    fix: respelt(meant),
+  };
+}
+
+/** What an argument that a function takes in silence was meant to be. */
+function slipOf({ name, value, declaration }: Argument, candidates: readonly string[]): string | undefined {
+  const possible = candidates.filter(
+    (word) => word.length >= SHORTEST_MISSPELT && word[0] === name[0]?.toLowerCase() && (!namesStates(word) || value.kind === "list"),
+  );
+  const meant = intended(name, possible, 1) ?? intended(name, possible.filter(namesStates));
+  const isPassedOn = (series: Series): boolean => stateCatalog[series].passedOn(declaration.module).includes(name);
+  return meant === undefined || ALL_SERIES.some(isPassedOn) ? undefined : meant;
+}

@@ -1,0 +1,76 @@
+import { hasUnknown } from "../../../text/unknown.ts";
+import { stateCatalog } from "../../catalog/states.ts";
+import type { Declaration } from "../../compile/model.ts";
+import { ANY_FUNCTION, customStatesIn } from "../../tree/custom-states.ts";
+import { fixOf, respell } from "./edits.ts";
+import { type Fault, listed, type Subject, stateRule } from "./faults.ts";
+import { intended } from "./slips.ts";
+import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, isKnownModule, seriesRejecting } from "./vocabulary.ts";
+
+/** A message lists a module's functions only where they are few. */
+const MOST_LISTED = 8;
+
+export const unknownFunction = stateRule(
+  {
+    id: "salt/unknown-function",
+    severity: "error",
+    summary: "A state names a function that its module doesn't have.",
+    explanation: `
+      The state fails with "was not found in SLS", and so does every state that requires it. The usual cause is an
+      execution function where a state function belongs, such as \`pkg.install\` for \`pkg.installed\`.
+
+      Belay knows the state modules of Salt 3006 and 3008, and those in the tree's \`_states\` folders. Extensions add
+      more, so an unknown module is reported, as a warning, only when it is a slip for a known one. The fix respells
+      the name where just one is that close.`,
+    basis: "The catalog is generated from real installs, and the tests run the examples on both.",
+    fixable: true,
+    bad: { "web.sls": "nginx: pkg.install" },
+    good: { "web.sls": "nginx: pkg.installed" },
+  },
+  (document, subject) => [...document.declarations, ...document.extensions].flatMap((each) => faultOf(each, subject) ?? []),
+);
+
+function namesIn(subject: Subject, module: string, series = ALL_SERIES): string[] {
+  const core = series.flatMap((each) => [...(functionsOf(module, each)?.keys() ?? [])]);
+  return [...new Set([...core, ...(customFunctionsOf(subject, module) ?? [])])].filter((name) => !name.startsWith("mod_"));
+}
+
+function faultOf(declaration: Declaration, subject: Subject): Fault | undefined {
+  const { document, module, fun, funNode, moduleEntry } = declaration;
+  // What is no word, and a requisite in the place of a module, are faults of shape.
+  if (!funNode || !/^[\w-]+$/.test(fun) || hasUnknown(module) || isKeyword(module)) return undefined;
+  if (!isKnownModule(subject, module)) return misspeltModule(declaration, subject);
+  const custom = customFunctionsOf(subject, module);
+  if (custom?.has(fun) || custom?.has(ANY_FUNCTION)) return undefined;
+  const series = seriesRejecting(subject, (each) => !functionsOf(module, each)?.has(fun));
+  if (series.length === 0) return undefined;
+  const names = namesIn(subject, module, subject.series);
+  const meant = series.length === ALL_SERIES.length ? intended(fun, names) : undefined;
+  const choices = !custom && names.length <= MOST_LISTED ? ` Its module has ${listed(names)}.` : "";
+  return {
+    at: funNode,
+    evidence: [funNode, moduleEntry?.key ?? funNode],
+    message: `There is no state function "${module}.${fun}", so this state fails.${meant ? ` Did you mean "${module}.${meant}"?` : choices}`,
+    series,
+    isSlip: meant !== undefined,
+    fix: meant ? fixOf(document, `Run "${module}.${meant}"`, respell(document, funNode, fun, meant, true)) : undefined,
+  };
+}
+
+function misspeltModule({ document, module, fun, funNode, moduleEntry }: Declaration, subject: Subject): Fault | undefined {
+  const at = moduleEntry?.key ?? funNode;
+  const modules = [
+    ...ALL_SERIES.flatMap((series) => stateCatalog[series].moduleNames),
+    ...customStatesIn(subject.workspace, subject.place.tree).keys(),
+  ];
+  const offersFunction = (name: string): boolean => namesIn(subject, name).includes(fun) || intended(fun, namesIn(subject, name)) !== undefined;
+  const meant = intended(module, modules.filter((name) => intended(module, [name]) && offersFunction(name)));
+  if (!at || !meant) return undefined;
+  return {
+    at,
+    message: `Salt has no state module "${module}", so this state fails unless an extension adds one. Did you mean "${meant}"?`,
+    severity: "warning",
+    isSlip: true,
+    fix: fixOf(document, `Use the module "${meant}"`, respell(document, at, module, meant)),
+  };
+}
