@@ -46,7 +46,11 @@ export function compareText(a: string, b: string): number {
 }
 
 /** A shortest way from one of `starts` to an item that `isGoal`, with both its ends. */
-export function shortestWay<T>(starts: Iterable<T>, next: (item: T) => Iterable<T>, isGoal: (item: T) => boolean): T[] | undefined {
+export function shortestWay<T>(
+  starts: Iterable<T>,
+  next: (item: T) => Iterable<T>,
+  isGoal: (item: T) => boolean,
+): T[] | undefined {
   const cameFrom = new Map<T, T | undefined>([...starts].map((start) => [start, undefined]));
   for (const item of cameFrom.keys()) {
     if (isGoal(item)) {

@@ -14,7 +14,11 @@ export interface Tie {
 const LENIENT_IN_3006 = new Set(["prereq", "onfail_all"]);
 
 /** One shortest cycle for each knot of states that wait for each other, among the requisites that `count`. */
-export function cyclesIn(states: readonly State[], series: Series, counts: (state: State, requisite: Requisite) => boolean): Tie[][] {
+export function cyclesIn(
+  states: readonly State[],
+  series: Series,
+  counts: (state: State, requisite: Requisite) => boolean,
+): Tie[][] {
   const requisitesOf = (state: State): Ordering[] =>
     orderingRequisites(state, () => true).flatMap(({ kind, requisite }) => {
       if (!counts(state, requisite)) return [];

@@ -51,7 +51,8 @@ export function priorityQueue(
     }
     queue.push({ node, pull, number, label: labelOf(node.state) });
   };
-  for (const node of graphOf(states, (state) => orderingRequisites(state, watches))) if (node.waitsFor.size === 0) enqueue(node);
+  for (const node of graphOf(states, (state) => orderingRequisites(state, watches)))
+    if (node.waitsFor.size === 0) enqueue(node);
   const ran = new Set<State>();
   for (let next = queue.pop(); next; next = queue.pop()) {
     const { node } = next;
@@ -74,4 +75,3 @@ function compareQueued(a: Queued, b: Queued): number {
 function tagOf({ state, isDry }: Node): string {
   return [state.module, state.id, state.name, state.fun, ...(isDry ? ["__prereq_test__"] : [])].join("_|-");
 }
-

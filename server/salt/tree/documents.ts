@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../text/unknown.ts";
-import type { YamlDocument } from "../../yaml/node.ts";
 import { parentOf } from "../../workspace/paths.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
+import type { YamlDocument } from "../../yaml/node.ts";
 import { parseYaml } from "../../yaml/parse.ts";
 import { readDocument } from "../compile/declarations.ts";
 import type { Role, SlsDocument } from "../compile/model.ts";

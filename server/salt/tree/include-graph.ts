@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { append, reachable, sameItems } from "../compile/collections.ts";
-import { documentsOf } from "./documents.ts";
 import type { Include, SlsDocument } from "../compile/model.ts";
+import { documentsOf } from "./documents.ts";
 import { placeOf, type SlsFile, slsFilesIn, type Tree } from "./layout.ts";
 import { filesOfInclude } from "./load.ts";
 import { entriesForTree, topFileOf } from "./top.ts";
@@ -12,7 +12,9 @@ const MAY_INCLUDE = /include|\{%[-+]?\s*(from|import|extends)/;
 
 /** What a document applies: its `include` list or, for a top file, the names under all its targets. */
 export function includesOf(document: SlsDocument, tree: Tree): readonly Include[] {
-  return document.role === "top" ? entriesForTree(document, tree).flatMap(({ includes }) => includes) : document.includes;
+  return document.role === "top"
+    ? entriesForTree(document, tree).flatMap(({ includes }) => includes)
+    : document.includes;
 }
 
 function filesNamedIn(workspace: Workspace, tree: Tree, path: string): SlsFile[] {

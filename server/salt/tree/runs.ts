@@ -48,7 +48,9 @@ export const runsOf = query((workspace, path): readonly Run[] =>
 
 /** The runs that a tree's top file gives. */
 export const highstateRunsOf = query((workspace, tree): readonly Run[] =>
-  highstatesOf(workspace, tree).flatMap((highstate) => runsOfJob(workspace, jobOfHighstate(workspace, tree, highstate))),
+  highstatesOf(workspace, tree).flatMap((highstate) =>
+    runsOfJob(workspace, jobOfHighstate(workspace, tree, highstate)),
+  ),
 );
 
 /** The runs of the file alone, of each file that leads to it, and the highstates that do, for each of its renderings. */
@@ -93,10 +95,9 @@ function runsThrough(workspace: Workspace, job: Job, path: string, reaching: Rea
 
 /** For the files between a job and its goal: a rendering for the run's hosts that goes on, where the first does not. */
 function pinsLeadingOn(workspace: Workspace, job: Job, run: Run, reaching: ReadonlySet<string>): [string, number][] {
-  const onTheWay = (files: readonly SlsFile[]): string[] => files.map(({ path }) => path).filter((path) => reaching.has(path));
-  const between = reachable(onTheWay(job.files), (path) =>
-    onTheWay(includedBy(workspace, path)),
-  );
+  const onTheWay = (files: readonly SlsFile[]): string[] =>
+    files.map(({ path }) => path).filter((path) => reaching.has(path));
+  const between = reachable(onTheWay(job.files), (path) => onTheWay(includedBy(workspace, path)));
   return [...between].flatMap((path): [string, number][] => {
     const documents = documentsOf(workspace, path);
     const fits = ({ rendering }: SlsDocument): boolean => run.hosts.every((host) => rendering.hosts.includes(host));

@@ -1,6 +1,7 @@
+import { BUILT_IN_HOSTS } from "../render/hosts.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import { globMatcher, isGlob } from "../compile/glob.ts";
-import type { Host } from "../render/rendering.ts";
+import { HOSTS, type Host } from "../render/rendering.ts";
 
 /** One test of a minion: `G` for a grain, `I` for pillar, `glob` for its id, and so on. */
 interface Atom {
@@ -26,20 +27,6 @@ const ENGINES = new Map(
     pcre: "E",
   }),
 );
-
-/** The values of the grains that tell the built-in hosts apart. */
-const HOST_GRAINS: Readonly<Record<Host, Readonly<Record<string, readonly string[]>>>> = {
-  Debian: { os_family: ["debian"], kernel: ["linux"], os: ["debian", "ubuntu", "raspbian", "mint"] },
-  RedHat: {
-    os_family: ["redhat"],
-    kernel: ["linux"],
-    os: ["redhat", "centos", "centos stream", "fedora", "rocky", "almalinux", "amazon"],
-  },
-  Suse: { os_family: ["suse"], kernel: ["linux"], os: ["suse"] },
-  Windows: { os_family: ["windows"], kernel: ["windows"], os: ["windows"] },
-  MacOS: { os_family: ["macos"], kernel: ["darwin"], os: ["macos"] },
-  FreeBSD: { os_family: ["freebsd"], kernel: ["freebsd"], os: ["freebsd"] },
-};
 
 /** Beyond these, a target's other ways of matching are not tried, and a target is not taken apart. */
 const MAX_MINIONS = 16;
@@ -114,14 +101,21 @@ function passes(atom: Atom, minion: Minion, host: Host): boolean | undefined {
   return undefined;
 }
 
+/** The values that a grain can have on a kind of host. */
+function valuesOf(grain: string, host: Host): string[] {
+  const { fixed, systems } = BUILT_IN_HOSTS[host] ?? { fixed: {}, systems: [] };
+  const values = Object.hasOwn(fixed, grain) ? [String(fixed[grain])] : grain === "os" ? systems : [];
+  return values.map((value) => value.toLowerCase());
+}
+
 function grainPasses(pattern: string, host: Host): boolean | undefined {
-  const [, grain = "", wanted = ""] = /^(os_family|kernel|os):(.*)$/.exec(pattern) ?? [];
-  const values = HOST_GRAINS[host]?.[grain];
-  if (!values || hasUnknown(wanted)) return undefined;
+  const [grain = "", wanted = ""] = pattern.split(":");
+  const values = valuesOf(grain, host);
+  if (values.length === 0 || hasUnknown(wanted)) return undefined;
   const fits = globMatcher(wanted.toLowerCase());
   if (values.some(fits)) return values.every(fits) ? true : undefined;
-  // An `os` that is not listed may belong to any family.
-  return grain !== "os" || Object.values(HOST_GRAINS).some(({ os }) => os?.some(fits)) ? false : undefined;
+  // A value that no built-in host has is that of a host which this one stands in for.
+  return HOSTS.some((other) => valuesOf(grain, other).some(fits)) ? false : undefined;
 }
 
 /** Whether every id that matches `known` matches `pattern`, or none does. */

@@ -60,7 +60,9 @@ export function conditionsOf(
   if (ranges.some(({ start, end }) => hasUnknown(text.slice(start, end)))) return undefined;
   const conditions = new Set<string>();
   if (!guessed) return conditions;
-  const rivals = siblings.filter((other) => other !== document && other.rendering.hosts.some((host) => hosts.includes(host)));
+  const rivals = siblings.filter(
+    (other) => other !== document && other.rendering.hosts.some((host) => hosts.includes(host)),
+  );
   for (const segment of ranges.flatMap((range) => segmentsIn(document, range))) {
     const elsewhere = rivals.map((rival) => emittedBy(rival).get(keyOf(segment)));
     const value = text.slice(segment.start, segment.end);

@@ -29,14 +29,22 @@ export const cycleSuspectsIn = query((workspace, head): readonly string[] => {
       const reversed = REVERSED_KINDS.get(kind);
       if (!(reversed || ORDERING_KINDS.includes(kind)) || hasUnknown(target)) continue;
       const isPrereq = (reversed ?? kind) === "prereq";
-      const owners = lookup.exactly(from.module, from.id).filter(({ isExtension }) => !isExtension).map(nodeOf);
+      const owners = lookup
+        .exactly(from.module, from.id)
+        .filter(({ isExtension }) => !isExtension)
+        .map(nodeOf);
       const files = module === "sls" ? filesOf(target) : undefined;
-      const targets = files ? (reversed || isPrereq ? files.flatMap(statesOf) : files) : lookup.matching(module, target).map(nodeOf);
+      const targets = files
+        ? reversed || isPrereq
+          ? files.flatMap(statesOf)
+          : files
+        : lookup.matching(module, target).map(nodeOf);
       const owner = owners.length === 0 || owners.includes(nodeOf(from)) ? nodeOf(from) : (owners[0] ?? "");
       for (const other of new Set(targets)) {
         const [waiter, awaited] = reversed ? [other, owner] : [owner, other];
         if (isPrereq) dryRuns.add(awaited);
-        if (isPrereq) edges.push({ path, from: waiter, to: `${awaited}\0dry` }, { path, from: `${awaited}\0real`, to: waiter });
+        if (isPrereq)
+          edges.push({ path, from: waiter, to: `${awaited}\0dry` }, { path, from: `${awaited}\0real`, to: waiter });
         else edges.push({ path, from: waiter, to: awaited });
       }
     }
@@ -48,6 +56,13 @@ export const cycleSuspectsIn = query((workspace, head): readonly string[] => {
   }
   for (const { from, to } of edges) append(waitsFor, from, to);
   const groupOf = new Map<string, unknown>();
-  for (const group of cyclicGroups(waitsFor.keys(), (node) => waitsFor.get(node) ?? [])) for (const node of group) groupOf.set(node, group);
-  return [...new Set(edges.filter(({ from, to }) => groupOf.has(from) && groupOf.get(from) === groupOf.get(to)).map(({ path }) => path))];
+  for (const group of cyclicGroups(waitsFor.keys(), (node) => waitsFor.get(node) ?? []))
+    for (const node of group) groupOf.set(node, group);
+  return [
+    ...new Set(
+      edges
+        .filter(({ from, to }) => groupOf.has(from) && groupOf.get(from) === groupOf.get(to))
+        .map(({ path }) => path),
+    ),
+  ];
 }, sameItems);

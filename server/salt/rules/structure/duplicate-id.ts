@@ -48,9 +48,15 @@ export const duplicateId: StructureRule = {
 const meetingPointsIn = query((workspace, head): ReadonlySet<string> => {
   const family = familyOf(workspace, head);
   const holders = new Map<string, string[]>();
-  for (const path of family) for (const id of outlineOf(workspace, path).ids) if (!hasUnknown(id)) append(holders, id, path);
-  const groups = new Map([...holders.values()].filter((paths) => paths.length > 1).map((paths) => [paths.join("\0"), paths]));
-  const loaded = [...appliedByTop(workspace, placeOf(workspace, head).tree), ...family.flatMap((path) => includedBy(workspace, path))];
+  for (const path of family)
+    for (const id of outlineOf(workspace, path).ids) if (!hasUnknown(id)) append(holders, id, path);
+  const groups = new Map(
+    [...holders.values()].filter((paths) => paths.length > 1).map((paths) => [paths.join("\0"), paths]),
+  );
+  const loaded = [
+    ...appliedByTop(workspace, placeOf(workspace, head).tree),
+    ...family.flatMap((path) => includedBy(workspace, path)),
+  ];
   const firstNames = new Map<string, string>();
   for (const { path, sls } of loaded) if (getOrAdd(firstNames, path, () => sls) !== sls) groups.set(path, [path]);
   const points = new Set<string>();
@@ -63,7 +69,9 @@ const meetingPointsIn = query((workspace, head): ReadonlySet<string> => {
   return points;
 });
 
-const isMeetingPoint = query((workspace, path): boolean => meetingPointsIn(workspace, familyHeadOf(workspace, path)).has(path));
+const isMeetingPoint = query((workspace, path): boolean =>
+  meetingPointsIn(workspace, familyHeadOf(workspace, path)).has(path),
+);
 
 /** A run, with the rendering of the checked file that starts it and the names that this applies. */
 interface Meeting {
@@ -73,7 +81,9 @@ interface Meeting {
 }
 
 function ownMeetings({ workspace, place }: Subject): Meeting[] {
-  return runsOf(workspace, place.path).flatMap((run) => run.documents.slice(0, 1).map((document) => ({ run, document, includes: document.includes })));
+  return runsOf(workspace, place.path).flatMap((run) =>
+    run.documents.slice(0, 1).map((document) => ({ run, document, includes: document.includes })),
+  );
 }
 
 function highstateMeetings({ workspace, place }: Subject): Meeting[] {
@@ -100,12 +110,15 @@ function* conflictsIn(subject: Subject, { run, document, includes }: Meeting): I
   const clashes = clashesIn(run, document);
   if (clashes.length === 0) return;
   const bySls = new Map(run.documents.filter((each) => each !== document).map((each) => [each.sls, each]));
-  const loadedBy = (include: Include): SlsDocument[] => filesOfInclude(workspace, place.tree, include).flatMap(({ sls }) => bySls.get(sls) ?? []);
+  const loadedBy = (include: Include): SlsDocument[] =>
+    filesOfInclude(workspace, place.tree, include).flatMap(({ sls }) => bySls.get(sls) ?? []);
   const isSure = (within: SlsDocument, node: Include["node"]): boolean =>
     conditionsOf(within, [node], documentsIn(workspace, place.tree, within))?.size === 0;
   const reach = includes.map((include) => ({
     include,
-    documents: reachable(loadedBy(include), (each) => each.includes.filter(({ node }) => isSure(each, node)).flatMap(loadedBy)),
+    documents: reachable(loadedBy(include), (each) =>
+      each.includes.filter(({ node }) => isSure(each, node)).flatMap(loadedBy),
+    ),
   }));
   for (const [first, second] of clashes) {
     // Where one included file brings both, the finding is that file's.
@@ -117,8 +130,13 @@ function* conflictsIn(subject: Subject, { run, document, includes }: Meeting): I
     const [a, b] = nodes;
     if (!a || !b || (conditionsOf(document, nodes, subject.documents)?.size ?? 2) > 1) continue;
     const isOwn = first.document === document;
-    const holders = isOwn ? `"${second.document.sls}", which this file includes, has` : `"${first.document.sls}" and "${second.document.sls}" both have`;
-    const advice = first.document.path === second.document.path ? "They are one file, so use one of its names." : 'Rename one, or change it with "extend".';
+    const holders = isOwn
+      ? `"${second.document.sls}", which this file includes, has`
+      : `"${first.document.sls}" and "${second.document.sls}" both have`;
+    const advice =
+      first.document.path === second.document.path
+        ? "They are one file, so use one of its names."
+        : 'Rename one, or change it with "extend".';
     yield {
       at: document.rendering.map.locate(isOwn ? a : a.start > b.start ? a : b),
       message: `${holders} the id "${first.id}"${isOwn ? " too" : ""}, so Salt refuses the run. ${advice}`,

@@ -24,7 +24,13 @@ export function fixOf(document: SlsDocument, title: string, changes: readonly Ch
 }
 
 /** Replaces a word within a scalar, and leaves its quotes alone. `last` takes the word's last use there. */
-export function respell(document: SlsDocument, scalar: Range, wrong: string, right: string, last = false): Change[] | undefined {
+export function respell(
+  document: SlsDocument,
+  scalar: Range,
+  wrong: string,
+  right: string,
+  last = false,
+): Change[] | undefined {
   const text = document.rendering.text.slice(scalar.start, scalar.end);
   const index = last ? text.lastIndexOf(wrong) : text.indexOf(wrong);
   const start = scalar.start + index;

@@ -28,6 +28,8 @@ export interface Fault {
   readonly evidence?: readonly Range[];
   /** The series that mind it, where not all do. */
   readonly series?: readonly Series[];
+  /** The series that start the run all the same. */
+  readonly toleratedBy?: readonly Series[];
   /** No host is meant to get this text, so it counts even if other hosts get a sound one from the same place. */
   readonly isSlip?: boolean;
   readonly related?: readonly { readonly at: Range; readonly message: string }[];
@@ -60,7 +62,11 @@ interface Sighting {
  * at fault in every rendering that emits it. So a typo in a guarded branch counts, and a list that is empty only
  * for some pillar, or on a host that the file was never meant for, does not.
  */
-export function certainProblems(subject: Subject, applies: (document: SlsDocument) => boolean, inspect: Inspect): Problem[] {
+export function certainProblems(
+  subject: Subject,
+  applies: (document: SlsDocument) => boolean,
+  inspect: Inspect,
+): Problem[] {
   const documents = subject.documents.filter(applies);
   const byOrigin = new Map<string, Sighting[]>();
   for (const document of documents) {
@@ -80,7 +86,13 @@ export function certainProblems(subject: Subject, applies: (document: SlsDocumen
       return !sound.some((other) => emitsToo(other, document, [fault.at, ...evidence]));
     });
     const [first] = certain;
-    return first ? problemOf(subject, first, certain.flatMap(({ document }) => document.rendering.hosts)) : [];
+    return first
+      ? problemOf(
+          subject,
+          first,
+          certain.flatMap(({ document }) => document.rendering.hosts),
+        )
+      : [];
   });
 }
 

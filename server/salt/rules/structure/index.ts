@@ -15,7 +15,18 @@ import { syntax } from "./syntax.ts";
 import { unknownArgument } from "./unknown-argument.ts";
 import { unknownFunction } from "./unknown-function.ts";
 
-const rules = [syntax, invalidState, unknownFunction, unknownArgument, missingInclude, missingRequisite, duplicateId, requisiteCycle, invalidOrder, repeatedArgument];
+const rules = [
+  syntax,
+  invalidState,
+  unknownFunction,
+  unknownArgument,
+  missingInclude,
+  missingRequisite,
+  duplicateId,
+  requisiteCycle,
+  invalidOrder,
+  repeatedArgument,
+];
 
 /** The rules about files that Salt would reject or misread. */
 export const structureRules: readonly RuleInfo[] = rules;
@@ -25,5 +36,10 @@ export const syntaxRule: RuleInfo = syntax;
 export function checkStructure(workspace: Workspace, path: string): Finding[] {
   const documents = documentsOf(workspace, path);
   if (documents.length === 0) return [];
-  return applyRules(rules, { workspace, place: placeOf(workspace, path), series: seriesOf(workspace, path), documents });
+  return applyRules(rules, {
+    workspace,
+    place: placeOf(workspace, path),
+    series: seriesOf(workspace, path),
+    documents,
+  });
 }

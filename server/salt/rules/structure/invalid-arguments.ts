@@ -1,3 +1,4 @@
+import { ALL_SERIES } from "./vocabulary.ts";
 import { textOf, type YamlEntry, type YamlNode } from "../../../yaml/node.ts";
 import { entriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
 import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
@@ -28,11 +29,16 @@ export function* argumentFaults(shape: Shape, item: YamlNode): Iterable<Fault> {
     }
     for (const requisite of listItemsOf(entry.value)) yield* requisiteFaults(shape, requisite, series, true);
   } else if (REVERSED_KINDS.has(name)) {
-    if (stringOf(entry.value) !== undefined) yield* notAList(shape, entry, undefined, "so Salt ignores it");
+    const ignored = stringOf(entry.value) === undefined ? [] : notAList(shape, entry, undefined, "so Salt ignores it");
+    for (const fault of ignored) yield { ...fault, toleratedBy: ALL_SERIES };
     for (const requisite of listItemsOf(entry.value)) yield* requisiteFaults(shape, requisite, undefined, false);
   } else if (name === "listen_in") {
     for (const bare of listItemsOf(entry.value).filter((node) => stringOf(node) !== undefined)) {
-      yield { at: bare, message: `"listen_in" needs the module of "${textOf(bare)}", or else the run ends with no results. Write "module: ${textOf(bare)}".` };
+      yield {
+        at: bare,
+        toleratedBy: ALL_SERIES,
+        message: `"listen_in" needs the module of "${textOf(bare)}", or else the run ends with no results. Write "module: ${textOf(bare)}".`,
+      };
     }
   }
 }
@@ -45,11 +51,16 @@ function* namesFaults(shape: Shape, entry: YamlEntry): Iterable<Fault> {
       const message = `The arguments of "${textOf(pair.key)}" are no list, ${REFUSED}. Start each with "- ", or quote the whole name.`;
       yield { at: pair.key, evidence: [pair.value], message };
     }
-    yield* unquoted(shape, item, "so this state fails");
+    yield* unquoted(shape, item, "so this state fails", ALL_SERIES);
   }
 }
 
-function* requisiteFaults(shape: Shape, item: YamlNode, series: readonly Series[] | undefined, isForward: boolean): Iterable<Fault> {
+function* requisiteFaults(
+  shape: Shape,
+  item: YamlNode,
+  series: readonly Series[] | undefined,
+  isForward: boolean,
+): Iterable<Fault> {
   const [pair, second] = entriesOf(item);
   if (!pair) {
     if (!isForward || stringOf(item) !== undefined || isBlank(item)) return;
@@ -67,18 +78,28 @@ function* requisiteFaults(shape: Shape, item: YamlNode, series: readonly Series[
   }
   if (pair.value.kind !== "scalar") {
     const message = `"${key}" must name one state, or else Salt refuses the run. Write "- ${module}: id" for each.`;
-    yield { at: pair.key, evidence: [pair.key, { start: pair.value.start, end: pair.value.start + 1 }], message, series };
+    yield {
+      at: pair.key,
+      evidence: [pair.key, { start: pair.value.start, end: pair.value.start + 1 }],
+      message,
+      series,
+    };
   }
-  if (isForward) yield* unquoted(shape, pair.value, "so the run fails");
+  if (isForward) yield* unquoted(shape, pair.value, "so the run fails", []);
   if (!second) return;
   const outcome = isForward ? "so Salt 3006 ignores it and 3008 refuses the run" : "so Salt ignores it";
-  yield { at: second.key, message: `"${textOf(second.key)}" shares its item with "${key}", ${outcome}. Give it a dash of its own.` };
+  yield {
+    at: second.key,
+    message: `"${textOf(second.key)}" shares its item with "${key}", ${outcome}. Give it a dash of its own.`,
+    toleratedBy: isForward ? ["3006"] : ALL_SERIES,
+  };
 }
 
-function* unquoted({ document }: Shape, node: YamlNode, outcome: string): Iterable<Fault> {
+function* unquoted({ document }: Shape, node: YamlNode, outcome: string, toleratedBy: readonly Series[]): Iterable<Fault> {
   if (node.kind !== "scalar" || typeof node.value === "string" || !node.value) return;
   yield {
     at: node,
+    toleratedBy,
     message: `YAML doesn't read ${node.text} as text, ${outcome}. Quote it.`,
     fix: fixOf(document, "Quote the name", [{ at: node, text: `'${node.text}'` }]),
   };

@@ -32,11 +32,21 @@ function faultOf({ value, declaration }: Argument): Fault | undefined {
   const { document, module, fun } = declaration;
   const word = stringOf(value);
   if (word === undefined || WORDS.includes(word)) return undefined;
-  if (functionsOf(module, "3008")?.get(fun)?.parameters.some(({ name }) => name === "order")) return undefined;
+  if (
+    functionsOf(module, "3008")
+      ?.get(fun)
+      ?.parameters.some(({ name }) => name === "order")
+  )
+    return undefined;
   const isNumber = /^-?(0|[1-9]\d*)$/.test(word);
   const meant = isNumber ? word : intended(word, WORDS);
-  const changes = meant === undefined ? undefined : isNumber ? [{ at: value, text: word }] : respell(document, value, word, meant);
-  const advice = isNumber ? "Remove the quotes." : meant ? `Did you mean "${meant}"?` : 'Write a number, "first" or "last".';
+  const changes =
+    meant === undefined ? undefined : isNumber ? [{ at: value, text: word }] : respell(document, value, word, meant);
+  const advice = isNumber
+    ? "Remove the quotes."
+    : meant
+      ? `Did you mean "${meant}"?`
+      : 'Write a number, "first" or "last".';
   return {
     at: value,
     message: `Salt doesn't know the order "${word}", so this state runs after the unordered ones and before "last". ${advice}`,

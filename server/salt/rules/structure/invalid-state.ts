@@ -29,19 +29,26 @@ export const invalidState = stateRule(
     good: { "web.sls": "nginx:\n  pkg.installed: []" },
   },
   (document, subject) => {
-    const shape = { document, subject, source: subject.workspace.file(document.path)?.text ?? "" };
-    const faults = [...fileFaults(shape)];
+    const faults = shapeFaults(document, subject);
     return faults.length > 0 && isMeantAsStates(document, subject) ? faults : [];
   },
 );
 
+export function shapeFaults(document: SlsDocument, subject: Subject): Fault[] {
+  return [...fileFaults({ document, subject, source: subject.workspace.file(document.path)?.text ?? "" })];
+}
+
 /** Files of data, for `import_yaml` or as examples of pillar, are often named `.sls` too. */
 function isMeantAsStates({ rendering, data, declarations }: SlsDocument, subject: Subject): boolean {
-  const calls = rendering.text.replace(/^mine_functions:.*\n([ #].*\n|\n)*|#.*/gm, "").matchAll(/(?<=[\s{[])(\w+)\.(\w+)(?=:|\s*$)/gm);
+  const calls = rendering.text
+    .replace(/^mine_functions:.*\n([ #].*\n|\n)*|#.*/gm, "")
+    .matchAll(/(?<=[\s{[])(\w+)\.(\w+)(?=:|\s*$)/gm);
   const isCall = (module = "", fun = ""): boolean => functionsOf(module, "3008")?.has(fun) === true;
   return (
     [...calls].some(([, module, fun]) => isCall(module, fun)) ||
-    declarations.some(({ module, fun, arguments: args }) => isCall(module, fun) || (args.length > 0 && isKnownModule(subject, module))) ||
+    declarations.some(
+      ({ module, fun, arguments: args }) => isCall(module, fun) || (args.length > 0 && isKnownModule(subject, module)),
+    ) ||
     (data?.kind === "map" && idEntriesOf(data).length === 0) ||
     includersOf(subject.workspace, subject.place.path).length > 0
   );
@@ -51,13 +58,20 @@ function* fileFaults(shape: Shape): Iterable<Fault> {
   const { data } = shape.document;
   if (data && data.kind !== "map" && !isBlank(data) && (data.kind === "scalar" || data.items.length > 0)) {
     const at = { start: data.start, end: data.start + 1 };
-    yield { at, evidence: [data], message: `This file is no mapping of ids to states, ${REFUSED}. Start each state with its id and a colon.` };
+    yield {
+      at,
+      evidence: [data],
+      message: `This file is no mapping of ids to states, ${REFUSED}. Start each state with its id and a colon.`,
+    };
   }
   for (const entry of entriesOf(data)) {
     const directive = textOf(entry.key);
     if (directive === "include" || directive === "exclude") yield* notAList(shape, entry);
     if (directive !== "extend" || entry.value.kind === "map" || mayBeFilled(shape, entry)) continue;
-    yield { at: entry.key, message: `"extend" holds no mapping of ids, ${REFUSED}. Write each id under it, with no dash.` };
+    yield {
+      at: entry.key,
+      message: `"extend" holds no mapping of ids, ${REFUSED}. Write each id under it, with no dash.`,
+    };
   }
   const extensions = entriesOf(valueAt(data, "extend"));
   for (const entry of [...idEntriesOf(data), ...extensions]) {
@@ -88,17 +102,30 @@ function* stateFaults(shape: Shape, entry: YamlEntry, isExtension: boolean): Ite
     : value.kind === "list"
       ? "Write the function under the id with no dash."
       : 'Write "module.function:" under it, then the arguments.';
-  const fix = meant && value.kind === "list" && !valueAt(shape.document.data, meant) ? [{ at: key, text: meant }] : undefined;
-  yield { at: key, evidence: [], message: `"${key.text}" holds no state, ${REFUSED}. ${advice}`, fix: fixOf(shape.document, `Make it an "${meant}"`, fix) };
+  const fix =
+    meant && value.kind === "list" && !valueAt(shape.document.data, meant) ? [{ at: key, text: meant }] : undefined;
+  yield {
+    at: key,
+    evidence: [],
+    message: `"${key.text}" holds no state, ${REFUSED}. ${advice}`,
+    fix: fixOf(shape.document, `Make it an "${meant}"`, fix),
+  };
 }
 
-function* moduleFaults(shape: Shape, entries: readonly YamlEntry[], index: number, isExtension: boolean): Iterable<Fault> {
+function* moduleFaults(
+  shape: Shape,
+  entries: readonly YamlEntry[],
+  index: number,
+  isExtension: boolean,
+): Iterable<Fault> {
   const entry = entries[index];
   const name = stringOf(entry?.key);
   if (!entry || name === undefined || name.startsWith("__") || isUnknown(entry.key)) return;
   const { key, value } = entry;
   const [module = "", fun] = name.split(".");
-  const isArgument = fun === undefined && (isKeyword(name) || (index > 0 && value.kind !== "list" && !isKnownModule(shape.subject, name)));
+  const isArgument =
+    fun === undefined &&
+    (isKeyword(name) || (index > 0 && value.kind !== "list" && !isKnownModule(shape.subject, name)));
   if (isArgument) return yield strayArgument(shape, entry, entries.slice(0, index));
   const twin = entries.slice(0, index).find((other) => stringOf(other.key)?.split(".")[0] === module);
   if (twin && textOf(twin.key) !== name && !isExtension) {
@@ -131,17 +158,28 @@ function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly
   const list = before.length === 1 ? before[0]?.value : undefined;
   const hasRoom = list?.kind === "list" && !list.flow && !list.items.some((item) => valueAt(item, name));
   const shift = hasRoom ? columnOf(document, list.start) - columnOf(document, key.start) : -1;
-  const isSilent = /^(require|watch)$/.test(name) && value.kind === "list" && value.items.every(({ kind }) => kind === "map");
+  const isSilent =
+    /^(require|watch)$/.test(name) && value.kind === "list" && value.items.every(({ kind }) => kind === "map");
   const outcome = isSilent ? "so Salt 3006 ignores it and 3008 refuses the run" : REFUSED;
   return {
     at: key,
     message: `"${name}" stands beside the function, ${outcome}. Make it an item of the function's list: "- ${name}:".`,
-    fix: fixOf(document, `Make "${name}" an argument of the function`, asListItem(document, { start: key.start, end: value.end }, source, shift)),
+    toleratedBy: isSilent ? ["3006"] : [],
+    fix: fixOf(
+      document,
+      `Make "${name}" an argument of the function`,
+      asListItem(document, { start: key.start, end: value.end }, source, shift),
+    ),
   };
 }
 
 /** Salt takes every bare word in the list for the function. */
-function* functionFaults(shape: Shape, entry: YamlEntry, fun: string | undefined, isExtension: boolean): Iterable<Fault> {
+function* functionFaults(
+  shape: Shape,
+  entry: YamlEntry,
+  fun: string | undefined,
+  isExtension: boolean,
+): Iterable<Fault> {
   const words = listItemsOf(entry.value).filter((item) => stringOf(item) !== undefined);
   const isName = (word: YamlNode): boolean => /^\w+$/.test(textOf(word) ?? "");
   const functionWord = fun === undefined ? (words.find(isName) ?? words.find(isUnknown)) : undefined;
@@ -157,5 +195,8 @@ function* functionFaults(shape: Shape, entry: YamlEntry, fun: string | undefined
     };
   }
   if (fun !== undefined || words.length > 0 || isExtension || shape.document.open) return;
-  yield { at: entry.key, message: `"${textOf(entry.key)}" names no function, ${REFUSED}. Write it as "${textOf(entry.key)}.function".` };
+  yield {
+    at: entry.key,
+    message: `"${textOf(entry.key)}" names no function, ${REFUSED}. Write it as "${textOf(entry.key)}.function".`,
+  };
 }

@@ -28,21 +28,27 @@ export const missingInclude: StructureRule = {
   good: { "web/init.sls": "include:\n  - .config", "web/config.sls": "/etc/nginx: file.directory" },
 
   check: (subject) =>
-    certainProblems(subject, isReadable, (document) => namesIn(document, subject).flatMap((include) => faultOf(document, include, subject) ?? [])),
+    certainProblems(subject, isReadable, (document) =>
+      namesIn(document, subject).flatMap((include) => faultOf(document, include, subject) ?? []),
+    ),
 };
 
 function namesIn(document: SlsDocument, { place }: Subject): readonly Include[] {
-  if (document.role === "top") return document.rendering.text.includes("ignore_missing") ? [] : includesOf(document, place.tree);
+  if (document.role === "top")
+    return document.rendering.text.includes("ignore_missing") ? [] : includesOf(document, place.tree);
   if (document.role !== "pillar") return document.includes;
   // In pillar, a mapping gives the name its options.
-  return listItemsOf(valueAt(document.data, "include")).flatMap((item) => includeOf(entriesOf(item)[0]?.key ?? item, document) ?? []);
+  return listItemsOf(valueAt(document.data, "include")).flatMap(
+    (item) => includeOf(entriesOf(item)[0]?.key ?? item, document) ?? [],
+  );
 }
 
 /** Whether a root-relative path lies in a folder that this tree, and so no formula, fills. */
 export function ownsFolder({ workspace, place }: Subject, relative: string): boolean {
   if (relative.startsWith(".")) return true;
   const [folder = "", ...below] = relative.split("/");
-  const holdsStates = (path: string): boolean => workspace.isFolder(path) && filesUnder(workspace, path).some((file) => file.endsWith(".sls"));
+  const holdsStates = (path: string): boolean =>
+    workspace.isFolder(path) && filesUnder(workspace, path).some((file) => file.endsWith(".sls"));
   return below.length > 0 && rootsOfTree(place.tree).some((root) => holdsStates(join(root, folder)));
 }
 
@@ -50,12 +56,18 @@ function faultOf(document: SlsDocument, include: Include, subject: Subject): Fau
   const { workspace, place } = subject;
   const { node, sls, saltenv } = include;
   const written = textOf(node) ?? "";
-  if (saltenv !== undefined || hasUnknown(written) || filesOfInclude(workspace, place.tree, include).length > 0) return undefined;
-  if (sls === undefined) return { at: node, message: `"${written}" leads above the root, so Salt refuses the run. Use fewer dots.` };
+  if (saltenv !== undefined || hasUnknown(written) || filesOfInclude(workspace, place.tree, include).length > 0)
+    return undefined;
+  if (sls === undefined)
+    return { at: node, message: `"${written}" leads above the root, so Salt refuses the run. Use fewer dots.` };
   const names = slsNamesIn(workspace, place.tree).filter((name) => name !== place.sls);
   const stem = sls.replace(/\.sls$/, "");
   const isNested = /[./]/.test(stem);
-  const slip = names.includes(stem) ? stem : isGlob(sls) ? undefined : siblingFor(stem, names, isNested ? undefined : 1);
+  const slip = names.includes(stem)
+    ? stem
+    : isGlob(sls)
+      ? undefined
+      : siblingFor(stem, names, isNested ? undefined : 1);
   if (!written.startsWith(".") && !slip && !ownsFolder(subject, sls.replaceAll(".", "/"))) return undefined;
   const dots = /^\.*/.exec(written)?.[0] ?? "";
   const meant = slip && dots + slip.slice(sls.length - (written.length - dots.length));
@@ -64,7 +76,10 @@ function faultOf(document: SlsDocument, include: Include, subject: Subject): Fau
     at: node,
     message: `There is no SLS "${sls}" in the roots, so Salt refuses the run. ${advice}`,
     // A name at the top level could still be a formula's, so respelling it is left to the user.
-    fix: meant && (isNested || dots || slip === stem) ? fixOf(document, `Include "${slip}"`, respell(document, node, written, meant)) : undefined,
+    fix:
+      meant && (isNested || dots || slip === stem)
+        ? fixOf(document, `Include "${slip}"`, respell(document, node, written, meant))
+        : undefined,
   };
 }
 

@@ -43,7 +43,9 @@ export const missingRequisite = stateRule(
     },
   },
   (document, subject) => [
-    ...[...document.declarations, ...document.extensions].flatMap(allLinksOf).flatMap((link) => linkFault(link, subject) ?? []),
+    ...[...document.declarations, ...document.extensions]
+      .flatMap(allLinksOf)
+      .flatMap((link) => linkFault(link, subject) ?? []),
     ...document.extensions.flatMap((extension) => extensionFault(extension, subject) ?? []),
   ],
 );
@@ -51,7 +53,9 @@ export const missingRequisite = stateRule(
 function outcomeOf(link: Link): string {
   if (ORDERING_KINDS.includes(link.kind)) return "so Salt 3006 fails this state and 3008 refuses the run";
   if (link.kind.startsWith("listen")) return "so the run ends with a failure";
-  return REVERSED_KINDS.has(link.kind) && !isBare(link) && link.module !== "sls" ? "so Salt refuses the run" : "so Salt ignores this entry";
+  return REVERSED_KINDS.has(link.kind) && !isBare(link) && link.module !== "sls"
+    ? "so Salt refuses the run"
+    : "so Salt ignores this entry";
 }
 
 function linkFault(link: Link, subject: Subject): Fault | undefined {
@@ -68,23 +72,39 @@ function linkFault(link: Link, subject: Subject): Fault | undefined {
     fix,
   });
   const respelt = (meant: string | undefined): Fault["fix"] =>
-    meant === undefined ? undefined : fixOf(document, `Point "${kind}" at "${meant}"`, respell(document, node, target, meant));
+    meant === undefined
+      ? undefined
+      : fixOf(document, `Point "${kind}" at "${meant}"`, respell(document, node, target, meant));
   if (module === "sls") {
-    if (isGlob(target) || findSls(workspace, place.tree, target).length > 0 || !companyOf(workspace, place.path)) return undefined;
+    if (isGlob(target) || findSls(workspace, place.tree, target).length > 0 || !companyOf(workspace, place.path))
+      return undefined;
     return fault(`the SLS "${target}"`, intended(target, slsNamesIn(workspace, place.tree)), undefined);
   }
   const by: Wanted["by"] = ORDERING_KINDS.includes(kind) ? "glob" : kind.startsWith("listen") ? "exact" : "value";
   if (!isNowhere(workspace, place.path, { module, target, by })) return undefined;
   const company = companyOf(workspace, place.path) ?? [];
   const others = company.filter((state) => state.id !== ownId || state.module !== argument.declaration.module);
-  const [otherModule, rival] = new Set(others.filter(({ id, name }) => id === target || name === target).map((state) => state.module));
+  const [otherModule, rival] = new Set(
+    others.filter(({ id, name }) => id === target || name === target).map((state) => state.module),
+  );
   const what = isBare(link) ? `"${target}"` : `"${module}: ${target}"`;
   if (pair && otherModule !== undefined && rival === undefined) {
     const changes = respell(document, pair.key, module, otherModule);
-    return fault(what, `${otherModule}: ${target}`, fixOf(document, `Point "${kind}" at "${otherModule}: ${target}"`, changes));
+    return fault(
+      what,
+      `${otherModule}: ${target}`,
+      fixOf(document, `Point "${kind}" at "${otherModule}: ${target}"`, changes),
+    );
   }
-  const names = others.filter((state) => module === "id" || state.module === module).flatMap(({ id, name }) => [id, name]);
-  const meant = isGlob(target) ? undefined : intended(target, names.filter((name) => !hasUnknown(name)));
+  const names = others
+    .filter((state) => module === "id" || state.module === module)
+    .flatMap(({ id, name }) => [id, name]);
+  const meant = isGlob(target)
+    ? undefined
+    : intended(
+        target,
+        names.filter((name) => !hasUnknown(name)),
+      );
   return fault(what, meant, respelt(meant));
 }
 
@@ -92,5 +112,8 @@ function extensionFault({ id, module, idEntry }: Declaration, { workspace, place
   if (hasUnknown(id) || !isNowhere(workspace, place.path, { module, target: id, by: "extend" })) return undefined;
   const meant = intended(id, companyOf(workspace, place.path)?.map((state) => state.id) ?? []);
   const advice = meant ? `Did you mean "${meant}"?` : "Add it, or correct the id.";
-  return { at: idEntry.key, message: `"extend" names "${id}", which is nowhere in the roots, so Salt refuses the run. ${advice}` };
+  return {
+    at: idEntry.key,
+    message: `"extend" names "${id}", which is nowhere in the roots, so Salt refuses the run. ${advice}`,
+  };
 }

@@ -47,11 +47,16 @@ export const repeatedArgument = stateRule(
   function* (document, { workspace }) {
     const source = workspace.file(document.path)?.text ?? "";
     for (const declaration of document.declarations) yield* faultsOf(declaration, source, () => true);
-    for (const extension of document.extensions) yield* faultsOf(extension, source, (name) => !REQUISITE_KINDS.has(name));
+    for (const extension of document.extensions)
+      yield* faultsOf(extension, source, (name) => !REQUISITE_KINDS.has(name));
   },
 );
 
-function* faultsOf({ document, arguments: args }: Declaration, source: string, replaces: (name: string) => boolean): Iterable<Fault> {
+function* faultsOf(
+  { document, arguments: args }: Declaration,
+  source: string,
+  replaces: (name: string) => boolean,
+): Iterable<Fault> {
   const written = ({ value }: Argument): string => document.rendering.text.slice(value.start, value.end).trim();
   const seen = new Map<string, Argument>();
   for (const argument of args) {
@@ -76,20 +81,31 @@ function joined(first: Argument, second: Argument, source: string): Fix | undefi
   const { document } = first.declaration;
   const { map, text } = document.rendering;
   const isBlockList = (argument: Argument): boolean =>
-    standsAlone(argument) && argument.value.kind === "list" && !argument.value.flow && argument.value.start > argument.key.end;
+    standsAlone(argument) &&
+    argument.value.kind === "list" &&
+    !argument.value.flow &&
+    argument.value.start > argument.key.end;
   const keyLine = { start: lineStartOf(document, second.key.start), end: lineEndOf(document, second.key) };
   const end = lineEndOf(document, second.value);
-  if (!isBlockList(first) || !isBlockList(second) || !/^ *- +\S+: *$/.test(text.slice(keyLine.start, keyLine.end))) return undefined;
+  if (!isBlockList(first) || !isBlockList(second) || !/^ *- +\S+: *$/.test(text.slice(keyLine.start, keyLine.end)))
+    return undefined;
   if (sourceOf(document, { start: first.key.start, end }, source) === undefined) return undefined;
   const typed = (offset: number): Range | undefined => {
     const span = map.exact({ start: offset, end: offset });
     return span?.path === document.path ? span : undefined;
   };
-  const [insertion, cut, moved, cutEnd] = [lineEndOf(document, first.value), keyLine.start - 1, keyLine.end, end].map(typed);
+  const [insertion, cut, moved, cutEnd] = [lineEndOf(document, first.value), keyLine.start - 1, keyLine.end, end].map(
+    typed,
+  );
   if (!insertion || !cut || !moved || !cutEnd) return undefined;
   const shift = columnOf(document, first.value.start) - columnOf(document, second.value.start);
-  const lines = source.slice(moved.start, cutEnd.start).replace(/\n( +)/g, (_, indent: string) => `\n${" ".repeat(Math.max(0, indent.length + shift))}`);
-  const edit = (start: number, stop: number, replacement: string): Fix["edits"][number] => ({ at: { path: document.path, start, end: stop }, text: replacement });
+  const lines = source
+    .slice(moved.start, cutEnd.start)
+    .replace(/\n( +)/g, (_, indent: string) => `\n${" ".repeat(Math.max(0, indent.length + shift))}`);
+  const edit = (start: number, stop: number, replacement: string): Fix["edits"][number] => ({
+    at: { path: document.path, start, end: stop },
+    text: replacement,
+  });
   return {
     title: `Keep the requisites of both "${second.name}" lists`,
     edits: [edit(insertion.start, cutEnd.start, lines + source.slice(insertion.start, cut.start))],

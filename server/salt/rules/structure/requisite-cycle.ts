@@ -57,7 +57,9 @@ export const requisiteCycle: StructureRule = {
   check(subject) {
     const { workspace, place } = subject;
     if (outlineOf(workspace, place.path).mentions.length === 0) return [];
-    return cyclesOfFile(workspace, place.path).map(({ problem, hosts, series }) => scoped(problem, subject, hosts, series));
+    return cyclesOfFile(workspace, place.path).map(({ problem, hosts, series }) =>
+      scoped(problem, subject, hosts, series),
+    );
   },
 };
 
@@ -80,7 +82,11 @@ const cyclesOfFamily = query((workspace, head): ReadonlyMap<string, readonly Cyc
       for (const ties of cyclesIn(run.states, series, isKnown)) {
         const problem = isCertain(workspace, tree, ties) ? problemOf(ties) : undefined;
         if (!problem) continue;
-        const cycle = getOrAdd(cycles, `${problem.at.path}\0${problem.at.start}`, (): Cycle => ({ problem, hosts: [], series: [] }));
+        const cycle = getOrAdd(
+          cycles,
+          `${problem.at.path}\0${problem.at.start}`,
+          (): Cycle => ({ problem, hosts: [], series: [] }),
+        );
         cycle.hosts.push(...run.hosts.filter((host) => !cycle.hosts.includes(host)));
         if (!cycle.series.includes(series)) cycle.series.push(series);
       }
@@ -98,7 +104,9 @@ function* runsCovering(workspace: Workspace, tree: Tree, paths: readonly string[
   const covered = new Set<SlsDocument>();
   for (const path of reaching.sort((a, b) => isOutermost(b) - isOutermost(a))) {
     if (documentsOf(workspace, path).every((document) => covered.has(document))) continue;
-    for (const run of path === topFileOf(workspace, tree) ? highstateRunsOf(workspace, tree) : runsOf(workspace, path)) {
+    for (const run of path === topFileOf(workspace, tree)
+      ? highstateRunsOf(workspace, tree)
+      : runsOf(workspace, path)) {
       for (const document of run.documents) covered.add(document);
       yield run;
     }
@@ -138,5 +146,9 @@ function problemOf(ties: readonly Tie[]): Problem | undefined {
     others.length === 0
       ? `This requisite makes ${nameOf(first)} wait for itself, so it can never run. Narrow it, or remove it.`
       : `These states wait for each other, so none can run: ${[nameOf(first), ...way, nameOf(first)].join(" → ")}. Remove one of the requisites.`;
-  return { at: spanOf(first), message, related: others.map((tie) => ({ at: spanOf(tie), message: `${nameOf(tie)} waits here.` })) };
+  return {
+    at: spanOf(first),
+    message,
+    related: others.map((tie) => ({ at: spanOf(tie), message: `${nameOf(tie)} waits here.` })),
+  };
 }

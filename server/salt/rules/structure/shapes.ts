@@ -18,7 +18,7 @@ export function isBlank(node: YamlNode): boolean {
 }
 
 /** Blank lines, comments and the Jinja statements that write nothing. */
-const SILENT = /(?:\s|#.*|\{#[^]*?#\}|\{%(?![-+]?\s*(?:include|call)\b)[^]*?%\})*/y;
+const SILENT = /(?:\s|#.*|\{#[\s\S]*?#\}|\{%(?![-+]?\s*(?:include|call)\b)[\s\S]*?%\})*/y;
 
 /** Whether a key's value is unknown, or is missing only in this rendering: the template has more for it. */
 export function mayBeFilled({ document, subject, source }: Shape, { key, value }: YamlEntry): boolean {
@@ -37,7 +37,12 @@ export function mayBeFilled({ document, subject, source }: Shape, { key, value }
 }
 
 /** The fault of a key that must hold a list and doesn't. */
-export function* notAList(shape: Shape, entry: YamlEntry, series?: readonly Series[], outcome = REFUSED): Iterable<Fault> {
+export function* notAList(
+  shape: Shape,
+  entry: YamlEntry,
+  series?: readonly Series[],
+  outcome = REFUSED,
+): Iterable<Fault> {
   const { key, value } = entry;
   if (value.kind === "list" || mayBeFilled(shape, entry)) return;
   const name = textOf(key);
@@ -55,15 +60,21 @@ function listChanges({ document, source }: Shape, { key, value }: YamlEntry): Ch
   if (value.start < key.end) return undefined;
   if (value.kind === "scalar") {
     const isOneName = !textOf(key)?.includes(".") && typeof value.value === "string" && /^[\w./*-]+$/.test(value.value);
-    return isOneName && !value.text.startsWith("-") && value.style !== "block" ? [insertAt(value.start, "["), insertAt(value.end, "]")] : undefined;
+    return isOneName && !value.text.startsWith("-") && value.style !== "block"
+      ? [insertAt(value.start, "["), insertAt(value.end, "]")]
+      : undefined;
   }
   if (value.kind !== "map" || value.flow) return undefined;
   const items = value.entries.map((entry) =>
-    entry.key.start < value.start ? undefined : asListItem(document, { start: entry.key.start, end: Math.max(entry.key.end, entry.value.end) }, source),
+    entry.key.start < value.start
+      ? undefined
+      : asListItem(document, { start: entry.key.start, end: Math.max(entry.key.end, entry.value.end) }, source),
   );
   const { end } = document.rendering.map.locate(value);
   const whole = source.slice(document.rendering.map.locate(key).end, end);
   // A branch that this rendering left out would keep the old shape.
   const goesOn = /^.*\n\s*\{%[-+]?\s*(if|for|else|elif)\b/.test(source.slice(end, end + 400));
-  return items.includes(undefined) || whole.includes("{%") || goesOn ? undefined : items.flatMap((changes) => changes ?? []);
+  return items.includes(undefined) || whole.includes("{%") || goesOn
+    ? undefined
+    : items.flatMap((changes) => changes ?? []);
 }

@@ -18,7 +18,11 @@ function differsInMeaning(a: string, b: string): boolean {
 }
 
 /** The one candidate that a word is plainly a slip for. Unlike a suggestion in a message, a fix may rest on it. */
-export function intended(word: string, candidates: Iterable<string>, mostSlips = word.length > 5 ? 2 : 1): string | undefined {
+export function intended(
+  word: string,
+  candidates: Iterable<string>,
+  mostSlips = word.length > 5 ? 2 : 1,
+): string | undefined {
   let best = new Set<string>();
   let least = mostSlips;
   for (const candidate of candidates) {

@@ -40,7 +40,9 @@ function mayHold(workspace: Workspace, path: string, { module, target, by }: Wan
   const documents = documentsOf(workspace, path);
   if (documents.every(({ open }) => open)) return true;
   const declarations = by === "value" || by === "extend" ? documents.flatMap((document) => document.declarations) : [];
-  return declarations.some((each) => each.module === module && each.arguments.some(({ value }) => stringOf(value) === target));
+  return declarations.some(
+    (each) => each.module === module && each.arguments.some(({ value }) => stringOf(value) === target),
+  );
 }
 
 const isInTree = query((workspace, key): boolean => {
@@ -59,7 +61,9 @@ const isOpen = query((workspace, path): boolean => {
   const documents = documentsOf(workspace, path);
   return (
     documents.length === 0 ||
-    documents.some(({ open, includes }) => open || includes.some((include) => filesOfInclude(workspace, tree, include).length === 0))
+    documents.some(
+      ({ open, includes }) => open || includes.some((include) => filesOfInclude(workspace, tree, include).length === 0),
+    )
   );
 });
 
@@ -76,7 +80,9 @@ export const companyOf = query((workspace, path): readonly Named[] | undefined =
     for (const file of found.flat()) starts.add(file.path);
   }
   const files = [...reachable(starts, (file) => includedBy(workspace, file).map((included) => included.path))];
-  return files.some((file) => isOpen(workspace, file)) ? undefined : files.flatMap((file) => outlineOf(workspace, file).named);
+  return files.some((file) => isOpen(workspace, file))
+    ? undefined
+    : files.flatMap((file) => outlineOf(workspace, file).named);
 });
 
 function mayMatch(text: string, { target, by }: Wanted): boolean {

@@ -69,20 +69,29 @@ function surroundingsOf(document: SlsDocument, error: YamlError): Range[] {
     return { start: offset, end: offset + 1 };
   };
   const previous = lineStartOf(document, text.slice(0, start).trimEnd().length);
-  return [{ start: error.start, end: Math.min(error.start + 1, lineEndOf(document, error)) }, firstCharacter(start), firstCharacter(previous)];
+  return [
+    { start: error.start, end: Math.min(error.start + 1, lineEndOf(document, error)) },
+    firstCharacter(start),
+    firstCharacter(previous),
+  ];
 }
 
 function templateProblems(subject: Subject): Problem[] {
   const byPlace = new Map<string, { error: RenderError; document: SlsDocument }[]>();
   for (const document of subject.documents) {
-    for (const error of document.rendering.errors) append(byPlace, `${error.at.path}\0${error.at.start}`, { error, document });
+    for (const error of document.rendering.errors)
+      append(byPlace, `${error.at.path}\0${error.at.start}`, { error, document });
   }
   return [...byPlace.values()].flatMap((sightings) => {
     const error = sightings[0]?.error;
     const failing = new Set(sightings.map(({ document }) => document));
     if (!error || !isCertain(subject, error, [...failing])) return [];
-    const hosts = (error.kind === "syntax" ? subject.documents : [...failing]).flatMap(({ rendering }) => rendering.hosts);
-    return scoped({ at: error.at, message: error.message }, subject, hosts);
+    const hosts = (error.kind === "syntax" ? subject.documents : [...failing]).flatMap(
+      ({ rendering }) => rendering.hosts,
+    );
+    const related = error.via ? [{ at: error.at, message: "It fails here." }] : [];
+    const message = error.via ? `In ${basename(error.at.path)}: ${error.message}` : error.message;
+    return scoped({ at: error.via ?? error.at, message, related }, subject, hosts);
   });
 }
 
@@ -93,7 +102,9 @@ function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDo
   const isEverywhere = failing.length === subject.documents.length;
   if (error.kind === "missing-template") {
     const isWritten = subject.workspace.file(error.at.path)?.text.includes(named.replace(/^.*\//, "")) === true;
-    return isWritten && ownsFolder(subject, named) && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed));
+    return (
+      isWritten && ownsFolder(subject, named) && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed))
+    );
   }
   return (isEverywhere || isNeverBound(subject, error, named)) && !isUsedAsTemplate(subject);
 }

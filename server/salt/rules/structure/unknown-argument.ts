@@ -45,7 +45,9 @@ export const unknownArgument = stateRule(
     },
   },
   (document, subject) =>
-    [...document.declarations, ...document.extensions].flatMap(allArgumentsOf).flatMap((each) => faultOf(each, subject) ?? []),
+    [...document.declarations, ...document.extensions]
+      .flatMap(allArgumentsOf)
+      .flatMap((each) => faultOf(each, subject) ?? []),
 );
 
 function faultOf(argument: Argument, subject: Subject): Fault | undefined {
@@ -53,9 +55,11 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
   const { document, module, fun, funNode } = declaration;
   if (name.startsWith("__") || ALL_SERIES.every((series) => stateCatalog[series].keywords.has(name))) return undefined;
   const isCustom = customFunctionsOf(subject, module) !== undefined;
-  const signatureIn = (series: Series): Signature | undefined => (isCustom ? undefined : functionsOf(module, series)?.get(fun));
+  const signatureIn = (series: Series): Signature | undefined =>
+    isCustom ? undefined : functionsOf(module, series)?.get(fun);
   const takes = (series: Series): boolean =>
-    stateCatalog[series].keywords.has(name) || signatureIn(series)?.parameters.some((each) => each.name === name) === true;
+    stateCatalog[series].keywords.has(name) ||
+    signatureIn(series)?.parameters.some((each) => each.name === name) === true;
   if (ALL_SERIES.every(takes)) return undefined;
   const series = seriesRejecting(subject, (each) => signatureIn(each)?.takesAnything === false && !takes(each));
   const isTakenSomewhere = ALL_SERIES.some(takes);
@@ -91,7 +95,10 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
 /** What an argument that a function takes in silence was meant to be. */
 function slipOf({ name, value, declaration }: Argument, candidates: readonly string[]): string | undefined {
   const possible = candidates.filter(
-    (word) => word.length >= SHORTEST_MISSPELT && word[0] === name[0]?.toLowerCase() && (!namesStates(word) || value.kind === "list"),
+    (word) =>
+      word.length >= SHORTEST_MISSPELT &&
+      word[0] === name[0]?.toLowerCase() &&
+      (!namesStates(word) || value.kind === "list"),
   );
   const meant = intended(name, possible, 1) ?? intended(name, possible.filter(namesStates));
   const isPassedOn = (series: Series): boolean => stateCatalog[series].passedOn(declaration.module).includes(name);

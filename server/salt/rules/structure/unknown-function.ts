@@ -27,12 +27,15 @@ export const unknownFunction = stateRule(
     bad: { "web.sls": "nginx: pkg.install" },
     good: { "web.sls": "nginx: pkg.installed" },
   },
-  (document, subject) => [...document.declarations, ...document.extensions].flatMap((each) => faultOf(each, subject) ?? []),
+  (document, subject) =>
+    [...document.declarations, ...document.extensions].flatMap((each) => faultOf(each, subject) ?? []),
 );
 
 function namesIn(subject: Subject, module: string, series = ALL_SERIES): string[] {
   const core = series.flatMap((each) => [...(functionsOf(module, each)?.keys() ?? [])]);
-  return [...new Set([...core, ...(customFunctionsOf(subject, module) ?? [])])].filter((name) => !name.startsWith("mod_"));
+  return [...new Set([...core, ...(customFunctionsOf(subject, module) ?? [])])].filter(
+    (name) => !name.startsWith("mod_"),
+  );
 }
 
 function faultOf(declaration: Declaration, subject: Subject): Fault | undefined {
@@ -57,14 +60,21 @@ function faultOf(declaration: Declaration, subject: Subject): Fault | undefined 
   };
 }
 
-function misspeltModule({ document, module, fun, funNode, moduleEntry }: Declaration, subject: Subject): Fault | undefined {
+function misspeltModule(
+  { document, module, fun, funNode, moduleEntry }: Declaration,
+  subject: Subject,
+): Fault | undefined {
   const at = moduleEntry?.key ?? funNode;
   const modules = [
     ...ALL_SERIES.flatMap((series) => stateCatalog[series].moduleNames),
     ...customStatesIn(subject.workspace, subject.place.tree).keys(),
   ];
-  const offersFunction = (name: string): boolean => namesIn(subject, name).includes(fun) || intended(fun, namesIn(subject, name)) !== undefined;
-  const meant = intended(module, modules.filter((name) => intended(module, [name]) && offersFunction(name)));
+  const offersFunction = (name: string): boolean =>
+    namesIn(subject, name).includes(fun) || intended(fun, namesIn(subject, name)) !== undefined;
+  const meant = intended(
+    module,
+    modules.filter((name) => intended(module, [name]) && offersFunction(name)),
+  );
   if (!at || !meant) return undefined;
   return {
     at,

@@ -17,12 +17,16 @@ export function customFunctionsOf({ workspace, place }: Subject, module: string)
 }
 
 export function isKnownModule(subject: Subject, module: string): boolean {
-  return ALL_SERIES.some((series) => stateCatalog[series].has(module)) || customFunctionsOf(subject, module) !== undefined;
+  return (
+    ALL_SERIES.some((series) => stateCatalog[series].has(module)) || customFunctionsOf(subject, module) !== undefined
+  );
 }
 
 /** A module's functions in a series. One that left Salt's core lives on as an extension, taken to be as it was. */
 export function functionsOf(module: string, series: Series): Functions | undefined {
-  return stateCatalog[series].functionsOf(module) ?? stateCatalog[series === "3006" ? "3008" : "3006"].functionsOf(module);
+  return (
+    stateCatalog[series].functionsOf(module) ?? stateCatalog[series === "3006" ? "3008" : "3006"].functionsOf(module)
+  );
 }
 
 /** The series in which a name is wrong. The catalog lacks releases such as 3007, so there it must be wrong in both. */
