@@ -11,7 +11,10 @@ const WIDEST_COLUMN = 48;
 
 /** Prints the order in which Salt runs these SLS names. As for `state.apply`, commas separate names too. */
 export function order(workspace: Workspace, names: string[], options: { format: "text" | "json" }): number {
-  const report = reportOrder(workspace, names.flatMap((name) => name.split(",")));
+  const report = reportOrder(
+    workspace,
+    names.flatMap((name) => name.split(",")),
+  );
   if (typeof report === "string") throw new Failure(report);
   const placeOf = ({ path, start }: Span): { path: string; line: number } => ({
     path: shownPath(path),
@@ -33,23 +36,35 @@ export function order(workspace: Workspace, names: string[], options: { format: 
 
 function assumptionsOf({ otherHosts, guessed }: OrderReport): string[] {
   return [
-    ...(otherHosts.length > 0 ? [`The run differs on ${otherHosts.join(", ")} hosts; choose a host with --grains.`] : []),
+    ...(otherHosts.length > 0
+      ? [`The run differs on ${otherHosts.join(", ")} hosts; choose a host with --grains.`]
+      : []),
     ...(guessed ? ["Some data is not known, so defaults were taken; give it with --pillar and --grains."] : []),
   ];
 }
 
 function textOf({ states, listeners, series, hosts, otherHosts }: OrderReport): string {
   const steps = [...states, ...listeners];
-  const cellsOf = ({ id, name, function: fun, sls }: Step): string[] => [name === id ? id : `${id}: ${name}`, fun, sls].map(oneLine);
+  const cellsOf = ({ id, name, function: fun, sls }: Step): string[] =>
+    [name === id ? id : `${id}: ${name}`, fun, sls].map(oneLine);
   const rows = steps.map(cellsOf);
-  const widths = [0, 1].map((column) => Math.min(WIDEST_COLUMN, rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0)));
+  const widths = [0, 1].map((column) =>
+    Math.min(
+      WIDEST_COLUMN,
+      rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+    ),
+  );
   const digits = String(steps.length).length;
   const lines = steps.flatMap((step, index) => {
     const [label = "", fun = "", sls = ""] = rows[index] ?? [];
     const heading = index === states.length ? ["Then, if what they listen to changed:"] : [];
     const reason = step.pulledBy ? [`${" ".repeat(digits + 4)}${colors.yellow(printable(reasonOf(step)))}`] : [];
     const number = String(index + 1).padStart(digits);
-    return [...heading, `${colors.dim(number)}  ${label.padEnd(widths[0] ?? 0)}  ${fun.padEnd(widths[1] ?? 0)}  ${colors.dim(sls)}`, ...reason];
+    return [
+      ...heading,
+      `${colors.dim(number)}  ${label.padEnd(widths[0] ?? 0)}  ${fun.padEnd(widths[1] ?? 0)}  ${colors.dim(sls)}`,
+      ...reason,
+    ];
   });
   const where = otherHosts.length > 0 ? ` on ${hosts.join(", ")} hosts` : "";
   return `${[...lines, `${counted(states.length, "state")}, in the order of Salt ${series}${where}.`].join("\n")}\n`;

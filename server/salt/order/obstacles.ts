@@ -27,7 +27,8 @@ function obstacle(document: SlsDocument, at: Range, message: string, refuses: bo
 
 /** All that is wrong with one run, or unknown about it. */
 export function obstaclesOf(workspace: Workspace, tree: Tree, run: Run, series: Series): Obstacle[] {
-  const isComplete = !run.open && run.documents.every(({ rendering }) => !rendering.guessed && !hasUnknown(rendering.text));
+  const isComplete =
+    !run.open && run.documents.every(({ rendering }) => !rendering.guessed && !hasUnknown(rendering.text));
   return [
     ...run.documents.flatMap((document) => [...inFile(workspace, tree, document, series)]),
     ...[...inRun(run, series)].map((found) => ({ ...found, refuses: found.refuses && isComplete })),
@@ -37,21 +38,34 @@ export function obstaclesOf(workspace: Workspace, tree: Tree, run: Run, series: 
 function* inFile(workspace: Workspace, tree: Tree, document: SlsDocument, series: Series): Iterable<Obstacle> {
   const { errors, guessed, text } = document.rendering;
   const isKnown = !guessed && !hasUnknown(text);
-  for (const { at, message, kind } of errors.slice(0, 1)) yield { at, message, refuses: kind === "syntax" || (kind !== "limit" && !guessed) };
-  for (const error of errors.length === 0 ? document.yamlErrors.slice(0, 1) : []) yield obstacle(document, error, error.message, isKnown);
+  for (const { at, message, kind } of errors.slice(0, 1))
+    yield { at, message, refuses: kind === "syntax" || (kind !== "limit" && !guessed) };
+  for (const error of errors.length === 0 ? document.yamlErrors.slice(0, 1) : [])
+    yield obstacle(document, error, error.message, isKnown);
   if (!isReadable(document)) return;
   const subject = { workspace, place: placeOf(workspace, document.path), series: [series], documents: [document] };
   for (const fault of shapeFaults(document, subject)) {
     if (fault.series?.includes(series) === false) continue;
     yield obstacle(document, fault.at, fault.message, isKnown && !fault.toleratedBy?.includes(series));
   }
-  if (document.open) yield obstacle(document, { start: 0, end: 0 }, "A part of this file is not known, so its states are left out.", false);
+  if (document.open)
+    yield obstacle(
+      document,
+      { start: 0, end: 0 },
+      "A part of this file is not known, so its states are left out.",
+      false,
+    );
   for (const include of document.includes) {
     const name = textOf(include.node) ?? "";
     const files = filesOfInclude(workspace, tree, include);
     if (files.length === 0) {
       const isHere = name.startsWith(".") && !hasUnknown(name);
-      yield obstacle(document, include.node, `"${name}" is not in the roots${isHere ? "" : ", so its states are left out"}.`, isHere && !guessed);
+      yield obstacle(
+        document,
+        include.node,
+        `"${name}" is not in the roots${isHere ? "" : ", so its states are left out"}.`,
+        isHere && !guessed,
+      );
     }
     for (const { sls } of files.filter((file) => documentsIn(workspace, tree, file).length === 0)) {
       yield obstacle(document, include.node, `Belay can't render "${sls}", so its states are left out.`, false);
@@ -64,7 +78,8 @@ function* inRun(run: Run, series: Series): Iterable<Obstacle> {
   for (const declaration of run.documents.flatMap(({ declarations }) => declarations)) {
     const { id, document, idEntry } = declaration;
     const first = getOrAdd(firstById, id, () => declaration).document;
-    if (first !== document && !hasUnknown(id)) yield obstacle(document, idEntry.key, `"${first.sls}" has the id "${id}" too.`, true);
+    if (first !== document && !hasUnknown(id))
+      yield obstacle(document, idEntry.key, `"${first.sls}" has the id "${id}" too.`, true);
   }
   for (const { declaration, argument, entry, module, target } of run.dangling) {
     const message = `"${argument?.name ?? "extend"}" names "${module}: ${target}", which is not in this run.`;
@@ -81,6 +96,11 @@ function* inRun(run: Run, series: Series): Iterable<Obstacle> {
     const [first] = ties;
     if (!first) continue;
     const ids = [...ties, first].map(({ state }) => `"${state.id}"`).join(" → ");
-    yield obstacle(first.requisite.argument.declaration.document, first.requisite.entry, `The requisites form a cycle: ${ids}.`, true);
+    yield obstacle(
+      first.requisite.argument.declaration.document,
+      first.requisite.entry,
+      `The requisites form a cycle: ${ids}.`,
+      true,
+    );
   }
 }

@@ -1,3 +1,4 @@
+import { settingsFor } from "../../settings/settings.ts";
 import type { Span } from "../../text/span.ts";
 import { didYouMean } from "../../text/suggest.ts";
 import { showUnknown } from "../../text/unknown.ts";
@@ -10,7 +11,6 @@ import { documentsIn } from "../tree/documents.ts";
 import { findSls, placeOf, rootsOfTree, type SlsFile, slsNamesIn, type Tree } from "../tree/layout.ts";
 import { runsOfJob } from "../tree/load.ts";
 import { seriesOf } from "../tree/runs.ts";
-import { settingsFor } from "../../settings/settings.ts";
 import { type Obstacle, obstaclesOf } from "./obstacles.ts";
 
 export interface Step {
@@ -43,17 +43,23 @@ export function reportOrder(workspace: Workspace, names: readonly string[]): Ord
   const entry = files[0]?.path ?? "";
   const documents = files.map((file) => documentsIn(workspace, tree, file));
   const unreadable = files.find((_, index) => documents[index]?.length === 0);
-  if (unreadable) return `Belay can't render "${unreadable.sls}": it is for a renderer other than Jinja and YAML, or is not text.`;
+  if (unreadable)
+    return `Belay can't render "${unreadable.sls}": it is for a renderer other than Jinja and YAML, or is not text.`;
   const other = documents.flat().find(({ role }) => role === "top" || role === "pillar" || role === "winrepo");
   if (other) return `"${other.sls}" is a ${other.role} file, and holds no states.`;
   const series = seriesOf(workspace, entry).at(-1) ?? "3008";
   const hosts = workspace.options.grains ? (documents[0]?.[0]?.rendering.hosts ?? []) : HOSTS;
   const runs = runsOfJob(workspace, { tree, entry, files, hosts });
-  const isSound = ({ documents: all, states }: Run): boolean => states.length > 0 && all.every(({ rendering }) => rendering.errors.length === 0);
+  const isSound = ({ documents: all, states }: Run): boolean =>
+    states.length > 0 && all.every(({ rendering }) => rendering.errors.length === 0);
   const run = runs.find(isSound) ?? runs[0];
   if (!run) return "There is no host to render these files for.";
   const order = run.order(series);
-  const summaryOf = (each: Run): string => each.order(series).states.map(({ id, name, module, fun }) => [id, name, module, fun]).join("\0");
+  const summaryOf = (each: Run): string =>
+    each
+      .order(series)
+      .states.map(({ id, name, module, fun }) => [id, name, module, fun])
+      .join("\0");
   const summary = summaryOf(run);
   const alike = runs.filter((each) => summaryOf(each) === summary).flatMap((each) => each.hosts);
   return {
@@ -62,7 +68,11 @@ export function reportOrder(workspace: Workspace, names: readonly string[]): Ord
     otherHosts: hosts.filter((host) => !alike.includes(host)),
     guessed: run.documents.some(({ rendering }) => rendering.guessed),
     states: order.states.map((state) => ({ ...stepOf(state), pulledBy: pullOf(state, order) })),
-    listeners: order.listeners.map(({ state }) => ({ ...stepOf(state), id: showUnknown(`listener_${state.id}`), function: `${state.module}.mod_watch` })),
+    listeners: order.listeners.map(({ state }) => ({
+      ...stepOf(state),
+      id: showUnknown(`listener_${state.id}`),
+      function: `${state.module}.mod_watch`,
+    })),
     obstacles: obstaclesOf(workspace, tree, run, series),
   };
 }
@@ -96,21 +106,29 @@ function locate(workspace: Workspace, names: readonly string[]): { tree: Tree; f
   const given = names.map(pathOf).find(Boolean) ?? (roots[0] && join(roots[0], "init.sls"));
   const here = placeOf(workspace, given ?? join(folder, "init.sls"));
   const below = (): Tree[] => {
-    const places = filesUnder(workspace, folder).flatMap((path) => (path.endsWith(".sls") ? placeOf(workspace, path) : []));
+    const places = filesUnder(workspace, folder).flatMap((path) =>
+      path.endsWith(".sls") ? placeOf(workspace, path) : [],
+    );
     return [...new Set(places.flatMap(({ tree, isPillar }) => (isPillar ? [] : tree)))];
   };
   const trees = given || hasAll(here.tree) ? [here.tree] : below();
   const [tree, rival] = trees.filter(hasAll);
   if (tree !== undefined && rival === undefined) return { tree, files: names.flatMap((name) => filesIn(tree, name)) };
-  if (rival !== undefined) return `Both ${rootsOfTree(tree ?? "")[0]} and ${rootsOfTree(rival)[0]} have these names; choose one with --root.`;
+  if (rival !== undefined)
+    return `Both ${rootsOfTree(tree ?? "")[0]} and ${rootsOfTree(rival)[0]} have these names; choose one with --root.`;
   const missing = names.find((name) => trees.every((each) => filesIn(each, name).length === 0));
   if (missing === undefined) return "No one root has all these names; give the roots with --root.";
-  return `There is no SLS "${missing}" in the roots.${didYouMean(missing, trees.flatMap((each) => slsNamesIn(workspace, each)))}`;
+  return `There is no SLS "${missing}" in the roots.${didYouMean(
+    missing,
+    trees.flatMap((each) => slsNamesIn(workspace, each)),
+  )}`;
 }
 
 /** Why a step runs early, in words. */
 export function reasonOf({ pulledBy }: Step): string {
   if (!pulledBy) return "";
   const other = `"${pulledBy.id}" (${pulledBy.function})`;
-  return pulledBy.requisite.endsWith("_in") ? `pulled forward: its ${pulledBy.requisite} names ${other}` : `pulled forward by the ${pulledBy.requisite} of ${other}`;
+  return pulledBy.requisite.endsWith("_in")
+    ? `pulled forward: its ${pulledBy.requisite} names ${other}`
+    : `pulled forward by the ${pulledBy.requisite} of ${other}`;
 }

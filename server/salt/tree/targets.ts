@@ -1,6 +1,6 @@
-import { BUILT_IN_HOSTS } from "../render/hosts.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import { globMatcher, isGlob } from "../compile/glob.ts";
+import { BUILT_IN_HOSTS } from "../render/hosts.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
 
 /** One test of a minion: `G` for a grain, `I` for pillar, `glob` for its id, and so on. */

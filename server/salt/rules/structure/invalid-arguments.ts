@@ -1,4 +1,3 @@
-import { ALL_SERIES } from "./vocabulary.ts";
 import { textOf, type YamlEntry, type YamlNode } from "../../../yaml/node.ts";
 import { entriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
 import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
@@ -6,6 +5,7 @@ import type { Series } from "../../compile/model.ts";
 import { fixOf, respell } from "./edits.ts";
 import type { Fault } from "./faults.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
+import { ALL_SERIES } from "./vocabulary.ts";
 
 /** 3006 checks the shape of these requisites only, and 3008 that of all. */
 const CHECKED_BY_3006 = new Set(["require", "watch", "prereq", "onchanges"]);
@@ -95,7 +95,12 @@ function* requisiteFaults(
   };
 }
 
-function* unquoted({ document }: Shape, node: YamlNode, outcome: string, toleratedBy: readonly Series[]): Iterable<Fault> {
+function* unquoted(
+  { document }: Shape,
+  node: YamlNode,
+  outcome: string,
+  toleratedBy: readonly Series[],
+): Iterable<Fault> {
   if (node.kind !== "scalar" || typeof node.value === "string" || !node.value) return;
   yield {
     at: node,
