@@ -19,7 +19,7 @@ export const syntax: StructureRule = {
     Salt renders every file of a run before it runs anything, so one file that fails stops them all. This rule
     reports Jinja and YAML that don't parse, a key or id that a file holds twice, and a file that is not UTF-8 text.
 
-    It also reports a template that is sure to fail: a name that nothing defines, or an import of a file that is
+    It also reports a template that is sure to fail: a name that nothing defines, or, as a warning, an import of a template that is
     missing from a folder of this tree. It is quiet where the failure depends on pillar or on other unknown data,
     where it arises only on hosts that the file's lookup tables leave out, and for a file that another one uses as
     a template.`,
@@ -76,42 +76,47 @@ function surroundingsOf(document: SlsDocument, error: YamlError): Range[] {
   ];
 }
 
+/** Jinja stops at its first error, and reads a whole file before it runs any of it. */
+function firstErrorOf({ rendering: { errors } }: SlsDocument): RenderError | undefined {
+  return errors.find(({ kind }) => kind === "syntax") ?? errors[0];
+}
+
 function templateProblems(subject: Subject): Problem[] {
-  const byPlace = new Map<string, { error: RenderError; document: SlsDocument }[]>();
+  const byPlace = new Map<string, SlsDocument[]>();
   for (const document of subject.documents) {
-    for (const error of document.rendering.errors)
-      append(byPlace, `${error.at.path}\0${error.at.start}`, { error, document });
+    const at = firstErrorOf(document)?.at;
+    if (at) append(byPlace, `${at.path}\0${at.start}`, document);
   }
-  return [...byPlace.values()].flatMap((sightings) => {
-    const error = sightings[0]?.error;
-    const failing = new Set(sightings.map(({ document }) => document));
-    if (!error || !isCertain(subject, error, [...failing])) return [];
-    const hosts = (error.kind === "syntax" ? subject.documents : [...failing]).flatMap(
-      ({ rendering }) => rendering.hosts,
-    );
-    const related = error.via ? [{ at: error.at, message: "It fails here." }] : [];
-    const message = error.via ? `In ${basename(error.at.path)}: ${error.message}` : error.message;
-    return scoped({ at: error.via ?? error.at, message, related }, subject, hosts);
+  return [...byPlace.values()].flatMap((failing) => {
+    const error = failing[0] && firstErrorOf(failing[0]);
+    if (!error || !isCertain(subject, error, failing)) return [];
+    const { at, via, kind, message } = error;
+    const problem: Problem = via
+      ? { at: via, message: `In ${basename(at.path)}: ${message}`, related: [{ at, message: "It fails here." }] }
+      : { at, message: kind === "runtime" ? `Jinja fails here, so Salt refuses the run: ${message}.` : message };
+    const hosts = failing.flatMap(({ rendering }) => rendering.hosts);
+    return scoped({ ...problem, severity: kind === "missing-template" ? "warning" : undefined }, subject, hosts);
   });
 }
 
 function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDocument[]): boolean {
   if (error.kind === "syntax") return true;
-  if (error.kind === "limit") return false;
+  // A library may fail on purpose, and pillar may be written for a loader that brings variables of its own.
+  if (error.kind === "limit" || error.via || failing[0]?.role === "pillar") return false;
+  const written = subject.workspace.file(error.at.path)?.text.slice(error.at.start, error.at.end) ?? "";
   const named = /["']([^"']+)["']/.exec(error.message)?.[1] ?? "";
   const isEverywhere = failing.length === subject.documents.length;
-  if (error.kind === "missing-template") {
-    const isWritten = subject.workspace.file(error.at.path)?.text.includes(named.replace(/^.*\//, "")) === true;
-    return (
-      isWritten && ownsFolder(subject, named) && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed))
-    );
+  if (error.kind === "runtime") {
+    return !/\braise\s*\(/.test(written) && (isEverywhere || isNeverBound(subject, error, named)) && !isUsedAsTemplate(subject);
   }
-  return (isEverywhere || isNeverBound(subject, error, named)) && !isUsedAsTemplate(subject);
+  // A build often writes data files, but no templates.
+  const isWritten = /\.(jinja2?|j2|sls)$/.test(named) && written.includes(basename(named));
+  return isWritten && ownsFolder(subject, named) && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed));
 }
 
 /** A name that the file never gives a value is undefined in whichever branch it stands. */
 function isNeverBound({ workspace, place }: Subject, error: RenderError, name: string): boolean {
-  if (!/is undefined/.test(error.message) || !/^\w+$/.test(name) || error.at.path !== place.path) return false;
+  if (!/is undefined/.test(error.message) || !/^\w+$/.test(name)) return false;
   const binding = new RegExp(`\\b(set|for|import|as|macro|with|call)\\b[^=%]*\\b${name}\\b|\\b${name}\\s*=(?!=)`);
   return !binding.test(workspace.file(place.path)?.text ?? "");
 }
