@@ -23,7 +23,9 @@ export interface PosixAgent {
   /** All that move together, where installed. Services are in the order in which they start. */
   readonly packages: readonly string[];
   readonly services: readonly string[];
+  /** The folders of its configuration and of its program files. */
   readonly config: string;
+  readonly home: string;
 }
 
 function assignments(variables: Readonly<Record<string, string | number>>): string {
@@ -49,6 +51,7 @@ function program(agent: PosixAgent, verb: Verb, order: Order): string {
     AGENT_SERVICE: agent.service,
     AGENT_SERVICES: agent.services.join(" "),
     AGENT_CONFIG: agent.config,
+    AGENT_HOME: agent.home,
   });
   const common = [record, packages, ...Object.values(PACKAGE_MANAGERS)];
   const checks = [service, systemd, plain, agent.script, inspect];

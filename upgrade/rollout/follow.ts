@@ -84,7 +84,7 @@ export async function follow(
             const isRecorded = verb === "status" || session.record({ type: "order", verb, hosts: ids });
             if (verb === "start" && !isRecorded) return undefined;
             // A send that fails may have gone out all the same, so only the host can say.
-            if (verb === "start") for (const watch of chosen) watch.ordered();
+            if (verb === "start") for (const watch of chosen) watch.ordered(clock.now());
             return reach.fleet.send(ids, platform.script(verb, orderFor(verb, order, chosen, clock.now())));
           },
           read: (job) => reach.fleet.read(job),

@@ -37,7 +37,8 @@ export class Watch {
   notBefore = 0;
   /** The daemon that has reported the target, and when we first heard it. */
   proof: { readonly word: string; readonly at: number } | undefined;
-  private starts = 0;
+  /** When each order went out. */
+  private readonly starts: number[] = [];
   private readonly phasesSeen = new Set<string>();
   private acceptedBy: number | undefined;
   private disagreesSince: number | undefined;
@@ -65,8 +66,8 @@ export class Watch {
     return this.last?.status.daemon?.versions[0] ?? null;
   }
 
-  ordered(): void {
-    this.starts++;
+  ordered(now: number): void {
+    this.starts.push(now);
     this.wants = "status";
   }
 
@@ -78,7 +79,7 @@ export class Watch {
     const isOnOldVersion = runs(status.daemon, status.package) || runs(status.daemon, this.host.from);
     switch (status.phase) {
       case "":
-        this.wants = this.starts < MOST_STARTS ? "start" : "cancel";
+        this.wants = this.mayOrderAgain(now) ? "start" : "cancel";
         return undefined;
       case "refused":
         return this.ending("blocked", status.reason);
@@ -110,6 +111,10 @@ export class Watch {
       "lost",
       `It answers, but its upgrade has not ended well: it is in the phase "${status.phase}", ${holds}. ${silence}`,
     );
+  }
+
+  private mayOrderAgain(now: number): boolean {
+    return this.starts.length < MOST_STARTS && now - (this.starts[0] ?? now) < this.order.deadline * SECOND;
   }
 
   private moveLimit(status: Status, now: number): void {

@@ -20,5 +20,6 @@ export const SALT_PLATFORMS: readonly Platform[] = [
     ],
     services: ["salt-master", "salt-syndic", "salt-api", "salt-minion"],
     config: "/etc/salt",
+    home: "/opt/saltstack/salt",
   }),
 ];

@@ -34,7 +34,7 @@ obstacles() {
   # The old release is about as large as the new, and going back needs room too.
   size=0
   [ -n "$missing" ] || size=$(pkg size "$NEW")
-  lacks_room $((size * 3 / 2 + 20480)) /var/lib /opt /usr || lacks_room 1024 /var/log /etc
+  lacks_room $((size * 3 / 2 + 20480)) /var/lib "$AGENT_HOME" /usr || lacks_room 1024 /var/log /etc
 }
 
 lacks_room() {

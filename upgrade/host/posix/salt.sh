@@ -1,7 +1,6 @@
 # shellcheck shell=sh
 # All that the host script knows of Salt, besides the names in the order.
 
-ONEDIR=/opt/saltstack/salt
 # What must be byte for byte as before, and what must at least still be there.
 IDENTITY="minion_id pki/minion/minion.pem pki/minion/minion.pub"
 SETTINGS="minion minion.d grains pki/minion"
@@ -21,12 +20,12 @@ salt_setting() {
 salt_cache() { get cache || { put cache "$(salt_setting cachedir /var/cache/salt/minion)" && get cache; }; }
 
 salt_extras_folder() {
-  echo "$ONEDIR/extras-$(timeout 30 "$ONEDIR/bin/python3" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"
+  echo "$AGENT_HOME/extras-$(timeout 30 "$AGENT_HOME/bin/python3" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"
 }
 
 # The packages that salt-pip installed, as requirements.
 salt_extras() {
-  [ -x "$ONEDIR/bin/python3" ] || return 0
+  [ -x "$AGENT_HOME/bin/python3" ] || return 0
   for info in "$(salt_extras_folder)"/*.dist-info; do
     [ -d "$info" ] && basename "$info" .dist-info | sed 's/-\([^-]*\)$/==\1/'
   done
@@ -34,7 +33,7 @@ salt_extras() {
 }
 
 agent_facts() {
-  if [ -x "$ONEDIR/bin/python3" ]; then say trait onedir; else say trait classic; fi
+  if [ -x "$AGENT_HOME/bin/python3" ]; then say trait onedir; else say trait classic; fi
   for extra in $(salt_extras); do say extra "$extra"; done
   # A lone `master: NAME` needs no Salt to read it.
   if grep -Eqs '^(include:|master: *($|[[#]))' "$AGENT_CONFIG/minion" "$AGENT_CONFIG"/minion.d/*.conf; then
