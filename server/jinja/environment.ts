@@ -1,7 +1,7 @@
 import type { Span } from "../text/span.ts";
 import type { Library } from "./library/builtin.ts";
 import type { Expression, Template } from "./syntax/ast.ts";
-import type { Value } from "./values/value.ts";
+import type { Dict, Value } from "./values/value.ts";
 
 /** All that a template can reach beyond the language itself. */
 export interface Environment {
@@ -16,6 +16,13 @@ export interface Environment {
   /** A variable that is not set is unknown, where Jinja would have it undefined. */
   readonly lenient?: boolean;
   readonly observe?: Observer;
+  /** Lets imports be reused between renderings. All that its functions read must then be noted on the tape. */
+  readonly reuse?: {
+    /** The one global that is a dict, which notes its own reads. */
+    readonly shared: Dict;
+    /** Gives a way to undo what `load` changes from now on. */
+    checkpoint(): () => void;
+  };
 }
 
 /** Hears the value of each expression as it is evaluated. Lists and dicts may change afterwards. */

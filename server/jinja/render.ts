@@ -1,13 +1,13 @@
 import type { Environment, TemplateError } from "./environment.ts";
-import { Coverage } from "./guess/coverage.ts";
+import { Coverage, type Plan } from "./guess/coverage.ts";
 import { Guesser } from "./guess/guesser.ts";
 import { evaluate } from "./run/evaluate.ts";
-import { runTemplate, topScope } from "./run/modules.ts";
 import { Runtime } from "./run/runtime.ts";
+import { runTemplate, topScope } from "./run/templates.ts";
 import { SourceMap } from "./source-map.ts";
 import type { Template } from "./syntax/ast.ts";
 import { parseTemplate } from "./syntax/parse.ts";
-import { MAX_STEPS, metered } from "./values/budget.ts";
+import { metered } from "./values/budget.ts";
 import { OverBudget } from "./values/failure.ts";
 import { Unknown } from "./values/unknown.ts";
 import type { Value } from "./values/value.ts";
@@ -22,12 +22,13 @@ export interface Rendered {
 }
 
 export interface RenderOptions {
-  readonly maxRenderings?: number;
   /** Puts back the final newline, which Jinja drops. */
   readonly restoreNewline?: boolean;
 }
 
-const MAX_RENDERINGS = 12;
+/** No further rendering is made once there are this many, or they have taken this many steps together. */
+const FOR_OWN_BRANCHES = { renderings: 16, steps: 1_000_000 };
+const FOR_IMPORTS = { renderings: 6, steps: 4_000 };
 
 /**
  * The ways in which a template can come out. The first is the closest to all unknown data being absent;
@@ -37,7 +38,7 @@ const MAX_RENDERINGS = 12;
 export function renderTemplate(
   template: Template,
   environmentFor: (guesser: Guesser) => Environment,
-  { maxRenderings = MAX_RENDERINGS, restoreNewline = false }: RenderOptions = {},
+  { restoreNewline = false }: RenderOptions = {},
 ): Rendered[] {
   const { path, text } = template;
   const renderings: Rendered[] = [];
@@ -52,8 +53,12 @@ export function renderTemplate(
         output.write("\n", { path, start: text.length - 1, end: text.length }, true, undefined);
     });
     renderings.push({ text: output.text, map: new SourceMap(path, output.segments), guessed: guesser.guessed, errors });
-    const goesOn = renderings.length < maxRenderings && steps < MAX_STEPS && errors.at(-1)?.kind !== "limit";
-    const plan = goesOn ? coverage.nextPlan() : undefined;
+    if (errors.at(-1)?.kind === "limit") break;
+    const affords = (budget: typeof FOR_IMPORTS): boolean =>
+      renderings.length < budget.renderings && steps < budget.steps;
+    const plan: Plan | undefined =
+      (affords(FOR_OWN_BRANCHES) ? coverage.nextPlan(false) : undefined) ??
+      (affords(FOR_IMPORTS) ? coverage.nextPlan(true) : undefined);
     guesser = plan && new Guesser(coverage, plan);
   }
   return renderings;

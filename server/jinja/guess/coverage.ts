@@ -8,9 +8,16 @@ export interface Decision {
   readonly holds: boolean;
 }
 
+/** What a rendering is to take as settled. Where two decisions clash, the earlier one counts. */
+export interface Plan {
+  readonly decisions: readonly Decision[];
+  readonly entersImports: boolean;
+}
+
 /** A way that no rendering has gone yet. */
 interface Wish {
   readonly site: Site;
+  readonly isInImport: boolean;
   /** What would send a rendering that way, and what led to the site before. */
   readonly turn: readonly Decision[];
   readonly approach: () => readonly Decision[];
@@ -27,19 +34,21 @@ export class Coverage {
     return taken === "both" ? undefined : !taken;
   }
 
-  /** The first `earlier` of `decisions` came before the site. */
-  took(site: Site, truth: boolean, turn: readonly Decision[], decisions: readonly Decision[], earlier: number): void {
-    const taken = this.taken.get(site);
+  /** Notes the way that a site went, and the wish to go the other. */
+  took(truth: boolean, wish: Wish): void {
+    const taken = this.taken.get(wish.site);
     if (taken === "both") return;
-    this.taken.set(site, taken === !truth ? "both" : truth);
-    if (taken === undefined && turn.length > 0)
-      this.wishes.push({ site, turn, approach: () => decisions.slice(0, earlier) });
+    this.taken.set(wish.site, taken === !truth ? "both" : truth);
+    if (taken === undefined && wish.turn.length > 0) this.wishes.push(wish);
   }
 
-  /** Decisions by priority. They grant the oldest wish, and as many others as agree with it. */
-  nextPlan(): readonly Decision[] | undefined {
-    const [first, ...others] = this.wishes.filter(({ site }) => this.taken.get(site) !== "both");
-    this.wishes = others;
-    return first && [...first.turn, ...first.approach(), ...others.flatMap(({ turn }) => turn)];
+  /** Grants the oldest wish, and as many others as agree with it. */
+  nextPlan(entersImports: boolean): Plan | undefined {
+    const open = this.wishes.filter(({ site }) => this.taken.get(site) !== "both");
+    const [first, ...others] = open.filter(({ isInImport }) => isInImport === entersImports);
+    this.wishes = open.filter((wish) => wish !== first);
+    return (
+      first && { decisions: [...first.turn, ...first.approach(), ...others.flatMap(({ turn }) => turn)], entersImports }
+    );
   }
 }

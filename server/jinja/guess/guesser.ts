@@ -1,5 +1,6 @@
+import { Tape } from "../run/tape.ts";
 import type { Claim, Unknown } from "../values/unknown.ts";
-import type { Coverage, Decision, Site } from "./coverage.ts";
+import type { Coverage, Decision, Plan, Site } from "./coverage.ts";
 import { Facts, holdsWhenAbsent } from "./facts.ts";
 
 /**
@@ -19,15 +20,18 @@ export class Guesser {
   guessed = false;
   /** The doubts of all that the current expression has read. */
   doubt: Doubt | undefined;
+  readonly tape = new Tape();
+  private imports = 0;
   private readonly facts = new Facts();
   private readonly decisions: Decision[] = [];
 
   /** With no `plan` it keeps as close as it can to absent data. */
   constructor(
     private readonly coverage: Coverage,
-    private readonly plan?: readonly Decision[],
+    private readonly plan?: Plan,
   ) {
-    for (const decision of plan ?? []) if (this.facts.verdict(decision.claim) === undefined) this.learn(decision);
+    for (const decision of plan?.decisions ?? [])
+      if (this.facts.verdict(decision.claim) === undefined) this.learn(decision);
   }
 
   /** Picks the truth of an unknown. At a `site`, some other rendering will pick the opposite. */
@@ -36,20 +40,21 @@ export class Guesser {
     let holds = this.facts.verdict(claim);
     const earlier = this.decisions.length;
     if (holds === undefined) {
-      const explores = site !== undefined && this.plan !== undefined;
+      const explores = site !== undefined && this.plan !== undefined && (this.imports === 0 || this.plan.entersImports);
       const untried = explores ? this.coverage.untried(site) : undefined;
       holds = untried === undefined ? holdsWhenAbsent(claim) : untried !== negated;
       this.learn({ claim, holds });
     }
     this.addDoubt(GUESS);
     const truth = holds !== negated;
-    if (site !== undefined) this.coverage.took(site, truth, [{ claim, holds: !holds }], this.decisions, earlier);
-    return truth;
+    if (site !== undefined) this.took(site, truth, [{ claim, holds: !holds }], earlier);
+    return this.tape.note(truth, ({ guesser }) => guesser.decide(unknown, site));
   }
 
   /** Takes a claim to be false unless this rendering has it otherwise, and says whether it is. */
   assumeNot(claim: Claim): boolean {
     const verdict = this.facts.verdict(claim);
+    this.tape.note(!verdict, ({ guesser }) => guesser.assumeNot(claim));
     if (verdict) return false;
     if (verdict === undefined) this.facts.learn(claim, false);
     this.addDoubt({ claims: [claim], isGuess: !claim.harmless });
@@ -57,9 +62,29 @@ export class Guesser {
   }
 
   /** Notes a branch on a known value that is in doubt, so that another rendering can lift what was assumed. */
-  tookInDoubt(site: Site, truth: boolean, { claims }: Doubt): void {
-    const lifted = claims.map((claim) => ({ claim, holds: true }));
-    this.coverage.took(site, truth, lifted, this.decisions, this.decisions.length);
+  tookInDoubt(site: Site, truth: boolean, doubt: Doubt): void {
+    const lifted = doubt.claims.map((claim) => ({ claim, holds: true }));
+    this.took(site, truth, lifted, this.decisions.length);
+    this.tape.note(undefined, ({ guesser }) => guesser.tookInDoubt(site, truth, doubt));
+  }
+
+  /** Runs an import. Its branches only shape data, so they are tried after the template's own. */
+  inImport<T>(run: () => T): T {
+    const { doubt } = this;
+    this.imports++;
+    const result = run();
+    this.imports--;
+    this.doubt = doubt;
+    return result;
+  }
+
+  private took(site: Site, truth: boolean, turn: readonly Decision[], earlier: number): void {
+    this.coverage.took(truth, {
+      site,
+      turn,
+      isInImport: this.imports > 0,
+      approach: () => this.decisions.slice(0, earlier),
+    });
   }
 
   addDoubt(doubt: Doubt | undefined): void {

@@ -8,7 +8,7 @@ import { Scope } from "./scope.ts";
 /** Notes the blocks of a template that is about to run, behind those of the templates that extend it. */
 export function declareBlocks(top: Scope): void {
   const { template, blocks } = top.frame;
-  if (!template.text.includes("endblock")) return;
+  if (!template.hasBlocks) return;
   walk(template.body, (node) => {
     if (node.kind === "block") blocks.set(node.name.name, [...(blocks.get(node.name.name) ?? []), { node, top }]);
   });

@@ -2,13 +2,13 @@ import type { Site } from "../guess/coverage.ts";
 import { applyNamed, callValue } from "../library/apply.ts";
 import { jinjaGlobal } from "../library/globals.ts";
 import type { Arguments, Compare, Expression, Name } from "../syntax/ast.ts";
-import { ABSENT, attributeOf, itemOf, sliceOf } from "../values/access.ts";
+import { attributeOf, itemOf, sliceOf } from "../values/access.ts";
 import { spend } from "../values/budget.ts";
 import { asDict, asNumber, asText, exactInteger, itemsOf, known, truthOf } from "../values/coerce.ts";
 import { derived } from "../values/derive.ts";
 import { comparison, operate } from "../values/operators.ts";
 import { More, negation, Unknown } from "../values/unknown.ts";
-import { Dict, Float, type Keywords, NO_KEYWORDS, Sequence, Undefined, type Value } from "../values/value.ts";
+import { ABSENT, Dict, Float, type Keywords, NO_KEYWORDS, Sequence, Undefined, type Value } from "../values/value.ts";
 import type { Scope } from "./scope.ts";
 
 /** The name under which a block's text waits for its filters. No template can write it. */
@@ -123,7 +123,7 @@ function variable({ name }: Name, scope: Scope): Value {
     if (binding.origin) runtime.origin = binding.origin;
     return binding.value;
   }
-  const value = runtime.environment.global(name);
+  const value = runtime.global(name);
   if (value !== undefined) return value;
   const { lenient } = runtime.environment;
   return (

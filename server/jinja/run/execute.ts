@@ -12,8 +12,8 @@ import { runBlock } from "./blocks.ts";
 import { CAPTURED, evaluate, holds } from "./evaluate.ts";
 import { runLoop } from "./loop.ts";
 import { callWithBlock, MacroValue } from "./macro.ts";
-import { runExtends, runFromImport, runImport, runInclude } from "./modules.ts";
 import type { Scope } from "./scope.ts";
+import { runExtends, runFromImport, runImport, runInclude } from "./templates.ts";
 
 type Signal = "break" | "continue" | undefined;
 
@@ -94,6 +94,7 @@ function write(value: Value, tag: Range, scope: Scope): undefined {
   const { runtime } = scope.frame;
   const text = str(value);
   const source = spanOf(tag, scope);
+  runtime.output.doubt = bothDoubts(runtime.output.doubt, runtime.guesser.doubt);
   const origin = runtime.origin?.respaced(text, source);
   if (origin) runtime.output.splice(origin, source, runtime.guess);
   else runtime.output.write(text, source, false, runtime.guess);
@@ -122,6 +123,7 @@ function filtered(body: readonly Statement[], filters: Expression, scope: Scope)
   const captured = runtime.capture(() => executeAll(body, inner));
   inner.bindings.set(CAPTURED, { value: captured.text });
   runtime.origin = captured;
+  runtime.guesser.addDoubt(captured.doubt);
   return evaluate(filters, inner);
 }
 

@@ -1,4 +1,5 @@
 import type { Span } from "../../text/span.ts";
+import type { Doubt } from "../guess/guesser.ts";
 import type { Segment } from "../source-map.ts";
 import { checkLength, spend } from "../values/budget.ts";
 
@@ -6,6 +7,8 @@ import { checkLength, spend } from "../values/budget.ts";
 export class Output {
   text = "";
   readonly segments: Segment[] = [];
+  /** The doubts of the values that were printed. */
+  doubt: Doubt | undefined;
 
   write(text: string, source: Span, verbatim: boolean, guess: Span | undefined, via?: Span): void {
     if (text === "") return;

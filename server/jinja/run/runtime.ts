@@ -7,7 +7,8 @@ import { derived, extrasOf, withoutExtras } from "../values/derive.ts";
 import { NOT_KNOWN, OverBudget, Raised } from "../values/failure.ts";
 import { Unknown } from "../values/unknown.ts";
 import type { Keywords, Value } from "../values/value.ts";
-import type { Module } from "./modules.ts";
+import { signatureOfGlobal } from "./import-cache.ts";
+import type { Module } from "./module.ts";
 import { Output } from "./output.ts";
 
 const MAX_ERRORS = 50;
@@ -24,6 +25,8 @@ export class Runtime {
   readonly errors: TemplateError[] = [];
   /** Templates imported without context, which Jinja runs only once. */
   readonly modules = new Map<Template, Module>();
+  /** Each import of one of those, in order. */
+  readonly moduleUses: Template[] = [];
   private depth = 0;
 
   constructor(
@@ -75,11 +78,32 @@ export class Runtime {
   }
 
   report(kind: TemplateError["kind"], at: Span, message: string): void {
+    this.guesser.tape.note(undefined, (runtime) => runtime.report(kind, at, message));
     const isRepeat = this.errors.some((error) => error.at.start === at.start && error.at.path === at.path);
     if (kind !== "limit" && (isRepeat || this.errors.length >= MAX_ERRORS)) return;
     const { path } = this.template;
     const { start, end } = this.statement;
     this.errors.push(at.path === path ? { kind, at, message } : { kind, at, message, via: { path, start, end } });
+  }
+
+  global(name: string): Value | undefined {
+    const value = this.environment.global(name);
+    const { tape } = this.guesser;
+    const signature = (found: Value | undefined, { environment }: Runtime): unknown =>
+      signatureOfGlobal(found, environment.reuse?.shared);
+    if (tape.listeners > 0) tape.note(signature(value, this), (runtime) => signature(runtime.global(name), runtime));
+    return value;
+  }
+
+  load(name: string): Template | undefined {
+    return this.guesser.tape.note(this.environment.load?.(name), (runtime) => runtime.load(name));
+  }
+
+  startingVariables(): ReadonlyMap<string, Value> | undefined {
+    const variables = this.environment.startingVariables?.();
+    const signature = (found: typeof variables): string => [...(found?.values() ?? [])].join("\0");
+    this.guesser.tape.note(signature(variables), (runtime) => signature(runtime.startingVariables()));
+    return variables;
   }
 
   reportSyntaxOf({ path, errors }: Template): void {

@@ -8,6 +8,8 @@ export interface Template {
   /** Every `{{ … }}`, `{% … %}` and `{# … #}`, in order. */
   readonly tags: readonly Tag[];
   readonly errors: readonly ParseError[];
+  /** It holds a `{% block %}`. */
+  readonly hasBlocks: boolean;
 }
 
 export interface Tag extends Range {

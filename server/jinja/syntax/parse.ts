@@ -23,7 +23,8 @@ const MAX_NESTING = 100;
 export function parseTemplate(path: string, text: string, options: ParseOptions = {}): Template {
   const { pieces, tags, errors } = new Lexer(text, options);
   const body = new StatementParser(pieces, errors, options).body([]);
-  return { path, text, body, tags, errors: errors.sort((a, b) => a.start - b.start) };
+  const hasBlocks = pieces.some((piece) => wordOf(piece) === "block");
+  return { path, text, body, tags, hasBlocks, errors: errors.sort((a, b) => a.start - b.start) };
 }
 
 interface Extent extends Range {

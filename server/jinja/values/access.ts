@@ -5,9 +5,7 @@ import { mayEqual } from "./compare.ts";
 import { sketch } from "./derive.ts";
 import { notKnown, raise } from "./failure.ts";
 import { More, Unknown } from "./unknown.ts";
-import { Dict, Instance, Sequence, typeName, Undefined, type Value } from "./value.ts";
-
-export const ABSENT = new Undefined("this value is missing");
+import { ABSENT, Dict, Instance, Sequence, typeName, Undefined, type Value } from "./value.ts";
 
 /** `object.name`: a method comes before a key. */
 export function attributeOf(object: Value, name: string): Value {

@@ -1,6 +1,6 @@
 import { OverBudget } from "./failure.ts";
 
-export const MAX_STEPS = 3_000_000;
+const MAX_STEPS = 3_000_000;
 export const MAX_DEPTH = 120;
 const MAX_CHARACTERS = 32_000_000;
 const CHARACTERS_PER_STEP = 64;
@@ -23,13 +23,17 @@ export function checkLength(length: number): void {
   if (length > MAX_CHARACTERS) throw new OverBudget("This template makes too much text.");
 }
 
+export function stepsTaken(): number {
+  return MAX_STEPS - stepsLeft;
+}
+
 /** Runs `work` with a budget of its own, and gives the steps that it took. */
 export function metered(work: () => void): number {
   const outer = stepsLeft;
   stepsLeft = MAX_STEPS;
   try {
     work();
-    return MAX_STEPS - stepsLeft;
+    return stepsTaken();
   } finally {
     stepsLeft = outer;
   }

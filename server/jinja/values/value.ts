@@ -25,6 +25,10 @@ export class Sequence {
     /** The names of its items, if it is a named tuple. */
     readonly fields?: readonly string[],
   ) {}
+
+  copy(convert: (item: Value) => Value): Sequence {
+    return new Sequence(this.type, this.items.map(convert), this.shown, this.fields);
+  }
 }
 
 export function tuple(...items: Value[]): Sequence {
@@ -38,6 +42,9 @@ export class Undefined {
     readonly quiet = false,
   ) {}
 }
+
+/** What an unknown is where its key turns out not to exist. */
+export const ABSENT = new Undefined("this value is missing");
 
 /** An object that shows a template only what it chooses to. */
 export abstract class Instance {
@@ -64,7 +71,12 @@ export class Dict {
   rest: Unknown | undefined;
   /** It holds a key that is not wholly known. */
   hasUnknownKey = false;
-  private readonly table = new Map<Key, Value>();
+  /** It will never change again, and nothing in it is held anywhere else, so a copy can wait until it is read. */
+  isFrozenTree = false;
+  private own: Map<Key, Value> | undefined;
+  /** Until a copy is first read: what it is a copy of, and the unknown that has been merged into it since. */
+  private original: Dict | undefined;
+  private pendingMerge: Unknown | undefined;
   /** The keys that differ from their hash, such as `True`, which hashes as 1. */
   private spellings: Map<Key, Value> | undefined;
 
@@ -99,7 +111,10 @@ export class Dict {
 
   entries(): [Value, Value][] {
     spend(this.table.size / 4);
-    const entries: [Value, Value][] = [...this.table];
+    const entries: [Value, Value][] = [];
+    this.table.forEach((value, key) => {
+      entries.push([key, value]);
+    });
     const { spellings } = this;
     if (spellings) for (const entry of entries) entry[0] = spellings.get(entry[0] as Key) ?? entry[0];
     return entries;
@@ -109,6 +124,44 @@ export class Dict {
     return this.entries().map(([key]) => key);
   }
 
+  /** A deep copy that costs nothing until it is read, where one can be made. */
+  lazyCopy(): Dict | undefined {
+    if (!this.original && !this.isFrozenTree) return undefined;
+    const copy = new Dict();
+    copy.original = this.original ?? this;
+    copy.pendingMerge = this.pendingMerge;
+    copy.rest = this.rest;
+    copy.hasUnknownKey = this.hasUnknownKey;
+    return copy;
+  }
+
+  get isUnread(): boolean {
+    return this.original !== undefined;
+  }
+
+  /** Merges an unknown into it: the known keys stay, at every depth, and the missing ones become unknown. */
+  open(rest: Unknown): void {
+    this.rest ??= rest;
+    if (this.original) this.pendingMerge ??= rest;
+    else {
+      spend(1);
+      for (const [key, value] of this.table) if (value instanceof Dict) value.open(rest.child(String(key), ABSENT));
+    }
+  }
+
+  private get table(): Map<Key, Value> {
+    if (this.own) return this.own;
+    const { original, pendingMerge } = this;
+    this.own = new Map();
+    if (original) {
+      for (const [key, value] of original.table) this.own.set(key, copyOfFrozen(value));
+      this.spellings = original.spellings && new Map(original.spellings);
+      this.original = this.pendingMerge = undefined;
+      if (pendingMerge) this.open(pendingMerge);
+    }
+    return this.own;
+  }
+
   /** A copy that holds `convert` of each value. */
   copy(convert: (value: Value) => Value = (value) => value): Dict {
     const copy = new Dict();
@@ -116,6 +169,12 @@ export class Dict {
     copy.rest = this.rest;
     return copy;
   }
+}
+
+function copyOfFrozen(value: Value): Value {
+  if (value instanceof Dict) return value.lazyCopy() ?? value.copy(copyOfFrozen);
+  if (value instanceof Sequence) return value.copy(copyOfFrozen);
+  return Array.isArray(value) ? value.map(copyOfFrozen) : value;
 }
 
 function hashOf(key: Value): Key {

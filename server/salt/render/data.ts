@@ -1,6 +1,6 @@
 import type { Guesser } from "../../jinja/guess/guesser.ts";
 import { orDefault } from "../../jinja/library/collection-methods.ts";
-import { ABSENT, at, lookUp } from "../../jinja/values/access.ts";
+import { at, lookUp } from "../../jinja/values/access.ts";
 import { spend } from "../../jinja/values/budget.ts";
 import { allItemsOf, asDict, asExactText, type Given, known } from "../../jinja/values/coerce.ts";
 import { distinct } from "../../jinja/values/compare.ts";
@@ -9,7 +9,7 @@ import { sketch } from "../../jinja/values/derive.ts";
 import { notKnown } from "../../jinja/values/failure.ts";
 import { str } from "../../jinja/values/print.ts";
 import { Unknown } from "../../jinja/values/unknown.ts";
-import { Dict, type Value } from "../../jinja/values/value.ts";
+import { ABSENT, Dict, type Value } from "../../jinja/values/value.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 
 const INTEGER = /^-?\d+$/;
@@ -65,7 +65,7 @@ export function mergeInto(target: Given, source: Given, mergesLists: boolean, gu
   const dict = asDict(target);
   if (source instanceof Unknown) {
     guesser.guessed = true;
-    open(dict, source);
+    dict.open(source);
     return dict;
   }
   const newer = asDict(source);
@@ -84,9 +84,4 @@ export function mergeInto(target: Given, source: Given, mergesLists: boolean, gu
 export function mergedLists(older: Value[], newer: readonly Value[]): Value[] {
   const seen = distinct(older);
   return [...deepCopy(older), ...distinct([...seen, ...newer]).slice(seen.length)];
-}
-
-function open(dict: Dict, rest: Unknown): void {
-  dict.rest ??= rest;
-  for (const [key, value] of dict.entries()) if (value instanceof Dict) open(value, rest.child(sketch(key), ABSENT));
 }

@@ -5,17 +5,16 @@ import { BoundBuiltin } from "../../jinja/library/apply.ts";
 import { awareBuiltin, builtin, entryOf, type Library } from "../../jinja/library/builtin.ts";
 import { jinjaGlobal } from "../../jinja/library/globals.ts";
 import type { Template } from "../../jinja/syntax/ast.ts";
-import { ABSENT } from "../../jinja/values/access.ts";
 import { given, isTrue } from "../../jinja/values/coerce.ts";
 import { fromPlain } from "../../jinja/values/convert.ts";
 import { raise } from "../../jinja/values/failure.ts";
 import { str } from "../../jinja/values/print.ts";
 import { Unknown } from "../../jinja/values/unknown.ts";
-import { type Dict, Instance, type Value } from "../../jinja/values/value.ts";
+import { ABSENT, type Dict, Instance, type Value } from "../../jinja/values/value.ts";
 import type { SourceFile } from "../../text/source-file.ts";
 import { SALT_3006_FILTERS, SALT_FILTERS, SALT_TESTS } from "./filters.ts";
 import { SALT_FUNCTIONS } from "./functions.ts";
-import { typically } from "./grains.ts";
+import { Grains, typically } from "./grains.ts";
 import type { Roots } from "./roots.ts";
 
 /** What is the same in every rendering of a file. */
@@ -66,9 +65,10 @@ export class SaltEnvironment implements Environment {
   readonly tests = SALT_TESTS;
   readonly observe: Observer | undefined;
   readonly opts = OPTS;
+  readonly reuse: Environment["reuse"];
   private readonly made = new Map<string, Value | undefined>();
   /** Jinja keeps templates by the name that was written, even a relative one. */
-  private readonly templates = new Map<string, Template>();
+  private templates = new Map<string, Template>();
   /** Where relative names start. It moves with each template that is loaded by its full name. */
   private folder: string;
   private place: ReadonlyMap<string, Value>;
@@ -80,6 +80,9 @@ export class SaltEnvironment implements Environment {
   ) {
     this.filters = setting.is3006 ? SALT_3006_FILTERS : SALT_FILTERS;
     this.observe = setting.observe;
+    // Given data can be changed in place by any template, and an observer must hear every import run.
+    if (grains instanceof Grains && !setting.pillar && !setting.observe)
+      this.reuse = { shared: grains, checkpoint: () => this.checkpoint() };
     this.folder = folderOf(setting.file);
     this.place = placeOf(setting.file, this.folder);
   }
@@ -112,7 +115,18 @@ export class SaltEnvironment implements Environment {
   }
 
   fileAt(name: string): SourceFile | undefined {
-    return this.setting.roots.file(name);
+    const file = this.setting.roots.file(name);
+    return this.guesser.tape.note(file, ({ environment }) => (environment as SaltEnvironment).fileAt(name));
+  }
+
+  private checkpoint(): () => void {
+    const { folder, place } = this;
+    const known = this.templates.size;
+    return () => {
+      this.folder = folder;
+      this.place = place;
+      if (this.templates.size > known) this.templates = new Map([...this.templates].slice(0, known));
+    };
   }
 
   private make(name: string): Value | undefined {

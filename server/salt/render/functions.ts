@@ -1,6 +1,5 @@
 import type { Guesser } from "../../jinja/guess/guesser.ts";
 import { awareBuiltin, type Builtin, builtin, type Invocation, type Library } from "../../jinja/library/builtin.ts";
-import { ABSENT } from "../../jinja/values/access.ts";
 import {
   allItemsOf,
   asDict,
@@ -17,7 +16,7 @@ import { notKnown } from "../../jinja/values/failure.ts";
 import { comparison } from "../../jinja/values/operators.ts";
 import { str } from "../../jinja/values/print.ts";
 import { More, Unknown } from "../../jinja/values/unknown.ts";
-import { Dict, type Value } from "../../jinja/values/value.ts";
+import { ABSENT, Dict, type Value } from "../../jinja/values/value.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import { foundOr, mergedLists, mergeInto, pathOf, traverse } from "./data.ts";
 import { toYaml } from "./dump.ts";

@@ -2,6 +2,7 @@ import type { Guesser } from "../../jinja/guess/guesser.ts";
 import { fromPlain } from "../../jinja/values/convert.ts";
 import { Unknown } from "../../jinja/values/unknown.ts";
 import { Dict, type Value } from "../../jinja/values/value.ts";
+import type { SaltEnvironment } from "./environment.ts";
 import { type BuiltInHost, UNIVERSAL_GRAINS } from "./hosts.ts";
 
 /** Noted as read where a template went through all the grains. */
@@ -41,8 +42,7 @@ export class Grains extends Dict {
 
   override get(key: Value): Value | undefined {
     const value = this.usual(key);
-    if (typeof key !== "string" || value === undefined) return value;
-    if (!Object.hasOwn(this.host.typical, key) || Object.hasOwn(this.host.fixed, key)) return value;
+    if (typeof key !== "string" || value === undefined || !this.varies(key)) return value;
     const range = key === "os" ? this.host.systems : undefined;
     return typically(value, new Unknown(`grains:${key}`, { range }), this.guesser);
   }
@@ -50,19 +50,36 @@ export class Grains extends Dict {
   /** A grain as it is on the typical release: lookup tables are more use with that than with an unknown. */
   usual(key: Value): Value | undefined {
     if (typeof key !== "string") return super.get(key);
-    this.read.add(key);
+    this.noteRead(key);
     if (super.get(key) === undefined) {
       const value = this.initial(key);
-      if (value !== undefined) this.set(key, value);
+      if (value !== undefined) super.set(key, value);
     }
     return super.get(key);
   }
 
   override entries(): [Value, Value][] {
-    this.read.add(ALL);
+    this.noteRead(ALL);
     for (const name of [...Object.keys({ ...this.host.typical, ...this.host.fixed }), ...UNIVERSAL_GRAINS])
       this.usual(name);
     return super.entries();
+  }
+
+  override set(key: Value, value: Value): void {
+    this.guesser.tape.isVoid = true;
+    super.set(key, value);
+  }
+
+  private varies(name: string): boolean {
+    return Object.hasOwn(this.host.typical, name) && !Object.hasOwn(this.host.fixed, name);
+  }
+
+  private noteRead(name: string): unknown {
+    this.read.add(name);
+    const answer = name.startsWith("saltversion") ? this.saltVersion : grainOf(this.host, name);
+    return this.guesser.tape.note(answer, ({ environment }) =>
+      ((environment as SaltEnvironment).grains as Grains).noteRead(name),
+    );
   }
 
   private initial(name: string): Value | undefined {

@@ -4,49 +4,26 @@ import type { Expression, FromImport, Import, Include, Template } from "../synta
 import { asText, itemsOf } from "../values/coerce.ts";
 import { sketch } from "../values/derive.ts";
 import { Unknown } from "../values/unknown.ts";
-import { Instance, NO_KEYWORDS, Sequence, Undefined, type Value } from "../values/value.ts";
+import { NO_KEYWORDS, Sequence, Undefined, type Value } from "../values/value.ts";
 import { declareBlocks } from "./blocks.ts";
 import { evaluate } from "./evaluate.ts";
 import { executeAll, spanOf } from "./execute.ts";
-import type { Output } from "./output.ts";
+import { runOrReuse } from "./import-cache.ts";
+import { Module } from "./module.ts";
 import type { Runtime } from "./runtime.ts";
-import { type Binding, type Frame, Scope } from "./scope.ts";
-
-/** A template that has run: its variables and macros, and what it wrote. */
-export class Module extends Instance {
-  readonly type = "TemplateModule";
-
-  constructor(
-    readonly top: Scope,
-    readonly output: Output,
-  ) {
-    super();
-  }
-
-  exported(name: string): Binding | undefined {
-    const binding = this.top.bindings.get(name);
-    return binding?.isImported || name.startsWith("_") ? undefined : binding;
-  }
-
-  override attribute(name: string): Value | undefined {
-    const binding = this.exported(name);
-    this.top.frame.runtime.guesser.addDoubt(binding?.doubt);
-    return binding?.value;
-  }
-
-  override print(): string {
-    return this.output.text;
-  }
-}
+import { type Frame, Scope } from "./scope.ts";
 
 /** The top scope of a template that sees only the environment, or also what it `inherited`. */
-export function topScope(runtime: Runtime, template: Template, inherited?: Frame["inherited"]): Scope {
-  const variables = inherited ? undefined : runtime.environment.startingVariables?.();
-  const starting = (name: string): Binding | undefined => {
+export function topScope(runtime: Runtime, template: Template, inherited = startingScope(runtime)): Scope {
+  return new Scope({ runtime, template, inherited, blocks: new Map() });
+}
+
+function startingScope(runtime: Runtime): Frame["inherited"] {
+  const variables = runtime.startingVariables();
+  return (name) => {
     const value = variables?.get(name);
     return value === undefined ? undefined : { value };
   };
-  return new Scope({ runtime, template, inherited: inherited ?? starting, blocks: new Map() });
 }
 
 /** Runs a whole template, and then any that it extends. */
@@ -85,7 +62,7 @@ export function runImport(node: Import, scope: Scope): undefined {
   } catch (failure) {
     value = runtime.recover(failure, template.path, node);
   }
-  scope.bindings.set(node.target.name, { value, isImported: !node.filter });
+  scope.bindings.set(node.target.name, { value, doubt: runtime.guesser.doubt, isImported: !node.filter });
   runtime.environment.observe?.(node.target, value, template.path);
 }
 
@@ -95,7 +72,7 @@ export function runFromImport(node: FromImport, scope: Scope): undefined {
   for (const { name, alias } of node.names) {
     const binding =
       module instanceof Module
-        ? (module.exported(name) ?? { value: new Undefined(`the imported template does not export '${name}'`) })
+        ? (module.exports.get(name) ?? { value: new Undefined(`the imported template does not export '${name}'`) })
         : { value: new Unknown(`${module?.id}#${name}`) };
     scope.bindings.set(alias.name, { ...binding, isImported: true });
     runtime.environment.observe?.(alias, binding.value, template.path);
@@ -113,20 +90,26 @@ function moduleOf(node: Import | FromImport | Include, scope: Scope): Module | U
   const { runtime } = scope.frame;
   const template = find(node.template, scope, node.kind === "include" && node.ignoreMissing);
   if (template instanceof Unknown || !template) return template;
-  if (node.withContext) return runModule(runtime, template, scope.snapshot());
-  const module = runtime.modules.get(template) ?? runModule(runtime, template);
+  const run = (inherited: Frame["inherited"]): Module => runModule(runtime, template, inherited);
+  if (node.kind === "include") return run(node.withContext ? scope.snapshot() : startingScope(runtime));
+  const imported = (inherited: Frame["inherited"]): Module =>
+    runtime.guesser.inImport(() => runOrReuse(runtime, template, inherited, run));
+  if (node.withContext || template.tags.length === 0) return imported(scope.snapshot());
+  runtime.moduleUses.push(template);
+  const module = runtime.modules.get(template) ?? imported(startingScope(runtime));
   runtime.modules.set(template, module);
   return module;
 }
 
-function runModule(runtime: Runtime, template: Template, inherited?: Frame["inherited"]): Module {
+function runModule(runtime: Runtime, template: Template, inherited: Frame["inherited"]): Module {
   const top = topScope(runtime, template, inherited);
   // A module is the same whichever branch imports it.
   const { guess } = runtime;
   runtime.guess = undefined;
   const output = runtime.capture(() => runTemplate(top));
   runtime.guess = guess;
-  return new Module(top, output);
+  const exports = new Map([...top.bindings].filter(([name, { isImported }]) => !isImported && !name.startsWith("_")));
+  return new Module(exports, output, runtime.guesser);
 }
 
 /** The first template that exists among those named. What a missing one holds is unknown, unless it `mayBeMissing`. */
@@ -138,7 +121,7 @@ function find(node: Expression, scope: Scope, mayBeMissing: boolean): Template |
   try {
     for (const name of names) {
       if (hasUnknown(asText(name))) return unknown;
-      const found = runtime.environment.load?.(asText(name));
+      const found = runtime.load(asText(name));
       if (found) return found;
     }
   } catch (failure) {

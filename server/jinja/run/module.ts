@@ -1,0 +1,28 @@
+import type { Guesser } from "../guess/guesser.ts";
+import { Instance, type Value } from "../values/value.ts";
+import type { Output } from "./output.ts";
+import type { Binding } from "./scope.ts";
+
+/** A template that has run: the variables and macros that it exports, and what it wrote. */
+export class Module extends Instance {
+  readonly type = "TemplateModule";
+
+  constructor(
+    readonly exports: ReadonlyMap<string, Binding>,
+    readonly output: Output,
+    private readonly guesser: Guesser,
+  ) {
+    super();
+  }
+
+  override attribute(name: string): Value | undefined {
+    const binding = this.exports.get(name);
+    this.guesser.addDoubt(binding?.doubt);
+    return binding?.value;
+  }
+
+  override print(): string {
+    this.guesser.addDoubt(this.output.doubt);
+    return this.output.text;
+  }
+}
