@@ -24,7 +24,9 @@ while [ $status = $REBOOT ]; do
   status=0
   (
     echo 0 >"$cgroup/cgroup.procs"
-    SYSTEMD_NSPAWN_TMPFS_TMP=0 exec systemd-nspawn --quiet --boot --directory="$home/root" --machine="$name" \
+    # Entered beforehand too, or the host's /sys would list the links of the lab.
+    SYSTEMD_NSPAWN_TMPFS_TMP=0 exec nsenter --net="/run/netns/$name" \
+      systemd-nspawn --quiet --boot --directory="$home/root" --machine="$name" \
       --register=no --keep-unit --console=pipe --resolv-conf=off --timezone=off --link-journal=no \
       --network-namespace-path="/run/netns/$name" "$@"
   ) </dev/null || status=$?
