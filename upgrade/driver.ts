@@ -4,7 +4,7 @@ import type { UpgradeRequest } from "./model/request.ts";
 import type { Surroundings } from "./model/run.ts";
 import type { Draft, Planning } from "./preflight/planning.ts";
 import type { Project } from "./project.ts";
-import type { Reach } from "./rollout/follow.ts";
+import type { Reach } from "./rollout/reach.ts";
 import type { Session } from "./rollout/session.ts";
 import { saltDriver } from "./salt/driver.ts";
 

@@ -3,7 +3,7 @@ import { chunks, groupBy } from "../collections.ts";
 import { ask, type Presence, type Survey } from "../fleet.ts";
 import { Facts, type Order } from "../host/protocol.ts";
 import type { PlannedHost } from "../model/plan.ts";
-import type { Reach } from "../rollout/follow.ts";
+import type { Reach } from "../rollout/reach.ts";
 
 /** Each host refreshes its package indexes, which a mirror feels. */
 const AT_ONCE = 500;

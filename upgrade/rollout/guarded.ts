@@ -1,4 +1,5 @@
-import { follow, type Reach } from "./follow.ts";
+import { Follower } from "./follow.ts";
+import type { Reach } from "./reach.ts";
 import { rollCall } from "./roll-call.ts";
 import type { Method } from "./rollout.ts";
 import type { Session } from "./session.ts";
@@ -7,7 +8,7 @@ import type { Session } from "./session.ts";
 export function guardedMethod(session: Session, reach: Reach, serverProblem: Method["serverProblem"]): Method {
   return {
     rollCall: (hosts) => rollCall(session, reach, hosts),
-    follow: (hosts, onOutcome) => follow(session, reach, hosts, onOutcome),
+    follow: (hosts, onOutcome) => new Follower(session, reach, hosts, onOutcome).run(),
     serverProblem,
   };
 }

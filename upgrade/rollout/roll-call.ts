@@ -1,11 +1,12 @@
 import { sameVersion } from "../../server/versions/version.ts";
 import { SECOND } from "../clock.ts";
+import { groupBy } from "../collections.ts";
 import { runs, statusOf } from "../host/protocol.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import { guardSeconds, orderOf } from "../options.ts";
-import { byPlatform, type Reach } from "./follow.ts";
 import { Lane } from "./lane.ts";
 import { Poll } from "./poll.ts";
+import { platformOf, type Reach } from "./reach.ts";
 import type { Session } from "./session.ts";
 
 /** Long enough for agents to sign in again after their server has restarted. */
@@ -16,7 +17,7 @@ export async function rollCall(session: Session, reach: Reach, hosts: readonly P
   const { clock } = session;
   const order = orderOf(session.state.plan);
   const silent = new Map(hosts.map((host) => [host.id, host]));
-  const lanes = byPlatform(hosts, reach).map(
+  const lanes = [...groupBy(hosts, (host) => platformOf(host, reach))].map(
     ([platform, group]) =>
       new Lane({
         clock,

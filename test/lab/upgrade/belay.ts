@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { Ajv } from "ajv";
+import schema from "../../../schemas/report.schema.json" with { type: "json" };
+import type { Report } from "../../../upgrade/model/report.ts";
+import type { Host } from "../host.ts";
+import type { Lab } from "../lab.ts";
+import { until } from "../shell.ts";
+
+export const OLD = "3006.25";
+export const NEW = "3008.4";
+
+export type Via = "local" | "api" | "ssh" | "admin" | "denied";
+
+const isReport = new Ajv().compile<Report>(schema);
+
+/** `belay upgrade` as a user runs it: on the master for `local`, and otherwise from outside. */
+export class Belay {
+  said = "";
+  private readonly process;
+
+  constructor(lab: Lab, via: Via, words: string[], env = {}) {
+    const command = ["belay", "upgrade", ...words, "--format", "json"];
+    const options = { env, timeout: 1800 };
+    this.process =
+      via === "local"
+        ? lab.master.start(command, options)
+        : lab.outside.start([...command, "--connection", via], options);
+    this.process.child.stderr.on("data", (text) => {
+      this.said += text;
+    });
+  }
+
+  get result() {
+    return this.process.result;
+  }
+
+  get run() {
+    return /^Run (\S+)\./m.exec(this.said)?.[1] ?? assert.fail(`No run has started.\n${this.said}`);
+  }
+
+  get hasEnded() {
+    const { exitCode, signalCode } = this.process.child;
+    return exitCode !== null || signalCode !== null;
+  }
+
+  signal(signal: NodeJS.Signals) {
+    this.process.child.kill(signal);
+  }
+
+  /** Waits for something that must happen while it runs. */
+  async sees(what: string, probe: () => unknown) {
+    await until(what, () => probe() || (this.hasEnded && assert.fail(`Belay ended before ${what}.\n${this.said}`)), {
+      interval: 0.05,
+    });
+  }
+
+  says(text: string) {
+    return this.sees(`it says "${text}"`, () => this.said.includes(text));
+  }
+
+  /** Waits for a text in a host's own log. */
+  logs(host: Host, text: string) {
+    return this.sees(`${host.name} logs "${text}"`, () => logOf(host).includes(text));
+  }
+
+  /** Its report, which must fit the schema and agree with its exit status. */
+  async report() {
+    const { status, stdout, stderr } = await this.result;
+    assert.ok(status === 0 || status === 1, `Belay ended with status ${status}.\n${stderr}`);
+    const report = JSON.parse(stdout);
+    assert.ok(isReport(report), JSON.stringify(isReport.errors));
+    const isGood = report.hosts.every(({ outcome }) => ["upgraded", "current", "planned"].includes(outcome));
+    assert.equal(status, isGood && report.halted === null ? 0 : 1);
+    return report;
+  }
+}
+
+export function upgrade(lab: Lab, via: Via, hosts: Host[], ...more: string[]) {
+  const ids = hosts.map(({ name }) => name).join(",");
+  return new Belay(lab, via, [ids, "--target-type", "list", "--to", NEW, "--yes", ...more]);
+}
+
+/** All that Belay has logged on a host. */
+export function logOf(host: Host) {
+  const folder = host.reach("/var/log/belay");
+  if (!existsSync(folder)) return "";
+  return readdirSync(folder)
+    .map((name) => readFileSync(`${folder}/${name}`, "utf8"))
+    .join("");
+}
+
+/** When a host entered a phase, in seconds since 1970. */
+export function timeOf(host: Host, phase: string) {
+  const time = new RegExp(`\\[belay (\\S+)\\] phase ${phase}`).exec(logOf(host))?.[1];
+  return Date.parse(time ?? assert.fail(`${host.name} never entered the phase ${phase}.`)) / 1000;
+}

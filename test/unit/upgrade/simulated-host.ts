@@ -1,0 +1,108 @@
+import type { Order, Verb } from "../../../upgrade/host/protocol.ts";
+
+export const FROM = "3006.25";
+export const TO = "3008.4";
+const SECOND = 1000;
+
+export const FAULTS = [
+  "answers slowly",
+  "misses the first order",
+  "is away for a minute",
+  "has a wrong clock",
+  "goes offline before its turn",
+  "is in another run",
+  "can't download",
+  "downloads for ever",
+  "crashes at start",
+  "never reaches the master",
+  "keeps its old daemon",
+  "dies after its first answer",
+  "dies in the install",
+  "is frozen past the deadline",
+] as const;
+export type Fault = (typeof FAULTS)[number];
+
+/** A stand-in for a host and its script: what it does follows from the time since it took the order. */
+export class SimulatedHost {
+  acceptedAt?: number;
+  installs = 0;
+  readonly skew: number;
+  private closed?: string;
+  private verdict?: { keep: boolean; at: number };
+  private orders = 0;
+  private thawsAt = 0;
+  private diesAt = Number.POSITIVE_INFINITY;
+
+  constructor(
+    readonly id: string,
+    readonly fault: Fault | undefined,
+    private readonly installTime: number,
+  ) {
+    this.skew = fault === "has a wrong clock" ? 3600 : 0;
+  }
+
+  /** Seconds from the order to a daemon that can answer. */
+  private get upAt() {
+    return (this.acceptedAt ?? 0) + this.installTime + 4 * SECOND;
+  }
+
+  /** The verdict, also where the host reaches it by itself. */
+  private verdictBy(now: number, { deadline }: Order) {
+    const overdue = (this.acceptedAt ?? 0) + (deadline + 15) * SECOND;
+    const isBad = this.fault === "never reaches the master" || this.fault === "dies after its first answer";
+    const own = this.fault === "crashes at start" ? { keep: false, at: this.upAt } : { keep: !isBad, at: overdue };
+    return this.verdict ?? (own.at <= now ? own : undefined);
+  }
+
+  stateAt(now: number, order: Order) {
+    const old = { pid: 1, running: FROM, holds: FROM, answers: this.fault !== "goes offline before its turn" };
+    if (this.acceptedAt === undefined) return { ...old, phase: this.closed ?? "" };
+    const age = now - this.acceptedAt;
+    if (this.fault === "can't download") return { ...old, phase: age < 2 * SECOND ? "downloading" : "failed" };
+    if (this.fault === "downloads for ever") return { ...old, phase: "downloading" };
+    if (this.fault === "dies in the install") return { ...old, phase: "installing", answers: age < 2 * SECOND };
+    if (now < this.upAt) return { ...old, phase: "installing", answers: age < this.installTime };
+    const verdict = this.verdictBy(now, order);
+    if (verdict && !verdict.keep) {
+      const isBack = now > verdict.at + this.installTime;
+      return { ...old, pid: 3, phase: isBack ? "rolled-back" : "rolling-back", answers: isBack };
+    }
+    const isSilent =
+      this.fault === "never reaches the master" ||
+      now > this.diesAt ||
+      (this.fault === "is away for a minute" && age < 60 * SECOND);
+    const daemon = this.fault === "keeps its old daemon" ? old : { pid: 2, running: TO };
+    return { ...daemon, holds: TO, phase: verdict ? "upgraded" : "proving", answers: !isSilent };
+  }
+
+  /** Runs a verb that was sent at this time. Gives its output and when it arrives, unless the job is lost. */
+  receive(verb: Verb, order: Order, sentAt: number) {
+    if (verb === "start" && this.orders++ === 0) {
+      if (this.fault === "misses the first order") return undefined;
+      if (this.fault === "is frozen past the deadline") this.thawsAt = sentAt + (order.deadline + 20) * SECOND;
+    }
+    const now = Math.max(sentAt, this.thawsAt);
+    const before = this.stateAt(now, order);
+    if (!before.answers) return undefined;
+    const daemon = `${before.pid},${before.running},${before.holds}`;
+    if (verb === "start" && before.phase === "") this.take(order, now);
+    if (verb === "cancel" && before.phase === "") this.closed = "failed";
+    if (verb === "cancel" && before.phase === "proving") this.verdict = { keep: false, at: now };
+    if (verb === "confirm" && before.phase === "proving" && order.proven?.includes(daemon))
+      this.verdict = { keep: true, at: now };
+    if (before.phase === "proving" && this.fault === "dies after its first answer")
+      this.diesAt = Math.min(this.diesAt, now + 2 * SECOND);
+    const output = `phase=${this.stateAt(now, order).phase}\nreason=Because.\ndaemon=${daemon}\npackage=${before.holds}-1`;
+    return { output, at: now + (this.fault === "answers slowly" ? 20 * SECOND : 300) };
+  }
+
+  private take({ expires = 0, skews = [] }: Order, now: number) {
+    const correction = skews.find(({ identity }) => identity === this.id)?.seconds ?? 0;
+    if (now / SECOND + this.skew > expires + correction) this.closed = "failed";
+    else if (this.fault === "is in another run") this.closed = "refused";
+    else {
+      this.acceptedAt = now;
+      this.installs++;
+    }
+  }
+}
