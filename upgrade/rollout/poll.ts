@@ -28,6 +28,6 @@ export class Poll {
     const cause = (errors[0] as UpgradeError | undefined)?.message;
     if (cause !== undefined && !this.outage) session.progress(`${cause} Trying again.`);
     this.outage = cause === undefined ? undefined : { since: this.outage?.since ?? clock.now(), cause };
-    await clock.sleep(this.outage ? 3 * SECOND : Math.min(SECOND / 2 + (clock.now() - this.began) / 120, 3 * SECOND));
+    await clock.sleep(this.outage ? 3 * SECOND : Math.min(SECOND / 2 + (clock.now() - this.began) / 60, 3 * SECOND));
   }
 }

@@ -15,6 +15,8 @@ const DISAGREEMENT = 30 * SECOND;
 /** An answer older than this no longer shows that a host can be reached. */
 export const RECENT = 60 * SECOND;
 const MOST_STARTS = 3;
+/** A question can overtake an order, so an order counts as missed only after this long. */
+const DELIVERY = 20 * SECOND;
 
 const PHASES: ReadonlyMap<string, Phase> = new Map([
   ["accepted", "ordered"],
@@ -74,11 +76,12 @@ export class Watch {
   hear(status: Status, sentAt: number, now: number): Ending | undefined {
     this.last = { status, at: now };
     this.wants = "status";
-    this.notBefore = status.phase === "" ? now : now + REST;
+    this.notBefore = now + REST;
     this.moveLimit(status, now);
     const isOnOldVersion = runs(status.daemon, status.package) || runs(status.daemon, this.host.from);
     switch (status.phase) {
       case "":
+        if (this.starts.some((at) => sentAt - at < DELIVERY)) return undefined;
         this.wants = this.mayOrderAgain(now) ? "start" : "cancel";
         return undefined;
       case "refused":

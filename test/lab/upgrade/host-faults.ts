@@ -46,7 +46,7 @@ export const HOST_FAULTS: Record<string, HostFault> = {
     title: "The new release crashes at start",
     before: crashingRelease,
     outcomes: ["rolled-back"],
-    reason: /does not stay up/,
+    reason: /post-installation script|does not stay up/,
   },
   silent: {
     title: "The new release starts, but never reaches the master",
@@ -54,14 +54,15 @@ export const HOST_FAULTS: Record<string, HostFault> = {
     outcomes: ["rolled-back"],
     reason: /did not reach its server|does not stay up/,
   },
+  dying: {
+    title: "The new release crashes a moment after it starts",
+    before: release(ship("usr/bin/salt-minion", "#!/bin/sh\\nsystemd-notify --ready\\nsleep 2\\nexit 1\\n")),
+    outcomes: ["rolled-back"],
+    reason: /does not stay up/,
+  },
   hollow: {
     title: "The new daemon hangs and ignores TERM, while `salt-call` works",
-    before: release(
-      ship(
-        "usr/bin/salt-minion",
-        '#!/bin/sh\\ntrap "" TERM\\npython3 -c "import socket as s, os; s.socket(s.AF_UNIX, s.SOCK_DGRAM).sendto(b\\\\"READY=1\\\\", os.environ[\\\\"NOTIFY_SOCKET\\\\"]); import time; time.sleep(9999)"\\n',
-      ),
-    ),
+    before: release(ship("usr/bin/salt-minion", '#!/bin/sh\\ntrap "" TERM\\nsystemd-notify --ready\\nsleep 9999\\n')),
     outcomes: ["rolled-back"],
     reason: /did not reach its server/,
   },

@@ -52,7 +52,7 @@ carry_on() {
 judge_install() {
   wait_for_package_manager
   holds new && return
-  error=$(last_error)
+  error=$(first_error)
   if holds old; then
     pkg restore_marks
     finish failed "The install changed nothing. $error"

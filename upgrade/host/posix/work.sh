@@ -48,10 +48,10 @@ belay_work() {
   resolve
   problems=$(obstacles)
   [ -z "$problems" ] || finish failed "$problems"
-  pkg download_new "$NEW" || finish failed "The new packages could not be downloaded. $(last_error)"
-  [ -z "$ROLLBACK" ] || pkg download_old "$OLD" || finish failed "The old packages could not be downloaded. $(last_error)"
+  pkg download_new "$NEW" || finish failed "The new packages could not be downloaded. $(first_error)"
+  [ -z "$ROLLBACK" ] || pkg download_old "$OLD" || finish failed "The old packages could not be downloaded. $(first_error)"
   wait_for_turn
-  if ! save_everything || ! enter installing; then finish failed "What a rollback needs could not be saved. $(last_error)"; fi
+  if ! save_everything || ! enter installing; then finish failed "What a rollback needs could not be saved. $(first_error)"; fi
   # A job that the agent starts meanwhile can trip a package's script, so one failure proves little.
   pkg install_new "$NEW" 9<&- || pkg install_new "$NEW" 9<&-
   carry_on
@@ -90,4 +90,10 @@ save_everything() {
   return 0
 }
 
-last_error() { grep -aiE '^(E:|error|dpkg: error)|No space left' "$LOG" | tail -n 1 | cut -c 1-300; }
+# The first complaint in the present phase. Later ones only follow from it.
+first_error() {
+  awk '/\[belay .*\] phase / { found = "" }
+    more { found = found $0; more = 0 }
+    found == "" && tolower($0) ~ /^(e:|error|dpkg: error)|no space left/ { found = $0; more = /:$/ }
+    END { print substr(found, 1, 300) }' "$LOG"
+}
