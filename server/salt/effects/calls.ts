@@ -1,0 +1,108 @@
+import { itemsOf, textOf, type YamlNode } from "../../yaml/node.ts";
+import type { State } from "../compile/model.ts";
+import { argumentOf, isTrue, keywordsOf, textArgument, watchesOf, writtenData } from "./arguments.ts";
+
+/** A call of one of Salt's execution functions. */
+export interface SaltCall {
+  readonly fun: string;
+  readonly args: readonly unknown[];
+  readonly kwargs: Readonly<Record<string, unknown>>;
+}
+
+type Translation = (state: State) => SaltCall[];
+
+const call = (fun: string, args: readonly unknown[], kwargs: SaltCall["kwargs"] = {}): SaltCall => ({
+  fun,
+  args,
+  kwargs,
+});
+
+/** The function takes the state's name and arguments as they are. */
+const direct =
+  (fun: string): Translation =>
+  (state) => [call(fun, [state.name], keywordsOf(state))];
+
+/** A `wait` function does nothing until something that it watches changes. */
+const whenWatched =
+  (translate: Translation): Translation =>
+  (state) =>
+    watchesOf(state).length > 0 ? translate(state) : [];
+
+const script: Translation = (state) => {
+  const keywords = keywordsOf(state);
+  return [call("cmd.script", [], { ...keywords, source: textArgument(state, "source") ?? state.name })];
+};
+
+const running: Translation = (state) => {
+  const onChange = isTrue(state, "reload") && !isTrue(state, "force") ? "service.reload" : "service.restart";
+  const restarts = watchesOf(state).length > 0 || state.fun === "mod_watch" || isTrue(state, "restart");
+  return [call(restarts ? onChange : "service.start", [state.name])];
+};
+
+const dead: Translation = (state) => {
+  const disables = argumentOf(state, "enable") !== undefined && !isTrue(state, "enable");
+  return [call("service.stop", [state.name]), ...(disables ? [call("service.disable", [state.name])] : [])];
+};
+
+/** `module.run`, in its new style (dotted keys) or its old one (the name is the function). */
+const moduleRun: Translation = (state) => {
+  const dotted = [...state.arguments].filter(([name]) => name.includes("."));
+  if (dotted.length > 0) return dotted.map(([fun, { value }]) => newStyleCall(fun, value));
+  const { name: _, kwargs, args, ...keywords } = keywordsOf(state);
+  return [call(state.name, Array.isArray(args) ? args : [], { ...(kwargs as object), ...keywords })];
+};
+
+function newStyleCall(fun: string, value: YamlNode): SaltCall {
+  const items = itemsOf(value);
+  const keywords = items.filter((item) => item.kind === "map").map(writtenData);
+  return call(fun, items.filter((item) => item.kind !== "map").map(writtenData), Object.assign({}, ...keywords));
+}
+
+/** Only `arg` and `kwarg` reach the function; the step's other arguments are the master's. */
+const saltFunction: Translation = (state) => {
+  const args: unknown[] = [];
+  const kwarg = argumentOf(state, "kwarg");
+  const kwargs = { ...(kwarg && (writtenData(kwarg) as object)) } as Record<string, unknown>;
+  for (const item of itemsOf(argumentOf(state, "arg"))) {
+    const [, key, value] = /^([a-z_]\w*)=(?!=)(.*)$/s.exec(textOf(item) ?? "") ?? [];
+    if (key) kwargs[key] = value;
+    else args.push(writtenData(item));
+  }
+  return [call(state.name, args, kwargs)];
+};
+
+const TRANSLATIONS: Readonly<Record<string, Translation>> = {
+  "cmd.run": direct("cmd.run"),
+  "cmd.wait": whenWatched(direct("cmd.run")),
+  "cmd.watch": whenWatched(direct("cmd.run")),
+  "cmd.script": script,
+  "cmd.wait_script": whenWatched(script),
+  "module.run": moduleRun,
+  "module.wait": whenWatched(moduleRun),
+  "module.watch": whenWatched(moduleRun),
+  "mgrcompat.module_run": moduleRun,
+  "salt.function": saltFunction,
+  "service.running": running,
+  "service.mod_watch": running,
+  "service.dead": dead,
+  "service.disabled": direct("service.disable"),
+  "service.masked": direct("service.mask"),
+  "service.unmasked": direct("service.unmask"),
+  "supervisord.running": running,
+  "supervisord.dead": direct("supervisord.stop"),
+  "pip.installed": direct("pip.install"),
+  "chocolatey.installed": direct("chocolatey.install"),
+  "chocolatey.upgraded": direct("chocolatey.upgrade"),
+  "pkg.uptodate": (state) => [call("pkg.upgrade", [], { ...keywordsOf(state), name: undefined })],
+  "system.reboot": (state) => [call("system.reboot", [], { timeout: 5, ...keywordsOf(state) })],
+  "at.present": (state) => [call("at.at", [textArgument(state, "timespec"), textArgument(state, "job") ?? state.name])],
+};
+
+export function makesCalls({ module, fun }: Pick<State, "module" | "fun">): boolean {
+  return Object.hasOwn(TRANSLATIONS, `${module}.${fun}`);
+}
+
+/** What a state has Salt call, for the functions that can touch a lifeline. */
+export function callsOf(state: State): SaltCall[] {
+  return makesCalls(state) ? (TRANSLATIONS[`${state.module}.${state.fun}`]?.(state) ?? []) : [];
+}

@@ -1,0 +1,71 @@
+import { type Command, readSaltCall } from "../../commands/read.ts";
+import type { Effect } from "../../model/effect.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Run, State } from "../compile/model.ts";
+import { callsOf } from "./calls.ts";
+import { filesOfRun } from "./deliveries.ts";
+import { deedsOfPackageState } from "./packages.ts";
+
+export interface StateEffect extends Effect {
+  /** The shell command that does it; `undefined` where Salt's own code does. */
+  readonly command?: Command;
+}
+
+export interface Doings {
+  readonly effects: readonly StateEffect[];
+  /** Shell commands, those of delivered scripts among them, and calls of Salt's functions under their dotted names. */
+  readonly commands: readonly Command[];
+}
+
+const NOTHING: Doings = { effects: [], commands: [] };
+
+/** What a state does in a run, which decides its triggers and the scripts that it can find. */
+export function doingsOf(workspace: Workspace, state: State, run: Run): Doings {
+  if (state.module === "pkg" && state.fun !== "uptodate") {
+    return { effects: deedsOfPackageState(state).map((deed) => ({ ...deed, attachment: "inline" })), commands: [] };
+  }
+  const calls = callsOf(state);
+  if (calls.length === 0) return NOTHING;
+  const dialect = run.hosts.every((host) => host === "Windows") ? "cmd" : undefined;
+  const effects: StateEffect[] = [];
+  const commands: Command[] = [];
+  for (const { fun, args, kwargs } of calls) {
+    // Salt's own service code is judged as such on every platform, so only what differs there learns of Windows.
+    const options = {
+      ...filesOfRun(workspace, run, state),
+      dialect: fun.startsWith("service.") ? undefined : dialect,
+    } as const;
+    const reading = readSaltCall(fun, args, kwargs, options);
+    commands.push(...reading.commands);
+    for (const effect of reading.effects) {
+      effects.push(effect.command.program === fun ? { ...effect, command: undefined } : effect);
+    }
+  }
+  return { effects, commands };
+}
+
+export function effectsOf(workspace: Workspace, state: State, run: Run): readonly StateEffect[] {
+  return doingsOf(workspace, state, run).effects;
+}
+
+/** The effect takes the minion down, if only for a moment. */
+export function interruptsMinion({ lifeline, action }: Effect): boolean {
+  return lifeline === "salt-minion" && ["restart", "stop", "kill", "upgrade"].includes(action);
+}
+
+export function isMinionUpgrade({ lifeline, action }: Effect): boolean {
+  return lifeline === "salt-minion" && action === "upgrade";
+}
+
+export function isReboot({ lifeline, action }: Effect): boolean {
+  return lifeline === "host" && action === "reboot";
+}
+
+export function isWindowsInstaller({ format }: Effect): boolean {
+  return format === "exe" || format === "msi" || format === "chocolatey";
+}
+
+/** The version that an upgrade asks of its lifeline's packages, if it asks for one. */
+export function pinOf({ name, packages = [] }: Effect): string | undefined {
+  return packages.find((request) => request.name === name)?.version;
+}

@@ -1,0 +1,34 @@
+import { pathsCopied, pathsRemoved, pathsWritten } from "../../commands/files.ts";
+import { pathKey } from "../../commands/paths.ts";
+import type { Command } from "../../commands/read.ts";
+import type { State } from "../compile/model.ts";
+import { textArgument } from "./arguments.ts";
+
+/** Paths of the host, as `pathKey` spells them. */
+export interface FileChanges {
+  readonly removed: readonly string[];
+  readonly written: readonly string[];
+  /** Those of `written` that get files from elsewhere: a copy, a restored backup, a file of the tree. */
+  readonly supplied: readonly string[];
+}
+
+const SUPPLIERS = new Set(["managed", "copy", "rename", "recurse", "symlink", "serialize", "decode"]);
+const EDITORS = new Set(["append", "prepend", "replace", "line", "blockreplace", "keyvalue"]);
+
+export function fileChangesOf(state: State, commands: readonly Command[]): FileChanges {
+  const isFile = state.module === "file";
+  const own = (holds: boolean): string[] => (holds ? [state.name] : []);
+  const moved = isFile && state.fun === "rename" ? [textArgument(state, "source") ?? ""] : [];
+  const supplies = own(
+    (isFile && SUPPLIERS.has(state.fun)) || (state.module === "archive" && state.fun === "extracted"),
+  );
+  const copies = commands.flatMap(pathsCopied).map(({ to }) => to);
+  return {
+    removed: [...own(isFile && state.fun === "absent"), ...moved, ...commands.flatMap(pathsRemoved)].map(pathKey),
+    written: [...supplies, ...own(isFile && EDITORS.has(state.fun)), ...commands.flatMap(pathsWritten)].map(pathKey),
+    supplied: [...supplies, ...copies].map(pathKey),
+  };
+}
+
+/** While this file says so, Debian packages start and restart no service. */
+export const POLICY_FILE = "/usr/sbin/policy-rc.d";

@@ -1,0 +1,140 @@
+import { type Settings, settingsFor } from "../../settings/settings.ts";
+import type { Span } from "../../text/span.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { YamlNode } from "../../yaml/node.ts";
+import { getOrAdd } from "../compile/collections.ts";
+import type { Run, SlsDocument, State } from "../compile/model.ts";
+import { seriesOf } from "../tree/runs.ts";
+import { type Doings, doingsOf, type StateEffect } from "./effects.ts";
+import { type FileChanges, fileChangesOf } from "./host-files.ts";
+import { packagesOf } from "./packages.ts";
+
+/** A rendered node's first line, where the user typed it. */
+export function placeOfNode(document: SlsDocument, node: YamlNode): Span {
+  const { text, map } = document.rendering;
+  const isBlock = node.kind === "scalar" && node.style === "block";
+  const body = isBlock ? /\n\s*/y : undefined;
+  if (body) body.lastIndex = text.indexOf("\n", node.start);
+  const start = body?.test(text) && body.lastIndex < node.end ? body.lastIndex : node.start;
+  const lineEnd = text.indexOf("\n", start);
+  return map.locate({ start, end: lineEnd < 0 ? node.end : Math.min(node.end, lineEnd) });
+}
+
+/** A state's id, where the user typed it. */
+export function placeOfState({ declaration }: State): Span {
+  return placeOfNode(declaration.document, declaration.idEntry.key);
+}
+
+/** Reads each state of each run once, for the length of one file's check. */
+export class Survey {
+  private readonly steps = new Map<State, Step>();
+
+  constructor(readonly workspace: Workspace) {}
+
+  step(state: State, run: Run): Step {
+    return getOrAdd(this.steps, state, () => new Step(this, state, run));
+  }
+}
+
+/** One state in one run: what a rule asks its questions of. */
+export class Step {
+  private doings: Doings | undefined;
+
+  constructor(
+    readonly survey: Survey,
+    readonly state: State,
+    readonly run: Run,
+  ) {}
+
+  get workspace(): Workspace {
+    return this.survey.workspace;
+  }
+
+  get document(): SlsDocument {
+    return this.state.declaration.document;
+  }
+
+  get settings(): Settings {
+    return settingsFor(this.workspace, this.document.path);
+  }
+
+  get effects(): readonly StateEffect[] {
+    return this.read().effects;
+  }
+
+  get commands(): Doings["commands"] {
+    return this.read().commands;
+  }
+
+  get files(): FileChanges {
+    return fileChangesOf(this.state, this.commands);
+  }
+
+  /** A `salt.function` step: a job of its own on its minions, with nothing after it there. */
+  get isLoneJob(): boolean {
+    return this.state.module === "salt";
+  }
+
+  /** Any other state of an orchestration runs on the master, with no minion as its parent. */
+  get runsOnMaster(): boolean {
+    return this.document.role === "orchestration" && !this.isLoneJob;
+  }
+
+  get isOnWindows(): boolean {
+    return this.run.hosts.every((host) => host === "Windows");
+  }
+
+  /** Where a finding about what the state does points: the package, the command, or else the function. */
+  get place(): Span {
+    const { state, document } = this;
+    const named = this.effects.find(({ name }) => name !== undefined)?.name;
+    const listed = state.module === "pkg" ? packagesOf(state).find(({ name }) => name === named) : undefined;
+    const isNamed = ["cmd", "file", "salt"].includes(state.module) && !state.fun.endsWith("script");
+    const own = listed ?? (isNamed ? { node: state.nameNode, document: state.nameDocument } : undefined);
+    const { funNode, idEntry } = state.declaration;
+    return placeOfNode(document, own?.document === document ? own.node : (funNode ?? idEntry.key));
+  }
+
+  /** Every step of the run, this one included, in table order. */
+  get all(): Step[] {
+    return this.run.states.map((state) => this.survey.step(state, this.run));
+  }
+
+  /** The steps that run after this one in any version of Salt that counts, then the listeners. */
+  get later(): Step[] {
+    if (this.isLoneJob) return [];
+    const isListener = this.isOnlyAListener;
+    const states = seriesOf(this.workspace, this.document.path).flatMap((series) => {
+      const order = this.run.order(series);
+      const listeners = order.listeners.map(({ state }) => state);
+      if (isListener) return listeners.slice(listeners.lastIndexOf(this.state) + 1);
+      return [...order.states.slice(order.states.indexOf(this.state) + 1), ...listeners];
+    });
+    return [...new Set(states)]
+      .filter((state) => state !== this.state)
+      .map((state) => this.survey.step(state, this.run));
+  }
+
+  /** The steps that run before this one in every version of Salt that counts. */
+  get earlier(): Step[] {
+    const later = new Set(this.later);
+    return this.isLoneJob ? [] : this.all.filter((step) => step !== this && !later.has(step));
+  }
+
+  /** It acts only in the calls that `listen` adds after all states. */
+  get isOnlyAListener(): boolean {
+    const { requisites, fun, module } = this.state;
+    const has = (kind: string): boolean => requisites.some((requisite) => requisite.kind.startsWith(kind));
+    return has("listen") && !has("watch") && (module === "service" || fun.startsWith("wa"));
+  }
+
+  get isOrderedLast(): boolean {
+    const { order } = this.state;
+    return order === "last" || (typeof order === "number" && order < 0) || this.isOnlyAListener;
+  }
+
+  private read(): Doings {
+    this.doings ??= doingsOf(this.workspace, this.state, this.run);
+    return this.doings;
+  }
+}
