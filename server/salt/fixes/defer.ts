@@ -1,0 +1,146 @@
+import { readScript } from "../../commands/read.ts";
+import type { Effect } from "../../model/effect.ts";
+import type { Fix } from "../../model/finding.ts";
+import { isTrue, textArgument } from "../effects/arguments.ts";
+import type { StateEffect } from "../effects/effects.ts";
+import type { Step } from "../effects/step.ts";
+import type { Fault } from "../rules/step-rule.ts";
+import { isFollowedWhenLast } from "./forms.ts";
+import { attempt, type Patch } from "./patch.ts";
+import { AFTER_JOB, AFTER_JOB_IN_POWERSHELL, PAUSES, yieldToUpgrade } from "./remedies.ts";
+import { argumentFor } from "./scalars.ts";
+import { need } from "./source.ts";
+import { hostsToServe, needsOwnSource, recast, spliceCommand } from "./states.ts";
+
+/** Commands that may just as well wait for the job's end with a restart. */
+const INCIDENTAL =
+  /^(sleep|start-sleep|timeout|ping|echo|printf|logger|wall|date|true|:|exec|exit|disown|sync|set|cd)$/;
+
+type Target = Pick<Fault, "step" | "everywhere">;
+
+/** The step does nothing that the rest of the run could be waiting for. */
+export function doesNothingElse({ commands, effects }: Step): boolean {
+  return commands.every(
+    (command) =>
+      !command.script &&
+      (INCIDENTAL.test(command.program) ||
+        command.program.startsWith("cmd.") ||
+        command.timing.attachment !== "inline" ||
+        command.words.includes("daemon-reload") ||
+        effects.some((effect) => (effect.command ?? command) === command)),
+  );
+}
+
+export function isForWindows(step: Step, effect: StateEffect): boolean {
+  return (
+    effect.platform === "windows" ||
+    step.isOnWindows ||
+    (effect.command !== undefined && effect.command.dialect !== "sh")
+  );
+}
+
+/** What comes before a deferred effect, as commands joined by `; `. */
+export function waitBefore(
+  { lifeline, action }: Pick<Effect, "lifeline" | "action">,
+  everywhere: readonly Step[],
+): string {
+  if (lifeline !== "salt-minion" && lifeline !== "salt-master") return AFTER_JOB;
+  const upgrades = ({ effects }: Step): boolean =>
+    effects.some((effect) => effect.lifeline === lifeline && effect.action === "upgrade");
+  const meetsUpgrade = everywhere.some((step) => step.all.some((other) => other !== step && upgrades(other)));
+  return [
+    AFTER_JOB,
+    ...PAUSES[lifeline],
+    ...(action === "restart" && meetsUpgrade ? [yieldToUpgrade(lifeline)] : []),
+  ].join("; ");
+}
+
+/** Has a Unix command wait for the job to end: as a whole if it does nothing else, or else only the part with the effect. */
+export function deferCommand(patch: Patch, target: Target, effect: StateEffect): void {
+  const wait = waitBefore(effect, target.everywhere);
+  const { state } = target.step;
+  // Another user may not signal the job, and so could not tell that it is still there.
+  need(
+    !state.arguments.has("runas") &&
+      state.namesIndex === 0 &&
+      /(^|\/)(ba|da|z|k)?sh$/.test(textArgument(state, "shell") ?? "sh"),
+  );
+  if (state.module !== "cmd") {
+    recastAsCommand(patch, target, [
+      ...argumentFor("name", `${wait}; ${commandOfModule(patch, target.step)}`),
+      "- bg: True",
+    ]);
+    return;
+  }
+  if (isTrue(state, "bg") || doesNothingElse(target.step)) {
+    spliceCommand(patch, target, [{ start: 0, end: 0, text: `${wait}; ` }]);
+    patch.setArgument(state.declaration, "bg", "True");
+    patch.setArgument(state.declaration, "order", "last");
+    return;
+  }
+  const { range, script } = need(effect.command);
+  const [open, close] = [`( (${wait}; `, ") & )"];
+  const { name } = state;
+  const result = name.slice(0, range.start) + open + name.slice(range.start, range.end) + close + name.slice(range.end);
+  const isCured = (after: Effect): boolean =>
+    after.lifeline !== effect.lifeline || after.action !== effect.action || after.waitsForJob === true;
+  need(
+    !script &&
+      !/<<|\|\s*$/.test(name.slice(0, range.end)) &&
+      readScript(result).effects.some((after) => isCured(after) && after.waitsForJob),
+  );
+  spliceCommand(patch, target, [
+    { start: range.start, end: range.start, text: open },
+    { start: range.end, end: range.end, text: close },
+  ]);
+}
+
+/** The command that `module.run` hands to `cmd.run` or `cmd.run_bg`, as it was typed. */
+function commandOfModule(patch: Patch, { state, document }: Step): string {
+  const [call, ...others] = [...state.arguments.values()].filter(({ name }) => name.startsWith("cmd."));
+  const items = call?.value.kind === "list" ? call.value.items : [];
+  const [only] = items.map((item) => (item.kind === "map" ? item.entries[0]?.value : item));
+  const node = call ? need(others.length === 0 && items.length === 1 && only) : need(state.arguments.get("cmd")).value;
+  return patch.source(document).valueOf(node);
+}
+
+/** Makes a state a command that is ordered last, and that acts when the state did. */
+export function recastAsCommand(patch: Patch, target: Target, lines: readonly string[]): void {
+  const { state } = target.step;
+  need(target.step.commands.filter(({ program }) => /^\w+\.\w+$/.test(program)).length <= 1);
+  recast(patch, target, state.fun.startsWith("wa") ? "cmd.wait" : "cmd.run", lines);
+  patch.setArgument(state.declaration, "order", "last");
+}
+
+/** For an effect that is detached already, but can come too early. */
+export function deferToEnd(fault: Fault, effect: StateEffect | undefined): (Fix | undefined)[] {
+  if (!effect) return [];
+  const { step, everywhere } = fault;
+  const { state, workspace } = step;
+  const last = attempt(workspace, "Run it as the last state", (patch) => {
+    needsOwnSource(fault);
+    need(!isFollowedWhenLast(everywhere));
+    patch.setArgument(state.declaration, "order", "last");
+  });
+  const waiting = attempt(workspace, "Wait for the job to end first", (patch) => {
+    needsOwnSource(fault);
+    if (!isForWindows(step, effect)) deferCommand(patch, fault, effect);
+    else {
+      need(effect.command?.dialect === "powershell" || effect.command?.program === "salt-call");
+      need(doesNothingElse(step));
+      spliceCommand(patch, fault, [{ start: 0, end: 0, text: `${AFTER_JOB_IN_POWERSHELL}; ` }]);
+      for (const [name, value] of [
+        ["shell", "powershell"],
+        ["bg", "True"],
+        ["order", "last"],
+      ] as const) {
+        patch.setArgument(state.declaration, name, value);
+      }
+    }
+  });
+  // A scheduler's own errors show only while it is called in the foreground, and a shell loop is no use on Windows.
+  const mayMeetWindows = effect.platform === undefined && hostsToServe(fault).includes("Windows");
+  const prefersLast =
+    effect.attachment === "scheduled" || state.module !== "cmd" || isForWindows(step, effect) || mayMeetWindows;
+  return prefersLast ? [last, waiting] : [waiting, last];
+}

@@ -1,0 +1,148 @@
+import type { Fix } from "../../model/finding.ts";
+import { hasUnknown } from "../../text/unknown.ts";
+import { itemsOf, textOf } from "../../yaml/node.ts";
+import { argumentOf } from "../effects/arguments.ts";
+import { isMinionUpgrade, isReboot, pinOf } from "../effects/effects.ts";
+import type { Step } from "../effects/step.ts";
+import { disruptionsBy, stepsAppliedBy } from "../rules/orchestration/applied.ts";
+import type { Fault } from "../rules/step-rule.ts";
+import { attempt, type Patch } from "./patch.ts";
+import { scalarFor } from "./scalars.ts";
+import { need } from "./source.ts";
+import { derivedId, recast, typedId } from "./states.ts";
+
+const UNTIL_ALL_ANSWER = ["- expect_minions: True", "- retry:", "    attempts: 60", "    interval: 5"];
+const PING = "- name: test.ping";
+
+/** Seconds in which a detached effect is sure to have begun. */
+const MARGINS = { restart: 15, reboot: 45 };
+
+function targetOf(patch: Patch, { state }: Step): string[] {
+  return ["tgt", "tgt_type"].flatMap((name) => {
+    const argument = state.arguments.get(name);
+    return argument ? patch.copyOf(argument) : [];
+  });
+}
+
+/** A poll that starts at once would be answered by the minion that is about to go down. Gives the new step's id. */
+function addPause(patch: Patch, beside: Fault, cause: Step | undefined, side: "before" | "after"): string {
+  const effects = cause ? disruptionsBy(cause) : [];
+  const seconds = Math.max(
+    MARGINS.restart,
+    ...effects.map((effect) => Math.ceil(effect.delay ?? 0) + MARGINS[isReboot(effect) ? "reboot" : "restart"]),
+  );
+  const id = derivedId(patch, beside, "pause").typed;
+  const after = cause && side === "after" ? ["- require:", `  - salt: ${typedId(patch, cause)}`] : [];
+  const own = beside.step.state.declaration.arguments.filter(({ name }) => side === "before" && name === "require");
+  const lines = [`- name: sleep ${seconds}`, ...after, ...own.flatMap((argument) => patch.copyOf(argument))];
+  patch.addState(
+    beside.step.state.declaration,
+    { id, fun: "cmd.run", comment: "Lets the minions go down before they are polled.", arguments: lines },
+    side,
+  );
+  return id;
+}
+
+function around(step: Step): Fault {
+  return { step, everywhere: [step], hosts: step.run.hosts };
+}
+
+/** Puts a pause and a bounded poll between a step that restarts minions and the next one for them. */
+export function insertPoll({ step }: Fault, cause: Step | undefined): Fix | undefined {
+  return attempt(step.workspace, "Poll until the minions answer again", (patch) => {
+    const restart = need(cause);
+    const source = patch.source(step.document);
+    const scopeOf = ({ state }: Step): unknown =>
+      source.enclosing(source.rangeOf(state.declaration.idEntry.key).start).at(-1);
+    const pause = addPause(patch, around(restart), restart, "after");
+    // The later step can be named only where it is rendered along with the restart.
+    const isNamed = restart.document === step.document && scopeOf(restart) === scopeOf(step);
+    const blocks = isNamed ? ["- require_in:", `  - salt: ${typedId(patch, step)}`] : [];
+    const lines = [
+      PING,
+      ...targetOf(patch, restart),
+      ...UNTIL_ALL_ANSWER,
+      "- require:",
+      `  - cmd: ${pause}`,
+      ...blocks,
+    ];
+    patch.addState(restart.state.declaration, {
+      id: derivedId(patch, around(restart), "wait").typed,
+      fun: "salt.function",
+      arguments: lines,
+    });
+  });
+}
+
+/** Makes a wait for a start event a bounded poll of the same minions. */
+export function replaceWaitWithPoll(fault: Fault, cause: Step | undefined): Fix | undefined {
+  const { step } = fault;
+  return attempt(step.workspace, "Poll until the minions answer, with a limit", (patch) => {
+    const target = awaitedMinions(patch, step) ?? targetOf(patch, need(cause?.document === step.document && cause));
+    need(!step.state.arguments.has("retry"));
+    const pause = addPause(patch, fault, cause, "before");
+    const required = step.state.arguments.get("require");
+    recast(patch, fault, "salt.function", [PING, ...target, ...UNTIL_ALL_ANSWER]);
+    if (required) patch.addItems(required, [`cmd: ${pause}`]);
+    else patch.addArguments(step.state.declaration, ["- require:", `  - cmd: ${pause}`]);
+  });
+}
+
+function awaitedMinions(patch: Patch, { state, document }: Step): string[] | undefined {
+  const source = patch.source(document);
+  const ids = state.arguments.get("id_list");
+  const tag = state.fun === "wait_for_event" ? state.nameNode : need(argumentOf(state, "tagmatch"));
+  const minion = need(/^salt\/minion\/(.+)\/start$/.exec(source.valueOf(tag)))[1];
+  if (!ids) return minion === "*" ? undefined : [`- tgt: ${scalarFor(need(minion))}`];
+  const texts = itemsOf(ids.value).map((item) => textOf(item) ?? "");
+  const isPattern = texts.some((text) => /[*?[]/.test(text));
+  if (isPattern) return [`- tgt: ${source.written(need(texts.length === 1 && itemsOf(ids.value)[0]))}`];
+  return [...patch.copyOf(ids).map((line) => line.replace(/^- id_list:/, "- tgt:")), "- tgt_type: list"];
+}
+
+/** Adds a bounded poll for the version that an upgrade pins. */
+export function pollForVersion(fault: Fault): Fix | undefined {
+  const { step } = fault;
+  return attempt(step.workspace, "Poll until the minions run the new version", (patch) => {
+    const versions = new Set(disruptionsBy(step).filter(isMinionUpgrade).map(pinOf));
+    const [version] = versions;
+    // A version that pillar can change must not be written down here.
+    need(
+      versions.size === 1 &&
+        version &&
+        !hasUnknown(version) &&
+        /^\d+(\.\d+)*$/.test(version) &&
+        isSpeltOut(step, version),
+    );
+    const check = [
+      "- name: match.grain",
+      `- arg: ['saltversion:${version}']`,
+      ...targetOf(patch, step),
+      ...UNTIL_ALL_ANSWER,
+    ];
+    const lines = [...check, "- require:", `  - salt: ${typedId(patch, step)}`];
+    patch.addState(step.state.declaration, {
+      id: derivedId(patch, fault, "verify").typed,
+      fun: "salt.function",
+      arguments: lines,
+    });
+  });
+}
+
+function isSpeltOut(step: Step, version: string): boolean {
+  const upgrades = [step, ...stepsAppliedBy(step)].filter(({ effects }) => effects.some(isMinionUpgrade));
+  return upgrades.every(({ document, state }) => {
+    const { start, end } = document.rendering.map.locate(state.declaration.idEntry.value);
+    return step.workspace
+      .file(document.path)
+      ?.text.slice(start, end)
+      .replace(/\{\{.*?\}\}/gs, "")
+      .includes(version);
+  });
+}
+
+export function expectMinions({ step }: Fault): Fix | undefined {
+  return attempt(step.workspace, "Fail the step if a minion doesn't answer", (patch) =>
+    patch.setArgument(step.state.declaration, "expect_minions", "True"),
+  );
+}

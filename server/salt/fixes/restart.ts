@@ -1,0 +1,99 @@
+import type { Fix } from "../../model/finding.ts";
+import { isGuarded, isTrue } from "../effects/arguments.ts";
+import type { StateEffect } from "../effects/effects.ts";
+import type { Fault } from "../rules/step-rule.ts";
+import { deferCommand, doesNothingElse, isForWindows, recastAsCommand, waitBefore } from "./defer.ts";
+import { type Forms, fixesByPlatform, isFollowedWhenLast } from "./forms.ts";
+import { attempt } from "./patch.ts";
+import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon } from "./remedies.ts";
+import { argumentFor } from "./scalars.ts";
+import { need } from "./source.ts";
+import { needsOwnSource } from "./states.ts";
+import { moveTriggers } from "./triggers.ts";
+
+function titleFor(daemon: Daemon): string {
+  return `Restart the ${DAEMON_NAMES[daemon]} once the job has ended`;
+}
+
+/** The arguments of a detached restart. On Windows, Salt's own function makes a task for it. */
+export function restartForms({ everywhere }: Fault, daemon: Daemon, service: string, isNew: boolean): Forms {
+  const saltCall = service.startsWith("venv-") ? "venv-salt-call" : "salt-call";
+  const restart = `${saltCall} --local service.restart ${service}`;
+  const windows = isFollowedWhenLast(everywhere, !isNew)
+    ? [...argumentFor("name", `${AFTER_JOB_IN_POWERSHELL}; ${restart}`), "- shell: powershell"]
+    : argumentFor("name", restart);
+  return {
+    unix: argumentFor("name", `${waitBefore({ lifeline: daemon, action: "restart" }, everywhere)}; ${restart}`),
+    windows,
+  };
+}
+
+/** For a restart that the job waits for. */
+export function detachRestart(fault: Fault, daemon: Daemon): (Fix | undefined)[] {
+  const { step } = fault;
+  const effect = step.effects.find(
+    ({ lifeline, action, attachment }) => lifeline === daemon && action === "restart" && attachment === "inline",
+  );
+  if (!effect || step.isLoneJob) return [];
+  if (step.state.module === "service") {
+    return fixesByPlatform(fault, titleFor(daemon), (patch, choose) => {
+      const service = patch.source(step.state.nameDocument).valueOf(step.state.nameNode);
+      moveTriggers(patch, fault, [
+        ...choose(restartForms(fault, daemon, service, true)),
+        "- bg: True",
+        "- order: last",
+      ]);
+    });
+  }
+  if (!effect.command || isForWindows(step, effect)) return replaceWithRestart(fault, daemon, effect);
+  return [
+    attempt(step.workspace, titleFor(daemon), (patch) => {
+      needsOwnSource(fault);
+      deferCommand(patch, fault, effect);
+    }),
+  ];
+}
+
+/** Makes the whole state a detached restart. It must do nothing else, and name its service the same way everywhere. */
+export function replaceWithRestart(fault: Fault, daemon: Daemon, effect: StateEffect): (Fix | undefined)[] {
+  const { step, everywhere } = fault;
+  const isWindows = isForWindows(step, effect);
+  const hosts = fault.hosts.filter((host) =>
+    isWindows ? host === "Windows" : host !== "Windows" || effect.platform !== "unix",
+  );
+  return fixesByPlatform(
+    { ...fault, hosts: hosts.length > 0 ? hosts : ["Windows"] },
+    titleFor(daemon),
+    (patch, choose) => {
+      needsOwnSource(fault);
+      const all = everywhere.flatMap(({ effects }) => effects);
+      need(step.state.module !== "supervisord" && doesNothingElse(step));
+      need(
+        all.every(
+          ({ lifeline, action, name }) =>
+            lifeline === daemon && ["restart", "stop", "start", "kill"].includes(action) && name === effect.name,
+        ),
+      );
+      recastAsCommand(patch, fault, [
+        ...choose(restartForms(fault, daemon, effect.name ?? daemon, false)),
+        "- bg: True",
+      ]);
+    },
+  );
+}
+
+/** For a stop and a start that, together, were meant as a restart. */
+export function replaceStopWithRestart(fault: Fault): (Fix | undefined)[] {
+  const { step } = fault;
+  const [stop] = step.effects;
+  const starts = ({ effects }: typeof step): boolean =>
+    effects.some(({ lifeline, action }) => lifeline === "salt-minion" && action === "start");
+  if (!stop || step.isLoneJob) return [];
+  if (starts(step)) return replaceWithRestart(fault, "salt-minion", stop);
+  // States between a stop and its start count on the minion being down.
+  const [next] = step.later;
+  const isPair = next !== undefined && starts(next) && isGuarded(step.state) && !isTrue(step.state, "bg");
+  return isPair && !step.state.requisites.some(({ kind }) => kind === "watch")
+    ? replaceWithRestart(fault, "salt-minion", stop)
+    : [];
+}

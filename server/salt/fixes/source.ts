@@ -1,0 +1,164 @@
+import type { Node, Template } from "../../jinja/syntax/ast.ts";
+import { nodesAt } from "../../jinja/syntax/walk.ts";
+import type { Range } from "../../text/span.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { YamlNode } from "../../yaml/node.ts";
+import { parseYaml } from "../../yaml/parse.ts";
+import type { SlsDocument } from "../compile/model.ts";
+import { templateOf } from "../render/render.ts";
+import { rendererOf } from "../render/template.ts";
+
+/** Thrown where an edit can't be mapped back to the source safely. The finding then has no such fix. */
+export const NO_FIX = Symbol("no fix");
+
+export function need<T>(value: T): NonNullable<Exclude<T, false>> {
+  if (value === undefined || value === null || value === false) throw NO_FIX;
+  return value as NonNullable<Exclude<T, false>>;
+}
+
+const CONTAINERS = new Set([
+  "if",
+  "branch",
+  "for",
+  "macro",
+  "call-block",
+  "block",
+  "set-block",
+  "filter-block",
+  "with",
+]);
+/** Stand for a tag while the YAML around it is read. */
+const SILENT = "\uFDD1";
+const PRINTED = "\uFDD2";
+
+/** The text that the user typed for one rendering: the way back from YAML nodes to it. */
+export class Source {
+  readonly path: string;
+  readonly text: string;
+  readonly hasJinja: boolean;
+  private readonly template: Template;
+  /** The text with each tag blotted out, line breaks inside it too. */
+  private readonly masked: string;
+
+  constructor(
+    workspace: Workspace,
+    readonly document: SlsDocument,
+  ) {
+    this.path = document.path;
+    this.template = templateOf(workspace, this.path);
+    this.text = this.template.text;
+    this.hasJinja = rendererOf(this.text) === "jinja";
+    let masked = "";
+    for (const { kind, start, end } of this.hasJinja ? this.template.tags : []) {
+      masked += this.text.slice(masked.length, start) + (kind === "output" ? PRINTED : SILENT).repeat(end - start);
+    }
+    this.masked = masked + this.text.slice(masked.length);
+  }
+
+  /** Where a rendered range was typed. Each end must lie in plain text, or at the edge of a `{{ … }}`. */
+  rangeOf(range: Range): Range {
+    const start = this.offsetOf(range.start, "start");
+    const end = range.end === range.start ? start : this.offsetOf(range.end, "end");
+    need(start <= end);
+    return { start, end };
+  }
+
+  offsetOf(offset: number, side: "start" | "end"): number {
+    const segment = need(this.document.rendering.map.segmentAt(side === "start" ? offset : offset - 1));
+    need(segment.source.path === this.path);
+    if (segment.verbatim) return segment.source.start + offset - segment.start;
+    need(offset === segment[side]);
+    return segment.source[side];
+  }
+
+  /** A node as it was typed, if no `{% … %}` cuts through it. */
+  written(node: Range): string {
+    const { start, end } = this.rangeOf(node);
+    need(!this.masked.slice(start, end).includes(SILENT));
+    return this.text.slice(start, end);
+  }
+
+  /** A scalar's value with YAML's quoting taken off, and its `{{ … }}` kept. */
+  valueOf(node: YamlNode): string {
+    if (node.kind !== "scalar") throw NO_FIX;
+    const { start, end } = this.rangeOf(node);
+    const masked = this.masked.slice(start, end);
+    need(!masked.includes(SILENT));
+    if (!masked.includes(PRINTED)) return need(!/\{[{%#]/.test(node.text) && node.text);
+    const runs = [...masked.matchAll(/\uFDD2+/g)].map(({ 0: run, index }) =>
+      this.text.slice(start + index, start + index + run.length),
+    );
+    const { root } = parseYaml(`- ${masked}\n`, "salt");
+    const [scalar] = root?.kind === "list" ? root.items : [];
+    // Another style means that a tag wrote the quotes.
+    if (scalar?.kind !== "scalar" || scalar.style !== node.style) throw NO_FIX;
+    return scalar.text.replace(/\uFDD2+/g, () => runs.shift() ?? "");
+  }
+
+  /** The Jinja blocks and branches around an offset, outermost first. */
+  enclosing(offset: number): Node[] {
+    const isAround = ({ kind, start, end }: Node): boolean => CONTAINERS.has(kind) && start < offset && offset < end;
+    return this.hasJinja ? nodesAt(this.template.body, offset).filter(isAround) : [];
+  }
+
+  /** The text there may be rendered more than once, with other values. */
+  isRepeated(offset: number): boolean {
+    return this.enclosing(offset).some(({ kind }) => kind === "for" || kind === "macro");
+  }
+
+  /**
+   * The whole lines of a key or list item with all that is indented under it, in every branch, through the tags that
+   * close inside it. It ends before the last line break.
+   */
+  block(head: YamlNode, last: YamlNode): Range & { readonly indent: number } {
+    const at = this.offsetOf(head.start, "start");
+    const start = this.text.lastIndexOf("\n", at - 1) + 1;
+    const lead = need(/^( *)(- +)?(\{ *)?$/.exec(this.text.slice(start, at)));
+    const indent = lead[1]?.length ?? 0;
+    // A key's list may stand at the key's own column.
+    const belongs = (line: string): boolean =>
+      line.search(/[^ ]/) > indent || (!lead[2] && /^-( |$)/.test(line.slice(indent)));
+    const outer = this.enclosing(at);
+    let end = this.endOfLine(Math.max(at, this.document.rendering.map.locate(last).end - 1));
+    let scanned = end;
+    while (scanned < this.text.length) {
+      const lineEnd = this.endOfLine(scanned + 1);
+      const line = this.masked.slice(scanned + 1, lineEnd).replaceAll(SILENT, "");
+      if (line.trim() && belongs(line)) end = lineEnd;
+      else if (line.trim() && !line.trimStart().startsWith("#")) break;
+      scanned = lineEnd;
+    }
+    const inner = this.enclosing(end);
+    need(outer.every((node, index) => node === inner[index]));
+    const unclosed = inner[outer.length];
+    if (unclosed) end = this.endOfLine(unclosed.end - 1);
+    need(end <= scanned && this.enclosing(end).length === outer.length);
+    return { start, end, indent };
+  }
+
+  /** A block's lines, moved to another indentation. Lines that hold only tags stay as they are. */
+  lines({ start, end, indent }: Range & { readonly indent: number }, to: number): string[] {
+    return this.text
+      .slice(start, end)
+      .split("\n")
+      .map((line) => {
+        const own = line.search(/[^ ]/);
+        return own < indent ? line : " ".repeat(to) + line.slice(indent);
+      });
+  }
+
+  /** The tags to put around a copy of what lies at `offset`, so that it keeps the conditions that `anchor` lacks. */
+  conditions(offset: number, anchor: number): { open: string[]; close: string[] } {
+    const own = this.enclosing(offset).slice(this.enclosing(anchor).length);
+    need(own.every(({ kind }) => kind === "if" || kind === "branch"));
+    const ifs = own.flatMap((node) => (node.kind === "if" ? [node] : []));
+    const tags = ifs.flatMap(({ branches }) => branches.filter(({ start }) => start < offset).map(({ open }) => open));
+    const plain = (tag: Range): string => this.text.slice(tag.start, tag.end).replace(/-%\}$/, "%}");
+    return { open: tags.map(plain), close: ifs.map(() => "{%- endif %}") };
+  }
+
+  private endOfLine(offset: number): number {
+    const end = this.masked.indexOf("\n", offset);
+    return end < 0 ? this.text.length : end;
+  }
+}

@@ -1,0 +1,130 @@
+import { itemsOf } from "../../yaml/node.ts";
+import type { Argument, Declaration, Requisite } from "../compile/model.ts";
+import { watchesOf } from "../effects/arguments.ts";
+import type { Fault } from "../rules/step-rule.ts";
+import type { Patch } from "./patch.ts";
+import { scalarFor } from "./scalars.ts";
+import { need } from "./source.ts";
+import { derivedId, needsOwnSource, retarget } from "./states.ts";
+
+/** One of each thing that stems from the same place of a source, however many runs and renderings show it. */
+export function onePerPlace<T>(
+  things: readonly T[],
+  placeOf: (thing: T) => { declaration: Declaration; start: number },
+): T[] {
+  const keyOf = (thing: T): string => {
+    const { declaration, start } = placeOf(thing);
+    const { path, rendering } = declaration.document;
+    return `${path}:${rendering.map.locate({ start, end: start }).start}`;
+  };
+  return [...new Map(things.toReversed().map((thing) => [keyOf(thing), thing])).values()].reverse();
+}
+
+/**
+ * Leaves a service state to keep its service running, and adds a `cmd.wait` with `lines` that takes over all that it
+ * watched, wherever that was written. Unlike `onchanges`, a `cmd.wait` with no trigger in some run does nothing there.
+ */
+export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[]): void {
+  const { state } = fault.step;
+  needsOwnSource(fault);
+  const { declaration } = state;
+  const id = derivedId(patch, fault, "restart");
+  const own = fault.everywhere.filter((step) => step.state.namesIndex === state.namesIndex);
+  const watches = own.flatMap((step) => watchesOf(step.state));
+  need(watches.length > 0 && watches.every(({ reversed, module }) => !reversed || module !== "sls"));
+  const direct = onePerPlace(
+    watches.filter(({ reversed }) => !reversed).map(({ argument }) => argument),
+    startOfArgument,
+  );
+  const isOwn = (argument: Argument): boolean => own.some((step) => step.state.declaration === argument.declaration);
+  const guards = declaration.arguments.filter(({ name }) => name === "onlyif" || name === "unless");
+  const copies = [...guards, ...direct.filter(isOwn)].flatMap((argument) => patch.copyOf(argument));
+  const sharesState = itemsOf(state.arguments.get("names")?.value).length > 1;
+  if (sharesState) {
+    need(watches.every(({ reversed, argument }) => !reversed && isOwn(argument)));
+    splitOff(patch, fault);
+  }
+  patch.addState(declaration, { id: id.typed, fun: "cmd.wait", arguments: [...lines, ...copies] });
+  if (sharesState) return;
+  for (const argument of direct) {
+    keepAsRequire(patch, argument);
+    if (isOwn(argument)) continue;
+    need(own.every((step) => step.state.id === state.id));
+    patch.addState(argument.declaration, { id: scalarFor(id.rendered), fun: "cmd", arguments: patch.copyOf(argument) });
+  }
+  const reversed = onePerPlace(
+    watches.filter((each) => each.reversed),
+    startOfEntry,
+  );
+  need(reversed.length === 0 || own.every((step) => step.state.id === state.id));
+  for (const requisite of reversed) redirect(patch, requisite, id.rendered);
+}
+
+function startOfArgument({ declaration, key }: Argument): { declaration: Declaration; start: number } {
+  return { declaration, start: key.start };
+}
+
+function startOfEntry({ argument, entry }: Requisite): { declaration: Declaration; start: number } {
+  return { declaration: argument.declaration, start: entry.start };
+}
+
+/** A `watch` also orders, and that part of it stays with the service. */
+export function keepAsRequire(patch: Patch, argument: Argument): void {
+  const { declaration, name, key, value } = argument;
+  const source = patch.source(declaration.document);
+  const kind = name.replace("watch", "require");
+  const present = declaration.arguments.find((other) => other.name === kind);
+  const typed = source.rangeOf(declaration.idEntry.value);
+  const isElsewhere = new RegExp(`- +${kind}:`).test(source.text.slice(typed.start, typed.end));
+  if (name !== "listen" && !present && !isElsewhere) {
+    patch.replace(declaration.document, key, kind);
+    return;
+  }
+  patch.removeArgument(argument);
+  const { start, end } = source.rangeOf(value);
+  const isPlain =
+    !source.text.slice(source.rangeOf(key).start, end).includes("{%") &&
+    source.enclosing(start).length === source.enclosing(typed.start).length;
+  if (name === "listen" || !present || !isPlain) return;
+  const { text } = declaration.document.rendering;
+  const required = itemsOf(present.value).map((item) => text.slice(item.start, item.end));
+  const fresh = itemsOf(value).filter((item) => !required.includes(text.slice(item.start, item.end)));
+  if (fresh.length > 0)
+    patch.addItems(
+      present,
+      fresh.map((item) => source.written(item)),
+    );
+}
+
+/** Points a `watch_in` at the restart, and keeps its state ahead of the service. */
+function redirect(patch: Patch, requisite: Requisite, id: string): void {
+  const { argument, entry, kind } = requisite;
+  const { declaration } = argument;
+  const source = patch.source(declaration.document);
+  retarget(patch, requisite, "cmd", id);
+  const isConditional =
+    source.enclosing(source.rangeOf(entry).start).length >
+    source.enclosing(source.rangeOf(declaration.idEntry.key).start).length;
+  const list = declaration.moduleEntry?.value;
+  if (kind === "listen" || isConditional || (list?.kind === "list" && list.flow)) return;
+  const present = declaration.arguments.find(({ name }) => name === "require_in");
+  if (present) patch.addItems(present, [source.written(entry)]);
+  else patch.addArguments(declaration, ["- require_in:", `  - ${source.written(entry)}`]);
+}
+
+/** Takes the daemon out of a state's `names`, whose other services keep their watch, and gives it a state of its own. */
+function splitOff(patch: Patch, fault: Fault): void {
+  const { declaration, nameNode, arguments: given } = fault.step.state;
+  patch.removeItem(
+    declaration,
+    need(given.get("names")).value,
+    need(itemsOf(given.get("names")?.value).find((item) => item === nameNode)),
+  );
+  const kept = declaration.arguments.filter(({ name }) => ["enable", "require", "onlyif", "unless"].includes(name));
+  const name = `- name: ${patch.source(declaration.document).written(nameNode)}`;
+  patch.addState(declaration, {
+    id: derivedId(patch, fault, "salt").typed,
+    fun: "service.running",
+    arguments: [name, ...kept.flatMap((argument) => patch.copyOf(argument))],
+  });
+}

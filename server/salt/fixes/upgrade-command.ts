@@ -1,0 +1,111 @@
+import { readScript } from "../../commands/read.ts";
+import { itemsOf, textOf } from "../../yaml/node.ts";
+import { argumentOf, isGuarded, textArgument } from "../effects/arguments.ts";
+import type { StateEffect } from "../effects/effects.ts";
+import type { Fault } from "../rules/step-rule.ts";
+import type { Patch } from "./patch.ts";
+import { type Daemon, PACKAGE_MANAGERS } from "./remedies.ts";
+import { argumentFor } from "./scalars.ts";
+import { need } from "./source.ts";
+import { keepRequisites } from "./states.ts";
+import { inUnit, SALT_PACKAGE } from "./unit.ts";
+
+const HOSTS_BY_PROGRAM: Readonly<Record<string, string>> = {
+  apt: "Debian",
+  "apt-get": "Debian",
+  yum: "RedHat",
+  dnf: "RedHat",
+  zypper: "Suse",
+};
+
+/** Runs a state's own command in a unit. Packages that aren't Salt's are still installed in the run. */
+export function wrapInUnit(patch: Patch, fault: Fault, effect: StateEffect, daemon: Daemon): void {
+  const { state } = fault.step;
+  const { declaration } = state;
+  const command = need(effect.command);
+  need(
+    !state.fun.endsWith("script") &&
+      state.namesIndex === 0 &&
+      !state.arguments.has("runas") &&
+      !state.arguments.has("stdin"),
+  );
+  need(!command.script || !state.name.includes("salt://"));
+  const foreground = (text: string): string => text.trimEnd().replace(/\s*(?<![&>\\])&\s*(disown.*)?$/, "");
+  // A unit ends with its main process, so nothing may be left in the background.
+  need(
+    effect.attachment === "inline" ||
+      readScript(foreground(state.name)).commands.every(({ timing }) => timing.attachment === "inline"),
+  );
+  const typed = foreground(patch.source(state.nameDocument).valueOf(state.nameNode));
+  const names = (effect.packages ?? []).map(({ name }) => name);
+  const others = names.filter((name) => !SALT_PACKAGE.test(name) && effect.name !== name);
+  const isSplit = others.length > 0 && effect.attachment === "inline";
+  need(!isSplit || (!typed.includes("\n") && fault.step.effects.every((each) => each.command === command)));
+  const detached = isSplit ? without(typed, others) : typed;
+  const due = isGuarded(state) || isSplit ? undefined : dueTest(effect);
+  const lines = inUnit(daemon, detached.split("\n"), {
+    flags: inheritedSettings(fault),
+    shell: textArgument(state, "shell"),
+    // With no guard the unit runs every time, and must not restart a daemon that it left alone.
+    verb: due || isGuarded(state) ? "restart" : "start",
+  });
+  const inline = isSplit
+    ? [
+        `${without(
+          typed,
+          names.filter((name) => !others.includes(name)),
+        )} &&`,
+      ]
+    : [];
+  const name = argumentFor("name", [...inline, ...lines].join("\n"));
+  const present = declaration.arguments.find((argument) => argument.name === "name");
+  if (present) patch.replaceArgument(present, name);
+  else patch.addArguments(declaration, name);
+  for (const argument of declaration.arguments) if (argument.name === "bg") patch.removeArgument(argument);
+  if (due) patch.addArguments(declaration, argumentFor("onlyif", due(typed)));
+  if (!isSplit) patch.setArgument(declaration, "order", "last");
+  keepRequisites(patch, fault);
+}
+
+/** Drops packages from a command line, with their versions. */
+function without(typed: string, names: readonly string[]): string {
+  return names.reduce((text, name) => {
+    const word = new RegExp(
+      ` +['"]?${name.replace(/\W/g, "\\$&")}(?:[=-](?:\\{\\{.*?\\}\\}|\\d)[^\\s;&|'"]*)?['"]?(?=[\\s;&|]|$)`,
+      "g",
+    );
+    need(text.match(word)?.length === 1);
+    return text.replace(word, "");
+  }, typed);
+}
+
+/** A test for whether the command has anything to do, where its packages are spelt out. */
+function dueTest({ command, packages = [] }: StateEffect): ((typed: string) => string) | undefined {
+  const manager = PACKAGE_MANAGERS.find(({ host }) => host === HOSTS_BY_PROGRAM[command?.program ?? ""]);
+  if (
+    !manager ||
+    packages.length === 0 ||
+    command?.script ||
+    command?.words.some((word) => /\.(deb|rpm)$|reinstall/.test(word))
+  )
+    return undefined;
+  const specs = packages.map(({ name, version }) => (version ? manager.pin(name, version) : name));
+  const test = manager.isDue(
+    "",
+    specs,
+    packages.every(({ version }) => version),
+  );
+  return (typed) => need(specs.every((spec) => typed.includes(spec) && /^[\w.+:=~-]+$/.test(spec)) && test);
+}
+
+/** A unit starts in `/` with an empty environment. */
+function inheritedSettings({ step: { state } }: Fault): string[] {
+  const maps = itemsOf(argumentOf(state, "env"));
+  const names = maps.flatMap((map) =>
+    need(map.kind === "map" && map.entries).map(({ key }) => need(/^\w+$/.exec(textOf(key) ?? ""))[0]),
+  );
+  return [
+    ...(state.arguments.has("cwd") ? ['-p WorkingDirectory="$PWD"'] : []),
+    ...names.map((name) => `--setenv=${name}="$${name}"`),
+  ];
+}

@@ -1,0 +1,60 @@
+import type { Fix } from "../../model/finding.ts";
+import { upgradesIn } from "../effects/upgrades.ts";
+import type { Fault } from "../rules/step-rule.ts";
+import { absorbRestarts } from "./absorb.ts";
+import { attempt, type Patch } from "./patch.ts";
+import { DAEMON_NAMES, type Daemon, PACKAGE_MANAGERS, type PackageManager, upgradeUnit } from "./remedies.ts";
+import { folded } from "./scalars.ts";
+import { need } from "./source.ts";
+import { derivedId, hostsToServe, needsOwnSource } from "./states.ts";
+import { wrapInUnit } from "./upgrade-command.ts";
+import { splitUpgrade } from "./upgrade-package.ts";
+
+/** Hands an upgrade to a systemd unit that waits for the job to end. */
+export function detachUpgrade(fault: Fault, daemon: Daemon): (Fix | undefined)[] {
+  const { step } = fault;
+  const effect = step.effects.find(
+    ({ lifeline, action, attachment }) => lifeline === daemon && action === "upgrade" && attachment !== "scheduled",
+  );
+  const hosts = hostsToServe(fault);
+  const managers = PACKAGE_MANAGERS.filter(({ host }) => hosts.includes(host));
+  // Where one state upgrades both, the minion's fix takes the master along.
+  const isTakenAlong = daemon === "salt-master" && upgradesIn(step).length > 0;
+  if (!effect || step.isLoneJob || managers.length === 0 || isTakenAlong) return [];
+  const fix = (label: string, write: (patch: Patch) => void): Fix | undefined =>
+    attempt(
+      step.workspace,
+      `Upgrade the ${DAEMON_NAMES[daemon]} under systemd, once the job has ended${label}`,
+      (patch) => {
+        needsOwnSource(fault);
+        write(patch);
+        reportFailure(patch, fault, daemon);
+        absorbRestarts(patch, fault, daemon);
+      },
+    );
+  if (step.state.module === "cmd") return [fix("", (patch) => wrapInUnit(patch, fault, effect, daemon))];
+  const through = (chosen: readonly PackageManager[]): Fix | undefined =>
+    fix(` (${chosen.map(({ label }) => label).join(", ")})`, (patch) => {
+      need(!effect.format && !effect.command && (chosen.length === 1 || patch.source(step.document).hasJinja));
+      splitUpgrade(patch, fault, daemon, chosen);
+    });
+  return [through(managers), ...(managers.length > 1 ? managers.map((manager) => through([manager])) : [])];
+}
+
+/** The unit ends after the job, so only the next run can tell how it went. */
+function reportFailure(patch: Patch, fault: Fault, daemon: Daemon): void {
+  const unit = upgradeUnit(daemon);
+  patch.addState(
+    fault.step.state.declaration,
+    {
+      id: derivedId(patch, fault, "last-attempt").typed,
+      fun: "cmd.run",
+      comment: "Fails once, with the log, after a detached upgrade that failed.",
+      arguments: [
+        ...folded("name", [`journalctl -u ${unit} -n 30 --no-pager;`, `systemctl reset-failed ${unit}; false`]),
+        `- onlyif: systemctl -q is-failed ${unit}`,
+      ],
+    },
+    "before",
+  );
+}

@@ -1,0 +1,48 @@
+import type { Finding } from "../model/finding.ts";
+import type { FrontEnd } from "../model/front-end.ts";
+import { applyRules, findingOf } from "../model/rule.ts";
+import type { Span } from "../text/span.ts";
+import { query, type Workspace } from "../workspace/workspace.ts";
+import { templateOf } from "./render/render.ts";
+import { rendererOf } from "./render/template.ts";
+import { installerNotDetached, unscheduledDefinitions } from "./rules/life/installer-not-detached.ts";
+import { retiredInstallers, retiredSource } from "./rules/recipes/retired-source.ts";
+import { versionAsNumber } from "./rules/recipes/version-as-number.ts";
+import { versionAsText } from "./rules/recipes/version-as-text.ts";
+import { checkRuns, runRules } from "./rules/run-rules.ts";
+import { checkStructure, structureRules, syntaxRule } from "./rules/structure/index.ts";
+import { documentsOf } from "./tree/documents.ts";
+
+function check(workspace: Workspace, path: string): Finding[] {
+  const documents = documentsOf(workspace, path);
+  if (documents.length === 0) return [];
+  const usesJinja = rendererOf(workspace.file(path)?.text ?? "") === "jinja";
+  return [
+    ...checkStructure(workspace, path),
+    ...checkRuns(workspace, path),
+    ...(usesJinja ? applyRules([versionAsText], templateOf(workspace, path)) : []),
+    ...documents.flatMap((document) => [
+      ...applyRules([versionAsNumber], { workspace, document }),
+      ...[...unscheduledDefinitions(workspace, document)].map((problem) => findingOf(installerNotDetached, problem)),
+      ...[...retiredInstallers(document)].map((problem) => findingOf(retiredSource, problem)),
+    ]),
+  ];
+}
+
+/** Each top-level key with all under it, in any rendering, and each block under `extend`. */
+const scopes = query((workspace, path): readonly Span[] =>
+  documentsOf(workspace, path).flatMap(({ data, extensions, rendering }) => {
+    const entries = [...(data?.kind === "map" ? data.entries : []), ...extensions.map(({ idEntry }) => idEntry)];
+    return entries.map(({ key, value }) =>
+      rendering.map.locate({ start: key.start, end: Math.max(key.end, value.end) }),
+    );
+  }),
+);
+
+export const salt: FrontEnd = {
+  rules: [...runRules, versionAsText, versionAsNumber, ...structureRules],
+  syntaxRule,
+  claims: (path) => (path.endsWith(".sls") ? "sure" : undefined),
+  check,
+  scopes,
+};

@@ -1,0 +1,52 @@
+import { atLeast, type Finding } from "../../model/finding.ts";
+import { findingOf } from "../../model/rule.ts";
+import { append } from "../compile/collections.ts";
+import { placeOfState, type Step } from "../effects/step.ts";
+import { HOSTS, type Host } from "../render/rendering.ts";
+import type { StepRule } from "./step-rule.ts";
+
+const HOST_NAMES: Readonly<Record<string, string>> = { RedHat: "Red Hat", Suse: "SUSE", MacOS: "macOS" };
+
+/** The steps that stem from one piece of source: a state in each of its runs, renderings and loop turns. */
+export function bySource(steps: readonly Step[], keyOf: (step: Step) => number): Step[][] {
+  const groups = new Map<number, Step[]>();
+  for (const step of steps) append(groups, keyOf(step), step);
+  return [...groups.values()];
+}
+
+export function sourceKey({ state }: Step): number {
+  return placeOfState(state).start;
+}
+
+/** One finding for all runs in which a rule holds: the most severe, with the hosts that it holds on. */
+export function judgeSteps(rule: StepRule, steps: readonly Step[], everywhere: readonly Step[]): Finding | undefined {
+  const faulty = steps.flatMap((step) => {
+    const verdict = rule.judge(step, everywhere);
+    return verdict ? [{ step, verdict, severity: verdict.severity ?? rule.severity }] : [];
+  });
+  const worst = faulty.find(({ severity }) => faulty.every((other) => atLeast(severity, other.severity)));
+  if (!worst) return undefined;
+  const { step, verdict } = worst;
+  const hosts = [...new Set(faulty.flatMap((each) => each.step.run.hosts))];
+  const severeHosts = faulty.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
+  return findingOf(rule, {
+    ...verdict,
+    at: verdict.at ?? step.place,
+    message: (step.workspace.options.grains ? "" : whichHosts(severeHosts)) + verdict.message,
+    fixes: rule.fixes?.({ step, everywhere, hosts }).filter((fix) => fix !== undefined),
+  });
+}
+
+/** The start of a message that holds only for some hosts. */
+function whichHosts(hosts: readonly Host[]): string {
+  const names = (list: readonly Host[]): string =>
+    list
+      .map((host) => HOST_NAMES[host] ?? host)
+      .join(", ")
+      .replace(/, (?=[^,]*$)/, " and ");
+  const others = HOSTS.filter((host) => !hosts.includes(host));
+  if (others.length === 0) return "";
+  return others.length < 3
+    ? `Except on ${names(others)}, `
+    : `On ${names(HOSTS.filter((host) => hosts.includes(host)))}, `;
+}

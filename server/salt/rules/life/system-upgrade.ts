@@ -1,0 +1,66 @@
+import { query, type Workspace } from "../../../workspace/workspace.ts";
+import { textsArgument } from "../../effects/arguments.ts";
+import { type Step, Survey } from "../../effects/step.ts";
+import { holdSalt } from "../../fixes/hold.ts";
+import { slsFilesOf } from "../../tree/layout.ts";
+import { runsOf } from "../../tree/runs.ts";
+import { quoted, relatedScript, type StepRule } from "../step-rule.ts";
+
+const PATCH = `
+      patch-everything:
+        pkg.uptodate:
+          - refresh: True`;
+
+export const systemUpgrade: StepRule = {
+  id: "salt/system-upgrade",
+  severity: "info",
+  summary: "All packages are upgraded, and nothing holds Salt's.",
+  explanation: `
+    Whenever the repository has a new Salt release, \`pkg.uptodate\`, \`pkg.upgrade\` or a full upgrade command upgrades
+    the minion in the middle of its own job, with all the harm of \`salt/upgrade-in-run\`. The rule is quiet if any state
+    of the tree holds, locks, pins or excludes Salt's packages, and for an upgrade under another parent.
+
+    The fix holds the minion's package first. With dnf and yum, that needs the versionlock plugin. \`belay upgrade\` lifts
+    the hold for an upgrade and puts it back.`,
+  fixable: true,
+  bad: { "patch.sls": PATCH },
+  good: {
+    "patch.sls": `
+      hold-salt:
+        pkg.held:
+          - name: salt-minion
+${PATCH}`,
+  },
+
+  judge(step) {
+    const upgrade = step.effects.find(
+      ({ lifeline, action, attachment }) => lifeline === "host" && action === "upgrade" && attachment !== "scheduled",
+    );
+    if (!upgrade || step.isOnWindows || isHeldInTree(step.workspace, step.document.path)) return undefined;
+    return {
+      message: `${quoted(step)} upgrades every package, and so the minion too, in the middle of its own job, whenever Salt has a new release. Hold Salt's packages, and upgrade them on their own.`,
+      related: relatedScript(upgrade),
+    };
+  },
+
+  fixes: (fault) => [holdSalt(fault)],
+};
+
+function isHeldInTree(workspace: Workspace, path: string): boolean {
+  return slsFilesOf(workspace, path).some((file) => holdsSalt(workspace, file));
+}
+
+const holdsSalt = query((workspace, path): boolean => {
+  if (!/hold|held|lock|preferences|exclude/.test(workspace.file(path)?.text ?? "")) return false;
+  const survey = new Survey(workspace);
+  return runsOf(workspace, path).some((run) => run.states.some((state) => holds(survey.step(state, run))));
+});
+
+function holds({ effects, state, files }: Step): boolean {
+  if (effects.some(({ lifeline, action }) => lifeline === "salt-minion" && action === "hold")) return true;
+  const isPolicy = files.written.some((path) =>
+    /^\/etc\/(apt\/preferences|zypp\/locks|(yum|dnf).*(versionlock\.list|\.conf)$)/.test(path),
+  );
+  const texts = ["contents", "source", "text", "repl", "content"].flatMap((name) => textsArgument(state, name));
+  return isPolicy && [state.name, ...texts].some((text) => /salt(?!:\/\/)/.test(text));
+}

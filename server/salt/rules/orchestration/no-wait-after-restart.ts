@@ -1,0 +1,47 @@
+import type { Step } from "../../effects/step.ts";
+import { insertPoll } from "../../fixes/polls.ts";
+import { quoted, relatedSteps, type StepRule } from "../step-rule.ts";
+import { isStep, lastDisruption, shareMinions, waits } from "./applied.ts";
+import { POLL, RECONFIGURE, restartExample } from "./examples.ts";
+
+const DEPLOY = `
+      refresh-pillar:
+        salt.function:
+          - name: saltutil.refresh_pillar
+          - tgt: web1`;
+
+export const noWaitAfterRestart: StepRule = {
+  id: "salt/no-wait-after-restart",
+  severity: "warning",
+  summary: "A step targets minions straight after a step that restarts them.",
+  explanation: `
+    The first step ends when its job returns, which is before the minion is back. A job that is sent to a minion while
+    it is down is never run, and one that it has just begun is cut off. Belay follows \`salt.state\` into the SLS that it
+    applies to learn whether a step restarts, upgrades or reboots.
+
+    The fix adds a pause, so that the old daemon can't answer, and then a bounded poll.`,
+  fixable: true,
+  bad: restartExample(RECONFIGURE + DEPLOY),
+  good: restartExample(RECONFIGURE + POLL + DEPLOY),
+
+  judge(step) {
+    const cause = unawaitedRestart(step);
+    if (!cause) return undefined;
+    return {
+      message: `${quoted(step)} targets minions that ${quoted(cause)} has just taken down, so its job can be lost or cut off. Poll until they answer again first.`,
+      related: relatedSteps([cause], "takes them down"),
+    };
+  },
+
+  fixes: (fault) => [insertPoll(fault, unawaitedRestart(fault.step))],
+};
+
+function unawaitedRestart(step: Step): Step | undefined {
+  if (!isStep(step, "state", "function") || waits(step)) return undefined;
+  const last = lastDisruption(step, (other) => shareMinions(step, other));
+  // Only the first step to run into the restart is at fault.
+  const isCovered = last?.between.some(
+    (other) => waits(other) || other.state.name === "test.sleep" || shareMinions(other, last.cause),
+  );
+  return isCovered ? undefined : last?.cause;
+}

@@ -1,0 +1,48 @@
+import type { Step } from "../../effects/step.ts";
+import { pollForVersion } from "../../fixes/polls.ts";
+import { quoted, type StepRule } from "../step-rule.ts";
+import { isStep, neighboursOf, stepsAppliedBy, upgradesMinions } from "./applied.ts";
+import { upgradeExample, upgradeStep, versionPoll } from "./examples.ts";
+
+const READS_VERSION = /saltversion|test\.version|--version|pkg\.version|manage\.versions/;
+
+export const upgradeNotVerified: StepRule = {
+  id: "salt/upgrade-not-verified",
+  severity: "warning",
+  summary: "Minions are upgraded, and nothing afterwards checks their version.",
+  explanation: `
+    A detached upgrade has only been handed over when its step succeeds. If it then fails, the old minion goes on
+    answering pings and the orchestration reports success. A start event proves no more than a ping does.
+
+    A check compares \`saltversion\`, \`test.version\` or \`--version\` with the target. Where the upgrade spells out its
+    version, the fix adds a bounded poll for it. \`belay upgrade --orchestration\` makes this check by itself.`,
+  fixable: true,
+  bad: upgradeExample(upgradeStep("web*")),
+  good: upgradeExample(upgradeStep("web*") + versionPoll("web*")),
+
+  judge(step) {
+    if (!upgradesMinions(step) || neighboursOf(step).after.some(checksVersion)) return undefined;
+    return {
+      message: `${quoted(step)} upgrades minions, and no later step checks their version, so a failed upgrade passes for a good one. Poll until they report the new version.`,
+    };
+  },
+
+  fixes: (fault) => [pollForVersion(fault)],
+};
+
+function checksVersion(step: Step): boolean {
+  const { state, document, workspace } = step;
+  const { start, end } = state.declaration.idEntry.value;
+  const text = document.rendering.text.slice(start, end);
+  if (isStep(step, "state")) {
+    const paths = new Set(upgradesMinions(step) ? [] : stepsAppliedBy(step).map((applied) => applied.document.path));
+    return /saltversion/.test(text) || [...paths].some((path) => READS_VERSION.test(workspace.file(path)?.text ?? ""));
+  }
+  // These only print it.
+  const onlyReads =
+    step.isLoneJob && /^(test\.version|grains\.(get|item)|pkg\.version|manage\.versions)$/.test(state.name);
+  const onlyPrints =
+    step.commands.length > 0 &&
+    step.commands.every(({ words, program }) => words.includes("--version") || program.includes("."));
+  return READS_VERSION.test(text) && !onlyReads && !(step.isLoneJob && state.name.startsWith("cmd.") && onlyPrints);
+}

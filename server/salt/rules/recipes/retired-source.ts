@@ -1,0 +1,119 @@
+import { urlsFetched } from "../../../commands/files.ts";
+import type { Command } from "../../../commands/read.ts";
+import type { Problem } from "../../../model/finding.ts";
+import { textOf, valueAt, type YamlNode } from "../../../yaml/node.ts";
+import type { SlsDocument, State } from "../../compile/model.ts";
+import { isFalse, isTrue, textsArgument } from "../../effects/arguments.ts";
+import { callsOf } from "../../effects/calls.ts";
+import { sourceText } from "../../effects/deliveries.ts";
+import { placeOfNode, type Step } from "../../effects/step.ts";
+import { quoted, type StepRule } from "../step-rule.ts";
+import { winrepoReleases } from "../winrepo.ts";
+
+const CLOSED_HOST =
+  /(?<![\w.-])(?:(?:archive\.)?repo|(?:win)?bootstrap)\.salt(?:project\.io|stack\.(?:com|org))(?![\w-]|\.\w)/i;
+const REPOSITORY_FILE = /\.(repo|list|sources)$/;
+const ADVICE = "Take the address from Salt's current install guide; the paths have changed too.";
+
+/** The arguments through which each module downloads, or writes a repository. */
+const DOWNLOADS: Readonly<Record<string, readonly string[]>> = {
+  file: ["source", "source_hash"],
+  archive: ["source", "source_hash"],
+  cmd: ["source"],
+  pkg: ["sources"],
+  pkgrepo: ["baseurl", "mirrorlist", "gpgkey", "key_url"],
+};
+
+const example = (url: string): Record<string, string> => ({
+  "repo.sls": `
+      salt-repo:
+        pkgrepo.managed:
+          - name: deb ${url} stable main
+          - file: /etc/apt/sources.list.d/salt.list`,
+});
+
+export const retiredSource: StepRule = {
+  id: "salt/retired-source",
+  severity: "error",
+  summary: "A download or repository is on one of Salt's closed hosts.",
+  explanation: `
+    \`repo.saltproject.io\`, \`bootstrap.saltproject.io\` and their \`saltstack.com\` forerunners closed in the autumn of
+    2024. Downloads from them fail, and a repository left pointing there can break every dnf or apt run on the host.
+    Nothing older than 3006 is hosted anywhere now. \`saltutil.update\` fetched esky builds, which no longer exist.
+
+    The rule is quiet for a state that removes or disables such a repository.`,
+  basis: "This rests on the Salt Project's announcement of the closure, and on reports from the field.",
+  fixable: false,
+  bad: example("https://repo.saltproject.io/salt/py3/debian/12/amd64/latest"),
+  good: example("https://mirror.example.com/salt"),
+
+  judge(step) {
+    if (callsOf(step.state).some(({ fun }) => fun === "saltutil.update")) {
+      return {
+        message: `${quoted(step)} calls saltutil.update, which needs esky builds that Salt no longer makes. Upgrade the package instead.`,
+      };
+    }
+    const written = addressesOf(step.state).find(({ text }) => CLOSED_HOST.test(text));
+    const host = CLOSED_HOST.exec(
+      [written?.text ?? "", repositoryText(step), ...step.commands.flatMap(addressesIn)].join("\n"),
+    )?.[0];
+    if (!host) return undefined;
+    return {
+      at: written?.document === step.document ? placeOfNode(step.document, written.node) : undefined,
+      message: `${quoted(step)} needs ${host}, which closed in 2024, so the download fails. ${ADVICE}`,
+    };
+  },
+};
+
+export function* retiredInstallers(document: SlsDocument): Iterable<Problem> {
+  for (const { release } of winrepoReleases(document)) {
+    const installer = valueAt(release.value, "installer");
+    const host = CLOSED_HOST.exec(textOf(installer) ?? "")?.[0];
+    if (installer && host)
+      yield {
+        at: placeOfNode(document, installer),
+        message: `This installer is on ${host}, which closed in 2024. ${ADVICE}`,
+      };
+  }
+}
+
+function addressesOf(state: State): { text: string; node: YamlNode; document: SlsDocument }[] {
+  const isRepository = state.module === "pkgrepo";
+  if (isRepository && (state.fun !== "managed" || isTrue(state, "disabled") || isFalse(state, "enabled"))) return [];
+  const names = Object.hasOwn(DOWNLOADS, state.module) ? (DOWNLOADS[state.module] ?? []) : [];
+  const found = names.flatMap((name) => {
+    const argument = state.arguments.get(name);
+    if (!argument) return [];
+    const { document } = argument.declaration;
+    return [
+      {
+        text: document.rendering.text.slice(argument.value.start, argument.value.end).replace(/^\s*#.*/gm, ""),
+        node: argument.value,
+        document,
+      },
+    ];
+  });
+  return isRepository ? [{ text: state.name, node: state.nameNode, document: state.nameDocument }, ...found] : found;
+}
+
+/** The live lines of a repository file that the state writes. */
+function repositoryText({ workspace, state }: Step): string {
+  if (state.module !== "file" || !REPOSITORY_FILE.test(state.name)) return "";
+  const delivered = sourceText(workspace, state, textsArgument(state, "source"))?.text ?? "";
+  return [...textsArgument(state, "contents"), ...textsArgument(state, "text"), delivered]
+    .join("\n")
+    .replace(/^\s*#.*/gm, "");
+}
+
+function addressesIn(command: Command): string[] {
+  const writesRepository = [...command.redirects, ...(command.program === "tee" ? command.words : [])].some((path) =>
+    REPOSITORY_FILE.test(path),
+  );
+  const isEdit = command.program === "sed" || command.program === "grep";
+  const isRun = command.words[0]?.includes("://") ? command.words.slice(0, 1) : [];
+  return [
+    ...urlsFetched(command),
+    ...isRun,
+    ...(writesRepository && !isEdit ? [...command.words, command.input ?? ""] : []),
+  ];
+}

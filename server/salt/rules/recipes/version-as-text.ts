@@ -1,0 +1,91 @@
+import type { Compare, Expression, Template } from "../../../jinja/syntax/ast.ts";
+import { walk } from "../../../jinja/syntax/walk.ts";
+import type { Fix } from "../../../model/finding.ts";
+import type { Rule } from "../../../model/rule.ts";
+
+const example = (test: string): Record<string, string> => ({
+  "compat.sls": `
+      {% if ${test} %}
+      /etc/salt/minion.d/old-release.conf:
+        file.absent: []
+      {% endif %}`,
+});
+
+export const versionAsText: Rule<Template> = {
+  id: "salt/version-as-text",
+  severity: "warning",
+  summary: "`saltversion` is compared as text.",
+  explanation: `
+    Jinja compares text letter by letter, so "3006.9" comes after "3006.25", and the branch is taken on the wrong hosts:
+    an upgrade is skipped where it is due. Tests for equality are sound, and quiet.
+
+    The fix compares \`saltversioninfo\` with a list of numbers, or calls \`pkg.version_cmp\` where the other side is no
+    literal.`,
+  fixable: true,
+  bad: example("grains['saltversion'] >= '3006.9'"),
+  good: example("grains['saltversioninfo'] >= [3006, 9]"),
+
+  *check(template) {
+    if (!/saltversion(?!info)|test\.version/.test(template.text)) return;
+    const aliases = new Set<string>();
+    const comparisons: Compare[] = [];
+    walk(template.body, (node) => {
+      if (node.kind === "compare") comparisons.push(node);
+      if (node.kind !== "set" || node.target.kind !== "name") return;
+      if (isSaltVersion(node.value, aliases)) aliases.add(node.target.name);
+    });
+    for (const comparison of comparisons) {
+      const { operators, operands } = comparison;
+      const isVersion = (index: number): boolean =>
+        operands[index] !== undefined && isSaltVersion(operands[index], aliases);
+      if (!operators.some((operator, index) => /^[<>]/.test(operator) && (isVersion(index) || isVersion(index + 1))))
+        continue;
+      yield {
+        at: { path: template.path, start: comparison.start, end: comparison.end },
+        message:
+          'This compares saltversion as text, where "3006.9" is greater than "3006.25". Compare saltversioninfo with a list of numbers, or use pkg.version_cmp.',
+        fixes: operators.length === 1 ? [compareNumbers(template, comparison, isVersion(0) ? 0 : 1)] : [],
+      };
+    }
+  },
+};
+
+function isSaltVersion(node: Expression, aliases: ReadonlySet<string>): boolean {
+  switch (node.kind) {
+    case "name":
+      return aliases.has(node.name);
+    case "filter":
+      return ["string", "default", "trim"].includes(node.name) && isSaltVersion(node.subject, aliases);
+    case "call": {
+      const [key] = node.args;
+      const callee = dotted(node.callee);
+      const readsGrain =
+        /^(salt\.)?(grains|config)\.get$/.test(callee) && key?.kind === "literal" && key.value === "saltversion";
+      return readsGrain || callee === "salt.test.version";
+    }
+    default:
+      return dotted(node) === "grains.saltversion";
+  }
+}
+
+/** `a.b`, however it is spelt. */
+function dotted(node: Expression): string {
+  if (node.kind === "name") return node.name;
+  if (node.kind === "attribute") return `${dotted(node.object)}.${node.name}`;
+  return node.kind === "item" && node.key.kind === "literal" ? `${dotted(node.object)}.${node.key.value}` : "?";
+}
+
+function compareNumbers({ path, text }: Template, comparison: Compare, versionSide: number): Fix {
+  const [operator] = comparison.operators;
+  const other = comparison.operands[1 - versionSide];
+  const literal = other?.kind === "literal" ? text.slice(other.start, other.end).replace(/["']/g, "") : "";
+  const sides = comparison.operands.map(({ start, end }) => text.slice(start, end));
+  const numbers = ["grains['saltversioninfo']", `[${literal.split(".").map(Number).join(", ")}]`];
+  const replacement = /^\d+(\.\d+)*$/.test(literal)
+    ? (versionSide === 0 ? numbers : numbers.toReversed()).join(` ${operator} `)
+    : `salt['pkg.version_cmp'](${sides.join(", ")}) ${operator} 0`;
+  return {
+    title: "Compare the versions as numbers",
+    edits: [{ at: { path, start: comparison.start, end: comparison.end }, text: replacement }],
+  };
+}

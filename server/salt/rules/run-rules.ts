@@ -1,0 +1,138 @@
+import { lifelineOfService } from "../../commands/names.ts";
+import type { Finding } from "../../model/finding.ts";
+import type { RuleInfo } from "../../model/rule.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Run } from "../compile/model.ts";
+import { makesCalls } from "../effects/calls.ts";
+import { type Step, Survey } from "../effects/step.ts";
+import { documentsOf } from "../tree/documents.ts";
+import { runsOf, runsReaching } from "../tree/runs.ts";
+import { bySource, judgeSteps, sourceKey } from "./judge-steps.ts";
+import { detachInsideUnit } from "./life/detach-inside-unit.ts";
+import { installerNotDetached } from "./life/installer-not-detached.ts";
+import { masterRestartInRun } from "./life/master-restart-in-run.ts";
+import { orderLastOverridden } from "./life/order-last-overridden.ts";
+import { rebootInRun } from "./life/reboot-in-run.ts";
+import { restartInRun } from "./life/restart-in-run.ts";
+import { restartNotDetached } from "./life/restart-not-detached.ts";
+import { restartNotLast } from "./life/restart-not-last.ts";
+import { stopInRun } from "./life/stop-in-run.ts";
+import { systemUpgrade } from "./life/system-upgrade.ts";
+import { unguardedRestart } from "./life/unguarded-restart.ts";
+import { upgradeInRun } from "./life/upgrade-in-run.ts";
+import { minionsBeforeMaster } from "./orchestration/minions-before-master.ts";
+import { noWaitAfterRestart } from "./orchestration/no-wait-after-restart.ts";
+import { silentMinionsPass } from "./orchestration/silent-minions-pass.ts";
+import { unbatchedUpgrade } from "./orchestration/unbatched-upgrade.ts";
+import { upgradeNotVerified } from "./orchestration/upgrade-not-verified.ts";
+import { waitCanMissEvent } from "./orchestration/wait-can-miss-event.ts";
+import { waitWithoutTimeout } from "./orchestration/wait-without-timeout.ts";
+import { atUnavailable } from "./recipes/at-unavailable.ts";
+import { blockedVersion } from "./recipes/blocked-version.ts";
+import { identityLost } from "./recipes/identity-lost.ts";
+import { minionIdChange } from "./recipes/minion-id-change.ts";
+import { restartGuardLeft } from "./recipes/restart-guard-left.ts";
+import { retiredSource } from "./recipes/retired-source.ts";
+import { taskWithoutAccount } from "./recipes/task-without-account.ts";
+import { unpinnedCommon } from "./recipes/unpinned-common.ts";
+import { unverifiedInstaller } from "./recipes/unverified-installer.ts";
+import type { StepRule } from "./step-rule.ts";
+
+/** One cause gives one finding: a state gets the first of these that fits, and its fix cures the others too. */
+const CUT_OFFS = [
+  stopInRun,
+  upgradeInRun,
+  installerNotDetached,
+  restartInRun,
+  restartNotDetached,
+  detachInsideUnit,
+  restartNotLast,
+  orderLastOverridden,
+];
+/** These, like the cut-offs, need the minion daemon to be the run's parent. */
+const INSIDE_AGENT = [unguardedRestart, rebootInRun, masterRestartInRun, systemUpgrade, identityLost, minionIdChange];
+const RECIPES = [unpinnedCommon, blockedVersion, restartGuardLeft, taskWithoutAccount, atUnavailable];
+/** These need no other state, so they are judged without looking for the runs that reach a file. */
+const DOWNLOADS = [retiredSource, unverifiedInstaller];
+const ORCHESTRATION = [
+  waitWithoutTimeout,
+  waitCanMissEvent,
+  noWaitAfterRestart,
+  upgradeNotVerified,
+  silentMinionsPass,
+  minionsBeforeMaster,
+  unbatchedUpgrade,
+];
+
+export const runRules: readonly RuleInfo[] = [...CUT_OFFS, ...INSIDE_AGENT, ...RECIPES, ...DOWNLOADS, ...ORCHESTRATION];
+
+/** Judges the states of a file by what they do, in every run that reaches it. */
+export function checkRuns(workspace: Workspace, path: string): Finding[] {
+  const documents = documentsOf(workspace, path);
+  if (!documents.some(({ role }) => role === "state" || role === "orchestration")) return [];
+  const survey = new Survey(workspace);
+  const stepsIn = (runs: readonly Run[]): Step[] =>
+    runs.flatMap((run) =>
+      run.states.flatMap((state) => (state.declaration.document.path === path ? survey.step(state, run) : [])),
+    );
+  const alone = stepsIn(runsOf(workspace, path));
+  const findings = judgeAll(alone, (steps, everywhere) => applyEach(DOWNLOADS, steps, everywhere));
+  const isOrchestration = documents[0]?.role === "orchestration";
+  if (!isOrchestration && !alone.some(mayMatter)) return findings;
+  const steps = stepsIn(runsReaching(workspace, path));
+  const judged = judgeAll(steps, (group, everywhere) => {
+    const inside = group.filter(
+      ({ settings, run }) => !settings.runsOutsideAgent(path) && !settings.runsOutsideAgent(run.entry),
+    );
+    const onMinion = inside.filter((step) => !step.runsOnMaster);
+    return [
+      ...applyFirst(CUT_OFFS, onMinion, everywhere),
+      ...applyEach(INSIDE_AGENT, inside, everywhere),
+      ...applyEach(RECIPES, group, everywhere),
+      ...applyEach(isOrchestration ? ORCHESTRATION : [], group, everywhere),
+    ];
+  });
+  return [...findings, ...judged];
+}
+
+/** Most files never touch Salt or the host, and finding the runs that reach a file means reading the tree. */
+function mayMatter({ state, effects, files }: Step): boolean {
+  if (effects.some(({ lifeline }) => lifeline.startsWith("salt") || lifeline === "host")) return true;
+  if ([...files.removed, ...files.written].some((path) => /salt|policy-rc\.d/.test(path))) return true;
+  // Another file may bring the watch that makes it act, or the script that it runs.
+  const awaitsWatch = state.fun.startsWith("wa") || lifelineOfService(state.name) !== undefined;
+  return (
+    makesCalls(state) &&
+    (awaitsWatch || (state.module === "cmd" && /^\S*[/\\]|\.(sh|ps1|bat|cmd|exe|msi)\b/.test(state.name)))
+  );
+}
+
+type Judge = (steps: readonly Step[], everywhere: readonly Step[]) => Finding[];
+
+/** Calls `judge` once for each place that a finding could point at. */
+function judgeAll(steps: readonly Step[], judge: Judge): Finding[] {
+  return bySource(steps, sourceKey).flatMap((sameId) =>
+    bySource(sameId, (step) => step.place.start).flatMap((group) =>
+      judge(
+        group,
+        sameId.filter(({ state }) => state.module === group[0]?.state.module),
+      ),
+    ),
+  );
+}
+
+function applyEach(rules: readonly StepRule[], ...subject: Parameters<Judge>): Finding[] {
+  return rules.flatMap((rule) => judgeSteps(rule, ...subject) ?? []);
+}
+
+function applyFirst(rules: readonly StepRule[], ...subject: Parameters<Judge>): Finding[] {
+  const findings: Finding[] = [];
+  for (const rule of rules) {
+    const finding = judgeSteps(rule, ...subject);
+    if (!finding) continue;
+    findings.push(finding);
+    // An installer in the background gets only a note, which says nothing of its place in the run.
+    if (rule !== installerNotDetached || finding.severity !== "info") break;
+  }
+  return findings;
+}
