@@ -1,9 +1,9 @@
 import { check as analyze } from "../server/analyzer.ts";
 import { atLeast, type Severity } from "../server/model/finding.ts";
+import { counted, printable } from "../server/text/words.ts";
 import { Workspace } from "../server/workspace/workspace.ts";
 import type { Result } from "./formats/result.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
-import { counted, printable } from "./terminal.ts";
 
 const FORMATS = {
   text: async () => (await import("./formats/text.ts")).formatText,

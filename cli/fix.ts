@@ -1,11 +1,12 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { fix as applyFixes } from "../server/fixer.ts";
 import { atLeast, type Severity } from "../server/model/finding.ts";
+import { counted, printable } from "../server/text/words.ts";
 import { Workspace } from "../server/workspace/workspace.ts";
 import { formatText } from "./formats/text.ts";
 import { save } from "./save.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
-import { colors, counted, printable } from "./terminal.ts";
+import { colors } from "./terminal.ts";
 
 export interface FixFlags extends TreeFlags {
   readonly diff?: boolean;

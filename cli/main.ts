@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
+import { printable } from "../server/text/words.ts";
 import { Failure } from "./failure.ts";
 import { buildProgram } from "./program.ts";
-import { printable } from "./terminal.ts";
 
 const COULD_NOT_RUN = 2;
 

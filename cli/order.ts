@@ -1,10 +1,11 @@
 import type { Obstacle } from "../server/salt/order/obstacles.ts";
 import { type OrderReport, reasonOf, reportOrder, type Step } from "../server/salt/order/report.ts";
 import type { Span } from "../server/text/span.ts";
+import { counted, printable } from "../server/text/words.ts";
 import type { Workspace } from "../server/workspace/workspace.ts";
 import { Failure } from "./failure.ts";
 import { shownPath } from "./session.ts";
-import { colors, counted, printable, printJson } from "./terminal.ts";
+import { colors, printJson } from "./terminal.ts";
 
 /** A longer id or name pushes the rest of its own line aside, and no other. */
 const WIDEST_COLUMN = 48;

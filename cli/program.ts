@@ -23,6 +23,14 @@ export function buildProgram(): Command {
     .option("--diff", "print the changes instead of writing them")
     .action(async (paths, flags) => exitWith((await import("./fix.ts")).fix(paths, flags)));
 
+  treeCommand(program, "order", "print the order in which Salt runs these SLS names")
+    .argument("<sls...>")
+    .addOption(formatOption())
+    .action(async (names, flags) => {
+      const [{ order }, { openWorkspace }] = await Promise.all([import("./order.ts"), import("./session.ts")]);
+      await exitWith(order(openWorkspace(flags), names, flags));
+    });
+
   program
     .command("rules")
     .description("list the rules, or explain one")

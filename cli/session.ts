@@ -1,12 +1,14 @@
 import { existsSync, readFileSync } from "node:fs";
 import { relative, sep } from "node:path";
+import { settingsFindings } from "../server/analyzer.ts";
 import { causeOf, diskFiles, toPath } from "../server/disk/files.ts";
 import type { Finding } from "../server/model/finding.ts";
 import { invalidSettings } from "../server/rules/own.ts";
+import { settingsFor } from "../server/settings/settings.ts";
 import { decode } from "../server/text/decode.ts";
 import { SourceFile } from "../server/text/source-file.ts";
 import { type Files, withFile } from "../server/workspace/files.ts";
-import type { Options, Workspace } from "../server/workspace/workspace.ts";
+import { type Options, Workspace } from "../server/workspace/workspace.ts";
 import { plainData } from "../server/yaml/node.ts";
 import { parseYaml } from "../server/yaml/parse.ts";
 import { Failure } from "./failure.ts";
@@ -38,7 +40,7 @@ export function openSession(names: readonly string[], flags: TreeFlags): Session
     throw new Failure(`"${flags.saltVersion}" is not a Salt version such as 3006.25.`);
   }
   const options: Options = {
-    folders: [toPath(".")],
+    folders: [".", ...names.filter((name) => existsSync(`${name}/`))].map(toPath),
     roots: flags.root?.map((root) => existing(`${root}/`, `The root "${root}" is not a folder.`)),
     grains: flags.grains === undefined ? undefined : readMapping(flags.grains),
     pillar: flags.pillar === undefined ? undefined : readMapping(flags.pillar),
@@ -52,6 +54,14 @@ export function openSession(names: readonly string[], flags: TreeFlags): Session
   if (names.length > 1) throw new Failure('Standard input ("-") can\'t be given together with other paths.');
   const piped = toPath(flags.stdinFilename ?? "stdin.sls");
   return { files: withFile(diskFiles, piped, readFileSync(0)), options, paths: [piped], piped };
+}
+
+/** For a command that takes no paths. */
+export function openWorkspace(flags: TreeFlags): Workspace {
+  const { files, options } = openSession([], flags);
+  const workspace = new Workspace(files, options);
+  refuseBadSettings(workspace, settingsFindings(settingsFor(workspace, toPath("."))));
+  return workspace;
 }
 
 /** A path as output shows it: relative to the working directory, with `/`. */

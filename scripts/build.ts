@@ -20,7 +20,10 @@ await build({
   format: "esm",
   splitting: true,
   chunkNames: "chunks/[name]-[hash]",
-  banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
+  // What bundled CommonJS libraries expect to find.
+  banner: {
+    js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url),__filename=import.meta.url;',
+  },
 });
 chmodSync("dist/belay.js", 0o755);
 

@@ -62,7 +62,7 @@ const reportOf = query((workspace, path): FileReport | undefined => {
   if (!raw) return undefined;
   const findings: Finding[] = [];
   const used: Suppression[] = [];
-  for (const finding of raw) {
+  for (const finding of distinct(raw)) {
     const silencers = suppressionsOf(workspace, finding.at.path).filter((each) => silences(each, finding));
     used.push(...silencers);
     const settings = settingsFor(workspace, finding.at.path);
@@ -78,12 +78,12 @@ function rawFindings(workspace: Workspace, path: string): readonly Finding[] | u
   const content = workspace.content(path);
   if (!frontEnd || !content) return undefined;
   if (content instanceof SourceFile) return frontEnd.check(workspace, path);
-  if (frontEnd.claims(path) !== "sure") return undefined;
+  if (frontEnd.claims(path) !== "sure" || !frontEnd.syntaxRule) return undefined;
   const severity = content.encrypted ? "info" : "error";
   return [findingOf(frontEnd.syntaxRule, { at: { path, start: 0, end: 0 }, message: content.reason, severity })];
 }
 
-function settingsFindings({ problems, rules }: Settings): Finding[] {
+export function settingsFindings({ problems, rules }: Settings): Finding[] {
   const ids = allRules.map((rule) => rule.id);
   const unknown = [...rules].filter(([id]) => !ids.includes(id));
   const misspelt = unknown.map(([id, { at }]) => ({ at, message: `There is no rule "${id}".${didYouMean(id, ids)}` }));

@@ -1,6 +1,8 @@
 import type { FrontEnd } from "./model/front-end.ts";
+import { puppet } from "./puppet/front-end.ts";
+import { salt } from "./salt/front-end.ts";
 
-export const frontEnds: readonly FrontEnd[] = [];
+export const frontEnds: readonly FrontEnd[] = [salt, puppet];
 
 export function frontEndOf(path: string): FrontEnd | undefined {
   return frontEnds.find((frontEnd) => frontEnd.claims(path));

@@ -1,7 +1,8 @@
 import { eastAsianWidth } from "get-east-asian-width";
 import { type Finding, SEVERITIES } from "../../server/model/finding.ts";
+import { counted, printable } from "../../server/text/words.ts";
 import type { Workspace } from "../../server/workspace/workspace.ts";
-import { colors, counted, printable } from "../terminal.ts";
+import { colors } from "../terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
 const TINTS = { error: colors.red, warning: colors.yellow, info: colors.blue };

@@ -2,11 +2,12 @@ import { toPath } from "../../server/disk/files.ts";
 import { type Gates, PACKAGE_TYPES } from "../../server/gates/gate.ts";
 import { route } from "../../server/gates/route.ts";
 import { saltTraits } from "../../server/gates/salt.ts";
+import { printable } from "../../server/text/words.ts";
 import { inRange } from "../../server/versions/range.ts";
 import { isVersion } from "../../server/versions/version.ts";
 import { Project } from "../../upgrade/project.ts";
 import { Failure } from "../failure.ts";
-import { printable, printJson } from "../terminal.ts";
+import { printJson } from "../terminal.ts";
 import { failing } from "./failure.ts";
 
 interface RouteFlags {

@@ -6,8 +6,8 @@ import type { RuleInfo } from "./rule.ts";
 /** One configuration language. Settings, suppression comments and merging are applied above it. */
 export interface FrontEnd {
   readonly rules: readonly RuleInfo[];
-  /** The rule under which a file that can't be read as text is reported. */
-  readonly syntaxRule: RuleInfo;
+  /** The rule under which a file that can't be read as text is reported, if it is `sure` of any. */
+  readonly syntaxRule?: RuleInfo;
   /** By name alone: `sure` for `.sls`, `maybe` for `.yml`. An unreadable `maybe` file is passed over. */
   claims(path: string): "sure" | "maybe" | undefined;
   /** Judges a readable file in every run that reaches it, or gives `undefined` if it is not ours after all. */

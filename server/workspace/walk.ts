@@ -4,7 +4,7 @@ import { query } from "./workspace.ts";
 
 const NEVER_OURS = new Set([".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".tox"]);
 
-/** Every file below a folder. A link is followed unless it leads back into a folder on the way to it. */
+/** Every file below a folder. A link to a folder is followed unless it leads to files that are listed anyway. */
 export const filesUnder = query((workspace, top): readonly string[] => {
   const paths: string[] = [];
   const visit = (folder: string, realFolders: readonly string[]): void => {
@@ -14,7 +14,7 @@ export const filesUnder = query((workspace, top): readonly string[] => {
       if (!isFolder) paths.push(path);
       else if (NEVER_OURS.has(name)) continue;
       else if (!linksTo) visit(path, [...realFolders, `${real}/${name}`]);
-      else if (realFolders.every((seen) => pathBelow(linksTo, seen) === undefined))
+      else if (realFolders.every((seen) => (pathBelow(linksTo, seen) ?? pathBelow(seen, linksTo)) === undefined))
         visit(path, [...realFolders, linksTo]);
     }
   };
