@@ -1,3 +1,4 @@
+import { isSkipped, type Need } from "./skipped.ts";
 import { getOrAdd } from "../compile/collections.ts";
 import { globMatcher } from "../compile/glob.ts";
 import type { Requisite, State } from "../compile/model.ts";
@@ -8,11 +9,6 @@ export function targetsIn3006({ module, target, targets }: Requisite): readonly 
   if (module !== "sls") return targets;
   const matches = globMatcher(target);
   return targets.filter(({ sls }) => matches(sls));
-}
-
-interface Need {
-  readonly kind: string;
-  readonly targets: readonly State[];
 }
 
 /** How often Salt tries one state before it calls its requisites recursive. */
@@ -47,6 +43,7 @@ class Walk {
   /** Those whose next visit is a dry run, and those that have had one. */
   private readonly dry = new Set<State>();
   private readonly tested = new Set<State>();
+  private readonly skipped = new Set<State>();
   private readonly awaited = new Set<State>();
   private readonly needs = new Map<State, Need[]>();
   private readonly places: Map<State, number>;
@@ -65,7 +62,7 @@ class Walk {
     const needs = this.needsOf(state).filter(({ kind }) => !(isDry && kind === "prerequired"));
     const isMet = ({ kind, targets }: Need): boolean =>
       targets.length > 0 && targets.every((target) => (kind === "prereq" ? this.tested : this.ran).has(target));
-    if (needs.every(isMet)) return this.call(state, puller);
+    if (needs.every(isMet)) return isSkipped(needs, this.skipped) ? this.skip(state, needs, puller) : this.call(state, puller);
     for (const { kind, targets } of needs) {
       const marked = kind === "prereq" ? this.dry : kind === "prerequired" ? this.awaited : undefined;
       if (marked) for (const target of targets) marked.add(target);
@@ -92,6 +89,13 @@ class Walk {
     if (this.dry.has(state)) this.call(state, puller);
     else if (tries >= MAX_TRIES) this.ran.add(state);
     else yield this.visit(state, tries + 1, puller);
+  }
+
+  private skip(state: State, needs: readonly Need[], puller: State | undefined): void {
+    if (needs.some(({ kind, targets }) => kind === "prereq" && targets.some((target) => this.skipped.has(target)))) this.tested.add(state);
+    this.skipped.add(state);
+    this.dry.delete(state);
+    this.call(state, puller);
   }
 
   private call(state: State, puller: State | undefined): void {

@@ -5,7 +5,7 @@ import { depthFirst } from "./depth-first.ts";
 import { Numbers, type Watches } from "./numbers.ts";
 import { priorityQueue } from "./priority-queue.ts";
 
-/** The order in which Salt runs a table of states, if every state that can run does. */
+/** The order in which Salt runs a table of states, if nothing fails and every state that runs changes something. */
 export function orderStates(table: readonly State[], series: Series, watches: Watches): RunOrder {
   const numbers = new Numbers(table);
   const sorted = numbers.sorted(table);

@@ -1,4 +1,5 @@
-import { compareText } from "../compile/collections.ts";
+import { isSkipped, type Need } from "./skipped.ts";
+import { append, compareText } from "../compile/collections.ts";
 import type { State } from "../compile/model.ts";
 import { graphOf, type Node } from "./graph.ts";
 import { Heap } from "./heap.ts";
@@ -54,10 +55,15 @@ export function priorityQueue(
   for (const node of graphOf(states, (state) => orderingRequisites(state, watches)))
     if (node.waitsFor.size === 0) enqueue(node);
   const ran = new Set<State>();
+  const skipped = new Set<State>();
+  const needsOf = new Map<Node, Need[]>();
   for (let next = queue.pop(); next; next = queue.pop()) {
     const { node } = next;
-    if (!node.isDry) ran.add(node.state);
-    for (const dependent of node.dependents.keys()) {
+    const needs = needsOf.get(node) ?? [];
+    if (!ran.has(node.state) && isSkipped(needs, skipped)) skipped.add(node.state);
+    if (!node.isDry || skipped.has(node.state)) ran.add(node.state);
+    for (const [dependent, kinds] of node.dependents) {
+      for (const kind of kinds) append(needsOf, dependent, { kind, targets: [node.state] });
       dependent.waitsFor.delete(node);
       if (dependent.waitsFor.size === 0) enqueue(dependent);
     }

@@ -103,13 +103,16 @@ export const topOfEnvironment = query((workspace, folder): string | undefined =>
   return resolvingFrom(workspace, folder, references) > rival ? top : undefined;
 });
 
+/** The nearest top file marks the root. Module folders do too, unless the files there refer to a marked folder further out. */
 function markedRoot(workspace: Workspace, candidates: readonly string[]): string | undefined {
-  return candidates.find(
-    (folder, index) =>
-      hasTopFile(workspace, folder) ||
-      holds(workspace, folder, ROOT_MARKS) ||
-      (index + 1 < candidates.length && topOfEnvironment(workspace, folder) !== undefined),
-  );
+  const hasTop = (folder: string): boolean =>
+    hasTopFile(workspace, folder) || (folder !== candidates.at(-1) && topOfEnvironment(workspace, folder) !== undefined);
+  const isMarked = (folder: string): boolean => hasTop(folder) || holds(workspace, folder, ROOT_MARKS);
+  const inner = candidates.find(isMarked);
+  if (inner === undefined || hasTop(inner) || holds(workspace, inner, ["FORMULA"])) return inner;
+  const outer = candidates.slice(candidates.indexOf(inner) + 1).find(isMarked);
+  const votes = (folder: string): number => votesIn(workspace, inner).get(folder) ?? 0;
+  return outer !== undefined && votes(outer) > votes(inner) ? outer : inner;
 }
 
 /** With no marks: where most references resolve, or else where trees usually begin. */

@@ -97,11 +97,7 @@ function* stateFaults(shape: Shape, entry: YamlEntry, isExtension: boolean): Ite
   }
   if (mayBeFilled(shape, entry) || (!isExtension && /^[^\s.]+\.\S+$/.test(stringOf(value)?.trim() ?? ""))) return;
   const meant = isBlank(value) || value.kind === "list" ? intended(key.text, ["include", "exclude"]) : undefined;
-  const advice = meant
-    ? `Did you mean "${meant}"?`
-    : value.kind === "list"
-      ? "Write the function under the id with no dash."
-      : 'Write "module.function:" under it, then the arguments.';
+  const advice = meant ? `Did you mean "${meant}"?` : adviceFor(entry);
   const fix =
     meant && value.kind === "list" && !valueAt(shape.document.data, meant) ? [{ at: key, text: meant }] : undefined;
   yield {
@@ -110,6 +106,12 @@ function* stateFaults(shape: Shape, entry: YamlEntry, isExtension: boolean): Ite
     message: `"${key.text}" holds no state, ${REFUSED}. ${advice}`,
     fix: fixOf(shape.document, `Make it an "${meant}"`, fix),
   };
+}
+
+function adviceFor({ key, value }: YamlEntry): string {
+  const [module = "", fun = ""] = textOf(key)?.split(".") ?? [];
+  if (functionsOf(module, "3008")?.has(fun)) return "Indent it under an id.";
+  return value.kind === "list" ? "Write the function under the id with no dash." : 'Write "module.function:" under it, then the arguments.';
 }
 
 function* moduleFaults(

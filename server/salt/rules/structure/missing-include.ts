@@ -12,6 +12,9 @@ import { fixOf, respell } from "./edits.ts";
 import { certainProblems, type Fault, isReadable, type StructureRule, type Subject } from "./faults.ts";
 import { intended } from "./slips.ts";
 
+/** The endings of a file from which a build, or each site, makes an SLS. */
+const SOURCE_ENDINGS = ["in", "j2", "tmpl", "template", "example", "sample", "dist"];
+
 export const missingInclude: StructureRule = {
   id: "salt/missing-include",
   severity: "warning",
@@ -21,7 +24,8 @@ export const missingInclude: StructureRule = {
     of this tree, or that is a slip for one of the tree's names.
 
     Any other name may come from a formula or another environment, and stays quiet. So does a name that is built
-    from unknown data. The fix respells a name that is a slip for exactly one other.`,
+    from unknown data, one that a build makes from \`name.sls.in\`, and pillar that is no slip, since it may be secret.
+    The fix respells a name that is a slip for exactly one other.`,
   basis: "The tests run the examples on real Salt 3006 and 3008.",
   fixable: true,
   bad: { "web/init.sls": "include:\n  - .confg", "web/config.sls": "/etc/nginx: file.directory" },
@@ -68,7 +72,10 @@ function faultOf(document: SlsDocument, include: Include, subject: Subject): Fau
     : isGlob(sls)
       ? undefined
       : siblingFor(stem, names, isNested ? undefined : 1);
-  if (!written.startsWith(".") && !slip && !ownsFolder(subject, sls.replaceAll(".", "/"))) return undefined;
+  const stemPath = sls.replaceAll(".", "/");
+  // Secret and generated pillar is often kept in the same folders, but out of the repository.
+  const isOurs = written.startsWith(".") || slip !== undefined || (!place.isPillar && ownsFolder(subject, stemPath));
+  if (!isOurs || isGenerated(subject, stemPath)) return undefined;
   const dots = /^\.*/.exec(written)?.[0] ?? "";
   const meant = slip && dots + slip.slice(sls.length - (written.length - dots.length));
   const advice = meant ? `Did you mean "${meant}"?` : "Add the file, or correct the name.";
@@ -90,4 +97,11 @@ function siblingFor(sls: string, names: readonly string[], mostSlips: number | u
   const word = sls.slice(prefix.length);
   const meant = prefix === "" && word.length < 5 ? undefined : intended(word, siblings, mostSlips);
   return meant && prefix + meant;
+}
+
+/** Whether a file such as `name.sls.in` lies where the SLS is looked for. */
+function isGenerated({ workspace, place }: Subject, stemPath: string): boolean {
+  return rootsOfTree(place.tree).some((root) =>
+    SOURCE_ENDINGS.some((ending) => workspace.isFile(join(root, `${stemPath}.sls.${ending}`))),
+  );
 }

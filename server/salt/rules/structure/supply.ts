@@ -1,6 +1,6 @@
 import { hasUnknown, UNKNOWN } from "../../../text/unknown.ts";
 import { query, type Workspace } from "../../../workspace/workspace.ts";
-import { reachable } from "../../compile/collections.ts";
+import { reachable, sameItems } from "../../compile/collections.ts";
 import { stringOf } from "../../compile/declarations.ts";
 import { globMatcher, isGlob } from "../../compile/glob.ts";
 import { Lookup, type Named } from "../../compile/lookup.ts";
@@ -67,11 +67,23 @@ const isOpen = query((workspace, path): boolean => {
   );
 });
 
+/** The included names of which only a part is known. Any file that fits one may be in that run. */
+const looseIncludesIn = query((workspace, tree): readonly string[] => {
+  const includes = slsFilesIn(workspace, tree).flatMap((path) => documentsOf(workspace, path).flatMap((each) => each.includes));
+  return [...new Set(includes.flatMap(({ sls = "" }) => (hasUnknown(sls) && /\w/.test(sls) ? sls : [])))];
+}, sameItems);
+
+function matcherOfPartlyUnknown(text: string): (whole: string) => boolean {
+  return globMatcher(text.replace(/[*?[]/g, "[$&]").replaceAll(UNKNOWN, "*"));
+}
+
 /** The states that can be in a run with a file, or `undefined` if such a run may hold others, too. */
 export const companyOf = query((workspace, path): readonly Named[] | undefined => {
   const { tree } = placeOf(workspace, path);
   if (isOpen(workspace, path)) return undefined;
   const reaching = filesReaching(workspace, path);
+  const patterns = looseIncludesIn(workspace, tree).map(matcherOfPartlyUnknown);
+  if ([...reaching].some((file) => patterns.some((matches) => matches(placeOf(workspace, file).sls)))) return undefined;
   const starts = new Set([...reaching].filter((file) => !file.endsWith("/top.sls")));
   for (const { includes } of starts.size < reaching.size ? highstatesOf(workspace, tree) : []) {
     const found = includes.map((include) => filesOfInclude(workspace, tree, include));
@@ -88,7 +100,7 @@ export const companyOf = query((workspace, path): readonly Named[] | undefined =
 function mayMatch(text: string, { target, by }: Wanted): boolean {
   if (!hasUnknown(text)) return false;
   if (by === "glob" && isGlob(target)) return true;
-  return globMatcher(text.replace(/[*?[]/g, "[$&]").replaceAll(UNKNOWN, "*"))(target);
+  return matcherOfPartlyUnknown(text)(target);
 }
 
 /** Whether no state in the roots is the target, and nothing unknown in a run with the file could be. */

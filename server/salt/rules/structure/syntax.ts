@@ -3,7 +3,7 @@ import type { Range } from "../../../text/span.ts";
 import { basename } from "../../../workspace/paths.ts";
 import { textOf, type YamlError } from "../../../yaml/node.ts";
 import { append } from "../../compile/collections.ts";
-import { entriesOf } from "../../compile/declarations.ts";
+import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import type { RenderError } from "../../render/rendering.ts";
 import { slsFilesIn } from "../../tree/layout.ts";
@@ -50,7 +50,7 @@ function* yamlFaults(document: SlsDocument): Iterable<Fault> {
       yield { at: error, message: error.message, evidence: surroundingsOf(document, error) };
       return;
     }
-    const isId = document.role === "state" && entriesOf(document.data).some(({ key }) => key === firstKey);
+    const isId = document.role === "state" && !DIRECTIVES.has(textOf(firstKey) ?? "") && entriesOf(document.data).some(({ key }) => key === firstKey);
     yield {
       at: error,
       message: `The ${isId ? "id" : "key"} "${textOf(firstKey)}" is repeated, so Salt rejects the file. Merge the two, or rename one.`,

@@ -10,6 +10,8 @@ import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, seriesRejecting 
 
 /** These hand their arguments to a function of the user's choice, so any word can be one. */
 const RELAYS = new Set(["module", "salt", "loop", "event", "test"]);
+/** The singular of one of these, with a single value, is another mistake than a slip. */
+const LISTS = new Set(["names", "pkgs", "sources"]);
 /** Shorter words lie too close to other words. */
 const SHORTEST_MISSPELT = 4;
 
@@ -98,7 +100,7 @@ function slipOf({ name, value, declaration }: Argument, candidates: readonly str
     (word) =>
       word.length >= SHORTEST_MISSPELT &&
       word[0] === name[0]?.toLowerCase() &&
-      (!namesStates(word) || value.kind === "list"),
+      (value.kind === "list" || !(namesStates(word) || LISTS.has(word))),
   );
   const meant = intended(name, possible, 1) ?? intended(name, possible.filter(namesStates));
   const isPassedOn = (series: Series): boolean => stateCatalog[series].passedOn(declaration.module).includes(name);
