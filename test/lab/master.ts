@@ -49,6 +49,8 @@ export class SaltService {
   readonly caFile: string;
   /** salt-api, on this machine's loopback. */
   url = "";
+  private readonly seen: SaltEvent[] = [];
+  private bytesParsed = 0;
 
   constructor(
     private readonly sandbox: Sandbox,
@@ -111,7 +113,11 @@ export class SaltService {
 
   /** Every event that the master has seen, oldest first. */
   events(host: Host): SaltEvent[] {
-    const lines = readFileSync(host.reach(EVENT_LOG), "utf8").split("\n").slice(0, -1);
-    return lines.map((line) => JSON.parse(line));
+    const log = readFileSync(host.reach(EVENT_LOG));
+    const end = log.lastIndexOf("\n") + 1;
+    for (const line of log.toString("utf8", this.bytesParsed, end).split("\n"))
+      if (line) this.seen.push(JSON.parse(line));
+    this.bytesParsed = end;
+    return [...this.seen];
   }
 }
