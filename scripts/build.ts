@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, rmSync } from "node:fs";
+import { chmodSync, rmSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 
 const common: BuildOptions = {
@@ -27,12 +27,10 @@ await build({
 });
 chmodSync("dist/belay.js", 0o755);
 
-if (existsSync("client/extension.ts")) {
-  await build({
-    ...common,
-    entryPoints: ["client/extension.ts"],
-    format: "cjs",
-    outExtension: { ".js": ".cjs" },
-    external: ["vscode"],
-  });
-}
+await build({
+  ...common,
+  entryPoints: ["client/extension.ts"],
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  external: ["vscode"],
+});

@@ -1,0 +1,5 @@
+class profile::agent {
+  package { 'puppet-agent':
+    ensure => latest,
+  }
+}

@@ -1,0 +1,4 @@
+upgrade-minion:
+  pkg.latest:
+    - name: salt-minion
+    - order: last

@@ -1,0 +1,5 @@
+base:
+  '*':
+    - minion
+  'web*':
+    - web

@@ -1,0 +1,29 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+
+/** Runs the given test projects, or all of them, after saying what the machine lacks. */
+const projects = process.argv.slice(2);
+
+const release = existsSync("/etc/os-release") ? readFileSync("/etc/os-release", "utf8") : "";
+const needs: Readonly<Record<string, boolean>> = {
+  "Linux (Debian 12)": release.includes("VERSION_CODENAME=bookworm"),
+  root: process.getuid?.() === 0,
+  "micromamba on PATH": spawnSync("micromamba", ["--version"]).status === 0,
+};
+
+console.log(
+  `These tests need ${Object.keys(needs).join(", ")}.\n` +
+    "They install Salt, Puppet, Ansible, PowerShell and an editor, and boot containers. Use a machine that you can spare.\n",
+);
+const lacking = Object.keys(needs).filter((need) => !needs[need]);
+if (lacking.length > 0) {
+  console.error(`Missing here: ${lacking.join(", ")}. "npm test" needs only Node.`);
+  process.exit(2);
+}
+
+// One after the other, so that no project starves another's hosts of processor time.
+const failed = (projects.length > 0 ? projects : ["node", "oracle", "editor", "lab"]).filter(
+  (project) => spawnSync("npx", ["vitest", "run", "--project", project], { stdio: "inherit" }).status !== 0,
+);
+if (failed.length > 0) console.error(`Failed: ${failed.join(", ")}.`);
+process.exitCode = failed.length > 0 ? 1 : 0;
