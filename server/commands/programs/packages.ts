@@ -1,5 +1,5 @@
 import type { Action, PackageFormat, PackageRequest } from "../../model/effect.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
+import { hasUnknown, UNKNOWN } from "../../text/unknown.ts";
 import type { Call, Programs } from "../call.ts";
 import { deedsOfPackages, lifelineOfPackage } from "../names.ts";
 import { type Arguments, isAmong, splitAt, unixArguments } from "../options.ts";
@@ -94,8 +94,13 @@ export function packageRequest(spec: string): PackageRequest {
   return { name: plain.slice(0, cut), version: splitAt(plain.slice(cut + 1), "_")[0] };
 }
 
+/** Not the pip of some virtualenv. Salt's own counts as the system's. */
+export function isSystemPip(path: string): boolean {
+  return SYSTEM_PIP.test(path) && !hasUnknown(path);
+}
+
 function inOtherEnvironment(call: Call): boolean {
-  return call.shell.variables.has("VIRTUAL_ENV") || !SYSTEM_PIP.test(call.words[0] ?? "");
+  return call.shell.variables.has("VIRTUAL_ENV") || !isSystemPip(call.words[0] ?? "");
 }
 
 function excludesAgent(args: Arguments): boolean {
