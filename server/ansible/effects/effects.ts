@@ -1,0 +1,90 @@
+import { deedsOfPackages, lifelineOfService } from "../../commands/names.ts";
+import { isSystemPip, packageRequest } from "../../commands/programs/packages.ts";
+import type { Action, Effect, Lifeline, PackageRequest } from "../../model/effect.ts";
+import { type Arguments, perStep, type Step } from "../run/step.ts";
+import { isTrue, mayBeTrue, textOfData, textsOfData } from "../run/templating.ts";
+import { readingsOf, timingOf } from "./commands.ts";
+
+const SERVICE_MODULES = /^(service|systemd|systemd_service|sysvinit|supervisorctl)$/;
+const PACKAGE_MODULES = /^(package|apt|yum|dnf5?|zypper|pip|pipx|apk|pacman|pkgng|homebrew)$/;
+
+const SERVICE_STATES: Readonly<Record<string, Action>> = {
+  restarted: "restart",
+  reloaded: "reload",
+  stopped: "stop",
+  started: "start",
+};
+
+export interface ServiceChange {
+  readonly name: string;
+  readonly action: Action;
+  /** The module returns before the service has changed. */
+  readonly noBlock: boolean;
+}
+
+/** What a service module does, to any service. */
+export function serviceChanges(step: Step): ServiceChange[] {
+  if (!SERVICE_MODULES.test(step.module)) return [];
+  return step.calls.flatMap((args) => {
+    const action = SERVICE_STATES[textOfData(args.state)?.trim() ?? ""];
+    const name = textOfData(args.name ?? args.service ?? args.unit)?.trim();
+    return typeof action === "string" && name && args.scope !== "user"
+      ? [{ name, action, noBlock: isTrue(args.no_block) }]
+      : [];
+  });
+}
+
+export interface Transaction {
+  readonly action: Action;
+  /** `*` stands for all. */
+  readonly packages: readonly PackageRequest[];
+}
+
+/** What a package module does, to any package. */
+export function transactions(step: Step): Transaction[] {
+  if (step.module === "dpkg_selections" || step.module.endsWith("_versionlock")) {
+    const holds = step.calls.filter((args) => (args.selection ?? "hold") === "hold" && args.state !== "absent");
+    return holds.map((args) => ({ action: "hold", packages: textsOfData(args.name).map(packageRequest) }));
+  }
+  return PACKAGE_MODULES.test(step.module) ? step.calls.flatMap((args) => transactionsOf(step.module, args)) : [];
+}
+
+function transactionsOf(module: string, args: Arguments): Transaction[] {
+  const pip = textOfData(args.executable);
+  if (mayBeTrue(args.download_only) || args.virtualenv || args.installroot || (pip && !isSystemPip(pip))) return [];
+  if (/^(true|yes|safe|full|dist)$/i.test(textOfData(args.upgrade) ?? ""))
+    return [{ action: "upgrade", packages: [{ name: "*" }] }];
+  const version = module === "pip" ? textOfData(args.version) : undefined;
+  const packages = textsOfData(args.name ?? args.pkg ?? args.package).map((spec) => ({
+    ...packageRequest(spec),
+    ...(version && { version }),
+  }));
+  const state = textOfData(args.state) ?? "present";
+  if (/^(absent|removed)$/.test(state)) return [{ action: "remove", packages }];
+  if (/ansible/.test(textsOfData(args.exclude).join())) return [];
+  const forced =
+    /^(latest|forcereinstall|upgrade|dist-upgrade)$/.test(state) ||
+    /-U\b|--upgrade/.test(textOfData(args.extra_args) ?? "");
+  const changed = forced ? packages : packages.filter((request) => request.version);
+  return /^(present|installed)$/.test(state) || forced ? [{ action: "upgrade", packages: changed }] : [];
+}
+
+const allEffectsOf = perStep((step): readonly Effect[] => {
+  const effects: Effect[] = readingsOf(step).flatMap((reading) => reading.effects);
+  for (const { name, action, noBlock } of serviceChanges(step)) {
+    const lifeline = lifelineOfService(name);
+    const handed = noBlock ? ({ attachment: "scheduled", scheduler: "systemd" } as const) : {};
+    if (lifeline) effects.push({ ...timingOf(step), ...handed, lifeline, action, name });
+  }
+  for (const { action, packages } of transactions(step)) {
+    const all = action === "upgrade" && packages.some(({ name }) => name === "*");
+    const deeds = all ? [{ lifeline: "host", action } as const] : deedsOfPackages(action, packages);
+    effects.push(...deeds.map((deed) => ({ ...timingOf(step), ...deed })));
+  }
+  return effects;
+});
+
+/** A task's first effect of these kinds on a lifeline, through a module or a command. */
+export function effectOn(step: Step, lifeline: Lifeline, ...actions: Action[]): Effect | undefined {
+  return allEffectsOf(step).find((effect) => effect.lifeline === lifeline && actions.includes(effect.action));
+}

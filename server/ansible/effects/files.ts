@@ -1,0 +1,53 @@
+import { pathsWritten } from "../../commands/files.ts";
+import type { Command } from "../../commands/read.ts";
+import { join } from "../../workspace/paths.ts";
+import { findFile, folderOf } from "../project/layout.ts";
+import type { Arguments, Step } from "../run/step.ts";
+import { textFrom, textOfData } from "../run/templating.ts";
+
+/** The text of a file that a task sends to the host. */
+export function sourceText({ task, context }: Step, name: string, kind: "files" | "templates"): string | undefined {
+  const { workspace, role, playbookFolder } = context;
+  const folders = [...(role ? [role] : []), folderOf(task.path), playbookFolder].flatMap((it) => [join(it, kind), it]);
+  const path = findFile(workspace, name, folders);
+  return path && workspace.file(path)?.text;
+}
+
+type Content = (args: Arguments, step: Step) => string | undefined;
+
+const CONTENT: Readonly<Record<string, Content>> = {
+  lineinfile: (args) => textOfData(args.line ?? args.value),
+  blockinfile: (args) => textOfData(args.block ?? args.content),
+  replace: (args) => textOfData(args.replace),
+  copy: (args, step) => textOfData(args.content) ?? sourceText(step, textOfData(args.src) ?? "", "files"),
+  template: (args, step) => textFrom(sourceText(step, textOfData(args.src) ?? "", "templates"), step.context.variables),
+};
+
+export interface Write {
+  readonly path: string;
+  /** What is put into the file, which may be only a part of it. */
+  readonly text: string;
+}
+
+/** What a task writes through a module to the paths that match. */
+export function writesOf(step: Step, paths: RegExp): Write[] {
+  const content = Object.hasOwn(CONTENT, step.module) ? CONTENT[step.module] : undefined;
+  if (!content) return [];
+  const target = step.task.args.path ?? step.task.args.dest ?? step.task.args.destfile;
+  const written = textFrom(target, step.context.variables) ?? "";
+  // Only a loop can make more of the path than this, so most tasks need no more rendering.
+  if (!paths.test(written) && !step.loops) return [];
+  return step.calls.flatMap((args) => {
+    const path = textOfData(args.path ?? args.dest ?? args.destfile) ?? "";
+    const text = paths.test(path) && args.state !== "absent" ? content(args, step) : undefined;
+    return text ? [{ path, text }] : [];
+  });
+}
+
+/** The same for `echo … >>`, `tee` and the replacement of `sed -i`. */
+export function writesOfCommand(command: Command, paths: RegExp): Write[] {
+  const { program, words, input } = command;
+  const replacements = words.map((word) => /^s([^\w\s]).*?\1(.*?)\1\w*$/.exec(word)?.[2] ?? "");
+  const text = program === "sed" ? replacements.join("\n") : (input ?? words.slice(1).join(" "));
+  return pathsWritten(command).flatMap((path) => (paths.test(path) ? [{ path, text }] : []));
+}

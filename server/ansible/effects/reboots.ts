@@ -1,0 +1,70 @@
+import type { Effect } from "../../model/effect.ts";
+import { hasUnknown } from "../../text/unknown.ts";
+import { needsHostOf, type Run, stepsAfter } from "../run/run.ts";
+import type { Step } from "../run/step.ts";
+import { type Data, textOfData } from "../run/templating.ts";
+import { isAsync, readingsOf } from "./commands.ts";
+import { effectOn } from "./effects.ts";
+
+/** How long a host gets to go down before anything looks for it again. */
+const SECONDS_TO_GO_DOWN = 30;
+
+/** A reboot by a command. The `reboot` module does its own waiting, and is not one. */
+export interface Reboot {
+  readonly step: Step;
+  readonly effect: Effect;
+  /** It cuts the connection before its task has returned. */
+  readonly isImmediate: boolean;
+  /** The first later step that waits for the host, or needs it. */
+  readonly next: Step | undefined;
+  /** What that step does. A `wait` runs on the controller; a `wait on the host` is `wait_for` that does not. */
+  readonly sequel: "nothing" | "task" | "wait" | "wait on the host" | "unknown";
+  /** Seconds that pass before that step first looks at the host. Infinite if unknown, or if it was seen to go down. */
+  readonly pause: number;
+}
+
+export function* rebootsIn(run: Run): Generator<Reboot> {
+  for (const [index, step] of run.steps.entries()) {
+    const effect = effectOn(step, "host", "reboot");
+    if (!effect) continue;
+    const isImmediate = effect.attachment === "inline" || (effect.delay === 0 && !isAsync(step));
+    yield { step, effect, isImmediate, ...sequelOf(step, stepsAfter(run, index)) };
+  }
+}
+
+/** The delay that a wait needs after this reboot. */
+export function delayFor({ effect }: Reboot): number {
+  return Math.ceil(effect.delay ?? 0) + SECONDS_TO_GO_DOWN;
+}
+
+function sequelOf(reboot: Step, later: Iterable<Step>): Pick<Reboot, "next" | "sequel" | "pause"> {
+  let pause = 0;
+  for (const next of later) {
+    if (next.unread) return { next, sequel: "unknown", pause };
+    const [args = {}] = /^(pause|(win_)?wait_for\w*)$/.test(next.module) ? next.calls : [];
+    const onHost = needsHostOf(next, reboot);
+    const waitsFor = /^(win_)?wait_for$/.test(next.module);
+    if (next.module === "wait_for_connection" || (waitsFor && onHost)) {
+      return { next, sequel: waitsFor ? "wait on the host" : "wait", pause: pause + secondsIn(args.delay) };
+    }
+    if (next.module === "pause") pause += secondsIn(args.seconds) + 60 * secondsIn(args.minutes) || Infinity;
+    else if (waitsFor && !args.port) pause += secondsIn(args.timeout ?? 300);
+    else if (waitsFor && /^(stopped|absent|drained)$/.test(String(args.state))) pause = Infinity;
+    else if (waitsFor) return { next, sequel: "wait", pause: pause + secondsIn(args.delay) };
+    else if (waitsItsOwnWay(next, onHost)) return { next, sequel: "unknown", pause };
+    // Another reboot is the same one, for other hosts.
+    else if (onHost && !effectOn(next, "host", "reboot")) return { next, sequel: "task", pause };
+  }
+  return { next: undefined, sequel: "nothing", pause };
+}
+
+function waitsItsOwnWay(step: Step, onHost: boolean): boolean {
+  if (onHost) return step.keyword("until") !== undefined && step.keyword("ignore_unreachable") !== undefined;
+  const sleeps = readingsOf(step).some(({ commands }) => commands.some(({ program }) => program === "sleep"));
+  return sleeps || step.keyword("until") !== undefined;
+}
+
+function secondsIn(data: Data): number {
+  const text = textOfData(data) ?? "0";
+  return hasUnknown(text) ? Infinity : Number(text) || 0;
+}

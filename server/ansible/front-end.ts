@@ -1,0 +1,66 @@
+import type { Finding } from "../model/finding.ts";
+import type { FrontEnd } from "../model/front-end.ts";
+import { applyRules } from "../model/rule.ts";
+import type { Span } from "../text/span.ts";
+import { query } from "../workspace/workspace.ts";
+import { valueAt, type YamlNode } from "../yaml/node.ts";
+import { kindOf, mapsIn, yamlOf } from "./project/documents.ts";
+import { folderOf, projectOf, realPath } from "./project/layout.ts";
+import { isYamlName, runsOf } from "./project/runs.ts";
+import { drainBeforeGate } from "./rules/drain-before-gate.ts";
+import { drainWithoutSerial } from "./rules/drain-without-serial.ts";
+import { firewallLockout } from "./rules/firewall-lockout.ts";
+import { networkRestartInRun } from "./rules/network-restart-in-run.ts";
+import { noWaitAfterReboot } from "./rules/no-wait-after-reboot.ts";
+import { rebootInRun } from "./rules/reboot-in-run.ts";
+import { runnerRestartInRun } from "./rules/runner-restart-in-run.ts";
+import { sshPortChange } from "./rules/ssh-port-change.ts";
+import { upgradeInRun } from "./rules/upgrade-in-run.ts";
+import { waitOnRebootingHost } from "./rules/wait-on-rebooting-host.ts";
+
+const RULES = [
+  rebootInRun,
+  noWaitAfterReboot,
+  waitOnRebootingHost,
+  firewallLockout,
+  networkRestartInRun,
+  sshPortChange,
+  upgradeInRun,
+  runnerRestartInRun,
+  drainWithoutSerial,
+  drainBeforeGate,
+];
+
+const TASK_LISTS = ["pre_tasks", "tasks", "post_tasks", "handlers", "block", "rescue", "always"];
+
+/** The findings of each file that a run of the project reaches. */
+const findingsOf = query((workspace, project): ReadonlyMap<string, readonly Finding[]> => {
+  const byPath = new Map<string, Finding[]>();
+  for (const run of runsOf(workspace, project)) {
+    for (const { task } of run.steps) if (!byPath.has(task.path)) byPath.set(task.path, []);
+    for (const finding of applyRules(RULES, run)) byPath.get(finding.at.path)?.push(finding);
+  }
+  return byPath;
+});
+
+export const ansible: FrontEnd = {
+  rules: RULES,
+  claims: (path) => (isYamlName(path) ? "maybe" : undefined),
+
+  check(workspace, path) {
+    const kind = kindOf(workspace, path);
+    if (!kind) return undefined;
+    const real = realPath(workspace, path);
+    const findings = findingsOf(workspace, projectOf(workspace, folderOf(real))).get(real);
+    return findings ?? (kind === "list" ? undefined : []);
+  },
+
+  scopes(workspace, path) {
+    const within = (list: YamlNode | undefined): Span[] =>
+      mapsIn(list).flatMap((node) => [
+        { path, start: node.start, end: node.end },
+        ...TASK_LISTS.flatMap((key) => within(valueAt(node, key))),
+      ]);
+    return within(yamlOf(workspace, path));
+  },
+};

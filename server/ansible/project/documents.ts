@@ -1,0 +1,39 @@
+import { query } from "../../workspace/workspace.ts";
+import { itemsOf, valueAt, type YamlMap, type YamlNode } from "../../yaml/node.ts";
+import { parseYaml } from "../../yaml/parse.ts";
+import { keysOf } from "../run/task.ts";
+
+const PLAY_KEY = /^[- ] +(hosts|(ansible\.builtin\.)?import_playbook) *:/m;
+const PLAY_SECTIONS = ["tasks", "roles", "pre_tasks", "post_tasks", "handlers", "gather_facts", "become"];
+const TASK_FOLDER = /\/(tasks|handlers)\//;
+const ONLY_ANSIBLE =
+  /^[- ] +(ansible\.\w+\.\w+|become|register|notify|delegate_to|with_items|changed_when|ignore_errors) *:/m;
+
+export const yamlOf = query((workspace, path): YamlNode | undefined => {
+  const file = workspace.file(path);
+  return file && parseYaml(file.text, "ansible").root;
+});
+
+/**
+ * Most YAML is told from Ansible's by its first line of content, since plays and tasks come as a list.
+ * Any other `list` holds tasks only if something includes it.
+ */
+export const kindOf = query((workspace, path): "playbook" | "tasks" | "list" | undefined => {
+  const text = workspace.file(path)?.text ?? "";
+  const first = /^[ \t]*(?!#|---|%)(\S.?)/m.exec(text)?.[1];
+  if (first?.trimEnd() !== "-") return undefined;
+  if (PLAY_KEY.test(text) || /^ +- hosts:/m.test(text)) {
+    if (mapsIn(yamlOf(workspace, path)).some(isPlay)) return "playbook";
+  }
+  return TASK_FOLDER.test(path) || ONLY_ANSIBLE.test(text) ? "tasks" : "list";
+});
+
+function isPlay(node: YamlMap): boolean {
+  const keys = keysOf(node);
+  if (keys.some((key) => key.endsWith("import_playbook"))) return true;
+  return valueAt(node, "hosts") !== undefined && keys.some((key) => PLAY_SECTIONS.includes(key));
+}
+
+export function mapsIn(list: YamlNode | undefined): YamlMap[] {
+  return list?.kind === "list" ? itemsOf(list).filter((item) => item.kind === "map") : [];
+}

@@ -1,0 +1,76 @@
+import type { Rule } from "../../model/rule.ts";
+import { textOf } from "../../yaml/node.ts";
+import { MapEditor } from "../edits.ts";
+import { drainOf, reopensNode } from "../effects/drains.ts";
+import { nextStep, type Run } from "../run/run.ts";
+import type { Step } from "../run/step.ts";
+import { entryAt } from "../run/task.ts";
+import { mayBeTrue } from "../run/templating.ts";
+
+export const drainWithoutSerial: Rule<Run> = {
+  id: "ansible/drain-without-serial",
+  severity: "error",
+  summary: "A play drains all of its hosts at once.",
+  explanation: `
+    Ansible runs each task on every host before it starts the next. With no \`serial\`, every node is drained before any
+    takes work again, and the workloads have nowhere to go. \`throttle: 1\` only drains them one after another.
+
+    It is quiet when the play has \`serial\`, when it names one address, one member of a group or hosts that can't be
+    known, and when the task runs once or drains one fixed node. So is a drain that depends on a host's facts, in a play
+    that never uncordons.
+
+    The fix adds \`serial: 1\` to the play, which then takes one host through all its tasks at a time.`,
+  fixable: true,
+  bad: {
+    "site.yml": `
+      - hosts: workers
+        tasks:
+          - name: Move the pods away
+            ansible.builtin.command: kubectl drain {{ inventory_hostname }} --ignore-daemonsets
+
+          - name: Take pods again
+            ansible.builtin.command: kubectl uncordon {{ inventory_hostname }}`,
+  },
+  good: {
+    "site.yml": `
+      - hosts: workers
+        serial: 1
+        tasks:
+          - name: Move the pods away
+            ansible.builtin.command: kubectl drain {{ inventory_hostname }} --ignore-daemonsets
+
+          - name: Take pods again
+            ansible.builtin.command: kubectl uncordon {{ inventory_hostname }}`,
+  },
+
+  *check(run) {
+    for (const [index, step] of run.steps.entries()) {
+      const { play } = step;
+      if (!play?.hasManyHosts || drainOf(step)?.isFixed !== false || picksOneHost(step)) continue;
+      if (isRepair(run, index, step)) continue;
+      const serial = entryAt(play.node, "serial");
+      if (serial && !/^(0|100%)$/.test(textOf(serial.value) ?? "")) continue;
+      const hosts = entryAt(play.node, "hosts");
+      const editor = MapEditor.of(run.workspace.file(play.path), play.node);
+      const edit = serial ? editor?.set("serial", "1") : editor?.add(["serial: 1"], hosts);
+      const { start, end } = hosts?.key ?? play.node;
+      yield {
+        at: step.at,
+        message: `${step.subject} drains every host of the play "${play.title}" before any takes work again. Add "serial: 1" to the play.`,
+        related: [{ at: { path: play.path, start, end }, message: "This play takes all its hosts at once." }],
+        fixes: edit ? [{ title: "Run the play on one host at a time", edits: [edit] }] : [],
+      };
+    }
+  },
+};
+
+/** It drains only hosts whose facts show some state, and the play is no round of maintenance that reopens them. */
+function isRepair(run: Run, index: number, drain: Step): boolean {
+  const reopens = (step: Step): boolean => step.play === drain.play && reopensNode(step);
+  return drain.conditions.some((condition) => /\bansible_\w+/.test(condition)) && !nextStep(run, index, reopens);
+}
+
+function picksOneHost(step: Step): boolean {
+  const byName = /\b(inventory_hostname\w*|ansible_(hostname|fqdn|nodename))\s*==|==\s*inventory_hostname/;
+  return mayBeTrue(step.keyword("run_once")) || step.conditions.some((condition) => byName.test(condition));
+}

@@ -1,0 +1,119 @@
+import type { Problem } from "../../model/finding.ts";
+import type { Rule } from "../../model/rule.ts";
+import { type FirewallChange, firewallChanges } from "../effects/firewall.ts";
+import { shareHosts } from "../run/play.ts";
+import type { Run } from "../run/run.ts";
+import type { Step } from "../run/step.ts";
+
+export const firewallLockout: Rule<Run> = {
+  id: "ansible/firewall-lockout",
+  severity: "error",
+  summary: "The firewall refuses incoming traffic before SSH is allowed.",
+  explanation: `
+    Each task needs SSH to reach the host. Once ufw or iptables refuses what no rule accepts, the task that would allow
+    SSH can't be sure to arrive, and the host stays locked until someone reaches its console. Flushing iptables while the
+    policy is \`DROP\` does the same, and so does enabling ufw, whose own default is to deny.
+
+    Allow SSH first (\`limit\` allows too), and set the policy to \`ACCEPT\` before a flush.
+
+    It is quiet while ufw is not yet enabled, when one command or script both denies and allows, and when the port that
+    is allowed can't be known.`,
+  fixable: false,
+  bad: {
+    "site.yml": `
+      - hosts: all
+        become: true
+        tasks:
+          - name: Refuse by default
+            ansible.builtin.iptables: {chain: INPUT, policy: DROP}
+
+          - name: Accept SSH
+            ansible.builtin.iptables: {chain: INPUT, protocol: tcp, destination_port: "22", jump: ACCEPT}`,
+  },
+  good: {
+    "site.yml": `
+      - hosts: all
+        become: true
+        tasks:
+          - name: Accept SSH
+            ansible.builtin.iptables: {chain: INPUT, protocol: tcp, destination_port: "22", jump: ACCEPT}
+
+          - name: Refuse by default
+            ansible.builtin.iptables: {chain: INPUT, policy: DROP}`,
+  },
+
+  *check(run) {
+    const steps = run.steps.filter((step) => firewallChanges(step).some((call) => call.length > 0));
+    const onHost = steps.filter((step) => step.runsOn === "host" && !step.play?.isLocal);
+    for (const tool of ["ufw", "iptables"] as const) yield* lockouts(run, onHost, tool);
+  },
+};
+
+/** What the run has made of one firewall so far. */
+interface Firewall {
+  /** The step that set the default to deny, or `false` once it is known to accept. */
+  denied?: Step | false;
+  enabled?: Step;
+  flushed?: Step;
+  allowsSsh?: boolean;
+  keepsConnection?: boolean;
+}
+
+function* lockouts(run: Run, steps: readonly Step[], tool: FirewallChange["tool"]): Generator<Problem> {
+  const calls = steps.flatMap((step) =>
+    firewallChanges(step).map((call) => ({
+      step,
+      changes: call.filter((it) => it.tool === tool).map((it) => it.change),
+    })),
+  );
+  let state: Firewall = {};
+  for (const [index, { step, changes }] of calls.entries()) {
+    // An earlier play's SSH rule may cover these hosts too, but its policy is not sure to.
+    if (index > 0 && !shareHosts(step.play, calls[index - 1]?.step.play)) state = { allowsSsh: state.allowsSsh };
+    for (const change of changes) state = { ...state, ...applied(change, step, state) };
+    const culprit = tool === "ufw" ? state.enabled && (state.denied ?? state.enabled) : state.denied;
+    if (!culprit || state.allowsSsh || changes.length === 0) continue;
+    const allow = calls.slice(index + 1).find((call) => call.changes.includes("allow"))?.step;
+    const afterFlush = tool === "iptables" && state.flushed === step && culprit !== step;
+    if (allow ? state.keepsConnection : !afterFlush && !(state.denied && seesAllOf(run, step))) continue;
+    yield problemOf(afterFlush ? step : culprit, afterFlush, allow, afterFlush ? culprit : step);
+    state = { ...state, allowsSsh: true };
+  }
+}
+
+function applied(change: FirewallChange["change"], step: Step, { denied }: Firewall): Firewall {
+  switch (change) {
+    case "deny":
+      return { denied: denied || step };
+    case "open":
+      return { denied: false };
+    case "allow":
+      return { allowsSsh: true };
+    case "keep":
+      return { keepsConnection: true };
+    case "flush":
+      return { flushed: step, allowsSsh: false, keepsConnection: false };
+    case "enable":
+      return { enabled: step };
+    case "disable":
+      return { enabled: undefined };
+  }
+}
+
+/** Otherwise SSH may have been allowed by something that is not in the tree. */
+function seesAllOf({ steps }: Run, step: Step): boolean {
+  return step.play !== undefined && !steps.slice(0, steps.indexOf(step)).some(({ unread }) => unread);
+}
+
+function problemOf(culprit: Step, isFlush: boolean, allow: Step | undefined, other: Step): Problem {
+  const message = isFlush
+    ? `${culprit.subject} removes the rule for SSH while the policy is DROP, which locks Ansible out of the host. Set the policy to ACCEPT first.`
+    : `${culprit.subject} refuses incoming traffic before ${allow ? `${allow.title} allows` : "anything allows"} SSH, which locks Ansible out of the host. Allow SSH first.`;
+  const related = [
+    ...(other === culprit
+      ? []
+      : [{ at: other.at, message: isFlush ? "The policy is set here." : "It takes effect here." }]),
+    ...(allow && allow !== culprit ? [{ at: allow.at, message: "SSH is allowed only here." }] : []),
+  ];
+  return { at: culprit.at, message, related };
+}

@@ -1,0 +1,119 @@
+import type { Rule } from "../../model/rule.ts";
+import { hasUnknown } from "../../text/unknown.ts";
+import { query } from "../../workspace/workspace.ts";
+import { readingsOf } from "../effects/commands.ts";
+import { effectOn } from "../effects/effects.ts";
+import { writesOf, writesOfCommand } from "../effects/files.ts";
+import { projectFiles } from "../project/runs.ts";
+import { shareHosts } from "../run/play.ts";
+import { needsHostOf, nextStep, type Run } from "../run/run.ts";
+import { perStep, type Step } from "../run/step.ts";
+import { textOfData } from "../run/templating.ts";
+
+const SSHD_CONFIG = /\/sshd_config(\.d\/[^/]+)?$/;
+const INVENTORY = /\/(inventor(y|ies)[^/]*|group_vars|host_vars|hosts[^/]*|ansible\.cfg)(\/|$)/;
+
+export const sshPortChange: Rule<Run> = {
+  id: "ansible/ssh-port-change",
+  severity: "warning",
+  summary: "sshd moves to another port, and Ansible goes on connecting to the old one.",
+  explanation: `
+    The tasks just after the restart often pass, because they share a connection that is still open. The first new
+    connection goes to the old port and fails, halfway through the play.
+
+    After the restart, set \`ansible_port\` with \`set_fact\`, and drop the old connection with \`meta: reset_connection\`.
+
+    It is quiet when the restart is the last thing that the host does, when sshd keeps its old port as well, when the
+    inventory already has the new port, and for a restart with no change of port.`,
+  fixable: false,
+  bad: {
+    "site.yml": `
+      - hosts: edge
+        become: true
+        tasks:
+          - name: Move sshd
+            ansible.builtin.lineinfile: {path: /etc/ssh/sshd_config, regexp: "^#?Port ", line: Port 2222}
+
+          - name: Restart sshd
+            ansible.builtin.service: {name: ssh, state: restarted}
+
+          - name: Install fail2ban
+            ansible.builtin.package: {name: fail2ban}`,
+  },
+  good: {
+    "site.yml": `
+      - hosts: edge
+        become: true
+        tasks:
+          - name: Move sshd
+            ansible.builtin.lineinfile: {path: /etc/ssh/sshd_config, regexp: "^#?Port ", line: Port 2222}
+
+          - name: Restart sshd
+            ansible.builtin.service: {name: ssh, state: restarted}
+
+          - name: Follow it
+            ansible.builtin.set_fact: {ansible_port: 2222}
+
+          - name: Drop the old connection
+            ansible.builtin.meta: reset_connection
+
+          - name: Install fail2ban
+            ansible.builtin.package: {name: fail2ban}`,
+  },
+
+  *check(run) {
+    for (const [index, restart] of run.steps.entries()) {
+      if (!effectOn(restart, "sshd", "restart", "reload") || restart.runsOn !== "host" || restart.play?.isLocal)
+        continue;
+      const edits = run.steps
+        .slice(0, index + 1)
+        .filter((step) => shareHosts(step.play, restart.play) && portsSetBy(step).length > 0);
+      const ports = edits.flatMap(portsSetBy);
+      const next = nextStep(
+        run,
+        index,
+        (step) => step.unread || step.module === "add_host" || needsHostOf(step, restart),
+      );
+      const [edit] = edits;
+      if (!edit || !next || next.unread || next.module === "add_host" || ports.some(hasUnknown)) continue;
+      const used = portOf(next);
+      const inventory = used === undefined ? inventoryPorts(run.workspace, run.project) : [];
+      if (hasUnknown(used ?? "") || [used ?? "22", ...inventory].some((port) => ports.includes(port))) continue;
+      // A fact that an earlier play set still holds in a later one.
+      if (next.play !== restart.play && run.steps.some((step) => step.module === "set_fact" && setsPort(step)))
+        continue;
+      yield {
+        at: restart.at,
+        message: `${restart.subject} moves sshd to port ${ports.at(-1)}, but ${next.title} still connects to port ${used ?? 22} and fails once the open connection ends. Set ansible_port after the restart, then use "meta: reset_connection".`,
+        related: [
+          { at: edit.at, message: "The port is set here." },
+          { at: next.at, message: "This needs the host." },
+        ],
+      };
+    }
+  },
+};
+
+const portsSetBy = perStep((step): string[] => {
+  const commands = readingsOf(step).flatMap((reading) => reading.commands);
+  const writes = [...writesOf(step, SSHD_CONFIG), ...commands.flatMap((it) => writesOfCommand(it, SSHD_CONFIG))];
+  return writes.flatMap(({ text }) => [...text.matchAll(/^[ \t]*Port[ \t=]+(\S+)/gim)].map(([, port = ""]) => port));
+});
+
+function portOf(step: Step): string | undefined {
+  return textOfData(step.variable("ansible_port") ?? step.variable("ansible_ssh_port") ?? step.keyword("port"));
+}
+
+function setsPort({ task }: Step): boolean {
+  return "ansible_port" in task.args || "ansible_ssh_port" in task.args;
+}
+
+/** The ports that any inventory of the project connects to. */
+const inventoryPorts = query((workspace, project): string[] =>
+  projectFiles(workspace, project)
+    .filter((path) => INVENTORY.test(path.slice(project.length)))
+    .flatMap((path) => [
+      ...(workspace.file(path)?.text ?? "").matchAll(/(?:ansible_(?:ssh_)?|remote_)port\W{1,4}(\d+)/g),
+    ])
+    .map(([, port = ""]) => port),
+);

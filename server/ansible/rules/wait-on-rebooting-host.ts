@@ -1,0 +1,103 @@
+import type { Fix } from "../../model/finding.ts";
+import type { Rule } from "../../model/rule.ts";
+import type { Edit } from "../../text/span.ts";
+import { addArguments, addWait, MapEditor, OWN_ADDRESS, waitForConnection } from "../edits.ts";
+import { delayFor, type Reboot, rebootsIn } from "../effects/reboots.ts";
+import { isLocalhost } from "../run/play.ts";
+import type { Run } from "../run/run.ts";
+import type { Step } from "../run/step.ts";
+import { entryAt } from "../run/task.ts";
+import { isTrue, textOfData } from "../run/templating.ts";
+
+/** After a pause this long, the host is expected to be back. */
+const LONG_PAUSE = 60;
+
+export const waitOnRebootingHost: Rule<Run> = {
+  id: "ansible/wait-on-rebooting-host",
+  severity: "error",
+  summary: "`wait_for` follows a reboot, and runs on the very host that is going down.",
+  explanation: `
+    Like most modules, \`wait_for\` runs on the host. After a reboot it dies with that host, which is then reported
+    unreachable.
+
+    It is quiet when the task is delegated or local, and after \`wait_for_connection\` or the \`reboot\` module.
+
+    The fix delegates the task to the controller, without \`become\`, and gives it the host's address and a delay where it
+    has none. A wait for something that only the host can see, such as a file, gets \`wait_for_connection\` before it.`,
+  fixable: true,
+  bad: {
+    "site.yml": `
+      - hosts: web
+        tasks:
+          - name: Reboot in the background
+            ansible.builtin.shell: sleep 2 && shutdown -r now
+            become: true
+            async: 60
+            poll: 0
+
+          - name: Wait for SSH
+            ansible.builtin.wait_for:
+              host: "{{ inventory_hostname }}"
+              port: 22
+              delay: 30`,
+  },
+  good: {
+    "site.yml": `
+      - hosts: web
+        tasks:
+          - name: Reboot in the background
+            ansible.builtin.shell: sleep 2 && shutdown -r now
+            become: true
+            async: 60
+            poll: 0
+
+          - name: Wait for SSH
+            ansible.builtin.wait_for:
+              host: "{{ inventory_hostname }}"
+              port: 22
+              delay: 30
+            delegate_to: localhost`,
+  },
+
+  *check(run) {
+    for (const reboot of rebootsIn(run)) {
+      const { step, next: wait, effect } = reboot;
+      if (reboot.sequel !== "wait on the host" || !wait || step.runsOn !== "host" || step.play?.isLocal) continue;
+      const paused = reboot.pause - (Number(wait.calls[0]?.delay) || 0);
+      const isPlanned = effect.attachment === "scheduled" && (effect.delay ?? Infinity) > 5 * LONG_PAUSE;
+      if (isPlanned || (paused >= LONG_PAUSE && wait.task.args.delay === undefined)) continue;
+      yield {
+        at: wait.at,
+        message: `${wait.subject} runs on the host that ${step.title} is taking down, and dies with it. Add "delegate_to: localhost", or use wait_for_connection.`,
+        related: [{ at: step.at, message: "The host reboots here." }],
+        fixes: fixesFor(reboot, wait),
+      };
+    }
+  },
+};
+
+function fixesFor(reboot: Reboot, wait: Step): Fix[] {
+  const delegated = delegate(reboot, wait);
+  if (delegated) return [{ title: "Wait from the controller", edits: delegated }];
+  const edit = addWait(reboot.step, waitForConnection(reboot.step, delayFor(reboot)));
+  return edit ? [{ title: "Wait for the host to come back first", edits: [edit] }] : [];
+}
+
+function delegate(reboot: Reboot, wait: Step): Edit[] | undefined {
+  const editor = MapEditor.ofTask(wait);
+  const [{ host, port, delay, state } = {}] = wait.calls;
+  const seenFromOutside = host === undefined ? String(port) === "22" : !isLocalhost(textOfData(host));
+  if (!editor || !port || !seenFromOutside || wait.module !== "wait_for") return undefined;
+  const missing = {
+    ...(host === undefined && { host: OWN_ADDRESS }),
+    ...(delay === undefined && state !== "stopped" && { delay: String(delayFor(reboot)) }),
+  };
+  const becomes = isTrue(wait.keyword("become"));
+  const ownBecome = entryAt(wait.task.node, "become");
+  const keywords = editor.add(["delegate_to: localhost", ...(becomes && !ownBecome ? ["become: false"] : [])]);
+  const edits = becomes && ownBecome ? [editor.set("become", "false")] : [];
+  if (Object.keys(missing).length === 0) return [...edits, keywords];
+  const added = addArguments(wait, missing);
+  if (added?.at.start === keywords.at.start) return [...edits, { at: added.at, text: added.text + keywords.text }];
+  return added && [...edits, added, keywords];
+}

@@ -1,0 +1,222 @@
+import { join } from "../../workspace/paths.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { itemsOf, valueAt, type YamlMap, type YamlNode } from "../../yaml/node.ts";
+import { mapsIn, yamlOf } from "../project/documents.ts";
+import { filesNamed, findFile, findRole, folderOf, roleOf } from "../project/layout.ts";
+import { Handlers } from "./handlers.ts";
+import { roundsOf } from "./loops.ts";
+import { type Play, readPlay } from "./play.ts";
+import { type Context, conditionsOf, Step } from "./step.ts";
+import { entryAt, fieldsOf, isKeyword, readTask, type Task } from "./task.ts";
+import { dataOf, isNever, mayBeTrue, textFrom, valueFrom } from "./templating.ts";
+import { variablesOfPlay, withFactsSetBy, withGroups, withRole } from "./variable-files.ts";
+import { Variables } from "./variables.ts";
+
+/** Bounds files that include each other many times over. */
+const MAX_TASKS = 20_000;
+const MAX_INCLUDE_ROUNDS = 20;
+
+export interface Expansion {
+  readonly steps: readonly Step[];
+  /** Every file of tasks or handlers that it reaches. */
+  readonly files: ReadonlySet<string>;
+}
+
+export function expandPlay(workspace: Workspace, path: string, node: YamlMap): Expansion {
+  const folder = folderOf(path);
+  const own = variablesOfPlay(workspace, path, node);
+  const play = readPlay(path, node, own);
+  const expander = new Expander(workspace);
+  const roles = itemsOf(valueAt(node, "roles"));
+  let variables = withGroups(workspace, own, folder, ["all", ...play.patterns]);
+  // The variables of each role are there for the whole play.
+  for (const use of roles) {
+    const role = findRole(workspace, roleNameIn(use, variables), folder);
+    if (role) variables = withRole(workspace, variables, role);
+  }
+  const context = { ...firstContext(workspace, play, folder, variables), parents: [node] };
+  const hosts = entryAt(node, "hosts");
+  const gathers = mayBeTrue(dataOf(valueFrom(valueAt(node, "gather_facts"), variables)) ?? true);
+  if (hosts && gathers) expander.steps.push(new Step({ path, node, module: "setup", entry: hosts, args: {} }, context));
+  for (const use of roles) expander.handlersOfRole(findRole(workspace, roleNameIn(use, variables), folder), context);
+  expander.handlersIn(path, valueAt(node, "handlers"), context);
+  for (const section of ["pre_tasks", "tasks", "post_tasks"]) {
+    if (section === "tasks") for (const use of roles) expander.listedRole(path, use, context);
+    expander.list(path, valueAt(node, section), context);
+    expander.flush();
+  }
+  return expander;
+}
+
+/** A file that no playbook reaches, with the variables and handlers of the role that it lies in. */
+export function expandAlone(workspace: Workspace, path: string): Expansion {
+  const role = roleOf(path);
+  const folder = role ? folderOf(role) : folderOf(path);
+  const variables = role ? withRole(workspace, new Variables(), role) : new Variables();
+  const context = { ...firstContext(workspace, undefined, folder, variables), role };
+  const expander = new Expander(workspace);
+  const isHandler = path.startsWith(`${role}/handlers/`);
+  if (role && path.startsWith(`${role}/tasks/main.`)) expander.dependencies(role, context);
+  if (!isHandler) expander.handlersOfRole(role, context);
+  expander.file(path, { ...context, isHandler });
+  expander.flush();
+  return expander;
+}
+
+function firstContext(
+  workspace: Workspace,
+  play: Play | undefined,
+  playbookFolder: string,
+  variables: Variables,
+): Context {
+  const flags = { isHandler: false, isRescue: false };
+  return { workspace, play, playbookFolder, variables, role: undefined, parents: [], conditions: [], ...flags };
+}
+
+function roleNameIn(use: YamlNode, variables: Variables): string {
+  return textFrom(use.kind === "map" ? (valueAt(use, "role") ?? valueAt(use, "name")) : use, variables) ?? "";
+}
+
+/** The context inside a block, an import or a role. `undefined` if its `when` can't hold. */
+function inside(node: YamlMap, context: Context, level: "task" | "given"): Context | undefined {
+  const variables = context.variables.written(level, fieldsOf(valueAt(node, "vars")));
+  const conditions = conditionsOf(node);
+  if (conditions.some((condition) => isNever(condition, variables.firm))) return undefined;
+  return {
+    ...context,
+    variables,
+    parents: [...context.parents, node],
+    conditions: [...context.conditions, ...conditions],
+  };
+}
+
+/** Flattens the roles, blocks, includes and handlers of one play into steps. */
+class Expander implements Expansion {
+  readonly steps: Step[] = [];
+  readonly files = new Set<string>();
+  private readonly handlers = new Handlers();
+  private readonly rolesDone = new Set<string>();
+  private readonly open = new Set<string>();
+  private facts = new Variables();
+  private tasksLeft = MAX_TASKS;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  file(path: string, context: Context): void {
+    this.once(path, () => this.list(path, yamlOf(this.workspace, path), context));
+  }
+
+  list(path: string, list: YamlNode | undefined, context: Context): void {
+    for (const node of mapsIn(list)) this.task(path, node, context);
+  }
+
+  flush(): void {
+    for (const { path, node, context } of this.handlers.flush()) this.task(path, node, context);
+  }
+
+  /** An entry of a play's `roles` or a role's `dependencies`. With no parameters, it runs once in a play. */
+  listedRole(path: string, use: YamlNode, outer: Context): void {
+    const parameters = Object.entries(fieldsOf(use)).filter(([key]) => key !== "role" && !isKeyword(key));
+    const given = { ...outer, variables: outer.variables.written("given", Object.fromEntries(parameters)) };
+    const context = use.kind === "map" ? inside(use, given, "given") : given;
+    const role = findRole(this.workspace, roleNameIn(use, outer.variables), outer.playbookFolder, outer.role);
+    if (!context || (role && this.rolesDone.has(role) && context.variables === outer.variables)) return;
+    if (role) this.role(role, "main", context);
+    else {
+      const node: YamlMap = { kind: "map", entries: [], flow: true, start: use.start, end: use.end };
+      this.steps.push(
+        new Step({ path, node, module: "role", entry: { key: use, value: use }, args: {} }, context, true),
+      );
+    }
+  }
+
+  dependencies(role: string, context: Context): void {
+    for (const path of filesNamed(this.workspace, join(role, "meta"), "main")) {
+      const uses = itemsOf(valueAt(yamlOf(this.workspace, path), "dependencies"));
+      this.once(path, () => {
+        for (const use of uses) this.listedRole(path, use, context);
+      });
+    }
+  }
+
+  handlersOfRole(role: string | undefined, context: Context): void {
+    for (const path of role ? filesNamed(this.workspace, join(role, "handlers"), "main") : []) {
+      this.once(path, () => this.handlersIn(path, yamlOf(this.workspace, path), { ...context, role, conditions: [] }));
+    }
+  }
+
+  /** Blocks and imports are opened here, since the tasks in them are notified by their own names. */
+  handlersIn(path: string, list: YamlNode | undefined, outer: Context): void {
+    for (const node of mapsIn(list)) {
+      const context = { ...outer, isHandler: true, isRescue: false };
+      const task = valueAt(node, "block") ? undefined : readTask(path, node);
+      const imported = task && /^(import_tasks|include)$/.test(task.module) && this.fileOf(task, context);
+      if (imported) this.once(imported, () => this.handlersIn(imported, yamlOf(this.workspace, imported), context));
+      else if (task) this.handlers.add(path, node, context);
+      else this.handlersIn(path, valueAt(node, "block"), { ...context, parents: [...context.parents, node] });
+    }
+  }
+
+  private role(role: string, tasksFrom: string, outer: Context): void {
+    const context = { ...outer, role, variables: withRole(this.workspace, outer.variables, role) };
+    this.rolesDone.add(role);
+    this.dependencies(role, context);
+    this.handlersOfRole(role, context);
+    for (const path of filesNamed(this.workspace, join(role, "tasks"), tasksFrom)) this.file(path, context);
+  }
+
+  private task(path: string, node: YamlMap, outer: Context): void {
+    if (--this.tasksLeft < 0) return;
+    const task = valueAt(node, "block") ? undefined : readTask(path, node);
+    const includes = /^(include|(include|import)_(tasks|role))$/.test(task?.module ?? "");
+    const current = { ...outer, variables: outer.variables.withFactsOf(this.facts) };
+    const context = inside(node, current, includes ? "given" : "task");
+    if (!context) return;
+    if (task && includes) this.include(task, context);
+    else if (task) this.step(new Step(task, { ...current, variables: context.variables }));
+    else {
+      this.list(path, valueAt(node, "block"), context);
+      this.list(path, valueAt(node, "rescue"), { ...context, isRescue: true });
+      this.list(path, valueAt(node, "always"), context);
+    }
+  }
+
+  private step(step: Step): void {
+    this.steps.push(step);
+    this.facts = withFactsSetBy(step);
+    this.handlers.notifyFrom(step);
+    if (step.module === "meta" && step.task.args.cmd === "flush_handlers" && !step.context.isHandler) this.flush();
+  }
+
+  private include(task: Task, outer: Context): void {
+    // What an `include_…` hands down is only what it has under `apply`.
+    const { apply } = task.args;
+    const applied = typeof apply === "object" && apply.kind === "map" ? [apply] : [];
+    const parents = task.module.startsWith("include_") ? [...outer.parents.slice(0, -1), ...applied] : outer.parents;
+    for (const variables of roundsOf(task.node, outer.variables).slice(0, MAX_INCLUDE_ROUNDS)) {
+      const context = { ...outer, variables, parents };
+      const isRole = task.module.endsWith("_role");
+      const name = isRole ? (textFrom(task.args.name, variables) ?? "") : "";
+      const found = isRole
+        ? findRole(this.workspace, name, context.playbookFolder, context.role)
+        : this.fileOf(task, context);
+      if (!found) this.steps.push(new Step(task, context, true));
+      else if (isRole) this.role(found, textFrom(task.args.tasks_from, variables) ?? "main", context);
+      else this.file(found, context);
+    }
+  }
+
+  private fileOf({ path, args }: Task, { variables, role, playbookFolder }: Context): string | undefined {
+    const folders = [folderOf(path), ...(role ? [join(role, "tasks")] : []), playbookFolder];
+    return findFile(this.workspace, textFrom(args.file ?? args.cmd, variables) ?? "", folders);
+  }
+
+  /** A file that includes itself is read once. */
+  private once(path: string, read: () => void): void {
+    if (this.open.has(path)) return;
+    this.files.add(path);
+    this.open.add(path);
+    read();
+    this.open.delete(path);
+  }
+}

@@ -1,0 +1,40 @@
+import { basename } from "../../workspace/paths.ts";
+import { itemsOf, textOf, valueAt, type YamlMap } from "../../yaml/node.ts";
+import type { Context, Step } from "./step.ts";
+import { dataOf, textFrom, valueFrom } from "./templating.ts";
+
+export interface Handler {
+  readonly path: string;
+  readonly node: YamlMap;
+  readonly context: Context;
+}
+
+/** A play's handlers, and the notifications that are waiting for them. */
+export class Handlers {
+  private readonly handlers: Handler[] = [];
+  private readonly notified = new Set<string>();
+
+  add(path: string, node: YamlMap, context: Context): void {
+    if (!this.handlers.some((handler) => handler.node === node)) this.handlers.push({ path, node, context });
+  }
+
+  notifyFrom({ task, context }: Step): void {
+    const written = [task.node, ...context.parents].map((node) => valueAt(node, "notify")).find(Boolean);
+    if (!written) return;
+    for (const name of [dataOf(valueFrom(written, context.variables))].flat()) this.notified.add(String(name));
+  }
+
+  /** Those that are due, in the order written, which is how Ansible runs them. One may notify a later one. */
+  *flush(): Generator<Handler> {
+    for (const handler of this.handlers) {
+      if (this.notified.size > 0 && namesOf(handler).some((name) => this.notified.has(name))) yield handler;
+    }
+    this.notified.clear();
+  }
+}
+
+function namesOf({ node, context: { variables, role } }: Handler): string[] {
+  const name = textFrom(valueAt(node, "name"), variables);
+  const topics = itemsOf(valueAt(node, "listen")).flatMap((topic) => textOf(topic) ?? []);
+  return name ? [name, `${basename(role ?? "")} : ${name}`, ...topics] : topics;
+}

@@ -1,0 +1,33 @@
+import type { Workspace } from "../../workspace/workspace.ts";
+import { shareHosts } from "./play.ts";
+import type { Step } from "./step.ts";
+
+/** The steps of a playbook in the order in which they run, or those of a role or file that no playbook reaches. */
+export interface Run {
+  readonly workspace: Workspace;
+  readonly project: string;
+  readonly steps: readonly Step[];
+}
+
+/** What runs after the step at an index, if all goes well. */
+export function* stepsAfter({ steps }: Run, index: number): Generator<Step> {
+  const subject = steps[index];
+  let ended: Step | undefined;
+  for (let at = index + 1; at < steps.length; at++) {
+    const step = steps[at] as Step;
+    if (step.module === "meta" && /^end_(play|host)$/.test(String(step.task.args.cmd))) ended = step;
+    if (ended && ended.play === step.play) continue;
+    if (!step.context.isRescue || subject?.context.isRescue) yield step;
+  }
+}
+
+/** Whether a step needs the host that another one acts on. */
+export function needsHostOf(step: Step, subject: Step): boolean {
+  return !step.unread && step.runsOn === "host" && shareHosts(step.play, subject.play);
+}
+
+/** The first later step that passes a test. */
+export function nextStep(run: Run, index: number, test: (step: Step) => boolean): Step | undefined {
+  for (const step of stepsAfter(run, index)) if (test(step)) return step;
+  return undefined;
+}

@@ -1,0 +1,86 @@
+import { Unknown } from "../../jinja/values/unknown.ts";
+import { hasUnknown } from "../../text/unknown.ts";
+import { join } from "../../workspace/paths.ts";
+import { query, type Workspace } from "../../workspace/workspace.ts";
+import { itemsOf, textOf, valueAt, type YamlMap, type YamlNode } from "../../yaml/node.ts";
+import { yamlOf } from "../project/documents.ts";
+import { filesNamed, findFile, folderOf, projectOf, yamlFilesIn } from "../project/layout.ts";
+import type { Step } from "./step.ts";
+import { fieldsOf } from "./task.ts";
+import { textFrom } from "./templating.ts";
+import { type Level, Variables } from "./variables.ts";
+
+const variablesIn = query((workspace, path) => new Map(Object.entries(fieldsOf(yamlOf(workspace, path)))));
+
+/** Every word that could be a key, found without parsing. */
+const namesIn = query((workspace, path) => new Set(workspace.file(path)?.text.match(/\w+(?=["']? *:)/g)));
+
+/** A file is parsed only once a name that it holds is asked for. Later files win. */
+function withFiles(workspace: Workspace, variables: Variables, level: Level, paths: readonly string[]): Variables {
+  const files = paths.map((path) => ({ path, names: namesIn(workspace, path) })).reverse();
+  if (files.length === 0) return variables;
+  return variables.with(level, (name) => {
+    for (const { path, names } of files) {
+      const written = names.has(name) ? variablesIn(workspace, path).get(name) : undefined;
+      if (written) return { written };
+    }
+    return undefined;
+  });
+}
+
+export function withRole(workspace: Workspace, variables: Variables, role: string): Variables {
+  const defaults = withFiles(workspace, variables, "defaults", filesNamed(workspace, join(role, "defaults"), "main"));
+  const own = withFiles(workspace, defaults, "role", filesNamed(workspace, join(role, "vars"), "main"));
+  return own.with("role", (name) => (name === "role_path" ? { value: role } : undefined));
+}
+
+/** The `group_vars` beside a playbook or at the top of its project. */
+export function withGroups(
+  workspace: Workspace,
+  variables: Variables,
+  folder: string,
+  groups: readonly string[],
+): Variables {
+  const folders = [...new Set([projectOf(workspace, folder), folder])].map((each) => join(each, "group_vars"));
+  const paths = groups.flatMap((group) => folders.flatMap((each) => filesNamed(workspace, each, group)));
+  return withFiles(workspace, variables, "inventory", paths);
+}
+
+export function variablesOfPlay(workspace: Workspace, path: string, play: YamlMap): Variables {
+  const folder = folderOf(path);
+  const prompted = itemsOf(valueAt(play, "vars_prompt")).map((prompt) => textOf(valueAt(prompt, "name")));
+  let variables = new Variables()
+    .with("play", (name) => (name === "playbook_dir" ? { value: folder } : undefined))
+    .written("play", Object.assign({}, ...itemsOf(valueAt(play, "vars")).map(fieldsOf)))
+    .with("play", (name) => (prompted.includes(name) ? { value: new Unknown(name) } : undefined));
+  for (const file of itemsOf(valueAt(play, "vars_files")).flatMap((item): readonly YamlNode[] => itemsOf(item))) {
+    const found = findFile(workspace, textFrom(file, variables) ?? "", [folder, join(folder, "vars")]);
+    if (found) variables = withFiles(workspace, variables, "play", [found]);
+  }
+  return variables;
+}
+
+/** The variables after a step that sets some. What is set on a condition, or by a host, is unknown. */
+export function withFactsSetBy(step: Step): Variables {
+  const { task, context } = step;
+  const { variables } = context;
+  const unknown = (names: readonly string[]): Variables =>
+    variables.with("facts", (name) => (names.includes(name) ? { value: new Unknown(name) } : undefined));
+  if (task.module === "include_vars") return withIncluded(step);
+  if (task.module === "set_fact") {
+    const isSure = step.conditions.length === 0 && !step.loops;
+    return isSure ? variables.written("facts", task.args, variables) : unknown(Object.keys(task.args));
+  }
+  const registered = textOf(valueAt(task.node, "register"));
+  return registered ? unknown([registered]) : variables;
+}
+
+/** A file that is picked by a fact, as in `{{ ansible_os_family }}.yml`, is each of the role's files for some host. */
+function withIncluded({ task, context: { workspace, variables, role, playbookFolder } }: Step): Variables {
+  if (task.args.name) return variables;
+  const name = textFrom(task.args.file ?? task.args.cmd, variables) ?? "";
+  const folders = [join(role ?? playbookFolder, "vars"), folderOf(task.path), playbookFolder];
+  const found = findFile(workspace, name, folders);
+  const choices = role && hasUnknown(name) ? yamlFilesIn(workspace, join(role, "vars")).reverse() : [];
+  return withFiles(workspace, variables, "facts", found ? [found] : choices);
+}

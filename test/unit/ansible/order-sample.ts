@@ -1,0 +1,66 @@
+/** A project that prints as it goes. Real Ansible is held to the same messages. */
+export const ORDER_SAMPLE = {
+  files: {
+    "site.yml": "- import_playbook: plays/main.yml",
+    "ansible.cfg": "[defaults]\nroles_path = library",
+    "plays/group_vars/all.yml": "zone: group",
+    "plays/more.yml": "size: file",
+    "plays/main.yml": `
+      - hosts: localhost
+        gather_facts: false
+        vars: {size: play, colour: play}
+        vars_files: [more.yml]
+        handlers:
+          - {name: second, debug: msg=second}
+          - {name: third, listen: topic, debug: msg=third}
+          - {name: never, debug: msg=never}
+        post_tasks:
+          - debug: msg="post {{ fact }}"
+        tasks:
+          - block:
+              - ansible.builtin.debug: {msg: "block {{ colour }} {{ shape }}"}
+                changed_when: true
+                notify: [topic, second]
+            always:
+              - action: debug msg=always
+            vars: {colour: block}
+          - include_tasks: "{{ 'loop' }}.yml"
+            loop: [1, 2]
+            loop_control: {loop_var: round}
+          - import_role: {name: base, tasks_from: extra}
+        roles:
+          - base
+          - {role: app, colour: parameter}
+        pre_tasks:
+          - debug: msg="pre {{ size }} {{ zone }}"
+            changed_when: true
+            notify: second`,
+    "plays/loop.yml": `
+      - debug: msg="round {{ round }}"
+        when: round == 2
+      - set_fact: fact="set in {{ round }}"`,
+    "library/base/defaults/main.yml": "shape: default\nzone: default\ncolour: default",
+    "library/base/tasks/main.yml": "- debug: msg='base {{ colour }}'\n  changed_when: true\n  notify: first",
+    "library/base/tasks/extra.yml": "- debug: msg={{ item }}\n  with_items: [[a, b], c]",
+    "library/base/handlers/main.yml": "- {name: first, debug: msg=first}",
+    "library/app/meta/main.yml": "dependencies: [base]",
+    "library/app/vars/main.yml": "size: role",
+    "library/app/tasks/main.yml": "- debug: msg='app {{ colour }} {{ size }}'",
+  },
+  messages: [
+    "pre role group",
+    "second",
+    "base play",
+    "app parameter role",
+    "block block default",
+    "always",
+    "round 2",
+    "a",
+    "b",
+    "c",
+    "first",
+    "second",
+    "third",
+    "post set in 2",
+  ],
+};
