@@ -1,8 +1,8 @@
-import { isSkipped, type Need } from "./skipped.ts";
 import { getOrAdd } from "../compile/collections.ts";
 import { globMatcher } from "../compile/glob.ts";
 import type { Requisite, State } from "../compile/model.ts";
 import { orderingRequisites, type Watches } from "./numbers.ts";
+import { isSkipped, type Need } from "./skipped.ts";
 
 /** What a requisite matches in 3006, where `sls` takes nothing from includes. */
 export function targetsIn3006({ module, target, targets }: Requisite): readonly State[] {
@@ -62,7 +62,8 @@ class Walk {
     const needs = this.needsOf(state).filter(({ kind }) => !(isDry && kind === "prerequired"));
     const isMet = ({ kind, targets }: Need): boolean =>
       targets.length > 0 && targets.every((target) => (kind === "prereq" ? this.tested : this.ran).has(target));
-    if (needs.every(isMet)) return isSkipped(needs, this.skipped) ? this.skip(state, needs, puller) : this.call(state, puller);
+    if (needs.every(isMet))
+      return isSkipped(needs, this.skipped) ? this.skip(state, needs, puller) : this.call(state, puller);
     for (const { kind, targets } of needs) {
       const marked = kind === "prereq" ? this.dry : kind === "prerequired" ? this.awaited : undefined;
       if (marked) for (const target of targets) marked.add(target);
@@ -92,7 +93,8 @@ class Walk {
   }
 
   private skip(state: State, needs: readonly Need[], puller: State | undefined): void {
-    if (needs.some(({ kind, targets }) => kind === "prereq" && targets.some((target) => this.skipped.has(target)))) this.tested.add(state);
+    if (needs.some(({ kind, targets }) => kind === "prereq" && targets.some((target) => this.skipped.has(target))))
+      this.tested.add(state);
     this.skipped.add(state);
     this.dry.delete(state);
     this.call(state, puller);

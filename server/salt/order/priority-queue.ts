@@ -1,9 +1,9 @@
-import { isSkipped, type Need } from "./skipped.ts";
 import { append, compareText } from "../compile/collections.ts";
 import type { State } from "../compile/model.ts";
 import { graphOf, type Node } from "./graph.ts";
 import { Heap } from "./heap.ts";
 import { labelOf, type Numbers, orderingRequisites, type Watches } from "./numbers.ts";
+import { isSkipped, type Need } from "./skipped.ts";
 
 const WEAK_TO_STRONG = [
   "onfail",

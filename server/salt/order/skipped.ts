@@ -12,7 +12,8 @@ export interface Need {
  */
 export function isSkipped(needs: readonly Need[], skipped: ReadonlySet<State>): boolean {
   if (needs.length === 0) return false;
-  const targetsOf = (pattern: RegExp): State[] => needs.flatMap(({ kind, targets }) => (pattern.test(kind) ? targets : []));
+  const targetsOf = (pattern: RegExp): State[] =>
+    needs.flatMap(({ kind, targets }) => (pattern.test(kind) ? targets : []));
   const hasChange = (targets: readonly State[]): boolean => targets.some((target) => !skipped.has(target));
   const tested = targetsOf(/^prereq$/);
   if (tested.some((target) => skipped.has(target))) return !hasChange(tested);

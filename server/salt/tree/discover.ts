@@ -106,7 +106,8 @@ export const topOfEnvironment = query((workspace, folder): string | undefined =>
 /** The nearest top file marks the root. Module folders do too, unless the files there refer to a marked folder further out. */
 function markedRoot(workspace: Workspace, candidates: readonly string[]): string | undefined {
   const hasTop = (folder: string): boolean =>
-    hasTopFile(workspace, folder) || (folder !== candidates.at(-1) && topOfEnvironment(workspace, folder) !== undefined);
+    hasTopFile(workspace, folder) ||
+    (folder !== candidates.at(-1) && topOfEnvironment(workspace, folder) !== undefined);
   const isMarked = (folder: string): boolean => hasTop(folder) || holds(workspace, folder, ROOT_MARKS);
   const inner = candidates.find(isMarked);
   if (inner === undefined || hasTop(inner) || holds(workspace, inner, ["FORMULA"])) return inner;

@@ -14,7 +14,7 @@ export function mutationsOf(texts: string[], count: number, seed: number) {
     .sample(fc.tuple(choice, choice, choice, choice), { seed, numRuns: count })
     .map(([file, place, how, what]) => {
       const byLine = how % 7 > 4;
-      const units = sources[file % sources.length].match(byLine ? /.*\n|.+/g : /\w+|\s+|[^]/g) ?? [];
+      const units = sources[file % sources.length].match(byLine ? /.*\n|.+/g : /\w+|\s+|./gs) ?? [];
       const at = place % units.length;
       const [unit, piece] = [units[at], PIECES[what % PIECES.length]];
       units[at] = ["", piece, unit + piece, `${unit} ${piece} `, unit + unit, "", unit + unit][how % 7];

@@ -111,7 +111,9 @@ function* stateFaults(shape: Shape, entry: YamlEntry, isExtension: boolean): Ite
 function adviceFor({ key, value }: YamlEntry): string {
   const [module = "", fun = ""] = textOf(key)?.split(".") ?? [];
   if (functionsOf(module, "3008")?.has(fun)) return "Indent it under an id.";
-  return value.kind === "list" ? "Write the function under the id with no dash." : 'Write "module.function:" under it, then the arguments.';
+  return value.kind === "list"
+    ? "Write the function under the id with no dash."
+    : 'Write "module.function:" under it, then the arguments.';
 }
 
 function* moduleFaults(

@@ -69,7 +69,9 @@ const isOpen = query((workspace, path): boolean => {
 
 /** The included names of which only a part is known. Any file that fits one may be in that run. */
 const looseIncludesIn = query((workspace, tree): readonly string[] => {
-  const includes = slsFilesIn(workspace, tree).flatMap((path) => documentsOf(workspace, path).flatMap((each) => each.includes));
+  const includes = slsFilesIn(workspace, tree).flatMap((path) =>
+    documentsOf(workspace, path).flatMap((each) => each.includes),
+  );
   return [...new Set(includes.flatMap(({ sls = "" }) => (hasUnknown(sls) && /\w/.test(sls) ? sls : [])))];
 }, sameItems);
 

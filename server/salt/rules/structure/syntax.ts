@@ -50,7 +50,10 @@ function* yamlFaults(document: SlsDocument): Iterable<Fault> {
       yield { at: error, message: error.message, evidence: surroundingsOf(document, error) };
       return;
     }
-    const isId = document.role === "state" && !DIRECTIVES.has(textOf(firstKey) ?? "") && entriesOf(document.data).some(({ key }) => key === firstKey);
+    const isId =
+      document.role === "state" &&
+      !DIRECTIVES.has(textOf(firstKey) ?? "") &&
+      entriesOf(document.data).some(({ key }) => key === firstKey);
     yield {
       at: error,
       message: `The ${isId ? "id" : "key"} "${textOf(firstKey)}" is repeated, so Salt rejects the file. Merge the two, or rename one.`,
@@ -107,11 +110,17 @@ function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDo
   const named = /["']([^"']+)["']/.exec(error.message)?.[1] ?? "";
   const isEverywhere = failing.length === subject.documents.length;
   if (error.kind === "runtime") {
-    return !/\braise\s*\(/.test(written) && (isEverywhere || isNeverBound(subject, error, named)) && !isUsedAsTemplate(subject);
+    return (
+      !/\braise\s*\(/.test(written) &&
+      (isEverywhere || isNeverBound(subject, error, named)) &&
+      !isUsedAsTemplate(subject)
+    );
   }
   // A build often writes data files, but no templates.
   const isWritten = /\.(jinja2?|j2|sls)$/.test(named) && written.includes(basename(named));
-  return isWritten && ownsFolder(subject, named) && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed));
+  return (
+    isWritten && ownsFolder(subject, named) && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed))
+  );
 }
 
 /** A name that the file never gives a value is undefined in whichever branch it stands. */
