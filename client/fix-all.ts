@@ -1,6 +1,6 @@
 import { commands, Disposable, window } from "vscode";
 import { APPLY_FIXES } from "../server/lsp/protocol.ts";
-import { counted } from "../upgrade/printable.ts";
+import { counted } from "../server/text/words.ts";
 
 export function fixAllCommands(): Disposable {
   return Disposable.from(

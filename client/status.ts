@@ -11,8 +11,8 @@ import {
 } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { CheckedRequest, TreeRequest } from "../server/lsp/protocol.ts";
+import { counted, someOf } from "../server/text/words.ts";
 import type { TreeSummary } from "../server/views/tree-summary.ts";
-import { counted, someOf } from "../upgrade/printable.ts";
 import { plain } from "./messages.ts";
 import { Follower, isSls } from "./views/following.ts";
 

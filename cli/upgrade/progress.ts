@@ -1,8 +1,8 @@
 import { createLogUpdate } from "log-update";
+import { counted, printable } from "../../server/text/words.ts";
 import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
 import { tally } from "../../upgrade/model/report.ts";
 import type { Run } from "../../upgrade/model/run.ts";
-import { counted, printable } from "../../upgrade/printable.ts";
 import { aligned, waveName } from "./text.ts";
 
 const REDRAW_MILLISECONDS = 250;

@@ -1,8 +1,8 @@
+import { counted, printable, someOf } from "../../server/text/words.ts";
 import { groupBy } from "../../upgrade/collections.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
 import { type HostReport, isFailure, isSuccess, type Outcome, type Report, tally } from "../../upgrade/model/report.ts";
 import { deadlineOf } from "../../upgrade/options.ts";
-import { counted, printable, someOf } from "../../upgrade/printable.ts";
 import { colors } from "../terminal.ts";
 
 const WAVES_SHOWN = 12;

@@ -1,11 +1,11 @@
 import confirm from "@inquirer/confirm";
 import password from "@inquirer/password";
+import { printable } from "../../server/text/words.ts";
 import { prepare, resume } from "../../upgrade/index.ts";
 import { reportOf } from "../../upgrade/model/plan.ts";
 import { type Report, succeeded } from "../../upgrade/model/report.ts";
 import type { UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { Login, Run, Surroundings } from "../../upgrade/model/run.ts";
-import { printable } from "../../upgrade/printable.ts";
 import { Failure } from "../failure.ts";
 import { openSession } from "../session.ts";
 import { printJson } from "../terminal.ts";

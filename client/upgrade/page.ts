@@ -1,7 +1,7 @@
+import { counted, printable } from "../../server/text/words.ts";
 import type { HostState } from "../../upgrade/model/events.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
 import { type Outcome, tally } from "../../upgrade/model/report.ts";
-import { counted, printable } from "../../upgrade/printable.ts";
 import { type Html, html, type Regions } from "../views/html.ts";
 import { addressOf, failedHosts, progressOf, type RunState, type Stage, type StepEvent, titleOf } from "./run-state.ts";
 

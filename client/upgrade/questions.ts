@@ -1,9 +1,9 @@
 import { type QuickPickItem, window } from "vscode";
+import { counted } from "../../server/text/words.ts";
 import { isVersion } from "../../server/versions/version.ts";
 import { offeredVersions } from "../../upgrade/index.ts";
 import { type Selection, TARGET_TYPES, type Target, type TargetType } from "../../upgrade/model/request.ts";
 import type { OfferedVersion } from "../../upgrade/model/run.ts";
-import { counted } from "../../upgrade/printable.ts";
 import { answer, plain } from "../messages.ts";
 import { lookUp, type Place } from "./surroundings.ts";
 

@@ -1,9 +1,9 @@
+import { printable, someOf } from "../../server/text/words.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
 import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
 import { isFailure } from "../../upgrade/model/report.ts";
 import type { RunSummary } from "../../upgrade/model/run.ts";
-import { printable, someOf } from "../../upgrade/printable.ts";
 
 /** `elsewhere`: another window or a terminal drives it. */
 export type Stage = "plan" | "running" | "stopping" | "elsewhere" | "resumable" | "finished";

@@ -1,11 +1,11 @@
 import { ViewColumn, window } from "vscode";
+import { printable } from "../../server/text/words.ts";
 import { hostLog, listConnections, listRuns, prepare, resume } from "../../upgrade/index.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
 import type { UpgradeEvent } from "../../upgrade/model/events.ts";
 import { succeeded, tally } from "../../upgrade/model/report.ts";
 import type { UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { Prepared, Run, RunSummary } from "../../upgrade/model/run.ts";
-import { printable } from "../../upgrade/printable.ts";
 import { answer, plain } from "../messages.ts";
 import { type Actions, Panel } from "../views/panel.ts";
 import type { ReadOnlyDocuments } from "../views/read-only.ts";

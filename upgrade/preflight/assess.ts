@@ -1,11 +1,11 @@
 import { type Gates, gatesOn, type Move, PACKAGE_TYPES, type Trait, whyNotTarget } from "../../server/gates/gate.ts";
 import { route } from "../../server/gates/route.ts";
+import { someOf } from "../../server/text/words.ts";
 import { compareVersions, isVersion } from "../../server/versions/version.ts";
 import { groupBy } from "../collections.ts";
 import { daemonOf, runs } from "../host/protocol.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import type { UpgradeRequest } from "../model/request.ts";
-import { someOf } from "../printable.ts";
 import { type Inspection, standing } from "./inspect.ts";
 
 /** What an agent's own checks add to those of every host. */

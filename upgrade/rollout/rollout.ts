@@ -1,9 +1,9 @@
+import { counted } from "../../server/text/words.ts";
 import { SECOND } from "../clock.ts";
 import { chunks } from "../collections.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import { isFailure } from "../model/report.ts";
 import { batchSize, failuresAllowed } from "../options.ts";
-import { counted } from "../printable.ts";
 import type { Session } from "./session.ts";
 import { promote } from "./waves.ts";
 

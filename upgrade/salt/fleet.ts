@@ -1,3 +1,4 @@
+import { counted } from "../../server/text/words.ts";
 import type { Clock } from "../clock.ts";
 import { fieldsOf, textsOf } from "../collections.ts";
 import type { Call, SaltMaster } from "../connections/master.ts";
@@ -5,7 +6,6 @@ import { lastLine } from "../connections/process.ts";
 import { type Fleet, gather, type HostScript, type Presence, type Reply, type Survey } from "../fleet.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { Target } from "../model/request.ts";
-import { counted } from "../printable.ts";
 
 /** As long as Salt itself waits for a minion by default. */
 const SILENCE_SECONDS = 15;

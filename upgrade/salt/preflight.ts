@@ -1,4 +1,5 @@
 import type { Trait } from "../../server/gates/gate.ts";
+import { counted, someOf } from "../../server/text/words.ts";
 import { compareVersions } from "../../server/versions/version.ts";
 import type { Survey } from "../fleet.ts";
 import { UpgradeError } from "../model/error.ts";
@@ -7,7 +8,6 @@ import { orderOf } from "../options.ts";
 import { type AgentFindings, assess, mergeNotes } from "../preflight/assess.ts";
 import { type Inspection, inspect } from "../preflight/inspect.ts";
 import type { Draft, Planning } from "../preflight/planning.ts";
-import { counted, someOf } from "../printable.ts";
 import { planWaves } from "../rollout/waves.ts";
 import type { SaltFleet } from "./fleet.ts";
 import { SALT_PLATFORMS } from "./platforms.ts";

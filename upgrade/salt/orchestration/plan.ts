@@ -1,4 +1,5 @@
 import { checkFile } from "../../../server/analyzer.ts";
+import { someOf } from "../../../server/text/words.ts";
 import { sameVersion } from "../../../server/versions/version.ts";
 import { join } from "../../../server/workspace/paths.ts";
 import { fieldsOf, textsOf } from "../../collections.ts";
@@ -10,7 +11,6 @@ import { TARGET_TYPES, type TargetType, type UpgradeRequest } from "../../model/
 import { downgradeProblem } from "../../preflight/assess.ts";
 import { offline, standing } from "../../preflight/inspect.ts";
 import type { Draft, Planning } from "../../preflight/planning.ts";
-import { someOf } from "../../printable.ts";
 import type { Project } from "../../project.ts";
 import type { SaltFleet } from "../fleet.ts";
 import { surveyWithMaster } from "../preflight.ts";

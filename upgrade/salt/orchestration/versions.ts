@@ -1,9 +1,9 @@
+import { counted } from "../../../server/text/words.ts";
 import { sameVersion } from "../../../server/versions/version.ts";
 import { SECOND } from "../../clock.ts";
 import { fieldsOf } from "../../collections.ts";
 import type { Call } from "../../connections/master.ts";
 import { deadlineOf } from "../../options.ts";
-import { counted } from "../../printable.ts";
 import { Lane } from "../../rollout/lane.ts";
 import { Poll } from "../../rollout/poll.ts";
 import type { Session } from "../../rollout/session.ts";
