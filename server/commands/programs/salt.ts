@@ -11,7 +11,7 @@ import { packageRequest } from "./packages.ts";
 import { endHost, whenOfShutdown } from "./power.ts";
 import { signalProcess } from "./processes.ts";
 import { whenOfAt } from "./schedulers.ts";
-import { actOnService } from "./services.ts";
+import { actOnService, runInitScript } from "./services.ts";
 import { createTask } from "./tasks.ts";
 import { waitFor } from "./waits.ts";
 
@@ -172,6 +172,7 @@ function saltCall(call: Call): void {
 
 /** `puppet resource package puppet-agent ensure=latest`. */
 function puppet(call: Call): void {
+  if (runInitScript(call)) return;
   const [verb, type, name = "", ...settings] = unixArguments(call.args).operands;
   const ensure = settings.find((setting) => setting.startsWith("ensure="))?.slice("ensure=".length);
   if (verb !== "resource" || !ensure || call.args.includes("--noop")) return;

@@ -42,7 +42,8 @@ const MANAGERS: Readonly<Record<string, Manager>> = {
 };
 
 const SYSTEMCTL: Manager = {
-  valued: "-H --host -M --machine --root -s --signal -t --type -p --property --job-mode --kill-whom --when --message",
+  valued:
+    "-H --host -M --machine --root -s --signal -t --type -p --property --job-mode --kill-who --kill-whom --when --message",
   elsewhere: "-H --host -M --machine --root --user --dry-run",
 };
 
@@ -90,7 +91,8 @@ function systemctl(call: Call): void {
   }
   if (verb === "kill" && /HUP|USR/i.test(args.value("-s --signal") ?? "")) return;
   const timing = args.has("--no-block") ? scheduled(call.timing, "systemd", 0) : call.timing;
-  applyVerb(call, verb, units, SYSTEMCTL, timing);
+  const endsDaemonOnly = verb === "kill" && args.value("--kill-who --kill-whom") === "main";
+  applyVerb(call, endsDaemonOnly ? "stop" : verb, units, SYSTEMCTL, timing);
   if (args.has("--now")) applyVerb(call, verb === "enable" ? "start" : "stop", units, SYSTEMCTL, timing);
 }
 

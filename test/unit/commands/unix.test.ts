@@ -13,6 +13,7 @@ describe("services", () => {
     service salt_minion onerestart => restart salt-minion
     invoke-rc.d --quiet salt-minion stop => stop salt-minion
     /etc/init.d/salt-minion restart => restart salt-minion
+    /etc/init.d/puppet reload => reload puppet-agent
     rcsalt-minion restart => restart salt-minion
     restart salt-minion => restart salt-minion
     supervisorctl -c /etc/s.conf restart salt-minion => restart salt-minion
