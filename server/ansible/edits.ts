@@ -111,12 +111,37 @@ export function waitForConnection(beside: Step, delay: number): string[] {
 /** Under `delegate_to`, a bare `ansible_host` would be the delegate's. */
 export const OWN_ADDRESS = '"{{ hostvars[inventory_hostname].ansible_host | default(inventory_hostname) }}"';
 
+/** Replaces an argument that is written as a plain number. */
+export function replaceNumber({ task, context }: Step, key: string, text: string): Edit | undefined {
+  const { path, args, entry } = task;
+  const written = args[key];
+  if (typeof written !== "string") {
+    const isOwn = written && entry.value.start <= written.start && written.end <= entry.value.end;
+    if (!isOwn || written.kind !== "scalar" || !/^\d+$/.test(String(written.value))) return undefined;
+    return { at: { path, start: written.start, end: written.end }, text };
+  }
+  const line = context.workspace.file(path)?.text.slice(entry.value.start, entry.value.end) ?? "";
+  const number = new RegExp(`(?<=\\b${key}=)\\d+\\b`).exec(line);
+  const start = entry.value.start + (number?.index ?? 0);
+  return number ? { at: { path, start, end: start + number[0].length }, text } : undefined;
+}
+
 /** Adds arguments to a task's module, in the form that it already uses. */
 export function addArguments(step: Step, args: Readonly<Record<string, string>>): Edit | undefined {
   const { value } = step.task.entry;
   const file = step.context.workspace.file(step.task.path);
   const pairs = Object.entries(args);
   const lines = pairs.map(([key, text]) => `${key}: ${text}`);
+  if (
+    value.kind === "map" &&
+    value.flow &&
+    file?.text[value.start] === "{" &&
+    value.start > step.task.entry.key.start
+  ) {
+    const end = value.entries.at(-1)?.value.end ?? value.start + 1;
+    const text = (value.entries.length > 0 ? ["", ...lines] : lines).join(", ");
+    return { at: { path: step.task.path, start: end, end }, text };
+  }
   if (value.kind !== "scalar") return MapEditor.of(file, value)?.add(lines);
   if (value.value === null)
     return MapEditor.ofTask(step)?.add(

@@ -75,6 +75,8 @@ const allEffectsOf = perStep((step): readonly Effect[] => {
     const lifeline = lifelineOfService(name);
     const handed = noBlock ? ({ attachment: "scheduled", scheduler: "systemd" } as const) : {};
     if (lifeline) effects.push({ ...timingOf(step), ...handed, lifeline, action, name });
+    else if (name === "reboot.target" && action === "start")
+      effects.push({ ...timingOf(step), lifeline: "host", action: "reboot" });
   }
   for (const { action, packages } of transactions(step)) {
     const all = action === "upgrade" && packages.some(({ name }) => name === "*");

@@ -12,7 +12,8 @@ import { readingsOf } from "./commands.ts";
  * - `flush`: the rules go, and the policy stays.
  */
 export interface FirewallChange {
-  readonly tool: "ufw" | "iptables";
+  /** `replies` is the OUTPUT chain of iptables. */
+  readonly tool: "ufw" | "iptables" | "replies";
   readonly change: "deny" | "open" | "allow" | "keep" | "flush" | "enable" | "disable";
 }
 
@@ -35,23 +36,27 @@ interface TableRule {
 
 const IPTABLES_VALUED =
   "-t --table -A --append -I --insert -P --policy -j --jump -g -p --protocol --dport --dports --destination-port " +
-  "--destination-ports -i --in-interface --state --ctstate -m --match -s --source -d --comment --reject-with";
+  "--destination-ports -i --in-interface -o --out-interface --state --ctstate -m --match -s --source -d --comment --reject-with";
 
 /** The changes of each call of a task. One call runs to its end, even if it cuts the connection on the way. */
 export const firewallChanges = perStep((step): readonly (readonly FirewallChange[])[] => {
   const by = (tool: FirewallChange["tool"], changes: Change[]): FirewallChange[] =>
     changes.map((change) => ({ tool, change }));
   const isSsh = (ports: string | undefined): boolean => coversSsh(step, ports);
+  const ofRule = (rule: TableRule): FirewallChange[] => [
+    ...by("iptables", tableChanges(rule, isSsh)),
+    ...by("replies", replyChanges(rule)),
+  ];
   const ofCommand = ({ program, words }: Command): FirewallChange[] => {
     if (program === "ufw") return by("ufw", ufwCommand(words.slice(1), isSsh));
     if (program === "iptables-restore") return by("iptables", ["allow"]);
-    return /^iptables(-legacy|-nft)?$/.test(program) ? by("iptables", tableChanges(commandRule(words), isSsh)) : [];
+    return /^iptables(-legacy|-nft)?$/.test(program) ? ofRule(commandRule(words)) : [];
   };
   if (step.module === "ufw") return step.calls.map((args) => by("ufw", ufwModule(args, isSsh)));
   if (step.module === "iptables_state") return [by("iptables", ["allow"])];
   if (step.module !== "iptables") return readingsOf(step).map(({ commands }) => commands.flatMap(ofCommand));
   const calls = step.calls.filter((args) => args.ip_version !== "ipv6" && args.state !== "absent");
-  return calls.map((args) => by("iptables", tableChanges(moduleRule(args), isSsh)));
+  return calls.map((args) => ofRule(moduleRule(args)));
 });
 
 /** A port that is unknown may be SSH's, and so may any port in a task that speaks of SSH. */
@@ -112,7 +117,7 @@ function moduleRule(args: Arguments): TableRule {
     jump: textOfData(args.jump ?? args.goto) ?? (args.reject_with ? "REJECT" : undefined),
     ports: textsOfData(args.destination_port ?? args.destination_ports).join() || undefined,
     protocol: textOfData(args.protocol),
-    device: textOfData(args.in_interface),
+    device: textOfData(args.in_interface ?? args.out_interface),
     states: textsOfData(args.ctstate).join() || undefined,
     narrowed: Object.keys(args).some((key) => !plain.test(key) && args[key] !== undefined),
   };
@@ -130,7 +135,7 @@ function commandRule(words: readonly string[]): TableRule {
     jump: args.has("-A --append -I --insert") ? args.value("-j --jump -g") : undefined,
     ports: args.value("--dport --dports --destination-port --destination-ports"),
     protocol: args.value("-p --protocol"),
-    device: args.value("-i --in-interface"),
+    device: args.value("-i --in-interface -o --out-interface"),
     states: args.value("--state --ctstate"),
     narrowed: args.options.some(([name]) => !plain.test(name)) || args.operands.some(hasUnknown),
   };
@@ -146,4 +151,12 @@ function tableChanges(rule: TableRule, isSsh: (ports: string | undefined) => boo
   if (jump === "LOG" || rule.device === "lo" || /^(udp|icmp)$/.test(rule.protocol ?? "") || !isSsh(rule.ports))
     return [];
   return rule.states && !rule.ports && !/NEW/.test(rule.states) ? ["keep"] : ["allow"];
+}
+
+/** SSH's replies go to a port that no rule can name, so a rule with a destination port is not for them. */
+function replyChanges({ table = "filter", chain = "", policy, jump, device, ports, protocol }: TableRule): Change[] {
+  if (table !== "filter" || !(chain === "OUTPUT" || hasUnknown(chain))) return [];
+  if (policy) return policy !== "DROP" ? ["open"] : chain === "OUTPUT" ? ["deny"] : [];
+  const isForOthers = device === "lo" || ports !== undefined || /^(udp|icmp)$/.test(protocol ?? "");
+  return jump && !/^(DROP|REJECT|LOG)$/.test(jump) && !isForOthers ? ["allow"] : [];
 }

@@ -19,8 +19,10 @@ export interface Reboot {
   readonly next: Step | undefined;
   /** What that step does. A `wait` runs on the controller; a `wait on the host` is `wait_for` that does not. */
   readonly sequel: "nothing" | "task" | "wait" | "wait on the host" | "unknown";
-  /** Seconds that pass before that step first looks at the host. Infinite if unknown, or if it was seen to go down. */
+  /** Seconds that pass before that step first looks at the host. Infinite if unknown. */
   readonly pause: number;
+  /** A wait for the host to go down. `pause` counts from there. */
+  readonly seenDown: Step | undefined;
 }
 
 export function* rebootsIn(run: Run): Generator<Reboot> {
@@ -37,25 +39,26 @@ export function delayFor({ effect }: Reboot): number {
   return Math.ceil(effect.delay ?? 0) + SECONDS_TO_GO_DOWN;
 }
 
-function sequelOf(reboot: Step, later: Iterable<Step>): Pick<Reboot, "next" | "sequel" | "pause"> {
+function sequelOf(reboot: Step, later: Iterable<Step>): Pick<Reboot, "next" | "sequel" | "pause" | "seenDown"> {
   let pause = 0;
+  let seenDown: Step | undefined;
   for (const next of later) {
-    if (next.unread) return { next, sequel: "unknown", pause };
+    if (next.unread) return { next, sequel: "unknown", pause, seenDown };
     const [args = {}] = /^(pause|(win_)?wait_for\w*)$/.test(next.module) ? next.calls : [];
     const onHost = needsHostOf(next, reboot);
     const waitsFor = /^(win_)?wait_for$/.test(next.module);
     if (next.module === "wait_for_connection" || (waitsFor && onHost)) {
-      return { next, sequel: waitsFor ? "wait on the host" : "wait", pause: pause + secondsIn(args.delay) };
+      return { next, sequel: waitsFor ? "wait on the host" : "wait", pause: pause + secondsIn(args.delay), seenDown };
     }
     if (next.module === "pause") pause += secondsIn(args.seconds) + 60 * secondsIn(args.minutes) || Infinity;
     else if (waitsFor && !args.port) pause += secondsIn(args.timeout ?? 300);
-    else if (waitsFor && /^(stopped|absent|drained)$/.test(String(args.state))) pause = Infinity;
-    else if (waitsFor) return { next, sequel: "wait", pause: pause + secondsIn(args.delay) };
-    else if (waitsItsOwnWay(next, onHost)) return { next, sequel: "unknown", pause };
+    else if (waitsFor && /^(stopped|absent|drained)$/.test(String(args.state))) [pause, seenDown] = [0, next];
+    else if (waitsFor) return { next, sequel: "wait", pause: pause + secondsIn(args.delay), seenDown };
+    else if (waitsItsOwnWay(next, onHost)) return { next, sequel: "unknown", pause, seenDown };
     // Another reboot is the same one, for other hosts.
-    else if (onHost && !effectOn(next, "host", "reboot")) return { next, sequel: "task", pause };
+    else if (onHost && !effectOn(next, "host", "reboot")) return { next, sequel: "task", pause, seenDown };
   }
-  return { next: undefined, sequel: "nothing", pause };
+  return { next: undefined, sequel: "nothing", pause, seenDown };
 }
 
 function waitsItsOwnWay(step: Step, onHost: boolean): boolean {

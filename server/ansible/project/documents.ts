@@ -3,11 +3,11 @@ import { itemsOf, valueAt, type YamlMap, type YamlNode } from "../../yaml/node.t
 import { parseYaml } from "../../yaml/parse.ts";
 import { keysOf } from "../run/task.ts";
 
-const PLAY_KEY = /^[- ] +(hosts|(ansible\.builtin\.)?import_playbook) *:/m;
+const PLAY_KEY = /(^[- ] +|^ +- +|[{,]\s*)["']?(hosts|(ansible\.builtin\.)?import_playbook)["']? *:/m;
 const PLAY_SECTIONS = ["tasks", "roles", "pre_tasks", "post_tasks", "handlers", "gather_facts", "become"];
 const TASK_FOLDER = /\/(tasks|handlers)\//;
 const ONLY_ANSIBLE =
-  /^[- ] +(ansible\.\w+\.\w+|become|register|notify|delegate_to|with_items|changed_when|ignore_errors) *:/m;
+  /^[- ] +(ansible\.\w+\.\w+|become|register|notify|delegate_to|with_items|changed_when|ignore_errors|ignore_unreachable|local_action|set_fact|include_tasks|lineinfile|wait_for_connection|poll) *:/m;
 
 export const yamlOf = query((workspace, path): YamlNode | undefined => {
   const file = workspace.file(path);
@@ -21,10 +21,8 @@ export const yamlOf = query((workspace, path): YamlNode | undefined => {
 export const kindOf = query((workspace, path): "playbook" | "tasks" | "list" | undefined => {
   const text = workspace.file(path)?.text ?? "";
   const first = /^[ \t]*(?!#|---|%)(\S.?)/m.exec(text)?.[1];
-  if (first?.trimEnd() !== "-") return undefined;
-  if (PLAY_KEY.test(text) || /^ +- hosts:/m.test(text)) {
-    if (mapsIn(yamlOf(workspace, path)).some(isPlay)) return "playbook";
-  }
+  if (first?.trimEnd() !== "-" && !first?.startsWith("[")) return undefined;
+  if (PLAY_KEY.test(text) && mapsIn(yamlOf(workspace, path)).some(isPlay)) return "playbook";
   return TASK_FOLDER.test(path) || ONLY_ANSIBLE.test(text) ? "tasks" : "list";
 });
 

@@ -115,7 +115,7 @@ function clears(step: Step, drain: Step, names: readonly string[]): boolean {
     const checks = [...asserted, ...step.conditions].filter(checksBuild);
     return checks.some((check) => shareHosts(step.play, drain.play) || /\d+\.\d+\.\d/.test(check));
   }
-  const isOwn = (name: string): boolean => names.some((own) => name.startsWith(own));
+  const isOwn = (name: string): boolean => names.some((own) => name.includes(own));
   const byModule = transactions(step).some(
     ({ action, packages }) => action === "upgrade" && packages.some(({ name }) => isOwn(name)),
   );

@@ -12,12 +12,13 @@ export const firewallLockout: Rule<Run> = {
   explanation: `
     Each task needs SSH to reach the host. Once ufw or iptables refuses what no rule accepts, the task that would allow
     SSH can't be sure to arrive, and the host stays locked until someone reaches its console. Flushing iptables while the
-    policy is \`DROP\` does the same, and so does enabling ufw, whose own default is to deny.
+    policy is \`DROP\` does the same. So does enabling ufw, whose own default is to deny, and so does
+    a \`DROP\` policy on \`OUTPUT\` that comes before the rule for replies.
 
     Allow SSH first (\`limit\` allows too), and set the policy to \`ACCEPT\` before a flush.
 
     It is quiet while ufw is not yet enabled, when one command or script both denies and allows, and when the port that
-    is allowed can't be known.`,
+    is allowed can't be known. firewalld and nftables are not followed.`,
   fixable: false,
   bad: {
     "site.yml": `
@@ -45,7 +46,8 @@ export const firewallLockout: Rule<Run> = {
   *check(run) {
     const steps = run.steps.filter((step) => firewallChanges(step).some((call) => call.length > 0));
     const onHost = steps.filter((step) => step.runsOn === "host" && !step.play?.isLocal);
-    for (const tool of ["ufw", "iptables"] as const) yield* lockouts(run, onHost, tool);
+    const incoming = [...lockouts(run, onHost, "ufw"), ...lockouts(run, onHost, "iptables")];
+    yield* incoming.length > 0 ? incoming : lockouts(run, onHost, "replies");
   },
 };
 
@@ -76,7 +78,9 @@ function* lockouts(run: Run, steps: readonly Step[], tool: FirewallChange["tool"
     const allow = calls.slice(index + 1).find((call) => call.changes.includes("allow"))?.step;
     const afterFlush = tool === "iptables" && state.flushed === step && culprit !== step;
     if (allow ? state.keepsConnection : !afterFlush && !(state.denied && seesAllOf(run, step))) continue;
-    yield problemOf(afterFlush ? step : culprit, afterFlush, allow, afterFlush ? culprit : step);
+    if (tool !== "replies")
+      yield problemOf(afterFlush ? step : culprit, afterFlush, allow, afterFlush ? culprit : step);
+    else if (allow) yield lostReplies(culprit, allow);
     state = { ...state, allowsSsh: true };
   }
 }
@@ -116,4 +120,12 @@ function problemOf(culprit: Step, isFlush: boolean, allow: Step | undefined, oth
     ...(allow && allow !== culprit ? [{ at: allow.at, message: "SSH is allowed only here." }] : []),
   ];
   return { at: culprit.at, message, related };
+}
+
+function lostReplies(culprit: Step, allow: Step): Problem {
+  return {
+    at: culprit.at,
+    message: `${culprit.subject} drops outgoing traffic before ${allow.title} lets SSH's replies out, which locks Ansible out of the host. Accept established connections first.`,
+    related: [{ at: allow.at, message: "Replies are allowed only here." }],
+  };
 }

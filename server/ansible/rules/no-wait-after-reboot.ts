@@ -1,6 +1,6 @@
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import { addArguments, addWait, MapEditor, waitForConnection } from "../edits.ts";
+import { addArguments, addWait, replaceNumber, waitForConnection } from "../edits.ts";
 import { delayFor, type Reboot, rebootsIn } from "../effects/reboots.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
@@ -18,8 +18,8 @@ export const noWaitAfterReboot: Rule<Run> = {
     An \`async\` reboot returns at once. The next tasks still reach the old boot, and the first one after the host goes
     down fails. A wait with no \`delay\` is little better, since it succeeds before the host has gone: that is a warning.
 
-    It is quiet when the reboot is the last thing that the host does, when it is five minutes or more away, and when a
-    pause or a wait for the port to close comes first.
+    It is quiet when the reboot is the last thing that the host does, when it is five minutes or more away, when a
+    pause comes first, and when the play waits for the port to close and then to open.
 
     The fix adds \`wait_for_connection\`, or gives the wait a delay that outlasts the reboot's own. The \`reboot\` module
     does all of this in one task.`,
@@ -60,7 +60,7 @@ export const noWaitAfterReboot: Rule<Run> = {
       const { step, effect, next, sequel, pause } = reboot;
       if (reboot.isImmediate || !next || step.runsOn !== "host" || step.play?.isLocal) continue;
       const delay = effect.delay ?? (effect.attachment === "scheduled" ? Infinity : 0);
-      if (pause > 0 && pause >= delay) continue;
+      if (reboot.seenDown ? pause > 0 || sequel !== "task" : pause > 0 && pause >= delay) continue;
       if (sequel === "task" && delay < PLANNED) yield missingWait(reboot, next, delay < SOON);
       else if (sequel === "wait" && delay < Infinity) yield earlyWait(reboot, next);
     }
@@ -69,7 +69,7 @@ export const noWaitAfterReboot: Rule<Run> = {
 
 function missingWait(reboot: Reboot, next: Step, isSoon: boolean): Problem {
   const { step } = reboot;
-  const edit = addWait(step, waitForConnection(step, delayFor(reboot)));
+  const edit = addWait(reboot.seenDown ?? step, waitForConnection(step, delayFor(reboot)));
   return {
     at: step.at,
     severity: isSoon ? "error" : "warning",
@@ -81,10 +81,7 @@ function missingWait(reboot: Reboot, next: Step, isSoon: boolean): Problem {
 
 function earlyWait(reboot: Reboot, wait: Step): Problem {
   const delay = String(delayFor(reboot));
-  const written = wait.task.args.delay;
-  const module = MapEditor.of(wait.context.workspace.file(wait.task.path), wait.task.entry.value);
-  const isLiteral = typeof written === "object" && written.kind === "scalar" && typeof written.value === "number";
-  const edit = written === undefined ? addArguments(wait, { delay }) : isLiteral && module?.set("delay", delay);
+  const edit = wait.task.args.delay === undefined ? addArguments(wait, { delay }) : replaceNumber(wait, "delay", delay);
   return {
     at: reboot.step.at,
     severity: "warning",

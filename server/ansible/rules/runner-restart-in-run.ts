@@ -1,6 +1,6 @@
 import { fileName } from "../../commands/paths.ts";
 import type { Rule } from "../../model/rule.ts";
-import { isAsync } from "../effects/commands.ts";
+import { isAsync, readingsOf } from "../effects/commands.ts";
 import { effectOn, serviceChanges } from "../effects/effects.ts";
 import { writesOf } from "../effects/files.ts";
 import { nextStep, type Run } from "../run/run.ts";
@@ -72,5 +72,12 @@ function endOfRunner(
   const change = serviceChanges(step).find(
     ({ name, action }) => isOwn(name) && (action === "restart" || action === "stop"),
   );
-  return change && { ...change, isInline: !change.noBlock && !isAsync(step) };
+  if (change) return { ...change, isInline: !change.noBlock && !isAsync(step) };
+  for (const { program, words, timing } of readingsOf(step).flatMap(({ commands }) => commands)) {
+    const action = words.find((word) => word === "restart" || word === "stop");
+    const name = words.find(isOwn);
+    if (/^(systemctl|service)$/.test(program) && action && name && timing.delay === 0)
+      return { action, name, isInline: timing.attachment === "inline" && !words.includes("--no-block") };
+  }
+  return undefined;
 }

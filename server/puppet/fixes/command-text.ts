@@ -25,7 +25,9 @@ export function placeBeside(
     readScript(script, { dialect: command.dialect }).commands.filter(({ words }) => words.join() === wanted.join())
       .length;
   const before = count(line);
-  const { start, end } = command.range;
+  // The range of a command that is piped to `at` or a shell is that of the reader.
+  const { end } = command.range;
+  const start = command.wrappers.length > 0 ? line.lastIndexOf("\n", command.range.start) + 1 : command.range.start;
   for (let at = line.indexOf(word, start); word && at >= 0 && at < end; at = line.indexOf(word, at + 1)) {
     const offset = side === "before" ? at : at + word.length;
     if (count(line.slice(0, offset) + text + line.slice(offset)) > before) return { offset, text };

@@ -5,10 +5,11 @@ import { type Edit, insertion } from "../../text/span.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import type { Run } from "../run/run.ts";
 import { type Addition, editExec, placeBeside } from "./command-text.ts";
-import { replacement } from "./edits.ts";
+import { addAttributes, type NewAttribute, replacement } from "./edits.ts";
 
 const TITLE = 'Make "puppet apply" fail when a resource fails';
 const FLAG = "--detailed-exitcodes";
+const SUCCESSES = "[0, 2]";
 const CHANGES_ARE_FINE = " || test $? -eq 2";
 /** Past any other wrapper the status that follows the command line may not be that of `puppet apply`. */
 const PLAIN_WRAPPERS = ["sudo", "env", "time", "timeout", "nice", "ionice", "command", "bundle"];
@@ -32,28 +33,37 @@ export function detailedInExec(run: Run, resource: Resource, commands: readonly 
 }
 
 function withReturns(file: SourceFile, resource: Resource, command: Command): Edit[] | undefined {
-  const own = resource.ownAttribute("returns");
   const accepted = resource.texts("returns");
   // PowerShell turns every failure into 1.
   if (command.dialect === "powershell" || !accepted.every((code) => code === "0" || code === "2")) return undefined;
+  const own = resource.ownAttribute("returns");
+  const isSet = accepted.includes("0") && accepted.includes("2");
+  const edits = addFlag(file, resource, command, own || isSet ? [] : [["returns", SUCCESSES]]);
+  return edits && own && !isSet ? [...edits, replacement(file, own.value, SUCCESSES)] : edits;
+}
+
+function addFlag(file: SourceFile, resource: Resource, command: Command, added: NewAttribute[]): Edit[] | undefined {
+  const written = resource.ownAttribute("command")?.value;
+  if (written?.kind === "array" && resource.body) {
+    const apply = written.items.find(({ start, end }) => /^["']?apply["']?$/.test(file.text.slice(start, end)));
+    return apply && [insertion(file.path, apply.end, `, '${FLAG}'`), ...addAttributes(file, resource.body, added)];
+  }
   const line = resource.subject;
   const afterApply = flagFor(line, command);
-  const atEnd = command.wrappers.every((it) => PLAIN_WRAPPERS.includes(it)) && command.range.end === line.length;
-  const places = [afterApply, atEnd ? { offset: line.length, text: ` ${FLAG}` } : undefined];
-  const isSet = accepted.includes("0") && accepted.includes("2");
-  for (const place of places) {
-    const edits = place && editExec(file, resource, [place], own || isSet ? [] : [["returns", "[0, 2]"]]);
-    if (edits) return own && !isSet ? [...edits, replacement(file, own.value, "[0, 2]")] : edits;
-  }
-  return undefined;
+  const edits = afterApply && editExec(file, resource, [afterApply], added);
+  // Where "apply" comes out of a variable, the flag goes at the end.
+  const endsLine = afterApply && isPlain(command) && command.range.end === line.length && !line.includes("<<");
+  return edits ?? (endsLine ? editExec(file, resource, [{ offset: line.length, text: ` ${FLAG}` }], added) : undefined);
+}
+
+function isPlain({ wrappers }: Command): boolean {
+  return wrappers.every((it) => PLAIN_WRAPPERS.includes(it));
 }
 
 function inShell(line: string, command: Command): Addition[] | undefined {
   const { start, end } = command.range;
   const flag = flagFor(line, command);
-  const isPlain = command.dialect === "sh" && command.wrappers.every((it) => PLAIN_WRAPPERS.includes(it));
-  if (!flag || !isPlain || /<<|\$\(|`/.test(line.slice(start, flag.offset)) || line.slice(start, end).includes("<<"))
-    return undefined;
+  if (!flag || command.dialect !== "sh" || !isPlain(command) || line.slice(start, end).includes("<<")) return undefined;
   const before = line.slice(0, start).replaceAll("\\\n", "").trimEnd();
   const bindsTighter = /(&&|[|!])$/.test(before) || /^[ \t]*\|(?!\|)/.test(line.slice(end));
   if (!bindsTighter) return [flag, { offset: end, text: CHANGES_ARE_FINE }];

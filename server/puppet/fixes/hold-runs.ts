@@ -1,3 +1,5 @@
+import { fileName } from "../../commands/paths.ts";
+import { type Command, readScript } from "../../commands/read.ts";
 import type { Fix } from "../../model/finding.ts";
 import type { SourceFile } from "../../text/source-file.ts";
 import { type Edit, insertion } from "../../text/span.ts";
@@ -11,29 +13,44 @@ import { addReference, indentAt } from "./edits.ts";
 import { HOLD_SCRIPT } from "./hold-script.ts";
 
 const HOLD = "/usr/local/sbin/puppet-hold";
+const SCRIPT_CALL = /(?<![\w/.-])(?:(?:[\w/]*\/)?(?:ba|da)?sh +)?(\/[\w./-]+)/g;
 const REFERENCE = `File['${HOLD}']`;
 
 /** Runs an exec's detached upgrades through a script that holds the agent's locks, and declares that script. */
 export function holdRuns(run: Run, resource: Resource, upgrades: readonly StepEffect[]): Fix[] {
   const { workspace } = run.project;
   const file = workspace.file(resource.at.path);
-  const additions = upgrades.map((upgrade) => prefixFor(resource.subject, upgrade));
+  const additions = upgrades.map((upgrade) => prefixFor(run, resource.subject, upgrade));
   if (!file || resource.type !== "exec" || !additions.every((it) => it !== undefined)) return [];
+  const distinct = additions.filter(({ offset }, index) => offset !== additions[index - 1]?.offset);
   const requires = resource.ownAttribute("require");
   // Where `require` can't be added to, it is enough that the script is declared first.
-  const command = editExec(file, resource, additions, resource.settings.has("require") ? [] : [["require", REFERENCE]]);
+  const command = editExec(file, resource, distinct, resource.settings.has("require") ? [] : [["require", REFERENCE]]);
   const reference = (requires && addReference(file, requires, REFERENCE)) ?? [];
   const declaration = declareScript(file, manifestAt(workspace, file.path).body, resource);
   if (!command || !declaration) return [];
   return [{ title: "Keep runs out while the agent is upgraded", edits: [declaration, ...reference, ...command] }];
 }
 
-function prefixFor(line: string, { command, attribute, platform }: StepEffect): Addition | undefined {
+function prefixFor(run: Run, line: string, upgrade: StepEffect): Addition | undefined {
+  const { command, attribute, platform } = upgrade;
   if (command?.dialect !== "sh" || attribute !== "command" || platform === "windows") return undefined;
-  return placeBeside(line, command, { word: command.words[0] ?? "", side: "before", text: `${HOLD} ` }, [
-    HOLD,
-    ...command.words,
-  ]);
+  const place = { word: command.words[0] ?? "", side: "before", text: `${HOLD} ` } as const;
+  return placeBeside(line, command, place, [HOLD, ...command.words]) ?? prefixOfScript(run, line, command);
+}
+
+/** An upgrade in a script is held with the whole script, if the exec detaches that and the script waits for it. */
+function prefixOfScript({ files }: Run, line: string, { wrappers }: Command): Addition | undefined {
+  for (const { index, 1: path = "" } of line.matchAll(SCRIPT_CALL)) {
+    const script = files.scriptAt(path);
+    if (!script || !wrappers.includes(fileName(path).toLowerCase())) continue;
+    const held = readScript(`${line.slice(0, index)}${HOLD} ${line.slice(index)}`, { dialect: "sh" });
+    const isDetached = held.commands.some(({ words, timing }) => words[0] === HOLD && timing.attachment !== "inline");
+    const own = readScript(script.text, { dialect: "sh" }).effects.filter(({ action }) => action === "upgrade");
+    if (isDetached && own.length > 0 && own.every(({ attachment }) => attachment === "inline"))
+      return { offset: index, text: `${HOLD} ` };
+  }
+  return undefined;
 }
 
 /** It goes above the exec's statement and that statement's comments, and is guarded, as other execs may need it too. */

@@ -1,4 +1,5 @@
-const CLUE = /puppet|openvox|autosign|^firewall(chain)?$/i;
+/** `grep [p]uppet` counts too. */
+const CLUE = /p]?uppet|openvox|autosign|ruby\.exe|-Name ruby|^firewall(chain)?$/i;
 /** Where the word is only part of a source, a fact's name, a web address or a banner. */
 const NOISE = /puppet:\/\/|puppet_\w|https?:\/\/[^/\s]+|puppetlabs[-/](?!bin|puppet)|\b(by|with|via|through) puppet/gi;
 

@@ -88,7 +88,10 @@ export class Project {
       seen.add(unit);
       if (unit.keyword !== "node") {
         const own = this.ownUnits.filter(({ mentions }) => mentions.includes(unit.name));
-        for (const user of [...own, ...(this.index.mentioning.get(unit.name) ?? [])]) visit(user);
+        // The class above it may declare it by a name that is put together.
+        const above = unit.name.includes("::") ? this.find("class", unit.name.replace(/::\w+$/, "")) : undefined;
+        for (const user of [...(above ? [above] : []), ...own, ...(this.index.mentioning.get(unit.name) ?? [])])
+          visit(user);
       }
       ordered.push(unit);
     };

@@ -6,7 +6,8 @@ import type { Step } from "../run/step.ts";
 const SERVER_CONFIG =
   /\/puppetserver\/(conf\.d\/(webserver|web-routes|auth|ca)\.conf|services\.d\/ca\.cfg|(ca|ssl)\/.+\.pem)$|\/puppet\/ssl\/.+\.pem$/;
 /** An old master runs inside a web server. */
-const WEB_CONFIG = /^\/etc\/(httpd|apache2|nginx)\/.*puppet-?(master|server)?(\.conf)?$/;
+const WEB_CONFIG =
+  /^\/etc\/(httpd|apache2|nginx)\/.*puppet([-_]?(master|server)[^/]*|\.conf)?$|\/puppet-?master\/ssl\/.+\.pem$/;
 const WEB_SERVERS = ["httpd", "apache2", "nginx"];
 const NO_CHECK = ["systemctl", "service", "chown", "chmod", "mkdir", "cp", "mv", "ln", "rm", "touch"];
 

@@ -1,5 +1,6 @@
 import { installerOf } from "../../commands/installers.ts";
 import { lifelineOfPackage, lifelineOfService } from "../../commands/names.ts";
+import { packageRequest } from "../../commands/programs/packages.ts";
 import { type Command, type Dialect, type ReadOptions, readScript, readWords } from "../../commands/read.ts";
 import type { Action, Effect, Lifeline, PackageFormat, Timing } from "../../model/effect.ts";
 import type { Resource } from "../evaluate/catalog.ts";
@@ -55,9 +56,13 @@ export class Step {
     if (!NEW_VERSION.test(resource.text("ensure") ?? "") || LIBRARY_PROVIDERS.test(provider)) return;
     const source = resource.text("source") ?? "";
     const installer = installerOf(source) ?? installerOf(this.files.sourceOf(source) ?? "");
+    const name =
+      /\.(deb|rpm)$/.test(source) && !lifelineOfPackage(resource.subject)
+        ? packageRequest(source).name
+        : resource.subject;
     // Windows lists the agent by its display name.
     const isListed = /^(puppet|openvox) agent\b/i.test(resource.subject);
-    const named = isListed ? "puppet-agent" : lifelineOfPackage(resource.subject)?.lifeline;
+    const named = isListed ? "puppet-agent" : lifelineOfPackage(name)?.lifeline;
     const lifeline = installer?.lifeline ?? named;
     const format = installer?.format ?? (isListed || /\.msi$/i.test(source) ? "msi" : PROVIDER_FORMATS[provider]);
     const platform = format && "windows";
@@ -113,7 +118,17 @@ export class Step {
     };
     this.texts.push(String(line));
     const { commands, effects } = typeof line === "string" ? readScript(line, options) : readWords(line, options);
-    for (const command of commands) this.commands.push({ attribute, command });
+    for (const command of commands) {
+      this.commands.push({ attribute, command });
+      if (killsEveryRuby(command))
+        this.effects.push({ ...command.timing, lifeline: "puppet-agent", action: "kill", attribute, command });
+    }
     for (const effect of effects) if (effect.format !== "gem") this.effects.push({ ...effect, attribute });
   }
+}
+
+/** On Windows that is the name of the agent's process. A filter may spare it. */
+function killsEveryRuby({ program, words }: Command): boolean {
+  const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
+  return /^(taskkill|stop-process)$/.test(program) && has(/^ruby(\.exe)?$/i) && !has(/^[-/](fi|s|whatif)$/i);
 }

@@ -26,6 +26,14 @@ checkCases("firewall-lockout", {
     - command: iptables -P INPUT ACCEPT
     - command: iptables -F`,
   "the open connection is kept": `- iptables: chain=INPUT ctstate=ESTABLISHED jump=ACCEPT\n${DROP}\n${ACCEPT}`,
+  "replies are dropped first": `
+    - iptables: chain=OUTPUT policy=DROP  # error: replies
+    - iptables: chain=OUTPUT out_interface=lo jump=ACCEPT
+    - iptables: chain=OUTPUT ctstate=ESTABLISHED jump=ACCEPT`,
+  "replies are let out first, or elsewhere": {
+    "a.yml": play("- command: iptables -A OUTPUT -p tcp --sport 22 -j ACCEPT\n- command: iptables -P OUTPUT DROP"),
+    "b.yml": play("- command: iptables -P OUTPUT DROP\n- command: iptables -A OUTPUT -p tcp --dport 443 -j ACCEPT"),
+  },
   "other chains and narrow rules": "- iptables: chain=FORWARD policy=DROP\n- iptables: chain=INPUT source=a jump=DROP",
   "a role that is not in the tree": { "site.yml": play(DROP, "hosts: web\nroles: [elsewhere]") },
   "a role with no play": {

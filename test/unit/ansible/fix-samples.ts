@@ -8,6 +8,16 @@ const ASYNC_REBOOT = `
 
 /** For each title: the rule, annotated source, and what `belay fix` makes of it. Real Ansible checks the results. */
 export const FIX_SAMPLES = {
+  "a short delay, as key=value": [
+    "no-wait-after-reboot",
+    play(`- {shell: sleep 20; reboot, async: 60, poll: 0}  # warning:\n- wait_for_connection: delay=5 timeout=99`),
+    play(`- {shell: sleep 20; reboot, async: 60, poll: 0}\n- wait_for_connection: delay=50 timeout=99`),
+  ],
+  "a wait with its arguments in braces": [
+    "no-wait-after-reboot",
+    play(`- {shell: sleep 2; reboot, async: 60, poll: 0}  # warning:\n- wait_for_connection: { timeout: "99" }`),
+    play(`- {shell: sleep 2; reboot, async: 60, poll: 0}\n- wait_for_connection: { timeout: "99", delay: 32 }`),
+  ],
   "the reboot module takes the command's place": [
     "reboot-in-run",
     play(`

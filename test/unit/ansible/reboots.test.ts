@@ -10,6 +10,12 @@ checkCases("reboot-in-run", {
   "ignore_unreachable from a block, then a wait":
     "- ignore_unreachable: true\n  block:\n    - command: reboot\n- wait_for_connection: delay=30\n- ping:",
   "the command module has no shell": "- command: echo done && reboot\n- command: shutdown -r +10",
+  "systemd's target": "- systemd: name=reboot.target state=started  # error:",
+  "playbooks in braces, or with quoted keys": {
+    "a.yml": "- {hosts: all, tasks: [{command: reboot}]}  # error:",
+    "b.yml": '[{"hosts": "all", "tasks": [{"command": "reboot"}]}]  # error:',
+    "c.yml": '- "hosts": all\n  tasks:\n  - command: reboot  # error:',
+  },
   "unknown commands": '- command: "{{ how }}"\n- shell: "{{ tool }} reboot"',
   "switched off for good": "- command: reboot\n  when: false",
   "a script of the role": {
@@ -28,6 +34,10 @@ checkCases("no-wait-after-reboot", {
     ${LATER}
     - local_action: wait_for host=web port=22 state=stopped
     - local_action: wait_for host=web port=22
+    - ping:`,
+  "a wait for the port to close, and no more": `
+    ${LATER}  # error:
+    - local_action: wait_for host=web port=22 state=stopped
     - ping:`,
   "an unknown delay": `${LATER}\n- wait_for_connection: delay={{ pause }}\n- ping:`,
   "an include that is not in the tree": `${LATER}\n- include_role: name=galaxy.wait\n- ping:`,

@@ -31,6 +31,8 @@ checkCases("runner-restart-in-run", {
   "a unit by another name": pull(`
     - copy: {dest: /etc/systemd/system/converge.service, content: "[Service]\\nExecStart=/usr/bin/ansible-pull -U x"}
     - service: name=converge state=restarted  # error: restarts converge
+    - command: systemctl stop converge.service  # error: stops converge
+    - command: systemctl restart converge.timer
     - service: name=nginx state=restarted`),
   "after a delay": pull("- command: systemd-run --on-active=600 systemctl restart ansible-pull\n- ping:"),
   "with no play": { "roles/a/tasks/main.yml": "- service: name=ansible-pull state=restarted" },
@@ -77,6 +79,7 @@ checkCases("drain-before-gate", {
   "another product": gated(DRAIN),
   "in place first": gated(`${UPGRADE}\n${DRAIN}`),
   "in place by command": gated(`- command: yum -y update store-node-2.1.5\n${DRAIN}`),
+  "in place, by a package that only holds the product's name": gated(`- yum: name=acme-store-2.1.5\n${DRAIN}`),
   "only downloaded": gated(`${UPGRADE} download_only=yes\n${DRAIN}  # error:`),
   "a check of the build": gated(`- fail:\n  when: have is version('2.1.5', '<')\n${DRAIN}\n${UPGRADE}`),
   "a check of the minor": gated(`- assert: {that: ["have is version('2.1', '>=')"]}\n${DRAIN}  # error:\n${UPGRADE}`),

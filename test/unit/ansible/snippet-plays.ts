@@ -1,10 +1,10 @@
-import snippets from "../../../snippets/ansible.json" with { type: "json" };
+import { snippetsIn } from "../../support/snippets.ts";
 import { play } from "./play.ts";
 
-/** Each snippet as a playbook, with its placeholders' defaults. Tasks are followed by one more that needs the host. */
+/** Each snippet as a playbook. Tasks are followed by one more that needs the host. */
 export const SNIPPET_PLAYS = Object.fromEntries(
-  Object.entries(snippets).map(([title, { body, description }]) => {
-    const text = body.join("\n").replace(/\$\{\d+:([^}]*)\}/g, "$1");
-    return [title, description.startsWith("Play") ? text : play(`${text}\n- ping:`)];
-  }),
+  Object.entries(snippetsIn("ansible.code-snippets")).map(([title, text]) => [
+    title,
+    /^ {2}hosts:/m.test(text) ? text : play(`${text}- ping:`),
+  ]),
 );

@@ -1,0 +1,146 @@
+import { expect, test } from "vitest";
+import { check } from "../../../server/analyzer.ts";
+import { upgradeInRun } from "../../../server/puppet/rules/upgrade-in-run.ts";
+import { checkRule, findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
+
+const AGENT = "package { 'puppet-agent': ensure => $v }";
+const module = (name: string, text: string) => ({ [`modules/${name}/manifests/init.pp`]: text });
+
+test.each([
+  "$v = $facts['os']['name'] ? { 'Rocky' => latest, default => present }",
+  "case $::osfamily { /^(Debian|Suse)$/: { $v = present } default: { $v = latest } }",
+  "$v = { 'RedHat' => latest, 'Debian' => present }[$facts['os']['family']]",
+  "if $a { $v = present } elsif $b { if $c { $v = present } else { $v = latest } }",
+  "unless $facts['frozen'] { $v = latest }",
+  "$v = lookup('v', String, 'first', 'latest')",
+  "$v = lookup('v', { 'default_value' => 'latest' })",
+  "$v = pick(undef, '', 'LATEST'.downcase)",
+  "[$w, $v] = ['a', sprintf('%d.%s', 8, '1')]",
+  "$v = ({ a => { b => present } } + { a => { b => latest } }).dig('a', 'b')",
+  '$v = [1, 2, 3].filter |$n| { $n * 2 > 5 }.map |$n| { "8.${n}" }[0]',
+  "function newest($it = latest) { if true { return $it } present } $v = newest()",
+  "$v = @(END)\n  latest\n  |- END\n",
+  "class p { $v = latest } $v = $p::v",
+])("knows the version after %j", (code) => {
+  checkRule(upgradeInRun, { source: `${code}\n${AGENT} # warning:` });
+});
+
+test.each([
+  "$v = lookup('v')",
+  "$v = pick($given, 'latest')",
+  "$v = other::function('latest')",
+  "$on = false $v = $on ? { true => latest, false => present }",
+  "if $a { $w = latest } if !$a { $v = $w }",
+  "if $::osfamily == 'Debian' and $facts['os']['name'] == 'Rocky' { $v = latest }",
+  "class other { $v = latest } include other",
+  "[1].each |$n| { $v = latest }",
+])("makes no guess after %j", (code) => {
+  checkRule(upgradeInRun, { source: `${code}\n${AGENT}` });
+});
+
+test.each([
+  "Package { ensure => latest } package { 'puppet-agent': }",
+  "class a { package { 'puppet-agent': } } Package { ensure => latest } include a",
+  "package { default: ensure => latest; 'puppet-agent': ; }",
+  "package { 'puppet-agent': * => { ensure => latest } }",
+  "Package <| tag == 'core' |> { ensure => latest } package { 'puppet-agent': tag => core }",
+  "class a { package { 'puppet-agent': } } class b inherits a { Package['puppet-agent'] { ensure => latest } }",
+  "@package { 'puppet-agent': ensure => latest } realize Package['puppet-agent']",
+  "stdlib::ensure_packages(['puppet-agent'], { ensure => latest })",
+  "ensure_resource('package', 'puppet-agent', { ensure => latest })",
+  "create_resources(package, { 'puppet-agent' => {} }, { ensure => latest })",
+  "Resource['package'] { 'puppet-agent': ensure => latest }",
+  "{ 'puppet-agent' => latest }.each |$name, $v| { package { $name: ensure => $v } }",
+  "$facts['disks'].each |$disk| { package { 'puppet-agent': ensure => latest } }",
+  "define a ($v = latest) { b { $title: v => $v } } define b ($v) { package { $name: ensure => $v } } a { 'puppet': }",
+  "node 'a' { notice('a') } node /b/ { package { 'puppet-agent': ensure => latest } }",
+])("follows %s", (code) => {
+  checkRule(upgradeInRun, { source: `${code} # warning:` });
+});
+
+test("judges a class as the tree declares it, and with its defaults only where nothing does", () => {
+  const agent = `class agent ($v = latest) { ${AGENT} }`;
+  checkRule(upgradeInRun, {
+    files: { ...module("agent", agent), "manifests/site.pp": "class { 'agent': v => present }" },
+  });
+  const example = { "modules/agent/examples/init.pp": "class { 'agent': v => present }" };
+  checkRule(upgradeInRun, { files: { ...module("agent", `${agent} # warning:`), ...example } });
+});
+
+test("follows a role into a general module that is given the agent's name", () => {
+  checkRule(upgradeInRun, {
+    files: {
+      "environment.conf": "modulepath = own:vendor:$basemodulepath",
+      "manifests/nodes.pp": "node default { include role }",
+      "own/role/manifests/init.pp": "class role { class { 'tool': package => 'puppet-agent' } }",
+      "vendor/tool/manifests/init.pp": 'class tool ($package) { contain "${module_name}::install" }',
+      "vendor/tool/manifests/install.pp":
+        "class tool::install { package { $tool::package: ensure => latest } } # warning:",
+    },
+  });
+});
+
+test("takes parameters from Hiera's data", () => {
+  const agent = `class agent ($v = latest) { ${AGENT} }`;
+  const pinned = { "data/common.yaml": "agent::v: present" };
+  checkRule(upgradeInRun, { files: { ...module("agent", agent), ...pinned } });
+  checkRule(upgradeInRun, { files: { ...module("agent", agent), "data/common.yaml": "agent::v: '%{facts.v}'" } });
+  const canary = { "data/nodes/canary.yaml": "agent::v: latest" };
+  checkRule(upgradeInRun, { files: { ...module("agent", `${agent} # warning:`), ...pinned, ...canary } });
+  checkRule(upgradeInRun, {
+    files: {
+      ...module("base", "class base { create_resources(package, lookup('packages')) } # warning:"),
+      "hieradata/common.yaml": "packages:\n  puppet-agent:\n    ensure: latest",
+    },
+  });
+});
+
+test("follows an exec into a script of its module", () => {
+  const script = "file { '/opt/patch': source => \"puppet:///modules/${module_name}/patch\" }";
+  checkRule(upgradeInRun, {
+    files: {
+      ...module("patch", `class patch { ${script} -> exec { '/opt/patch': } } # warning:`),
+      "modules/patch/files/patch": "#!/bin/sh\nyum -y update puppet-agent",
+    },
+  });
+});
+
+test("sees an edit of another file", () => {
+  const tree = treeOf({ ...module("agent", `class agent ($v) { ${AGENT} }`), "manifests/site.pp": "include agent" });
+  const workspace = workspaceOf(tree);
+  expect(check(workspace, [ROOT]).findings).toEqual([]);
+  tree.set(`${ROOT}/manifests/site.pp`, "class { 'agent': v => latest }");
+  workspace.edited(`${ROOT}/manifests/site.pp`);
+  expect(check(workspace, [ROOT]).findings).toMatchObject([
+    { related: [{ message: "Class['agent'] is declared here." }] },
+  ]);
+});
+
+test("a comment above a resource silences it", () => {
+  const source = `# belay: ignore ${upgradeInRun.id}\npackage { 'puppet':\n  ensure => latest,\n}`;
+  checkRule(upgradeInRun, { source: `${source}\npackage { 'puppet-agent': ensure => latest } # warning:` });
+});
+
+const doubling = (step: string) =>
+  Array.from({ length: 200 }, (_, n) => `$a${n + 1} = ${step.replaceAll("A", `$a${n}`)}`).join("\n");
+
+test.each([
+  [
+    "classes that inherit from each other",
+    "class a inherits b { contain b } class b inherits a { contain a $x = $a::x }",
+  ],
+  ["a type that declares itself", 'define a () { a { ["${title}1", "${title}2"]: } } a { "x": }'],
+  ["a function that calls itself", "function f($n) { f($n) + f($n) } f(1)"],
+  ["a string that doubles", `$a0 = 'x'\n${doubling('"AA"')}`],
+  ["a list that doubles", `$a0 = ['x']\n${doubling("[A, A]")} notify { $a200: }`],
+  ["a list that deepens", `$a0 = ['x']\n${doubling("[[[[[[[[[[[[[[[[[[[[A]]]]]]]]]]]]]]]]]]]]")} notify { $a200: }`],
+  ["a slow pattern", `if '${"a".repeat(60)}!' =~ /^(a+)+$/ { notice(1) }`],
+  [
+    "a cycle",
+    "exec { 'systemctl restart puppetserver': } -> file { '/a': before => Exec['systemctl restart puppetserver'] }",
+  ],
+  ["a long sum", `$a = 1${" + 1".repeat(5000)}`],
+])("gets through %s", (_, code) => {
+  const findings = findingsIn({ "site.pp": `package { 'puppet': ensure => latest }\n${code}` });
+  expect(findings.map(({ rule }) => rule)).toEqual([upgradeInRun.id]);
+});
