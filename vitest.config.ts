@@ -6,7 +6,7 @@ const MINUTE = 60_000;
 const hostScripts = {
   name: "host-scripts",
   transform: (text: string, id: string) =>
-    /\.(sh|ps1)$/.test(id) ? { code: `export default ${JSON.stringify(text)};`, map: null } : undefined,
+    /\.(sh|ps1|py)$/.test(id) ? { code: `export default ${JSON.stringify(text)};`, map: null } : undefined,
 };
 
 const project = (name: string, folders: string[], minutes: number, options = {}) => ({

@@ -8,7 +8,7 @@ const common: BuildOptions = {
   outdir: "dist",
   minify: true,
   logLevel: "warning",
-  loader: { ".sh": "text", ".ps1": "text" },
+  loader: { ".sh": "text", ".ps1": "text", ".py": "text" },
 };
 
 rmSync("dist", { recursive: true, force: true });

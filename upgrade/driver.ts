@@ -1,5 +1,7 @@
+import { ansibleDriver } from "./ansible/driver.ts";
 import type { Clock } from "./clock.ts";
 import type { NamedConnection } from "./model/connection.ts";
+import { UpgradeError } from "./model/error.ts";
 import type { UpgradeRequest } from "./model/request.ts";
 import type { Surroundings } from "./model/run.ts";
 import type { Draft, Planning } from "./preflight/planning.ts";
@@ -24,5 +26,10 @@ export function driverFor(
   surroundings: Surroundings,
   clock: Clock,
 ): Driver {
+  if (connection.via === "ansible") return ansibleDriver(connection, request, clock);
+  if (request.playbook !== undefined || request.agent === "puppet") {
+    const option = request.playbook === undefined ? "--agent puppet" : "--playbook";
+    throw new UpgradeError(`${option} goes over Ansible: pass --connection with one that has "via: ansible".`);
+  }
   return saltDriver(connection, request, surroundings, clock);
 }

@@ -78,3 +78,17 @@ export async function ask(
     patience,
   );
 }
+
+/** The ids of a target that is a plain list. */
+export function listedIn({ target, targetType }: Target): readonly string[] | undefined {
+  if (typeof target !== "string") return target;
+  return targetType === "list" ? target.split(/[\s,]+/).filter(Boolean) : undefined;
+}
+
+let collator: Intl.Collator | undefined;
+
+/** web2 before web10. */
+export function byName(a: string, b: string): number {
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(a, b);
+}

@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+import { toPath } from "../server/disk/files.ts";
 import { compareVersions, releaseOf, sameVersion } from "../server/versions/version.ts";
 import { systemClock as clock, SECOND } from "./clock.ts";
 import { groupBy } from "./collections.ts";
@@ -15,6 +17,8 @@ import { checkAmount, checkRequest, orderOf } from "./options.ts";
 import { inspect } from "./preflight/inspect.ts";
 import { type Place, Project } from "./project.ts";
 import { Session } from "./rollout/session.ts";
+
+export { needsRescue, prepareRescue } from "./ansible/rescue.ts";
 
 /** After this long, hosts are asked again before they get an order. */
 const FRESH = 15 * SECOND;
@@ -45,8 +49,10 @@ export async function offeredVersions(selection: Selection, surroundings: Surrou
 }
 
 /** Freezes the target and runs preflight. Nothing changes until the result is started. */
-export async function prepare(request: UpgradeRequest, surroundings: Surroundings): Promise<Prepared> {
-  checkRequest(request);
+export async function prepare(asked: UpgradeRequest, surroundings: Surroundings): Promise<Prepared> {
+  checkRequest(asked);
+  // A run can be resumed from another folder.
+  const request = { ...asked, playbook: asked.playbook && toPath(resolve(surroundings.folder, asked.playbook)) };
   const { signal } = surroundings;
   const emit = emitterOf(surroundings);
   const project = new Project(surroundings);

@@ -42,6 +42,8 @@ export function checkRequest(request: UpgradeRequest): void {
     refuse("--deadline must be at least 1 second.");
   if (request.verify?.trim() === "") refuse("--verify needs a command.");
   if (orchestration === undefined && request.pillar !== undefined) refuse("--pillar only goes with --orchestration.");
+  if (request.playbook !== undefined && (orchestration !== undefined || request.agent !== undefined))
+    refuse("--playbook says itself what to upgrade, so it goes with neither --orchestration nor --agent.");
   if (orchestration === undefined) return;
   for (const [key, option] of Object.entries(BUILT_IN_ONLY)) {
     if (request[key as keyof typeof BUILT_IN_ONLY] !== undefined)

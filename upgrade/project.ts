@@ -32,7 +32,7 @@ export class Project {
         return { ...connection, name, caFile: resolveFrom(folder, connection.caFile) };
       if (connection.via === "local" && connection.configDir)
         return { ...connection, name, configDir: resolveFrom(folder, connection.configDir) };
-      return { ...connection, name };
+      return connection.via === "ansible" ? { ...connection, name, folder } : { ...connection, name };
     });
   }
 

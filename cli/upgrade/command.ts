@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { TARGET_TYPES } from "../../upgrade/model/request.ts";
+import { AGENTS, TARGET_TYPES } from "../../upgrade/model/request.ts";
 
 function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
@@ -17,6 +17,10 @@ export function addUpgradeCommands(program: Command): void {
     .addOption(new Option("--target-type <type>", "how to read the target (default: glob)").choices(TARGET_TYPES))
     .option("--connection <name>", "a connection from belay.yaml (default: Salt's commands on this machine)")
     .option("--config <file>", "the settings file (default: the nearest belay.yaml)")
+    .addOption(
+      new Option("--agent <name>", "the agent to upgrade; puppet covers OpenVox (default: salt)").choices(AGENTS),
+    )
+    .option("--playbook <file>", "run your own Ansible playbook for each hop of the route")
     .option("--orchestration <sls>", "run your own orchestration instead of the built-in upgrade")
     .option("--pillar <file>", "pillar for the orchestration, as YAML or JSON")
     .option("--canary <n>", "canaries for each OS and package type (default: 1)", wholeNumber)
@@ -35,11 +39,26 @@ export function addUpgradeCommands(program: Command): void {
     .option("--include-master", "also upgrade hosts with salt-master or salt-syndic, first and one at a time")
     .option("--dry-run", "show the plan and change nothing")
     .option("-y, --yes", "don't ask before starting")
-    .option("--force", "run an orchestration despite its errors, or steps that reach outside the target")
+    .option("--force", "run an orchestration or a playbook despite its errors, or steps that reach outside the target")
     .option("--resume [run]", "go on with a run (default: the latest)")
     .addOption(format())
     .action(async (target, flags) => {
       process.exitCode = await (await import("./upgrade.ts")).upgrade(target, flags);
+    });
+
+  program
+    .command("rescue")
+    .description("repair the packages and start the agent on the hosts that a report calls offline or lost")
+    .argument("[run]", "the run whose report to go by (default: the latest)")
+    .option("--report <file>", "go by this output of belay upgrade --format json instead")
+    .option("--hosts <ids>", "rescue these hosts instead, separated by commas")
+    .option("--connection <name>", "an ansible connection from belay.yaml (default: the only one)")
+    .addOption(new Option("--agent <name>", "the agent to start (default: the run's, or salt)").choices(AGENTS))
+    .option("--config <file>", "the settings file (default: the nearest belay.yaml)")
+    .option("-y, --yes", "don't ask before starting")
+    .addOption(format())
+    .action(async (run, flags) => {
+      process.exitCode = await (await import("./rescue.ts")).rescueHosts(run, flags);
     });
 
   program

@@ -29,7 +29,8 @@ export function aligned(rows: readonly (readonly string[])[]): string[][] {
 
 export function planText(plan: Plan): string {
   const { request, waves, steps } = plan;
-  const what = request.orchestration === undefined ? "Upgrade" : `Run ${request.orchestration}`;
+  const own = request.orchestration ?? request.playbook;
+  const what = own === undefined ? "Upgrade" : `Run ${own}`;
   const master = plan.masterVersion === null ? "" : `, whose master runs ${plan.masterVersion}`;
   const lines = [
     `${what}${request.to ? ` to ${request.to}` : ""} over ${plan.connection.name}${master}: ${tally(plan.hosts)}.`,
@@ -48,7 +49,7 @@ export function planText(plan: Plan): string {
   const left = plan.hosts.filter(({ outcome }) => !isSuccess(outcome));
   for (const hosts of groupBy(left, ({ outcome, reason }) => `${outcome} ${reason}`).values())
     lines.push(`  Left out, ${hosts[0]?.outcome}: ${someOf(hosts.map(({ id }) => id))}. ${hosts[0]?.reason}`);
-  if (request.orchestration === undefined && request.rollback !== false && waves.length > 0)
+  if (own === undefined && request.rollback !== false && waves.length > 0)
     lines.push(
       `  A host whose new version doesn't work within ${deadlineOf(request)} s puts the old one back by itself.`,
     );

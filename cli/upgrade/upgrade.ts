@@ -96,7 +96,7 @@ function canAsk(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true;
 }
 
-async function agree(message: string): Promise<void> {
+export async function agree(message: string): Promise<void> {
   if (!canAsk()) throw new Failure("There is no terminal to ask on, so nothing was changed: pass --yes to start.");
   if (!(await confirm({ message, default: false }, PROMPT).catch(() => false)))
     throw new Failure("Nothing was changed.");

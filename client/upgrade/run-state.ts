@@ -49,6 +49,7 @@ export function titleOf({ request: { target, to, orchestration } }: Plan): strin
 
 export function addressOf(connection: NamedConnection): string {
   if (connection.via === "api") return `${connection.user} at ${connection.url}`;
+  if (connection.via === "ansible") return `Ansible, with ${connection.inventory ?? "its own inventory"}`;
   return connection.via === "ssh" ? `ssh ${connection.host}` : "this machine";
 }
 

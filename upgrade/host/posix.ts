@@ -34,7 +34,8 @@ function assignments(variables: Readonly<Record<string, string | number>>): stri
     .join("");
 }
 
-function program(agent: PosixAgent, verb: Verb, order: Order): string {
+/** `more`: further files, which may use all that preflight can. */
+export function program(agent: PosixAgent, verb: Verb, order: Order, more: readonly string[] = []): string {
   const variables = assignments({
     RUN: order.run,
     TO: order.to,
@@ -56,8 +57,9 @@ function program(agent: PosixAgent, verb: Verb, order: Order): string {
   const common = [record, packages, ...Object.values(PACKAGE_MANAGERS)];
   const checks = [service, systemd, plain, agent.script, inspect];
   const own = verb === "start" ? [...checks, work, guard] : verb === "inspect" ? checks : [ask];
+  const files = new Set([...common, ...own, ...(more.length > 0 ? checks : []), ...more]);
   // A checkout on Windows may have changed the line ends.
-  return variables + [...common, ...own].join("\n").replaceAll("\r\n", "\n");
+  return variables + [...files].join("\n").replaceAll("\r\n", "\n");
 }
 
 export function linux(agent: PosixAgent): Platform {

@@ -35,7 +35,7 @@ export interface StoredRun {
   readonly startedAt: number;
 }
 
-function stateFolder(): string {
+export function stateFolder(): string {
   const { XDG_STATE_HOME } = process.env;
   if (XDG_STATE_HOME) return join(XDG_STATE_HOME, "belay");
   const paths = envPaths("belay", { suffix: "" });

@@ -1,3 +1,4 @@
+import type { Hop } from "../../server/gates/route.ts";
 import type { NamedConnection } from "./connection.ts";
 import type { HostReport, Report } from "./report.ts";
 import type { UpgradeRequest } from "./request.ts";
@@ -14,6 +15,8 @@ export interface PlannedHost extends HostReport {
   readonly isMaster?: boolean;
   /** Where its clock is off: the name that its script knows it by, and the seconds that it is ahead. */
   readonly skew?: { readonly identity: string; readonly seconds: number };
+  /** The way that a playbook takes it. */
+  readonly route?: readonly Hop[];
 }
 
 export interface Wave {

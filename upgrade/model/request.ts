@@ -1,6 +1,9 @@
 export const TARGET_TYPES = ["glob", "list", "grain", "compound", "nodegroup", "pcre"] as const;
 export type TargetType = (typeof TARGET_TYPES)[number];
 
+export const AGENTS = ["salt", "puppet"] as const;
+export type Agent = (typeof AGENTS)[number];
+
 export interface Target {
   /** An expression, or exact ids. */
   readonly target: string | readonly string[];
@@ -11,6 +14,8 @@ export interface Target {
 export interface Selection extends Target {
   /** A name from belay.yaml. If left out: Salt's commands on this machine. */
   readonly connection?: string;
+  /** `salt` if left out. */
+  readonly agent?: Agent;
 }
 
 /** A number of hosts (`5`), or a share of those to be upgraded (`10%`). */
@@ -21,6 +26,8 @@ export interface UpgradeRequest extends Selection {
   readonly to?: string;
   /** The SLS name of the user's own orchestration. */
   readonly orchestration?: string;
+  /** The path of the user's own Ansible playbook, which runs once for each hop. */
+  readonly playbook?: string;
   readonly pillar?: Readonly<Record<string, unknown>>;
   readonly canary?: number;
   readonly canaryTarget?: string;

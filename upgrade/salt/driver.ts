@@ -2,7 +2,7 @@ import { type Clock, SECOND } from "../clock.ts";
 import { SaltApi } from "../connections/api.ts";
 import { SaltCommands } from "../connections/commands.ts";
 import type { Driver } from "../driver.ts";
-import type { Connection } from "../model/connection.ts";
+import type { SaltConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { UpgradeRequest } from "../model/request.ts";
 import type { Surroundings } from "../model/run.ts";
@@ -20,7 +20,7 @@ import { belowTarget, masterVersion } from "./server.ts";
 const MASTER_TRIES = 20;
 
 export function saltDriver(
-  connection: Connection,
+  connection: SaltConnection,
   request: UpgradeRequest,
   surroundings: Surroundings,
   clock: Clock,

@@ -3,7 +3,16 @@ import type { Clock } from "../clock.ts";
 import { fieldsOf, textsOf } from "../collections.ts";
 import type { Call, SaltMaster } from "../connections/master.ts";
 import { lastLine } from "../connections/process.ts";
-import { type Fleet, gather, type HostScript, type Presence, type Reply, type Survey } from "../fleet.ts";
+import {
+  byName,
+  type Fleet,
+  gather,
+  type HostScript,
+  listedIn,
+  type Presence,
+  type Reply,
+  type Survey,
+} from "../fleet.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { Target } from "../model/request.ts";
 
@@ -108,11 +117,6 @@ export class SaltFleet implements Fleet {
   }
 }
 
-function listedIn({ target, targetType }: Target): readonly string[] | undefined {
-  if (typeof target !== "string") return target;
-  return targetType === "list" ? target.split(/[\s,]+/).filter(Boolean) : undefined;
-}
-
 function presenceOf(grains: unknown): Presence {
   const { kernel = "", os = "", saltversion = "", zmqversion = "" } = fieldsOf(grains);
   return { kernel: String(kernel), os: String(os), version: String(saltversion), zeromq: String(zmqversion) };
@@ -120,12 +124,4 @@ function presenceOf(grains: unknown): Presence {
 
 function unusableCache(): UpgradeError {
   return new UpgradeError("The master keeps no record of jobs, and Belay reads every answer there: turn job_cache on.");
-}
-
-let collator: Intl.Collator | undefined;
-
-/** web2 before web10. */
-function byName(a: string, b: string): number {
-  collator ??= new Intl.Collator("en", { numeric: true });
-  return collator.compare(a, b);
 }

@@ -3,12 +3,11 @@ import { counted, someOf } from "../../server/text/words.ts";
 import { compareVersions } from "../../server/versions/version.ts";
 import type { Survey } from "../fleet.ts";
 import { UpgradeError } from "../model/error.ts";
-import type { UpgradeRequest } from "../model/request.ts";
 import { orderOf } from "../options.ts";
 import { type AgentFindings, assess, mergeNotes } from "../preflight/assess.ts";
+import { draftOf } from "../preflight/draft.ts";
 import { type Inspection, inspect } from "../preflight/inspect.ts";
 import type { Draft, Planning } from "../preflight/planning.ts";
-import { planWaves } from "../rollout/waves.ts";
 import type { SaltFleet } from "./fleet.ts";
 import { SALT_PLATFORMS } from "./platforms.ts";
 import { belowTarget, masterVersion, refusesOldProtocol, speaksOldProtocol } from "./server.ts";
@@ -62,30 +61,10 @@ export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: stri
       blocked ? `The master runs ${master}, and its host ${blocked.id} can't be upgraded. ${blocked.reason}` : problem,
     );
   }
-  const canaries = await chosenCanaries(fleet, request);
-  const waves = planWaves(hosts, request, canaries);
-  if (canaries && waves.some(({ kind }) => kind === "batch") && !waves.some(({ kind }) => kind === "canary"))
-    throw new UpgradeError(`--canary-target "${request.canaryTarget}" matches none of the hosts to be upgraded.`);
-  const unguarded =
-    request.rollback === false ? ["With --no-rollback, a host on which the new version fails stays that way."] : [];
   return {
+    ...(await draftOf(fleet, request, hosts, [...survey.notes, ...mergeNotes(assessments)])),
     masterVersion: master,
-    hosts,
-    waves,
-    steps: [],
-    notes: [...survey.notes, ...mergeNotes(assessments), ...unguarded],
-    objections: [],
   };
-}
-
-async function chosenCanaries(
-  fleet: SaltFleet,
-  { canaryTarget, target, targetType }: UpgradeRequest,
-): Promise<Set<string> | undefined> {
-  if (canaryTarget === undefined) return undefined;
-  return new Set(
-    await fleet.match({ target: canaryTarget, targetType: typeof target === "string" ? targetType : "glob" }),
-  );
 }
 
 /** All of the master's minions count here, targeted or not. */
@@ -99,7 +78,7 @@ function serverPackagesOf({ facts }: Inspection): string[] {
   return facts.all("installed").filter((name) => SERVER_PACKAGES.includes(name));
 }
 
-function findingsOn(inspection: Inspection, isLockedOut: boolean, oldMinions: readonly string[]): AgentFindings {
+export function findingsOn(inspection: Inspection, isLockedOut: boolean, oldMinions: readonly string[]): AgentFindings {
   const { id, facts, presence } = inspection;
   const serverPackages = serverPackagesOf(inspection);
   const extras = facts.all("extra");

@@ -10,7 +10,7 @@ import { until } from "../shell.ts";
 export const OLD = "3006.25";
 export const NEW = "3008.4";
 
-export type Via = "local" | "api" | "ssh" | "admin" | "denied";
+export type Via = "local" | "api" | "ssh" | "admin" | "denied" | "nodes";
 
 const isReport = new Ajv().compile<Report>(schema);
 

@@ -4,13 +4,15 @@ import { chunks } from "../../../upgrade/collections.ts";
 import { run } from "../../support/cache.ts";
 import { PROJECT } from "../host.ts";
 import { startLab } from "../lab.ts";
+import { ANSIBLE_FAULTS } from "./ansible/faults.ts";
 import { runHostFaults } from "./fleet.ts";
 import { HOST_FAULTS } from "./host-faults.ts";
 import { RUN_FAULTS } from "./run-faults.ts";
 import { type Row, withLab } from "./truth.ts";
 
 const HOSTS_AT_ONCE = 6;
-const known = [...Object.keys(RUN_FAULTS), ...Object.keys(HOST_FAULTS)];
+const WITH_OWN_LAB = { ...RUN_FAULTS, ...ANSIBLE_FAULTS };
+const known = [...Object.keys(WITH_OWN_LAB), ...Object.keys(HOST_FAULTS)];
 
 program
   .name("npm run lab:faults --")
@@ -38,7 +40,7 @@ async function attempt(label: string, work: () => Promise<Row[]>) {
 }
 
 for (const name of names) {
-  const fault = RUN_FAULTS[name];
+  const fault = WITH_OWN_LAB[name];
   if (fault) await attempt(name, () => withLab(startLab(fault.lab), fault.run));
 }
 for (const some of chunks(

@@ -33,10 +33,14 @@ export async function assertTrue(lab: Lab, report: Report, host: Host, ...outcom
   assert.ok(await host.dpkgIsWhole(), `dpkg is not whole: ${context}`);
   const answer = await poll(async () => (await lab.salt(host.name, "test.version"))[host.name], { timeout: 120 });
   assert.equal(answer, version, context);
+  await assertNothingLeft(host, context);
+  return line;
+}
+
+export async function assertNothingLeft(host: Host, context: string) {
   const leftovers = async () => (await host.attempt(LEFTOVERS)).stdout;
   await poll(async () => (await leftovers()) === "", { timeout: 20 });
   assert.equal(await leftovers(), "", context);
-  return line;
 }
 
 /** How often dpkg began to replace the minion's package. */

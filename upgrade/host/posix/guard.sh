@@ -11,6 +11,7 @@ belay_guard() {
   exec 7<"$WORK/host.sh" && flock -n 7 || exit 0
   take_charge
   log "The guard has taken over."
+  ! has agent_take_over || agent_take_over
   carry_on
 }
 
@@ -163,6 +164,7 @@ finish() {
     [ -z "$(services)" ] || sleep 3
     revive && break
   done
+  ! has agent_release || agent_release
   rm -rf "$INDEX" "$WORK/old"
   put phase "$1"
   log "phase $*" && is_logged=yes

@@ -1,0 +1,47 @@
+import puppet from "../host/posix/puppet.sh";
+import puppetLocks from "../host/posix/puppet-locks.sh";
+import saltProbe from "../host/posix/salt-probe.sh";
+import type { Agent } from "../model/request.ts";
+import type { AgentFindings } from "../preflight/assess.ts";
+import type { Inspection } from "../preflight/inspect.ts";
+import { SALT_ON_LINUX } from "../salt/platforms.ts";
+import { findingsOn } from "../salt/preflight.ts";
+import { type AgentlessPlatform, agentlessLinux } from "./linux.ts";
+
+/** An agent, as Ansible reaches it. */
+export interface AgentKind {
+  readonly platforms: readonly AgentlessPlatform[];
+  findings(inspection: Inspection): AgentFindings;
+  /** What the plan has to say of its server, which Belay can't ask. */
+  readonly caveat: string;
+}
+
+export const AGENT_KINDS: Readonly<Record<Agent, AgentKind>> = {
+  salt: {
+    platforms: [agentlessLinux({ ...SALT_ON_LINUX, script: `${SALT_ON_LINUX.script}\n${saltProbe}` })],
+    findings: (inspection) => findingsOn(inspection, false, []),
+    caveat: "The master's version can't be checked over Ansible. It must be at or above the target.",
+  },
+  puppet: {
+    platforms: [
+      agentlessLinux({
+        script: `${puppetLocks}\n${puppet}`,
+        package: "puppet-agent",
+        service: "puppet",
+        packages: ["openvox-agent", "puppet-agent", "puppet"],
+        services: ["puppetserver", "puppet"],
+        config: "/etc/puppetlabs/puppet",
+        home: "/opt/puppetlabs",
+      }),
+    ],
+    findings: ({ facts }) => ({
+      product: "puppet",
+      serverPackages: facts.all("server"),
+      traits: [],
+      problems: [],
+      notes: [],
+    }),
+    caveat:
+      "The Puppet server's version can't be checked over Ansible. Its major version must be at or above the target's.",
+  },
+};

@@ -1,0 +1,56 @@
+import { counted } from "../../server/text/words.ts";
+import type { Clock } from "../clock.ts";
+import type { Driver } from "../driver.ts";
+import { daemonOf } from "../host/protocol.ts";
+import type { AnsibleConnection } from "../model/connection.ts";
+import { UpgradeError } from "../model/error.ts";
+import type { UpgradeRequest } from "../model/request.ts";
+import { orderOf } from "../options.ts";
+import { type Assessment, assess, mergeNotes } from "../preflight/assess.ts";
+import { draftOf } from "../preflight/draft.ts";
+import { inspect, standing } from "../preflight/inspect.ts";
+import type { Draft, Planning } from "../preflight/planning.ts";
+import { guardedMethod } from "../rollout/guarded.ts";
+import { Rollout } from "../rollout/rollout.ts";
+import { AGENT_KINDS, type AgentKind } from "./agents.ts";
+import { AnsibleFleet } from "./fleet.ts";
+import { playbookDriver } from "./playbook/driver.ts";
+
+export function ansibleDriver(connection: AnsibleConnection, request: UpgradeRequest, clock: Clock): Driver {
+  if (request.orchestration !== undefined)
+    throw new UpgradeError("An orchestration runs on a Salt master, which an ansible connection doesn't reach.");
+  if (request.playbook !== undefined) return playbookDriver(connection, request.playbook, clock);
+  const agent = AGENT_KINDS[request.agent ?? "salt"];
+  const reach = { fleet: new AnsibleFleet(connection, clock), platforms: agent.platforms };
+  const nothing = async (): Promise<undefined> => undefined;
+  return {
+    ...reach,
+    ceiling: nothing,
+    plan: (planning) => planUpgrade(reach.fleet, agent, planning),
+    drive: (session, isFresh) => new Rollout(session, guardedMethod(session, reach, nothing), isFresh).drive(),
+  };
+}
+
+async function planUpgrade(fleet: AnsibleFleet, agent: AgentKind, planning: Planning): Promise<Draft> {
+  const { gates, clock, signal, progress } = planning;
+  const order = orderOf(planning);
+  const request = { ...planning.request, to: order.to };
+  progress("Asking Ansible who matches the target.");
+  const survey = await fleet.survey(request, signal);
+  progress(`Running preflight on ${counted(survey.hosts.size, "host")}.`);
+  const { inspected, settled } = await inspect(
+    survey.hosts,
+    { fleet, platforms: agent.platforms },
+    order,
+    clock,
+    signal,
+  );
+  const assessments = inspected.map((each): Assessment => {
+    if (daemonOf(each.facts)) return assess(each, request, gates, agent.findings(each));
+    const reason = each.facts.all("problem").join(" ") || "Belay can't read its agent's version.";
+    return { host: standing(each.id, "", "blocked", reason), notes: [] };
+  });
+  const byId = new Map([...settled, ...assessments.map(({ host }) => host)].map((host) => [host.id, host]));
+  const hosts = [...survey.hosts.keys()].flatMap((id) => byId.get(id) ?? []);
+  return draftOf(fleet, request, hosts, [...mergeNotes(assessments), agent.caveat]);
+}
