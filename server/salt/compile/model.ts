@@ -130,5 +130,7 @@ export interface Run {
   /** Something that Belay can't read may add states: an unknown include, a `#!py` file, a formula. */
   readonly open: boolean;
   readonly dangling: readonly Dangling[];
+  /** One file alone, standing for all its runs: whatever another file might add to its states counts as added. */
+  readonly isDraft: boolean;
   order(series: Series): RunOrder;
 }

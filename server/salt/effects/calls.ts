@@ -9,7 +9,7 @@ export interface SaltCall {
   readonly kwargs: Readonly<Record<string, unknown>>;
 }
 
-type Translation = (state: State) => SaltCall[];
+type Translation = (state: State, isWatched: boolean) => SaltCall[];
 
 const call = (fun: string, args: readonly unknown[], kwargs: SaltCall["kwargs"] = {}): SaltCall => ({
   fun,
@@ -25,17 +25,17 @@ const direct =
 /** A `wait` function does nothing until something that it watches changes. */
 const whenWatched =
   (translate: Translation): Translation =>
-  (state) =>
-    watchesOf(state).length > 0 ? translate(state) : [];
+  (state, isWatched) =>
+    isWatched ? translate(state, isWatched) : [];
 
 const script: Translation = (state) => {
   const keywords = keywordsOf(state);
   return [call("cmd.script", [], { ...keywords, source: textArgument(state, "source") ?? state.name })];
 };
 
-const running: Translation = (state) => {
+const running: Translation = (state, isWatched) => {
   const onChange = isTrue(state, "reload") && !isTrue(state, "force") ? "service.reload" : "service.restart";
-  const restarts = watchesOf(state).length > 0 || state.fun === "mod_watch" || isTrue(state, "restart");
+  const restarts = isWatched || state.fun === "mod_watch" || isTrue(state, "restart");
   return [call(restarts ? onChange : "service.start", [state.name])];
 };
 
@@ -98,11 +98,11 @@ const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   "at.present": (state) => [call("at.at", [textArgument(state, "timespec"), textArgument(state, "job") ?? state.name])],
 };
 
-export function makesCalls({ module, fun }: Pick<State, "module" | "fun">): boolean {
+function makesCalls({ module, fun }: Pick<State, "module" | "fun">): boolean {
   return Object.hasOwn(TRANSLATIONS, `${module}.${fun}`);
 }
 
 /** What a state has Salt call, for the functions that can touch a lifeline. */
-export function callsOf(state: State): SaltCall[] {
-  return makesCalls(state) ? (TRANSLATIONS[`${state.module}.${state.fun}`]?.(state) ?? []) : [];
+export function callsOf(state: State, isWatched = watchesOf(state).length > 0): SaltCall[] {
+  return makesCalls(state) ? (TRANSLATIONS[`${state.module}.${state.fun}`]?.(state, isWatched) ?? []) : [];
 }

@@ -1,33 +1,78 @@
 import { pathKey } from "../../commands/paths.ts";
-import type { ReadOptions, Script } from "../../commands/read.ts";
+import type { Script } from "../../commands/read.ts";
 import { UNKNOWN } from "../../text/unknown.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { getOrAdd } from "../compile/collections.ts";
+import { query, type Workspace } from "../../workspace/workspace.ts";
+import { append, getOrAdd } from "../compile/collections.ts";
 import type { Run, State } from "../compile/model.ts";
 import { templateOf } from "../render/render.ts";
+import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
 import { resolveSaltUrl } from "../tree/layout.ts";
+import { outlineOf } from "../tree/outline.ts";
+import { draftsOf } from "../tree/runs.ts";
 import { textsArgument } from "./arguments.ts";
+
+interface Delivery {
+  readonly state: State;
+  /** The rest of the path, where the state delivers a folder above it. */
+  readonly below: string;
+}
+
+const SEARCHED_FOLDERS = ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin"];
+
+/** Each path that a state could name to put a file at `key`, with what then lies below it. A bare name is on PATH. */
+function* waysTo(key: string): Iterable<[name: string, below: string]> {
+  for (const whole of key.includes("/") ? [key] : SEARCHED_FOLDERS.map((folder) => `${folder}/${key}`)) {
+    for (let end = whole.length; end > 0; end = whole.lastIndexOf("/", end - 1))
+      yield [whole.slice(0, end), whole.slice(end)];
+  }
+}
 
 const deliveries = new WeakMap<Run, ReadonlyMap<string, State>>();
 
 /** The state of a run that puts a file at a path of the host, by itself or with its folder. */
-function delivererOf(run: Run, path: string): { state: State; below: string } | undefined {
+function deliveryIn(run: Run, key: string): Delivery | undefined {
   const byPath = getOrAdd(deliveries, run, () => {
     const files = run.states.filter(({ module, fun }) => module === "file" && (fun === "managed" || fun === "recurse"));
     return new Map(files.map((state) => [pathKey(state.name), state]));
   });
-  const key = pathKey(path);
-  // A bare name is looked up on PATH.
-  const candidates = key.includes("/")
-    ? [key]
-    : ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin"].map((folder) => `${folder}/${key}`);
-  for (const candidate of candidates) {
-    for (let end = candidate.length; end > 0; end = candidate.lastIndexOf("/", end - 1)) {
-      const state = byPath.get(candidate.slice(0, end));
-      if (state && (state.fun === "recurse") === end < candidate.length) return { state, below: candidate.slice(end) };
-    }
+  for (const [name, below] of byPath.size > 0 ? waysTo(key) : []) {
+    const state = byPath.get(name);
+    if (state && (state.fun === "recurse") === (below !== "")) return { state, below };
   }
   return undefined;
+}
+
+const fileStatesIn = query((workspace, head): ReadonlyMap<string, readonly string[]> => {
+  const holders = new Map<string, string[]>();
+  for (const path of familyOf(workspace, head)) {
+    for (const { module, name } of outlineOf(workspace, path).named)
+      if (module === "file") append(holders, pathKey(name), path);
+  }
+  return holders;
+});
+
+/** All that the files of a family may put at a path. */
+const possibleFiles = query(
+  (workspace, headAndKey): readonly HostFile[] => {
+    const [head = "", key = ""] = headAndKey.split("\0");
+    const holders = fileStatesIn(workspace, head);
+    const files: HostFile[] = [];
+    for (const path of new Set([...waysTo(key)].flatMap(([name]) => holders.get(name) ?? []))) {
+      for (const delivery of draftsOf(workspace, path).flatMap((draft) => deliveryIn(draft, key) ?? [])) {
+        const file = fileOf(workspace, delivery);
+        if (!files.some((other) => isSameFile(other, file))) files.push(file);
+      }
+    }
+    return files;
+  },
+  (a, b) => a.length === b.length && a.every((file, index) => isSameFile(file, b[index])),
+);
+
+function fileOf(workspace: Workspace, { state, below }: Delivery): HostFile {
+  const sources = textsArgument(state, "source").map((source) => source + below);
+  const contents = textsArgument(state, "contents");
+  const script = contents.length > 0 ? { text: contents.join("\n") } : sourceText(workspace, state, sources);
+  return { script, source: sources[0] };
 }
 
 /** The text of the first `salt://` source that the tree has. Jinja tags in a template stand for unknown text. */
@@ -41,7 +86,7 @@ export function sourceText(workspace: Workspace, state: State, urls: readonly st
 }
 
 /** Keeps every offset, so that a command can be pointed at. Each branch of the template counts. */
-function withoutTags(workspace: Workspace, path: string): string {
+const withoutTags = query((workspace, path): string => {
   const { text, tags } = templateOf(workspace, path);
   let result = "";
   for (const { kind, start, end } of tags) {
@@ -49,26 +94,23 @@ function withoutTags(workspace: Workspace, path: string): string {
     result += text.slice(result.length, start) + filler.repeat(end - start);
   }
   return result + text.slice(result.length);
+});
+
+/** What a file of the host holds, and where it comes from. */
+export interface HostFile {
+  readonly script: Script | undefined;
+  readonly source: string | undefined;
 }
 
-/** How the commands of `reader` learn what the files that they name hold, and where those come from. */
-export function filesOfRun(
-  workspace: Workspace,
-  run: Run,
-  reader: State,
-): Pick<ReadOptions, "findScript" | "sourceOf"> {
-  const sourcesOf = (path: string): string[] => {
-    const found = delivererOf(run, path);
-    return found ? textsArgument(found.state, "source").map((source) => source + found.below) : [];
-  };
-  return {
-    sourceOf: (path) => sourcesOf(path)[0],
-    findScript(path) {
-      if (path.startsWith("salt://")) return sourceText(workspace, reader, [path]);
-      const state = delivererOf(run, path)?.state;
-      if (!state) return undefined;
-      const contents = textsArgument(state, "contents");
-      return contents.length > 0 ? { text: contents.join("\n") } : sourceText(workspace, state, sourcesOf(path));
-    },
-  };
+/** What the commands of `reader` find at a path. Only a draft can give several answers: it has all its family's files. */
+export function filesAt(workspace: Workspace, run: Run, reader: State, path: string): readonly HostFile[] {
+  if (path.startsWith("salt://")) return [{ script: sourceText(workspace, reader, [path]), source: undefined }];
+  const key = pathKey(path);
+  if (run.isDraft) return possibleFiles(workspace, `${familyHeadOf(workspace, run.entry)}\0${key}`);
+  const delivery = deliveryIn(run, key);
+  return delivery ? [fileOf(workspace, delivery)] : [];
+}
+
+export function isSameFile(a: HostFile | undefined, b: HostFile | undefined): boolean {
+  return a?.source === b?.source && a?.script?.path === b?.script?.path && a?.script?.text === b?.script?.text;
 }

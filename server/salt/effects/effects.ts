@@ -1,10 +1,10 @@
-import { type Command, readSaltCall } from "../../commands/read.ts";
+import type { Command } from "../../commands/read.ts";
 import type { Effect } from "../../model/effect.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Run, State } from "../compile/model.ts";
 import { callsOf } from "./calls.ts";
-import { filesOfRun } from "./deliveries.ts";
 import { deedsOfPackageState } from "./packages.ts";
+import { readingsOf } from "./readings.ts";
 
 export interface StateEffect extends Effect {
   /** The shell command that does it; `undefined` where Salt's own code does. */
@@ -24,28 +24,18 @@ export function doingsOf(workspace: Workspace, state: State, run: Run): Doings {
   if (state.module === "pkg" && state.fun !== "uptodate") {
     return { effects: deedsOfPackageState(state).map((deed) => ({ ...deed, attachment: "inline" })), commands: [] };
   }
-  const calls = callsOf(state);
+  const calls = callsOf(state, run.isDraft || undefined);
   if (calls.length === 0) return NOTHING;
-  const dialect = run.hosts.every((host) => host === "Windows") ? "cmd" : undefined;
   const effects: StateEffect[] = [];
   const commands: Command[] = [];
-  for (const { fun, args, kwargs } of calls) {
-    // Salt's own service code is judged as such on every platform, so only what differs there learns of Windows.
-    const options = {
-      ...filesOfRun(workspace, run, state),
-      dialect: fun.startsWith("service.") ? undefined : dialect,
-    } as const;
-    const reading = readSaltCall(fun, args, kwargs, options);
-    commands.push(...reading.commands);
-    for (const effect of reading.effects) {
-      effects.push(effect.command.program === fun ? { ...effect, command: undefined } : effect);
+  for (const call of calls) {
+    for (const reading of readingsOf(workspace, state, run, call)) {
+      for (const command of reading.commands) commands.push(command);
+      for (const effect of reading.effects)
+        effects.push(effect.command.program === call.fun ? { ...effect, command: undefined } : effect);
     }
   }
   return { effects, commands };
-}
-
-export function effectsOf(workspace: Workspace, state: State, run: Run): readonly StateEffect[] {
-  return doingsOf(workspace, state, run).effects;
 }
 
 /** The effect takes the minion down, if only for a moment. */

@@ -39,6 +39,7 @@ export class Survey {
 /** One state in one run: what a rule asks its questions of. */
 export class Step {
   private doings: Doings | undefined;
+  private changes: FileChanges | undefined;
 
   constructor(
     readonly survey: Survey,
@@ -67,7 +68,8 @@ export class Step {
   }
 
   get files(): FileChanges {
-    return fileChangesOf(this.state, this.commands);
+    this.changes ??= fileChangesOf(this.state, this.commands);
+    return this.changes;
   }
 
   /** A `salt.function` step: a job of its own on its minions, with nothing after it there. */

@@ -1,12 +1,10 @@
-import { lifelineOfService } from "../../commands/names.ts";
 import type { Finding } from "../../model/finding.ts";
 import type { RuleInfo } from "../../model/rule.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import type { Run } from "../compile/model.ts";
-import { makesCalls } from "../effects/calls.ts";
+import type { Run, SlsDocument, State } from "../compile/model.ts";
 import { type Step, Survey } from "../effects/step.ts";
 import { documentsOf } from "../tree/documents.ts";
-import { runsOf, runsReaching } from "../tree/runs.ts";
+import { draftsOf, runsOf, runsReaching } from "../tree/runs.ts";
 import { bySource, judgeSteps, sourceKey } from "./judge-steps.ts";
 import { detachInsideUnit } from "./life/detach-inside-unit.ts";
 import { installerNotDetached } from "./life/installer-not-detached.ts";
@@ -71,15 +69,28 @@ export function checkRuns(workspace: Workspace, path: string): Finding[] {
   const documents = documentsOf(workspace, path);
   if (!documents.some(({ role }) => role === "state" || role === "orchestration")) return [];
   const survey = new Survey(workspace);
-  const stepsIn = (runs: readonly Run[]): Step[] =>
-    runs.flatMap((run) =>
-      run.states.flatMap((state) => (state.declaration.document.path === path ? survey.step(state, run) : [])),
-    );
-  const alone = stepsIn(runsOf(workspace, path));
-  const findings = judgeAll(alone, (steps, everywhere) => applyEach(DOWNLOADS, steps, everywhere));
+  const stepsIn = (runs: readonly Run[], isWanted: (state: State) => boolean): Step[] =>
+    runs.flatMap((run) => run.states.filter(isWanted).map((state) => survey.step(state, run)));
+  const isOwn = ({ declaration }: State): boolean => declaration.document.path === path;
+  const alone = stepsIn((documents.some(borrows) ? runsOf : draftsOf)(workspace, path), isOwn);
+  const downloads = alone.filter((step) => DOWNLOADS.some((rule) => rule.judge(step, [])));
+  const findings = judgeAll(sameSource(alone, downloads), (steps, everywhere) =>
+    applyEach(DOWNLOADS, steps, everywhere),
+  );
   const isOrchestration = documents[0]?.role === "orchestration";
-  if (!isOrchestration && !alone.some(mayMatter)) return findings;
-  const steps = stepsIn(runsReaching(workspace, path));
+  const drafts = documents.some(borrows) ? [...alone, ...stepsIn(draftsOf(workspace, path), isOwn)] : alone;
+  const suspects = sameSource(drafts, isOrchestration ? drafts : drafts.filter(mayMatter));
+  if (suspects.length === 0) return findings;
+  const written = new Set(suspects.map(({ state }) => state.declaration.idEntry));
+  const textOfSuspects = ({ declarations, extensions, rendering }: SlsDocument): string | undefined =>
+    [...declarations, ...extensions]
+      .flatMap(({ idEntry }) =>
+        written.has(idEntry) ? rendering.text.slice(idEntry.key.start, idEntry.value.end) : [],
+      )
+      .join("\n") || undefined;
+  const steps = stepsIn(runsReaching(workspace, path, textOfSuspects), (state) =>
+    written.has(state.declaration.idEntry),
+  );
   const judged = judgeAll(steps, (group, everywhere) => {
     const inside = group.filter(
       ({ settings, run }) => !settings.runsOutsideAgent(path) && !settings.runsOutsideAgent(run.entry),
@@ -95,16 +106,24 @@ export function checkRuns(workspace: Workspace, path: string): Finding[] {
   return [...findings, ...judged];
 }
 
-/** Most files never touch Salt or the host, and finding the runs that reach a file means reading the tree. */
-function mayMatter({ state, effects, files }: Step): boolean {
+/** `extend` and `use` take from included files what no draft has. */
+function borrows({ extensions, declarations }: SlsDocument): boolean {
+  return extensions.length > 0 || declarations.some((each) => each.arguments.some(({ name }) => name === "use"));
+}
+
+/** Most states never touch Salt or the host, and judging one means compiling every run that reaches it. */
+function mayMatter({ effects, files }: Step): boolean {
   if (effects.some(({ lifeline }) => lifeline.startsWith("salt") || lifeline === "host")) return true;
-  if ([...files.removed, ...files.written].some((path) => /salt|policy-rc\.d/.test(path))) return true;
-  // Another file may bring the watch that makes it act, or the script that it runs.
-  const awaitsWatch = state.fun.startsWith("wa") || lifelineOfService(state.name) !== undefined;
   return (
-    makesCalls(state) &&
-    (awaitsWatch || (state.module === "cmd" && /^\S*[/\\]|\.(sh|ps1|bat|cmd|exe|msi)\b/.test(state.name)))
+    files.removed.some((path) => /salt/.test(path)) ||
+    files.written.some((path) => /(minion_id|policy-rc\.d)$/.test(path))
   );
+}
+
+/** The steps that stem from the same written states as `chosen`. */
+function sameSource(steps: readonly Step[], chosen: readonly Step[]): Step[] {
+  const keys = new Set(chosen.map(sourceKey));
+  return keys.size === 0 ? [] : steps.filter((step) => keys.has(sourceKey(step)));
 }
 
 type Judge = (steps: readonly Step[], everywhere: readonly Step[]) => Finding[];

@@ -44,6 +44,13 @@ export function runsOfJob(workspace: Workspace, job: Job): Run[] {
   return runs;
 }
 
+/** One rendering with none of its includes, as a draft of every run that it can be in. */
+export function draftOf(workspace: Workspace, tree: Tree, document: SlsDocument): Run {
+  const documents = [document];
+  const loaded = { documents, numbered: documents, loadedThrough: [0], hosts: document.rendering.hosts, open: true };
+  return runOf(workspace, { tree, entry: document.path }, loaded, true);
+}
+
 interface Load extends Loaded {
   readonly hosts: readonly Host[];
   readonly open: boolean;
@@ -99,7 +106,7 @@ function load(workspace: Workspace, job: Job, candidates: readonly Host[]): Load
   return { documents, numbered, loadedThrough, hosts, open };
 }
 
-function runOf(workspace: Workspace, { tree, entry }: Job, loaded: Load): Run {
+function runOf(workspace: Workspace, { tree, entry }: Pick<Job, "tree" | "entry">, loaded: Load, isDraft = false): Run {
   const custom = customStatesIn(workspace, tree);
   const compiled = lazy(() => compile(loaded));
   const orders = new Map<Series, RunOrder>();
@@ -113,6 +120,7 @@ function runOf(workspace: Workspace, { tree, entry }: Job, loaded: Load): Run {
     hosts: loaded.hosts,
     documents: loaded.documents,
     open: loaded.open,
+    isDraft,
     get states() {
       return compiled().states;
     },

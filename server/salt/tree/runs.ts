@@ -2,10 +2,11 @@ import { settingsFor } from "../../settings/settings.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { getOrAdd, reachable } from "../compile/collections.ts";
 import type { Run, Series, SlsDocument } from "../compile/model.ts";
+import type { Host } from "../render/rendering.ts";
 import { documentsOf } from "./documents.ts";
 import { filesReaching, includedBy } from "./include-graph.ts";
 import { placeOf, type SlsFile, type Tree } from "./layout.ts";
-import { filesOfInclude, type Job, runsOfJob } from "./load.ts";
+import { draftOf, filesOfInclude, type Job, runsOfJob } from "./load.ts";
 import { type Highstate, highstatesOf, topFileOf } from "./top.ts";
 
 /** The series that the minions run; both where no version is set. 3007 compiles and orders as 3006 does. */
@@ -46,6 +47,14 @@ export const runsOf = query((workspace, path): readonly Run[] =>
   jobsOf(workspace, path).flatMap((job) => runsOfJob(workspace, job)),
 );
 
+/** A draft for each of a file's renderings. Unlike its runs, they cost the same however much it includes. */
+export const draftsOf = query((workspace, path): readonly Run[] => {
+  const { tree } = placeOf(workspace, path);
+  return documentsOf(workspace, path)
+    .filter(isApplied)
+    .map((document) => draftOf(workspace, tree, document));
+});
+
 /** The runs that a tree's top file gives. */
 export const highstateRunsOf = query((workspace, tree): readonly Run[] =>
   highstatesOf(workspace, tree).flatMap((highstate) =>
@@ -53,10 +62,18 @@ export const highstateRunsOf = query((workspace, tree): readonly Run[] =>
   ),
 );
 
-/** The runs of the file alone, of each file that leads to it, and the highstates that do, for each of its renderings. */
-export const runsReaching = query((workspace, path): readonly Run[] => {
+/**
+ * The runs of the file alone, of each file that leads to it, and the highstates that do.
+ * `aspectOf` says what the caller looks at in a rendering, or `undefined` for nothing. Renderings multiply, so of the
+ * outer runs only enough are given for each aspect to meet each rendering of each other file, on each host.
+ */
+export function runsReaching(
+  workspace: Workspace,
+  path: string,
+  aspectOf: (document: SlsDocument) => unknown = (document) => document,
+): Run[] {
   const own = runsOf(workspace, path);
-  if (own.length === 0) return own;
+  if (own.length === 0) return [];
   const { tree } = placeOf(workspace, path);
   const top = topFileOf(workspace, tree);
   const reaching = filesReaching(workspace, path);
@@ -68,28 +85,54 @@ export const runsReaching = query((workspace, path): readonly Run[] => {
     .slice(1)
     .flatMap(outerJobs)
     .filter(({ files }) => files.some((file) => reaching.has(file.path)));
-  const runs = jobs.flatMap((job) => runsThrough(workspace, job, path, reaching));
-  const seen = new Set<string>();
-  const numbers = new Map<SlsDocument, number>();
-  const numberOf = (document: SlsDocument): number => getOrAdd(numbers, document, () => numbers.size);
-  return [...own, ...runs].filter(({ entry, hosts, documents }) => {
-    const key = [entry, hosts, documents.map(numberOf)].join();
-    return !seen.has(key) && seen.add(key);
+  const meetings = new Map<unknown, Meetings>();
+  const aspects = new Meetings();
+  const chosen = documentsOf(workspace, path).flatMap((document, index) => {
+    const aspect = aspectOf(document);
+    if (aspect === undefined || !aspects.add([aspect], document.rendering.hosts)) return [];
+    return { document, index, met: getOrAdd(meetings, aspect, () => new Meetings()) };
   });
-});
+  const outer = jobs.flatMap((job) =>
+    chosen.flatMap(({ document, index, met }) =>
+      runsThrough(workspace, job, document, index, reaching).filter((run) =>
+        met.add([run.entry, ...run.documents], run.hosts),
+      ),
+    ),
+  );
+  return [...own, ...outer];
+}
 
-/** A job's runs that load a file, with each of the file's renderings, also where a pillar must switch an include on. */
-function runsThrough(workspace: Workspace, job: Job, path: string, reaching: ReadonlySet<string>): Run[] {
+/** The hosts on which each of some things has been seen. */
+class Meetings {
+  private readonly hostsOf = new Map<unknown, Set<Host>>();
+
+  /** Whether any of it is new. */
+  add(things: readonly unknown[], hosts: readonly Host[]): boolean {
+    let isNew = false;
+    for (const thing of things) {
+      const seen = getOrAdd(this.hostsOf, thing, () => new Set<Host>());
+      for (const host of hosts) if (!seen.has(host)) isNew = Boolean(seen.add(host));
+    }
+    return isNew;
+  }
+}
+
+/** A job's runs that load one rendering of a file, also where a pillar must switch an include on. */
+function runsThrough(
+  workspace: Workspace,
+  job: Job,
+  { path, rendering }: SlsDocument,
+  index: number,
+  reaching: ReadonlySet<string>,
+): Run[] {
   const loads = (run: Run): boolean => run.documents.some((document) => document.path === path);
-  return documentsOf(workspace, path).flatMap(({ rendering }, index) => {
-    const hosts = job.hosts.filter((host) => rendering.hosts.includes(host));
-    const pinned = new Map([...(job.pinned ?? []), [path, index]]);
-    return runsOfJob(workspace, { ...job, hosts, pinned }).flatMap((run) => {
-      if (loads(run)) return [run];
-      const detour = pinsLeadingOn(workspace, job, run, reaching);
-      if (detour.length === 0) return [];
-      return runsOfJob(workspace, { ...job, hosts: run.hosts, pinned: new Map([...detour, ...pinned]) }).filter(loads);
-    });
+  const hosts = job.hosts.filter((host) => rendering.hosts.includes(host));
+  const pinned = new Map([...(job.pinned ?? []), [path, index]]);
+  return runsOfJob(workspace, { ...job, hosts, pinned }).flatMap((run) => {
+    if (loads(run)) return [run];
+    const detour = pinsLeadingOn(workspace, job, run, reaching);
+    if (detour.length === 0) return [];
+    return runsOfJob(workspace, { ...job, hosts: run.hosts, pinned: new Map([...detour, ...pinned]) }).filter(loads);
   });
 }
 

@@ -37,8 +37,8 @@ ${DEPENDENT}`,
 
   judge(step) {
     const effect = racingEffect(step);
-    const { later } = step;
-    if (!effect || !step.isOrderedLast || later.length === 0) return undefined;
+    const later = effect && step.isOrderedLast ? step.later : [];
+    if (!effect || later.length === 0) return undefined;
     const dependents = later.filter(({ state }) =>
       state.requisites.some(({ kind, targets }) => kind !== "listen" && targets.includes(step.state)),
     );

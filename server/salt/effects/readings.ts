@@ -1,0 +1,58 @@
+import { type Dialect, type Reading, readSaltCall } from "../../commands/read.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { getOrAdd } from "../compile/collections.ts";
+import type { Run, State } from "../compile/model.ts";
+import type { SaltCall } from "./calls.ts";
+import { filesAt, type HostFile, isSameFile } from "./deliveries.ts";
+
+/** A reading holds wherever the paths that it looked at hold the same. */
+interface Kept {
+  readonly reading: Reading;
+  readonly found: ReadonlyMap<string, HostFile | undefined>;
+}
+
+/** A state is in many runs, and nearly always does the same in each. An edit to its file drops what is kept for it. */
+const keptByFile = new WeakMap<object, Map<string, Kept[]>>();
+const MOST_KEPT = 8;
+
+/** What a call does in a run: one reading, or in a draft one for each script that it might find. */
+export function readingsOf(workspace: Workspace, state: State, run: Run, call: SaltCall): Reading[] {
+  const { document } = state.declaration;
+  // Salt's own service code is judged as such on every platform, so only what differs there learns of Windows.
+  const isCmd = !call.fun.startsWith("service.") && run.hosts.every((host) => host === "Windows");
+  const table = getOrAdd(keptByFile, workspace.file(document.path) ?? document, () => new Map<string, Kept[]>());
+  const kept = getOrAdd(table, JSON.stringify([call, isCmd]), (): Kept[] => []);
+  const readings: Reading[] = [];
+  for (let choice = 0, choices = 1; choice < choices; choice++) {
+    const find = (path: string): HostFile | undefined => {
+      const files = filesAt(workspace, run, state, path);
+      choices = Math.max(choices, files.length);
+      return files[choice] ?? files[0];
+    };
+    let match = kept.find(({ found }) => [...found].every(([path, file]) => isSameFile(file, find(path))));
+    if (!match) {
+      match = read(call, isCmd ? "cmd" : undefined, find);
+      kept.length = Math.min(kept.unshift(match), MOST_KEPT);
+    }
+    readings.push(match.reading);
+  }
+  return readings;
+}
+
+function read(
+  { fun, args, kwargs }: SaltCall,
+  dialect: Dialect | undefined,
+  find: (path: string) => HostFile | undefined,
+): Kept {
+  const found = new Map<string, HostFile | undefined>();
+  const look = (path: string): HostFile | undefined => {
+    if (!found.has(path)) found.set(path, find(path));
+    return found.get(path);
+  };
+  const reading = readSaltCall(fun, args, kwargs, {
+    dialect,
+    findScript: (path) => look(path)?.script,
+    sourceOf: (path) => look(path)?.source,
+  });
+  return { reading, found };
+}
