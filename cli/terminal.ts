@@ -6,6 +6,10 @@ const wanted = FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true
 /** Colours for stdout. Unlike picocolors' own choice, a pipe in CI gets none. */
 export const colors = picocolors.createColors(wanted && !NO_COLOR);
 
+/** What can steer a terminal, and yet JSON.stringify leaves raw. */
+const STEERING = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
+
 export function printJson(value: unknown): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  process.stdout.write(`${JSON.stringify(value, null, 2).replace(STEERING, escaped)}\n`);
 }
