@@ -3,14 +3,14 @@ import { sameVersion } from "../../../server/versions/version.ts";
 import { SECOND } from "../../clock.ts";
 import { fieldsOf } from "../../collections.ts";
 import type { Call } from "../../connections/master.ts";
-import { deadlineOf } from "../../options.ts";
+import { deadlineOf, guardSeconds } from "../../options.ts";
 import { Lane } from "../../rollout/lane.ts";
 import { Poll } from "../../rollout/poll.ts";
 import type { Session } from "../../rollout/session.ts";
-import { RECENT, SETTLE } from "../../rollout/watch.ts";
+import { type Ending, RECENT, SETTLE } from "../../rollout/watch.ts";
 import type { SaltFleet } from "../fleet.ts";
 
-/** However short the deadline, or after a stop: the time for one good look. */
+/** After a stop: the time for one good look. */
 const LAST_LOOK = 15 * SECOND;
 
 interface Sighting {
@@ -58,38 +58,51 @@ export async function awaitVersions(fleet: SaltFleet, session: Session): Promise
   ]);
 
   const began = clock.now();
-  const limit = (): number =>
-    began + (session.halted.aborted ? LAST_LOOK : Math.max(deadlineOf(request) * SECOND, LAST_LOOK));
+  const due = began + deadlineOf(request) * SECOND;
+  // A host is judged by an answer from after the deadline, so a slow one gets the time to give it.
+  const limit = (): number => (session.halted.aborted ? began + LAST_LOOK : due + guardSeconds(0) * SECOND);
   while (open.size > 0 && clock.now() < limit()) {
     await poll.tick();
-    for (const [id, { grain = "", files, since, at }] of open) {
-      const isUnchanged = sameVersion(grain, state.hosts.get(id)?.from);
-      const hasArrived = request.to === undefined ? !isUnchanged : sameVersion(grain, request.to);
-      if (!hasArrived || !sameVersion(grain, files) || at - since < SETTLE) continue;
-      session.settle(id, isUnchanged ? "current" : "upgraded", grain, null);
+    for (const [id, seen] of open) {
+      const ending = endingOf(seen, state.hosts.get(id)?.from, request.to, due);
+      if (!ending) continue;
+      session.settle(id, ending.outcome, ending.running, ending.reason);
       open.delete(id);
     }
   }
 
-  for (const [id, { grain = null, at }] of open) {
-    const again = `"belay upgrade --resume ${run}" looks again.`;
+  const again = `"belay upgrade --resume ${run}" looks again.`;
+  const advice = `Log in by ssh or on its console, and read the minion's log. ${again}`;
+  for (const [id, { grain = null, files, at }] of open) {
     if (session.halted.aborted)
       session.settle(id, "lost", grain, `Belay stopped watching before its end was known. ${again}`);
-    else if (grain === null || clock.now() - at > Math.min(RECENT, (limit() - began) / 2) + LAST_LOOK)
-      session.settle(
-        id,
-        "lost",
-        null,
-        `No answer by the end. Log in by ssh or on its console, and read the minion's log. ${again}`,
-      );
-    else if (request.to === undefined && sameVersion(grain, state.hosts.get(id)?.from))
-      session.settle(id, "current", grain, "Nothing changed.");
+    else if (clock.now() - at > RECENT) session.settle(id, "lost", null, `No answer by the end. ${advice}`);
     else
       session.settle(
         id,
-        "failed",
+        "lost",
         grain,
-        `It runs ${grain} after the orchestration${request.to ? `, not ${request.to}` : ""}.`,
+        `It answers, but no steady daemon reports one version (${grain}, ${files}). ${advice}`,
       );
   }
+}
+
+/** A host's outcome, once its answers leave no doubt. */
+function endingOf(
+  seen: Sighting,
+  from: string | null | undefined,
+  to: string | undefined,
+  due: number,
+): Ending | undefined {
+  const { grain: running, files, since, at } = seen;
+  if (running === undefined) return undefined;
+  const isUnchanged = sameVersion(running, from);
+  if (to === undefined ? !isUnchanged : sameVersion(running, to)) {
+    const isSteady = sameVersion(running, files) && at - since >= SETTLE;
+    return isSteady ? { outcome: isUnchanged ? "current" : "upgraded", running, reason: null } : undefined;
+  }
+  if (at < due) return undefined;
+  return to === undefined
+    ? { outcome: "current", running, reason: "Nothing changed." }
+    : { outcome: "failed", running, reason: `It runs ${running} after the orchestration, not ${to}.` };
 }
