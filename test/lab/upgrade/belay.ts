@@ -19,7 +19,12 @@ export class Belay {
   said = "";
   private readonly process;
 
-  constructor(lab: Lab, via: Via, words: string[], env = {}) {
+  constructor(
+    private readonly lab: Lab,
+    private readonly via: Via,
+    words: string[],
+    env = {},
+  ) {
     const command = ["belay", "upgrade", ...words, "--format", "json"];
     const options = { env, timeout: 1800 };
     this.process =
@@ -48,6 +53,15 @@ export class Belay {
     this.process.child.kill(signal);
   }
 
+  async kill() {
+    this.signal("SIGKILL");
+    await this.result;
+  }
+
+  resume() {
+    return new Belay(this.lab, this.via, ["--resume", this.run]);
+  }
+
   /** Waits for something that must happen while it runs. */
   async sees(what: string, probe: () => unknown) {
     await until(what, () => probe() || (this.hasEnded && assert.fail(`Belay ended before ${what}.\n${this.said}`)), {
@@ -62,6 +76,14 @@ export class Belay {
   /** Waits for a text in a host's own log. */
   logs(host: Host, text: string) {
     return this.sees(`${host.name} logs "${text}"`, () => logOf(host).includes(text));
+  }
+
+  /** The one sentence with which it gave up before it started a run. */
+  async refusal() {
+    const { status, stdout, stderr } = await this.result;
+    assert.deepEqual([status, stdout], [2, ""], stderr);
+    assert.doesNotMatch(stderr, /^Run \S+\. |^\s+at |Internal error/m);
+    return /(?:^|\n)belay: (.*)\n$/.exec(stderr)?.[1] ?? assert.fail(stderr);
   }
 
   /** Its report, which must fit the schema and agree with its exit status. */

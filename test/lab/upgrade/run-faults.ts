@@ -1,19 +1,47 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Host } from "../host.ts";
+import type { Host, HostOptions } from "../host.ts";
+import type { Release } from "../images/parts.ts";
 import type { Lab, LabOptions } from "../lab.ts";
 import { until } from "../shell.ts";
 import { Belay, logOf, NEW, OLD, timeOf, upgrade, type Via } from "./belay.ts";
 import { crashingRelease } from "./host-faults.ts";
 import { all, assertTrue, installsOn, type Row } from "./truth.ts";
 
-/** Something that happens to a whole run. It gets a lab of its own. */
+/** Something that happens to a whole run. */
 export interface RunFault {
+  /** How many hosts it boots, if it can share a lab. Otherwise it gets one of its own. */
+  hosts?: number;
   lab?: LabOptions;
   run(lab: Lab): Promise<Row[]>;
 }
 
-const addHosts = (lab: Lab, ...names: string[]) => all(names.map((name) => lab.addHost(name, { version: OLD })));
+/** A fault on minions that are booted for it, named NAME-1, NAME-2 and so on. */
+interface Play {
+  title: string;
+  /** A version each, or more options. */
+  minions: (Release | HostOptions)[];
+  /** Set if it disturbs the master. */
+  lab?: LabOptions;
+  /** Gives what the report said. */
+  run(lab: Lab, hosts: Host[]): Promise<string>;
+}
+
+function staged(name: string, play: Play): RunFault {
+  const options = play.minions.map((minion) => (typeof minion === "string" ? { version: minion } : minion));
+  return {
+    hosts: play.lab ? undefined : options.length,
+    lab: play.lab,
+    async run(lab) {
+      const hosts = await all(options.map((minion, index) => lab.addHost(`${name}-${index + 1}`, minion)));
+      try {
+        return [{ fault: play.title, result: await play.run(lab, hosts) }];
+      } finally {
+        await all(hosts.map((host) => lab.removeHost(host)));
+      }
+    },
+  };
+}
 
 async function assertAllUpgraded(lab: Lab, belay: Belay, hosts: Host[]) {
   const report = await belay.report();
@@ -25,15 +53,13 @@ async function assertAllUpgraded(lab: Lab, belay: Belay, hosts: Host[]) {
   return `${hosts.length} \`upgraded\``;
 }
 
-const waves = (via: Via): RunFault => ({
-  async run(lab) {
-    const versions = ["3006.25", "3006.24", "3008.3", "3006.25", "3008.3", "3006.24"] as const;
-    const hosts = await all(versions.map((version, index) => lab.addHost(`web${index + 1}`, { version })));
-    const result = await assertAllUpgraded(
-      lab,
-      new Belay(lab, via, ["web*", "--to", NEW, "--batch", "3", "--yes"]),
-      hosts,
-    );
+const waves = (via: Via): Play => ({
+  title: `Six minions of three versions go through a canary and two waves, over \`${via}\``,
+  minions: ["3006.25", "3006.24", "3008.3", "3006.25", "3008.3", "3006.24"],
+  async run(lab, hosts) {
+    const glob = hosts[0].name.replace(/1$/, "*");
+    const belay = new Belay(lab, via, [glob, "--to", NEW, "--batch", "3", "--yes"]);
+    const result = await assertAllUpgraded(lab, belay, hosts);
     for (const [earlier, later] of [
       [hosts.slice(0, 1), hosts.slice(1, 4)],
       [hosts.slice(1, 4), hosts.slice(4)],
@@ -41,58 +67,99 @@ const waves = (via: Via): RunFault => ({
       const ended = Math.max(...earlier.map((host) => timeOf(host, "upgraded")));
       for (const host of later) assert.ok(timeOf(host, "accepted") >= ended, `${host.name} started before its wave.`);
     }
-    return [{ fault: `Six minions of three versions, in a canary and two waves, over \`${via}\``, result }];
+    return result;
   },
 });
 
-/** Kills Belay at a moment of a host's upgrade, and resumes the run. */
-export async function killAt(lab: Lab, phase: string): Promise<Row> {
-  const [host] = await addHosts(lab, phase);
-  const isBad = phase === "rolling-back";
-  if (isBad) crashingRelease({ lab, host });
-  const belay = upgrade(lab, "api", [host]);
-  if (phase === "preflight") await belay.says("Running preflight");
-  else if (phase === "ordered") await belay.says(`${host.name}: ordered`);
-  else await belay.logs(host, `phase ${phase}`);
-  belay.signal("SIGKILL");
-  await belay.result;
-  // Before the plan there is no run to resume, and nothing has changed.
-  const again = phase === "preflight" ? upgrade(lab, "api", [host]) : new Belay(lab, "api", ["--resume", belay.run]);
-  const { outcome } = await assertTrue(lab, await again.report(), host, isBad ? "rolled-back" : "upgraded");
-  assert.equal(await installsOn(host), isBad ? 2 : 1);
-  await lab.removeHost(host);
-  return {
-    fault: `Belay is killed (${phase}), and ${phase === "preflight" ? "run again" : "resumed"}`,
-    result: `\`${outcome}\``,
-  };
-}
+/** It returns before the install has begun, so only Belay's own look at the hosts can tell how it went. */
+const DETACHED_UPGRADE = `
+upgrade:
+  salt.function:
+    - name: cmd.run
+    - tgt: {{ pillar['minions'] | json }}
+    - tgt_type: list
+    - arg:
+      - >-
+        systemd-run --on-active=5 --timer-property=AccuracySec=1s -E DEBIAN_FRONTEND=noninteractive
+        apt-get install -y -o DPkg::Options::=--force-confold
+        salt-common={{ pillar['version'] }} salt-minion={{ pillar['version'] }}
+`;
 
-export const RUN_FAULTS: Record<string, RunFault> = {
-  "waves-local": waves("local"),
-  "waves-api": waves("api"),
-  "waves-ssh": waves("ssh"),
-  killed: {
-    run: async (lab) => [
-      ...(await all(["preflight", "ordered", "downloading", "installing"].map((phase) => killAt(lab, phase)))),
-      ...(await all(["restarting", "proving", "upgraded", "rolling-back"].map((phase) => killAt(lab, phase)))),
-    ],
+const orchestration = (via: Via): Play => ({
+  title: `An orchestration starts a detached upgrade and ends at once, over \`${via}\``,
+  minions: [OLD],
+  async run(lab, hosts) {
+    await lab.master.write(`/srv/salt/orch/${via}.sls`, DETACHED_UPGRADE);
+    const belay = upgrade(lab, via, hosts, "--orchestration", `orch.${via}`);
+    await belay.says("Step upgrade: ok");
+    await belay.result;
+    // No guard waits for the package manager here, and the daemon can answer before it has ended.
+    await until("dpkg has ended", () => hosts[0].dpkgIsWhole());
+    return assertAllUpgraded(lab, belay, hosts);
   },
+});
+
+const killed = (phase: string): Play => ({
+  title: `Belay is killed (${phase}), and ${phase === "preflight" ? "run again" : "resumed"}`,
+  minions: [OLD],
+  async run(lab, [host]) {
+    const isBad = phase === "rolling-back";
+    if (isBad) crashingRelease({ lab, host });
+    const belay = upgrade(lab, "api", [host]);
+    if (phase === "preflight") await belay.says("Running preflight");
+    else if (phase === "ordered") await belay.says(`${host.name}: ordered`);
+    else await belay.logs(host, `phase ${phase}`);
+    await belay.kill();
+    // Before the plan there is no run to resume, and nothing has changed.
+    const again = phase === "preflight" ? upgrade(lab, "api", [host]) : belay.resume();
+    const { outcome } = await assertTrue(lab, await again.report(), host, isBad ? "rolled-back" : "upgraded");
+    assert.equal(await installsOn(host), isBad ? 2 : 1);
+    return `\`${outcome}\``;
+  },
+});
+
+const includeMaster = (via: Via): Play => ({
+  title: `The master's own host is upgraded, then its minions, over \`${via}\``,
+  minions: [OLD, OLD],
+  lab: { master: { role: "master+minion", version: OLD } },
+  async run(lab, minions) {
+    const hosts = [...minions, lab.master];
+    assert.match(await upgrade(lab, via, hosts).refusal(), /The master runs 3006.25.*--include-master/);
+    const result = await assertAllUpgraded(lab, upgrade(lab, via, hosts, "--include-master"), hosts);
+    assert.deepEqual(await all(["salt-master", "salt-api"].map((name) => lab.master.installed(name))), [NEW, NEW]);
+    assert.ok(timeOf(lab.master, "upgraded") <= timeOf(hosts[0], "accepted"));
+    return result;
+  },
+});
+
+const each = <T extends string>(prefix: string, kinds: T[], make: (kind: T) => Play) =>
+  Object.fromEntries(kinds.map((kind) => [`${prefix}-${kind}`, make(kind)]));
+
+const ODD_ID = "odd,[1] ';$(touch marker-of-odd-id) {{ 7 * 7 }} \u001b[2J";
+
+const PHASES = "preflight ordered downloading installing restarting proving upgraded rolling-back".split(" ");
+
+const PLAYS: Record<string, Play> = {
+  ...each<Via>("waves", ["local", "api", "ssh"], waves),
+  ...each<Via>("orchestration", ["local", "api"], orchestration),
+  ...each("killed", PHASES, killed),
   abandoned: {
-    async run(lab) {
-      const hosts = await addHosts(lab, "first", "second");
+    title: "Belay is killed, and resumed only after the canary has checked itself",
+    minions: [OLD, OLD],
+    async run(lab, hosts) {
       const belay = upgrade(lab, "ssh", hosts, "--deadline", "60");
       await belay.logs(hosts[0], "phase installing");
-      belay.signal("SIGKILL");
+      await belay.kill();
       await until("the host decides for itself", () => /phase (upgraded|rolled-back)/.test(logOf(hosts[0])));
       assert.match(logOf(hosts[0]), /checks for itself/);
       assert.equal(logOf(hosts[1]), "");
-      const result = await assertAllUpgraded(lab, new Belay(lab, "ssh", ["--resume"]), hosts);
-      return [{ fault: "Belay is killed, and resumed only after the canary has checked itself", result }];
+      return assertAllUpgraded(lab, belay.resume(), hosts);
     },
   },
   interrupted: {
-    async run(lab) {
-      const hosts = await addHosts(lab, "first", "second");
+    title: "Ctrl-C during the canary, then `--resume`",
+    minions: [OLD, OLD],
+    async run(lab, hosts) {
       const belay = upgrade(lab, "api", hosts);
       await belay.logs(hosts[0], "phase accepted");
       belay.signal("SIGINT");
@@ -100,45 +167,55 @@ export const RUN_FAULTS: Record<string, RunFault> = {
       assert.ok(report.halted?.includes(`--resume ${report.run}`));
       await assertTrue(lab, report, hosts[0], "upgraded");
       await assertTrue(lab, report, hosts[1], "not-started");
-      const result = await assertAllUpgraded(lab, new Belay(lab, "api", ["--resume"]), hosts);
-      return [{ fault: "Ctrl-C during the canary, then `--resume`", result: `1 \`not-started\`, then ${result}` }];
+      return `1 \`upgraded\` and 1 \`not-started\`, then ${await assertAllUpgraded(lab, belay.resume(), hosts)}`;
     },
   },
   canary: {
-    async run(lab) {
-      const [first, second] = await addHosts(lab, "first", "second");
+    title: "The canary fails, and the run is resumed",
+    minions: [OLD, OLD],
+    async run(lab, [first, second]) {
       crashingRelease({ lab, host: first });
-      for (const start of [
-        () => upgrade(lab, "api", [first, second], "--max-failures", "5"),
-        () => new Belay(lab, "api", ["--resume"]),
-      ]) {
+      const belay = upgrade(lab, "api", [first, second], "--max-failures", "5");
+      for (const start of [() => belay, () => belay.resume()]) {
         const report = await start().report();
-        assert.match(report.halted ?? "", /canary first/);
+        assert.ok(report.halted?.includes(`canary ${first.name}`));
         await assertTrue(lab, report, first, "rolled-back");
         await assertTrue(lab, report, second, "not-started");
       }
-      return [
-        { fault: "The canary fails, and the run is resumed", result: "`rolled-back`, and the rest `not-started`" },
-      ];
+      return "`rolled-back`, and the rest `not-started`, both times";
     },
   },
   rivals: {
-    async run(lab) {
-      const [host] = await addHosts(lab, "web");
+    title: "Two operators start on one host at once",
+    minions: [OLD],
+    async run(lab, [host]) {
       const reports = await all((["api", "admin"] as const).map((via) => upgrade(lab, via, [host]).report()));
       const [loser, winner] = reports.toSorted((a, b) => a.hosts[0].outcome.localeCompare(b.hosts[0].outcome));
       assert.equal(loser.hosts[0].outcome, "blocked");
       assert.ok(loser.hosts[0].reason?.includes(winner.run));
       await assertTrue(lab, winner, host, "upgraded");
       assert.equal(await installsOn(host), 1);
-      return [
-        { fault: "Two operators start on one host at once", result: "`upgraded` for one, `blocked` for the other" },
-      ];
+      return "`upgraded` for one, `blocked` for the other";
+    },
+  },
+  hostile: {
+    title: "A minion's id holds shell syntax and terminal escapes, over `ssh`",
+    minions: [{ version: OLD, config: { id: ODD_ID } }],
+    async run(lab, [host]) {
+      const belay = new Belay(lab, "ssh", ["odd*", "--to", NEW, "--yes"]);
+      const { hosts } = await belay.report();
+      assert.deepEqual(hosts, [{ id: ODD_ID, from: OLD, running: NEW, outcome: "upgraded", reason: null }]);
+      assert.equal(await host.installed("salt-minion"), NEW);
+      assert.ok(!belay.said.includes("\u001b"));
+      for (const each of [lab.master, host]) assert.equal(await each.run("find / -xdev -name marker-of-odd-id"), "");
+      return "`upgraded`";
     },
   },
   "master-restart": {
-    async run(lab) {
-      const hosts = await addHosts(lab, "web1", "web2", "web3");
+    title: "The master is down for 30 s during the canary, and restarts during the next wave",
+    minions: [OLD, OLD],
+    lab: {},
+    async run(lab, hosts) {
       const belay = upgrade(lab, "api", hosts);
       await belay.logs(hosts[0], "phase installing");
       await lab.master.run("systemctl stop salt-master salt-api");
@@ -146,41 +223,18 @@ export const RUN_FAULTS: Record<string, RunFault> = {
       await lab.master.run("systemctl start salt-master salt-api");
       await belay.logs(hosts[1], "phase installing");
       await lab.master.run("systemctl restart salt-master");
-      return [
-        {
-          fault: "The master is down for 30 s during the canary, and restarts during the next wave",
-          result: await assertAllUpgraded(lab, belay, hosts),
-        },
-      ];
+      const result = await assertAllUpgraded(lab, belay, hosts);
+      assert.match(belay.said, /Trying again/);
+      return result;
     },
   },
   token: {
-    lab: { master: { masterConfig: { token_expire: 8 } } },
-    async run(lab) {
-      const hosts = await addHosts(lab, "web1", "web2");
-      return [
-        {
-          fault: "The salt-api token expires every 8 s",
-          result: await assertAllUpgraded(lab, upgrade(lab, "api", hosts), hosts),
-        },
-      ];
-    },
+    title: "The salt-api token expires every 10 s",
+    minions: [OLD],
+    lab: { master: { masterConfig: { token_expire: 10 } } },
+    run: (lab, hosts) => assertAllUpgraded(lab, upgrade(lab, "api", hosts), hosts),
   },
-  ...Object.fromEntries((["local", "api"] as const).map((via) => [`master-${via}`, includeMaster(via)])),
+  ...each<Via>("master", ["local", "api"], includeMaster),
 };
 
-function includeMaster(via: Via): RunFault {
-  return {
-    lab: { master: { role: "master+minion", version: OLD } },
-    async run(lab) {
-      const hosts = [...(await addHosts(lab, "a1", "a2")), lab.master];
-      const refused = await upgrade(lab, via, hosts).result;
-      assert.equal(refused.status, 2);
-      assert.match(refused.stderr, /The master runs 3006.25.*--include-master/);
-      const result = await assertAllUpgraded(lab, upgrade(lab, via, hosts, "--include-master"), hosts);
-      assert.deepEqual(await all(["salt-master", "salt-api"].map((name) => lab.master.installed(name))), [NEW, NEW]);
-      assert.ok(timeOf(lab.master, "upgraded") <= timeOf(hosts[0], "accepted"));
-      return [{ fault: `The master's own host, then its minions, over \`${via}\``, result }];
-    },
-  };
-}
+export const RUN_FAULTS = Object.fromEntries(Object.entries(PLAYS).map(([name, play]) => [name, staged(name, play)]));

@@ -5,7 +5,7 @@ import type { Lab } from "../lab.ts";
 import { poll } from "../shell.ts";
 import { logOf } from "./belay.ts";
 
-/** A line of the table in docs/upgrade.md. */
+/** A line of the table in docs/upgrade-faults.md. */
 export interface Row {
   fault: string;
   result: string;

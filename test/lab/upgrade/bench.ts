@@ -1,0 +1,87 @@
+// `npm run bench:upgrade [simulation|host]`: what a rollout costs this machine, and what it costs a host.
+import { availableParallelism, cpus, loadavg } from "node:os";
+import { Argument, program } from "commander";
+import { simulate } from "../../unit/upgrade/simulation.ts";
+import { type Lab, startLab } from "../lab.ts";
+import { NEW, OLD, upgrade } from "./belay.ts";
+import { assertTrue, withLab } from "./truth.ts";
+
+program
+  .name("npm run bench:upgrade --")
+  .addArgument(new Argument("[part]", "default: both; `host` needs the lab").choices(["simulation", "host"]))
+  .option("--pairs <n>", "hosts to upgrade each way", "3")
+  .parse();
+const [part] = program.args;
+const pairs = Number(program.opts().pairs);
+if (!Number.isInteger(pairs) || pairs < 1) program.error("--pairs must be a whole number above 0.");
+
+async function timed<T>(work: () => Promise<T>) {
+  const began = performance.now();
+  const value = await work();
+  return { value, seconds: (performance.now() - began) / 1000 };
+}
+
+function show(what: string, value: number, unit: string, budget?: number) {
+  const isOver = budget !== undefined && value > budget;
+  const verdict = budget === undefined ? "" : `  (${isOver ? "OVER" : "within"} ${budget} ${unit})`;
+  console.log(`${what.padEnd(52)}${value.toFixed(1).padStart(7)} ${unit}${verdict}`);
+  if (isOver) process.exitCode = 1;
+}
+
+async function benchSimulation() {
+  const before = process.cpuUsage();
+  const { value, seconds } = await timed(() => simulate(10_000, 1, { maxFailures: "100%" }));
+  const { user, system } = process.cpuUsage(before);
+  console.log(`10,000 simulated hosts: ${value.calls} calls to the master, killed and resumed ${value.kills} times`);
+  show("  Time", seconds, "s", 10);
+  show("  Processor time", (user + system) / 1e6, "s");
+  show("  Peak memory of the process", process.resourceUsage().maxRSS / 1024, "MB", 300);
+}
+
+const BARE_INSTALL = `apt-get install -y -q -o DPkg::Options::=--force-confold salt-common=${NEW} salt-minion=${NEW}`;
+
+async function timePair(lab: Lab, index: number) {
+  const [plain, guarded] = await Promise.all(
+    ["plain", "guarded"].map((name) => lab.addHost(`${name}${index}`, { version: OLD })),
+  );
+  const bare = await timed(() => plain.run(BARE_INSTALL));
+  await lab.removeHost(plain);
+  const belay = upgrade(lab, "api", [guarded]);
+  const whole = await timed(() => belay.report());
+  await assertTrue(lab, whole.value, guarded, "upgraded");
+  await lab.removeHost(guarded);
+  const host = Number(/upgraded after (\d+) s/.exec(belay.said)?.[1]);
+  console.log(
+    `  Pair ${index}: apt-get ${bare.seconds.toFixed(1)} s, host ${host} s, command ${whole.seconds.toFixed(1)} s`,
+  );
+  return { bare: bare.seconds, host, whole: whole.seconds };
+}
+
+async function benchHost(lab: Lab) {
+  console.log(`One healthy host from ${OLD} to ${NEW}, over salt-api`);
+  const results = [];
+  for (let index = 1; index <= pairs; index++) results.push(await timePair(lab, index));
+  const median = (pick) => results.map(pick).sort((a, b) => a - b)[Math.floor(pairs / 2)];
+  show(
+    "  Bare apt-get install",
+    median(({ bare }) => bare),
+    "s",
+  );
+  show(
+    "  Belay adds, from the order to the outcome",
+    median(({ bare, host }) => host - bare),
+    "s",
+    20,
+  );
+  show(
+    "  Belay adds, with its start and preflight",
+    median(({ bare, whole }) => whole - bare),
+    "s",
+  );
+}
+
+if (part !== "host") await benchSimulation();
+if (part !== "simulation") await withLab(startLab(), benchHost);
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, load ${loadavg()[1].toFixed(1)}`,
+);
