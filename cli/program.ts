@@ -1,6 +1,7 @@
 import { Command, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { SEVERITIES } from "../server/model/finding.ts";
+import { addCompletionCommands } from "./completion/command.ts";
 import { addUpgradeCommands } from "./upgrade/command.ts";
 
 /** Declares the commands. Each loads its code only when it runs, so that none pays for another. */
@@ -39,6 +40,12 @@ export function buildProgram(): Command {
     .action(async (id, flags) => exitWith((await import("./rules.ts")).rules(id, flags)));
 
   program
+    .command("init")
+    .description("write a belay.yaml from what is in this folder")
+    .option("--salt-version <version>", "the Salt version that the minions run")
+    .action(async (flags) => exitWith((await import("./init.ts")).init(flags)));
+
+  program
     .command("lsp")
     .description("run the language server, for any editor")
     .option("--stdio", "speak over standard input and output (the only transport)")
@@ -46,6 +53,7 @@ export function buildProgram(): Command {
     .action(async () => (await import("../server/lsp/main.ts")).startServer());
 
   addUpgradeCommands(program);
+  addCompletionCommands(program);
   return program;
 }
 
