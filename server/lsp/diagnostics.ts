@@ -37,7 +37,8 @@ export class Publisher implements Reporter {
     const uri = this.session.uriOf(path);
     const version = this.session.documents.get(path)?.version;
     const diagnostics = findings.map((finding) => toDiagnostic(this.session, finding));
-    const json = JSON.stringify(diagnostics);
+    // With the version, so that every edit is answered.
+    const json = JSON.stringify([version, diagnostics]);
     const before = this.published.get(path);
     const isOpen = version !== undefined;
     if (isOpen || diagnostics.length > 0) this.published.set(path, { uri, json });

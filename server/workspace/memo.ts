@@ -10,6 +10,8 @@ interface Cell<T = unknown> {
   running: boolean;
 }
 
+const REVISIONS_KEPT = 250;
+
 /**
  * Remembers results together with what they read, and computes one again only if something that it read has changed.
  * A result that comes out the same stops the change from spreading.
@@ -17,6 +19,7 @@ interface Cell<T = unknown> {
 export class Memo {
   private readonly tables = new Map<object, Map<string, Cell>>();
   private revision = 1;
+  private wasRead = false;
   private reader: Cell | undefined;
 
   get<T>(table: object, key: string, compute: () => T, same: (a: T, b: T) => boolean = Object.is): T {
@@ -31,6 +34,7 @@ export class Memo {
       cells.set(key, cell);
     }
     if (cell.running) throw new Error(`The result for "${key}" depends on itself.`);
+    this.wasRead = true;
     this.reader?.inputs.add(cell);
     this.refresh(cell);
     return cell.value as T;
@@ -38,8 +42,15 @@ export class Memo {
 
   /** Says that what a result read from outside may have changed. */
   invalidate(table: object, matches: (key: string) => boolean): void {
-    this.revision++;
+    if (this.wasRead && ++this.revision % REVISIONS_KEPT === 0) this.forgetUnused();
+    this.wasRead = false;
     for (const [key, cell] of this.tables.get(table) ?? []) if (matches(key)) cell.stale = true;
+  }
+
+  /** Half-typed names would pile up for ever. No result is newer than its inputs, so none that stays loses one. */
+  private forgetUnused(): void {
+    for (const cells of this.tables.values())
+      for (const [key, cell] of cells) if (cell.checkedAt < this.revision - REVISIONS_KEPT) cells.delete(key);
   }
 
   private refresh(cell: Cell): void {

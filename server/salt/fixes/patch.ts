@@ -90,6 +90,8 @@ export class Patch {
   /** Adds to the list that an argument holds. */
   addItems({ declaration, item, value }: Argument, texts: readonly string[]): void {
     if (value.kind !== "list") throw NO_FIX;
+    // Another key of the same item would come between the list and its new end.
+    need(item.kind === "map" && item.entries.at(-1)?.value === value);
     const source = this.source(declaration.document);
     const last = need(value.items.at(-1));
     const indent = value.flow ? "" : " ".repeat(source.block(last, last).indent);

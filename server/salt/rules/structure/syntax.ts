@@ -93,19 +93,26 @@ function templateProblems(subject: Subject): Problem[] {
   return [...byPlace.values()].flatMap((failing) => {
     const error = failing[0] && firstErrorOf(failing[0]);
     if (!error || !isCertain(subject, error, failing)) return [];
-    const { at, via, kind, message } = error;
+    const { at, via, kind } = error;
+    const message = kind === "limit" ? `${error.message} Belay checked no further.` : error.message;
     const problem: Problem = via
       ? { at: via, message: `In ${basename(at.path)}: ${message}`, related: [{ at, message: "It fails here." }] }
       : { at, message: kind === "runtime" ? `Jinja fails here, so Salt refuses the run: ${message}.` : message };
     const hosts = failing.flatMap(({ rendering }) => rendering.hosts);
-    return scoped({ ...problem, severity: kind === "missing-template" ? "warning" : undefined }, subject, hosts);
+    return scoped(
+      { ...problem, severity: kind === "missing-template" || kind === "limit" ? "warning" : undefined },
+      subject,
+      hosts,
+    );
   });
 }
 
 function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDocument[]): boolean {
   if (error.kind === "syntax") return true;
+  if (error.kind === "limit")
+    return failing.length === subject.documents.length || failing.some(({ rendering }) => !rendering.guessed);
   // A library may fail on purpose, and pillar may be written for a loader that brings variables of its own.
-  if (error.kind === "limit" || error.via || failing[0]?.role === "pillar") return false;
+  if (error.via || failing[0]?.role === "pillar") return false;
   const written = subject.workspace.file(error.at.path)?.text.slice(error.at.start, error.at.end) ?? "";
   const named = /["']([^"']+)["']/.exec(error.message)?.[1] ?? "";
   const isEverywhere = failing.length === subject.documents.length;

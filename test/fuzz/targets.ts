@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { check } from "../../server/analyzer.ts";
+import { readScript } from "../../server/commands/read.ts";
+import { parseManifest } from "../../server/puppet/syntax/parse.ts";
+import { memoryFiles } from "../../server/workspace/files.ts";
+import { Workspace } from "../../server/workspace/workspace.ts";
+import { Builder } from "../../server/yaml/builder.ts";
+import { readWithRecovery } from "../../server/yaml/full-reader.ts";
+import { plainData } from "../../server/yaml/node.ts";
+import { parseYaml } from "../../server/yaml/parse.ts";
+import { GAVE_UP, QuickReader } from "../../server/yaml/quick-reader.ts";
+import { CMD, JINJA, POWERSHELL, SHELL, textsEnding, trees } from "./cases.ts";
+
+function assertInside({ start, end }, text) {
+  assert.ok(start >= 0 && start <= end && end <= text.length, `the range ${start}-${end} lies outside the text`);
+}
+
+function checked(files) {
+  const texts = new Map(Object.entries(files).map(([name, text]) => [`/tree/${name}`, text]));
+  const workspace = new Workspace(memoryFiles(texts), { folders: ["/tree"] });
+  const { findings } = check(workspace, ["/tree"]);
+  for (const { at } of findings.flatMap((each) => [each, ...each.related, ...each.fixes.flatMap(({ edits }) => edits)]))
+    assertInside(at, workspace.file(at.path)?.text ?? "");
+  return { workspace, findings };
+}
+
+/** Where both readers accept a text, they give the same data. */
+function yaml(text) {
+  for (const error of parseYaml(text, "salt").errors) assertInside(error, text);
+  const builder = new Builder("salt");
+  const reader = new QuickReader(text, builder);
+  let quick: unknown;
+  try {
+    quick = reader.document();
+  } catch (error) {
+    if (error === GAVE_UP) return;
+    throw error;
+  }
+  // PyYAML lets a value wrap where `yaml` doesn't, so only Salt itself can judge those (test/oracle/yaml).
+  if (reader.wrapped.length > 0) return;
+  const full = readWithRecovery(text, new Builder("salt"), []);
+  if (builder.errors.length + full.errors.length === 0 && quick && full.root)
+    assert.deepEqual(plainData(quick), plainData(full.root));
+}
+
+/** Every fix on offer, as one click in the editor applies it, leaves the files as readable as they were. */
+function fixes(files) {
+  const { workspace, findings } = checked(files);
+  const isBroken = (all) => all.some(({ rule }) => rule.endsWith("/syntax"));
+  for (const { title, edits } of isBroken(findings) ? [] : findings.flatMap((finding) => finding.fixes)) {
+    const after = { ...files };
+    for (const path of new Set(edits.map(({ at }) => at.path)))
+      after[path.slice("/tree/".length)] = workspace.file(path).edited(edits.filter(({ at }) => at.path === path));
+    assert.ok(!isBroken(checked(after).findings), `"${title}" breaks a file`);
+  }
+}
+
+const script = (dialect) => (text) => {
+  for (const { range } of readScript(text, { dialect }).commands) assertInside(range, text);
+};
+
+/** For each target: its inputs, and a function that throws if one is handled wrongly. */
+export const TARGETS = {
+  jinja: [textsEnding(/\.jinja$/, ...JINJA), (text) => checked({ "a.sls": text })],
+  yaml: [textsEnding(/\.(sls|yml)$/), yaml],
+  puppet: [
+    textsEnding(/\.pp$/),
+    (text) => {
+      for (const fault of parseManifest(text).faults) assertInside(fault, text);
+      checked({ "manifests/site.pp": text });
+    },
+  ],
+  powershell: [textsEnding(/\.ps1$/, ...POWERSHELL), script("powershell")],
+  cmd: [textsEnding(/\.cmd$/, ...CMD), script("cmd")],
+  sh: [textsEnding(/\.sh$/, ...SHELL), script("sh")],
+  fixes: [trees, fixes],
+};

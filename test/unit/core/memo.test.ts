@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { memoryFiles } from "../../../server/workspace/files.ts";
+import { query, Workspace } from "../../../server/workspace/workspace.ts";
+
+function setUp() {
+  const texts = new Map([
+    ["/a", "one"],
+    ["/b", "two"],
+  ]);
+  const workspace = new Workspace(memoryFiles(texts), { folders: ["/"] });
+  const ran = [];
+  const length = query((workspace, path) => ran.push(`length ${path}`) && workspace.file(path)?.text.length);
+  const double = query((workspace, path) => ran.push(`double ${path}`) && 2 * length(workspace, path));
+  const edit = (path, text) => {
+    texts.set(path, text);
+    workspace.edited(path);
+    ran.length = 0;
+  };
+  return { ran, edit, doubled: (...paths) => paths.map((path) => double(workspace, path)) };
+}
+
+test("an edit runs again only what read it, and stops where a result is the same", () => {
+  const { ran, edit, doubled } = setUp();
+  expect(doubled("/a", "/b")).toEqual([6, 6]);
+  edit("/a", "three");
+  expect([doubled("/a", "/b"), ran]).toEqual([
+    [10, 6],
+    ["length /a", "double /a"],
+  ]);
+  edit("/a", "seven");
+  expect([doubled("/a", "/b"), ran]).toEqual([[10, 6], ["length /a"]]);
+});
+
+test("what is long unused is forgotten, and what is in use stays current", () => {
+  const { ran, edit, doubled } = setUp();
+  doubled("/a", "/b");
+  for (let count = 0; count < 600; count++) {
+    edit("/a", "x".repeat(count));
+    expect(doubled("/a")).toEqual([2 * count]);
+  }
+  edit("/c", "");
+  expect([doubled("/a", "/b"), ran]).toEqual([
+    [1198, 6],
+    ["double /b", "length /b"],
+  ]);
+});

@@ -1,0 +1,61 @@
+import { describe, expect, test } from "vitest";
+import { check } from "../../../server/analyzer.ts";
+import { allRules } from "../../../server/rules/index.ts";
+import { memoryFiles } from "../../../server/workspace/files.ts";
+import { Workspace } from "../../../server/workspace/workspace.ts";
+import { WATCHED_MINION } from "../../cli/belay.ts";
+import { findingsIn, treeOf } from "../../support/check.ts";
+
+/** Each finding with the text that it marks. */
+function marked(tree, folder = "/tree") {
+  const workspace = new Workspace(memoryFiles(tree), { folders: [folder] });
+  return check(workspace, [folder]).findings.map(({ rule, at, fixes }) => {
+    const file = workspace.file(at.path);
+    return [
+      rule,
+      at.path.slice(folder.length),
+      file.position(at.start),
+      file.text.slice(at.start, at.end),
+      fixes.length,
+    ];
+  });
+}
+
+describe.each(allRules.map((rule) => [rule.id, treeOf(rule.bad)]))("the bad example of %s", (_, tree) => {
+  test("gives the same with a BOM and CRLF, in a Windows folder with spaces and accents", () => {
+    const folder = "c:/Mes états 😀";
+    const saved = [...tree].map(([path, text]) => [
+      path.replace("/tree", folder),
+      Buffer.from(`\uFEFF${text.replaceAll("\n", "\r\n")}`),
+    ]);
+    expect(marked(tree)).not.toEqual([]);
+    expect(marked(new Map(saved), folder)).toEqual(marked(tree));
+  });
+});
+
+test("columns count UTF-16 units, as editors do", () => {
+  const line = '"é😀": {cmd.run: [name: systemctl restart salt-minion, onlyif: x]}';
+  const character = line.indexOf("systemctl");
+  expect(marked(treeOf({ "a.sls": line }))).toMatchObject([{ 2: { character }, 3: "systemctl restart salt-minion" }]);
+});
+
+test.each([
+  ["UTF-16", Buffer.from(`\uFEFF${WATCHED_MINION}`, "utf16le")],
+  ["UTF-16", Buffer.from(WATCHED_MINION, "utf16le")],
+  ["Line 2 is not valid UTF-8", Buffer.from("a: test.nop\n# café\n", "latin1")],
+  ["binary", Buffer.from([1, 2, 3, 4, 0, 0, 200])],
+  ["git-crypt", Buffer.from("\0GITCRYPT\0abc")],
+  ["limit of 32 MB", Buffer.alloc(33 << 20, "#")],
+  ["too many steps", "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"],
+  ["too much text", "{{ 'a' * 10 ** 10 }}"],
+  [/deep/, `a: ${"[".repeat(20_000)}`],
+  [/deep/, `a: {{ ${"(".repeat(20_000)}1${")".repeat(20_000)} }}`],
+  [
+    /alias/i,
+    `a0: &a0 [x]\n${Array.from({ length: 40 }, (_, n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`).join("\n")}`,
+  ],
+])("a file that can't be read gets a finding that says %s, and the rest is checked", (words, content) => {
+  const found = findingsIn({ "a.sls": content, "b.sls": WATCHED_MINION, "other.yml": content });
+  expect(found.map(({ path, rule }) => `${path} ${rule}`)).toEqual(["a.sls salt/syntax", "b.sls salt/restart-in-run"]);
+  expect(found[0].message).toMatch(words);
+});
