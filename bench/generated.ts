@@ -1,0 +1,54 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+export interface Shape {
+  readonly files: number;
+  /** Three states each, in every file. */
+  readonly services: number;
+  /** How long a chain of includes is. */
+  readonly depth: number;
+}
+
+/** About the size of SUSE's DeepSea. */
+export const LARGE_TREE: Shape = { files: 750, services: 2, depth: 5 };
+
+const MAP = `{% set map = salt['grains.filter_by']({
+  'Debian': {'etc': '/etc', 'suffix': ''},
+  'RedHat': {'etc': '/etc', 'suffix': '-server'},
+  'FreeBSD': {'etc': '/usr/local/etc', 'suffix': ''},
+}, default='Debian', merge=salt['pillar.get']('app:lookup')) %}
+`;
+
+export function textOfFile(file: number, { services, depth }: Shape): string {
+  const follows = file % depth > 0;
+  const states = Array.from({ length: services }, (_, service) => {
+    const id = `app${file}-${service}`;
+    return `${id}:
+  pkg.installed:
+    - name: ${id}{{ map.suffix }}
+${follows ? `    - require:\n      - service: app${file - 1}-${service}\n` : ""}  file.managed:
+    - name: {{ map.etc }}/${id}.conf
+    - contents: "port = {{ salt['pillar.get']('app:port', 80) }}"
+  service.running:
+    - watch:
+      - file: ${id}
+`;
+  });
+  return `{% from "map.jinja" import map with context %}\n${follows ? `include:\n  - app${file - 1}\n` : ""}${states.join("")}`;
+}
+
+/** Calls `use` with a temporary tree of this shape. */
+export async function withTree<T>(shape: Shape, use: (root: string) => T | Promise<T>): Promise<T> {
+  const scratch = mkdtempSync(join(tmpdir(), "belay-bench-"));
+  const root = join(scratch, "salt");
+  try {
+    mkdirSync(root);
+    writeFileSync(join(root, "map.jinja"), MAP);
+    writeFileSync(join(root, "top.sls"), `base:\n  '*':\n    - app${Math.min(shape.depth, shape.files) - 1}\n`);
+    for (let file = 0; file < shape.files; file++) writeFileSync(join(root, `app${file}.sls`), textOfFile(file, shape));
+    return await use(root);
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}

@@ -1,0 +1,26 @@
+import { cpus } from "node:os";
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { benchCheck } from "./check.ts";
+import { benchEdits } from "./edits.ts";
+import { benchOrder } from "./order.ts";
+import { benchScale } from "./scale.ts";
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: "string", multiple: true } },
+});
+const trees = positionals.map((tree) => resolve(process.env.INIT_CWD ?? ".", tree));
+const parts = new Map([
+  ["check", () => benchCheck(trees)],
+  ["order", benchOrder],
+  ["edits", benchEdits],
+  ["scale", benchScale],
+]);
+
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+for (const name of values.only ?? parts.keys()) {
+  const part = parts.get(name);
+  if (!part) throw new Error(`--only takes ${[...parts.keys()].join(", ")}.`);
+  await part();
+}

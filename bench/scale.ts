@@ -1,0 +1,32 @@
+import { type Shape, withTree } from "./generated.ts";
+import { BELAY, type Cost, costOf, printTable } from "./measure.ts";
+
+const STEPS: Readonly<Record<string, readonly [Shape, Shape]>> = {
+  "300 to 3,000 files": [
+    { files: 300, services: 2, depth: 5 },
+    { files: 3000, services: 2, depth: 5 },
+  ],
+  "1,500 to 15,000 states in a file": [
+    { files: 1, services: 500, depth: 1 },
+    { files: 1, services: 5000, depth: 1 },
+  ],
+  "100 to 1,000 includes deep": [
+    { files: 100, services: 2, depth: 100 },
+    { files: 1000, services: 2, depth: 1000 },
+  ],
+};
+
+/** What ten times the input costs `belay check`. */
+export async function benchScale(): Promise<void> {
+  const cost = (shape: Shape): Promise<Cost> => withTree(shape, (root) => costOf([...BELAY, "check"], root, [0]));
+  const rows = [["Growth", "Seconds", "Times", "MB", "Times"]];
+  for (const [name, shapes] of Object.entries(STEPS)) {
+    const [small, large] = [await cost(shapes[0]), await cost(shapes[1])];
+    const growth = (key: keyof Cost, digits: number): string[] => [
+      `${small[key].toFixed(digits)} to ${large[key].toFixed(digits)}`,
+      (large[key] / small[key]).toFixed(1),
+    ];
+    rows.push([name, ...growth("seconds", 2), ...growth("megabytes", 0)]);
+  }
+  printTable("Ten times the input", rows);
+}
