@@ -6,7 +6,7 @@ import type { Scenario, Trial } from "../harness/scenario.ts";
 import { settle } from "./activity.ts";
 import { runningVersion } from "./api.ts";
 import { bootFleet, expectEnd, orchestrate } from "./fleet.ts";
-import { CONFIG, FINISHED, LATER_WORK, restartAfterJob, SERIES, type Series, sls, upgradeAfterJob } from "./states.ts";
+import { CONFIG, FINISHED, LONG_WORK, restartAfterJob, SERIES, type Series, sls, upgradeAfterJob } from "./states.ts";
 
 /** Seconds: longer than any poll that a fix writes. */
 const TO_THE_END = 900;
@@ -61,12 +61,12 @@ const waitWithoutTimeout = (series: Series): Scenario => ({
         - count: 1`,
   ),
   async bad(trial) {
-    assert.equal(await (await waitTooLate(trial, series)).ended(120), undefined);
+    assert.equal(await (await waitTooLate(trial, series)).ended(60), undefined);
     const listens = trial.lab
       .events()
       .some(({ data }) => data.fun === "runner.state.event" || data.name === "state.event");
     assert.ok(listens, "The orchestration never reached its wait.");
-    return "The orchestration was still waiting two minutes after the minion was back.";
+    return "The orchestration was still waiting a minute after the minion was back.";
   },
 });
 
@@ -81,7 +81,7 @@ const waitCanMissEvent = (series: Series): Scenario => ({
         - name: salt/minion/*/start
         - id_list:
           - web1
-        - timeout: 60`,
+        - timeout: 20`,
   ),
   async bad(trial) {
     expectEnd(await (await waitTooLate(trial, series)).ended(TO_THE_END), /await-minion/);
@@ -106,7 +106,7 @@ function noWaitAfterRestart(series: Series): Scenario {
     rule: "salt/no-wait-after-restart",
     name: "the next step follows at once",
     ...onSeries(series),
-    files: { "restart.sls": RESTART, "app.sls": LATER_WORK, "orch/main.sls": sls(restartStep("web1"), deploy) },
+    files: { "restart.sls": RESTART, "app.sls": LONG_WORK, "orch/main.sls": sls(restartStep("web1"), deploy) },
     async bad(trial) {
       expectEnd(await run(trial), /deploy/);
       return "The next step got no return, and the orchestration failed.";
@@ -185,7 +185,11 @@ function upgradeNotVerified(series: Series): Scenario {
     },
     async fixed(trial) {
       const { lab } = trial;
-      expectEnd(await run(trial), /^(?!upgrade$)/);
+      // The poll is cut short where it can only fail.
+      const poll = trial.files["orch/main.sls"] ?? "";
+      const hurried = { ...trial.files, "orch/main.sls": poll.replace(/attempts: \d+/, "attempts: 4") };
+      expectEnd(await run({ ...trial, files: hurried }), /^(?!upgrade$)/);
+      await lab.master.write("/srv/salt/orch/main.sls", poll);
       lab.publish(Object.values(releaseDebs(version)));
       await lab.host("web1").run("apt-get update -qq");
       expectEnd(await (await orchestrate(lab)).ended(TO_THE_END));

@@ -1,15 +1,31 @@
 import assert from "node:assert/strict";
 import type { Release } from "../../images/parts.ts";
 import { until } from "../../shell.ts";
-import type { Files, Scenario, Trial } from "../harness/scenario.ts";
+import type { Scenario, Trial } from "../harness/scenario.ts";
 import { settle } from "./activity.ts";
 import { runningVersion } from "./api.ts";
 import { bootMinion, type MinionOptions } from "./minion.ts";
 import { expectLostJob, expectOf, expectSafe } from "./outcome.ts";
-import { CONFIG, FINISH, LATER_WORK, restartAfterJob, SERIES, sls } from "./states.ts";
+import {
+  CONFIG,
+  FINISH,
+  LATER_WORK,
+  LONG_WORK,
+  NEWER,
+  OLDER,
+  restartAfterJob,
+  SERIES,
+  type Series,
+  sls,
+} from "./states.ts";
+
+interface LostJob extends Pick<Scenario, "rule" | "name" | "files" | "quick"> {
+  deadlocks?: boolean;
+  on?: readonly Series[];
+}
 
 /** Trees that lose their job as written. Fixed, each returns and then restarts the minion once. */
-const LOST_JOBS: readonly { rule: string; name: string; files: Files; quick?: boolean; deadlocks?: boolean }[] = [
+const LOST_JOBS: readonly LostJob[] = [
   {
     rule: "salt/restart-in-run",
     name: "`service.running` watches the config",
@@ -30,6 +46,7 @@ const LOST_JOBS: readonly { rule: string; name: string; files: Files; quick?: bo
   {
     rule: "salt/restart-in-run",
     name: "`watch_in` from another file",
+    on: [OLDER],
     files: {
       "minion.sls": `
         minion-service:
@@ -65,6 +82,7 @@ const LOST_JOBS: readonly { rule: string; name: string; files: Files; quick?: bo
   {
     rule: "salt/stop-in-run",
     name: "`service.dead`, then `service.running`",
+    on: [NEWER],
     files: {
       "main.sls": sls(
         CONFIG,
@@ -115,7 +133,7 @@ const LOST_JOBS: readonly { rule: string; name: string; files: Files; quick?: bo
             - bg: True
             - onchanges:
               - file: minion-config`,
-        LATER_WORK,
+        LONG_WORK,
       ),
     },
   },
@@ -138,7 +156,7 @@ const LOST_JOBS: readonly { rule: string; name: string; files: Files; quick?: bo
             - name: /srv/restart-ordered
             - require:
               - cmd: restart-minion`,
-        LATER_WORK,
+        LONG_WORK,
       ),
     },
   },
@@ -235,14 +253,16 @@ function reboot(version: Release): Scenario {
   };
 }
 
-export const scenarios: Scenario[] = SERIES.flatMap(({ version }) => [
-  ...LOST_JOBS.map(({ deadlocks, ...tree }) => ({
+function lostJob({ deadlocks, on = SERIES, ...tree }: LostJob): Scenario[] {
+  return on.map(({ version }) => ({
     ...tree,
     version,
-    bad: async (trial: Trial) => expectLostJob(await applyOn(trial, version, { deadlocks })),
-    fixed: async (trial: Trial) => expectSafe(await applyOn(trial, version)),
-  })),
-  restartLoop(version),
-  atWithoutDaemon(version),
-  reboot(version),
-]);
+    bad: async (trial) => expectLostJob(await applyOn(trial, version, { deadlocks })),
+    fixed: async (trial) => expectSafe(await applyOn(trial, version)),
+  }));
+}
+
+export const scenarios: Scenario[] = [
+  ...LOST_JOBS.flatMap(lostJob),
+  ...[restartLoop, atWithoutDaemon, reboot].flatMap((make) => SERIES.map(({ version }) => make(version))),
+];

@@ -14,6 +14,9 @@ export const SERIES: readonly Series[] = [
   { version: "3008.4", previous: "3008.3", killMode: "mixed" },
 ];
 
+/** Every rule is tried on both series. A further spelling, or a corner of a fix, is tried on one. */
+export const [OLDER, NEWER] = SERIES as [Series, Series];
+
 export const FINISHED = "/srv/finished";
 
 /** An SLS file of these parts. */
@@ -32,15 +35,14 @@ export const FINISH = `
     file.directory:
       - name: ${FINISHED}`;
 
-/** The rest of a run: work that outlasts the 5 s that a stopping minion grants its jobs, also on a busy machine. */
-export const LATER_WORK = sls(
-  `
-  later-work:
-    cmd.run:
-      - name: sleep 30
-      - creates: ${FINISHED}`,
-  FINISH,
-);
+const workFor = (seconds: number) =>
+  sls(`later-work:\n  cmd.run:\n    - name: sleep ${seconds}\n    - creates: ${FINISHED}`, FINISH);
+
+/** The rest of a run: work that outlasts the 5 s that a stopping minion grants its jobs. */
+export const LATER_WORK = workFor(12);
+
+/** The same after a detached restart, which on a busy machine is slow to begin. */
+export const LONG_WORK = workFor(35);
 
 /** A restart in the form that is safe anywhere in a run. */
 export const restartAfterJob = (trigger: string) => `

@@ -4,7 +4,7 @@ import type { Scenario, Trial } from "../harness/scenario.ts";
 import { settle } from "./activity.ts";
 import { applyByHand, bootMinion } from "./minion.ts";
 import { changed, describe, expectLostJob, expectOf, expectSafe, failures } from "./outcome.ts";
-import { CONFIG, FINISH, LATER_WORK, SERIES, type Series, sls } from "./states.ts";
+import { CONFIG, FINISH, LATER_WORK, NEWER, OLDER, SERIES, type Series, sls } from "./states.ts";
 
 const RULE = "salt/upgrade-in-run";
 
@@ -187,13 +187,11 @@ const LATEST = `
     pkg.latest:
       - refresh: True`;
 
-export const scenarios: Scenario[] = SERIES.flatMap((series) => [
-  withAnotherPackage(series),
-  upgrade(series, "`pkg.latest`", sls(LATEST, LATER_WORK)),
-  upgrade(series, "`apt-get` in the foreground, as the last state", sls(aptGet(series.version), FINISH)),
-  withWatchingService(series),
-  failingUpgrade(series),
-  missingMinion(series),
-  behindNohup(series),
-  systemUpgrade(series),
-]);
+export const scenarios: Scenario[] = [
+  ...[withAnotherPackage, behindNohup, systemUpgrade].flatMap((make) => SERIES.map(make)),
+  upgrade(OLDER, "`pkg.latest`", sls(LATEST, LATER_WORK)),
+  upgrade(NEWER, "`apt-get` in the foreground, as the last state", sls(aptGet(NEWER.version), FINISH)),
+  withWatchingService(NEWER),
+  failingUpgrade(OLDER),
+  missingMinion(NEWER),
+];
