@@ -129,7 +129,7 @@ export class Call {
       const folder = path.slice(0, -fileName(path).length);
       const frame: Frame = {
         ...this.frame,
-        place: script.path ? { range: place.range, script: { path: script.path } } : place,
+        place: script.path ? { range: place.range, script: { path: script.path, locate: script.locate } } : place,
         environment: [...environment, ["0", path], ["~dp0", folder], ["psscriptroot", folder.slice(0, -1)]],
       };
       return inSameShell ? this.evaluate(script.text, frame) : this.runText(script.text, language, frame, this.args);

@@ -1,5 +1,6 @@
 import type { Effect, Timing } from "../model/effect.ts";
 import type { Range } from "../text/span.ts";
+import type { When } from "./timing.ts";
 
 export type Dialect = "sh" | "powershell" | "cmd";
 
@@ -32,10 +33,12 @@ export interface CommandEffect extends Effect {
   readonly command: Command;
 }
 
-/** Both lists are in the order written. */
+/** Commands and effects are in the order written. */
 export interface Reading {
   readonly commands: readonly Command[];
   readonly effects: readonly CommandEffect[];
+  /** The Windows tasks that it creates, by their names in lower case. */
+  readonly tasks: ReadonlyMap<string, Task>;
 }
 
 export interface Script {
@@ -43,6 +46,17 @@ export interface Script {
   /** Where it lies in the workspace. */
   readonly path?: string;
   readonly dialect?: Dialect;
+  /** For a rendered template: where a range of `text` was typed. */
+  readonly locate?: (range: Range) => Range;
+}
+
+/** A Windows task. */
+export interface Task {
+  readonly name: string;
+  readonly line: string;
+  /** `never` for one that recurs or has no trigger: it concerns the run only if the run starts it. */
+  readonly when: When | "never";
+  readonly lacksAccount?: boolean;
 }
 
 export interface ReadOptions {
@@ -55,6 +69,8 @@ export interface ReadOptions {
   readonly args?: readonly string[];
   /** The script that the run puts at a path of the host. Compare paths by `pathKey`. */
   readonly findScript?: (path: string) => Script | undefined;
+  /** The task of this name, in lower case, that another step of the run creates. */
+  readonly findTask?: (name: string) => Task | undefined;
   /** Where the run downloads a file of the host from. */
   readonly sourceOf?: (path: string) => string | undefined;
 }

@@ -1,5 +1,4 @@
-import type { Timing } from "../model/effect.ts";
-import type { Command, CommandEffect, ReadOptions, Script } from "./command.ts";
+import type { Command, CommandEffect, ReadOptions, Script, Task } from "./command.ts";
 import { pathKey } from "./paths.ts";
 import { detailOf, tagged } from "./values.ts";
 
@@ -10,8 +9,7 @@ const MAX_STEPS = 50_000;
 export class Host {
   commands: Command[] = [];
   effects: CommandEffect[] = [];
-  /** How to start each Windows task now, by its name in lower case. */
-  readonly tasks = new Map<string, (timing: Timing) => void>();
+  readonly tasks = new Map<string, Task>();
   private readonly written = new Map<string, string>();
   private steps = 0;
 
@@ -41,6 +39,12 @@ export class Host {
   contentOf(path: string): string | undefined {
     const source = this.sourceOf(path);
     return this.scriptAt(path)?.text ?? (source && tagged("download", source));
+  }
+
+  /** A task with no account is the fault of the step that creates it, and not of one that starts it. */
+  taskNamed(name: string): Task | undefined {
+    const found = this.tasks.has(name) ? undefined : this.options.findTask?.(name);
+    return found ? { ...found, lacksAccount: false } : this.tasks.get(name);
   }
 
   /** Takes back what a task was to do at its set time. */

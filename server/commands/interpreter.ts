@@ -67,7 +67,10 @@ export class Interpreter {
     const environment = node.environment?.map(({ name, value }) => [name, this.text(value, outer)] as const) ?? [];
     const own = { start: node.start, end: node.end };
     const { range = own, script } = outer.place;
-    const place = { range, script: script && { path: script.path, range: script.range ?? own } };
+    const place = {
+      range,
+      script: script && { path: script.path, range: script.range ?? script.locate?.(own) ?? own },
+    };
     const { shell } = outer;
     const defined = shell.functions.get((shell.dialect === "sh" ? words[0] : words[0]?.toLowerCase()) ?? "");
     return this.redirected(node, outer, (frame) => {

@@ -6,7 +6,7 @@ import { callSaltFunction } from "./programs/salt.ts";
 import { firstFrame } from "./shell.ts";
 import { guessDialect } from "./syntax/dialect.ts";
 
-export type { Command, CommandEffect, Dialect, Reading, ReadOptions, Script } from "./command.ts";
+export type { Command, CommandEffect, Dialect, Reading, ReadOptions, Script, Task } from "./command.ts";
 
 /** The commands of a command line or a script, and what they do to lifelines. Nothing is run. */
 export function readScript(text: string, options: ReadOptions = {}): Reading {
@@ -46,5 +46,5 @@ function read(words: readonly string[], dialect: Dialect, options: ReadOptions, 
     // Text can be nested deeper than the stack in more ways than are counted. What was read by then stands.
     if (!(error instanceof RangeError)) throw error;
   }
-  return { commands: host.commands, effects: host.effects };
+  return { commands: host.commands, effects: host.effects, tasks: host.tasks };
 }

@@ -1,7 +1,7 @@
 import type { Deed, Timing } from "../model/effect.ts";
 import type { Range } from "../text/span.ts";
 import { UNKNOWN } from "../text/unknown.ts";
-import type { Dialect } from "./command.ts";
+import type { Dialect, Script } from "./command.ts";
 import type { Node } from "./syntax/tree.ts";
 import { FIELD, JOB_PID, SHELL_PID } from "./values.ts";
 
@@ -26,7 +26,7 @@ export interface Shell {
 /** Where commands are said to lie. A range that is left out is the command's own. */
 export interface Place {
   readonly range?: Range;
-  readonly script?: { readonly path: string; readonly range?: Range };
+  readonly script?: Pick<Script, "locate"> & { readonly path: string; readonly range?: Range };
 }
 
 /** All that surrounds a command. */

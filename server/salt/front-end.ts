@@ -3,9 +3,9 @@ import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
 import type { Span } from "../text/span.ts";
 import { query, type Workspace } from "../workspace/workspace.ts";
-import { templateOf } from "./render/render.ts";
 import { rendererOf } from "./render/template.ts";
 import { installerNotDetached, unscheduledDefinitions } from "./rules/life/installer-not-detached.ts";
+import { templatesUsedBy } from "./rules/recipes/imports.ts";
 import { retiredInstallers, retiredSource } from "./rules/recipes/retired-source.ts";
 import { versionAsNumber } from "./rules/recipes/version-as-number.ts";
 import { versionAsText } from "./rules/recipes/version-as-text.ts";
@@ -20,7 +20,7 @@ function check(workspace: Workspace, path: string): Finding[] {
   return [
     ...checkStructure(workspace, path),
     ...checkRuns(workspace, path),
-    ...(usesJinja ? applyRules([versionAsText], templateOf(workspace, path)) : []),
+    ...(usesJinja ? templatesUsedBy(workspace, path) : []).flatMap((template) => applyRules([versionAsText], template)),
     ...documents.flatMap((document) => [
       ...applyRules([versionAsNumber], { workspace, document }),
       ...[...unscheduledDefinitions(workspace, document)].map((problem) => findingOf(installerNotDetached, problem)),

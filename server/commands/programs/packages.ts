@@ -85,7 +85,7 @@ const VERSION_START = `[-_](?=[\\d${UNKNOWN}])`;
 /** Reads `salt-minion=3008.4`, `salt==3008.4`, `salt-minion-3008.4` or the name of a package file. */
 export function packageRequest(spec: string): PackageRequest {
   const isFile = /\.(deb|rpm|whl|tar\.gz|txz|pkg)$/.test(spec);
-  const bare = isFile ? fileName(spec).replace(/\.(deb|rpm|whl|tar\.gz|txz|pkg)$/, "") : spec;
+  const bare = isFile ? fileName(spec).replace(/((?<=-\w+)[-_]\*.*)?\.(deb|rpm|whl|tar\.gz|txz|pkg)$/, "") : spec;
   const [, stated = bare, pinned] = /^([^=<>~]+)[=<>~]+(.*)$/s.exec(bare) ?? [];
   const plain = stated.replace(/\[.*\]$|[:.](amd64|arm64|all|x86_64|aarch64|noarch)$|(?<=^[\w-]+)\/[\w-]+$/, "");
   const cut = pinned === undefined ? plain.search(VERSION_START) : -1;

@@ -7,12 +7,12 @@ import { isAmong, splitAt, unixArguments } from "../options.ts";
 import { guessDialect } from "../syntax/dialect.ts";
 import { scheduled, secondsOf } from "../timing.ts";
 import { JOB_PID } from "../values.ts";
-import { packageRequest } from "./packages.ts";
+import { isSystemPip, packageRequest } from "./packages.ts";
 import { endHost, whenOfShutdown } from "./power.ts";
 import { signalProcess } from "./processes.ts";
 import { whenOfAt } from "./schedulers.ts";
 import { actOnService, runInitScript } from "./services.ts";
-import { createTask } from "./tasks.ts";
+import { createTask, startTask } from "./tasks.ts";
 import { waitFor } from "./waits.ts";
 
 const SALT_CALL_VALUED =
@@ -67,7 +67,8 @@ function packages(action: Action, format?: PackageFormat): SaltFunction {
   return (call, given) => {
     if (given.isSet("downloadonly") || given.isSet("download_only") || given.isSet("test")) return;
     const environment = given.text("bin_env");
-    if (environment && !/salt|^\/usr\/(local\/)?bin\//.test(environment)) return;
+    if (environment && !isSystemPip(/pip[\d.]*(\.exe)?$/.test(environment) ? environment : `${environment}/bin/pip`))
+      return;
     const named = given.value("pkgs") ?? given.value("name", 0);
     const sources = requestsIn(given.value("sources")).map(({ name }) => ({ name }));
     const requests: PackageRequest[] = [...requestsIn(named, given.text("version")), ...sources];
@@ -140,9 +141,7 @@ const FUNCTIONS: Readonly<Record<string, () => SaltFunction>> = {
     const once = /^(once|onboot)$/i.test(given.text("trigger_type") ?? "once") && !given.value("repeat_interval");
     createTask(call, { name: given.text("name", 0) ?? "", line, when: once ? "clock" : "never" });
   },
-  "task.run task.run_wait": () => (call, given) => {
-    call.host.tasks.get(given.text("name", 0)?.toLowerCase() ?? "")?.(call.timing);
-  },
+  "task.run task.run_wait": () => (call, given) => startTask(call, given.text("name", 0)),
   "saltutil.running saltutil.is_running saltutil.find_job state.running": () => (call) => {
     // A batch file loops with `goto`.
     if (call.frame.inLoop || call.shell.dialect === "cmd") waitFor(call, JOB_PID);

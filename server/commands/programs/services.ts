@@ -81,7 +81,9 @@ function manage(call: Call, manager: Manager): void {
 function systemctl(call: Call): void {
   const args = unixArguments(call.args, SYSTEMCTL.valued);
   if (args.has(SYSTEMCTL.elsewhere ?? "")) return;
-  const [verb = "", ...units] = args.operands;
+  const [verb = "", ...patterns] = args.operands;
+  // A pattern stands for loaded units, and of those only the minion's is sure to be there.
+  const units = patterns.map((unit) => (/^salt(-|-m|-minion)?\*(\.service)?$/.test(unit) ? "salt-minion" : unit));
   const power = isAmong(verb, "start isolate") ? /^(\w+)\.target$/.exec(units[0] ?? "")?.[1] : verb;
   if (isAmong(power, "reboot kexec soft-reboot poweroff halt")) {
     const time = args.value("--when") ?? "+0";

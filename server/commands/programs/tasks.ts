@@ -1,6 +1,5 @@
-import type { Timing } from "../../model/effect.ts";
 import type { Call, Programs } from "../call.ts";
-import type { Command } from "../command.ts";
+import type { Task } from "../command.ts";
 import { cmdletArguments, commandLine, isAmong, windowsArguments } from "../options.ts";
 import { scheduled, type When } from "../timing.ts";
 import { detailOf, FIELD, tagged } from "../values.ts";
@@ -8,14 +7,6 @@ import { detailOf, FIELD, tagged } from "../values.ts";
 const SCHTASKS_VALUED = "tn tr sc st sd ru rp rl mo d m i ri et ed du s u p xml delay";
 const TASK_VALUED =
   "taskname taskpath action trigger principal settings user password runlevel description inputobject";
-
-export interface Task {
-  readonly name: string;
-  readonly line: string;
-  /** `never` for one that recurs or has no trigger: it concerns the run only if the run starts it. */
-  readonly when: When | "never";
-  readonly lacksAccount?: boolean;
-}
 
 /** A time of day, or one worked out from the present as in `(Get-Date).AddMinutes(2)`. */
 export function whenOfTime(time: string | undefined): When {
@@ -27,41 +18,33 @@ function taskKey(name: string): string {
   return name.toLowerCase().replace(/^\\/, "");
 }
 
-export function createTask(call: Call, { name, line, when, lacksAccount }: Task): void {
-  const task = taskKey(name);
-  const runAt = (from: Timing, time: When): void => {
-    const timing = { ...scheduled(from, "task", time), task, ...(lacksAccount && { lacksAccount }) };
-    call.runText(line, "cmd", call.handedOver(timing, "windows"));
+function runTask(call: Call, { name, line, lacksAccount }: Task, when: When): void {
+  const timing = {
+    ...scheduled(call.timing, "task", when),
+    task: taskKey(name),
+    ...(lacksAccount && { lacksAccount }),
   };
-  if (when !== "never") runAt(call.timing, when);
-  call.host.tasks.set(task, (timing) => {
-    call.host.forgetTask(task);
-    runAt(timing, 0);
-  });
+  call.runText(line, "cmd", call.handedOver(timing, "windows"));
 }
 
-/** The Windows task that a command starts now, named as in `Timing.task`. */
-export function taskStarted({ program, words }: Pick<Command, "program" | "words">): string | undefined {
-  let name: string | undefined;
-  if (program === "schtasks") {
-    const args = windowsArguments(words.slice(1), SCHTASKS_VALUED);
-    if (args.has("run") && !args.has("s")) name = args.value("tn");
-  } else if (program === "start-scheduledtask") {
-    const args = cmdletArguments(words.slice(1), TASK_VALUED);
-    name = args.value("taskname") ?? args.operands[0];
-  }
-  return name && taskKey(name);
+export function createTask(call: Call, task: Task): void {
+  if (task.when !== "never") runTask(call, task, task.when);
+  call.host.tasks.set(taskKey(task.name), task);
 }
 
-function startTask(call: Call): void {
-  call.host.tasks.get(taskStarted(call) ?? call.frame.input ?? "")?.(call.timing);
+export function startTask(call: Call, name = ""): void {
+  const task = call.host.taskNamed(taskKey(name));
+  if (!task) return;
+  call.host.forgetTask(taskKey(name));
+  runTask(call, task, 0);
 }
 
 function schtasks(call: Call): void {
   const args = windowsArguments(call.args, SCHTASKS_VALUED);
   const line = args.value("tr");
-  if (!args.has("create") || args.has("s") || !line) startTask(call);
-  else {
+  if (args.has("s")) return;
+  if (args.has("run")) startTask(call, args.value("tn"));
+  else if (args.has("create") && line) {
     const schedule = args.value("sc")?.toLowerCase();
     const once = isAmong(schedule, "once onstart") && !args.has("ri");
     createTask(call, {
@@ -94,7 +77,10 @@ function registerTask(call: Call): string {
 export const TASKS: Programs = {
   schtasks,
   "register-scheduledtask": registerTask,
-  "start-scheduledtask": startTask,
+  "start-scheduledtask": (call) => {
+    const args = cmdletArguments(call.args, TASK_VALUED);
+    startTask(call, args.value("taskname") ?? args.operands[0] ?? call.frame.input);
+  },
   "new-scheduledtask": (call) => partsGiven(call).join(""),
   "new-scheduledtaskaction": (call) => {
     const args = cmdletArguments(call.args, "execute argument workingdirectory");

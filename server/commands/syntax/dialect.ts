@@ -14,7 +14,7 @@ const QUOTED = /"[^"\n]*"|'[^'\n]*'/g;
 const CMDLET =
   /(?:^|[;|({=])[ \t]*(?:get|set|new|start|stop|restart|invoke|remove|register|copy|move|test|write|wait)-(?:service|process|computer|item|content|sleep|date|object|webrequest|restmethod|expression|command|job|path|host|output|scheduledtask\w*)\b|\$env:|^[ \t]*& /im;
 const WINDOWS_PROGRAM =
-  /(?:^|[&|(])[ \t]*(?:@?echo off|net (?:stop|start)|sc |schtasks|msiexec|taskkill|cmd |powershell|choco |wmic |xcopy |robocopy |start (?:\/|"")|(?:shutdown|timeout) \/|ping -n |[^\s&|(]*\.(?:exe|bat|cmd|msi)(?!\S))/im;
+  /(?:^|[&|(])[ \t]*(?:@?echo off|net (?:stop|start)|sc |schtasks|msiexec|taskkill|cmd |powershell|choco |wmic |xcopy |robocopy |start (?:\/|""|powershell|cmd )|(?:shutdown|timeout) \/|ping -n |[^\s&|(]*\.(?:exe|bat|cmd|msi)(?!\S))/im;
 const WINDOWS_PATH = /\b[a-z]:\\|%[a-z_]{3,}%/i;
 const UNIX_START = /^\s*(?:sudo|sh|bash|nohup|systemctl|cat|tee|sed|grep|printf|\/\w+\/\S*)\s/;
 

@@ -95,6 +95,7 @@ const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   "chocolatey.upgraded": direct("chocolatey.upgrade"),
   "pkg.uptodate": (state) => [call("pkg.upgrade", [], { ...keywordsOf(state), name: undefined })],
   "system.reboot": (state) => [call("system.reboot", [], { timeout: 5, ...keywordsOf(state) })],
+  "task.present": direct("task.create_task"),
   "at.present": (state) => [call("at.at", [textArgument(state, "timespec"), textArgument(state, "job") ?? state.name])],
 };
 

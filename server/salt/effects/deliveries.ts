@@ -1,17 +1,16 @@
 import { pathKey } from "../../commands/paths.ts";
-import type { Script } from "../../commands/read.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
+import type { Script, Task } from "../../commands/read.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { append, getOrAdd } from "../compile/collections.ts";
 import type { Run, State } from "../compile/model.ts";
-import { templateOf } from "../render/render.ts";
 import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
-import { resolveSaltUrl } from "../tree/layout.ts";
 import { outlineOf } from "../tree/outline.ts";
 import { draftsOf } from "../tree/runs.ts";
 import { textsArgument } from "./arguments.ts";
+import { sourceText } from "./sources.ts";
 
 interface Delivery {
+  readonly run: Run;
   readonly state: State;
   /** The rest of the path, where the state delivers a folder above it. */
   readonly below: string;
@@ -37,7 +36,7 @@ function deliveryIn(run: Run, key: string): Delivery | undefined {
   });
   for (const [name, below] of byPath.size > 0 ? waysTo(key) : []) {
     const state = byPath.get(name);
-    if (state && (state.fun === "recurse") === (below !== "")) return { state, below };
+    if (state && (state.fun === "recurse") === (below !== "")) return { run, state, below };
   }
   return undefined;
 }
@@ -68,43 +67,24 @@ const possibleFiles = query(
   (a, b) => a.length === b.length && a.every((file, index) => isSameFile(file, b[index])),
 );
 
-function fileOf(workspace: Workspace, { state, below }: Delivery): HostFile {
+function fileOf(workspace: Workspace, { run, state, below }: Delivery): HostFile {
   const sources = textsArgument(state, "source").map((source) => source + below);
   const contents = textsArgument(state, "contents");
-  const script = contents.length > 0 ? { text: contents.join("\n") } : sourceText(workspace, state, sources);
+  const script = contents.length > 0 ? { text: contents.join("\n") } : sourceText(workspace, run, state, sources);
   return { script, source: sources[0] };
 }
-
-/** The text of the first `salt://` source that the tree has. Jinja tags in a template stand for unknown text. */
-export function sourceText(workspace: Workspace, state: State, urls: readonly string[]): Script | undefined {
-  const from = state.declaration.document.path;
-  const path = urls.map((url) => resolveSaltUrl(workspace, from, url)).find((found) => found !== undefined);
-  const file = path === undefined ? undefined : workspace.file(path);
-  return (
-    file && { text: state.arguments.has("template") ? withoutTags(workspace, file.path) : file.text, path: file.path }
-  );
-}
-
-/** Keeps every offset, so that a command can be pointed at. Each branch of the template counts. */
-const withoutTags = query((workspace, path): string => {
-  const { text, tags } = templateOf(workspace, path);
-  let result = "";
-  for (const { kind, start, end } of tags) {
-    const filler = kind === "output" ? UNKNOWN : " ";
-    result += text.slice(result.length, start) + filler.repeat(end - start);
-  }
-  return result + text.slice(result.length);
-});
 
 /** What a file of the host holds, and where it comes from. */
 export interface HostFile {
   readonly script: Script | undefined;
   readonly source: string | undefined;
+  /** In place of both, where the name of a Windows task was looked up. */
+  readonly task?: Task;
 }
 
 /** What the commands of `reader` find at a path. Only a draft can give several answers: it has all its family's files. */
 export function filesAt(workspace: Workspace, run: Run, reader: State, path: string): readonly HostFile[] {
-  if (path.startsWith("salt://")) return [{ script: sourceText(workspace, reader, [path]), source: undefined }];
+  if (path.startsWith("salt://")) return [{ script: sourceText(workspace, run, reader, [path]), source: undefined }];
   const key = pathKey(path);
   if (run.isDraft) return possibleFiles(workspace, `${familyHeadOf(workspace, run.entry)}\0${key}`);
   const delivery = deliveryIn(run, key);
@@ -112,5 +92,10 @@ export function filesAt(workspace: Workspace, run: Run, reader: State, path: str
 }
 
 export function isSameFile(a: HostFile | undefined, b: HostFile | undefined): boolean {
-  return a?.source === b?.source && a?.script?.path === b?.script?.path && a?.script?.text === b?.script?.text;
+  return (
+    a?.task?.line === b?.task?.line &&
+    a?.source === b?.source &&
+    a?.script?.path === b?.script?.path &&
+    a?.script?.text === b?.script?.text
+  );
 }

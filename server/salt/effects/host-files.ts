@@ -2,7 +2,8 @@ import { pathsCopied, pathsRemoved, pathsWritten } from "../../commands/files.ts
 import { pathKey } from "../../commands/paths.ts";
 import type { Command } from "../../commands/read.ts";
 import type { State } from "../compile/model.ts";
-import { textArgument } from "./arguments.ts";
+import { isTrue, textArgument } from "./arguments.ts";
+import { callsOf } from "./calls.ts";
 
 /** Paths of the host, as `pathKey` spells them. */
 export interface FileChanges {
@@ -19,12 +20,25 @@ export function fileChangesOf(state: State, commands: readonly Command[]): FileC
   const isFile = state.module === "file";
   const own = (holds: boolean): string[] => (holds ? [state.name] : []);
   const moved = isFile && state.fun === "rename" ? [textArgument(state, "source") ?? ""] : [];
+  // Files that a cleaned folder's state requires, or excludes, are kept.
+  const isCleaned =
+    isFile &&
+    state.fun === "directory" &&
+    isTrue(state, "clean") &&
+    !state.arguments.has("exclude_pat") &&
+    state.requisites.length === 0;
+  const emptied = [
+    ...(isCleaned ? [`${state.name.replace(/[\\/]$/, "")}/*`] : []),
+    ...(callsOf(state).some(({ fun }) => fun === "saltutil.regen_keys") ? ["/etc/salt/pki/minion/*"] : []),
+  ];
   const supplies = own(
     (isFile && SUPPLIERS.has(state.fun)) || (state.module === "archive" && state.fun === "extracted"),
   );
   const copies = commands.flatMap(pathsCopied).map(({ to }) => to);
   return {
-    removed: [...own(isFile && state.fun === "absent"), ...moved, ...commands.flatMap(pathsRemoved)].map(pathKey),
+    removed: [...own(isFile && state.fun === "absent"), ...moved, ...emptied, ...commands.flatMap(pathsRemoved)].map(
+      pathKey,
+    ),
     written: [...supplies, ...own(isFile && EDITORS.has(state.fun)), ...commands.flatMap(pathsWritten)].map(pathKey),
     supplied: [...supplies, ...copies].map(pathKey),
   };

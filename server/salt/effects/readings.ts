@@ -2,7 +2,7 @@ import { type Dialect, type Reading, readSaltCall } from "../../commands/read.ts
 import type { Workspace } from "../../workspace/workspace.ts";
 import { getOrAdd } from "../compile/collections.ts";
 import type { Run, State } from "../compile/model.ts";
-import type { SaltCall } from "./calls.ts";
+import { callsOf, type SaltCall } from "./calls.ts";
 import { filesAt, type HostFile, isSameFile } from "./deliveries.ts";
 
 /** A reading holds wherever the paths that it looked at hold the same. */
@@ -14,9 +14,17 @@ interface Kept {
 /** A state is in many runs, and nearly always does the same in each. An edit to its file drops what is kept for it. */
 const keptByFile = new WeakMap<object, Map<string, Kept[]>>();
 const MOST_KEPT = 8;
+/** A Windows task is looked up, and kept track of, like a file whose path starts with this. */
+const TASK = "\0task:";
 
 /** What a call does in a run: one reading, or in a draft one for each script that it might find. */
-export function readingsOf(workspace: Workspace, state: State, run: Run, call: SaltCall): Reading[] {
+export function readingsOf(
+  workspace: Workspace,
+  state: State,
+  run: Run,
+  call: SaltCall,
+  followsTasks = true,
+): Reading[] {
   const { document } = state.declaration;
   // Salt's own service code is judged as such on every platform, so only what differs there learns of Windows.
   const isCmd = !call.fun.startsWith("service.") && run.hosts.every((host) => host === "Windows");
@@ -25,6 +33,7 @@ export function readingsOf(workspace: Workspace, state: State, run: Run, call: S
   const readings: Reading[] = [];
   for (let choice = 0, choices = 1; choice < choices; choice++) {
     const find = (path: string): HostFile | undefined => {
+      if (path.startsWith(TASK)) return followsTasks ? taskIn(workspace, run, path.slice(TASK.length)) : undefined;
       const files = filesAt(workspace, run, state, path);
       choices = Math.max(choices, files.length);
       return files[choice] ?? files[0];
@@ -37,6 +46,14 @@ export function readingsOf(workspace: Workspace, state: State, run: Run, call: S
     readings.push(match.reading);
   }
   return readings;
+}
+
+function taskIn(workspace: Workspace, run: Run, name: string): HostFile | undefined {
+  const task = run.states
+    .flatMap((state) => callsOf(state).flatMap((call) => readingsOf(workspace, state, run, call, false)))
+    .findLast(({ tasks }) => tasks.has(name))
+    ?.tasks.get(name);
+  return task && { script: undefined, source: undefined, task };
 }
 
 function read(
@@ -53,6 +70,7 @@ function read(
     dialect,
     findScript: (path) => look(path)?.script,
     sourceOf: (path) => look(path)?.source,
+    findTask: (name) => look(TASK + name)?.task,
   });
   return { reading, found };
 }

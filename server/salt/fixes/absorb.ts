@@ -7,7 +7,8 @@ import type { Fault } from "../rules/step-rule.ts";
 import { deferCommand, doesNothingElse, isForWindows } from "./defer.ts";
 import type { Patch } from "./patch.ts";
 import { AFTER_JOB, type Daemon, upgradeUnit, yieldToUpgrade } from "./remedies.ts";
-import { requisitesNaming, spliceCommand } from "./states.ts";
+import { requisitesNaming } from "./requisites.ts";
+import { spliceCommand } from "./splice.ts";
 import { keepAsRequire } from "./triggers.ts";
 
 /**

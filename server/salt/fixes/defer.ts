@@ -10,11 +10,12 @@ import { attempt, type Patch } from "./patch.ts";
 import { AFTER_JOB, AFTER_JOB_IN_POWERSHELL, PAUSES, yieldToUpgrade } from "./remedies.ts";
 import { argumentFor } from "./scalars.ts";
 import { need } from "./source.ts";
-import { hostsToServe, needsOwnSource, recast, spliceCommand } from "./states.ts";
+import { spliceCommand } from "./splice.ts";
+import { hostsToServe, needsOwnSource, recast } from "./states.ts";
 
 /** Commands that may just as well wait for the job's end with a restart. */
 const INCIDENTAL =
-  /^(sleep|start-sleep|timeout|ping|echo|printf|logger|wall|date|true|:|exec|exit|disown|sync|set|cd)$/;
+  /^(sleep|start-sleep|timeout|ping|echo|printf|logger|wall|date|true|:|exec|exit|disown|sync|set|cd|get-service|write-host|write-output)$/;
 
 type Target = Pick<Fault, "step" | "everywhere">;
 
@@ -74,7 +75,7 @@ export function deferCommand(patch: Patch, target: Target, effect: StateEffect):
   }
   if (isTrue(state, "bg") || doesNothingElse(target.step)) {
     spliceCommand(patch, target, [{ start: 0, end: 0, text: `${wait}; ` }]);
-    patch.setArgument(state.declaration, "bg", "True");
+    setForCommand(patch, target.step, "bg", "True");
     patch.setArgument(state.declaration, "order", "last");
     return;
   }
@@ -93,6 +94,18 @@ export function deferCommand(patch: Patch, target: Target, effect: StateEffect):
     { start: range.start, end: range.start, text: open },
     { start: range.end, end: range.end, text: close },
   ]);
+}
+
+/** Where Jinja chooses among commands, an argument that one of them needs goes into that one's branch. */
+function setForCommand(patch: Patch, { state, document }: Step, name: string, value: string): void {
+  const { declaration } = state;
+  const item = declaration.arguments.find((argument) => argument.name === "name")?.item;
+  if (!item || state.arguments.has(name) || patch.conditionsOf(declaration, item).open.length === 0) {
+    patch.setArgument(declaration, name, value);
+    return;
+  }
+  const { end, indent } = patch.source(document).block(item, item);
+  patch.edit(document.path, { start: end, end }, `\n${" ".repeat(indent)}- ${name}: ${value}`);
 }
 
 /** The command that `module.run` hands to `cmd.run` or `cmd.run_bg`, as it was typed. */
@@ -129,13 +142,9 @@ export function deferToEnd(fault: Fault, effect: StateEffect | undefined): (Fix 
       need(effect.command?.dialect === "powershell" || effect.command?.program === "salt-call");
       need(doesNothingElse(step));
       spliceCommand(patch, fault, [{ start: 0, end: 0, text: `${AFTER_JOB_IN_POWERSHELL}; ` }]);
-      for (const [name, value] of [
-        ["shell", "powershell"],
-        ["bg", "True"],
-        ["order", "last"],
-      ] as const) {
-        patch.setArgument(state.declaration, name, value);
-      }
+      setForCommand(patch, step, "shell", "powershell");
+      setForCommand(patch, step, "bg", "True");
+      patch.setArgument(state.declaration, "order", "last");
     }
   });
   // A scheduler's own errors show only while it is called in the foreground, and a shell loop is no use on Windows.

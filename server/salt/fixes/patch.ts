@@ -4,7 +4,9 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { textOf, type YamlList, type YamlNode } from "../../yaml/node.ts";
 import { getOrAdd } from "../compile/collections.ts";
 import type { Argument, Declaration, SlsDocument } from "../compile/model.ts";
-import { NO_FIX, need, Source } from "./source.ts";
+import { writeArguments, writeRemovals } from "./argument-lists.ts";
+import { indented, layoutOf } from "./layout.ts";
+import { type Conditions, NO_FIX, need, Source } from "./source.ts";
 
 /** A state to add. `arguments` are lines that start at column 0, and are indented as the file's own are. */
 export interface NewState {
@@ -12,6 +14,8 @@ export interface NewState {
   readonly fun: string;
   readonly comment?: string;
   readonly arguments: readonly string[];
+  /** Jinja tags to put around it. */
+  readonly conditions?: Conditions;
 }
 
 /** A fix made of the edits that `write` records, or `undefined` if one of them has no safe place in the source. */
@@ -119,20 +123,27 @@ export class Patch {
     need(item.kind === "map" && item.entries.length === 1);
     const list = declaration.moduleEntry?.value;
     if (list?.kind === "list" && list.flow) return [`- ${source.written(item)}`];
-    const anchor = source.offsetOf(declaration.idEntry.key.start, "start");
-    const { open, close } = source.conditions(source.offsetOf(item.start, "start"), anchor);
+    const { open, close } = this.conditionsOf(declaration, item);
     return [...open, ...source.lines(source.block(item, item), 0), ...close];
+  }
+
+  /** The Jinja branches that a part of a state lies in, and the state as a whole does not. */
+  conditionsOf({ document, idEntry }: Declaration, node: YamlNode): Conditions {
+    const source = this.source(document);
+    return source.conditions(source.offsetOf(node.start, "start"), source.offsetOf(idEntry.key.start, "start"));
   }
 
   addState(beside: Declaration, state: NewState, side: "before" | "after" = "after"): void {
     const { document, idEntry } = beside;
     const source = this.source(document);
     const block = source.block(idEntry.key, idEntry.value);
-    const { step, dash } = this.layoutOf(beside);
+    const { step, dash } = layoutOf(beside);
     const lines = [
+      ...(state.conditions?.open ?? []),
       ...indented([...(state.comment ? [`# ${state.comment}`] : []), `${state.id}:`], block.indent),
       ...indented([state.arguments.length > 0 ? `${state.fun}:` : `${state.fun}: []`], block.indent + step),
       ...indented(state.arguments, dash),
+      ...(state.conditions?.close ?? []),
     ];
     // Comments directly above a state belong to it.
     const above = /(^|\n)((?: *#(?!!|jinja2:).*\n)*)$/.exec(source.text.slice(0, block.start))?.[2]?.length ?? 0;
@@ -152,8 +163,9 @@ export class Patch {
 
   /** The edits, in an order in which those at one place make sense: items, then arguments, then states. */
   finish(): Edit[] {
-    for (const [list, { declaration, items }] of this.removed) this.writeRemovals(declaration, list, items);
-    for (const [declaration, lines] of this.added) this.writeArguments(declaration, lines);
+    for (const [list, { declaration, items }] of this.removed)
+      writeRemovals(this, declaration, list, items, this.added.get(declaration) ?? []);
+    for (const [declaration, lines] of this.added) if (lines.length > 0) writeArguments(this, declaration, lines);
     const states = new Map(this.states.map((edit) => [JSON.stringify(edit), edit]));
     const edits = [...this.edits.values(), ...states.values()];
     const clash = (a: Edit, b: Edit): boolean =>
@@ -161,82 +173,4 @@ export class Patch {
     need(edits.length > 0 && !edits.some((a) => edits.some((b) => clash(a, b))));
     return edits;
   }
-
-  private writeRemovals(declaration: Declaration, list: YamlList, items: ReadonlySet<YamlNode>): void {
-    const { document, moduleEntry } = declaration;
-    const source = this.source(document);
-    const kept = list.items.filter((item) => !items.has(item));
-    if (list.flow) {
-      const isArguments = list === moduleEntry?.value;
-      const more = isArguments ? flowItems(this.added.get(declaration) ?? []) : [];
-      if (isArguments) this.added.delete(declaration);
-      this.replace(document, list, `[${[...kept.map((item) => source.written(item)), ...more].join(", ")}]`);
-      return;
-    }
-    const blocks = [...items].map((item) => source.block(item, item));
-    for (const { start, end } of blocks) this.edit(source.path, { start: start - 1, end }, "");
-    if (kept.length > 0 || (list === moduleEntry?.value && this.added.has(declaration))) return;
-    // Only a function's own list may end up empty, and then only if no other branch fills it.
-    const key = need(list === moduleEntry?.value && moduleEntry.key);
-    const whole = source.block(key, list);
-    const left =
-      whole.end -
-      source.text.indexOf("\n", whole.start) -
-      blocks.reduce((sum, { start, end }) => sum + end - start + 1, 0);
-    need(left === 0);
-    const colon = source.text.indexOf(":", source.offsetOf(key.end, "end")) + 1;
-    this.edit(source.path, { start: colon, end: colon }, " []");
-  }
-
-  private writeArguments(declaration: Declaration, lines: readonly string[]): void {
-    const { document, idEntry, moduleEntry } = declaration;
-    const source = this.source(document);
-    const list = moduleEntry?.value;
-    if (list?.kind === "list" && list.flow && list.items.length > 0) {
-      const end = source.offsetOf(need(list.items.at(-1)).end, "end");
-      this.edit(source.path, { start: end, end }, `, ${flowItems(lines).join(", ")}`);
-      return;
-    }
-    const { step, dash } = this.layoutOf(declaration);
-    const block = moduleEntry
-      ? source.block(moduleEntry.key, moduleEntry.value)
-      : source.block(idEntry.key, idEntry.value);
-    const text = source.text.slice(block.start, block.end);
-    // A branch that this rendering left out may have the argument already.
-    const names = lines.flatMap((line) => /^- (\w+):/.exec(line)?.[1] ?? []);
-    const isOwn = (name: string): boolean => declaration.arguments.some((argument) => argument.name === name);
-    need(
-      !text.endsWith("-%}") &&
-        names.every((name) => isOwn(name) || !new RegExp(`^ {${dash}}- +${name}:`, "m").test(text)),
-    );
-    if (!moduleEntry) {
-      const { start, end } = source.rangeOf(idEntry.value);
-      const colon = source.text.lastIndexOf(":", start) + 1;
-      const isOnOwnLine = source.text.slice(colon, start).includes("\n");
-      if (!isOnOwnLine) this.edit(source.path, { start: colon, end: start }, `\n${" ".repeat(block.indent + step)}`);
-      this.edit(source.path, { start: end, end }, ":");
-    } else if (list?.kind === "list" && list.flow) {
-      const { start, end } = source.rangeOf(list);
-      this.edit(source.path, { start: source.text.lastIndexOf(":", start) + 1, end }, "");
-    }
-    this.edit(source.path, { start: block.end, end: block.end }, `\n${indented(lines, dash).join("\n")}`);
-  }
-
-  /** How far a function is indented under its id, and the column of its arguments' dashes. */
-  private layoutOf({ document, idEntry, moduleEntry }: Declaration): { step: number; dash: number } {
-    const { text } = document.rendering;
-    const columnOf = ({ start }: Range): number => start - text.lastIndexOf("\n", start - 1) - 1;
-    const id = columnOf(idEntry.key);
-    const step = idEntry.value.kind === "map" && !idEntry.value.flow ? columnOf(idEntry.value) - id : 2;
-    const list = moduleEntry?.value;
-    return { step, dash: list?.kind === "list" && !list.flow ? columnOf(list) : id + 2 * step };
-  }
-}
-
-function indented(lines: readonly string[], width: number): string[] {
-  return lines.map((line) => (line === "" || line.startsWith("{%") ? line : " ".repeat(width) + line));
-}
-
-function flowItems(lines: readonly string[]): string[] {
-  return lines.map((line) => need(/^- (\w+: (?:[^,[\]{}|>][^,[\]{}]*|["'].*))$/.exec(line)?.[1]));
 }

@@ -5,8 +5,10 @@ import type { SlsDocument } from "../compile/model.ts";
 import { packagesOf } from "../effects/packages.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { attempt, type Patch } from "./patch.ts";
+import { keepRequisites } from "./requisites.ts";
 import { need } from "./source.ts";
-import { hostsToServe, keepRequisites, needsOwnSource, spliceCommand } from "./states.ts";
+import { spliceCommand } from "./splice.ts";
+import { hostsToServe, needsOwnSource } from "./states.ts";
 
 export function quoteScalar(workspace: Workspace, document: SlsDocument, node: YamlScalar): Fix | undefined {
   return attempt(workspace, "Quote the version", (patch) =>

@@ -1,13 +1,14 @@
+import { lifelineOfService } from "../../commands/names.ts";
 import type { Fix } from "../../model/finding.ts";
 import { isGuarded, isTrue } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { deferCommand, doesNothingElse, isForWindows, recastAsCommand, waitBefore } from "./defer.ts";
 import { type Forms, fixesByPlatform, isFollowedWhenLast } from "./forms.ts";
-import { attempt } from "./patch.ts";
+import { attempt, type Patch } from "./patch.ts";
 import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon } from "./remedies.ts";
 import { argumentFor } from "./scalars.ts";
-import { need } from "./source.ts";
+import { areExclusive, need } from "./source.ts";
 import { needsOwnSource } from "./states.ts";
 import { moveTriggers } from "./triggers.ts";
 
@@ -37,12 +38,8 @@ export function detachRestart(fault: Fault, daemon: Daemon): (Fix | undefined)[]
   if (!effect || step.isLoneJob) return [];
   if (step.state.module === "service") {
     return fixesByPlatform(fault, titleFor(daemon), (patch, choose) => {
-      const service = patch.source(step.state.nameDocument).valueOf(step.state.nameNode);
-      moveTriggers(patch, fault, [
-        ...choose(restartForms(fault, daemon, service, true)),
-        "- bg: True",
-        "- order: last",
-      ]);
+      const command = (service: string): string[] => choose(restartForms(fault, daemon, service, true));
+      moveTriggers(patch, fault, [...forEachName(patch, fault, daemon, command), "- bg: True", "- order: last"]);
     });
   }
   if (!effect.command || isForWindows(step, effect)) return replaceWithRestart(fault, daemon, effect);
@@ -52,6 +49,24 @@ export function detachRestart(fault: Fault, daemon: Daemon): (Fix | undefined)[]
       deferCommand(patch, fault, effect);
     }),
   ];
+}
+
+/** Where Jinja chooses among names for the daemon's service, each name's lines go under its own conditions. */
+function forEachName(
+  patch: Patch,
+  { everywhere }: Fault,
+  daemon: Daemon,
+  linesFor: (name: string) => string[],
+): string[] {
+  const states = everywhere.flatMap(({ state }) => (lifelineOfService(state.name) === daemon ? state : []));
+  const byName = new Map(states.map((state) => [patch.source(state.nameDocument).valueOf(state.nameNode), state]));
+  if (byName.size === 1) return [...byName.keys()].flatMap(linesFor);
+  const branches = [...byName].map(([name, { declaration, nameNode, nameDocument }]) => {
+    need(nameDocument === declaration.document);
+    return { name, ...patch.conditionsOf(declaration, nameNode) };
+  });
+  need(branches.length > 0 && areExclusive(branches));
+  return branches.flatMap(({ name, open, close }) => [...open, ...linesFor(name), ...close]);
 }
 
 /** Makes the whole state a detached restart. It must do nothing else, and name its service the same way everywhere. */

@@ -16,6 +16,12 @@ export function need<T>(value: T): NonNullable<Exclude<T, false>> {
   return value as NonNullable<Exclude<T, false>>;
 }
 
+/** The Jinja tags before and after some lines, a line each. */
+export interface Conditions {
+  readonly open: readonly string[];
+  readonly close: readonly string[];
+}
+
 const CONTAINERS = new Set([
   "if",
   "branch",
@@ -148,7 +154,7 @@ export class Source {
   }
 
   /** The tags to put around a copy of what lies at `offset`, so that it keeps the conditions that `anchor` lacks. */
-  conditions(offset: number, anchor: number): { open: string[]; close: string[] } {
+  conditions(offset: number, anchor: number): Conditions {
     const own = this.enclosing(offset).slice(this.enclosing(anchor).length);
     need(own.every(({ kind }) => kind === "if" || kind === "branch"));
     const ifs = own.flatMap((node) => (node.kind === "if" ? [node] : []));
@@ -161,4 +167,9 @@ export class Source {
     const end = this.masked.indexOf("\n", offset);
     return end < 0 ? this.text.length : end;
   }
+}
+
+/** At most one of these holds in any rendering, since they are branches of one `if`. */
+export function areExclusive(all: readonly Conditions[]): boolean {
+  return all.length === 1 || all.every(({ open, close }) => close.length === 1 && open[0] === all[0]?.open[0]);
 }

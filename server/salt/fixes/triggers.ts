@@ -3,9 +3,10 @@ import type { Argument, Declaration, Requisite } from "../compile/model.ts";
 import { watchesOf } from "../effects/arguments.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import type { Patch } from "./patch.ts";
+import { retarget } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
-import { derivedId, needsOwnSource, retarget } from "./states.ts";
+import { derivedId, needsOwnSource } from "./states.ts";
 
 /** One of each thing that stems from the same place of a source, however many runs and renderings show it. */
 export function onePerPlace<T>(

@@ -5,9 +5,9 @@ import type { StateEffect } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import type { Patch } from "./patch.ts";
 import { type Daemon, PACKAGE_MANAGERS } from "./remedies.ts";
+import { keepRequisites } from "./requisites.ts";
 import { argumentFor } from "./scalars.ts";
 import { need } from "./source.ts";
-import { keepRequisites } from "./states.ts";
 import { inUnit, SALT_PACKAGE } from "./unit.ts";
 
 const HOSTS_BY_PROGRAM: Readonly<Record<string, string>> = {
@@ -43,7 +43,7 @@ export function wrapInUnit(patch: Patch, fault: Fault, effect: StateEffect, daem
   need(!isSplit || (!typed.includes("\n") && fault.step.effects.every((each) => each.command === command)));
   const detached = isSplit ? without(typed, others) : typed;
   const due = isGuarded(state) || isSplit ? undefined : dueTest(effect);
-  const lines = inUnit(daemon, detached.split("\n"), {
+  const lines = inUnit(fault.step, daemon, detached.split("\n"), {
     flags: inheritedSettings(fault),
     shell: textArgument(state, "shell"),
     // With no guard the unit runs every time, and must not restart a daemon that it left alone.

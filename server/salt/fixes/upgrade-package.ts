@@ -1,15 +1,18 @@
-import { itemsOf, textOf, type YamlNode } from "../../yaml/node.ts";
+import { isDeepStrictEqual } from "node:util";
+import { textOf, type YamlNode } from "../../yaml/node.ts";
+import { getOrAdd } from "../compile/collections.ts";
 import type { Argument } from "../compile/model.ts";
-import { isTrue, triggersOf } from "../effects/arguments.ts";
+import { triggersOf } from "../effects/arguments.ts";
 import { type ListedPackage, packagesOf } from "../effects/packages.ts";
+import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { recastAsCommand } from "./defer.ts";
 import type { Patch } from "./patch.ts";
 import type { Daemon, PackageManager } from "./remedies.ts";
-import { argumentFor, folded } from "./scalars.ts";
-import { need } from "./source.ts";
+import { areExclusive, type Conditions, need } from "./source.ts";
 import { derivedId, typedId } from "./states.ts";
-import { inUnit, SALT_PACKAGE } from "./unit.ts";
+import { SALT_PACKAGE } from "./unit.ts";
+import { upgradeArguments, type Wanted } from "./upgrade-arguments.ts";
 
 /** Arguments that change what is installed in ways that the commands here don't follow. */
 const UNSUPPORTED = [
@@ -25,54 +28,97 @@ const UNSUPPORTED = [
 ];
 const GUARDS = /^(onlyif|unless|creates|onchanges(_any)?|onfail(_any|_all)?)$/;
 
-/** A package and its version as they were typed, Jinja included. */
-interface Wanted {
-  readonly name: string;
-  readonly version: string | undefined;
-}
-
 /** Leaves a `pkg` state to install what is missing and to upgrade other packages, and adds a state for Salt's upgrade. */
-export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, managers: readonly PackageManager[]): void {
-  const { step } = fault;
-  const { state } = step;
-  const { declaration } = state;
+export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, only?: PackageManager): void {
+  const { declaration, module, arguments: given } = fault.step.state;
   need(
-    [...state.arguments.values()].every(
+    [...given.values()].every(
       (argument) => argument.declaration === declaration && !UNSUPPORTED.includes(argument.name),
     ),
   );
-  const guard = state.arguments.has("onlyif") ? "unless" : "onlyif";
-  need(!state.arguments.has(guard));
-  const upgrade = (wanted: readonly Wanted[]): string[] =>
-    byHost(managers, (manager) => commandsFor(patch, fault, daemon, manager, wanted, guard));
-  if (state.module !== "pkg") {
-    recastAsCommand(patch, fault, upgrade(wantedByCall(patch, fault)));
+  if (module !== "pkg") {
+    recastAsCommand(patch, fault, upgradeArguments(patch, fault, daemon, wantedByCall(patch, fault), only));
     return;
   }
-  need(triggersOf(state).every(({ reversed }) => !reversed));
-  const all = step.all
-    .filter((other) => other.state.declaration === declaration)
-    .flatMap((other) => packagesOf(other.state));
-  const own = all.filter(({ name }) => SALT_PACKAGE.test(name));
-  need(own.length > 0);
-  const source = patch.source(step.document);
-  const wanted = own.map((listed) => {
-    const version = state.fun === "installed" ? versionNodeOf(listed, state.arguments.get("version")) : undefined;
-    need(!version || /^(\d[\w.+:~-]*|latest)$/.test(textOf(version) ?? ""));
-    return {
-      name: source.valueOf(listed.node),
-      version: version && textOf(version) !== "latest" ? source.valueOf(version) : undefined,
-    };
-  });
-  const installer = stopUpgrading(patch, fault, own, own.length < all.length);
+  need(triggersOf(fault.step.state).every(({ reversed }) => !reversed));
+  const branches = branchesOf(patch, fault, daemon);
   const guards = declaration.arguments
     .filter(({ name }) => GUARDS.test(name))
     .flatMap((argument) => patch.copyOf(argument));
-  patch.addState(declaration, {
-    id: derivedId(patch, fault, "upgrade").typed,
-    fun: "cmd.run",
-    arguments: [...upgrade(wanted), ...guards, "- order: last", "- require:", `  - pkg: ${installer}`],
-  });
+  for (const { steps, wanted, conditions } of branches) {
+    const hosts = [...new Set(steps.flatMap(({ run }) => run.hosts))];
+    const own = { ...fault, step: need(steps[0]), hosts };
+    const [installer] = steps.map((step) => stopUpgrading(patch, { ...fault, step }));
+    patch.addState(declaration, {
+      id: derivedId(patch, fault, "upgrade").typed,
+      fun: "cmd.run",
+      arguments: [
+        ...upgradeArguments(patch, own, daemon, wanted, only),
+        ...guards,
+        "- order: last",
+        "- require:",
+        `  - pkg: ${installer}`,
+      ],
+      conditions,
+    });
+  }
+}
+
+/** What a state asks for under some Jinja conditions of its own. */
+interface Branch {
+  readonly steps: Step[];
+  readonly wanted: readonly Wanted[];
+  readonly conditions: Conditions;
+}
+
+/** Each gets an upgrade of its own under one id, so they must be the branches of one `if`. */
+function branchesOf(patch: Patch, { everywhere }: Fault, daemon: Daemon): Branch[] {
+  const branches = new Map<string, Branch>();
+  for (const step of everywhere) {
+    if (!step.effects.some(({ lifeline, action }) => lifeline === daemon && action === "upgrade")) continue;
+    const { wanted, conditions } = wantedBy(patch, step);
+    const branch = getOrAdd(branches, conditions.open.join(), () => ({ steps: [], wanted, conditions }));
+    need(isDeepStrictEqual(leading(branch.wanted), leading(wanted)));
+    branch.steps.push(step);
+  }
+  const all = [...branches.values()];
+  need(areExclusive(all.map(({ conditions }) => conditions)));
+  return all;
+}
+
+/** `salt-common` follows Salt's other packages, on the hosts that have it. */
+function leading<T extends { readonly name: string }>(packages: readonly T[]): readonly T[] {
+  const others = packages.filter(({ name }) => name !== "salt-common");
+  return others.length > 0 ? others : packages;
+}
+
+/** Those of every item of `names`, which are states of their own. */
+function packagesBeside({ all, state }: Step): ListedPackage[] {
+  return all
+    .filter((other) => other.state.declaration === state.declaration)
+    .flatMap((other) => packagesOf(other.state));
+}
+
+function wantedBy(patch: Patch, step: Step): Pick<Branch, "wanted" | "conditions"> {
+  const { state, document } = step;
+  const source = patch.source(document);
+  const own = packagesBeside(step)
+    .filter(({ name }) => SALT_PACKAGE.test(name))
+    .map((listed) => {
+      const version = state.fun === "installed" ? versionNodeOf(listed, state.arguments.get("version")) : undefined;
+      need(!version || /^(\d[\w.+:~-]*|latest)$/.test(textOf(version) ?? ""));
+      return { ...listed, version };
+    });
+  const [conditions, ...others] = leading(own)
+    .flatMap(({ node, version }) => (version ? [node, version] : [node]))
+    .map((node) => patch.conditionsOf(state.declaration, node))
+    .sort((a, b) => b.open.length - a.open.length);
+  need(others.every(({ open }) => open.every((tag, index) => tag === conditions?.open[index])));
+  const wanted = own.map(({ node, version }) => ({
+    name: source.valueOf(node),
+    version: version && textOf(version) !== "latest" ? source.valueOf(version) : undefined,
+  }));
+  return { wanted, conditions: need(conditions) };
 }
 
 function versionNodeOf({ item, node }: ListedPackage, shared: Argument | undefined): YamlNode | undefined {
@@ -83,7 +129,10 @@ function versionNodeOf({ item, node }: ListedPackage, shared: Argument | undefin
 }
 
 /** Gives the id of the state that still installs Salt's packages where they are missing. */
-function stopUpgrading(patch: Patch, fault: Fault, own: readonly ListedPackage[], hasOthers: boolean): string {
+function stopUpgrading(patch: Patch, fault: Fault): string {
+  const all = packagesBeside(fault.step);
+  const own = all.filter(({ name }) => SALT_PACKAGE.test(name));
+  const hasOthers = own.length < all.length;
   const { state, document } = fault.step;
   const { declaration } = state;
   const source = patch.source(document);
@@ -121,49 +170,4 @@ function wantedByCall(patch: Patch, { step }: Fault): Wanted[] {
     SALT_PACKAGE.test(name) && /^[\w.+:~-]*$/.test(version) && typed.includes(version);
   need(packages.every(isSpeltOut) && !/fromrepo|sources|repo:/.test(typed));
   return packages.map(({ name, version }) => ({ name, version }));
-}
-
-function commandsFor(
-  patch: Patch,
-  { step }: Fault,
-  daemon: Daemon,
-  manager: PackageManager,
-  given: readonly Wanted[],
-  guard: string,
-): string[] {
-  const { state, document } = step;
-  const isDebian = manager.host === "Debian";
-  const pinned = given.find(({ version }) => version)?.version;
-  // apt would take the newest salt-common, and only Debian has a package of that name.
-  const needsCommon =
-    isDebian && pinned && !given.some(({ name }) => name === "salt-common" || name.startsWith("venv-"));
-  const wanted = [
-    ...given.filter(({ name }) => isDebian || name !== "salt-common"),
-    ...(needsCommon ? [{ name: "salt-common", version: pinned }] : []),
-  ];
-  const specs = wanted.map(({ name, version = pinned }) => (version ? manager.pin(name, version) : name));
-  const [repository] = itemsOf(state.arguments.get("fromrepo")?.value);
-  const options = repository ? `${manager.fromRepository(patch.source(document).valueOf(repository))} ` : "";
-  const keepsHold = isTrue(state, "hold") || isTrue(state, "update_holds");
-  const names = wanted.map(({ name }) => name).join(" ");
-  const [lift, restore] = keepsHold ? manager.holds.map((command) => `${command} ${names}`) : [];
-  const install = `${manager.install} ${options}`.trimEnd();
-  const script = [
-    `${manager.refresh};`,
-    ...(lift ? [`${lift};`] : []),
-    install,
-    specs.join(" ") + (restore ? ` && ${restore}` : ""),
-  ];
-  const due = manager.isDue(options, specs, pinned !== undefined);
-  return [...folded("name", inUnit(daemon, script)), ...argumentFor(guard, guard === "onlyif" ? due : `! (${due})`)];
-}
-
-/** The last manager also serves every host that no other names. */
-function byHost(managers: readonly PackageManager[], linesFor: (manager: PackageManager) => string[]): string[] {
-  if (managers.length === 1) return managers.flatMap(linesFor);
-  const branches = managers.flatMap((manager, index) => {
-    const test = `${index === 0 ? "if" : "elif"} grains['os_family'] == '${manager.host}'`;
-    return [`{%- ${index === managers.length - 1 ? "else" : test} %}`, ...linesFor(manager)];
-  });
-  return [...branches, "{%- endif %}"];
 }

@@ -1,9 +1,9 @@
 import type { Fix } from "../../model/finding.ts";
-import { upgradesIn } from "../effects/upgrades.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { absorbRestarts } from "./absorb.ts";
 import { attempt, type Patch } from "./patch.ts";
 import { DAEMON_NAMES, type Daemon, PACKAGE_MANAGERS, type PackageManager, upgradeUnit } from "./remedies.ts";
+import { requisitesNaming } from "./requisites.ts";
 import { folded } from "./scalars.ts";
 import { need } from "./source.ts";
 import { derivedId, hostsToServe, needsOwnSource } from "./states.ts";
@@ -18,27 +18,27 @@ export function detachUpgrade(fault: Fault, daemon: Daemon): (Fix | undefined)[]
   );
   const hosts = hostsToServe(fault);
   const managers = PACKAGE_MANAGERS.filter(({ host }) => hosts.includes(host));
-  // Where one state upgrades both, the minion's fix takes the master along.
-  const isTakenAlong = daemon === "salt-master" && upgradesIn(step).length > 0;
-  if (!effect || step.isLoneJob || managers.length === 0 || isTakenAlong) return [];
+  if (!effect || effect.format === "other" || step.isLoneJob || managers.length === 0) return [];
   const fix = (label: string, write: (patch: Patch) => void): Fix | undefined =>
     attempt(
       step.workspace,
       `Upgrade the ${DAEMON_NAMES[daemon]} under systemd, once the job has ended${label}`,
       (patch) => {
         needsOwnSource(fault);
+        // A state that prepares for the upgrade, and whatever undoes that, would no longer frame it.
+        need(requisitesNaming(fault.everywhere).every(({ kind }) => kind !== "prereq"));
         write(patch);
         reportFailure(patch, fault, daemon);
         absorbRestarts(patch, fault, daemon);
       },
     );
   if (step.state.module === "cmd") return [fix("", (patch) => wrapInUnit(patch, fault, effect, daemon))];
-  const through = (chosen: readonly PackageManager[]): Fix | undefined =>
-    fix(` (${chosen.map(({ label }) => label).join(", ")})`, (patch) => {
-      need(!effect.format && !effect.command && (chosen.length === 1 || patch.source(step.document).hasJinja));
-      splitUpgrade(patch, fault, daemon, chosen);
+  const through = (offered: readonly PackageManager[], only?: PackageManager): Fix | undefined =>
+    fix(` (${offered.map(({ label }) => label).join(", ")})`, (patch) => {
+      need(!effect.format && !effect.command);
+      splitUpgrade(patch, fault, daemon, only);
     });
-  return [through(managers), ...(managers.length > 1 ? managers.map((manager) => through([manager])) : [])];
+  return [through(managers), ...(hosts.length > 1 ? managers.map((manager) => through([manager], manager)) : [])];
 }
 
 /** The unit ends after the job, so only the next run can tell how it went. */

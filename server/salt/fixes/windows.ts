@@ -12,7 +12,8 @@ import { attempt } from "./patch.ts";
 import { upgradeUnit } from "./remedies.ts";
 import { folded, outsideTags } from "./scalars.ts";
 import { need } from "./source.ts";
-import { needsOwnSource, spliceCommand } from "./states.ts";
+import { spliceCommand } from "./splice.ts";
+import { needsOwnSource } from "./states.ts";
 
 /** schtasks refuses a longer command. */
 const MAX_TASK_LENGTH = 261;

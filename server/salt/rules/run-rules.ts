@@ -112,7 +112,9 @@ function borrows({ extensions, declarations }: SlsDocument): boolean {
 }
 
 /** Most states never touch Salt or the host, and judging one means compiling every run that reaches it. */
-function mayMatter({ effects, files }: Step): boolean {
+function mayMatter({ effects, commands, files }: Step): boolean {
+  // Another file may create the task that it starts.
+  if (commands.some(({ program }) => /^(schtasks|start-scheduledtask|task\.run)/.test(program))) return true;
   if (effects.some(({ lifeline }) => lifeline.startsWith("salt") || lifeline === "host")) return true;
   return (
     files.removed.some((path) => /salt/.test(path)) ||

@@ -2,7 +2,7 @@ import type { StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
 import { upgradesIn } from "../../effects/upgrades.ts";
 import { AFTER_JOB } from "../../fixes/remedies.ts";
-import { detachRestart } from "../../fixes/restart.ts";
+import { detachRestart, replaceWithRestart } from "../../fixes/restart.ts";
 import { detachUpgrade } from "../../fixes/upgrade.ts";
 import { LATER_STATE } from "../examples.ts";
 import { stepsAppliedBy } from "../orchestration/applied.ts";
@@ -64,9 +64,12 @@ ${LATER_STATE}`,
 
   fixes(fault) {
     if (fault.step.document.role === "orchestration") return [];
-    return masterEffect(fault.step)?.action === "upgrade"
-      ? detachUpgrade(fault, "salt-master")
-      : detachRestart(fault, "salt-master");
+    const effect = masterEffect(fault.step);
+    if (effect?.action === "stop") return replaceWithRestart(fault, "salt-master", effect);
+    if (effect?.action === "restart") return detachRestart(fault, "salt-master");
+    // One unit upgrades all of a state's Salt packages, and the minion's is the one that restarts yield to.
+    const withMinion = fault.everywhere.some((step) => upgradesIn(step).length > 0);
+    return detachUpgrade(fault, withMinion ? "salt-minion" : "salt-master");
   },
 };
 

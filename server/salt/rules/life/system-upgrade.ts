@@ -1,5 +1,6 @@
+import { hasUnknown } from "../../../text/unknown.ts";
 import { query, type Workspace } from "../../../workspace/workspace.ts";
-import { textsArgument } from "../../effects/arguments.ts";
+import { linesWritten } from "../../effects/sources.ts";
 import { type Step, Survey } from "../../effects/step.ts";
 import { holdSalt } from "../../fixes/hold.ts";
 import { slsFilesOf } from "../../tree/layout.ts";
@@ -51,16 +52,24 @@ function isHeldInTree(workspace: Workspace, path: string): boolean {
 }
 
 const holdsSalt = query((workspace, path): boolean => {
-  if (!/hold|held|lock|preferences|exclude/.test(workspace.file(path)?.text ?? "")) return false;
+  if (!/hold|held|lock|preferences|exclude|yum|dnf/.test(workspace.file(path)?.text ?? "")) return false;
   const survey = new Survey(workspace);
   return runsOf(workspace, path).some((run) => run.states.some((state) => holds(survey.step(state, run))));
 });
 
-function holds({ effects, state, files }: Step): boolean {
-  if (effects.some(({ lifeline, action }) => lifeline === "salt-minion" && action === "hold")) return true;
-  const isPolicy = files.written.some((path) =>
-    /^\/etc\/(apt\/preferences|zypp\/locks|(yum|dnf).*(versionlock\.list|\.conf)$)/.test(path),
-  );
-  const texts = ["contents", "source", "text", "repl", "content"].flatMap((name) => textsArgument(state, name));
-  return isPolicy && [state.name, ...texts].some((text) => /salt(?!:\/\/)/.test(text));
+/** The files in which a package manager is told to leave packages alone, and how each names Salt's. */
+const POLICIES: readonly (readonly [RegExp, RegExp])[] = [
+  [/^\/etc\/apt\/preferences/, /^Package:.*\bsalt[\s\S]*?^Pin: *version/im],
+  [/^\/etc\/zypp\/locks$/, /^solvable_name:.*\bsalt/m],
+  [/^\/etc\/(yum|dnf).*versionlock\.(list|toml)$/, /\bsalt/],
+  [/^\/etc\/(yum|dnf).*\.(conf|repo)$/, /^exclude(pkgs)? *=.*\bsalt/m],
+];
+
+function holds(step: Step): boolean {
+  if (step.effects.some(({ lifeline, action }) => lifeline === "salt-minion" && action === "hold")) return true;
+  const policy = POLICIES.find(([file]) => step.files.written.some((path) => file.test(path)));
+  if (!policy) return false;
+  const text = linesWritten(step).trim();
+  // What Belay can't read is taken by its name.
+  return text === "" || hasUnknown(text) ? /salt/.test(step.state.name + text) : policy[1].test(text);
 }

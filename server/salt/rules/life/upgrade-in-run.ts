@@ -22,7 +22,8 @@ export const upgradeInRun: StepRule = {
     The fix leaves the state's other packages, and the install of a missing minion, in the run. It hands the upgrade to
     a systemd unit that waits for the job to end, and adds a state that fails in the next run if that unit failed.
     A restart in the same run steps aside for the upgrade. States that react to the package's changes no longer see
-    the upgrade, since it happens after the run.`,
+    the upgrade, since it happens after the run, and there is no fix where a \`prereq\` prepares for it. A host with no
+    systemd keeps its version, and each run there says so.`,
   fixable: true,
   bad: {
     "minion.sls": `

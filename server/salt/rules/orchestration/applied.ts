@@ -1,6 +1,7 @@
 import { hasUnknown } from "../../../text/unknown.ts";
 import { globMatcher } from "../../compile/glob.ts";
 import { isFalse, isTrue, textArgument, textsArgument } from "../../effects/arguments.ts";
+import { callsOf } from "../../effects/calls.ts";
 import { interruptsMinion, isMinionUpgrade, isReboot, type StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
 import { resolveSls } from "../../tree/layout.ts";
@@ -17,9 +18,9 @@ export function stepsAppliedBy(step: Step): Step[] {
   const { state, workspace, survey, document } = step;
   const callsApply = isStep(step, "function") && /^state\.(apply|sls)$/.test(state.name);
   if (!(isStep(step, "state") || callsApply) || isTrue(state, "test")) return [];
-  const names = (callsApply ? textsArgument(state, "arg").slice(0, 1) : textsArgument(state, "sls")).flatMap((list) =>
-    list.split(","),
-  );
+  const [call] = callsApply ? callsOf(state) : [];
+  const lists = call ? [call.kwargs.mods ?? call.args[0] ?? []].flat().map(String) : textsArgument(state, "sls");
+  const names = lists.flatMap((list) => list.split(","));
   const paths = names.flatMap((name) => resolveSls(workspace, document.path, name.trim()));
   const runs = paths.flatMap((path) => runsOf(workspace, path));
   return runs.flatMap((run) => run.states.map((applied) => survey.step(applied, run)));

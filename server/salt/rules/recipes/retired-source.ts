@@ -3,15 +3,15 @@ import type { Command } from "../../../commands/read.ts";
 import type { Problem } from "../../../model/finding.ts";
 import { textOf, valueAt, type YamlNode } from "../../../yaml/node.ts";
 import type { SlsDocument, State } from "../../compile/model.ts";
-import { isFalse, isTrue, textsArgument } from "../../effects/arguments.ts";
+import { isFalse, isTrue } from "../../effects/arguments.ts";
 import { callsOf } from "../../effects/calls.ts";
-import { sourceText } from "../../effects/deliveries.ts";
-import { placeOfNode, type Step } from "../../effects/step.ts";
+import { linesWritten } from "../../effects/sources.ts";
+import { placeOfNode } from "../../effects/step.ts";
 import { quoted, type StepRule } from "../step-rule.ts";
 import { winrepoReleases } from "../winrepo.ts";
 
 const CLOSED_HOST =
-  /(?<![\w.-])(?:(?:archive\.)?repo|(?:win)?bootstrap)\.salt(?:project\.io|stack\.(?:com|org))(?![\w-]|\.\w)/i;
+  /(?<![\w.-]|[^/]\/)(?:(?:archive\.)?repo|(?:win)?bootstrap)\.salt(?:project\.io|stack\.(?:com|org))(?![\w-]|\.\w)/i;
 const REPOSITORY_FILE = /\.(repo|list|sources)$/;
 const ADVICE = "Take the address from Salt's current install guide; the paths have changed too.";
 
@@ -55,7 +55,11 @@ export const retiredSource: StepRule = {
     }
     const written = addressesOf(step.state).find(({ text }) => CLOSED_HOST.test(text));
     const host = CLOSED_HOST.exec(
-      [written?.text ?? "", repositoryText(step), ...step.commands.flatMap(addressesIn)].join("\n"),
+      [
+        written?.text ?? "",
+        REPOSITORY_FILE.test(step.state.name) ? linesWritten(step) : "",
+        ...step.commands.flatMap(addressesIn),
+      ].join("\n"),
     )?.[0];
     if (!host) return undefined;
     return {
@@ -94,15 +98,6 @@ function addressesOf(state: State): { text: string; node: YamlNode; document: Sl
     ];
   });
   return isRepository ? [{ text: state.name, node: state.nameNode, document: state.nameDocument }, ...found] : found;
-}
-
-/** The live lines of a repository file that the state writes. */
-function repositoryText({ workspace, state }: Step): string {
-  if (state.module !== "file" || !REPOSITORY_FILE.test(state.name)) return "";
-  const delivered = sourceText(workspace, state, textsArgument(state, "source"))?.text ?? "";
-  return [...textsArgument(state, "contents"), ...textsArgument(state, "text"), delivered]
-    .join("\n")
-    .replace(/^\s*#.*/gm, "");
 }
 
 function addressesIn(command: Command): string[] {

@@ -12,7 +12,7 @@ const example = (more: string): Record<string, string> => ({
       minion-packages:
         pkg.installed:
           - pkgs:
-            - salt-minion: '3006.25'${more}`,
+            - salt-minion: '3008.4'${more}`,
 });
 
 export const unpinnedCommon: StepRule = {
@@ -27,7 +27,7 @@ export const unpinnedCommon: StepRule = {
     The fix pins both, for Debian hosts.`,
   fixable: true,
   bad: example(""),
-  good: example("\n            - salt-common: '3006.25'"),
+  good: example("\n            - salt-common: '3008.4'"),
 
   judge(step) {
     const upgrade = step.effects.find((effect) => isMinionUpgrade(effect) && (effect.format ?? "deb") === "deb");

@@ -1,0 +1,51 @@
+import { hasUnknown } from "../../text/unknown.ts";
+import type { Requisite } from "../compile/model.ts";
+import type { Step } from "../effects/step.ts";
+import type { Fault } from "../rules/step-rule.ts";
+import type { Patch } from "./patch.ts";
+import { scalarFor } from "./scalars.ts";
+import { need } from "./source.ts";
+
+/** Every requisite that names the state, in any run. Its own `_in` entries name others. */
+export function requisitesNaming(everywhere: readonly Step[]): Requisite[] {
+  return everywhere.flatMap(({ run, state }) =>
+    run.states.flatMap((other) =>
+      other.requisites.filter(
+        ({ reversed, targets, module }) => module !== "sls" && (reversed ? other === state : targets.includes(state)),
+      ),
+    ),
+  );
+}
+
+/** Points an entry of a requisite list at another state. */
+export function retarget(patch: Patch, { argument, entry }: Requisite, module: string, id: string): void {
+  const { document } = argument.declaration;
+  const source = patch.source(document);
+  need(!hasUnknown(id) && !(source.written(entry).includes("{{") && source.isRepeated(source.rangeOf(entry).start)));
+  const inFlow = argument.value.kind === "list" && argument.value.flow;
+  const pair = `${module}: ${scalarFor(id, inFlow)}`;
+  patch.replace(
+    document,
+    entry,
+    source.written(entry).startsWith("{ ") || /^\{\w/.test(source.written(entry)) ? `{${pair}}` : pair,
+  );
+}
+
+/** Keeps every requisite on a state pointing at it once its name, or its module, is another. */
+export function keepRequisites(
+  patch: Patch,
+  { step, everywhere }: Pick<Fault, "step" | "everywhere">,
+  module = step.state.module,
+): void {
+  for (const requisite of requisitesNaming(everywhere)) {
+    const isById = everywhere.some(({ state }) => state.id === requisite.target);
+    if (isById && (requisite.module === "id" || requisite.module === module)) continue;
+    const [pair] = requisite.entry.kind === "map" ? requisite.entry.entries : [];
+    if (isById && pair) patch.replace(requisite.argument.declaration.document, pair.key, module);
+    else {
+      need(requisite.reversed || requisite.targets.every(({ id }) => everywhere.some(({ state }) => state.id === id)));
+      need(everywhere.every(({ state }) => state.id === step.state.id));
+      retarget(patch, requisite, module, step.state.id);
+    }
+  }
+}
