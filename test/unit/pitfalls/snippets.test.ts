@@ -1,0 +1,27 @@
+import { expect, test } from "vitest";
+import manifest from "../../../package.json" with { type: "json" };
+import { minionIdChange } from "../../../server/salt/rules/recipes/minion-id-change.ts";
+import snippets from "../../../snippets/sls.json" with { type: "json" };
+import { findingsIn } from "../../support/check.ts";
+import { SNIPPET_TREES } from "./samples/snippets.ts";
+
+const messagesIn = (files) =>
+  findingsIn(files, { reportUnusedSuppressions: true }).map(({ rule, message }) => `${rule}: ${message}`);
+
+test.for(SNIPPET_TREES)("the snippet $title passes the check", ({ files }) => {
+  expect(messagesIn(files)).toEqual([]);
+});
+
+test.for(SNIPPET_TREES.filter(({ title }) => /^(Restart|Upgrade the minion \(|Reinstall)/.test(title)))(
+  "the check sees what the snippet $title does to the minion",
+  ({ files }) => {
+    const careless = files["main.sls"].replace(/.*order: last\n|\$PPID/g, "");
+    expect(messagesIn({ "main.sls": careless })).toEqual([expect.stringContaining("salt/restart-not-last")]);
+  },
+);
+
+test("the extension offers the snippets, and has the one that a rule names", () => {
+  expect(manifest.contributes.snippets).toContainEqual({ language: "sls", path: "./snippets/sls.json" });
+  const [, prefix] = /snippet `([\w-]+)`/.exec(minionIdChange.explanation);
+  expect(Object.values(snippets).map((snippet) => snippet.prefix)).toContain(prefix);
+});
