@@ -73,7 +73,9 @@ export function expectSafe(outcome: Outcome, { version = outcome.versionBefore, 
   expectOf(outcome, outcome.states && outcome.finished, "the job returns, with every state run");
   expectOf(outcome, failures(outcome.states).length === 0, "no state fails");
   expectOf(outcome, outcome.version === version, `the minion answers on ${version}`);
-  expectOf(outcome, outcome.restarts === restarts, `the minion starts ${restarts} times, not ${outcome.restarts}`);
+  // The unit that upgrades ends with a restart, right after the package's own. The minion may sign in between the two.
+  const allowed = version === outcome.versionBefore ? [restarts] : [restarts, restarts + 1];
+  expectOf(outcome, allowed.includes(outcome.restarts), `the minion starts ${restarts} times, not ${outcome.restarts}`);
   expectOf(outcome, outcome.dpkgIsWhole, "dpkg is whole");
   return describe(outcome, ...(version === outcome.versionBefore ? [] : ["dpkg is whole"]));
 }

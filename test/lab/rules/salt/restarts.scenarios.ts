@@ -102,9 +102,12 @@ const LOST_JOBS: readonly LostJob[] = [
       ),
     },
   },
-  {
+  ...[
+    { name: "`systemctl restart` as the last state", work: "", on: [OLDER] },
+    { name: "other work, then `systemctl restart`, as the last state", work: "mkdir /srv/new && ", on: [NEWER] },
+  ].map(({ work, ...variant }) => ({
+    ...variant,
     rule: "salt/restart-not-detached",
-    name: "`systemctl restart` as the last state",
     deadlocks: true,
     files: {
       "main.sls": sls(
@@ -112,14 +115,14 @@ const LOST_JOBS: readonly LostJob[] = [
         `
         restart-minion:
           cmd.run:
-            - name: systemctl restart salt-minion
+            - name: ${work}systemctl restart salt-minion
             - order: last
             - onchanges:
               - file: minion-config`,
         FINISH,
       ),
     },
-  },
+  })),
   {
     rule: "salt/restart-not-last",
     name: "`salt-call service.restart` with `bg` and no order",

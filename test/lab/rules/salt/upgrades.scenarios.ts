@@ -76,11 +76,13 @@ function withWatchingService(series: Series): Scenario {
       const minion = await boot(trial, series);
       const outcome = await minion.apply();
       const seen = expectSafe(outcome, { version: series.version });
-      const detached = (await minion.host.run("journalctl --output=cat _PID=1")).match(/^Started run-.*\.service/gm);
-      expectOf(outcome, detached?.length === 1, `one action is detached, not ${detached?.length ?? 0}`);
+      const journal = await minion.host.run("journalctl --output=cat");
+      const [whileInstalling = "", afterwards] = journal.split(`Setting up salt-minion (${series.version})`);
+      const stops = (text = "") => text.match(/^Stopping salt-minion\.service/gm)?.length ?? 0;
+      expectOf(outcome, stops(whileInstalling) === 0 && stops(afterwards) <= 2, "only the upgrade restarts the minion");
       await minion.host.run("rm /etc/salt/minion.d/keepalive.conf");
       expectSafe(await minion.apply());
-      return `${seen} There was one detached action and one restart. A later change of config alone restarted it, too.`;
+      return `${seen} The restart stepped aside for the upgrade. A later change of config alone restarted the minion.`;
     },
   };
 }
