@@ -10,9 +10,12 @@ import pkgutil
 import re
 import sys
 
+import jinja2
 import salt.modules
 import salt.state
 import salt.states
+import salt.utils.decorators.jinja
+import salt.utils.jinja
 
 KWARG_READS = re.compile(r"""kwargs(?:\.get\(|\.pop\(|\[)\s*["'](\w+)["']|["'](\w+)["'] (?:not )?in kwargs""")
 
@@ -101,4 +104,7 @@ states, state_sources = describe(salt.states)
 modules, module_sources = describe(salt.modules)
 passed_on = {name: passed_on_by(sources) for name, sources in state_sources.items()}
 keywords = sorted(word for word in salt.state.STATE_INTERNAL_KEYWORDS if not word.startswith("__"))
-json.dump({"states": states, "modules": modules, "passedOn": passed_on, "keywords": keywords}, sys.stdout)
+environment = jinja2.Environment(extensions=[salt.utils.jinja.SerializerExtension])
+filters = sorted({*environment.filters, *salt.utils.decorators.jinja.JinjaFilter.salt_jinja_filters})
+listing = {"states": states, "modules": modules, "passedOn": passed_on, "keywords": keywords, "filters": filters}
+json.dump(listing, sys.stdout)

@@ -10,6 +10,7 @@ interface Listing {
   modules: Signatures;
   passedOn: Record<string, string[]>;
   keywords: string[];
+  filters: string[];
 }
 
 function sorted<T>(table: Record<string, T>): [string, T][] {
@@ -36,6 +37,7 @@ export function catalogFiles(release: string): Record<string, string> {
     [`states-${series}.json`]: json({
       release,
       keywords: listing.keywords.join(" "),
+      filters: listing.filters.join(" "),
       modules: packed(listing.states),
       passedOn: Object.fromEntries(passedOn.map(([module, words]) => [module, words.join(" ")])),
     }),

@@ -52,15 +52,19 @@ class Loop extends Instance {
     const { node, scope, doubt } = this;
     const { guesser } = scope.frame.runtime;
     if (doubt && this.items.length === 0) guesser.tookInDoubt(node, false, doubt);
+    // Jinja runs the `else` also where every turn was cut short.
+    let hasFinishedTurn = false;
     for (let turn = this.turn(0); turn; turn = this.turn(++this.index)) {
       const inner = scope.child();
       guesser.doubt = turn.doubt;
       assign(node.target, turn.item, inner);
       inner.bindings.set("loop", { value: this });
-      if (entering(node.open, scope, () => executeAll(node.body, inner)) === "break") break;
+      const signal = entering(node.open, scope, () => executeAll(node.body, inner));
+      if (signal === "break") break;
+      if (!signal) hasFinishedTurn = true;
     }
     const { otherwise } = node;
-    if (otherwise && this.turns.length === 0)
+    if (otherwise && !hasFinishedTurn)
       entering(otherwise.open, scope, () => executeAll(otherwise.body, scope.child()));
   }
 

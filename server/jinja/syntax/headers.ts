@@ -35,6 +35,7 @@ export class HeaderParser extends ExpressionParser {
       const fallback = this.takes("=") ? this.expression() : undefined;
       const parameter: Parameter = { kind: "parameter", start, end: this.end, name, fallback };
       if (!fallback && parameters.at(-1)?.fallback) this.fail("Parameters with a default must come last.", parameter);
+      if (this.sees(",") && this.sees(")", 1)) this.fail("A list of parameters can't end in a comma.");
       parameters.push(parameter);
     });
     return parameters;

@@ -20,7 +20,7 @@ const FLOAT = /(?<!\.)\d+(?:_\d+)*(?:(?:\.\d+(?:_\d+)*)?e[+-]?\d+(?:_\d+)*|\.\d+
 const INTEGER = /0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\da-f])+|[1-9](?:_?\d)*|0(?:_?0)*/iy;
 const OPERATOR = /\/\/|\*\*|[=!<>]=|[-+/*%~[\](){}<>=.:|,;]/y;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
-const ESCAPE = /\\(?:([0-7]{1,3})|x([\da-fA-F]{2})|u([\da-fA-F]{4})|U(000[\da-fA-F]{5})|([\nabfnrtv\\'"]))/g;
+const ESCAPE = /\\(?:([0-7]{1,3})|x([\da-fA-F]{2})|u([\da-fA-F]{4})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|([\nabfnrtv\\'"]))/g;
 const ESCAPED: Readonly<Record<string, string>> = {
   "\n": "",
   a: "\x07",
@@ -55,6 +55,8 @@ export function readTag(text: string, start: number, closer: "}}" | "%}"): TagCo
       return stop(`A tag can't hold another tag; inside one, write the expression with no braces.`, 2);
     const token = readToken(text, at, first);
     if (!token) return stop(`"'`.includes(first) ? "This string is never closed." : `Unexpected "${first}".`, 1);
+    if (token.type === "string" && hasBrokenEscape(text.slice(at, token.end)))
+      return stop(String.raw`In a string, "\u", "\U" and "\x" start a character code; write "\\" for a backslash.`, token.end - at);
     if (token.type === "operator") {
       const partner = CLOSERS[first];
       if (partner) expected.push(partner);
@@ -86,6 +88,10 @@ function readString(text: string, start: number, quote: string): Token | undefin
   if (at >= text.length) return undefined;
   const written = text.slice(start + 1, at);
   return { type: "string", text: written.includes("\\") ? unescaped(written) : written, start, end: at + 1 };
+}
+
+function hasBrokenEscape(written: string): boolean {
+  return written.includes("\\") && /\\[uUx]|\\N(?!\{)/.test(written.replace(ESCAPE, ""));
 }
 
 function unescaped(written: string): string {

@@ -5,6 +5,7 @@ import states3008 from "./states-3008.json" with { type: "json" };
 
 interface Data {
   readonly keywords: string;
+  readonly filters: string;
   readonly modules: Readonly<Record<string, string>>;
   readonly passedOn: Readonly<Record<string, string>>;
 }
@@ -16,6 +17,11 @@ class StateCatalog extends Catalog {
   constructor(private readonly data: Data) {
     super(data.modules);
     this.keywords = new Set([...data.keywords.split(" "), "name", "names"]);
+  }
+
+  /** The Jinja filters that a state file can use. */
+  get filters(): string[] {
+    return this.data.filters.split(" ");
   }
 
   /** Names that a module reads from `**kwargs`, or hands on to an execution function. */

@@ -8,7 +8,7 @@ import type { Role, SlsDocument } from "../compile/model.ts";
 import { renderFile } from "../render/render.ts";
 import { hasTopFile } from "./discover.ts";
 import { placeOf, rootsOfTree, type SlsFile, type Tree } from "./layout.ts";
-import { roleOfData, roleOfText } from "./roles.ts";
+import { isSpareTop, roleOfData, roleOfText } from "./roles.ts";
 
 /** A line that starts with an unknown value and has no key: what a macro or a `yaml` filter wrote there is not known. */
 const UNKNOWN_LINE = new RegExp(`^( *)${UNKNOWN}(?![^\\n]*:(\\s|$))`, "gm");
@@ -25,7 +25,7 @@ const documentsByKey = query((workspace, key): readonly SlsDocument[] => {
   const [path = "", sls = "", root = "", ...roots] = key.split("\0");
   const file = workspace.file(path);
   if (!file) return [];
-  const isTop = path.endsWith("/top.sls") && hasTopFile(workspace, parentOf(path) ?? path);
+  const isTop = path.endsWith("/top.sls") ? hasTopFile(workspace, parentOf(path) ?? path) : isSpareTop(path, file.text);
   const fixed: Role | undefined = isTop ? "top" : placeOf(workspace, path).isPillar ? "pillar" : undefined;
   const expected = fixed ?? roleOfText(file.text);
   const renderings = renderFile(workspace, { path, sls, roots, role: expected });

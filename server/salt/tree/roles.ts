@@ -35,6 +35,11 @@ function functionsIn(body: YamlNode): string[] {
   });
 }
 
+/** A top file under another name, such as `pillar_top.sls`, for `state.top` or to be copied into place. */
+export function isSpareTop(path: string, text: string): boolean {
+  return /[/_.-]top([_.-][^/]*)?\.sls$/.test(path) && /^base: *\n(?! +[a-z_]+\.[a-z_]+:?$)/m.test(text);
+}
+
 /** The role to render a file in, before its data is known. */
 export function roleOfText(text: string): Role {
   return SIGNS.find(({ inText }) => inText.test(text))?.role ?? "state";

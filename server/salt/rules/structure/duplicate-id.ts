@@ -10,7 +10,7 @@ import { placeOf } from "../../tree/layout.ts";
 import { filesOfInclude, runsOfJob } from "../../tree/load.ts";
 import { outlineOf } from "../../tree/outline.ts";
 import { jobOfHighstate, runsOf } from "../../tree/runs.ts";
-import { highstatesOf } from "../../tree/top.ts";
+import { highstatesOf, topFileOf } from "../../tree/top.ts";
 import { conditionsOf } from "./certainty.ts";
 import { isReadable, type StructureRule, type Subject, scoped } from "./faults.ts";
 
@@ -32,7 +32,7 @@ export const duplicateId: StructureRule = {
 
   check(subject) {
     const { workspace, place, documents } = subject;
-    const isTop = documents[0]?.role === "top";
+    const isTop = documents[0]?.role === "top" && topFileOf(workspace, place.tree) === place.path;
     if (!(isTop || includedBy(workspace, place.path).length > 0) || !isMeetingPoint(workspace, place.path)) return [];
     const found = new Map<number, { problem: Problem; hosts: Host[] }>();
     for (const meeting of isTop ? highstateMeetings(subject) : ownMeetings(subject)) {

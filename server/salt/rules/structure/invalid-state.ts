@@ -42,7 +42,7 @@ export function shapeFaults(document: SlsDocument, subject: Subject): Fault[] {
 function isMeantAsStates({ rendering, data, declarations }: SlsDocument, subject: Subject): boolean {
   const calls = rendering.text
     .replace(/^mine_functions:.*\n([ #].*\n|\n)*|#.*/gm, "")
-    .matchAll(/(?<=[\s{[])(\w+)\.(\w+)(?=:|\s*$)/gm);
+    .matchAll(/(?<![^\s{[])(\w+)\.(\w+)(?=:|\s*$)/gm);
   const isCall = (module = "", fun = ""): boolean => functionsOf(module, "3008")?.has(fun) === true;
   return (
     [...calls].some(([, module, fun]) => isCall(module, fun)) ||

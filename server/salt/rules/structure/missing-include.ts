@@ -8,6 +8,7 @@ import type { Include, SlsDocument } from "../../compile/model.ts";
 import { includesOf } from "../../tree/include-graph.ts";
 import { rootsOfTree, slsNamesIn } from "../../tree/layout.ts";
 import { filesOfInclude } from "../../tree/load.ts";
+import { topFileOf } from "../../tree/top.ts";
 import { fixOf, respell } from "./edits.ts";
 import { certainProblems, type Fault, isReadable, type StructureRule, type Subject } from "./faults.ts";
 import { intended } from "./slips.ts";
@@ -37,9 +38,11 @@ export const missingInclude: StructureRule = {
     ),
 };
 
-function namesIn(document: SlsDocument, { place }: Subject): readonly Include[] {
-  if (document.role === "top")
-    return document.rendering.text.includes("ignore_missing") ? [] : includesOf(document, place.tree);
+function namesIn(document: SlsDocument, { workspace, place }: Subject): readonly Include[] {
+  if (document.role === "top") {
+    const isBinding = topFileOf(workspace, place.tree) === place.path && !document.rendering.text.includes("ignore_missing");
+    return isBinding ? includesOf(document, place.tree) : [];
+  }
   if (document.role !== "pillar") return document.includes;
   // In pillar, a mapping gives the name its options.
   return listItemsOf(valueAt(document.data, "include")).flatMap(

@@ -65,11 +65,13 @@ function listChanges({ document, source }: Shape, { key, value }: YamlEntry): Ch
       : undefined;
   }
   if (value.kind !== "map" || value.flow) return undefined;
-  const items = value.entries.map((entry) =>
-    entry.key.start < value.start
-      ? undefined
-      : asListItem(document, { start: entry.key.start, end: Math.max(entry.key.end, entry.value.end) }, source),
-  );
+  const items = value.entries.map((entry) => {
+    const block = { start: entry.key.start, end: Math.max(entry.key.end, entry.value.end) };
+    if (block.start < value.start) return undefined;
+    if (document.rendering.text[block.start] !== "-") return asListItem(document, block, source);
+    // The dash is there, and lacks its space. Lines below it would change their meaning if it moved alone.
+    return document.rendering.text.slice(block.start, block.end).includes("\n") ? undefined : [insertAt(block.start + 1, " ")];
+  });
   const { end } = document.rendering.map.locate(value);
   const whole = source.slice(document.rendering.map.locate(key).end, end);
   // A branch that this rendering left out would keep the old shape.

@@ -4,6 +4,7 @@ import { reachable, sameItems } from "../../compile/collections.ts";
 import { stringOf } from "../../compile/declarations.ts";
 import { globMatcher, isGlob } from "../../compile/glob.ts";
 import { Lookup, type Named } from "../../compile/lookup.ts";
+import type { SlsDocument } from "../../compile/model.ts";
 import { documentsOf } from "../../tree/documents.ts";
 import { filesReaching, includedBy } from "../../tree/include-graph.ts";
 import { placeOf, slsFilesIn } from "../../tree/layout.ts";
@@ -38,11 +39,21 @@ function mayHold(workspace: Workspace, path: string, { module, target, by }: Wan
   const text = workspace.file(path)?.text;
   if (!text?.includes(target)) return false;
   const documents = documentsOf(workspace, path);
-  if (documents.every(({ open }) => open)) return true;
+  if (documents.every(({ open }) => open) || isInUntakenBranch(text, target, documents)) return true;
   const declarations = by === "value" || by === "extend" ? documents.flatMap((document) => document.declarations) : [];
   return declarations.some(
     (each) => each.module === module && each.arguments.some(({ value }) => stringOf(value) === target),
   );
+}
+
+/** Whether the target stands as an id, a `name` or an item of `names`, in text that no rendering reached. */
+function isInUntakenBranch(text: string, target: string, documents: readonly SlsDocument[]): boolean {
+  const declaration = new RegExp(`(?<=^ *(- +(name: +)?)?["']?)${target.replace(/\W/g, "\\$&")}["']? *(:|$)`, "gm");
+  const isEmitted = (offset: number): boolean =>
+    documents.some(({ path, rendering }) =>
+      rendering.map.segments.some(({ source }) => source.path === path && source.start <= offset && offset < source.end),
+    );
+  return [...text.matchAll(declaration)].some(({ index }) => !isEmitted(index));
 }
 
 const isInTree = query((workspace, key): boolean => {

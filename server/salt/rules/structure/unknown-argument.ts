@@ -1,8 +1,9 @@
 import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { namesStates } from "../../compile/links.ts";
-import type { Argument, Series } from "../../compile/model.ts";
+import type { Argument, Declaration, Series } from "../../compile/model.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
+import { runsOf } from "../../tree/runs.ts";
 import { fixOf, respell } from "./edits.ts";
 import { type Fault, type Subject, stateRule } from "./faults.ts";
 import { intended } from "./slips.ts";
@@ -54,8 +55,9 @@ export const unknownArgument = stateRule(
 
 function faultOf(argument: Argument, subject: Subject): Fault | undefined {
   const { name, key, declaration } = argument;
-  const { document, module, fun, funNode } = declaration;
+  const { document, module, funNode } = declaration;
   if (name.startsWith("__") || ALL_SERIES.every((series) => stateCatalog[series].keywords.has(name))) return undefined;
+  const fun = declaration.fun || extendedFunction(declaration, subject);
   const isCustom = customFunctionsOf(subject, module) !== undefined;
   const signatureIn = (series: Series): Signature | undefined =>
     isCustom ? undefined : functionsOf(module, series)?.get(fun);
@@ -92,6 +94,13 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
     severity: "warning",
     fix: respelt(meant),
   };
+}
+
+/** The function of the state that an `extend` changes, if it is the same in every run of the file. */
+function extendedFunction({ id, module }: Declaration, { workspace, place }: Subject): string {
+  const states = runsOf(workspace, place.path).flatMap((run) => run.states);
+  const [fun = "", other] = new Set(states.flatMap((state) => (state.id === id && state.module === module ? state.fun : [])));
+  return other === undefined ? fun : "";
 }
 
 /** What an argument that a function takes in silence was meant to be. */

@@ -1,0 +1,105 @@
+export const SYNTAX = {
+  "an if that is never closed": `
+    {% if true %}  # error: endif
+    a: test.nop`,
+  "the wrong end tag": `
+    {% for x in [1] %}  # error: endfor
+    a{{ x }}: test.nop
+    {% endif %}`,
+  "else if for elif": `
+    {% if true %}
+    {% else if false %}  # error:
+    {% endif %}`,
+  "braces inside a tag": "{% set a = {{ grains.os }} %}  # error: no braces",
+  "an octal literal": "{% set mode = 0644 %}  # error:",
+  "a tag in a YAML comment": "# {% if %}  # error:",
+  "a comment that is never closed": "a: test.nop\n{# note  # error:",
+  "a Windows path in a Jinja string": String.raw`{% set home = 'C:\Users' %}  # error: backslash`,
+  "a name that nothing defines": "{{ nmae }}: test.nop  # error: nmae",
+  "tplroot, which Salt does not define": "{% from tplroot ~ '/map.jinja' import m %}  # error: tplroot",
+  "an undefined name in a branch on pillar": {
+    files: "{% if pillar.get('on') %}\n{{ nmae }}: test.nop  # error: nmae\n{% endif %}",
+    objects: [],
+  },
+  "a variable that ends with its loop": `
+    {% for x in [1] %}{% set last = x %}{% endfor %}
+    a{{ last }}: test.nop  # error: last`,
+  "a misspelt key of a map": {
+    files: {
+      "web/init.sls": "{% from 'web/map.jinja' import web %}\n{{ web.pgk }}: pkg.installed  # error: pgk",
+      "web/map.jinja": "{% set web = {'pkg': 'nginx'} %}",
+    },
+  },
+  "a misspelt filter": "{{ 'A' | lowr }}: test.nop  # warning: lower",
+  "a broken import": {
+    files: { "web.sls": "{% from 'map.jinja' import m %}  # error: map.jinja", "map.jinja": "{% set m = { %}" },
+  },
+  "a template that is missing from a folder of the tree": {
+    files: { "web/init.sls": "{% from 'web/mpa.jinja' import m %}  # warning: web/mpa.jinja" },
+  },
+  "a tab": "a:\n\ttest.nop: []  # error:",
+  "a second colon in a plain value": "a:\n  cmd.run:\n    - name: echo a: b  # error:",
+  "a quote that is never closed": "a:\n  cmd.run:\n    - name: 'echo  # error:",
+  "a value that starts with a star": "a:\n  cron.present:\n    - minute: */5  # error:",
+  "a Windows path in double quotes": String.raw`a: {file.directory: [name: "C:\salt"]}  # error:`,
+  "two documents": "a: test.nop\n---  # error:\nb: test.nop",
+  "an id twice": "a: test.nop\n'a': test.nop  # error: The id \"a\"",
+  "an id that a loop repeats": "{% for x in [1, 2] %}\na: test.nop  # error: The id \"a\"\n{% endfor %}",
+  "include twice": {
+    files: { "web.sls": "include: [a]\ninclude: [b]  # error: The key", "a.sls": "", "b.sls": "" },
+  },
+  "a function twice": "a:\n  test.nop: []\n  test.nop: []  # error: The key",
+  "a key twice, deep down": "a:\n  test.nop:\n    - context: {k: 1, k: 2}  # error: The key",
+  "a key twice in pillar": { files: { "pillar/a.sls": "k: 1\nk: 2  # error: The key" } },
+  "a key twice in a top file": { files: { "top.sls": "base:\n  '*': []\n  '*': []  # error: The key" } },
+
+  "quiet: one id in both branches": "{% if pillar.get('x') %}\na: test.nop\n{% else %}\na: test.nop\n{% endif %}",
+  "quiet: one id under conditions that exclude each other": `
+    {% if pillar.get('x') == 1 %}
+    a: test.nop
+    {% endif %}
+    {% if pillar.get('x') == 2 %}
+    a: test.nop
+    {% endif %}`,
+  "quiet: ids from unknown data": `
+    {% for name in pillar.get('users', []) %}
+    {{ name }}: user.present
+    {% endfor %}
+    {% for name in pillar.get('groups', []) %}
+    {{ name }}: group.present
+    {% endfor %}`,
+  "quiet: braces under raw": "a:\n  cmd.run:\n    - name: {% raw %}docker ps --format '{{.ID}}'{% endraw %}",
+  "quiet: a default for an undefined name": "{{ name | default('a') }}: test.nop",
+  "quiet: a name that is tested first": "{% if name is defined %}{{ name }}: test.nop{% endif %}",
+  "quiet: no Jinja under #!yaml": "#!yaml\na:\n  cmd.run:\n    - name: echo '{{ {%'",
+  "quiet: anchors and merges": `
+    a:
+      test.nop:
+        - context: &shared {k: 1, l: 2}
+    b:
+      test.nop:
+        - context: {<<: *shared, k: 3}`,
+  "quiet: a block of unknown text": `
+    a:
+      file.managed:
+        - contents: |
+            {{ pillar.get('motd', 'hi') | indent(8) }}
+        - context: {{ pillar.get('context', {}) | json }}`,
+  "quiet: a lookup table that leaves hosts out": `
+    {% set web = salt['grains.filter_by']({'Debian': {'pkg': 'apache2'}}) %}
+    {{ web.pkg }}: pkg.installed`,
+  "quiet: a variable that only some hosts set": `
+    {% if grains.os_family == 'Debian' %}{% set pkg = 'apache2' %}{% endif %}
+    {{ pkg }}: pkg.installed`,
+  "quiet: a file that gets its variables from its includer": {
+    files: { "web.sls": "{% set name = 'a' %}{% include 'part.sls' %}", "part.sls": "{{ name }}: test.nop" },
+  },
+  "quiet: a file for another renderer": { files: "#!py\ndef run():\n\treturn {{", skipsSalt: true },
+  "quiet: a filter that the tree may add": { files: "{{ 'a' | shout_loudly }}: test.nop", skipsSalt: true },
+  "quiet: a template from a formula": { files: "{% from 'nginx/map.jinja' import nginx %}", skipsSalt: true },
+  "quiet: a failure on purpose": { files: "{{ raise('Set the pillar first') }}", skipsSalt: true },
+  "quiet: the event of a reactor": {
+    files: "sync:\n  local.saltutil.sync_all:\n    - tgt: {{ data['id'] }}\n    - arg: [{{ tag }}]",
+    skipsSalt: true,
+  },
+};
