@@ -19,6 +19,7 @@ export async function reporting(work: () => Promise<unknown>): Promise<void> {
     await work();
   } catch (error) {
     if (error instanceof CancellationError) return;
-    void window.showErrorMessage(plain(error instanceof Error ? error.message : String(error)));
+    // Without a button, a notification shows only its first few words.
+    void window.showErrorMessage(plain(error instanceof Error ? error.message : String(error)), "OK");
   }
 }

@@ -139,7 +139,7 @@ export class RunView {
       const report = await this.run.report;
       const show = succeeded(report) ? window.showInformationMessage : window.showWarningMessage;
       const sentence = `${titleOf(this.state.plan)}: ${tally(report.hosts)}. ${report.halted ?? ""}`;
-      void show(plain(sentence), ...(this.panel ? [] : ["Show"])).then((choice) => choice && this.reveal());
+      void show(plain(sentence), "Show").then((choice) => choice && this.reveal());
     } finally {
       this.run = undefined;
       this.readJournal();

@@ -6,6 +6,9 @@ import { type Html, html, type Regions } from "./html.ts";
 
 type Picture = RunPicture<unknown>;
 
+/** The Problems panel has them all. */
+const SHOWN_OBSTACLES = 3;
+
 /** How each kind of outage looks, and what it means for the steps after it. */
 const OUTAGES: Record<Outage["when"], { readonly tone: string; readonly fate?: string }> = {
   now: { tone: "bad", fate: "cut off" },
@@ -38,7 +41,7 @@ function switches({ entry, entries, host, hosts, series, variant, variants }: Pi
   </div>`;
 }
 
-function summary({ steps, open }: Picture): Html {
+function summary({ steps, obstacles }: Picture): Html {
   const fates = fatesOf(steps);
   const losses = Object.values(OUTAGES).flatMap(({ fate }) => {
     const count = fates.filter((each) => fate && each?.fate === fate).length;
@@ -50,7 +53,12 @@ function summary({ steps, open }: Picture): Html {
       <span role="status">${[counted(steps.length, "state"), ...losses].join(", ")}</span>
       ${[...kinds].sort().map((kind) => html`<span class="${familyOf(kind)}">${kind}</span>`)}
     </p>
-    ${open && html`<p class="notice">This run also includes something that Belay can't read, which may add states.</p>`}`;
+    ${obstacles
+      .slice(0, SHOWN_OBSTACLES)
+      .map(
+        ({ message, refuses }) =>
+          html`<p class="notice ${refuses ? "bad" : "warning"}">${refuses && "Salt refuses this run. "}${message}</p>`,
+      )}`;
 }
 
 function fatesOf(steps: readonly Step<unknown>[]): ((typeof OUTAGES)[Outage["when"]] | undefined)[] {

@@ -1,4 +1,6 @@
 import type { Run, Series, State } from "../salt/compile/model.ts";
+import { Survey } from "../salt/effects/step.ts";
+import { type Obstacle, obstaclesOf } from "../salt/order/obstacles.ts";
 import { placeOf } from "../salt/tree/layout.ts";
 import { runsReaching, seriesOf } from "../salt/tree/runs.ts";
 import type { Span } from "../text/span.ts";
@@ -33,14 +35,14 @@ export interface RunPicture<Place = Span> extends Chosen {
   readonly entry: string;
   readonly entries: readonly string[];
   readonly series: Series;
-  /** Something that Belay can't read may add states. */
-  readonly open: boolean;
+  /** Why Salt may not run it like this. */
+  readonly obstacles: readonly Pick<Obstacle, "message" | "refuses">[];
   readonly steps: readonly Step<Place>[];
 }
 
 /** One run that reaches a file, in Salt's order, or `undefined` for a file that Salt doesn't apply. */
 export function runPicture(workspace: Workspace, path: string, wanted: RunChoice): RunPicture | undefined {
-  const runs = runsReaching(workspace, path);
+  const runs = path.endsWith(".sls") ? runsReaching(workspace, path) : [];
   const nameOf = (run: Run): string => placeOf(workspace, run.entry).sls;
   const entries = [...new Set(runs.map(nameOf))];
   const entry = entries.find((each) => each === wanted.entry) ?? entries[0];
@@ -51,13 +53,15 @@ export function runPicture(workspace: Workspace, path: string, wanted: RunChoice
   if (!found || entry === undefined) return undefined;
   const { way: run, ...chosen } = found;
   const series = wanted.series ?? seriesOf(workspace, path).at(-1) ?? "3008";
-  const { sls } = placeOf(workspace, path);
-  return { ...chosen, sls, entry, entries, series, open: run.open, steps: stepsOf(workspace, run, series) };
+  const { sls, tree } = placeOf(workspace, path);
+  const obstacles = obstaclesOf(workspace, tree, run, series).map(({ message, refuses }) => ({ message, refuses }));
+  return { ...chosen, sls, entry, entries, series, obstacles, steps: stepsOf(workspace, run, series) };
 }
 
 function stepsOf(workspace: Workspace, run: Run, series: Series): Step[] {
   const { states, listeners, pulledBy } = run.order(series);
   const indexOf = new Map<State | undefined, number>(states.map((state, index) => [state, index]));
+  const survey = new Survey(workspace);
   const stepOf = (state: State, isListener: boolean): Step => {
     const { document, idEntry } = state.declaration;
     const requisites = state.requisites.filter(({ kind }) => (kind === "listen") === isListener && kind !== "use");
@@ -72,7 +76,7 @@ function stepsOf(workspace: Workspace, run: Run, series: Series): Step[] {
         targets.flatMap((target) => indexOf.get(target) ?? []).map((step) => ({ kind, step })),
       ),
       pulledBy: isListener ? undefined : indexOf.get(pulledBy.get(state)),
-      outage: outageOf(workspace, run, state, isListener),
+      outage: outageOf(survey.step(state, run), isListener),
     };
   };
   return [...states.map((state) => stepOf(state, false)), ...listeners.map(({ state }) => stepOf(state, true))];

@@ -69,7 +69,7 @@ export async function startEditor({ files, extensions = [], trusted = true }: Ed
   const executablePath = run("sh", ["-c", "command -v chromium"]).trim();
   const browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER });
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, colorScheme: "dark" });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(90_000);
   return {
     page,
     folder,

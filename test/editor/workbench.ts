@@ -1,8 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
+import { expect } from "vitest";
 
 const SCREENSHOTS = "out/screenshots";
+
+/** For `expect.poll`. Generous, because the editor and the lab share few cores. */
+export const SOON = { timeout: 180_000, interval: 200 };
 
 /** What a person does in the editor, by keyboard and mouse. */
 export function workbench(page: Page) {
@@ -14,13 +18,21 @@ export function workbench(page: Page) {
   async function palette(text: string, row: string) {
     await page.locator(".statusbar-item").first().waitFor();
     await page.locator(".command-center-center").click();
-    await input.fill(text);
-    await rows.filter({ hasText: row }).first().click();
+    // The list doesn't take in commands that arrive while it is open.
+    const wanted = rows.filter({ hasText: row }).first();
+    const isListed = async () => {
+      await input.fill("");
+      await input.fill(text);
+      return await wanted.waitFor({ timeout: 3000 }).then(
+        () => true,
+        () => false,
+      );
+    };
+    await expect.poll(isListed, SOON).toBe(true);
+    await wanted.click();
   }
 
   return {
-    rows,
-    prompt,
     command: (title: string) => palette(`>${title}`, title),
 
     async openFile(path: string) {
@@ -36,7 +48,7 @@ export function workbench(page: Page) {
       await page.keyboard.press("Enter");
     },
 
-    async pick(words: string, row: string) {
+    async pick(words: string, row: string | RegExp) {
       await prompt(words);
       await rows.filter({ hasText: row }).first().click();
     },
@@ -54,6 +66,11 @@ export function workbench(page: Page) {
       const { x, y, width, height } = await squiggle.boundingBox();
       await page.mouse.click(x + width / 2, y + height / 2);
       await page.locator("[class*=codicon-gutter-lightbulb], .lightBulbWidget").first().waitFor();
+    },
+
+    async hover() {
+      for (const key of ["Control+k", "Control+i"]) await page.keyboard.press(key);
+      await page.locator(".monaco-hover", { hasText: "Belay" }).waitFor();
     },
 
     /** Saves NAME.png and NAME-light.png. `npm run screenshots` copies those that the docs show. */

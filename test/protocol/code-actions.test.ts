@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { connect, FULL_CLIENT } from "./client.ts";
+import { HARMLESS, SELF_RESTART } from "./samples.ts";
+
+async function actionsAt(client, name: string, only?: string[]) {
+  const diagnostics = (await client.diagnostics())[name].slice(0, 1);
+  const params = {
+    textDocument: { uri: client.uri(name) },
+    range: diagnostics[0].range,
+    context: { diagnostics, only },
+  };
+  return await client.request("textDocument/codeAction", params);
+}
+
+test.each(["\n", "\r\n"])("the preferred quick fix cures the finding, and keeps %j line ends", async (lineEnd) => {
+  const client = await connect({ "a.sls": SELF_RESTART.replaceAll("\n", lineEnd) });
+  const preferred = (await actionsAt(client, "a.sls")).filter(({ isPreferred }) => isPreferred);
+  expect(preferred).toMatchObject([{ kind: "quickfix", diagnostics: [{ code: "salt/restart-in-run" }] }]);
+
+  await client.apply(preferred[0].edit);
+  expect(await client.problems()).toEqual([]);
+  expect(new Set(client.text("a.sls").match(/\r?\n/g))).toEqual(new Set([lineEnd]));
+});
+
+test("a fix follows a trigger into a file that isn't open", async () => {
+  const client = await connect({
+    "minion.sls": "salt-minion:\n  service.running:\n    - enable: true\n",
+    "config.sls":
+      "include: [minion]\n/etc/salt/minion:\n  file.managed:\n    - watch_in:\n      - service: salt-minion\n",
+  });
+  const [fix] = await actionsAt(client, "minion.sls");
+  expect(Object.keys(fix.edit.changes)).toContain(client.uri("config.sls"));
+  await client.apply(fix.edit);
+  expect(await client.problems()).toEqual([]);
+});
+
+test('"ignore here" silences the finding with a comment above its state', async () => {
+  const client = await connect({ "a.sls": SELF_RESTART });
+  await client.apply((await actionsAt(client, "a.sls")).find(({ title }) => title.startsWith("Ignore")).edit);
+  expect(client.text("a.sls")).toContain("# belay: ignore salt/restart-in-run\nsalt-minion:");
+  expect(await client.problems()).toEqual([]);
+});
+
+test("a mistake in the settings can't be ignored", async () => {
+  const client = await connect({ "belay.yaml": "saltVersion: 3006.20\n" });
+  expect(await actionsAt(client, "belay.yaml")).toEqual([]);
+});
+
+test("nothing is offered to an editor's fix-on-save", async () => {
+  const client = await connect({ "a.sls": SELF_RESTART });
+  expect(await actionsAt(client, "a.sls", ["source.fixAll"])).toEqual([]);
+});
+
+test("fix all mends one file or the workspace, starting from unsaved text", async () => {
+  const client = await connect({ "a.sls": HARMLESS, "b.sls": SELF_RESTART }, { capabilities: FULL_CLIENT });
+  await client.open("a.sls", `# unsaved\n${SELF_RESTART}`);
+  const [{ command }] = await actionsAt(client, "a.sls", ["source"]);
+
+  expect(await client.request("workspace/executeCommand", command)).toBe(1);
+  expect(Object.keys(await client.diagnostics())).toEqual(["b.sls"]);
+  expect(await client.request("workspace/executeCommand", { command: command.command })).toBe(1);
+  expect(await client.problems()).toEqual([]);
+  expect(client.text("a.sls")).toBe(`# unsaved\n${client.text("b.sls")}`);
+  expect(await client.request("workspace/executeCommand", command)).toBe(0);
+});
