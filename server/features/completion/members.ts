@@ -1,0 +1,91 @@
+import { DICT_METHODS, LIST_METHODS } from "../../jinja/library/collection-methods.ts";
+import { STRING_METHODS } from "../../jinja/library/string-methods.ts";
+import { Module } from "../../jinja/run/module.ts";
+import type { Expression } from "../../jinja/syntax/ast.ts";
+import { parseTemplate } from "../../jinja/syntax/parse.ts";
+import { Dict, type Value } from "../../jinja/values/value.ts";
+import { BUILT_IN_HOSTS, UNIVERSAL_GRAINS } from "../../salt/render/hosts.ts";
+import { seriesOf } from "../../salt/tree/runs.ts";
+import { hasUnknown } from "../../text/unknown.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { bindingsOf, visibleAt } from "../jinja/bindings.ts";
+import { dataKeys, type Lookup, lookupOf } from "../jinja/lookups.ts";
+import { onAnyHost, readProbe } from "../jinja/values.ts";
+import { pillarKeysBelow } from "../pillar.ts";
+import { functionNames } from "../reference/functions.ts";
+import type { Source } from "../source/document.ts";
+import { named, type Suggestion } from "./suggestion.ts";
+
+export interface Request {
+  readonly workspace: Workspace;
+  readonly source: Source;
+  readonly offset: number;
+}
+
+const { fixed, typical } = BUILT_IN_HOSTS.Debian;
+const GRAINS = [...Object.keys({ ...fixed, ...typical }), ...UNIVERSAL_GRAINS];
+const LOOP = ["index", "index0", "first", "last", "length", "revindex"];
+
+/** A variable with what is looked up in it or called on it, at the end of a text. */
+const CHAIN = /(?<![\w.])[A-Za-z_]\w*(?:\.\w+|\[[^[\]]*\]|\((?:[^()]|\([^()]*\))*\))*$/;
+/** No chain of use is longer, and the search for one is quadratic. */
+const MAX_CHAIN = 300;
+
+export function chainAtEndOf(before: string): { readonly text: string; readonly node: Expression } | undefined {
+  const text = CHAIN.exec(before.slice(-MAX_CHAIN))?.[0];
+  const [output] = text ? parseTemplate("", `{{ ${text} }}`).body : [];
+  return text && output?.kind === "output" ? { text, node: output.value } : undefined;
+}
+
+/** What can follow the chain at the end of a text: after a dot, or else as a key in quotes. */
+export function members(request: Request, text: string, isDotted: boolean): Suggestion[] {
+  const chain = chainAtEndOf(text);
+  if (!chain) return [];
+  const lookup = lookupOf(chain.node);
+  if (lookup?.root === "salt" && lookup.keys.length < 2) return saltFunctions(request, lookup, isDotted);
+  if (lookup?.root === "loop") return named("key", LOOP);
+  const data = lookup && throughAlias(request, lookup);
+  const path = data ? dataKeys(data).map(({ name }) => name) : [];
+  const isData = lookup?.root === "pillar" || lookup?.root === "grains";
+  const probe = { offset: request.offset, expression: chain.text };
+  const read = isData ? ["get()"] : onAnyHost(readProbe(request.workspace, request.source.path, probe, membersOf));
+  const keys = read.filter((each) => !each.endsWith("()"));
+  const methods = read.flatMap((each) => (isDotted && each.endsWith("()") ? each.slice(0, -2) : []));
+  return [
+    ...named("key", keys),
+    ...dataBelow(request, data?.root, path).filter(({ label }) => !keys.includes(label)),
+    ...named("function", methods),
+  ].filter(({ label }) => !isDotted || /^[A-Za-z_]\w*$/.test(label));
+}
+
+export function dataBelow({ workspace, source }: Request, root: string | undefined, keys: readonly string[]): Suggestion[] {
+  if (root === "pillar") return named("key", pillarKeysBelow(workspace, source.path, keys), "pillar");
+  return root === "grains" && keys.length === 0 ? named("key", GRAINS, "grain") : [];
+}
+
+/** A value's keys, and its methods with `()`. */
+function membersOf(value: Value): string[] {
+  const keys = value instanceof Dict ? value.keys() : value instanceof Module ? [...value.exports.keys()] : [];
+  const others = Array.isArray(value) ? LIST_METHODS : typeof value === "string" ? STRING_METHODS : {};
+  return [
+    ...keys.flatMap((key) => (typeof key === "string" && !hasUnknown(key) ? key : [])),
+    ...Object.keys(value instanceof Dict ? DICT_METHODS : others).map((name) => `${name}()`),
+  ];
+}
+
+/** After `{% set site = pillar['site'] %}`, a lookup in `site` is one in the pillar. */
+function throughAlias({ workspace, source, offset }: Request, lookup: Lookup): Lookup {
+  const binding = visibleAt(bindingsOf(workspace, source.path), offset).find(({ name }) => name === lookup.root);
+  const base = binding?.by.kind === "set" ? lookupOf(binding.by.value) : undefined;
+  return base ? { root: base.root, keys: [...base.keys, ...lookup.keys] } : lookup;
+}
+
+function saltFunctions({ workspace, source }: Request, { keys: [module] }: Lookup, isDotted: boolean): Suggestion[] {
+  const names = functionNames("modules", seriesOf(workspace, source.path));
+  if (!isDotted) return module ? [] : names.map((label) => ({ label, kind: "function", family: "modules" }));
+  const words = names.flatMap((name) => {
+    const [own = "", fun = ""] = name.split(".");
+    return !module ? own : own === module.name ? fun : [];
+  });
+  return named(module ? "function" : "key", new Set(words));
+}

@@ -1,0 +1,101 @@
+import { entryOf } from "../../jinja/library/builtin.ts";
+import type { Node } from "../../jinja/syntax/ast.ts";
+import { nodesAt } from "../../jinja/syntax/walk.ts";
+import { repr } from "../../jinja/values/print.ts";
+import { Unknown } from "../../jinja/values/unknown.ts";
+import { Instance, Undefined, type Value } from "../../jinja/values/value.ts";
+import { append } from "../../salt/compile/collections.ts";
+import { HOSTS, type Host } from "../../salt/render/rendering.ts";
+import { seriesOf } from "../../salt/tree/runs.ts";
+import { contains } from "../../text/span.ts";
+import { showUnknown, UNKNOWN } from "../../text/unknown.ts";
+import { someOf } from "../../text/words.ts";
+import { basename, parentOf } from "../../workspace/paths.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Hover } from "../hover.ts";
+import { code, paragraphs } from "../markdown.ts";
+import { placesOfPillarKey } from "../pillar.ts";
+import { describeFunction } from "../reference/functions.ts";
+import summaries from "../reference/summaries.json" with { type: "json" };
+import type { Source } from "../source/document.ts";
+import { bindingsOf, visibleAt } from "./bindings.ts";
+import { originsOf } from "./imports.ts";
+import { dataKeys, lookupOf, saltFunctionOf } from "./lookups.ts";
+import { type Readings, readExpression, readProbe } from "./values.ts";
+
+const UNKNOWN_TEXT = "a value that only the minion knows";
+
+/** What the expression under the cursor evaluates to on each kind of host. */
+export function jinjaHover(workspace: Workspace, source: Source, offset: number): Hover | undefined {
+  const { path, template } = source;
+  const nodes = nodesAt(template.body, offset);
+  const called = nodes.map(saltFunctionOf).find((name) => name && contains(name, offset));
+  const node = subjectAmong(nodes);
+  if (!node) return undefined;
+  const bound = bindingsOf(workspace, path).find(({ start }) => start === node.start && node.kind === "name");
+  // A name that is being bound is not evaluated, so it is read just after its tag.
+  const readings = bound
+    ? readProbe(workspace, path, { offset: node.start, expression: bound.name, after: true }, shown)
+    : readExpression(workspace, path, node, shown);
+  const markdown = paragraphs(
+    node.kind === "name" ? describeName(workspace, source, node.name, node.start) : undefined,
+    byHost(readings),
+    pillarPlaces(workspace, path, node),
+    called && describeFunction("modules", called.name, seriesOf(workspace, path)),
+  );
+  return markdown ? { at: node, markdown } : undefined;
+}
+
+/** The innermost expression that has something to tell: for a key or a function, the lookup or call around it. */
+function subjectAmong(nodes: readonly Node[]): Node | undefined {
+  for (const [index, node] of [...nodes.entries()].reverse()) {
+    const parent = nodes[index - 1];
+    if (node.kind === "output") return node.value;
+    if (node.kind === "branch") return node.test;
+    if (node.kind === "imported") return node.alias;
+    if ("open" in node || node.kind === "set" || node.kind === "from") return undefined;
+    const isCallee = parent?.kind === "call" && parent.callee === node && node.kind !== "name";
+    const isModule = parent?.kind === "attribute" && node.kind === "attribute" && saltFunctionOf(parent);
+    if (!isCallee && !isModule && !["literal", "keyword", "pair"].includes(node.kind)) return node;
+  }
+  return undefined;
+}
+
+function shown(value: Value): string[] {
+  if (value instanceof Instance) return [];
+  if (value instanceof Undefined) return ["undefined"];
+  if (value instanceof Unknown || value === UNKNOWN) return [UNKNOWN_TEXT];
+  return [code(showUnknown(typeof value === "string" && /^\S(.*\S)?$/.test(value) ? value : repr(value)))];
+}
+
+function byHost(readings: Readings): string {
+  const hostsWith = new Map<string, Host[]>();
+  for (const [host, texts] of readings) {
+    const known = [...texts].filter((text) => text !== UNKNOWN_TEXT);
+    const parts = [someOf(known, 8), texts.has(UNKNOWN_TEXT) ? UNKNOWN_TEXT : ""];
+    append(hostsWith, parts.filter(Boolean).join(", or "), host);
+  }
+  const lines = [...hostsWith].map(
+    ([values, hosts]) => `**${hosts.length === HOSTS.length ? "Every host" : hosts.join(", ")}**: ${values}`,
+  );
+  return paragraphs(...lines);
+}
+
+function describeName(workspace: Workspace, source: Source, name: string, offset: number): string | undefined {
+  const bindings = visibleAt(bindingsOf(workspace, source.path), offset).filter((binding) => binding.name === name);
+  const [origin] = originsOf(workspace, source.path, bindings);
+  if (!origin) return entryOf<string>(summaries.variables, name);
+  if (origin.by.kind !== "macro") return undefined;
+  const tag = workspace.file(origin.path)?.text.slice(origin.start, origin.by.open.end) ?? "";
+  return code(`macro ${tag.replace(/\s*[-+]?%\}$/, "").replace(/\s+/g, " ")}`);
+}
+
+function pillarPlaces(workspace: Workspace, path: string, node: Node): string | undefined {
+  const lookup = lookupOf(node);
+  if (lookup?.root !== "pillar") return undefined;
+  const key = dataKeys(lookup).map(({ name }) => name);
+  const files = placesOfPillarKey(workspace, path, key.join(":")).map(({ path: file }) =>
+    code(`${basename(parentOf(file) ?? "")}/${basename(file)}`),
+  );
+  return files.length > 0 ? `Set in ${someOf([...new Set(files)])}.` : undefined;
+}

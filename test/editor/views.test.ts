@@ -1,0 +1,136 @@
+import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { startEditor } from "./code-server.ts";
+import { packedExtension } from "./package.ts";
+import { TREE } from "./tree.ts";
+import { SOON, workbench } from "./workbench.ts";
+
+const FILES = {
+  ...TREE,
+  "salt/agent/map.jinja": `
+    {% set agent = salt['grains.filter_by']({
+      'Debian': {'conf': '/etc/salt', 'service': 'salt-minion'},
+      'FreeBSD': {'conf': '/usr/local/etc/salt', 'service': 'salt_minion'},
+    }, default='Debian') %}`,
+  "salt/agent/init.sls": `
+    {% from "agent/map.jinja" import agent %}
+    include:
+      - web
+
+    agent-config:
+      file.managed:
+        - name: {{ agent.conf }}/minion.d/master.conf
+        - contents: "master: {{ pillar['master'] }}"
+
+    agent:
+      service.running:
+        - name: {{ agent.service }}
+        - watch:
+          - file: agent-config
+    {% for site in ['shop', 'blog'] %}
+    site-{{ site }}:
+      file.managed:
+        - name: /etc/nginx/sites-enabled/{{ site }}
+        - contents_pillar: sites:{{ site }}
+        - require:
+          - pkg: nginx
+    {% endfor %}
+    reload-nginx:
+      cmd.run:
+        - name: nginx -s reload
+        - onchanges:
+          - file: site-*`,
+  "salt/many.sls": `
+    {% for n in range(500) %}
+    "<b>state-{{ n }}</b>":
+      test.nop:
+        - require: {{ ["<b>state-%d</b>" % (n // 2)] if n else [] }}
+    {% endfor %}`,
+};
+
+let editor: Awaited<ReturnType<typeof startEditor>>;
+let user: ReturnType<typeof workbench>;
+
+// Untrusted, since all of this must work there.
+beforeAll(async () => {
+  editor = await startEditor({ files: FILES, extensions: [packedExtension()], trusted: false });
+  user = workbench(editor.page);
+  await editor.open();
+});
+afterEach(({ task }) => task.result?.state === "fail" && user.screenshot(`failed-${task.id}`));
+afterAll(() => editor?.close());
+
+test("an untrusted workspace is checked, and runs nothing", async () => {
+  await user.openFile("salt/minion.sls");
+  await editor.page.locator(".squiggly-error").first().waitFor();
+  for (const title of ["Run Upgrade", "Run Orchestration"]) {
+    await user.command(`Belay: ${title}`);
+    await user.notification("Belay runs nothing in a workspace that you have not trusted").waitFor();
+    await user.command("Notifications: Clear All Notifications");
+  }
+  await editor.page.locator(".restricted-mode-banner .codicon-close, .part.banner .codicon-close").first().click();
+  await editor.page.keyboard.press("Control+b");
+});
+
+test("the status bar shows the roots and the version", async () => {
+  await editor.page.locator(".statusbar-item", { hasText: "salt/ · Salt 3006 + 3008" }).waitFor();
+});
+
+test("a finding's link opens the rule's page, with no network", async () => {
+  await user.clickSquiggle();
+  await user.hover();
+  await editor.page.locator(".monaco-hover").getByText("salt/restart-in-run").click();
+  await user.view().getByRole("heading", { name: "What happens" }).waitFor();
+  await user.screenshot("rule-page");
+});
+
+test("the run order shows what is cut off, switches host, goes to the source and follows the typing", async () => {
+  await user.command("View: Close All Editor Groups");
+  await user.openFile("salt/agent/init.sls");
+  await user.command("Belay: Show Run Order");
+  const view = user.view();
+  await view.getByText("The minion goes down here").waitFor();
+  expect(await view.locator(".step.bad .id").allInnerTexts()).toEqual(["site-shop", "site-blog", "reload-nginx"]);
+  expect(await view.locator("svg g").count()).toBe(5);
+  await user.screenshot("run-order");
+
+  await view.getByLabel("Host").selectOption("FreeBSD");
+  await view.getByText("/usr/local/etc/salt").waitFor();
+
+  await view.locator(".step").first().focus();
+  for (const key of ["End", "ArrowUp", "Enter"]) await editor.page.keyboard.press(key);
+  await editor.page.locator(".statusbar-item", { hasText: "Ln 16," }).waitFor();
+  await editor.page.keyboard.type("page");
+  await expect.poll(() => view.locator(".id").allInnerTexts(), SOON).toContain("page");
+  await user.command("File: Revert File");
+});
+
+test("the run order holds 500 states, whose ids stay text", async () => {
+  await user.command("View: Close All Editor Groups");
+  await user.openFile("salt/many.sls");
+  await user.command("Belay: Show Run Order");
+  await user.view().locator(".step").first().focus();
+  await editor.page.keyboard.press("End");
+  expect(await user.view().locator(".step:focus .id").innerText()).toBe("<b>state-499</b>");
+  await user.screenshot("run-order-large");
+});
+
+test("the rendered file marks unknown values, and switches host", async () => {
+  await user.command("View: Close All Editor Groups");
+  await user.openFile("salt/agent/init.sls");
+  await user.command("Belay: Show Rendered File");
+  const rendered = editor.page.locator('.monaco-editor[data-uri^="belay-rendered"]');
+  await rendered.getByText("‹unknown›").waitFor();
+  await rendered.getByText("Host: Debian").waitFor();
+  await user.screenshot("rendered");
+  await rendered.getByText("Host: Debian").click();
+  await user.pick("Render for", "FreeBSD");
+  await rendered.getByText("salt_minion").waitFor();
+});
+
+test("the walkthrough opens", async () => {
+  await user.command("View: Close All Editor Groups");
+  await user.command("Welcome: Open Walkthrough...");
+  await user.pick("", "Get started with Belay");
+  await user.view().getByText("restarts the minion that is running it").waitFor();
+  await user.screenshot("walkthrough");
+});
