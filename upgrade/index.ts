@@ -31,9 +31,10 @@ export function listConnections(place: Place): NamedConnection[] {
 /** The versions that the hosts' own package sources offer, newest first. */
 export async function offeredVersions(selection: Selection, surroundings: Surroundings): Promise<OfferedVersion[]> {
   const { signal } = surroundings;
-  const driver = driverFor(new Project(surroundings).connection(selection.connection), selection, surroundings, clock);
+  const project = new Project(surroundings);
+  const driver = driverFor(project.connection(selection.connection), selection, surroundings, clock);
   const [ceiling = "", survey] = await Promise.all([driver.ceiling(), driver.fleet.survey(selection, signal)]);
-  const order = orderOf({ run: newRunId(clock.now()), request: selection });
+  const order = orderOf({ run: newRunId(clock.now()), request: project.withInstallers(selection) });
   const { inspected } = await inspect(survey.hosts, driver, order, clock, signal);
   const offers = inspected.flatMap(({ facts }) => [
     ...new Set(facts.all("offered").flatMap((each) => releaseOf(each) ?? [])),
@@ -51,11 +52,12 @@ export async function offeredVersions(selection: Selection, surroundings: Surrou
 /** Freezes the target and runs preflight. Nothing changes until the result is started. */
 export async function prepare(asked: UpgradeRequest, surroundings: Surroundings): Promise<Prepared> {
   checkRequest(asked);
-  // A run can be resumed from another folder.
-  const request = { ...asked, playbook: asked.playbook && toPath(resolve(surroundings.folder, asked.playbook)) };
   const { signal } = surroundings;
   const emit = emitterOf(surroundings);
   const project = new Project(surroundings);
+  // A run can be resumed from another folder.
+  const playbook = asked.playbook && toPath(resolve(surroundings.folder, asked.playbook));
+  const request = project.withInstallers({ ...asked, playbook });
   const connection = project.connection(request.connection);
   const driver = driverFor(connection, request, surroundings, clock);
   const run = newRunId(clock.now());

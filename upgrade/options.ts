@@ -82,5 +82,6 @@ export function orderOf({ run, request }: Pick<Plan, "run" | "request">): Order 
     deadline: deadlineOf(request),
     rollback: request.rollback ?? true,
     verify: request.verify ?? "",
+    installers: request.installers,
   };
 }

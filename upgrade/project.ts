@@ -8,6 +8,8 @@ import { parentOf, pathBelow, resolveFrom } from "../server/workspace/paths.ts";
 import { Workspace } from "../server/workspace/workspace.ts";
 import type { Connection, NamedConnection } from "./model/connection.ts";
 import { UpgradeError } from "./model/error.ts";
+import type { Installer } from "./model/installer.ts";
+import type { UpgradeRequest } from "./model/request.ts";
 import type { Surroundings } from "./model/run.ts";
 
 export type Place = Pick<Surroundings, "folder" | "config">;
@@ -46,6 +48,11 @@ export class Project {
     throw new UpgradeError(
       `There is no connection "${name}" in ${this.settings.path ?? "a belay.yaml here or above"}.${advice}`,
     );
+  }
+
+  /** A request with the installers that belay.yaml lists, if it lists any. */
+  withInstallers(request: UpgradeRequest): UpgradeRequest {
+    return { ...request, installers: this.settings.installers as readonly Installer[] | undefined };
   }
 
   gates(files: readonly string[] = this.settings.gates): Gates {

@@ -21,6 +21,7 @@ export interface Settings {
   readonly rules: ReadonlyMap<string, { readonly level: Severity | "off"; readonly at: Span }>;
   readonly gates: readonly string[];
   readonly connections: Readonly<Record<string, unknown>>;
+  readonly installers: readonly unknown[] | undefined;
   /** The command line refuses to run while there are any. */
   readonly problems: readonly Problem[];
   excludes(path: string): boolean;
@@ -36,6 +37,7 @@ interface Written {
   readonly rules?: Record<string, Severity | "off">;
   readonly gates?: string[];
   readonly connections?: Record<string, unknown>;
+  readonly installers?: unknown[];
 }
 
 const readSettings = checkedYaml<Written>(belaySchema, connectionsSchema);
@@ -82,6 +84,7 @@ const settingsIn = query((workspace, path): Settings => {
     rules: new Map(checked ? rules.map(([id, level]) => [id, { level, at: checked.keyAt(["rules", id]) }]) : []),
     gates: absolute(written.gates),
     connections: written.connections ?? {},
+    installers: written.installers,
     problems: [...unreadable, ...(checked?.problems ?? []), ...missingRoots],
     excludes: matcher(folder, written.exclude),
     runsOutsideAgent: matcher(folder, written.runsOutsideAgent),

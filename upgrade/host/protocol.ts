@@ -1,5 +1,6 @@
 import { releaseOf, sameVersion } from "../../server/versions/version.ts";
 import type { HostScript, Presence, Reply } from "../fleet.ts";
+import type { Installer } from "../model/installer.ts";
 
 /** docs/upgrade-internals.md says what each verb does and prints. */
 export type Verb = "inspect" | "start" | "status" | "confirm" | "cancel" | "log";
@@ -12,6 +13,7 @@ export interface Order {
   readonly deadline: number;
   readonly rollback: boolean;
   readonly verify: string;
+  readonly installers?: readonly Installer[];
   /** For `start`: seconds since 1970 after which it is stale, and how far each wrong clock is ahead, by identity. */
   readonly expires?: number;
   readonly skews?: readonly { readonly identity: string; readonly seconds: number }[];

@@ -1,3 +1,5 @@
+import type { Installer } from "./installer.ts";
+
 export const TARGET_TYPES = ["glob", "list", "grain", "compound", "nodegroup", "pcre"] as const;
 export type TargetType = (typeof TARGET_TYPES)[number];
 
@@ -40,4 +42,6 @@ export interface UpgradeRequest extends Selection {
   /** True if left out. */
   readonly rollback?: boolean;
   readonly includeMaster?: boolean;
+  /** Always taken from belay.yaml. The plan keeps them, so that a resumed run installs the same. */
+  readonly installers?: readonly Installer[];
 }

@@ -1,6 +1,8 @@
 import script from "../host/posix/salt.sh";
 import { linux, type PosixAgent } from "../host/posix.ts";
 import type { Platform } from "../host/protocol.ts";
+import windowsScript from "../host/windows/salt.ps1";
+import { type WindowsAgent, windows } from "../host/windows.ts";
 
 export const SALT_ON_LINUX: PosixAgent = {
   script,
@@ -22,4 +24,12 @@ export const SALT_ON_LINUX: PosixAgent = {
   home: "/opt/saltstack/salt",
 };
 
-export const SALT_PLATFORMS: readonly Platform[] = [linux(SALT_ON_LINUX)];
+export const SALT_ON_WINDOWS: WindowsAgent = {
+  name: "salt",
+  script: windowsScript,
+  product: "^Salt Minion\\b",
+  service: "salt-minion",
+  megabytes: 800,
+};
+
+export const SALT_PLATFORMS: readonly Platform[] = [linux(SALT_ON_LINUX), windows(SALT_ON_WINDOWS)];

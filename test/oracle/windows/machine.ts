@@ -1,0 +1,165 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { Facts, type Order, type Platform, type Verb } from "../../../upgrade/host/protocol.ts";
+import type { Installer } from "../../../upgrade/model/installer.ts";
+import { PrefixedShell, until } from "../../lab/shell.ts";
+import { run } from "../../support/cache.ts";
+import { condaPackage } from "../../support/packages.ts";
+
+const STAND_INS = join(import.meta.dirname, "stand-ins");
+const SYSTEM_PROGRAMS = ["sc", "whoami", "icacls", "taskkill", "msiexec", "WindowsPowerShell/v1.0/powershell"];
+
+export const powerShell = () => `${condaPackage("powershell", "7.6.6")}/bin/pwsh`;
+
+export type InstallerType = "exe" | "msi";
+/** How a release goes wrong. programs.sh acts on it. */
+export type Fault = "none" | "crash" | "silent" | "broken" | "refuses";
+
+/** A folder that stands for a Windows host. The scripts are the real ones, in real PowerShell. */
+export class WindowsMachine {
+  readonly folder = fs.mkdtempSync(join(tmpdir(), "belay windows-"));
+  readonly installers: Installer[] = [];
+  private readonly env: Record<string, string>;
+  private readonly tasks: ChildProcess[] = [];
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly order: Order,
+  ) {
+    const system = this.path("Windows/System32");
+    this.env = {
+      PATH: `${system}/WindowsPowerShell/v1.0:${process.env.PATH}`,
+      MACHINE: this.folder,
+      STAND_INS,
+      PWSH: powerShell(),
+      SystemRoot: this.path("Windows"),
+      ProgramFiles: this.path("Program Files"),
+      COMPUTERNAME: "WIN-1",
+      USERNAME: "guest",
+      POWERSHELL_TELEMETRY_OPTOUT: "1",
+      POWERSHELL_UPDATECHECK: "Off",
+      // A killed PowerShell would leave its debugging pipes behind.
+      DOTNET_EnableDiagnostics: "0",
+      POWERSHELL_DIAGNOSTICS_OPTOUT: "1",
+    };
+    for (const name of ["registry", "tasks", "Program Files", "Windows/System32/WindowsPowerShell/v1.0"])
+      fs.mkdirSync(this.path(name), { recursive: true });
+    for (const name of SYSTEM_PROGRAMS) fs.symlinkSync(`${STAND_INS}/programs.sh`, `${system}/${name}.exe`);
+    this.write({ account: "LocalSystem", integrity: "16384", "service-name": "salt-minion" });
+  }
+
+  path(name: string) {
+    return join(this.folder, name);
+  }
+
+  read(name: string) {
+    return fs.existsSync(this.path(name)) ? fs.readFileSync(this.path(name), "utf8").trim() : "";
+  }
+
+  write(files: Record<string, string>) {
+    for (const [name, text] of Object.entries(files)) {
+      fs.mkdirSync(dirname(this.path(name)), { recursive: true });
+      fs.writeFileSync(this.path(name), text);
+    }
+  }
+
+  remove(name: string) {
+    fs.rmSync(this.path(name), { recursive: true });
+  }
+
+  /** Puts an installer on the file server, and lists it in the order. */
+  offer(type: InstallerType, version: string, fault: Fault = "none", base = "salt://") {
+    const name = `salt-${version}.${type}`;
+    const text =
+      type === "msi"
+        ? `${version} ${fault}\n`
+        : `#!/bin/sh\nset -- ${version} ${fault} "$@"\n. "$STAND_INS/programs.sh"\n`;
+    this.write({ [`file-server/${name}`]: text });
+    this.installers.push({ version, source: base + name, sha256: createHash("sha256").update(text).digest("hex") });
+  }
+
+  /** Installs a version that is on offer, as an administrator once did. */
+  install(type: InstallerType, version: string) {
+    const file = this.path(`file-server/salt-${version}.${type}`);
+    const msiexec = this.path("Windows/System32/msiexec.exe");
+    run("sh", type === "msi" ? [msiexec, "/i", file, "/qn", "/norestart"] : [file, "/S"], { env: this.env });
+    this.remove("installs");
+  }
+
+  get daemon() {
+    const version = this.read("version");
+    return `${this.read("service").split(" ")[1]},${version},${version}`;
+  }
+
+  get log() {
+    return this.read(`Windows/Logs/Belay/${this.order.run}.log`);
+  }
+
+  /** The tasks, folders and locks that are not a log. */
+  get leftovers() {
+    return ["tasks", "Program Files", "Windows/Logs/Belay"]
+      .flatMap((name) => (fs.existsSync(this.path(name)) ? fs.readdirSync(this.path(name)) : []))
+      .filter((name) => !/\.log$|^Salt Project$/.test(name));
+  }
+
+  /** Runs a verb as a minion does: the command line split into words, and the script on standard input. */
+  async ask(verb: Verb, changes: Partial<Order> = {}) {
+    const order = { ...this.order, installers: this.installers, expires: Math.ceil(Date.now() / 1000) + 600 };
+    const script = this.platform.script(verb, { ...order, ...changes });
+    const shell = new PrefixedShell(["env"], { env: this.env });
+    const { stdout, stderr } = await shell.attempt(words(script.command(this.daemon)), { input: script.text });
+    if (stderr) throw new Error(stderr);
+    if (this.read("task-due")) {
+      this.remove("task-due");
+      this.startTasks();
+    }
+    return Object.assign(new Facts({ output: stdout, error: "" }), { output: stdout });
+  }
+
+  /** What the scheduler does on demand, each minute and at boot. */
+  startTasks() {
+    for (const name of fs.readdirSync(this.path("tasks"))) {
+      const field = (tag: string) =>
+        new RegExp(`<${tag}>(.*)</${tag}>`).exec(this.read(`tasks/${name}`))?.[1]?.replaceAll("&amp;", "&") ?? "";
+      const options = { env: { ...process.env, ...this.env }, detached: true };
+      this.tasks.push(spawn(field("Command"), words(field("Arguments")), { ...options, stdio: ["ignore", 1, 2] }));
+    }
+  }
+
+  /** Kills the tasks: their PowerShell alone, or all that they started too. */
+  async kill(whom: "worker" | "all") {
+    for (const task of this.tasks.filter(isRunning)) {
+      process.kill((whom === "all" ? -1 : 1) * (task.pid as number), "SIGKILL");
+      await once(task, "exit");
+    }
+  }
+
+  reaches(phase: string) {
+    return until(`the phase ${phase}`, () => this.log.includes(`] phase ${phase}`) || this.failIfIdle(), {
+      interval: 0.05,
+    });
+  }
+
+  /** Waits for the task to end, and gives the log's last entry. */
+  async ending() {
+    await until("the task has ended", () => !this.tasks.some(isRunning), { interval: 0.05 });
+    return [...this.log.matchAll(/^\[belay \S+\] phase (.*)/gm)].at(-1)?.[1];
+  }
+
+  async destroy() {
+    await this.kill("all");
+    fs.rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private failIfIdle() {
+    if (!this.tasks.some(isRunning)) throw new Error(`The task has ended.\n${this.log}`);
+  }
+}
+
+const isRunning = (task: ChildProcess) => task.exitCode === null && task.signalCode === null;
+
+const words = (line: string) => [...line.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);

@@ -1,0 +1,73 @@
+import type { Order, Platform, Verb } from "./protocol.ts";
+import ask from "./windows/ask.ps1";
+import guard from "./windows/guard.ps1";
+import inspect from "./windows/inspect.ps1";
+import installers from "./windows/installers.ps1";
+import product from "./windows/product.ps1";
+import programs from "./windows/programs.ps1";
+import record from "./windows/record.ps1";
+import service from "./windows/service.ps1";
+import task from "./windows/task.ps1";
+import work from "./windows/work.ps1";
+
+export interface WindowsAgent {
+  /** What an installer in belay.yaml names as its `agent`. */
+  readonly name: string;
+  /** Defines the functions `*-Agent*`. It is read last, and may set `$DaemonWord`. */
+  readonly script: string;
+  /** A pattern for its name among the installed programs. */
+  readonly product: string;
+  readonly service: string;
+  /** The free space that both installers and an install need. */
+  readonly megabytes: number;
+}
+
+/** `$input` is how Windows PowerShell hands over a redirected standard input. */
+const READER = "& ([ScriptBlock]::Create(($input | Out-String)))";
+
+/** In ASCII, since standard input is read in the console's code page, and PowerShell takes curly quotes for quotes. */
+function literal(value: object): string {
+  const json = JSON.stringify(value).replace(
+    /[^ -&(-~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  return `ConvertFrom-Json '${json}'`;
+}
+
+const EVERY_VERB = [record, programs, product, task];
+const CHECKS = [service, installers, inspect];
+
+function joined({ script, ...agent }: WindowsAgent, files: readonly string[]): string {
+  // A checkout on Windows may have changed the line ends.
+  return [`$Agent = ${literal(agent)}`, ...EVERY_VERB, ...files, script].join("\n").replaceAll("\r\n", "\n");
+}
+
+/** The script for every verb, without the `$Order` that must come before it. */
+export function wholeWindowsScript(agent: WindowsAgent): string {
+  return joined(agent, [...CHECKS, work, guard, ask]);
+}
+
+function program(agent: WindowsAgent, verb: Verb, order: Order): string {
+  const files = verb === "start" ? [...CHECKS, work, guard] : verb === "inspect" ? CHECKS : [ask];
+  const needed = files.includes(ask) ? { ...order, verify: "", installers: [] } : order;
+  return `$Order = ${literal(needed)}\n${joined(agent, files)}`;
+}
+
+export function windows(agent: WindowsAgent): Platform {
+  return {
+    name: "windows",
+    fits: (host) => host.kernel === "Windows",
+    logPath: (run) => `C:\\Windows\\Logs\\Belay\\${run}.log`,
+    script: (verb, order) => ({
+      command: (daemon) =>
+        `powershell.exe -NoProfile -NonInteractive -ExecutionPolicy Bypass -Command "${READER} '${daemon}'"`,
+      // `start` writes ProgramText to the host's disk, for the task.
+      text: [
+        "$DaemonWord = [string]$args[0]",
+        `$ProgramText = '${program(agent, verb, order).replaceAll("'", "''")}'`,
+        ". ([ScriptBlock]::Create($ProgramText))",
+        `Invoke-${verb}\n`,
+      ].join("\n"),
+    }),
+  };
+}

@@ -1,0 +1,153 @@
+# From the install to the end. Each step goes by what is on disk, so it can be taken again after a kill or a reboot.
+
+$StableSeconds = 10
+$SelfCheckSeconds = 90
+$Endings = 'upgraded', 'rolled-back', 'failed', 'stranded'
+
+function Invoke-Guard {
+    $charge = Open-Lock 'work'
+    if (-not $charge) { return }
+    try {
+        # The order may still be on its way in.
+        $phase = Invoke-InTurn { Get-Phase }
+        if (-not (Test-Ours)) { return }
+        if ($phase -eq 'accepted') { Invoke-Step { Start-Install } } else { Write-Log 'The guard has taken over.' }
+        while ((Get-Phase) -notin $Endings) { Invoke-Step { Step-Upgrade } }
+        Invoke-InTurn { Clear-Run }
+    }
+    finally { $charge.Dispose() }
+}
+
+# Whatever goes wrong, the way leads back.
+function Invoke-Step([scriptblock]$Action) {
+    try { & $Action }
+    catch {
+        Write-Log "Error: $_ $($_.ScriptStackTrace)"
+        Set-Verdict back "The upgrade met an error: $($_.Exception.GetBaseException().Message)"
+        $null = Resume-AgentService
+        Start-Sleep -Seconds 30
+    }
+}
+
+function Step-Upgrade {
+    $phase = Get-Phase
+    if ($phase -in '', 'accepted', 'downloading', 'waiting') { Enter-Phase failed 'The upgrade was interrupted before the install.' }
+    elseif ((Get-Verdict) -eq 'keep') { Enter-Phase upgraded }
+    elseif (Get-Verdict) { Undo-Upgrade }
+    elseif ($phase -eq 'installing') { Complete-Install }
+    elseif ($phase -eq 'restarting') { Start-NewDaemon }
+    else { Wait-Verdict }
+}
+
+function Test-Overdue { (Get-Now) -ge [long](Get-Value 'began') + $Order.deadline }
+
+# An install that hangs is never interrupted, but it shouldn't leave the agent stopped either.
+function Resume-HungService {
+    if ((Get-Phase) -eq 'installing' -and (Test-Overdue) -and (Get-AgentService).State -eq 'Stopped') { Invoke-ServiceControl start }
+}
+
+function Wait-Installers {
+    while (Get-BusyInstaller) {
+        Start-Sleep -Seconds 2
+        Resume-HungService
+    }
+}
+
+# What is installed decides: a silent setup exe ends with 0 whatever happened.
+function Complete-Install {
+    Wait-Installers
+    if (Test-Holds $Order.to) { return Enter-Phase restarting }
+    $status = Get-Value 'status'
+    if (-not $status) { return Set-Verdict back 'The install was interrupted.' }
+    $said = "The installer ended with status $status."
+    if (-not (Test-Holds (Get-Value 'from'))) { return Set-Verdict back "The install left no working $($Order.to). $said" }
+    $null = Restore-Service
+    Complete-Run failed "The install changed nothing. $said"
+}
+
+# Puts back what the installer lost, and sees that a new daemon runs. Gives a sentence if something stays lost.
+function Restore-Service {
+    if ((Get-StartType) -ne (Get-Value 'start-type')) { Invoke-ServiceControl config 'start=', (Get-Value 'start-type') }
+    $needsRestart = $true
+    try { $needsRestart = (@(Restore-AgentFiles) + @(Restore-AgentExtras)) -contains $true }
+    catch { "$_" }
+    $isStale = (Get-AgentDaemon) -eq (Get-Value 'daemon') -and -not (Test-SameRelease (Get-Product).Version (Get-Value 'from'))
+    if ($needsRestart -or $isStale -or (Test-ServiceDown)) { Restart-AgentService }
+}
+
+function Start-NewDaemon {
+    $problem = Restore-Service
+    if ($problem) { Set-Verdict back $problem } elseif ($Order.verify) { Enter-Phase verifying } else { Enter-Phase proving }
+}
+
+# Starts the service if it is down, and says whether it was.
+function Resume-AgentService {
+    $isDown = Test-ServiceDown
+    if ($isDown) { Restart-AgentService }
+    $isDown
+}
+
+# Returns once there is a verdict: Belay's, or the host's own.
+function Wait-Verdict {
+    $deaths = 0
+    while (-not (Get-Verdict)) {
+        if (Resume-AgentService) {
+            if (++$deaths -ge 4) { Set-Verdict back "$($Agent.service) does not stay up on $($Order.to)." }
+            Start-Sleep -Seconds 2
+        }
+        elseif (Test-Overdue) { Invoke-SelfCheck }
+        elseif ((Get-Phase) -eq 'verifying' -and (Test-AgentConnected)) { Invoke-Verify }
+        else { Start-Sleep -Milliseconds 700 }
+    }
+}
+
+function Invoke-Verify {
+    $ending = 'if (-not $?) { exit $(if ($LASTEXITCODE) { $LASTEXITCODE } else { 1 }) }'
+    $trap = 'trap { [Console]::Error.WriteLine($_); exit 1 }'
+    Set-Value 'verify.ps1' "`$ErrorActionPreference = 'Stop'`n$trap`n$($Order.verify)`n$ending`nexit 0`n"
+    $seconds = [Math]::Max([long](Get-Value 'began') + $Order.deadline - (Get-Now), 30)
+    $result = Invoke-Program (Get-PowerShellPath) (Get-PowerShellArguments (Get-WorkPath 'verify.ps1')) $seconds
+    if ($result.Status -eq 0) { return Enter-Phase proving }
+    Write-Log "--verify said: $($result.Output) $($result.Errors)"
+    Set-Verdict back "The --verify command ended with status $($result.Status). $(Get-LastWords $result)"
+}
+
+# Nobody has confirmed in time. A stable daemon that reaches its server stays.
+function Invoke-SelfCheck {
+    Write-Log 'No confirmation by the deadline. The host checks for itself.'
+    $limit = (Get-Now) + $SelfCheckSeconds
+    while (-not (Get-Verdict)) {
+        $before = Get-AgentDaemon
+        Start-Sleep -Seconds $StableSeconds
+        if ((Resume-AgentService) -or -not $before -or (Get-AgentDaemon) -ne $before) { $fault = 'does not stay up' }
+        elseif (-not ((Test-AgentConnected) -and (Test-AgentReachesServer))) { $fault = 'did not reach its server' }
+        else {
+            if ((Get-Phase) -eq 'verifying') { Invoke-Verify }
+            return Set-Verdict keep
+        }
+        if ((Get-Now) -ge $limit) { Set-Verdict back "$($Agent.service) $fault on $($Order.to)." }
+    }
+}
+
+# One try. The task stays, and tries again, for as long as the old version is not whole.
+function Undo-Upgrade {
+    $why = Get-VerdictReason
+    Wait-Installers
+    if (-not $Order.rollback) { return Complete-Run stranded "$why It was not rolled back, as --no-rollback asked." }
+    if ((Get-Phase) -ne 'rolling-back') { Enter-Phase rolling-back $why }
+    Stop-AgentService
+    $null = Install-Product 'old' (Get-Value 'from')
+    if (Test-Holds (Get-Value 'from')) { return Complete-Run rolled-back "$why $(Restore-Service)" }
+    Write-Log 'The old version did not go in. Trying again in 30 s.'
+    $null = Resume-AgentService
+    Start-Sleep -Seconds 30
+}
+
+# Whatever happened, the service runs. A daemon that was just started gets time to show that it stays.
+function Complete-Run([string]$Ending, [string]$Reason) {
+    foreach ($try in 1..3) {
+        Start-Sleep -Seconds 3
+        if (-not (Resume-AgentService)) { break }
+    }
+    Enter-Phase $Ending $Reason
+}
