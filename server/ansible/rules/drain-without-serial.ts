@@ -1,5 +1,5 @@
 import type { Rule } from "../../model/rule.ts";
-import { textOf } from "../../yaml/node.ts";
+import { textOf, valueAt } from "../../yaml/node.ts";
 import { MapEditor } from "../edits.ts";
 import { drainOf, reopensNode } from "../effects/drains.ts";
 import { nextStep, type Run } from "../run/run.ts";
@@ -16,8 +16,8 @@ export const drainWithoutSerial: Rule<Run> = {
     takes work again, and the workloads have nowhere to go. \`throttle: 1\` only drains them one after another.
 
     It is quiet when the play has \`serial\`, when it names one address, one member of a group or hosts that can't be
-    known, and when the task runs once or drains one fixed node. So is a drain that depends on a host's facts, in a play
-    that never uncordons.
+    known, and when the task runs once or drains one fixed node. So is a play that never uncordons, if it picks
+    its hosts by their facts or by a variable that the operator is to set.
 
     The fix adds \`serial: 1\` to the play, which then takes one host through all its tasks at a time.`,
   fixable: true,
@@ -47,7 +47,7 @@ export const drainWithoutSerial: Rule<Run> = {
     for (const [index, step] of run.steps.entries()) {
       const { play } = step;
       if (!play?.hasManyHosts || drainOf(step)?.isFixed !== false || picksOneHost(step)) continue;
-      if (isRepair(run, index, step)) continue;
+      if (takesSomeOut(run, index, step)) continue;
       const serial = entryAt(play.node, "serial");
       if (serial && !/^(0|100%)$/.test(textOf(serial.value) ?? "")) continue;
       const hosts = entryAt(play.node, "hosts");
@@ -64,10 +64,12 @@ export const drainWithoutSerial: Rule<Run> = {
   },
 };
 
-/** It drains only hosts whose facts show some state, and the play is no round of maintenance that reopens them. */
-function isRepair(run: Run, index: number, drain: Step): boolean {
+/** It drains hosts that their facts or the operator single out, and is no round of maintenance that reopens them. */
+function takesSomeOut(run: Run, index: number, drain: Step): boolean {
   const reopens = (step: Step): boolean => step.play === drain.play && reopensNode(step);
-  return drain.conditions.some((condition) => /\bansible_\w+/.test(condition)) && !nextStep(run, index, reopens);
+  const byOperator = /\|\s*(default|d)\((?!\s*['"]all['"])/.test(textOf(valueAt(drain.play?.node, "hosts")) ?? "");
+  const byFacts = drain.conditions.some((condition) => /\bansible_\w+/.test(condition));
+  return (byOperator || byFacts) && !nextStep(run, index, reopens);
 }
 
 function picksOneHost(step: Step): boolean {

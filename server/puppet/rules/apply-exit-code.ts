@@ -8,6 +8,8 @@ import { declarationsOf } from "../run/agent.ts";
 import type { Run } from "../run/run.ts";
 
 const REPORTS_FAILURES = /^(--detailed.*|--test|-[a-z]*t[a-z]*|--help|-h|--version)$/;
+/** Code after `-e` that declares no resource, so none can fail. */
+const ONLY_A_MESSAGE = /^\s*(notice|info|warning|err|fail)\s*\(("[^"]*"|'[^']*'|[^()"'])*\)\s*$/;
 /** Puppet has hundreds of settings, each an option. Any that is not one of these is taken to have a value. */
 const SWITCHES =
   /^(-[a-dfv]+|--no-.*|--.*=.*|--(debug|verbose|noop|trace|show_diff|summarize|graph|evaltrace|report))$/;
@@ -77,6 +79,7 @@ export function* problemsInScript(file: SourceFile): Iterable<Problem> {
 function hidesFailures({ program, words, statusUsed }: Command): boolean {
   if (program !== "puppet" || words[1] !== "apply" || !statusUsed) return false;
   const args = words.slice(2);
+  if (args.some((arg) => ONLY_A_MESSAGE.test(arg))) return false;
   const isValue = (index: number): boolean =>
     /^-(?!e$|-execute$)/.test(args[index - 1] ?? "") && !SWITCHES.test(args[index - 1] ?? "");
   const operands = args.filter((arg, index) => !arg.startsWith("-") && !isValue(index));

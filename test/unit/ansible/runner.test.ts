@@ -57,6 +57,11 @@ checkCases("drain-without-serial", {
   "one node": `${DRAIN}\n  run_once: true\n${DRAIN}\n  when: inventory_hostname == old\n- command: kubectl drain node1`,
   "a trial": `${DRAIN} --dry-run=client`,
   "a repair of some hosts": `${DRAIN}\n  when: ansible_facts.services.docker is defined`,
+  "hosts that the operator names": {
+    "remove.yml": play(DRAIN, `hosts: "{{ node | default('nobody') }}"`),
+    "all.yml": play(`${DRAIN}  # error:`, `hosts: "{{ node | default('all') }}"`),
+    "patch.yml": play(`${DRAIN}  # error:\n- command: kubectl uncordon a`, `hosts: "{{ node | d('workers') }}"`),
+  },
   "maintenance of some hosts": `${DRAIN}  # error:\n  when: ansible_kernel < '6'\n- command: kubectl uncordon a`,
   "the play switches the role's drain off": {
     "site.yml": "- hosts: nodes\n  roles:\n    - {role: node, drain: false}",

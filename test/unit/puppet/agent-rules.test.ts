@@ -148,5 +148,7 @@ describe(applyExitCode.id, () => {
     'puppet apply "$@" a.pp',
     "echo 'run puppet apply a.pp'",
     "# puppet apply a.pp",
+    `puppet apply -e 'notice("it works")'`,
+    `puppet apply -e 'notice("first") include(base)' # warning:`,
   ])("in a script: %j", (script) => void checkRule(applyExitCode, { files: { "run.sh": script } }));
 });

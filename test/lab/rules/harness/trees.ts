@@ -15,6 +15,10 @@ export const listing = (files: Files) =>
     .map(([path, text]) => `--- ${path}\n${text}`)
     .join("");
 
+/** The same files, by their paths under a folder of a host. */
+export const filesAt = (folder: string, files: Files): Files =>
+  Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]));
+
 function writeTree(folder: string, files: Files) {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
