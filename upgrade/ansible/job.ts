@@ -55,7 +55,8 @@ export class Job {
       ...launch.files,
     });
     const log = openSync(this.log, "a");
-    const limit = `--limit=@${join(this.folder, "limit")}`;
+    // Without a comma, Ansible would split the path at its spaces.
+    const limit = `--limit=@${join(this.folder, "limit")},`;
     return startAnsible(
       connection,
       ["ansible-playbook", limit, ...launch.words, join(this.folder, "play.json")],

@@ -26,7 +26,8 @@ export const SURVEY: Tasks = {
 
 /** `raw` needs neither Python nor room on the disk, and so reaches a host that is in trouble. */
 export function tasksFor(script: HostScript): Tasks {
-  return { tasks: [{ "ansible.builtin.raw": piped(script.text, script.command("")), become: "{{ belay_become }}" }] };
+  const command = `env BELAY_HOST={{ inventory_hostname | quote }} ${script.command("")}`;
+  return { tasks: [{ "ansible.builtin.raw": piped(script.text, command), become: "{{ belay_become }}" }] };
 }
 
 /** Packed, so that neither Jinja nor a login shell finds anything of its own in the text. */
