@@ -1,0 +1,102 @@
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import type { Host } from "../host.ts";
+import { type Lab, startLab } from "../lab.ts";
+import { Belay, logOf, NEW, OLD, upgrade, type Via } from "./belay.ts";
+import { startHostFaults } from "./fleet.ts";
+import { RUN_FAULTS } from "./run-faults.ts";
+import { all, assertTrue } from "./truth.ts";
+
+let lab: Lab;
+let web: Host;
+beforeAll(async () => {
+  lab = await startLab();
+  web = await lab.addHost("web", { version: OLD });
+});
+afterAll(() => lab?.stop());
+
+async function refusal(via: Via, words: string[], env = {}) {
+  const sentence = await new Belay(lab, via, [...words, "--yes"], env).refusal();
+  expect(logOf(web)).toBe("");
+  return sentence;
+}
+
+describe.concurrent.each(["local", "api"] as const)("over %s", (via) => {
+  test("a version above the master's is refused", async () => {
+    expect(await refusal(via, ["web", "--to", "3008.10"])).toMatch(
+      /^The master runs 3008.4, .* upgrade it to 3008.10 first/,
+    );
+  });
+
+  test("a target that matches nothing is refused", async () => {
+    expect(await refusal(via, ["db*", "--to", NEW])).toBe('No minion matches "db*".');
+  });
+});
+
+test.concurrent("a wrong password is refused", async () => {
+  expect(await refusal("api", ["web", "--to", NEW], { BELAY_PASSWORD: "wrong" })).toMatch(
+    /refused the password of deploy/,
+  );
+});
+
+test.concurrent("a denied function is named", async () => {
+  expect(await refusal("denied", ["web", "--to", NEW])).toMatch(
+    /does not let denied call the .*(grains.item|salt.cmd)/,
+  );
+});
+
+describe.concurrent("an orchestration", () => {
+  test("that the master can't render is refused", async () => {
+    expect(await refusal("api", ["web", "--orchestration", "missing"])).toMatch(/^The master can't render missing: /);
+  });
+
+  test("that reaches outside the target needs --force", async () => {
+    await lab.master.write(
+      "/srv/salt/wide.sls",
+      "all: {salt.function: [name: test.ping, tgt: [web, db], tgt_type: list]}",
+    );
+    expect(await refusal("api", ["web", "--orchestration", "wide"])).toMatch(
+      /reaches outside the target: db\. Pass --force/,
+    );
+  });
+
+  test("whose step fails halts, and its unchanged host is failed", async () => {
+    await lab.master.write("/srv/salt/broken.sls", "step: test.fail_without_changes");
+    const report = await upgrade(lab, "local", [web], "--orchestration", "broken", "--deadline", "1").report();
+    expect(report.halted).toMatch(/^The step "step" failed/);
+    await assertTrue(lab, report, web, "failed");
+  });
+});
+
+describe.concurrent("with no host lost", () => {
+  test("Salt's own commands upgrade a host, and account for a stopped one and an unknown one", async () => {
+    const [up, down] = await all(["up", "down"].map((name) => lab.addHost(name, { version: OLD })));
+    await down.cutPower();
+    const report = await new Belay(lab, "local", [
+      "up,down,ghost",
+      "--target-type",
+      "list",
+      "--to",
+      NEW,
+      "--yes",
+    ]).report();
+    await assertTrue(lab, report, up, "upgraded");
+    expect(report.hosts.map(({ id, outcome, reason }) => [id, outcome, reason])).toEqual([
+      ["down", "offline", "It did not answer."],
+      ["ghost", "offline", "The master has no accepted key for it."],
+      ["up", "upgraded", null],
+    ]);
+  });
+
+  test("a bad release, a power cut and a missing release are survived", async () => {
+    await all([...(await startHostFaults(lab, ["postinst", "power", "absent"])).values()]);
+  });
+
+  test.for(["orchestration-api", "killed-installing"])("%s", (name) => RUN_FAULTS[name].run(lab));
+});
+
+test("a master that is down is named as the cause", async () => {
+  await lab.master.run("systemctl stop salt-master");
+  const vias = ["local", "api", "ssh"] as const;
+  for (const sentence of await all(vias.map((via) => refusal(via, ["web", "--to", NEW]))))
+    expect(sentence).toMatch(/check that salt-master is running\.$/);
+});
