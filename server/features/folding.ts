@@ -41,7 +41,9 @@ export function foldsOf(workspace: Workspace, path: string): Fold[] | undefined 
   const long = jinja.filter(isLong);
   const yaml = [...comments, ...blocks].filter(isLong).map((block) => clearOf(long, block));
   const byStart = new Map<number, Fold>();
-  for (const each of [...long, ...yaml].filter(isLong).sort((a, b) => a.startLine - b.startLine || b.endLine - a.endLine))
+  for (const each of [...long, ...yaml]
+    .filter(isLong)
+    .sort((a, b) => a.startLine - b.startLine || b.endLine - a.endLine))
     if (!byStart.has(each.startLine)) byStart.set(each.startLine, each);
   return [...byStart.values()];
 }
@@ -52,6 +54,7 @@ function clearOf(jinja: readonly Fold[], block: Fold): Fold {
   for (const other of jinja)
     if (block.startLine < other.startLine && other.startLine <= endLine) endLine = Math.max(endLine, other.endLine);
   for (const other of jinja)
-    if (other.startLine <= block.startLine && block.startLine <= other.endLine) endLine = Math.min(endLine, other.endLine);
+    if (other.startLine <= block.startLine && block.startLine <= other.endLine)
+      endLine = Math.min(endLine, other.endLine);
   return { ...block, endLine };
 }

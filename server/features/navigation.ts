@@ -49,5 +49,7 @@ export function placeKey({ path, start }: Span): string {
 }
 
 export function distinctSpans(spans: readonly Span[]): Span[] {
-  return [...new Map(spans.map(({ path, start, end }) => [placeKey({ path, start, end }), { path, start, end }])).values()];
+  return [
+    ...new Map(spans.map(({ path, start, end }) => [placeKey({ path, start, end }), { path, start, end }])).values(),
+  ];
 }

@@ -1,9 +1,9 @@
 import { placeOf } from "../salt/tree/layout.ts";
-import { filesUnder } from "../workspace/walk.ts";
-import { holdsInOrder } from "./letters.ts";
 import type { Range, Span } from "../text/span.ts";
+import { filesUnder } from "../workspace/walk.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { exportsOf } from "./jinja/imports.ts";
+import { holdsInOrder } from "./letters.ts";
 import { type Source, sourceOf } from "./source/document.ts";
 import { writtenAt } from "./source/expansions.ts";
 import { keysIn, listedIn, type Part, scalarIn } from "./source/sketch.ts";
@@ -51,7 +51,9 @@ function topEntry(source: Source, part: Part): OutlineEntry {
     entry(key, "key", [...keysIn(key).map(data), ...(source.role === "top" ? files(key) : [])]);
   const state = (id: Part): OutlineEntry => {
     const calls = id.children.filter(({ kind }) => kind !== "item").map(callOf);
-    const names = calls.map(({ part, fun }) => writtenAt(source, part) + (fun && !part.text.includes(".") ? `.${fun}` : ""));
+    const names = calls.map(
+      ({ part, fun }) => writtenAt(source, part) + (fun && !part.text.includes(".") ? `.${fun}` : ""),
+    );
     return { ...entry(id, "state"), detail: names.join(", ") };
   };
   if (part.text === "include" || part.text === "exclude") return entry(part, "section", files(part));
@@ -88,6 +90,8 @@ function entriesIn(workspace: Workspace, path: string): WorkspaceEntry[] {
   const macros = exportsOf(workspace, path).filter(({ by }) => by.kind === "macro");
   return [
     ...[...byId.values()].map((state): WorkspaceEntry => ({ ...state, kind: "state", container })),
-    ...macros.map(({ name, start, end }): WorkspaceEntry => ({ name, kind: "macro", container, at: { path, start, end } })),
+    ...macros.map(
+      ({ name, start, end }): WorkspaceEntry => ({ name, kind: "macro", container, at: { path, start, end } }),
+    ),
   ];
 }

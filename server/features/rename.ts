@@ -1,7 +1,7 @@
 import { globMatcher } from "../salt/compile/glob.ts";
 import { Lookup } from "../salt/compile/lookup.ts";
-import { outlineOf } from "../salt/tree/outline.ts";
 import { placeOf, slsFilesOf } from "../salt/tree/layout.ts";
+import { outlineOf } from "../salt/tree/outline.ts";
 import { contains, type Edit, insertion, type Span } from "../text/span.ts";
 import { hasUnknown } from "../text/unknown.ts";
 import { pathBelow } from "../workspace/paths.ts";
@@ -31,7 +31,8 @@ export function renameableAt(workspace: Workspace, path: string, offset: number)
   const { part, slot } = found;
   const { text: id, start, end } = part;
   const named = slot.kind === "target" ? statesNamed(workspace, path, { ...slot, texts: [id] }) : [];
-  const [file, ...others] = slot.kind === "id" ? [path] : new Set(named.flatMap((each) => (each.id === id ? each.at.path : [])));
+  const [file, ...others] =
+    slot.kind === "id" ? [path] : new Set(named.flatMap((each) => (each.id === id ? each.at.path : [])));
   const home = file === undefined ? undefined : sourceOf(workspace, file);
   const isTyped = ({ at }: KnownState): boolean => home?.masked.slice(at.start, at.end) === id;
   const states = home ? statesIn(workspace, home.path).filter((state) => state.id === id) : [];
@@ -53,7 +54,10 @@ export function rename(workspace: Workspace, { id, home }: Renameable, newId: st
 
   const ids = idPartsOf(home).filter(({ text }) => text === id);
   const edits = [
-    ...ids.flatMap((part) => [respelt(home, part, newId), ...part.children.flatMap((call) => keepingName(home, call, id))]),
+    ...ids.flatMap((part) => [
+      respelt(home, part, newId),
+      ...part.children.flatMap((call) => keepingName(home, call, id)),
+    ]),
     ...files.flatMap((file) => {
       const source = sourceOf(workspace, file);
       return source ? followers(workspace, source, { id, home: home.path, newId }) : [];
@@ -100,7 +104,11 @@ function keepingName({ path, masked }: Source, call: Part, id: string): Edit[] {
   if (call.kind === "scalar") {
     if (call.inFlow || !parent) return replacing(call.start, call.end, `{${call.text}: [${name}]}`);
     const own = Math.max(column, parent.column + 2);
-    return replacing(masked.indexOf(":", parent.end) + 1, call.blockEnd, `${indent(own)}${call.text}:${indent(own + 2)}- ${name}`);
+    return replacing(
+      masked.indexOf(":", parent.end) + 1,
+      call.blockEnd,
+      `${indent(own)}${call.text}:${indent(own + 2)}- ${name}`,
+    );
   }
   const afterColon = masked.indexOf(":", call.end) + 1;
   const [opening, closing] = /^ *\[( *\])?/.exec(masked.slice(afterColon)) ?? [];
@@ -119,16 +127,22 @@ function verify(workspace: Workspace, path: string, edits: readonly Edit[], { id
   const text = own.length > 0 ? workspace.file(path)?.edited(own) : undefined;
   const after = text === undefined ? before : outlineOf(scratchWorkspace(workspace, path, text), path);
   const work = ({ named }: typeof before): string =>
-    [...new Set(named.flatMap(({ module, name, isExtension }) => (isExtension ? [] : `${module} ${name}`)))].sort().join();
+    [...new Set(named.flatMap(({ module, name, isExtension }) => (isExtension ? [] : `${module} ${name}`)))]
+      .sort()
+      .join();
   const file = pathBelow(placeOf(workspace, path).root, path);
   if (work(before) !== work(after))
     throw new RenameRefused(`This would change what a state in ${file} acts on. Give it a "name" first.`);
-  const renamed = new Lookup(statesIn(workspace, home).flatMap((state) => (state.id === id ? { ...state, id: newId } : [])));
+  const renamed = new Lookup(
+    statesIn(workspace, home).flatMap((state) => (state.id === id ? { ...state, id: newId } : [])),
+  );
   const isLeftBehind = ({ module, target }: (typeof after.mentions)[number]): boolean =>
     !hasUnknown(target) &&
     globMatcher(target)(id) &&
     renamed.matching(module, target).length === 0 &&
-    statesNamed(workspace, path, { module, texts: [target] }).some((state) => state.id === id && state.at.path === home);
+    statesNamed(workspace, path, { module, texts: [target] }).some(
+      (state) => state.id === id && state.at.path === home,
+    );
   if (after.mentions.some(isLeftBehind))
     throw new RenameRefused(`Jinja writes a requisite on this state in ${file}, which can't follow the rename.`);
 }

@@ -21,4 +21,3 @@ export class Dice {
     return choices[this.below(choices.length)];
   }
 }
-

@@ -19,7 +19,8 @@ export const PRELUDE =
   "{% macro m(a, b=n) %}[{{ a }}|{{ b }}]{% endmacro %}";
 
 export const LIBRARY = {
-  "lib.j2": "{% set v = [1] %}{% set _p = 1 %}{% macro f(a) -%}\n ({{ a }}{{ s | default('-') }})\n{%- endmacro %}text\n",
+  "lib.j2":
+    "{% set v = [1] %}{% set _p = 1 %}{% macro f(a) -%}\n ({{ a }}{{ s | default('-') }})\n{%- endmacro %}text\n",
   "part.j2": "{{ x | default('no x') }}\n{% set s = 'inner' %}{{ s }}\n",
   "base.j2": "A{% block one %}1{{ n | default(0) }}{% endblock %}B{% block two %}2{% endblock two %}\n",
 };
@@ -27,7 +28,9 @@ export const LIBRARY = {
 /** S is a string, I an integer, F a float, B a boolean, L a list of integers, W one of strings, D a dict. */
 export const JINJA: Grammar = {
   S: [
-    lines(String.raw`s § '' § 'a' § 'a b  c' § ' Pad ' § "it's" § 'x.y.z' § 'é€😀' § 'l1\nl2\n\nl3' § '12' § '-3.5' § 'A-b_C' § "q\"'\\" § 'a' "b" § '\x41\u00e9\d'`),
+    lines(
+      String.raw`s § '' § 'a' § 'a b  c' § ' Pad ' § "it's" § 'x.y.z' § 'é€😀' § 'l1\nl2\n\nl3' § '12' § '-3.5' § 'A-b_C' § "q\"'\\" § 'a' "b" § '\x41\u00e9\d'`,
+    ),
     lines(`(<S> ~ <V>) § (<S> + <S>) § (<S> * <N>) § <S>[<N>:] § <S>[:<N>] § <S>[::-1] § <S>[<N>:<N>:2] § (<S>|upper)
       (<S>|lower) § (<S>|title) § (<S>|capitalize) § (<S>|trim) § (<S>|trim('a ')) § (<S>|center(<N> + 6)) § (<V>|string)
       (<S>|replace(<S>, <S>)) § (<S>|replace('a', 'o', 1)) § (<S>|indent(<N>)) § (<S>|indent(2, true, blank=true))
@@ -61,7 +64,12 @@ export const JINJA: Grammar = {
       (<I> is divisibleby 3) § (<I> is odd) § (<I> is in <L>) § (<I> is gt(1)) § (<S> is lower) § <S>.startswith(<S>)
       <S>.endswith(('c', 'n')) § <S>.isdigit() § <S>.isalpha() § <S>.istitle() § (d.nothing is defined) § (<V> is sameas true)`),
   ],
-  T: [lines("none § string § number § integer § float § mapping § iterable § sequence § boolean § true § defined § callable"), []],
+  T: [
+    lines(
+      "none § string § number § integer § float § mapping § iterable § sequence § boolean § true § defined § callable",
+    ),
+    [],
+  ],
   L: [
     lines("l § [] § [1] § [2, 2, 0,]"),
     lines(`[<I>, <I>] § (<L> + <L>) § (<L> * 2) § <L>[<N>:] § <L>[::-1] § (<L>|sort) § (<L>|sort(reverse=true)) § <L>.copy()
@@ -120,6 +128,10 @@ export const JINJA: Grammar = {
   ],
   TEMPLATE: [
     [""],
-    [...Array(12).fill("<X><X>"), "<X>{% include 'part.j2' without context %}", "{% extends 'base.j2' %}dropped{% block one %}{{ <V> }}{{ super() }}{{ self.two() }}{% endblock %}"],
+    [
+      ...Array(12).fill("<X><X>"),
+      "<X>{% include 'part.j2' without context %}",
+      "{% extends 'base.j2' %}dropped{% block one %}{{ <V> }}{{ super() }}{{ self.two() }}{% endblock %}",
+    ],
   ],
 };

@@ -58,7 +58,11 @@ export function members(request: Request, text: string, isDotted: boolean): Sugg
   ].filter(({ label }) => !isDotted || /^[A-Za-z_]\w*$/.test(label));
 }
 
-export function dataBelow({ workspace, source }: Request, root: string | undefined, keys: readonly string[]): Suggestion[] {
+export function dataBelow(
+  { workspace, source }: Request,
+  root: string | undefined,
+  keys: readonly string[],
+): Suggestion[] {
   if (root === "pillar") return named("key", pillarKeysBelow(workspace, source.path, keys), "pillar");
   return root === "grains" && keys.length === 0 ? named("key", GRAINS, "grain") : [];
 }

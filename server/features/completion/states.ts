@@ -22,7 +22,12 @@ const CHOICES: ReadonlyMap<string, readonly string[]> = new Map([
 const FLAGS = /^(enable|reload|refresh|failhard|parallel|no_log|reload_\w+)$/;
 
 /** State functions, each with the arguments that it can't do without. With `module`, only the names of its own. */
-export function stateFunctions(workspace: Workspace, { path, masked }: Source, part: Part, module?: string): Suggestion[] {
+export function stateFunctions(
+  workspace: Workspace,
+  { path, masked }: Source,
+  part: Part,
+  module?: string,
+): Suggestion[] {
   const series = seriesOf(workspace, path);
   const custom = [...customStatesIn(workspace, placeOf(workspace, path).tree)].flatMap(([own, functions]) =>
     [...functions].flatMap((fun) => (/^(?!mod_)[a-z]\w*$/.test(fun) ? `${own}.${fun}` : [])),

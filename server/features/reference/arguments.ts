@@ -24,7 +24,9 @@ export function describeArgument({ module, fun }: Call, name: string, series: re
   const owner = code(`${module}.${fun}`);
   return paragraphs(
     summary,
-    parameter.default === undefined ? `${owner} requires it.` : `Its default in ${owner} is ${code(parameter.default)}.`,
+    parameter.default === undefined
+      ? `${owner} requires it.`
+      : `Its default in ${owner} is ${code(parameter.default)}.`,
   );
 }
 

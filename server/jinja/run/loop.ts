@@ -64,8 +64,7 @@ class Loop extends Instance {
       if (!signal) hasFinishedTurn = true;
     }
     const { otherwise } = node;
-    if (otherwise && !hasFinishedTurn)
-      entering(otherwise.open, scope, () => executeAll(otherwise.body, scope.child()));
+    if (otherwise && !hasFinishedTurn) entering(otherwise.open, scope, () => executeAll(otherwise.body, scope.child()));
   }
 
   private turn(index: number): Turn | undefined {

@@ -20,7 +20,8 @@ const FLOAT = /(?<!\.)\d+(?:_\d+)*(?:(?:\.\d+(?:_\d+)*)?e[+-]?\d+(?:_\d+)*|\.\d+
 const INTEGER = /0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\da-f])+|[1-9](?:_?\d)*|0(?:_?0)*/iy;
 const OPERATOR = /\/\/|\*\*|[=!<>]=|[-+/*%~[\](){}<>=.:|,;]/y;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
-const ESCAPE = /\\(?:([0-7]{1,3})|x([\da-fA-F]{2})|u([\da-fA-F]{4})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|([\nabfnrtv\\'"]))/g;
+const ESCAPE =
+  /\\(?:([0-7]{1,3})|x([\da-fA-F]{2})|u([\da-fA-F]{4})|U(00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|([\nabfnrtv\\'"]))/g;
 const ESCAPED: Readonly<Record<string, string>> = {
   "\n": "",
   a: "\x07",
@@ -56,7 +57,10 @@ export function readTag(text: string, start: number, closer: "}}" | "%}"): TagCo
     const token = readToken(text, at, first);
     if (!token) return stop(`"'`.includes(first) ? "This string is never closed." : `Unexpected "${first}".`, 1);
     if (token.type === "string" && hasBrokenEscape(text.slice(at, token.end)))
-      return stop(String.raw`In a string, "\u", "\U" and "\x" start a character code; write "\\" for a backslash.`, token.end - at);
+      return stop(
+        String.raw`In a string, "\u", "\U" and "\x" start a character code; write "\\" for a backslash.`,
+        token.end - at,
+      );
     if (token.type === "operator") {
       const partner = CLOSERS[first];
       if (partner) expected.push(partner);

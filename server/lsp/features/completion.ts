@@ -1,4 +1,10 @@
-import { type CompletionItem, CompletionItemKind, InsertTextFormat, InsertTextMode, MarkupKind } from "vscode-languageserver";
+import {
+  type CompletionItem,
+  CompletionItemKind,
+  InsertTextFormat,
+  InsertTextMode,
+  MarkupKind,
+} from "vscode-languageserver";
 import { completionAt } from "../../features/completion/complete.ts";
 import type { Suggestion } from "../../features/completion/suggestion.ts";
 import { holdsInOrder } from "../../features/letters.ts";

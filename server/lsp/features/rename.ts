@@ -18,7 +18,9 @@ export const renaming: Feature = {
       }
     }
 
-    connection.onPrepareRename((params) => answer(params, ({ at, id }) => ({ range: session.range(at), placeholder: id })));
+    connection.onPrepareRename((params) =>
+      answer(params, ({ at, id }) => ({ range: session.range(at), placeholder: id })),
+    );
     connection.onRenameRequest((params) =>
       answer(params, (state) => session.workspaceEdit(rename(session.workspace, state, params.newName))),
     );

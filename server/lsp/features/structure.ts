@@ -50,8 +50,10 @@ export const structure: Feature = {
       const path = session.pathOf(uri);
       const folds = path === undefined ? undefined : foldsOf(session.workspace, path);
       return (
-        folds?.map(({ isComment, ...lines }) => ({ ...lines, kind: isComment ? FoldingRangeKind.Comment : undefined })) ??
-        null
+        folds?.map(({ isComment, ...lines }) => ({
+          ...lines,
+          kind: isComment ? FoldingRangeKind.Comment : undefined,
+        })) ?? null
       );
     });
   },

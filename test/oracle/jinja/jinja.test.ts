@@ -41,14 +41,20 @@ test("damaged templates have a syntax error exactly where real Jinja2 finds one"
     const whole = expand(JINJA, "X", 3, dice);
     const at = dice.below(whole.length + 1);
     const added = dice.pick(["", "", "", ..."(){}[]%#'\",.:|=-+ 0\n", " if ", " not ", " is ", "{% endif %}"]);
-    return { source: whole.slice(0, at) + added + whole.slice(at + dice.below(3)), trimBlocks: false, lstripBlocks: false };
+    return {
+      source: whole.slice(0, at) + added + whole.slice(at + dice.below(3)),
+      trimBlocks: false,
+      lstripBlocks: false,
+    };
   });
   const real = askPython("3008.4", "render_jinja.py", { cases, library: LIBRARY });
   const differences = cases.flatMap(({ source }, index) => {
     // A filter that Belay lacks may be a custom one, so it is no error.
     if (/^No (filter|test) named/.test(real[index].message)) return [];
     const [error] = parseTemplate("main", source).errors;
-    return (error !== undefined) === (real[index].error === "syntax") ? [] : [{ source, ours: error, real: real[index] }];
+    return (error !== undefined) === (real[index].error === "syntax")
+      ? []
+      : [{ source, ours: error, real: real[index] }];
   });
   expect(differences.sort((a, b) => a.source.length - b.source.length).slice(0, 12)).toEqual([]);
   expect(real.filter(({ error }) => error === "syntax").length).toBeGreaterThan(cases.length / 4);

@@ -1,6 +1,12 @@
 import { type Grammar, lines } from "../../support/jinja-generator.ts";
 
-export const GRAINS = { os_family: "Debian", os: "Ubuntu", osmajorrelease: 24, roles: ["db", "web"], site: { rack: 4 } };
+export const GRAINS = {
+  os_family: "Debian",
+  os: "Ubuntu",
+  osmajorrelease: 24,
+  roles: ["db", "web"],
+  site: { rack: 4 },
+};
 
 export const PILLAR = {
   app: { name: "shop", ports: [80, 443], tls: { on: true, key: null }, users: [{ ann: { uid: 1 } }, { bob: 2 }] },
@@ -48,7 +54,9 @@ export const SALT: Grammar = {
     [],
   ],
   R: [
-    lines(String.raw`'a' § '^s' § '(\\d+)\\.(\\d+)$' § '(?P<n>[a-z]+)(x)?' § '(?i)A' § '\\s+' § '[^]a]' § 'l\\d$' § '\\Aa|b\\Z' § '.{,2}'`),
+    lines(
+      String.raw`'a' § '^s' § '(\\d+)\\.(\\d+)$' § '(?P<n>[a-z]+)(x)?' § '(?i)A' § '\\s+' § '[^]a]' § 'l\\d$' § '\\Aa|b\\Z' § '.{,2}'`,
+    ),
     [],
   ],
   V: [
@@ -76,7 +84,12 @@ export const SALT: Grammar = {
       <S>|method_call('split', ' ') § '/a/'|path_join('b', 'c') § <S>|base64_encode § <S>|base64_encode|base64_decode § <S>|md5 § <S>|sha256
       ifelse(<B>, 1, <B>, 2, 3) § raise('no') § odict([('a', 1)]).a § salt['defaults.get']('f/g:a:b', 0)`),
   ],
-  NAME: [lines("'./place.jinja' § '../place.jinja' § 'lib/place.jinja' § 'f/place.jinja' § 'lib/outer.jinja' § 'place.jinja'"), []],
+  NAME: [
+    lines(
+      "'./place.jinja' § '../place.jinja' § 'lib/place.jinja' § 'f/place.jinja' § 'lib/outer.jinja' § 'place.jinja'",
+    ),
+    [],
+  ],
   CONTEXT: [["", "with context"], []],
   IMPORT: [
     lines(`{% from <NAME> import place <CONTEXT> %}{{ place }} § {% import <NAME> as t <CONTEXT> %}{{ t }} § {% include <NAME> %}

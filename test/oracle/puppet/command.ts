@@ -7,8 +7,12 @@ const folders = process.argv.length > 2 ? process.argv.slice(2).map((it) => reso
 for (const folder of folders) {
   const manifests = manifestsUnder(folder);
   const refused = refusedByPuppet(manifests);
-  const differing = manifests.filter(({ path, text }) => refused.includes(path) !== parseManifest(text).faults.length > 0);
+  const differing = manifests.filter(
+    ({ path, text }) => refused.includes(path) !== parseManifest(text).faults.length > 0,
+  );
   for (const { path } of differing) console.log(`only ${refused.includes(path) ? "Puppet" : "Belay"} refuses ${path}`);
-  console.log(`${folder}: ${manifests.length - differing.length} of ${manifests.length} agree; Puppet refuses ${refused.length}.`);
+  console.log(
+    `${folder}: ${manifests.length - differing.length} of ${manifests.length} agree; Puppet refuses ${refused.length}.`,
+  );
   if (differing.length > 0 || manifests.length === 0) process.exitCode = 1;
 }

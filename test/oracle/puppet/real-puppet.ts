@@ -36,13 +36,19 @@ export function askPuppet(script: string, input: unknown) {
 /** The paths that `puppet parser validate` itself refuses. Plans need its `--tasks`. */
 export function refusedByPuppet(manifests: { path: string; text: string }[]) {
   const home = mkdtempSync(join(tmpdir(), "belay-puppet-"));
-  const folders = ["confdir", "codedir", "vardir", "logdir", "rundir", "ssldir", "publicdir"].map((it) => `--${it}=${home}`);
+  const folders = ["confdir", "codedir", "vardir", "logdir", "rundir", "ssldir", "publicdir"].map(
+    (it) => `--${it}=${home}`,
+  );
   const validate = [...rubyOptions(), join(puppetRoot(), "usr/bin/puppet"), "parser", "validate", "--render-as=json"];
   try {
     return ["--tasks", "--no-tasks"].flatMap((mode) => {
-      const paths = manifests.filter(({ text }) => /^plan /m.test(text) === (mode === "--tasks")).map(({ path }) => path);
+      const paths = manifests
+        .filter(({ text }) => /^plan /m.test(text) === (mode === "--tasks"))
+        .map(({ path }) => path);
       if (paths.length === 0) return [];
-      const { status, stdout, stderr } = spawnSync("ruby", [...validate, ...folders, mode, ...paths], { encoding: "utf8" });
+      const { status, stdout, stderr } = spawnSync("ruby", [...validate, ...folders, mode, ...paths], {
+        encoding: "utf8",
+      });
       if (status !== 0 && !stdout.startsWith("{")) throw new Error(`Puppet failed: ${stdout}${stderr}`);
       return status === 0 ? [] : Object.keys(JSON.parse(stdout));
     });

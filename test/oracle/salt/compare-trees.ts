@@ -15,7 +15,9 @@ try {
     const host = await lab.addHost(`salt-${release.replace(".", "-")}`, { version: release, network: false });
     for (const root of roots) {
       const { files, compiled, differences } = compareTree(release, root, await applyTree(host, release, root));
-      console.log(`${root}: Salt ${release} compiles ${compiled} of ${files} files, and Belay orders ${compiled - differences.length} alike.`);
+      console.log(
+        `${root}: Salt ${release} compiles ${compiled} of ${files} files, and Belay orders ${compiled - differences.length} alike.`,
+      );
       for (const difference of differences) console.log(`  ${difference}`);
       if (differences.length > 0) process.exitCode = 1;
     }

@@ -75,22 +75,29 @@ function damaged() {
   return Array.from({ length: Math.min(COUNT, pool.length) }, () => pool.splice(dice.below(pool.length), 1)[0]);
 }
 
-test.concurrent.for(SALT_RELEASES)("after one slip, Belay reports a file where Salt %s objects to it", async (saltVersion) => {
-  const cases = [{ change: "none", text: SOUND }, ...damaged()];
-  const trees = cases.map(({ text }) => ({ files: { "web/init.sls": text, "web/base.sls": BASE }, names: ["web"] }));
-  const objections = await objectionsOf(saltVersion, trees);
-  const ids = structureRules.map(({ id }) => id);
-  const results = cases.map(({ change }, index) => ({
-    change,
-    salt: objections[index],
-    belay: findingsIn(trees[index].files, { saltVersion, roots: [ROOT] }).filter(({ rule }) => ids.includes(rule)),
-  }));
-  expect(results[0]).toEqual({ change: "none", salt: undefined, belay: [] });
-  const refused = results.filter(({ salt }) => salt);
-  const missed = refused.filter(({ belay }) => belay.length === 0).map(({ change, salt }) => `${change} (${salt})`);
-  const isAlarm = ({ severity, message }) => severity === "error" && !message.includes("ignores it");
-  const falseAlarms = results.flatMap(({ change, salt, belay }) => (salt ? [] : belay.filter(isAlarm).map(({ message }) => `${change} (${message})`)));
-  console.log(`Salt ${saltVersion} objects to ${refused.length} of ${results.length - 1} files, and Belay reports ${refused.length - missed.length} of those.`);
-  expect({ falseAlarms, missed }).toEqual({ falseAlarms: [], missed: [] });
-  expect(refused.length).toBeGreaterThan(results.length / 2);
-});
+test.concurrent.for(SALT_RELEASES)(
+  "after one slip, Belay reports a file where Salt %s objects to it",
+  async (saltVersion) => {
+    const cases = [{ change: "none", text: SOUND }, ...damaged()];
+    const trees = cases.map(({ text }) => ({ files: { "web/init.sls": text, "web/base.sls": BASE }, names: ["web"] }));
+    const objections = await objectionsOf(saltVersion, trees);
+    const ids = structureRules.map(({ id }) => id);
+    const results = cases.map(({ change }, index) => ({
+      change,
+      salt: objections[index],
+      belay: findingsIn(trees[index].files, { saltVersion, roots: [ROOT] }).filter(({ rule }) => ids.includes(rule)),
+    }));
+    expect(results[0]).toEqual({ change: "none", salt: undefined, belay: [] });
+    const refused = results.filter(({ salt }) => salt);
+    const missed = refused.filter(({ belay }) => belay.length === 0).map(({ change, salt }) => `${change} (${salt})`);
+    const isAlarm = ({ severity, message }) => severity === "error" && !message.includes("ignores it");
+    const falseAlarms = results.flatMap(({ change, salt, belay }) =>
+      salt ? [] : belay.filter(isAlarm).map(({ message }) => `${change} (${message})`),
+    );
+    console.log(
+      `Salt ${saltVersion} objects to ${refused.length} of ${results.length - 1} files, and Belay reports ${refused.length - missed.length} of those.`,
+    );
+    expect({ falseAlarms, missed }).toEqual({ falseAlarms: [], missed: [] });
+    expect(refused.length).toBeGreaterThan(results.length / 2);
+  },
+);

@@ -15,7 +15,8 @@ export const CUSTOM_STATES = {
   "_states/cfg.py": STATE_FUNCTIONS,
 };
 
-const KINDS = "require require require watch watch onchanges onfail require_any watch_any onchanges_any onfail_any".split(" ");
+const KINDS =
+  "require require require watch watch onchanges onfail require_any watch_any onchanges_any onfail_any".split(" ");
 const ORDERS = ["first", "last", "last", "last", 1, 5, 5, -1, -2, 2.5, 10001, 20000, "latest", "1"];
 
 /**
@@ -45,7 +46,9 @@ export function graphOf(seed: number) {
     if (state.name) state.args.push({ name: state.name });
     else if (chance(0.2)) {
       state.names = ["x", "b", "k"].slice(below(2)).map((letter) => `${letter}-item${index}`);
-      state.args.push({ names: state.names.map((name) => (chance(0.15) ? { [name]: [{ order: pick(ORDERS) }] } : name)) });
+      state.args.push({
+        names: state.names.map((name) => (chance(0.15) ? { [name]: [{ order: pick(ORDERS) }] } : name)),
+      });
     }
     if (chance(0.35)) state.args.push({ order: pick(ORDERS) });
     states.push(state);
@@ -98,8 +101,16 @@ export function graphOf(seed: number) {
   if (chance(0.08)) pick(files).data.exclude = [chance(0.7) ? { id: pick(states).id } : { sls: pick(files).sls }];
   for (const { id, module, file, args } of states) {
     const fun = pick(["change", "alter"]);
-    file.data[id] = { ...file.data[id], ...(chance(0.7) ? { [`${module}.${fun}`]: args } : { [module]: [fun, ...args] }) };
+    file.data[id] = {
+      ...file.data[id],
+      ...(chance(0.7) ? { [`${module}.${fun}`]: args } : { [module]: [fun, ...args] }),
+    };
   }
   const texts = files.map(({ sls, data }) => [`${sls.replace(".", "/")}.sls`, stringify(data, { version: "1.1" })]);
-  return { seed, applied, files: Object.fromEntries(texts), usesPrereq: texts.some(([, text]) => text.includes("prereq")) };
+  return {
+    seed,
+    applied,
+    files: Object.fromEntries(texts),
+    usesPrereq: texts.some(([, text]) => text.includes("prereq")),
+  };
 }

@@ -12,8 +12,17 @@ const GRAPHS_PER_TREE = 250;
 
 async function compare(release: string, graphs: ReturnType<typeof graphOf>[]) {
   const files = Object.assign({}, CUSTOM_STATES, ...graphs.map((graph) => graph.files));
-  const fs = await import("node:fs"); const cache = `/tmp/salt-cache-${release}-${graphs[0].seed}-${graphs.length}.json`;
-  const results = fs.existsSync(cache) ? JSON.parse(fs.readFileSync(cache, "utf8")) : await applyWithSalt(release, files, graphs.map(({ applied }) => applied), { mock: false }); fs.writeFileSync(cache, JSON.stringify(results));
+  const fs = await import("node:fs");
+  const cache = `/tmp/salt-cache-${release}-${graphs[0].seed}-${graphs.length}.json`;
+  const results = fs.existsSync(cache)
+    ? JSON.parse(fs.readFileSync(cache, "utf8"))
+    : await applyWithSalt(
+        release,
+        files,
+        graphs.map(({ applied }) => applied),
+        { mock: false },
+      );
+  fs.writeFileSync(cache, JSON.stringify(results));
   const workspace = workspaceOf(files, { roots: [ROOT], saltVersion: release });
   return graphs.map((graph, index) => {
     const { ran, errors } = results[index];
@@ -26,7 +35,9 @@ async function compare(release: string, graphs: ReturnType<typeof graphOf>[]) {
     const calls = ran?.filter(({ failure }) => !failure?.startsWith("Referenced state")) ?? [];
     // Belay lists every call that `listen` can add, and Salt makes none for a state that it skipped.
     const listeners = (steps) => (calls.some(({ skipped }) => skipped) ? [] : steps);
-    const salt = isBroken ? "refused" : linesOf([...calls.filter((call) => !isListener(call)), ...listeners(calls.filter(isListener))]);
+    const salt = isBroken
+      ? "refused"
+      : linesOf([...calls.filter((call) => !isListener(call)), ...listeners(calls.filter(isListener))]);
     const belay = isRefused ? "refused" : linesOf([...report.states, ...listeners(report.listeners)]);
     return { ...graph, salt, belay, errors, agrees: isDeepStrictEqual(salt, belay) };
   });
@@ -41,8 +52,14 @@ test.concurrent.for(SALT_RELEASES)(`orders ${COUNT} random graphs as Salt %s run
   const [plain, withPrereq] = [false, true].map((uses) => all.filter(({ usesPrereq }) => usesPrereq === uses));
   const tally = (graphs) => `${graphs.filter(({ agrees }) => agrees).length} of ${graphs.length}`;
   const refused = all.filter(({ salt }) => salt === "refused").length;
-  console.log(`Salt ${release}: ${tally(plain)} agree without prereq, ${tally(withPrereq)} with it. Salt refused ${refused}.`);
-  if (process.env.DUMP) (await import("node:fs")).writeFileSync(`/tmp/salt-diff-${release}.json`, JSON.stringify(all.filter((g) => !g.agrees)));
+  console.log(
+    `Salt ${release}: ${tally(plain)} agree without prereq, ${tally(withPrereq)} with it. Salt refused ${refused}.`,
+  );
+  if (process.env.DUMP)
+    (await import("node:fs")).writeFileSync(
+      `/tmp/salt-diff-${release}.json`,
+      JSON.stringify(all.filter((g) => !g.agrees)),
+    );
   expect(refused).toBeLessThan(all.length / 3);
   expect(plain.filter(({ agrees }) => !agrees).slice(0, 1)).toEqual([]);
   expect(withPrereq.filter(({ agrees }) => !agrees).length).toBeLessThanOrEqual(withPrereq.length / 100);

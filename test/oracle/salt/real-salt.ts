@@ -51,7 +51,12 @@ export function resultsIn(output: string): Applied[] {
 }
 
 /** Applies each job to files that the tests wrote themselves. Anybody else's belong on a lab host. */
-export async function applyWithSalt(release: string, files: Record<string, string>, jobs: string[][], options: { mock: boolean; apart?: boolean }) {
+export async function applyWithSalt(
+  release: string,
+  files: Record<string, string>,
+  jobs: string[][],
+  options: { mock: boolean; apart?: boolean },
+) {
   const root = mkdtempSync(join(tmpdir(), "belay-salt-"));
   try {
     for (const [name, text] of Object.entries(files)) {
@@ -74,7 +79,9 @@ export function linesOf(steps: readonly { id: string; name: string; function: st
 
 /** Why Salt objects to each of several small trees, or `undefined` where it doesn't. No state really runs. */
 export async function objectionsOf(release: string, trees: { files: Record<string, string>; names: string[] }[]) {
-  const files = trees.flatMap((tree, index) => Object.entries(tree.files).map(([name, text]) => [`${index}/${name}`, text]));
+  const files = trees.flatMap((tree, index) =>
+    Object.entries(tree.files).map(([name, text]) => [`${index}/${name}`, text]),
+  );
   const jobs = trees.map(({ names }) => names);
   const results = await applyWithSalt(release, Object.fromEntries(files), jobs, { mock: true, apart: true });
   return results.map(({ errors, ran }) => errors?.[0] ?? ran.find(({ failure }) => failure)?.failure ?? undefined);

@@ -19,11 +19,16 @@ function treeOf(title: string, { files, apply }: Case, objects: string[]) {
 const trees = [
   ...STRUCTURE_CASES.filter(({ skipsSalt }) => !skipsSalt).flatMap((each) => {
     const isMarked = Object.values(each.files).some((text) => text.match(MARK));
-    const fixed = each.fixed && treeOf(`${each.title}, fixed`, { ...each, files: { ...each.files, ...each.fixed } }, []);
+    const fixed =
+      each.fixed && treeOf(`${each.title}, fixed`, { ...each, files: { ...each.files, ...each.fixed } }, []);
     return [treeOf(each.title, each, each.objects ?? (isMarked ? BOTH : [])), fixed ?? []].flat();
   }),
   ...structureRules.flatMap(({ id, bad, good }) => {
-    const apply = [Object.keys(bad).at(id === "salt/duplicate-id" ? -1 : 0).replace(/(\/init)?\.sls$/, "")];
+    const apply = [
+      Object.keys(bad)
+        .at(id === "salt/duplicate-id" ? -1 : 0)
+        .replace(/(\/init)?\.sls$/, ""),
+    ];
     return [
       treeOf(`${id}: the bad example`, { files: bad, apply }, MISREAD.includes(id) ? [] : BOTH),
       treeOf(`${id}: the good example`, { files: good, apply }, []),
@@ -31,11 +36,16 @@ const trees = [
   }),
 ];
 
-test.concurrent.for(SALT_RELEASES)("Salt %s objects to what the structure rules report, and to no fixed or quiet tree", async (release) => {
-  const objections = await objectionsOf(release, trees);
-  const surprises = trees.flatMap(({ title, objects }, index) =>
-    objects.includes(release.slice(0, 4)) === (objections[index] !== undefined) ? [] : `${title}: ${objections[index] ?? "accepted"}`,
-  );
-  expect(objections).toHaveLength(trees.length);
-  expect(surprises).toEqual([]);
-});
+test.concurrent.for(SALT_RELEASES)(
+  "Salt %s objects to what the structure rules report, and to no fixed or quiet tree",
+  async (release) => {
+    const objections = await objectionsOf(release, trees);
+    const surprises = trees.flatMap(({ title, objects }, index) =>
+      objects.includes(release.slice(0, 4)) === (objections[index] !== undefined)
+        ? []
+        : `${title}: ${objections[index] ?? "accepted"}`,
+    );
+    expect(objections).toHaveLength(trees.length);
+    expect(surprises).toEqual([]);
+  },
+);

@@ -9,7 +9,13 @@ import type { Host } from "../../lab/host.ts";
 import { APPLY_SCRIPT, type Applied, grainsOf, linesOf, resultsIn } from "./real-salt.ts";
 
 function workspaceAt(root: string, release: string) {
-  return new Workspace(diskFiles, { folders: [root], roots: [root], saltVersion: release, grains: grainsOf(release), pillar: {} });
+  return new Workspace(diskFiles, {
+    folders: [root],
+    roots: [root],
+    saltVersion: release,
+    grains: grainsOf(release),
+    pillar: {},
+  });
 }
 
 /** What real Salt makes of each SLS of a file root. Its templates can run commands, so `host` must have no network. */
@@ -35,7 +41,10 @@ export function compareTree(release: string, root: string, results: Record<strin
     const refusal = typeof report === "string" ? report : report.obstacles.find(({ refuses }) => refuses)?.message;
     const belay = refusal === undefined ? linesOf(report.states) : [refusal];
     if (isDeepStrictEqual(salt, belay)) return [];
-    const place = Math.max(0, salt.findIndex((line, index) => line !== belay[index]));
+    const place = Math.max(
+      0,
+      salt.findIndex((line, index) => line !== belay[index]),
+    );
     return `${sls}, state ${place + 1} of ${salt.length}: Salt has ${JSON.stringify(salt[place])}, Belay ${JSON.stringify(belay[place])}`;
   });
   return { files: Object.keys(results).length, compiled: compiled.length, differences };

@@ -21,7 +21,8 @@ const PLAYBOOK = `
 let folder: string;
 const surroundings = () => ({ folder, password: async () => undefined });
 const write = (path: string, text: string) => writeFileSync(join(folder, path), text);
-const hopsOf = (id: string) => (existsSync(join(folder, id, "hops")) ? readFileSync(join(folder, id, "hops"), "utf8") : "");
+const hopsOf = (id: string) =>
+  existsSync(join(folder, id, "hops")) ? readFileSync(join(folder, id, "hops"), "utf8") : "";
 const endsOf = ({ hosts }: Report) => hosts.map(({ id, outcome, running }) => `${id} ${outcome} ${running}`);
 const plan = (options: object) =>
   prepare({ target: "nodes", connection: "nodes", playbook: "up.yml", to: "3.3.1.28", ...options }, surroundings());
@@ -54,7 +55,14 @@ afterEach(() => {
 });
 
 test("plans each host's route, and says why it leaves a host out", async () => {
-  const versions = { old: "3.2.1.9", done: "3.3.1.28", ancient: "3.1.1.6", newer: "3.4.1.27", mute: "none", twin: "3.3.0" };
+  const versions = {
+    old: "3.2.1.9",
+    done: "3.3.1.28",
+    ancient: "3.1.1.6",
+    newer: "3.4.1.27",
+    mute: "none",
+    twin: "3.3.0",
+  };
   addHosts(versions, "[twin]\nold\n[others]\nidle ansible_connection=local\n");
   const { hosts } = (await plan({ target: [...Object.keys(versions), "idle", "all"] })).plan;
   expect(hosts.map(({ id, outcome, reason, route }) => [id, outcome, reason ?? route])).toEqual([
@@ -64,7 +72,11 @@ test("plans each host's route, and says why it leaves a host out", async () => {
     ["idle", "blocked", "No play of the playbook names it."],
     ["mute", "blocked", expect.stringContaining("printed no version")],
     ["newer", "blocked", expect.stringContaining("--allow-downgrade")],
-    ["old", "planned", [expect.objectContaining({ to: "3.2.1.31", mode: "in-place" }), { to: "3.3.1.28", mode: "normal" }]],
+    [
+      "old",
+      "planned",
+      [expect.objectContaining({ to: "3.2.1.31", mode: "in-place" }), { to: "3.3.1.28", mode: "normal" }],
+    ],
     ["twin", "offline", expect.stringContaining("a group of the same name")],
   ]);
   expect(hopsOf("old")).toBe("");
@@ -75,12 +87,22 @@ test("an in-place hop that doesn't hold is never followed by a drain, and a halt
   write("b/stuck", "");
   write("c/broken", "");
   const halted = await (await plan({ canary: 0, deadline: 1 })).start().report;
-  expect(endsOf(halted)).toEqual(["a not-started 3.2.1.31", "b failed 3.2.1.29", "c failed 3.2.1.29", "d not-started 3.2.1.29"]);
+  expect(endsOf(halted)).toEqual([
+    "a not-started 3.2.1.31",
+    "b failed 3.2.1.29",
+    "c failed 3.2.1.29",
+    "d not-started 3.2.1.29",
+  ]);
   expect(halted.hosts[1].reason).toContain("The playbook ended well, but it runs 3.2.1.29.");
   expect(halted.hosts[2].reason).toContain('The task "Replace it" failed');
 
   const report = await (await resume(undefined, surroundings(), { maxFailures: "2" })).report;
-  expect(endsOf(report)).toEqual(["a upgraded 3.3.1.28", "b failed 3.2.1.29", "c failed 3.2.1.29", "d upgraded 3.3.1.28"]);
+  expect(endsOf(report)).toEqual([
+    "a upgraded 3.3.1.28",
+    "b failed 3.2.1.29",
+    "c failed 3.2.1.29",
+    "d upgraded 3.3.1.28",
+  ]);
   const whole = "in-place 3.2.1.31\nnormal 3.3.1.28\n";
   expect(["a", "b", "c", "d"].map(hopsOf)).toEqual([whole, "in-place 3.2.1.31\n", "", whole]);
 });

@@ -3,14 +3,17 @@ import { renderingsOf, textsOf } from "./render.ts";
 
 describe("a template can't reach JavaScript", () => {
   const owners = ["''", "[]", "{}", "1", "range", "namespace()", "cycler(1)", "joiner()", "{}.items", "m"];
-  test.for(["constructor", "__proto__", "prototype", "toString", "hasOwnProperty", "__class__"])("through %s", (name) => {
-    for (const owner of owners) {
-      const source = `{% macro m() %}{% endmacro %}{% set o = ${owner} %}{{ [o.${name} is defined, o['${name}'] is defined, o|attr('${name}') is defined] }}`;
-      expect(textsOf(source), owner).toEqual(["[False, False, False]"]);
-    }
-    expect(textsOf(`{{ ${name} is defined }}`)).toEqual(["False"]);
-    expect(textsOf(`{{ 1|${name} }} {{ salt['${name}.x']() }}`)).toEqual(["? ?"]);
-  });
+  test.for(["constructor", "__proto__", "prototype", "toString", "hasOwnProperty", "__class__"])(
+    "through %s",
+    (name) => {
+      for (const owner of owners) {
+        const source = `{% macro m() %}{% endmacro %}{% set o = ${owner} %}{{ [o.${name} is defined, o['${name}'] is defined, o|attr('${name}') is defined] }}`;
+        expect(textsOf(source), owner).toEqual(["[False, False, False]"]);
+      }
+      expect(textsOf(`{{ ${name} is defined }}`)).toEqual(["False"]);
+      expect(textsOf(`{{ 1|${name} }} {{ salt['${name}.x']() }}`)).toEqual(["? ?"]);
+    },
+  );
 
   test.for(["process", "globalThis", "require", "Function"])("through the name %s", (name) => {
     expect(textsOf(`{{ ${name} }}`)).toEqual([`runtime: '${name}' is undefined`]);
@@ -23,13 +26,16 @@ describe("a template can't reach JavaScript", () => {
   });
 });
 
-test.for(["../secret.txt", "../../secret.txt", "/secret.txt", "web/../../secret.txt", "./../../secret.txt"])("%s is outside the roots", (name) => {
-  for (const source of [`{% include '${name}' %}`, `{% import_text '${name}' as t %}{{ t }}`]) {
-    const [{ text, errors }] = renderingsOf(source, { files: { "/secret.txt": "hunter2" } });
-    expect(text).not.toContain("hunter2");
-    expect(errors[0].kind).toBe("missing-template");
-  }
-});
+test.for(["../secret.txt", "../../secret.txt", "/secret.txt", "web/../../secret.txt", "./../../secret.txt"])(
+  "%s is outside the roots",
+  (name) => {
+    for (const source of [`{% include '${name}' %}`, `{% import_text '${name}' as t %}{{ t }}`]) {
+      const [{ text, errors }] = renderingsOf(source, { files: { "/secret.txt": "hunter2" } });
+      expect(text).not.toContain("hunter2");
+      expect(errors[0].kind).toBe("missing-template");
+    }
+  },
+);
 
 test("a call that would touch the host is only an unknown", () => {
   const source = "{{ salt['cmd.run']('id') }} {{ salt.file.read('/secret.txt') }}";
@@ -44,8 +50,14 @@ test.for([
   ["a huge list", "{{ [1] * 10 ** 10 }}"],
   ["a huge padding", "{{ 'a'.ljust(10 ** 10) }}"],
   ["a huge format", "{{ '%9999999999s' % 1 }}"],
-  ["a text that doubles", "{% set n = namespace(s='a') %}{% for _ in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}"],
-  ["a list that doubles", "{% set n = namespace(l=[]) %}{% for _ in range(99) %}{% set n.l = [n.l, n.l] %}{% endfor %}{{ n.l }}"],
+  [
+    "a text that doubles",
+    "{% set n = namespace(s='a') %}{% for _ in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}",
+  ],
+  [
+    "a list that doubles",
+    "{% set n = namespace(l=[]) %}{% for _ in range(99) %}{% set n.l = [n.l, n.l] %}{% endfor %}{{ n.l }}",
+  ],
 ])("the budget ends %s", ([, source]) => {
   expect(renderingsOf(source).map(({ errors }) => errors.map(({ kind }) => kind))).toEqual([["limit"]]);
 });
@@ -62,7 +74,9 @@ test.for([
 
 test("many conditions on unknown data give few renderings, which take every branch", () => {
   const keys = Array.from({ length: 200 }, (_, index) => index);
-  const texts = textsOf(keys.map((key) => `{% if pillar.get('k${key}') %}<${key}>{% else %}[${key}]{% endif %}`).join(""));
+  const texts = textsOf(
+    keys.map((key) => `{% if pillar.get('k${key}') %}<${key}>{% else %}[${key}]{% endif %}`).join(""),
+  );
   expect(texts.length).toBeLessThanOrEqual(16);
   expect(keys.filter((key) => !texts.join().includes(`<${key}>`) || !texts.join().includes(`[${key}]`))).toEqual([]);
 });

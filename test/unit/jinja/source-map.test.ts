@@ -32,10 +32,15 @@ test("in generated templates, the segments cover the text, and each verbatim one
   for (let count = 0; count < 300; count++) {
     const source = PRELUDE + expand(JINJA, "TEMPLATE", 5, dice);
     const [{ text, map }] = renderingsOf(source, { files: LIBRARY });
-    expect([0, ...map.segments.map(({ end }) => end)], source).toEqual([...map.segments.map(({ start }) => start), text.length]);
+    expect([0, ...map.segments.map(({ end }) => end)], source).toEqual([
+      ...map.segments.map(({ start }) => start),
+      text.length,
+    ]);
     for (const segment of map.segments.filter((each) => each.verbatim)) {
       const written = LIBRARY[segment.source.path.slice("/tree/".length)] ?? source;
-      expect(written.slice(segment.source.start, segment.source.end), source).toBe(text.slice(segment.start, segment.end));
+      expect(written.slice(segment.source.start, segment.source.end), source).toBe(
+        text.slice(segment.start, segment.end),
+      );
       verbatim++;
     }
   }

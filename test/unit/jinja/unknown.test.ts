@@ -34,18 +34,29 @@ test("a default comes first, and the rendering says that it is a guess", () => {
 });
 
 test("a loop over an unknown also runs once", () => {
-  expect(textsOf("{% for k, v in pillar.get('users', {}).items() %}<{{ k }}:{{ v.uid }}>{% endfor %}")).toEqual(["", "<?:?>"]);
+  expect(textsOf("{% for k, v in pillar.get('users', {}).items() %}<{{ k }}:{{ v.uid }}>{% endfor %}")).toEqual([
+    "",
+    "<?:?>",
+  ]);
 });
 
 test("hosts that get the same text share a rendering", () => {
   const hostsOf = (source) => Object.fromEntries(renderingsOf(source).map(({ text, hosts }) => [text, hosts.join()]));
-  expect(hostsOf("{{ grains.kernel }}")).toEqual({ Linux: "Debian,RedHat,Suse", Windows: "Windows", Darwin: "MacOS", FreeBSD: "FreeBSD" });
+  expect(hostsOf("{{ grains.kernel }}")).toEqual({
+    Linux: "Debian,RedHat,Suse",
+    Windows: "Windows",
+    Darwin: "MacOS",
+    FreeBSD: "FreeBSD",
+  });
   expect(hostsOf("{% if grains.os == 'Ubuntu' %}U{% endif %}").U).toBe("Debian");
 });
 
 test("given data is complete", () => {
   const data = { grains: { os_family: "Arch" }, pillar: { a: { b: 1 } } };
-  const [only, ...others] = renderingsOf("{{ salt['pillar.get']('a:b', 2) }}{{ pillar.get('c') }}{{ grains.get('os', '-') }}", data);
+  const [only, ...others] = renderingsOf(
+    "{{ salt['pillar.get']('a:b', 2) }}{{ pillar.get('c') }}{{ grains.get('os', '-') }}",
+    data,
+  );
   expect([only, others]).toMatchObject([{ text: "1None-", guessed: false, hosts: ["Arch"] }, []]);
   expect(textsOf("{{ pillar['c'] }}", data)).toEqual([expect.stringMatching(/^runtime: .*'c'/)]);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { check, checkFile } from "../../../server/analyzer.ts";
-import { Dice } from "../../support/dice.ts";
 import { ROOT, treeOf, workspaceOf } from "../../support/check.ts";
+import { Dice } from "../../support/dice.ts";
 
 const FILES = {
   "top.sls": "base:\n  'web*': [web]\n  'db*': [db]",
@@ -16,7 +16,8 @@ const FILES = {
 function open() {
   const tree = treeOf(FILES);
   const workspace = workspaceOf(tree);
-  const results = () => new Map([...tree.keys()].filter((path) => path.endsWith(".sls")).map((path) => [path, checkFile(workspace, path)]));
+  const results = () =>
+    new Map([...tree.keys()].filter((path) => path.endsWith(".sls")).map((path) => [path, checkFile(workspace, path)]));
   /** Changes, adds or removes a file. Gives the files that were judged again, with the rules that they now break. */
   const write = (name: string, text: string | undefined) => {
     const before = results();
@@ -27,7 +28,9 @@ function open() {
     if (isEdit) workspace.edited(path);
     else workspace.moved(path);
     const judged = [...results()].filter(([each, findings]) => findings !== before.get(each));
-    return Object.fromEntries(judged.map(([each, findings]) => [each.slice(ROOT.length + 1), findings.map(({ rule }) => rule)]));
+    return Object.fromEntries(
+      judged.map(([each, findings]) => [each.slice(ROOT.length + 1), findings.map(({ rule }) => rule)]),
+    );
   };
   return { tree, workspace, write };
 }

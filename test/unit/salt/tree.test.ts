@@ -14,7 +14,12 @@ test.for([
   ["the usual name", {}, "deploy/salt/web/conf.sls", "web.conf"],
   ["a state folder that is called salt", { "salt/init.sls": STATE }, "salt/minion.sls", "salt.minion"],
   ["an include that resolves", { "x/y/db.sls": "include:\n  - web.conf" }, "x/y/web/conf.sls", "web.conf"],
-  ["an import that resolves", { "x/db.sls": "{% from 'web/map.jinja' import m %}", "x/web/map.jinja": "" }, "x/web/conf.sls", "web.conf"],
+  [
+    "an import that resolves",
+    { "x/db.sls": "{% from 'web/map.jinja' import m %}", "x/web/map.jinja": "" },
+    "x/web/conf.sls",
+    "web.conf",
+  ],
   ["an environment of a top file", { "top.sls": "prod:\n  '*': [web]" }, "prod/web.sls", "web"],
   ["a state that is called top", { "tools/top.sls": "top:\n  pkg.installed" }, "tools/vim.sls", "tools.vim"],
   ["the settings", { "belay.yaml": "roots: [x]", "x/y/top.sls": TOP }, "x/y/web.sls", "y.web"],
@@ -52,8 +57,12 @@ test.for([
   ["salt/a/b.sls", "nginx", ["formulas/nginx-formula/nginx/init.sls"]],
   ["salt/a/b.sls", "secret", []],
 ])("in %s, %s is %j", ([from, name, paths]) => {
-  const states = "salt/a/init salt/a/b salt/a/d/init salt/c salt/c/init formulas/nginx-formula/nginx/init pillar/secret";
-  const workspace = workspaceOf({ "salt/top.sls": TOP, ...Object.fromEntries(states.split(" ").map((stem) => [`${stem}.sls`, ""])) });
+  const states =
+    "salt/a/init salt/a/b salt/a/d/init salt/c salt/c/init formulas/nginx-formula/nginx/init pillar/secret";
+  const workspace = workspaceOf({
+    "salt/top.sls": TOP,
+    ...Object.fromEntries(states.split(" ").map((stem) => [`${stem}.sls`, ""])),
+  });
   expect(resolveSls(workspace, `${ROOT}/${from}`, name)).toEqual(paths.map((path) => `${ROOT}/${path}`));
 });
 
@@ -67,7 +76,10 @@ test("a highstate holds the names of each target that its own implies", () => {
         - match: grain
         - windows`;
   const highstates = highstatesOf(workspaceOf({ "top.sls": top }), ROOT);
-  const namesOn = (host) => highstates.filter(({ hosts }) => hosts.includes(host)).map(({ includes }) => includes.map(({ sls }) => sls).join(" "));
+  const namesOn = (host) =>
+    highstates
+      .filter(({ hosts }) => hosts.includes(host))
+      .map(({ includes }) => includes.map(({ sls }) => sls).join(" "));
   expect(namesOn("Debian")).toEqual(["common", "common web", "common web first", "common first"]);
   expect(namesOn("Windows")).toEqual(namesOn("Debian").map((names) => `${names} windows`));
 });

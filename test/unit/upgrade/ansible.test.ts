@@ -24,7 +24,10 @@ test.each([
 
 test.each([
   ["[WARNING]: a\nERROR! No inventory was parsed,\nplease check.\n", "No inventory was parsed, please check."],
-  ["ERROR! conflicting action\n\nThe error appears to be in '/a/b.yml': line 3, column 7", "conflicting action (/a/b.yml:3)"],
+  [
+    "ERROR! conflicting action\n\nThe error appears to be in '/a/b.yml': line 3, column 7",
+    "conflicting action (/a/b.yml:3)",
+  ],
   ["[ERROR]: conflicting action\n\nOrigin: /a/b.yml:3:7\n", "conflicting action (/a/b.yml:3)"],
   ["Traceback\nImportError: jinja2\n", "ImportError: jinja2"],
 ])("finds Ansible's complaint in %j", (output, complaint) => {

@@ -40,7 +40,8 @@ export const missingInclude: StructureRule = {
 
 function namesIn(document: SlsDocument, { workspace, place }: Subject): readonly Include[] {
   if (document.role === "top") {
-    const isBinding = topFileOf(workspace, place.tree) === place.path && !document.rendering.text.includes("ignore_missing");
+    const isBinding =
+      topFileOf(workspace, place.tree) === place.path && !document.rendering.text.includes("ignore_missing");
     return isBinding ? includesOf(document, place.tree) : [];
   }
   if (document.role !== "pillar") return document.includes;

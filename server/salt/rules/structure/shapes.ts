@@ -70,7 +70,9 @@ function listChanges({ document, source }: Shape, { key, value }: YamlEntry): Ch
     if (block.start < value.start) return undefined;
     if (document.rendering.text[block.start] !== "-") return asListItem(document, block, source);
     // The dash is there, and lacks its space. Lines below it would change their meaning if it moved alone.
-    return document.rendering.text.slice(block.start, block.end).includes("\n") ? undefined : [insertAt(block.start + 1, " ")];
+    return document.rendering.text.slice(block.start, block.end).includes("\n")
+      ? undefined
+      : [insertAt(block.start + 1, " ")];
   });
   const { end } = document.rendering.map.locate(value);
   const whole = source.slice(document.rendering.map.locate(key).end, end);

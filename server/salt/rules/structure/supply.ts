@@ -51,7 +51,9 @@ function isInUntakenBranch(text: string, target: string, documents: readonly Sls
   const declaration = new RegExp(`(?<=^ *(- +(name: +)?)?["']?)${target.replace(/\W/g, "\\$&")}["']? *(:|$)`, "gm");
   const isEmitted = (offset: number): boolean =>
     documents.some(({ path, rendering }) =>
-      rendering.map.segments.some(({ source }) => source.path === path && source.start <= offset && offset < source.end),
+      rendering.map.segments.some(
+        ({ source }) => source.path === path && source.start <= offset && offset < source.end,
+      ),
     );
   return [...text.matchAll(declaration)].some(({ index }) => !isEmitted(index));
 }

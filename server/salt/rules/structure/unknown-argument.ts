@@ -99,7 +99,9 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
 /** The function of the state that an `extend` changes, if it is the same in every run of the file. */
 function extendedFunction({ id, module }: Declaration, { workspace, place }: Subject): string {
   const states = runsOf(workspace, place.path).flatMap((run) => run.states);
-  const [fun = "", other] = new Set(states.flatMap((state) => (state.id === id && state.module === module ? state.fun : [])));
+  const [fun = "", other] = new Set(
+    states.flatMap((state) => (state.id === id && state.module === module ? state.fun : [])),
+  );
   return other === undefined ? fun : "";
 }
 

@@ -43,12 +43,13 @@ export const FUNCTIONS = {
 
 export const ARGUMENTS = {
   "a slip for a fixed argument": {
-    files: "a:\n  user.present:\n    - shel: /bin/sh  # error: Did you mean \"shell\"",
+    files: 'a:\n  user.present:\n    - shel: /bin/sh  # error: Did you mean "shell"',
     fixed: "a:\n  user.present:\n    - shell: /bin/sh",
   },
   "another function's argument": "/a:\n  file.append:\n    - text: b\n    - mode: 644  # error: Remove it",
   "the second key of an item": "a:\n  cron.present:\n    - user: root\n      every: day  # error: takes no argument",
-  "an argument of one of the names": "a:\n  user.present:\n    - names:\n      - b:\n        - colour: red  # error: colour",
+  "an argument of one of the names":
+    "a:\n  user.present:\n    - names:\n      - b:\n        - colour: red  # error: colour",
   "an argument under an extend that names no function": {
     files: {
       "web.sls": "include: [base]\nextend:\n  a:\n    user:\n      - shel: /bin/sh  # error: user.present",
@@ -132,7 +133,7 @@ export const ARGUMENTS = {
 
 export const ORDERS = {
   latest: {
-    files: "a:\n  test.nop:\n    - order: latest  # warning: Did you mean \"last\"",
+    files: 'a:\n  test.nop:\n    - order: latest  # warning: Did you mean "last"',
     fixed: "a:\n  test.nop:\n    - order: last",
     objects: [],
   },

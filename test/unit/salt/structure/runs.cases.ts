@@ -6,7 +6,7 @@ export const INCLUDES = {
     fixed: { "web/init.sls": "include:\n  - .config" },
   },
   "a file's ending": {
-    files: { "web.sls": "include:\n  - base.sls  # warning: Did you mean \"base\"", "base.sls": "" },
+    files: { "web.sls": 'include:\n  - base.sls  # warning: Did you mean "base"', "base.sls": "" },
     fixed: "include:\n  - base",
   },
   "a name in a folder of the tree": { files: { "web/init.sls": "include: [web.tls]  # warning: Add the file" } },
@@ -23,8 +23,11 @@ export const INCLUDES = {
 
   "quiet: every way to name a file": {
     files: {
-      "web/sites/main.sls": "include: [..config, .other, web/tls, web.keys.init, web.s*, base: db, '{{ slsdotpath }}.other']",
-      ...Object.fromEntries(["web/config", "web/sites/other", "web/tls", "web/keys/init", "db"].map((name) => [`${name}.sls`, ""])),
+      "web/sites/main.sls":
+        "include: [..config, .other, web/tls, web.keys.init, web.s*, base: db, '{{ slsdotpath }}.other']",
+      ...Object.fromEntries(
+        ["web/config", "web/sites/other", "web/tls", "web/keys/init", "db"].map((name) => [`${name}.sls`, ""]),
+      ),
     },
   },
   "quiet: a formula": { files: "include: [nginx, nginx.config]", skipsSalt: true },
@@ -59,7 +62,7 @@ export const REQUISITES = {
   "a glob in an _in form": nop("site-1") + nop("a", "require_in: [test: site-*]  # warning: site-*"),
   "an SLS": nop("a", "require: [sls: database]  # warning: the SLS"),
   "a use, which Salt ignores": { files: nop("a", "use: [test: other]  # warning: Salt ignores"), objects: [] },
-  "an extend": "extend:\n  nginx:  # warning: \"extend\" names\n    test: [order: 1]",
+  "an extend": 'extend:\n  nginx:  # warning: "extend" names\n    test: [order: 1]',
   "a target beside an unknown id that can't be it": {
     files: nop("user-{{ grains.id }}") + nop("a", "require: [test: database]  # warning: database"),
   },
@@ -100,16 +103,24 @@ export const REQUISITES = {
 
 export const DUPLICATES = {
   "an id of an included file, with another module": {
-    files: { "web.sls": "include: [base]\na: cmd.run  # error: \"base\"", "base.sls": nop("a") },
+    files: { "web.sls": 'include: [base]\na: cmd.run  # error: "base"', "base.sls": nop("a") },
   },
   "an id two includes away": {
-    files: { "web.sls": "include: [mid]\na: test.nop  # error: \"base\"", "mid.sls": "include: [base]", "base.sls": nop("a") },
+    files: {
+      "web.sls": 'include: [mid]\na: test.nop  # error: "base"',
+      "mid.sls": "include: [base]",
+      "base.sls": nop("a"),
+    },
   },
   "two included files": {
     files: { "web.sls": "include:\n  - one\n  - two  # error: both have", "one.sls": nop("a"), "two.sls": nop("a") },
   },
   "two files of one glob": {
-    files: { "web.sls": "include:\n  - site.*  # error: both have", "site/one.sls": nop("a"), "site/two.sls": nop("a") },
+    files: {
+      "web.sls": "include:\n  - site.*  # error: both have",
+      "site/one.sls": nop("a"),
+      "site/two.sls": nop("a"),
+    },
   },
   "one file under two names": {
     files: { "web.sls": "include:\n  - site.one\n  - site/one  # error: one file", "site/one.sls": nop("a") },
@@ -131,7 +142,11 @@ export const DUPLICATES = {
     },
   },
   "targets of a top file that overlap": {
-    files: { "top.sls": "base:\n  '*':\n    - one\n  'web*':\n    - two  # error: both have", "one.sls": nop("a"), "two.sls": nop("a") },
+    files: {
+      "top.sls": "base:\n  '*':\n    - one\n  'web*':\n    - two  # error: both have",
+      "one.sls": nop("a"),
+      "two.sls": nop("a"),
+    },
     apply: ["one", "two"],
   },
 
@@ -139,7 +154,9 @@ export const DUPLICATES = {
   "quiet: a file that is included twice": {
     files: { "web.sls": "include: [one, base]", "one.sls": "include: [base]", "base.sls": nop("a") },
   },
-  "quiet: an extend": { files: { "web.sls": "include: [base]\nextend:\n  a: {test: [order: 1]}", "base.sls": nop("a") } },
+  "quiet: an extend": {
+    files: { "web.sls": "include: [base]\nextend:\n  a: {test: [order: 1]}", "base.sls": nop("a") },
+  },
   "quiet: one include for each host": {
     files: {
       "web.sls": "include:\n  - {{ 'one' if grains.os_family == 'Debian' else 'two' }}",
@@ -162,13 +179,15 @@ export const DUPLICATES = {
 
 export const CYCLES = {
   "a state and itself": nop("a", "require: [test: a]  # error: wait for itself"),
-  "a glob that takes its own state": nop("site-1") + nop("site-all", "require: [test: site-*]  # error: wait for itself"),
+  "a glob that takes its own state":
+    nop("site-1") + nop("site-all", "require: [test: site-*]  # error: wait for itself"),
   "its own SLS": nop("a", "require: [sls: web]  # error: wait for itself"),
   "three kinds of requisite":
     nop("a", 'watch: [b]  # error: "a" → "b" → "c" → "a"') + nop("b", "onchanges: [c]") + nop("c", "require: [a]"),
   "both directions in one state": nop("a", "require: [test: b]  # error:", "watch_in: [test: b]") + nop("b"),
   "by name": nop("a", "name: x", "require: [test: y]  # error:") + nop("b", "name: y", "require: [test: x]"),
-  "two modules of one id": "a:\n  test.nop:\n    - require: [cmd: a]  # error: test: a\n  cmd.run:\n    - require: [test: a]",
+  "two modules of one id":
+    "a:\n  test.nop:\n    - require: [cmd: a]  # error: test: a\n  cmd.run:\n    - require: [test: a]",
   "through an extend": {
     files: {
       "web.sls": `include: [base]\n${nop("a", "require: [test: b]  # error:")}extend:\n  b: {test: [require: [test: a]]}`,
@@ -176,18 +195,27 @@ export const CYCLES = {
     },
   },
   "across the files of a highstate": {
-    files: { "one.sls": nop("a", "require: [b]  # error:"), "two.sls": nop("b", "require: [a]"), "top.sls": "base:\n  '*': [one, two]" },
+    files: {
+      "one.sls": nop("a", "require: [b]  # error:"),
+      "two.sls": nop("b", "require: [a]"),
+      "top.sls": "base:\n  '*': [one, two]",
+    },
     apply: ["one", "two"],
   },
   "a file that requires its includer, on 3008": {
-    files: { "web.sls": `include: [base]\n${nop("a")}`, "base.sls": nop("b", "require: [sls: web]  # warning: On Salt 3008") },
+    files: {
+      "web.sls": `include: [base]\n${nop("a")}`,
+      "base.sls": nop("b", "require: [sls: web]  # warning: On Salt 3008"),
+    },
     objects: ["3008"],
   },
 
   "quiet: a diamond": nop("a") + nop("b", "require: [a]") + nop("c", "require: [a]") + nop("d", "require: [b, c]"),
   "quiet: one edge from both ends": nop("a", "require_in: [test: b]") + nop("b", "watch: [test: a]"),
-  "quiet: listen and use, which order nothing": nop("a", "listen: [test: b]", "use: [test: b]") + nop("b", "require: [a]"),
-  "quiet: stop, change and start": nop("stop", "prereq: [test: code]") + nop("code") + nop("start", "watch: [test: code]", "require: [stop]"),
+  "quiet: listen and use, which order nothing":
+    nop("a", "listen: [test: b]", "use: [test: b]") + nop("b", "require: [a]"),
+  "quiet: stop, change and start":
+    nop("stop", "prereq: [test: code]") + nop("code") + nop("start", "watch: [test: code]", "require: [stop]"),
   "quiet: one direction in each branch": `
     a: {test.nop: [{% if pillar.get('x') %}require: [b]{% endif %}]}
     b: {test.nop: [{% if not pillar.get('x') %}require: [a]{% endif %}]}`,

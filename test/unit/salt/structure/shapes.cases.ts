@@ -99,7 +99,8 @@ export const SHAPES = {
         cwd: /
     e: {test.nop: [{name: f}, require: [a, test: b, id: c]]}
     __private: anything`,
-  "quiet: names with arguments of their own": "a:\n  test.nop:\n    - names:\n      - b\n      - c:\n        - order: 1",
+  "quiet: names with arguments of their own":
+    "a:\n  test.nop:\n    - names:\n      - b\n      - c:\n        - order: 1",
   "quiet: module.run in both styles": `
     a:
       module.run:

@@ -7,6 +7,9 @@ test.for(STRUCTURE_CASES.map((each) => [each.title, each]))("%s", ([, { rule, fi
   checkRule(rule, { files, fixed, options });
   const findings = findingsIn(files, options);
   const others = structureRules.map(({ id }) => id).filter((id) => id !== rule.id);
-  expect(findings.filter((finding) => others.includes(finding.rule)), "one cause, one finding").toEqual([]);
+  expect(
+    findings.filter((finding) => others.includes(finding.rule)),
+    "one cause, one finding",
+  ).toEqual([]);
   if (!fixed) expect(findings.filter((finding) => finding.rule === rule.id).flatMap(({ fixes }) => fixes)).toEqual([]);
 });

@@ -44,7 +44,7 @@ export const SYNTAX = {
   "a Windows path in double quotes": String.raw`a: {file.directory: [name: "C:\salt"]}  # error:`,
   "two documents": "a: test.nop\n---  # error:\nb: test.nop",
   "an id twice": "a: test.nop\n'a': test.nop  # error: The id \"a\"",
-  "an id that a loop repeats": "{% for x in [1, 2] %}\na: test.nop  # error: The id \"a\"\n{% endfor %}",
+  "an id that a loop repeats": '{% for x in [1, 2] %}\na: test.nop  # error: The id "a"\n{% endfor %}',
   "include twice": {
     files: { "web.sls": "include: [a]\ninclude: [b]  # error: The key", "a.sls": "", "b.sls": "" },
   },
