@@ -37,13 +37,17 @@ export function targets(workspace: Workspace, source: Source, part: Part, wanted
       // Another file's Jinja may rest on variables that this one lacks.
       if (file !== path && /\{[{%]/.test(id)) continue;
       const prefix = wanted.withModule ? `${state.module}: ` : "";
-      getOrAdd(suggestions, `${prefix}${id}\0${loaded.has(file) ? "" : sls}`, () => ({
-        label: prefix + id,
-        kind: "state",
-        detail: `${state.module}.${state.fun} in ${place}`,
-        snippet: snippetText(prefix + (isQuoted ? id : asScalar(id))),
-        edits,
-      }));
+      getOrAdd(
+        suggestions,
+        `${prefix}${id}\0${loaded.has(file) ? "" : sls}`,
+        (): Suggestion => ({
+          label: prefix + id,
+          kind: "state",
+          detail: `${state.module}.${state.fun} in ${place}`,
+          snippet: snippetText(prefix + (isQuoted ? id : asScalar(id))),
+          edits,
+        }),
+      );
     }
   }
   return [...suggestions.values()];

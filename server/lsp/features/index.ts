@@ -1,7 +1,22 @@
-import { codeActions } from "../code-actions.ts";
-import { codeLens } from "../code-lens.ts";
 import type { Feature } from "../feature.ts";
-import { sync } from "../sync.ts";
-import { views } from "../views.ts";
+import { codeActions } from "./code-actions.ts";
+import { codeLens } from "./code-lens.ts";
+import { completion } from "./completion.ts";
+import { hover } from "./hover.ts";
+import { navigation } from "./navigation.ts";
+import { renaming } from "./rename.ts";
+import { structure } from "./structure.ts";
+import { sync } from "./sync.ts";
+import { views } from "./views.ts";
 
-export const features: readonly Feature[] = [sync, codeActions, codeLens, views];
+export const features: readonly Feature[] = [
+  sync,
+  codeActions,
+  codeLens,
+  completion,
+  hover,
+  navigation,
+  renaming,
+  structure,
+  views,
+];

@@ -40,7 +40,7 @@ export function allLinksOf(declaration: Declaration): Link[] {
   return allArgumentsOf(declaration).flatMap((argument) => (namesStates(argument.name) ? linksOf(argument) : []));
 }
 
-function namesOf({ id, arguments: args }: Declaration): string[] {
+export function namesOf({ id, arguments: args }: Declaration): string[] {
   const names = args.flatMap(({ name, value }) => {
     if (name === "name") return stringOf(value) ?? [];
     if (name !== "names") return [];

@@ -1,8 +1,8 @@
 import { type Connection, DidChangeWatchedFilesNotification, TextDocumentSyncKind } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Feature } from "./feature.ts";
-import { untitledPath } from "./open-documents.ts";
-import type { Session } from "./session.ts";
+import type { Feature } from "../feature.ts";
+import { untitledPath } from "../open-documents.ts";
+import type { Session } from "../session.ts";
 
 /** Keeps the session in step with the editor's documents, its folders and the disk. */
 export const sync: Feature = {

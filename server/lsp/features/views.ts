@@ -1,9 +1,9 @@
-import { filesToCheck } from "../analyzer.ts";
-import { allRules } from "../rules/index.ts";
-import { renderedFile } from "../views/rendered-file.ts";
-import { runPicture } from "../views/run-picture.ts";
-import { orchestrationName, treeSummary } from "../views/tree-summary.ts";
-import type { Feature } from "./feature.ts";
+import { filesToCheck } from "../../analyzer.ts";
+import { allRules } from "../../rules/index.ts";
+import { renderedFile } from "../../views/rendered-file.ts";
+import { runPicture } from "../../views/run-picture.ts";
+import { orchestrationName, treeSummary } from "../../views/tree-summary.ts";
+import type { Feature } from "../feature.ts";
 import {
   CheckedRequest,
   OrchestrationsRequest,
@@ -11,7 +11,7 @@ import {
   RulesRequest,
   RunOrderRequest,
   TreeRequest,
-} from "./protocol.ts";
+} from "../protocol.ts";
 
 /** Belay's own requests, which feed the extension's views. */
 export const views: Feature = {

@@ -1,14 +1,14 @@
 import { diffLines } from "diff";
 import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver";
-import { fixAll } from "../fixer.ts";
-import type { Finding, Fix } from "../model/finding.ts";
-import { ignoreHere } from "../suppressions.ts";
-import { SourceFile } from "../text/source-file.ts";
-import type { Edit } from "../text/span.ts";
-import { toDiagnostic } from "./diagnostics.ts";
-import type { Feature } from "./feature.ts";
-import { APPLY_FIXES } from "./protocol.ts";
-import type { Session } from "./session.ts";
+import { fixAll } from "../../fixer.ts";
+import type { Finding, Fix } from "../../model/finding.ts";
+import { ignoreHere } from "../../suppressions.ts";
+import { SourceFile } from "../../text/source-file.ts";
+import type { Edit } from "../../text/span.ts";
+import { toDiagnostic } from "../diagnostics.ts";
+import type { Feature } from "../feature.ts";
+import { APPLY_FIXES } from "../protocol.ts";
+import type { Session } from "../session.ts";
 
 /** Not under `source.fixAll`, which editors run on save: a fix changes when a restart happens. */
 const FIX_ALL_KIND = "source.belay.fixAll";

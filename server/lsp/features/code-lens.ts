@@ -1,6 +1,6 @@
-import { orchestrationName } from "../views/tree-summary.ts";
-import type { Feature } from "./feature.ts";
-import { type OwnCapabilities, RUN_ORCHESTRATION } from "./protocol.ts";
+import { orchestrationName } from "../../views/tree-summary.ts";
+import type { Feature } from "../feature.ts";
+import { type OwnCapabilities, RUN_ORCHESTRATION } from "../protocol.ts";
 
 /** Offers to run an orchestration, in an editor that can. */
 export const codeLens: Feature = {
