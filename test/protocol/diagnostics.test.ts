@@ -43,7 +43,7 @@ test("an unsaved edit updates the files that depend on it and no others, until i
   client.published.length = 0;
   await client.change("map.jinja", mapNaming("salt-minion"));
   await client.diagnostics();
-  expect(client.published.map(({ uri }) => client.nameOf(uri))).toEqual(["a.sls"]);
+  expect(client.published.map(({ uri }) => client.nameOf(uri))).toEqual(["map.jinja", "a.sls"]);
 
   await client.close("map.jinja");
   expect(await client.diagnostics()).toEqual({});

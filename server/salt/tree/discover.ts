@@ -80,8 +80,9 @@ const votesIn = query((workspace, project): ReadonlyMap<string, number> => {
 
 function resolvingFrom(workspace: Workspace, folder: string, references: readonly string[]): number {
   const entries = workspace.list(folder);
-  return references.filter((path) => entries.has(path.split("/", 1)[0] ?? "") && workspace.isFile(join(folder, path)))
-    .length;
+  const exists = (path: string): boolean =>
+    path.endsWith("/") ? workspace.isFolder(join(folder, path.slice(0, -1))) : workspace.isFile(join(folder, path));
+  return references.filter((path) => entries.has(path.split("/", 1)[0] ?? "") && exists(path)).length;
 }
 
 /** The top-level keys of a folder's top file. */

@@ -69,6 +69,10 @@ function faultOf(document: SlsDocument, include: Include, subject: Subject): Fau
   if (sls === undefined)
     return { at: node, message: `"${written}" leads above the root, so Salt refuses the run. Use fewer dots.` };
   const names = slsNamesIn(workspace, place.tree).filter((name) => name !== place.sls);
+  if (names.includes(sls)) {
+    const message = `Salt reads each dot in "${sls}" as a folder, so it misses the file and refuses the run. Take the dots out of the file's name.`;
+    return { at: node, message };
+  }
   const stem = sls.replace(/\.sls$/, "");
   const isNested = /[./]/.test(stem);
   const slip = names.includes(stem)

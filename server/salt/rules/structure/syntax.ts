@@ -10,6 +10,7 @@ import { slsFilesIn } from "../../tree/layout.ts";
 import { lineEndOf, lineStartOf } from "./edits.ts";
 import { certainProblems, type Fault, type StructureRule, type Subject, scoped } from "./faults.ts";
 import { ownsFolder } from "./missing-include.ts";
+import { misspeltFilters } from "./misspelt-filters.ts";
 
 export const syntax: StructureRule = {
   id: "salt/syntax",
@@ -19,10 +20,10 @@ export const syntax: StructureRule = {
     Salt renders every file of a run before it runs anything, so one file that fails stops them all. This rule
     reports Jinja and YAML that don't parse, a key or id that a file holds twice, and a file that is not UTF-8 text.
 
-    It also reports a template that is sure to fail: a name that nothing defines, or, as a warning, an import of a template that is
-    missing from a folder of this tree. It is quiet where the failure depends on pillar or on other unknown data,
-    where it arises only on hosts that the file's lookup tables leave out, and for a file that another one uses as
-    a template.`,
+    It also reports a template that is sure to fail: a name that nothing defines or, as a warning, a misspelt filter
+    or an import of a template that is missing from a folder of this tree. It is quiet where the failure depends on
+    pillar or on other unknown data, where it arises only on hosts that the file's lookup tables leave out, and for
+    a file that another one uses as a template.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
   fixable: false,
   bad: {
@@ -39,6 +40,7 @@ export const syntax: StructureRule = {
 
   check: (subject) => [
     ...templateProblems(subject),
+    ...misspeltFilters(subject),
     ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlFaults),
   ],
 };

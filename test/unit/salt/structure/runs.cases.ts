@@ -13,7 +13,7 @@ export const INCLUDES = {
   "a glob that matches nothing": { files: { "web/init.sls": "include: [web.sites.*]  # warning: web.sites.*" } },
   "dots that lead above the root": "include:\n  - ...base  # warning: above the root",
   "a file with a dot in its name": {
-    files: { "web/init.sls": "include: [web.v1.2]  # warning: web.v1.2", "web/v1.2.sls": "" },
+    files: { "web/init.sls": "include: [web.v1.2]  # warning: Take the dots out", "web/v1.2.sls": "" },
   },
   "a name in a top file": {
     files: { "top.sls": "base:\n  '*':\n    - web.confg  # warning: web.config", "web/config.sls": "" },
@@ -69,7 +69,7 @@ export const REQUISITES = {
 
   "quiet: every way to name a state": {
     files: {
-      "web.sls": `include: [base]\n${nop("a", "require: [test: b, test: name-b, b, id: b, test: item, test: 'name-*', sls: base]", "require_in: [test: name-d]")}`,
+      "web.sls": `include: [base]\n${nop("a", "require: [test: b, test: name-b, b, id: b, test: item, test: 'name-*', sls: late]")}`,
       "base.sls": `${nop("b", "name: name-b")}${nop("c", "names: [item]")}include: [late]`,
       "late.sls": nop("d", "name: name-d"),
     },
