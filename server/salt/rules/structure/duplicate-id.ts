@@ -114,12 +114,11 @@ function* conflictsIn(subject: Subject, { run, document, includes }: Meeting): I
     filesOfInclude(workspace, place.tree, include).flatMap(({ sls }) => bySls.get(sls) ?? []);
   const isSure = (within: SlsDocument, node: Include["node"]): boolean =>
     conditionsOf(within, [node], documentsIn(workspace, place.tree, within))?.size === 0;
-  const reach = includes.map((include) => ({
-    include,
-    documents: reachable(loadedBy(include), (each) =>
-      each.includes.filter(({ node }) => isSure(each, node)).flatMap(loadedBy),
-    ),
-  }));
+  const surelyIncludedBy = (each: SlsDocument): SlsDocument[] =>
+    each.includes.filter(({ node }) => isSure(each, node)).flatMap(loadedBy);
+  const reach = includes.flatMap((include) =>
+    loadedBy(include).map((loaded) => ({ include, documents: reachable([loaded], surelyIncludedBy) })),
+  );
   for (const [first, second] of clashes) {
     // Where one included file brings both, the finding is that file's.
     if (reach.some(({ documents }) => documents.has(first.document) && documents.has(second.document))) continue;
