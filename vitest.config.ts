@@ -2,11 +2,11 @@ import { defineConfig } from "vitest/config";
 
 const MINUTE = 60_000;
 
-/** Imports host scripts as text, as the build does. */
+/** Imports host scripts and ejected states as text, as the build does. */
 const hostScripts = {
   name: "host-scripts",
   transform: (text: string, id: string) =>
-    /\.(sh|ps1|py)$/.test(id) ? { code: `export default ${JSON.stringify(text)};`, map: null } : undefined,
+    /\.(sh|ps1|py|sls|jinja|md)$/.test(id) ? { code: `export default ${JSON.stringify(text)};`, map: null } : undefined,
 };
 
 const project = (name: string, folders: string[], minutes: number, options = {}) => ({

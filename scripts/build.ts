@@ -8,7 +8,7 @@ const common: BuildOptions = {
   outdir: "dist",
   minify: true,
   logLevel: "warning",
-  loader: { ".sh": "text", ".ps1": "text", ".py": "text" },
+  loader: { ".sh": "text", ".ps1": "text", ".py": "text", ".sls": "text", ".jinja": "text", ".md": "text" },
 };
 
 rmSync("dist", { recursive: true, force: true });

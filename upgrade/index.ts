@@ -19,6 +19,7 @@ import { type Place, Project } from "./project.ts";
 import { Session } from "./rollout/session.ts";
 
 export { needsRescue, prepareRescue } from "./ansible/rescue.ts";
+export { EJECTED_SLS, eject } from "./eject/eject.ts";
 
 /** After this long, hosts are asked again before they get an order. */
 const FRESH = 15 * SECOND;

@@ -28,8 +28,12 @@ export function checkAmount(option: string, amount: Amount | undefined): void {
 }
 
 export function checkRequest(request: UpgradeRequest): void {
-  const { target, to, orchestration, batch } = request;
-  if (target.length === 0) refuse("The target is empty.");
+  if (request.target.length === 0) refuse("The target is empty.");
+  checkOptions(request);
+}
+
+export function checkOptions(request: UpgradeRequest): void {
+  const { to, orchestration, batch } = request;
   if (to === undefined && orchestration === undefined)
     refuse("Say what to do, with --to VERSION or --orchestration SLS.");
   if (to !== undefined && !isVersion(to)) refuse(`"${to}" is not a version such as 3008.4.`);

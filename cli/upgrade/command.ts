@@ -40,6 +40,7 @@ export function addUpgradeCommands(program: Command): void {
     .option("--dry-run", "show the plan and change nothing")
     .option("-y, --yes", "don't ask before starting")
     .option("--force", "run an orchestration or a playbook despite its errors, or steps that reach outside the target")
+    .option("--eject <dir>", "write the built-in upgrade as plain states into this file root, and run nothing")
     .option("--resume [run]", "go on with a run (default: the latest)")
     .addOption(format())
     .action(async (target, flags) => {

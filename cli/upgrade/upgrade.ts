@@ -1,7 +1,7 @@
 import confirm from "@inquirer/confirm";
 import password from "@inquirer/password";
 import { printable } from "../../server/text/words.ts";
-import { prepare, resume } from "../../upgrade/index.ts";
+import { EJECTED_SLS, eject, prepare, resume } from "../../upgrade/index.ts";
 import { reportOf } from "../../upgrade/model/plan.ts";
 import { type Report, succeeded } from "../../upgrade/model/report.ts";
 import type { UpgradeRequest } from "../../upgrade/model/request.ts";
@@ -19,6 +19,7 @@ interface UpgradeFlags extends Omit<UpgradeRequest, "target" | "pillar"> {
   readonly dryRun?: boolean;
   readonly yes?: boolean;
   readonly force?: boolean;
+  readonly eject?: string;
   readonly resume?: string | true;
   readonly format: "text" | "json";
 }
@@ -26,7 +27,7 @@ interface UpgradeFlags extends Omit<UpgradeRequest, "target" | "pillar"> {
 const PROMPT = { output: process.stderr };
 
 export function upgrade(target: string | undefined, flags: UpgradeFlags): Promise<number> {
-  const { config, dryRun, yes, force, resume: run, format, pillar, ...options } = flags;
+  const { config, dryRun, yes, force, eject: root, resume: run, format, pillar, ...options } = flags;
   const progress = new Progress();
   const surroundings: Surroundings = {
     folder: process.cwd(),
@@ -60,7 +61,18 @@ export function upgrade(target: string | undefined, flags: UpgradeFlags): Promis
     return follow(prepared.start({ force: force || mustAsk }), progress);
   };
 
+  const writeStates = (into: string): number => {
+    if (dryRun || run !== undefined || pillar !== undefined)
+      throw new Failure("--eject only writes files, so it goes with none of --dry-run, --resume and --pillar.");
+    const folder = eject({ ...options, target: target ?? "" }, into, surroundings);
+    const howTo = `With ${into} as a file root: salt-run state.orchestrate ${EJECTED_SLS}.rollout`;
+    if (format === "json") printJson({ folder, sls: EJECTED_SLS });
+    else process.stdout.write(`${printable(`Wrote ${folder}. Its README.md says more.`)}\n${printable(howTo)}\n`);
+    return 0;
+  };
+
   return failing(async () => {
+    if (root !== undefined) return writeStates(root);
     const report = await (run === undefined ? begin() : goOn());
     if (format === "json") printJson(report);
     else process.stdout.write(reportText(report));

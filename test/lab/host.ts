@@ -71,7 +71,7 @@ export class Host extends Machine {
 
   /** Makes its disk, ready for the first boot. */
   async install() {
-    const { config, offers = RELEASES } = this.options;
+    const { offers = RELEASES } = this.options;
     this.apt.publish(offers.flatMap((version) => Object.values(releaseDebs(version))));
     await this.mountDisk();
     await this.writeAll({
@@ -80,7 +80,10 @@ export class Host extends Machine {
       "/etc/apt/sources.list": `deb [trusted=yes] http://${SANDBOX_ADDRESS}/apt/${this.name} ./\n`,
       "/usr/local/bin/belay": '#!/bin/sh\nexec /opt/belay/node /opt/belay/project/dist/belay.js "$@"\n',
     });
-    if (!this.runsMinion) return;
+    if (this.runsMinion) await this.configureMinion();
+  }
+
+  async configureMinion() {
     const settings = {
       id: this.name,
       master: "salt",
@@ -90,7 +93,7 @@ export class Host extends Machine {
       enable_gpu_grains: false,
       mine_enabled: false,
     };
-    await this.write("/etc/salt/minion.d/lab.conf", saltConfig({ ...settings, ...config }));
+    await this.write("/etc/salt/minion.d/lab.conf", saltConfig({ ...settings, ...this.options.config }));
   }
 
   /** The version that dpkg has installed and configured, if any. */

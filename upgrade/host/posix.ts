@@ -1,18 +1,21 @@
 import ask from "./posix/ask.sh";
 import deb from "./posix/deb.sh";
+import dnf from "./posix/dnf.sh";
 import guard from "./posix/guard.sh";
 import inspect from "./posix/inspect.sh";
 import packages from "./posix/packages.sh";
 import plain from "./posix/plain.sh";
 import record from "./posix/record.sh";
+import rpm from "./posix/rpm.sh";
 import service from "./posix/service.sh";
 import systemd from "./posix/systemd.sh";
 import work from "./posix/work.sh";
+import zypper from "./posix/zypper.sh";
 import type { Order, Platform, Verb } from "./protocol.ts";
 import { shellWord } from "./quote.ts";
 
 /** Each file defines the functions NAME_VERB. The first manager that holds the agent's package is used. */
-const PACKAGE_MANAGERS: Readonly<Record<string, string>> = { deb };
+const PACKAGE_MANAGERS: Readonly<Record<string, string>> = { deb, rpm: [rpm, dnf, zypper].join("\n") };
 
 export interface PosixAgent {
   /** Defines the functions `agent_*`. */
@@ -34,6 +37,29 @@ function assignments(variables: Readonly<Record<string, string | number>>): stri
     .join("");
 }
 
+const checksFor = (agent: PosixAgent): string[] => [service, systemd, plain, agent.script, inspect];
+
+function joined(agent: PosixAgent, files: readonly string[]): string {
+  const variables = assignments({
+    PACKAGE_MANAGERS: Object.keys(PACKAGE_MANAGERS).join(" "),
+    MANAGER: "",
+    AGENT_PACKAGE: agent.package,
+    AGENT_PACKAGES: agent.packages.join(" "),
+    AGENT_SERVICE: agent.service,
+    AGENT_SERVICES: agent.services.join(" "),
+    AGENT_CONFIG: agent.config,
+    AGENT_HOME: agent.home,
+  });
+  const texts = new Set([record, packages, ...Object.values(PACKAGE_MANAGERS), ...files]);
+  // A checkout on Windows may have changed the line ends.
+  return variables + [...texts].join("\n").replaceAll("\r\n", "\n");
+}
+
+/** The script for every verb, without the order's variables that must come before it. */
+export function wholePosixScript(agent: PosixAgent): string {
+  return joined(agent, [...checksFor(agent), work, guard, ask]);
+}
+
 /** `more`: further files, which may use all that preflight can. */
 export function program(agent: PosixAgent, verb: Verb, order: Order, more: readonly string[] = []): string {
   const variables = assignments({
@@ -45,21 +71,10 @@ export function program(agent: PosixAgent, verb: Verb, order: Order, more: reado
     EXPIRES: order.expires ?? 0,
     SKEWS: (order.skews ?? []).map(({ identity, seconds }) => `${identity}=${seconds}`).join(" "),
     PROVEN: (order.proven ?? []).join(" "),
-    PACKAGE_MANAGERS: Object.keys(PACKAGE_MANAGERS).join(" "),
-    MANAGER: "",
-    AGENT_PACKAGE: agent.package,
-    AGENT_PACKAGES: agent.packages.join(" "),
-    AGENT_SERVICE: agent.service,
-    AGENT_SERVICES: agent.services.join(" "),
-    AGENT_CONFIG: agent.config,
-    AGENT_HOME: agent.home,
   });
-  const common = [record, packages, ...Object.values(PACKAGE_MANAGERS)];
-  const checks = [service, systemd, plain, agent.script, inspect];
+  const checks = checksFor(agent);
   const own = verb === "start" ? [...checks, work, guard] : verb === "inspect" ? checks : [ask];
-  const files = new Set([...common, ...own, ...(more.length > 0 ? checks : []), ...more]);
-  // A checkout on Windows may have changed the line ends.
-  return variables + [...files].join("\n").replaceAll("\r\n", "\n");
+  return variables + joined(agent, [...own, ...(more.length > 0 ? checks : []), ...more]);
 }
 
 export function linux(agent: PosixAgent): Platform {

@@ -1,3 +1,18 @@
+declare module "*.sls" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.jinja" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.md" {
+  const text: string;
+  export default text;
+}
+
 declare module "*.py" {
   const text: string;
   export default text;

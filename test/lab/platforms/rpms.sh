@@ -23,7 +23,7 @@ SOURCE_DATE_EPOCH=$(stat -c %Y deb/opt/saltstack/salt/lib/*/site-packages/salt/m
   rpmbuild --quiet -bb --nodeps --define "_topdir $work/top" --define "_salt_src $work/source" --define "_dbpath $work/db" \
   --define '_unitdir /lib/systemd/system' --define '__os_install_post %{nil}' --define 'debug_package %{nil}' \
   --define '_use_internal_dependency_generator 0' --define '__find_provides %{nil}' --define '__find_requires %{nil}' \
-  --define 'clamp_mtime_to_source_date_epoch 1' source/pkg/rpm/salt.spec
+  --define '_binary_payload w1.zstdio' --define 'clamp_mtime_to_source_date_epoch 1' source/pkg/rpm/salt.spec
 mv top/RPMS/*/salt-[0-9]*.rpm top/RPMS/*/salt-minion-*.rpm "$out"
 
 # Debian's own packages are not in rpm's database, so one package stands for all that Salt requires of them.

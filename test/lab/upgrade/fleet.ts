@@ -1,15 +1,19 @@
 import assert from "node:assert/strict";
 import type { Lab } from "../lab.ts";
 import { OLD, upgrade } from "./belay.ts";
-import { DEADLINE, HOST_FAULTS, VERIFY } from "./host-faults.ts";
+import { DEADLINE, DEB_FAULTS, VERIFY } from "./host-faults.ts";
+import { RPM_FAULTS } from "./rpm-faults.ts";
 import { all, assertTrue, type Row } from "./truth.ts";
+
+export const HOST_FAULTS = { ...DEB_FAULTS, ...RPM_FAULTS };
 
 /** Gives each named fault a host of its own, and upgrades them all in one wave. Each result settles by itself. */
 export async function startHostFaults(lab: Lab, names: string[]): Promise<Map<string, Promise<Row[]>>> {
   const scenes = await all(
     names.map(async (name) => {
       const fault = HOST_FAULTS[name] ?? assert.fail(`There is no fault "${name}".`);
-      const scene = { lab, fault, host: await lab.addHost(name, { version: OLD, ...fault.options }) };
+      const host = await (fault.boot?.(lab, name) ?? lab.addHost(name, { version: OLD, ...fault.options }));
+      const scene = { lab, fault, host };
       await fault.before?.(scene);
       return scene;
     }),

@@ -20,9 +20,10 @@ interface Scene {
 export interface HostFault {
   title: string;
   options?: HostOptions;
+  /** Boots the host, where `options` can't describe it. */
+  boot?(lab: Lab, name: string): Promise<Host>;
   before?(scene: Scene): unknown;
   during?(scene: Scene & { belay: Belay }): Promise<unknown>;
-
   after?(scene: Scene): Promise<unknown>;
   outcomes: Outcome[];
   reason?: RegExp;
@@ -41,7 +42,7 @@ const fillDisk = ({ host }: Scene) => host.attempt("cat /dev/zero >>/opt/saltsta
 const killWorker = (host: Host, whom: string) => host.run(`systemctl kill --kill-whom=${whom} --signal=KILL 'belay-*'`);
 const UNPACKING = "Unpacking salt-common";
 
-export const HOST_FAULTS: Record<string, HostFault> = {
+export const DEB_FAULTS: Record<string, HostFault> = {
   crash: {
     title: "The new release crashes at start",
     before: crashingRelease,

@@ -6,7 +6,7 @@ import type { Lab, LabOptions } from "../lab.ts";
 import { until } from "../shell.ts";
 import { Belay, logOf, NEW, OLD, timeOf, upgrade, type Via } from "./belay.ts";
 import { crashingRelease } from "./host-faults.ts";
-import { all, assertTrue, installsOn, type Row } from "./truth.ts";
+import { all, assertHolds, assertTrue, installsOn, type Row } from "./truth.ts";
 
 /** Something that happens to a whole run. */
 export interface RunFault {
@@ -132,6 +132,31 @@ const includeMaster = (via: Via): Play => ({
   },
 });
 
+const ejected = (isBad: boolean): Play => ({
+  title: `The states from \`--eject\` run without Belay${isBad ? ", and the new release crashes at start" : ""}`,
+  minions: [OLD, OLD],
+  async run(lab, hosts) {
+    const [canary, other] = hosts;
+    if (isBad) crashingRelease({ lab, host: canary });
+    await lab.master.run(["belay", "upgrade", "--to", NEW, "--eject", "/srv/salt"]);
+    await lab.master.run("belay check /srv/salt/salt_upgrade --fail-on info");
+    const pillar = `pillar=${JSON.stringify({ minions: hosts.map(({ name }) => name) })}`;
+    const rollout = ["salt-run", "state.orchestrate", "salt_upgrade.rollout", pillar];
+    const { status, stdout } = await lab.master.attempt(rollout, { timeout: 1800 });
+    const context = stdout.slice(-4000);
+    assert.equal(status, isBad ? 1 : 0, context);
+    await all(hosts.map((host) => assertHolds(lab, host, isBad ? OLD : NEW, context)));
+    if (!isBad) {
+      assert.doesNotMatch(logOf(canary), /checks for itself/);
+      assert.ok(timeOf(canary, "upgraded") <= timeOf(other, "accepted"));
+      return "No report. Both run the new version";
+    }
+    assert.match(stdout, /Its upgrade: rolled-back/);
+    assert.equal(logOf(other), "");
+    return "No report. The canary is back on the old version, and the other was not touched";
+  },
+});
+
 const each = <T extends string>(prefix: string, kinds: T[], make: (kind: T) => Play) =>
   Object.fromEntries(kinds.map((kind) => [`${prefix}-${kind}`, make(kind)]));
 
@@ -234,6 +259,8 @@ const PLAYS: Record<string, Play> = {
     lab: { master: { masterConfig: { token_expire: 10 } } },
     run: (lab, hosts) => assertAllUpgraded(lab, upgrade(lab, "api", hosts), hosts),
   },
+  ejected: ejected(false),
+  "ejected-crash": ejected(true),
   ...each<Via>("master", ["local", "api"], includeMaster),
 };
 

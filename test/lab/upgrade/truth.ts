@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import type { Outcome, Report } from "../../../upgrade/model/report.ts";
 import type { Host } from "../host.ts";
 import type { Lab } from "../lab.ts";
+import { rpmState } from "../platforms/rpm-host.ts";
 import { poll } from "../shell.ts";
 import { logOf } from "./belay.ts";
 
@@ -28,13 +29,23 @@ export async function assertTrue(lab: Lab, report: Report, host: Host, ...outcom
         ? line.running
         : line.from;
   assert.equal(line.running, version, context);
-  const packages = await Promise.all([host.installed("salt-minion"), host.installed("salt-common")]);
-  assert.deepEqual(packages, [version, version], context);
-  assert.ok(await host.dpkgIsWhole(), `dpkg is not whole: ${context}`);
+  await assertHolds(lab, host, version, context);
+  return line;
+}
+
+async function debState(host: Host) {
+  const versions = await Promise.all([host.installed("salt-minion"), host.installed("salt-common")]);
+  return { versions, isWhole: await host.dpkgIsWhole() };
+}
+
+/** The host's packages are whole at this version, its minion answers with it, and nothing of Belay's is left. */
+export async function assertHolds(lab: Lab, host: Host, version: string | null, context: string) {
+  const { versions, isWhole } = await ((await host.succeeds("command -v rpm")) ? rpmState : debState)(host);
+  assert.deepEqual(versions, [version, version], context);
+  assert.ok(isWhole, `Its packages are not whole: ${context}`);
   const answer = await poll(async () => (await lab.salt(host.name, "test.version"))[host.name], { timeout: 120 });
   assert.equal(answer, version, context);
   await assertNothingLeft(host, context);
-  return line;
 }
 
 export async function assertNothingLeft(host: Host, context: string) {

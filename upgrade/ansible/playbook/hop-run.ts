@@ -25,8 +25,10 @@ export class HopRun {
 
   static async start(run: string, playbook: Playbook, hop: Hop, hosts: readonly string[]): Promise<HopRun> {
     const job = new Job(join(folderOf(run), String(countIn(run) + 1)));
-    const plays = [{ import_playbook: playbook.path }];
-    const child = await job.start(playbook.connection, { hosts, plays, words: [variablesFor(hop)] });
+    // Through a variable, since Ansible would cut a written path at its first space.
+    const plays = [{ import_playbook: "{{ belay_playbook }}" }];
+    const words = [variablesFor(hop), `--extra-vars=${JSON.stringify({ belay_playbook: playbook.path })}`];
+    const child = await job.start(playbook.connection, { hosts, plays, words });
     child.unref();
     const { pid = 0 } = child;
     job.write({ [RECORD]: JSON.stringify({ hop, hosts, pid }) });

@@ -1,0 +1,41 @@
+import { UpgradeError } from "../model/error.ts";
+import type { UpgradeRequest } from "../model/request.ts";
+import { deadlineOf } from "../options.ts";
+
+/** Options that only Belay itself can honour. */
+const NOT_EJECTED = {
+  orchestration: "--orchestration",
+  playbook: "--playbook",
+  canaryTarget: "--canary-target",
+  pause: "--pause",
+  maxFailures: "--max-failures",
+  includeMaster: "--include-master",
+} as const;
+
+/** The text of settings.yaml. */
+export function settingsOf(request: UpgradeRequest): string {
+  for (const [key, option] of Object.entries(NOT_EJECTED)) {
+    if (request[key as keyof typeof NOT_EJECTED] !== undefined)
+      throw new UpgradeError(`The states that --eject writes have nothing like ${option}.`);
+  }
+  if (request.agent === "puppet") throw new UpgradeError("--eject writes Salt states, which upgrade only Salt.");
+  const settings: [name: string, value: unknown, meaning: string][] = [
+    ["version", request.to, "The release to end on, as text."],
+    ["attempt", 1, "A host tries a version once. Raise this to try again."],
+    ["target", request.target, "Whom the rollout upgrades, unless the pillar minions lists them."],
+    ["target_type", request.targetType ?? "glob", "How the target is read."],
+    ["canary", request.canary ?? 1, "Hosts in the first wave."],
+    ["batch", request.batch ?? "10%", "Hosts in each later wave: a number or a share."],
+    ["deadline", deadlineOf(request), "Seconds from the start of a host's install to its proof."],
+    ["verify", request.verify ?? "", "A health check, run as root. If it fails, the host is rolled back."],
+    ["rollback", request.rollback ?? true, "False goes ahead without a way back."],
+    ["allow_downgrade", request.allowDowngrade ?? false, "Also take hosts that run a newer version."],
+    ["installers", request.installers ?? [], "For Windows: those of the target and of each host's present version."],
+  ];
+  return settings.map(([name, value, meaning]) => `# ${meaning}\n${name}: ${inert(value)}\n`).join("");
+}
+
+/** Salt passes the file through Jinja first, so no text in it may open a tag. */
+function inert(value: unknown): string {
+  return JSON.stringify(value).replace(/\{(?=[{%#])/g, "\\u007b");
+}
