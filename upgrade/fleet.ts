@@ -21,6 +21,7 @@ export interface HostScript {
   /** The command line that reads `text` from its standard input. `daemon` must reach the script as one word. */
   command(daemon: string): string;
   readonly text: string;
+  readonly isPowerShell?: boolean;
 }
 
 export interface Reply {

@@ -1,6 +1,8 @@
 import puppet from "../host/posix/puppet.sh";
 import puppetLocks from "../host/posix/puppet-locks.sh";
 import saltProbe from "../host/posix/salt-probe.sh";
+import windowsPuppet from "../host/windows/puppet.ps1";
+import { windows } from "../host/windows.ts";
 import type { Agent } from "../model/request.ts";
 import type { AgentFindings } from "../preflight/assess.ts";
 import type { Inspection } from "../preflight/inspect.ts";
@@ -32,6 +34,13 @@ export const AGENT_KINDS: Readonly<Record<Agent, AgentKind>> = {
         services: ["puppetserver", "puppet"],
         config: "/etc/puppetlabs/puppet",
         home: "/opt/puppetlabs",
+      }),
+      windows({
+        name: "puppet",
+        script: windowsPuppet,
+        product: "^(Puppet|OpenVox) Agent\\b",
+        service: "puppet",
+        megabytes: 600,
       }),
     ],
     findings: ({ facts }) => ({

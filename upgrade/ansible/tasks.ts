@@ -26,6 +26,9 @@ export const SURVEY: Tasks = {
 
 /** `raw` needs neither Python nor room on the disk, and so reaches a host that is in trouble. */
 export function tasksFor(script: HostScript): Tasks {
+  // Windows allows no command line that long, and `script` needs no collection there.
+  if (script.isPowerShell)
+    return { tasks: [{ "ansible.builtin.script": "belay.ps1", become: false }], files: { "belay.ps1": script.text } };
   const command = `env BELAY_HOST={{ inventory_hostname | quote }} ${script.command("")}`;
   return { tasks: [{ "ansible.builtin.raw": piped(script.text, command), become: "{{ belay_become }}" }] };
 }

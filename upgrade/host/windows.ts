@@ -61,6 +61,7 @@ export function windows(agent: WindowsAgent): Platform {
     script: (verb, order) => ({
       command: (daemon) =>
         `powershell.exe -NoProfile -NonInteractive -ExecutionPolicy Bypass -Command "${READER} '${daemon}'"`,
+      isPowerShell: true,
       // `start` writes ProgramText to the host's disk, for the task.
       text: [
         "$DaemonWord = [string]$args[0]",

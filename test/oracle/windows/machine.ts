@@ -2,10 +2,13 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
 import * as fs from "node:fs";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Facts, type Order, type Platform, type Verb } from "../../../upgrade/host/protocol.ts";
 import type { Installer } from "../../../upgrade/model/installer.ts";
+import type { Agent } from "../../../upgrade/model/request.ts";
 import { PrefixedShell, until } from "../../lab/shell.ts";
 import { run } from "../../support/cache.ts";
 import { condaPackage } from "../../support/packages.ts";
@@ -25,10 +28,12 @@ export class WindowsMachine {
   readonly installers: Installer[] = [];
   private readonly env: Record<string, string>;
   private readonly tasks: ChildProcess[] = [];
+  private readonly servers: Server[] = [];
 
   constructor(
     private readonly platform: Platform,
     private readonly order: Order,
+    private readonly agent: Agent = "salt",
   ) {
     const system = this.path("Windows/System32");
     this.env = {
@@ -49,7 +54,11 @@ export class WindowsMachine {
     for (const name of ["registry", "tasks", "Program Files", "Windows/System32/WindowsPowerShell/v1.0"])
       fs.mkdirSync(this.path(name), { recursive: true });
     for (const name of SYSTEM_PROGRAMS) fs.symlinkSync(`${STAND_INS}/programs.sh`, `${system}/${name}.exe`);
-    this.write({ account: "LocalSystem", integrity: "16384", "service-name": "salt-minion" });
+    this.write({
+      account: "LocalSystem",
+      integrity: "16384",
+      "service-name": agent === "salt" ? "salt-minion" : agent,
+    });
   }
 
   path(name: string) {
@@ -73,18 +82,30 @@ export class WindowsMachine {
 
   /** Puts an installer on the file server, and lists it in the order. */
   offer(type: InstallerType, version: string, fault: Fault = "none", base = "salt://") {
-    const name = `salt-${version}.${type}`;
+    const name = `${this.agent}-${version}.${type}`;
     const text =
       type === "msi"
         ? `${version} ${fault}\n`
         : `#!/bin/sh\nset -- ${version} ${fault} "$@"\n. "$STAND_INS/programs.sh"\n`;
     this.write({ [`file-server/${name}`]: text });
-    this.installers.push({ version, source: base + name, sha256: createHash("sha256").update(text).digest("hex") });
+    const sha256 = createHash("sha256").update(text).digest("hex");
+    this.installers.push({ agent: this.agent, version, source: base + name, sha256 });
+  }
+
+  /** Serves its file server on this machine's loopback, and gives the address. */
+  async serve() {
+    const server = createServer(({ url }, response) => {
+      const text = this.read(`file-server${url}`);
+      response.writeHead(text ? 200 : 404).end(`${text}\n`);
+    });
+    this.servers.push(server);
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   }
 
   /** Installs a version that is on offer, as an administrator once did. */
   install(type: InstallerType, version: string) {
-    const file = this.path(`file-server/salt-${version}.${type}`);
+    const file = this.path(`file-server/${this.agent}-${version}.${type}`);
     const msiexec = this.path("Windows/System32/msiexec.exe");
     run("sh", type === "msi" ? [msiexec, "/i", file, "/qn", "/norestart"] : [file, "/S"], { env: this.env });
     this.remove("installs");
@@ -103,7 +124,7 @@ export class WindowsMachine {
   get leftovers() {
     return ["tasks", "Program Files", "Windows/Logs/Belay"]
       .flatMap((name) => (fs.existsSync(this.path(name)) ? fs.readdirSync(this.path(name)) : []))
-      .filter((name) => !/\.log$|^Salt Project$/.test(name));
+      .filter((name) => !/\.log$|^(Salt Project|Puppet Labs)$/.test(name));
   }
 
   /** Runs a verb as a minion does: the command line split into words, and the script on standard input. */
@@ -152,6 +173,7 @@ export class WindowsMachine {
 
   async destroy() {
     await this.kill("all");
+    for (const server of this.servers) server.close();
     fs.rmSync(this.folder, { recursive: true, force: true });
   }
 

@@ -1,7 +1,4 @@
-import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { test as base, describe } from "vitest";
 import { windows } from "../../../upgrade/host/windows.ts";
 import { SALT_ON_WINDOWS } from "../../../upgrade/salt/platforms.ts";
@@ -52,24 +49,9 @@ const whole = (version: string, ending: unknown) => ({
   leftovers: [],
 });
 
-/** Serves a host's file server on this machine's loopback. */
-async function serve(host: WindowsMachine, onEnd: (close: () => void) => void) {
-  const server = createServer(({ url }, response) => {
-    const text = host.read(`file-server${url}`);
-    response.writeHead(text ? 200 : 404).end(`${text}\n`);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onEnd(() => void server.close());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-}
-
 describe.concurrent("the Windows script", () => {
-  test("upgrades with a setup exe from a URL, once the proven daemon confirms", async ({
-    host,
-    expect,
-    onTestFinished,
-  }) => {
-    equip(host, "exe", "none", await serve(host, onTestFinished));
+  test("upgrades with a setup exe from a URL, once the proven daemon confirms", async ({ host, expect }) => {
+    equip(host, "exe", "none", await host.serve());
     const extras = "Program Files/Salt Project/Salt/extras";
     host.write({ "start-type": "delayed-auto", [`${extras}-3.10/py_mysql-1.1.dist-info/x`]: "" });
     const facts = await host.ask("inspect");
@@ -160,8 +142,8 @@ describe.concurrent("the Windows script", () => {
     expect(host.read("installs")).toBe(`msi ${NEW}\nmsi ${OLD}`);
   });
 
-  test("runs no installer whose checksum is wrong", async ({ host, expect, onTestFinished }) => {
-    equip(host, "exe", "none", await serve(host, onTestFinished));
+  test("runs no installer whose checksum is wrong", async ({ host, expect }) => {
+    equip(host, "exe", "none", await host.serve());
     host.write({ [`file-server/salt-${NEW}.exe`]: "#!/bin/sh\n" });
     await host.ask("start");
     expect(await outcome(host)).toEqual(

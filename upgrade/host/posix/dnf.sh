@@ -51,7 +51,7 @@ dnf_list() {
 dnf_obstacles() {
   trial=$(dnf_run -C --assumeno "$(dnf_verb "$1")" $(dnf_words "$1") 2>&1)
   if echo "$trial" | grep -Eq 'filtered out|^No (package|match)|excluded by'; then
-    echo "A versionlock or an exclude keeps out ${1##* }: change it in $(dnf_locklist || dnf_plugins), or in the settings of $(dnf_name)." | tr = ' '
+    echo "A versionlock or an exclude keeps out ${1##* }: change it in $(dnf_locklist || dnf_plugins), or in the settings of $(dnf_name)." | tr '=' ' '
   elif ! echo "$trial" | grep -Eq 'Operation aborted|Exiting on user|Nothing to do'; then
     echo "$(dnf_name) can't install it: $(echo "$trial" | grep -E 'Problem|^ +- |^Error: .|Requires:' | head -n 3 | tr -s ' \n' ' ')"
   fi

@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2153
 # All that the host script knows of Puppet and OpenVox, besides their locks and the names in the order.
 
 PATH=/opt/puppetlabs/bin:$PATH

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2086,SC2046
+# shellcheck shell=sh disable=SC2086,SC2046,SC2013
 # rpm, under dnf, yum or zypper. Lists of packages are words without spaces, and are split on purpose.
 
 # `rpm_front VERB…` calls the function of dnf.sh or zypper.sh.

@@ -41,7 +41,7 @@ zypper_list() {
 zypper_obstacles() {
   trial=$(zypper_get --dry-run $1 2>&1) && return
   if echo "$trial" | grep -q 'remove lock'; then
-    echo "A lock keeps out ${1##* }: change it with zypper removelock." | tr = ' '
+    echo "A lock keeps out ${1##* }: change it with zypper removelock." | tr '=' ' '
   else
     echo "zypper can't install it: $(echo "$trial" | { grep '^Problem' || echo "$trial" | tail -n 1; } | head -n 3 | tr -s ' \n' ' ')"
   fi

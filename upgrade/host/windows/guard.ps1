@@ -13,6 +13,7 @@ function Invoke-Guard {
         if (-not (Test-Ours)) { return }
         if ($phase -eq 'accepted') { Invoke-Step { Start-Install } } else { Write-Log 'The guard has taken over.' }
         while ((Get-Phase) -notin $Endings) { Invoke-Step { Step-Upgrade } }
+        Unlock-Agent
         Invoke-InTurn { Clear-Run }
     }
     finally { $charge.Dispose() }

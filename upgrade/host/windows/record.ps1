@@ -64,6 +64,18 @@ function Set-Value([string]$Name, [string]$Value) {
     catch { if (-not (Get-Value $Name)) { throw } }
 }
 
+function Read-Base64([string]$Path) { [Convert]::ToBase64String([IO.File]::ReadAllBytes($Path)) }
+
+# Gives $true, since a daemon must start again to see the file.
+function Restore-File([string]$Path, [string]$Base64) {
+    Write-Log "Putting back $Path."
+    $null = [IO.Directory]::CreateDirectory([IO.Path]::GetDirectoryName($Path))
+    # A private key can be read-only.
+    if (Test-Path -LiteralPath $Path) { Remove-Item -LiteralPath $Path -Force }
+    [IO.File]::WriteAllBytes($Path, [Convert]::FromBase64String($Base64))
+    $true
+}
+
 function Test-Ours { (Get-Value 'run') -eq $Order.run }
 function Enter-Phase([string]$Phase, [string]$Reason) { Write-Log "phase $Phase $Reason" }
 

@@ -94,7 +94,8 @@ function Save-Agent {
     Set-Value 'config' (ConvertTo-Json $files)
 }
 
-function Read-Base64([string]$Path) { [Convert]::ToBase64String([IO.File]::ReadAllBytes($Path)) }
+# Salt has no lock that keeps runs out.
+function Unlock-Agent {}
 
 # Puts back what an installer lost. Gives $true if a daemon must start again to see it.
 function Restore-AgentFiles {
@@ -106,12 +107,7 @@ function Restore-AgentFiles {
         # An installer that found no config has written its default in place of the host's.
         $mustBeSame = $path -in $identity -or $file.Name -eq 'minion'
         if ((Test-Path -LiteralPath $path) -and (-not $mustBeSame -or (Read-Base64 $path) -ceq $file.Value)) { continue }
-        Write-Log "Putting back $path."
-        $null = [IO.Directory]::CreateDirectory([IO.Path]::GetDirectoryName($path))
-        # Salt makes its private key read-only.
-        if (Test-Path -LiteralPath $path) { Remove-Item -LiteralPath $path -Force }
-        [IO.File]::WriteAllBytes($path, [Convert]::FromBase64String($file.Value))
-        $true
+        Restore-File $path $file.Value
     }
     # With cached grains a new daemon would report its old version and pid.
     $grains = Get-SaltPath 'var\cache\salt\minion\grains.cache.p'

@@ -81,6 +81,8 @@ salt_call() {
 
 python_version() { case $(state version) in 3006*) echo 3.10 ;; *) echo 3.14 ;; esac }
 
+[ "$(state service-name)" != puppet ] || . "$STAND_INS/puppet.sh"
+
 case ${0##*/} in
 powershell.exe)
   while [ "$1" != -Command ]; do shift; done
@@ -98,6 +100,7 @@ icacls.exe) echo "$1" >>"$MACHINE/protected" ;;
 taskkill.exe) set_state service Stopped ;;
 msiexec.exe) msiexec "$@" ;;
 salt-call.exe) salt_call "$@" ;;
+puppet.bat) puppet "$@" ;;
 python.exe) echo "Python $(python_version).1" ;;
 salt-pip.exe)
   shift
