@@ -1,5 +1,5 @@
 import { entryOf } from "../jinja/library/builtin.ts";
-import { placeOf } from "../salt/tree/layout.ts";
+import { placeOf, resolveSls } from "../salt/tree/layout.ts";
 import { seriesOf } from "../salt/tree/runs.ts";
 import type { Range } from "../text/span.ts";
 import { someOf } from "../text/words.ts";
@@ -44,15 +44,23 @@ function describe(workspace: Workspace, source: Source, part: Part, slot: Slot):
     }
     case "argument":
       return describeArgument(slot.call, part.text, series);
+    case "sls": {
+      const files = expansionsOf(workspace, source, part).flatMap((name) => resolveSls(workspace, source.path, name));
+      return someOf(files.map((file) => code(belowRoot(workspace, file))));
+    }
     case "target": {
       const states = statesNamed(workspace, source.path, { ...slot, texts: expansionsOf(workspace, source, part) });
-      const lines = states.map(({ id, module, fun, at }) => {
-        const file = pathBelow(placeOf(workspace, at.path).root, at.path) ?? at.path;
-        return `${code(id)} (${code(`${module}.${fun}`)} in ${code(file)})`;
-      });
+      const lines = states.map(
+        ({ id, module, fun, at }) =>
+          `${code(id)} (${code(`${module}.${fun}`)} in ${code(belowRoot(workspace, at.path))})`,
+      );
       return someOf([...new Set(lines)]);
     }
     default:
       return undefined;
   }
+}
+
+function belowRoot(workspace: Workspace, path: string): string {
+  return pathBelow(placeOf(workspace, path).root, path) ?? path;
 }

@@ -47,10 +47,16 @@ export function placesOfPillarKey(workspace: Workspace, path: string, key: strin
   return pillarFilesFor(workspace, path).flatMap((file) => pillarKeysIn(workspace, file).get(key) ?? []);
 }
 
+/** In a path, stands for every key at its level. */
+export const ANY_KEY = "*";
+
 /** The keys directly below a path. */
 export function pillarKeysBelow(workspace: Workspace, path: string, above: readonly string[]): string[] {
-  const prefix = above.map((key) => `${key}:`).join("");
   const keys = pillarFilesFor(workspace, path).flatMap((file) => [...pillarKeysIn(workspace, file).keys()]);
-  const names = keys.flatMap((key) => (key.startsWith(prefix) ? key.slice(prefix.length) : []));
-  return [...new Set(names)].filter((name) => !/:|\{[{%]/.test(name));
+  const names = keys.flatMap((key) => {
+    const steps = key.split(":");
+    const isBelow = above.every((step, index) => step === ANY_KEY || step === steps[index]);
+    return isBelow && steps.length === above.length + 1 ? steps.slice(-1) : [];
+  });
+  return [...new Set(names)].filter((name) => !/\{[{%]/.test(name));
 }

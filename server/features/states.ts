@@ -9,6 +9,7 @@ import { hasUnknown } from "../text/unknown.ts";
 import { query, type Workspace } from "../workspace/workspace.ts";
 import { type Source, sourceOf } from "./source/document.ts";
 import { expansionsOf } from "./source/expansions.ts";
+import { SILENT } from "./source/mask.ts";
 import { listedIn, type Part, scalarIn } from "./source/sketch.ts";
 import { callOf } from "./source/slots.ts";
 
@@ -29,9 +30,9 @@ export interface Target {
 export const statesIn = query((workspace, path): readonly KnownState[] => {
   const source = sourceOf(workspace, path);
   const states = new Map<string, KnownState>();
-  for (const state of source ? [...typedStates(workspace, source), ...renderedStates(workspace, path)] : [])
+  for (const state of source ? [...renderedStates(workspace, path), ...typedStates(workspace, source)] : [])
     getOrAdd(states, [state.at.start, state.module, state.id, state.name].join("\0"), () => state);
-  return [...states.values()];
+  return [...states.values()].sort((a, b) => a.at.start - b.at.start);
 });
 
 export function idPartsOf(source: Source): Part[] {
@@ -50,8 +51,9 @@ function typedStates(workspace: Workspace, source: Source): KnownState[] {
     const at = { path: source.path, start: idPart.start, end: idPart.end };
     const ids = expansionsOf(workspace, source, idPart);
     return idPart.children.flatMap((part) => {
-      const { module, fun } = callOf(part);
+      const { module, fun: typed } = callOf(part);
       if (part.kind === "item" || hasUnknown(module)) return [];
+      const fun = hasUnknown(typed) ? "…" : typed.replaceAll(SILENT, "");
       const names = namePartsOf(part).flatMap((name) => expansionsOf(workspace, source, name));
       // Which name goes with which turn of a loop, only the renderings tell.
       const namesFor = (id: string): string[] => (ids.length === 1 && names.length > 0 ? names : [id]);

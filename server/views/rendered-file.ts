@@ -5,7 +5,7 @@ import { UNKNOWN } from "../text/unknown.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { type Choice, type Chosen, choose } from "./choice.ts";
 
-const UNKNOWN_MARK = "‹unknown›";
+const UNKNOWN_MARK = "<unknown>";
 
 /** A stretch of the rendered text, with the Jinja that is behind it. */
 export interface Mark extends Range {

@@ -76,8 +76,8 @@ describe("the rendered file", () => {
       "a.sls": "{{ 1 + 1 }}-{{ salt['cmd.run']('id') }}-{{ grains.os_family }}: test.nop",
     });
     const { text, unknowns } = await ask("a.sls", { host: "RedHat" });
-    expect(text).toBe("2-‹unknown›-RedHat: test.nop");
-    expect(marked(text, unknowns)).toEqual([["‹unknown›", "{{ salt['cmd.run']('id') }}"]]);
+    expect(text).toBe("2-<unknown>-RedHat: test.nop");
+    expect(marked(text, unknowns)).toEqual([["<unknown>", "{{ salt['cmd.run']('id') }}"]]);
   });
 
   test("has a case for each branch on an unknown value", async () => {

@@ -4,15 +4,16 @@ import { PILLAR_ARGUMENT } from "../mentions.ts";
 import summaries from "../reference/summaries.json" with { type: "json" };
 import { schemaCompletion } from "../schema.ts";
 import { type Source, sourceOf } from "../source/document.ts";
+import { writtenAt } from "../source/expansions.ts";
 import { keysIn } from "../source/sketch.ts";
 import { type Slot, slotOf } from "../source/slots.ts";
 import { pathStep, slsNames } from "./files.ts";
 import { jinjaCompletion } from "./jinja.ts";
 import { dataBelow } from "./members.ts";
 import { argumentsOf, stateFunctions, valuesOf } from "./states.ts";
-import { type Completion, labelOnly, type Suggestion } from "./suggestion.ts";
+import { type Completion, labelOnly, type Suggestion, snippetText } from "./suggestion.ts";
 import { targets } from "./targets.ts";
-import { lineBefore, type Typing, typingAt } from "./typing.ts";
+import { beginsLine, lineBefore, type Typing, typingAt } from "./typing.ts";
 
 const ADDRESS = /salt:\/\/((?:\{\{[^{}]*\}\}|[^\s"',\]{}])*)$/;
 const WHOLE_FILE: Suggestion = { label: "sls", kind: "keyword", snippet: "sls: $0", leadsOn: true };
@@ -26,11 +27,28 @@ export function completionAt(workspace: Workspace, path: string, offset: number)
   const tag = tags.find((each) => isInside(text, each, offset));
   if (tag?.kind === "comment") return undefined;
   const address = ADDRESS.exec(lineBefore(text, offset))?.[1];
-  if (address !== undefined) return pathStep(workspace, path, address, offset);
+  if (address !== undefined) return pathStep({ workspace, source, offset }, address);
   if (tag) return jinjaCompletion({ workspace, source, offset }, tag);
   const typing = typingAt(source.masked, offset);
-  const slot = typing && source.role && slotOf(typing.part, source.role);
-  return typing && slot ? inSlot(workspace, source, typing, slot) : undefined;
+  if (!typing || !source.role) return undefined;
+  const lacksDash =
+    typing.part.parent?.kind === "item" && !typing.part.inFlow && beginsLine(source.masked, typing.part);
+  const slot = lacksDash ? undefined : slotOf(typing.part, source.role);
+  return slot ? inSlot(workspace, source, typing, slot) : asItem(workspace, source, typing);
+}
+
+/** A word that begins a line where only a list item can stand is completed as one, with its dash. */
+function asItem(workspace: Workspace, source: Source, typing: Typing): Completion | undefined {
+  const { part, typed, key } = typing;
+  if (key || !source.role || !beginsLine(source.masked, part)) return undefined;
+  const dashed = typingAt(`${source.masked.slice(0, typed.start)}- ${source.masked.slice(typed.start)}`, typed.end + 2);
+  const slot = dashed && slotOf(dashed.part, source.role);
+  if (!dashed || !slot || slot.kind === "function") return undefined;
+  const suggestions = inSlot(workspace, source, { ...dashed, typed }, slot).suggestions.map((suggestion) => ({
+    ...suggestion,
+    snippet: `- ${suggestion.snippet ?? snippetText(suggestion.label)}`,
+  }));
+  return { replaces: typed, suggestions };
 }
 
 function isInside(text: string, { start, end }: Tag, offset: number): boolean {
@@ -45,6 +63,7 @@ function inSlot(workspace: Workspace, source: Source, typing: Typing, slot: Slot
     const replaces = { start: typed.end - (keys.pop()?.length ?? 0), end: typed.end };
     return { replaces, suggestions: dataBelow({ workspace, source, offset: typed.end }, "pillar", keys) };
   }
+  if (slot.kind === "sls") return slsNames({ workspace, source, offset: typed.end }, writtenAt(source, typed));
   const suggestions = suggestionsFor(workspace, source, typing, slot);
   return key ? { replaces: key, suggestions: suggestions.map(labelOnly) } : { replaces: typed, suggestions };
 }
@@ -64,11 +83,9 @@ function suggestionsFor(workspace: Workspace, source: Source, { part, key }: Typ
     case "function":
       return stateFunctions(workspace, source, part, slot.module);
     case "argument":
-      return argumentsOf(workspace, path, slot.call, part);
+      return argumentsOf(workspace, source, slot.call, part);
     case "value":
       return valuesOf(workspace, path, slot.call, slot.argument);
-    case "sls":
-      return slsNames(workspace, path, part.text);
     case "target": {
       const withModule = slot.module === "id" && !slot.byId && part.parent?.kind === "item";
       if (withModule && key) return [];

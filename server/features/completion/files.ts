@@ -1,29 +1,48 @@
 import { placeOf, rootsOf, slsNamesIn } from "../../salt/tree/layout.ts";
 import { join, parentOf } from "../../workspace/paths.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { onAnyHost, readProbe } from "../jinja/values.ts";
+import type { Request } from "./members.ts";
 import { type Completion, named, type Suggestion } from "./suggestion.ts";
 
-const OWN_FOLDER = /^(\.|\{\{-? *(tpldir|slspath) *-?\}\})\//;
-
-/** The tree's SLS names; after a leading dot, those in the file's own folder. */
-export function slsNames(workspace: Workspace, path: string, typed: string): Suggestion[] {
-  const { tree, sls } = placeOf(workspace, path);
+/** The tree's SLS names; after a leading dot or an expression, those below it. `typed` ends at the cursor. */
+export function slsNames(request: Request, typed: string): Completion {
+  const { workspace, source, offset } = request;
+  const { tree, sls } = placeOf(workspace, source.path);
   const names = slsNamesIn(workspace, tree).filter((name) => name !== sls && name !== "top");
-  if (!typed.startsWith(".")) return named("file", names);
-  const folder = path.endsWith("/init.sls") ? `${sls}.` : sls.slice(0, sls.lastIndexOf(".") + 1);
-  const relative = names.flatMap((name) => (name.startsWith(folder) ? `.${name.slice(folder.length)}` : []));
-  return named("file", relative);
+  const folder = source.path.endsWith("/init.sls") ? sls : sls.replace(/\.?[^.]*$/, "");
+  const head = /^.*\}\}(?=\.)/.exec(typed)?.[0] ?? "";
+  const rest = typed.slice(head.length);
+  const bases = head ? evaluated(request, head) : [folder];
+  const below = bases.flatMap((base) =>
+    names.flatMap((name) => (!base ? `.${name}` : name.startsWith(`${base}.`) ? name.slice(base.length) : [])),
+  );
+  return {
+    replaces: { start: offset - rest.length, end: offset },
+    suggestions: named("file", new Set(rest.startsWith(".") ? below : names)),
+  };
 }
 
-/** The next step of a path below the roots, of which `typed` ends at `offset`. */
-export function pathStep(workspace: Workspace, path: string, typed: string, offset: number): Completion {
+/** The next step of a path below the roots. `typed` ends at the cursor. */
+export function pathStep(request: Request, typed: string): Completion {
+  const { workspace, source, offset } = request;
   const cut = typed.lastIndexOf("/") + 1;
-  const bases = OWN_FOLDER.test(typed) ? [parentOf(path) ?? path] : rootsOf(workspace, path);
-  const folder = typed.slice(0, cut).replace(OWN_FOLDER, "").replace(/\/$/, "");
+  const bases = /^\.\.?\//.test(typed) ? [parentOf(source.path) ?? source.path] : rootsOf(workspace, source.path);
+  const folders = evaluated(request, typed.slice(0, cut)).flatMap((folder) =>
+    bases.map((base) => join(base, folder.replace(/\/$/, ""))),
+  );
   const suggestions = new Map<string, Suggestion>();
-  for (const { name, isFolder } of bases.flatMap((base) => [...workspace.list(join(base, folder)).values()])) {
+  for (const { name, isFolder } of folders.flatMap((folder) => [...workspace.list(folder).values()])) {
     const label = isFolder ? `${name}/` : name;
     if (!name.startsWith(".")) suggestions.set(label, { label, kind: isFolder ? "folder" : "file", leadsOn: isFolder });
   }
   return { replaces: { start: offset - typed.length + cut, end: offset }, suggestions: [...suggestions.values()] };
+}
+
+/** What a text with `{{ … }}` in it comes out as, where the cursor is. */
+function evaluated({ workspace, source, offset }: Request, text: string): string[] {
+  const pieces = text.split(/\{\{-?(.*?)-?\}\}/);
+  if (pieces.length === 1) return [text];
+  const expression = pieces.map((piece, index) => (index % 2 ? `(${piece})` : JSON.stringify(piece))).join(" ~ ");
+  const probe = { offset, expression: `[${expression}][0]` };
+  return onAnyHost(readProbe(workspace, source.path, probe, (value) => (typeof value === "string" ? [value] : [])));
 }

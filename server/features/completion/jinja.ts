@@ -1,12 +1,13 @@
-import { COLLECTION_FILTERS } from "../../jinja/library/collection-filters.ts";
 import { TESTS } from "../../jinja/library/tests.ts";
-import { VALUE_FILTERS } from "../../jinja/library/value-filters.ts";
 import type { Tag } from "../../jinja/syntax/ast.ts";
 import { nodesAt } from "../../jinja/syntax/walk.ts";
-import { SALT_FILTERS, SALT_TESTS } from "../../salt/render/filters.ts";
+import { SALT_TESTS } from "../../salt/render/filters.ts";
+import { seriesOf } from "../../salt/tree/runs.ts";
 import { bindingsOf, visibleAt } from "../jinja/bindings.ts";
 import { exportsOf, importedFiles } from "../jinja/imports.ts";
-import { GETTERS, saltFunctionOf } from "../jinja/lookups.ts";
+import { GETTERS, lookupOf, saltFunctionOf } from "../jinja/lookups.ts";
+import { describeFilter, filterNames, parametersOfFilter } from "../reference/filters.ts";
+import { grainValues } from "../reference/grains.ts";
 import summaries from "../reference/summaries.json" with { type: "json" };
 import { pathStep } from "./files.ts";
 import { chainAtEndOf, dataBelow, members, type Request } from "./members.ts";
@@ -14,7 +15,9 @@ import { type Completion, named, type Suggestion } from "./suggestion.ts";
 
 const TAGS = `if elif else endif for endfor set endset from import import_yaml import_json import_text include macro
   endmacro do call endcall with endwith filter endfilter load_yaml load_json endload raw endraw`.split(/\s+/);
-const FILTERS = { ...COLLECTION_FILTERS, ...VALUE_FILTERS, ...SALT_FILTERS };
+const OPERATORS = ["and", "or", "in", "not", "is", "if", "else"];
+/** A name, a literal or a bracket that ends a value, as no keyword and no tag's name does. */
+const AFTER_VALUE = new RegExp(`(["')\\]]|\\b(?!(${[...OPERATORS, ...TAGS].join("|")})$)\\w+)$`);
 const TEST_NAMES = Object.keys({ ...TESTS, ...SALT_TESTS }).filter((name) => /^\w/.test(name));
 
 /** Whole strings, or one that is not closed yet, with what it holds. */
@@ -36,19 +39,24 @@ function ending(offset: number, word: string, suggestions: readonly Suggestion[]
 
 function afterText(request: Request, tag: Tag, before: string): Suggestion[] {
   if (/^\{%[-+]?$/.test(before)) return named("keyword", TAGS);
-  if (before.endsWith("|")) return filters();
+  if (before.endsWith("|")) return filters(request);
   if (/\bis( +not)?$/.test(before)) return named("function", TEST_NAMES);
   if (before.endsWith(".")) return members(request, before.slice(0, -1), true);
   if (/^\{%[-+]?\s*from\b.*(\bimport|,)$/s.test(before)) return importable(request, tag);
-  const needsNoName = /^\{%[-+]?\s*(set|for|macro)$|(\bas|["')\]])$/.test(before);
-  return needsNoName ? [] : variables(request, tag);
+  if (/^\{%[-+]?\s*(set|macro|for|for [\w\s,]*,)$|\bas$/.test(before)) return [];
+  if (/^\{%[-+]?\s*(from|import|include).*\bwith(out)?$/s.test(before)) return named("keyword", ["context"]);
+  if (!AFTER_VALUE.test(before)) return variables(request, tag);
+  const isImport = /^\{%[-+]?\s*(from|import|include)/.test(before);
+  return named("keyword", isImport ? ["import", "as", "with context"] : OPERATORS);
 }
 
-function filters(): Suggestion[] {
-  return Object.entries(FILTERS).map(([label, { parameters }]) => {
-    const names = parameters.split(" ").filter((name, index) => index > 0 && /^\w/.test(name));
-    return { label, kind: "function", detail: names.length > 0 ? `(${names.join(", ")})` : undefined };
-  });
+function filters({ workspace, source }: Request): Suggestion[] {
+  return filterNames(seriesOf(workspace, source.path)).map((label) => ({
+    label,
+    kind: "function",
+    detail: parametersOfFilter(label),
+    documentation: describeFilter(label),
+  }));
 }
 
 function variables({ workspace, source, offset }: Request, tag: Tag): Suggestion[] {
@@ -70,9 +78,13 @@ function importable({ workspace, source }: Request, tag: Tag): Suggestion[] {
 }
 
 function inString(request: Request, before: string, typed: string): Completion {
-  const { workspace, source, offset } = request;
-  if (/^\{%[-+]?\s*(from|include|extends|import(_\w+)?)$/.test(before))
-    return pathStep(workspace, source.path, typed, offset);
+  const { offset } = request;
+  const naming = /^\{%[-+]?\s*(?:from|include|extends|import(?:_\w+)?)(?:\s+(.+)[~+])?$/.exec(before);
+  if (naming) return pathStep(request, naming[1] ? `{{ ${naming[1]} }}${typed}` : typed);
+  const compared = /^(.*?)\s*(?:[=!]=|\bin\s*[[(](?:[^[\]()]*,)?)$/s.exec(before)?.[1];
+  const grain = compared === undefined ? undefined : chainAtEndOf(compared);
+  const lookup = grain && lookupOf(grain.node);
+  if (lookup?.root === "grains") return ending(offset, typed, named("value", grainValues(lookup.keys[0]?.name ?? "")));
   const callee = before.endsWith("(") ? chainAtEndOf(before.slice(0, -1)) : undefined;
   const root = GETTERS.get((callee && saltFunctionOf(callee.node)?.name) ?? "");
   if (root) {

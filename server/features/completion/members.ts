@@ -4,16 +4,18 @@ import { Module } from "../../jinja/run/module.ts";
 import type { Expression } from "../../jinja/syntax/ast.ts";
 import { parseTemplate } from "../../jinja/syntax/parse.ts";
 import { Dict, type Value } from "../../jinja/values/value.ts";
-import { BUILT_IN_HOSTS, UNIVERSAL_GRAINS } from "../../salt/render/hosts.ts";
 import { seriesOf } from "../../salt/tree/runs.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { bindingsOf, visibleAt } from "../jinja/bindings.ts";
-import { dataKeys, type Lookup, lookupOf } from "../jinja/lookups.ts";
+import { dataBehind } from "../jinja/aliases.ts";
+import { bindingsOf } from "../jinja/bindings.ts";
+import { type Lookup, lookupOf } from "../jinja/lookups.ts";
 import { onAnyHost, readProbe } from "../jinja/values.ts";
 import { pillarKeysBelow } from "../pillar.ts";
 import { functionNames } from "../reference/functions.ts";
+import { GRAINS } from "../reference/grains.ts";
 import type { Source } from "../source/document.ts";
+import { executionFunctions } from "./states.ts";
 import { named, type Suggestion } from "./suggestion.ts";
 
 export interface Request {
@@ -22,8 +24,6 @@ export interface Request {
   readonly offset: number;
 }
 
-const { fixed, typical } = BUILT_IN_HOSTS.Debian;
-const GRAINS = [...Object.keys({ ...fixed, ...typical }), ...UNIVERSAL_GRAINS];
 const LOOP = ["index", "index0", "first", "last", "length", "revindex"];
 
 /** A variable with what is looked up in it or called on it, at the end of a text. */
@@ -44,8 +44,7 @@ export function members(request: Request, text: string, isDotted: boolean): Sugg
   const lookup = lookupOf(chain.node);
   if (lookup?.root === "salt" && lookup.keys.length < 2) return saltFunctions(request, lookup, isDotted);
   if (lookup?.root === "loop") return named("key", LOOP);
-  const data = lookup && throughAlias(request, lookup);
-  const path = data ? dataKeys(data).map(({ name }) => name) : [];
+  const data = lookup && dataBehind(bindingsOf(request.workspace, request.source.path), lookup, request.offset);
   const isData = lookup?.root === "pillar" || lookup?.root === "grains";
   const probe = { offset: request.offset, expression: chain.text };
   const read = isData ? ["get()"] : onAnyHost(readProbe(request.workspace, request.source.path, probe, membersOf));
@@ -53,7 +52,7 @@ export function members(request: Request, text: string, isDotted: boolean): Sugg
   const methods = read.flatMap((each) => (isDotted && each.endsWith("()") ? each.slice(0, -2) : []));
   return [
     ...named("key", keys),
-    ...dataBelow(request, data?.root, path).filter(({ label }) => !keys.includes(label)),
+    ...dataBelow(request, data?.root, data?.path ?? []).filter(({ label }) => !keys.includes(label)),
     ...named("function", methods),
   ].filter(({ label }) => !isDotted || /^[A-Za-z_]\w*$/.test(label));
 }
@@ -77,17 +76,10 @@ function membersOf(value: Value): string[] {
   ];
 }
 
-/** After `{% set site = pillar['site'] %}`, a lookup in `site` is one in the pillar. */
-function throughAlias({ workspace, source, offset }: Request, lookup: Lookup): Lookup {
-  const binding = visibleAt(bindingsOf(workspace, source.path), offset).find(({ name }) => name === lookup.root);
-  const base = binding?.by.kind === "set" ? lookupOf(binding.by.value) : undefined;
-  return base ? { root: base.root, keys: [...base.keys, ...lookup.keys] } : lookup;
-}
-
 function saltFunctions({ workspace, source }: Request, { keys: [module] }: Lookup, isDotted: boolean): Suggestion[] {
-  const names = functionNames("modules", seriesOf(workspace, source.path));
-  if (!isDotted) return module ? [] : names.map((label) => ({ label, kind: "function", family: "modules" }));
-  const words = names.flatMap((name) => {
+  const series = seriesOf(workspace, source.path);
+  if (!isDotted) return module ? [] : executionFunctions(series);
+  const words = functionNames("modules", series).flatMap((name) => {
     const [own = "", fun = ""] = name.split(".");
     return !module ? own : own === module.name ? fun : [];
   });

@@ -1,11 +1,12 @@
-import { stateCatalog } from "../../salt/catalog/states.ts";
+import { nodesAt } from "../../jinja/syntax/walk.ts";
 import { namesStates } from "../../salt/compile/links.ts";
 import type { Series } from "../../salt/compile/model.ts";
 import { customStatesIn } from "../../salt/tree/custom-states.ts";
 import { placeOf } from "../../salt/tree/layout.ts";
 import { seriesOf } from "../../salt/tree/runs.ts";
+import { contains } from "../../text/span.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { commonArguments, describeArgument } from "../reference/arguments.ts";
+import { commonArguments, describeArgument, keywordArguments } from "../reference/arguments.ts";
 import { findFunction, functionNames } from "../reference/functions.ts";
 import type { Source } from "../source/document.ts";
 import { listedIn, type Part } from "../source/sketch.ts";
@@ -16,10 +17,11 @@ import { beginsLine } from "./typing.ts";
 /** The values of arguments that take one of a few words. */
 const CHOICES: ReadonlyMap<string, readonly string[]> = new Map([
   ["template", ["jinja", "mako", "py"]],
+  ["recurse", ["user", "group", "mode"]],
   ["order", ["first", "last"]],
   ["tgt_type", ["glob", "list", "compound", "grain", "pillar", "pcre", "nodegroup", "ipcidr"]],
 ]);
-const FLAGS = /^(enable|reload|refresh|failhard|parallel|no_log|reload_\w+)$/;
+const FLAGS = /^(enable|reload|refresh|hold|gpgcheck|failhard|parallel|no_log|reload_\w+)$/;
 
 /** State functions, each with the arguments that it can't do without. With `module`, only the names of its own. */
 export function stateFunctions(
@@ -47,6 +49,10 @@ export function stateFunctions(
   }));
 }
 
+export function executionFunctions(series: readonly Series[]): Suggestion[] {
+  return functionNames("modules", series).map((label) => ({ label, kind: "function", family: "modules" }));
+}
+
 function withRequiredArguments(name: string, series: readonly Series[]): string {
   const parameters = findFunction("states", name, series)?.parameters ?? [];
   const required = parameters.filter((each) => each.default === undefined && each.name !== "name");
@@ -55,14 +61,19 @@ function withRequiredArguments(name: string, series: readonly Series[]): string 
 }
 
 /** The arguments that a call doesn't have yet: its own, then those of every state. */
-export function argumentsOf(workspace: Workspace, path: string, call: Call, part: Part): Suggestion[] {
+export function argumentsOf(workspace: Workspace, source: Source, call: Call, part: Part): Suggestion[] {
+  const { path, template } = source;
   const series = seriesOf(workspace, path);
   const found = findFunction("states", `${call.module}.${call.fun}`, series);
   const parameters = found?.parameters ?? [];
   const required = parameters.filter((each) => each.default === undefined).map(({ name }) => name);
-  const passedOn = found?.takesAnything ? stateCatalog[found.series].passedOn(call.module) : [];
-  const names = new Set([...required, ...parameters.map(({ name }) => name), ...commonArguments(series), ...passedOn]);
-  for (const given of listedIn(part.parent?.parent)) if (given !== part) names.delete(given.text);
+  const own = [...parameters.map(({ name }) => name), ...keywordArguments(call)];
+  const names = new Set([...required, ...own, ...commonArguments(series)]);
+  const isElsewhere = ({ start }: Part): boolean =>
+    nodesAt(template.body, start).some((node) => node.kind === "branch" && !contains(node, part.start));
+  // One that is given in another branch of the Jinja may be wanted in this one too.
+  for (const given of listedIn(part.parent?.parent))
+    if (given !== part && !isElsewhere(given)) names.delete(given.text);
   return [...names]
     .filter((name) => !name.startsWith("_"))
     .map((label) => ({
@@ -78,6 +89,8 @@ export function argumentsOf(workspace: Workspace, path: string, call: Call, part
 export function valuesOf(workspace: Workspace, path: string, { module, fun }: Call, argument: string): Suggestion[] {
   if (argument === "source" && /^(file|cmd|archive)$/.test(module))
     return [{ label: "salt://", kind: "folder", leadsOn: true }];
+  if (argument === "name" && /^(module\.(run|wait)|salt\.function)$/.test(`${module}.${fun}`))
+    return executionFunctions(seriesOf(workspace, path));
   const { parameters = [] } = findFunction("states", `${module}.${fun}`, seriesOf(workspace, path)) ?? {};
   const usual = parameters.find(({ name }) => name === argument)?.default;
   const isFlag = usual === "True" || usual === "False" || FLAGS.test(argument);

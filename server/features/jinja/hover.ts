@@ -15,12 +15,13 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { Hover } from "../hover.ts";
 import { code, paragraphs } from "../markdown.ts";
 import { placesOfPillarKey } from "../pillar.ts";
+import { describeFilter } from "../reference/filters.ts";
 import { describeFunction } from "../reference/functions.ts";
 import summaries from "../reference/summaries.json" with { type: "json" };
 import type { Source } from "../source/document.ts";
 import { bindingsOf, visibleAt } from "./bindings.ts";
 import { originsOf } from "./imports.ts";
-import { dataKeys, lookupOf, saltFunctionOf } from "./lookups.ts";
+import { dataKeys, type Lookup, lookupOf, saltFunctionOf } from "./lookups.ts";
 import { type Readings, readExpression, readProbe } from "./values.ts";
 
 const UNKNOWN_TEXT = "a value that only the minion knows";
@@ -37,10 +38,12 @@ export function jinjaHover(workspace: Workspace, source: Source, offset: number)
   const readings = bound
     ? readProbe(workspace, path, { offset: node.start, expression: bound.name, after: true }, shown)
     : readExpression(workspace, path, node, shown);
+  const lookup = lookupOf(node);
   const markdown = paragraphs(
+    node.kind === "filter" ? describeFilter(node.name) : undefined,
     node.kind === "name" ? describeName(workspace, source, node.name, node.start) : undefined,
-    byHost(readings),
-    pillarPlaces(workspace, path, node),
+    byHost(readings, lookup?.root === "pillar"),
+    lookup?.root === "pillar" ? pillarPlaces(workspace, path, lookup) : undefined,
     called && describeFunction("modules", called.name, seriesOf(workspace, path)),
   );
   return markdown ? { at: node, markdown } : undefined;
@@ -68,11 +71,12 @@ function shown(value: Value): string[] {
   return [code(showUnknown(typeof value === "string" && /^\S(.*\S)?$/.test(value) ? value : repr(value)))];
 }
 
-function byHost(readings: Readings): string {
+/** What is read from the pillar is never certain: a default is only what a minion without the key gets. */
+function byHost(readings: Readings, isPillar: boolean): string {
   const hostsWith = new Map<string, Host[]>();
   for (const [host, texts] of readings) {
     const known = [...texts].filter((text) => text !== UNKNOWN_TEXT);
-    const parts = [someOf(known, 8), texts.has(UNKNOWN_TEXT) ? UNKNOWN_TEXT : ""];
+    const parts = [someOf(known, 8), isPillar || texts.has(UNKNOWN_TEXT) ? UNKNOWN_TEXT : ""];
     append(hostsWith, parts.filter(Boolean).join(", or "), host);
   }
   const lines = [...hostsWith].map(
@@ -87,12 +91,15 @@ function describeName(workspace: Workspace, source: Source, name: string, offset
   if (!origin) return entryOf<string>(summaries.variables, name);
   if (origin.by.kind !== "macro") return undefined;
   const tag = workspace.file(origin.path)?.text.slice(origin.start, origin.by.open.end) ?? "";
-  return code(`macro ${tag.replace(/\s*[-+]?%\}$/, "").replace(/\s+/g, " ")}`);
+  return code(
+    `macro ${tag
+      .replace(/\s*[-+]?%\}$/, "")
+      .replace(/(?<=\()\s+|\s+(?=\))/g, "")
+      .replace(/\s+/g, " ")}`,
+  );
 }
 
-function pillarPlaces(workspace: Workspace, path: string, node: Node): string | undefined {
-  const lookup = lookupOf(node);
-  if (lookup?.root !== "pillar") return undefined;
+function pillarPlaces(workspace: Workspace, path: string, lookup: Lookup): string | undefined {
   const key = dataKeys(lookup).map(({ name }) => name);
   const files = placesOfPillarKey(workspace, path, key.join(":")).map(({ path: file }) =>
     code(`${basename(parentOf(file) ?? "")}/${basename(file)}`),

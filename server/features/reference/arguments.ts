@@ -15,12 +15,19 @@ export function commonArguments(series: readonly Series[]): string[] {
   );
 }
 
+/** The common ones of the arguments that a function reads from `**kwargs`, which its signature doesn't show. */
+export function keywordArguments({ module, fun }: Call): readonly string[] {
+  return entryOf<string[]>(summaries.keywordArguments, `${module}.${fun}`) ?? [];
+}
+
 export function describeArgument({ module, fun }: Call, name: string, series: readonly Series[]): string | undefined {
   if (namesStates(name)) return describeRequisite(name);
   const parameter = findFunction("states", `${module}.${fun}`, series)?.parameters.find((each) => each.name === name);
   const summary =
-    entryOf<string>(summaries.arguments, `${module}.${name}`) ?? entryOf<string>(summaries.globalArguments, name);
-  if (!parameter || name === "name") return summary;
+    entryOf<string>(summaries.arguments, `${module}.${fun}.${name}`) ??
+    entryOf<string>(summaries.arguments, `${module}.${name}`) ??
+    entryOf<string>(summaries.globalArguments, name);
+  if (!parameter || name === "name" || (summary && parameter.default === "None")) return summary;
   const owner = code(`${module}.${fun}`);
   return paragraphs(
     summary,

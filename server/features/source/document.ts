@@ -50,7 +50,7 @@ function roleOf(workspace: Workspace, path: string): Role | undefined {
 
 /** A YAML file must lie beside Salt's own, since one repository may hold playbooks too. */
 function isSalt(workspace: Workspace, path: string): boolean {
-  if (path.endsWith(".sls")) return true;
+  if (path.endsWith(".sls") || path.endsWith(`/${PILLAR_EXAMPLE}`)) return true;
   if (path.endsWith(".pp") || slsFilesOf(workspace, path).length === 0) return false;
   const siblings = [...workspace.list(parentOf(path) ?? path).keys()];
   return !/\.ya?ml$/.test(path) || siblings.some((name) => /\.(sls|jinja)$/.test(name));
