@@ -22,6 +22,9 @@ const QUIET_PROFILE = {
   "extensions.ignoreRecommendations": true,
   "json.schemaDownload.enable": false,
   "security.workspace.trust.startupPrompt": "never",
+  "security.workspace.trust.banner": "never",
+  "workbench.reduceMotion": "on",
+  "editor.cursorBlinking": "solid",
   "files.autoSave": "off",
   "git.enabled": false,
 };

@@ -27,24 +27,32 @@ async function startUser() {
   editor = await startEditor({ files: TREE, extensions: [packedExtension(), await otherSaltExtension()] });
   user = workbench(editor.page);
   await editor.open();
+  await user.hideSideBar();
 }
 
-beforeAll(() => startUser().then(startFleet));
-afterEach(({ task }) => task.result?.state === "fail" && user.screenshot(`failed-${task.id}`));
+// Each waits for much of its time. Both must have ended before either's failure is told, so that both are taken down.
+beforeAll(async () => {
+  const starts = [startUser(), startFleet()];
+  await Promise.allSettled(starts);
+  await Promise.all(starts);
+});
+afterEach(({ task }) => task.result?.state === "fail" && user.keepFailure(task.id));
 afterAll(() => Promise.all([editor?.close(), lab?.stop()]));
 
 test("beside another Salt extension, a squiggle appears and its quick fix applies", async () => {
   const { page, folder } = editor;
   await user.openFile("salt/minion.sls");
   await user.clickSquiggle();
+  await user.hover();
+  await user.screenshot("squiggle", 460);
+  await page.keyboard.press("Escape");
   await page.keyboard.press("Control+.");
   await page.locator(".action-widget .monaco-list-row.focused").waitFor();
-  await user.screenshot("squiggle");
+  await user.screenshot("quick-fix");
   await page.keyboard.press("Enter");
   await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
   await page.keyboard.press("Control+s");
   await expect.poll(() => readFileSync(join(folder, "salt/minion.sls"), "utf8"), SOON).toContain("order: last");
-  await page.keyboard.press("Control+b");
 });
 
 test("with nothing set up, Run Upgrade adds a connection, and a wrong password gets one sentence", async () => {
@@ -91,7 +99,7 @@ test("Stop lets the canary finish, and starts no other host", async () => {
 test("a resumed run survives a closed window, and ends with each host's true outcome", async () => {
   await button("Resume").click();
   await reaches("web2", /ing$/);
-  await user.screenshot("upgrade");
+  await user.screenshot("upgrade", 480);
   await editor.open();
   await user.notification("was interrupted").getByRole("button", { name: "Resume" }).click();
   await user.notification("2 upgraded, 1 offline").waitFor({ timeout: SOON.timeout });

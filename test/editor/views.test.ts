@@ -55,8 +55,9 @@ beforeAll(async () => {
   editor = await startEditor({ files: FILES, extensions: [packedExtension()], trusted: false });
   user = workbench(editor.page);
   await editor.open();
+  await user.hideSideBar();
 });
-afterEach(({ task }) => task.result?.state === "fail" && user.screenshot(`failed-${task.id}`));
+afterEach(({ task }) => task.result?.state === "fail" && user.keepFailure(task.id));
 afterAll(() => editor?.close());
 
 test("an untrusted workspace is checked, and runs nothing", async () => {
@@ -67,8 +68,6 @@ test("an untrusted workspace is checked, and runs nothing", async () => {
     await user.notification("Belay runs nothing in a workspace that you have not trusted").waitFor();
     await user.command("Notifications: Clear All Notifications");
   }
-  await editor.page.locator(".restricted-mode-banner .codicon-close, .part.banner .codicon-close").first().click();
-  await editor.page.keyboard.press("Control+b");
 });
 
 test("the status bar shows the roots and the version", async () => {
@@ -119,7 +118,7 @@ test("the rendered file marks unknown values, and switches host", async () => {
   await user.openFile("salt/agent/init.sls");
   await user.command("Belay: Show Rendered File");
   const rendered = editor.page.locator('.monaco-editor[data-uri^="belay-rendered"]');
-  await rendered.getByText("‹unknown›").waitFor();
+  await rendered.getByText("<unknown>").waitFor();
   await rendered.getByText("Host: Debian").waitFor();
   await user.screenshot("rendered");
   await rendered.getByText("Host: Debian").click();

@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect } from "vitest";
@@ -73,9 +72,19 @@ export function workbench(page: Page) {
       await page.locator(".monaco-hover", { hasText: "Belay" }).waitFor();
     },
 
-    /** Saves NAME.png and NAME-light.png. `npm run screenshots` copies those that the docs show. */
-    async screenshot(name: string) {
-      mkdirSync(SCREENSHOTS, { recursive: true });
+    async hideSideBar() {
+      await page.locator(".part.sidebar .monaco-list-row").first().waitFor();
+      await page.keyboard.press("Control+b");
+      await page.locator(".part.sidebar").waitFor({ state: "hidden" });
+    },
+
+    keepFailure: (id: string) => page.screenshot({ path: join(SCREENSHOTS, `failed-${id}.png`) }),
+
+    /** Under `npm run screenshots`, saves the editor area, or so much of its height, as NAME.png and NAME-light.png. */
+    async screenshot(name: string, height?: number) {
+      if (!process.env.BELAY_SCREENSHOTS) return;
+      const area = await page.locator(".part.editor").boundingBox();
+      const clip = { ...area, height: height ?? area.height };
       for (const [colorScheme, theme, suffix] of [
         ["light", "vs", "-light"],
         ["dark", "vs-dark", ""],
@@ -83,8 +92,8 @@ export function workbench(page: Page) {
         await page.emulateMedia({ colorScheme });
         await page.locator(`.monaco-workbench.${theme}`).waitFor();
         // Webviews and token colours follow a moment later, and nothing tells when.
-        await page.waitForTimeout(700);
-        await page.screenshot({ path: join(SCREENSHOTS, `${name}${suffix}.png`) });
+        await page.waitForTimeout(1000);
+        await page.screenshot({ path: join(SCREENSHOTS, `${name}${suffix}.png`), clip });
       }
     },
   };
