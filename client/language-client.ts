@@ -16,6 +16,7 @@ export function createLanguageClient(context: ExtensionContext): LanguageClient 
       documentSelector: [
         { scheme: "file", pattern: CHECKED_FILES },
         { scheme: "file", language: "sls" },
+        { scheme: "file", language: "salt-jinja" },
         { scheme: "untitled", language: "sls" },
       ],
       middleware: {

@@ -48,6 +48,7 @@ test.each([
   ["a: {{ salt['pillar.get']('web:po‸rt', 81) }}", "`81`, or a value that only the minion knows"],
   ["a: {{ 'b' | yaml_enc‸ode }}", summaries.filters.yaml_encode],
   ["include: [w‸eb]", "`web/init.sls`"],
+  [`${IMPORT_MAP}{% macro m() %}{{ map.ser‸vice }}{% endmacro %}`, "**FreeBSD**: `salt_minion`"],
   ["a: {{ tpl‸file }}", "`app.sls`"],
   [`${IMPORT_MAP}{{ own‸ed('a') }}`, "`macro owned(user, mode='0644')`"],
   [`${IMPORT_MAP}{% if x %}\na: {{ map.paths.co‸nf }}\nb: {{ half`, "**FreeBSD**: `/usr/local/etc/salt`"],

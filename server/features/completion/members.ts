@@ -10,7 +10,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { dataBehind } from "../jinja/aliases.ts";
 import { bindingsOf } from "../jinja/bindings.ts";
 import { type Lookup, lookupOf } from "../jinja/lookups.ts";
-import { onAnyHost, readProbe } from "../jinja/values.ts";
+import { onAnyHost, readOutside, readProbe } from "../jinja/values.ts";
 import { pillarKeysBelow } from "../pillar.ts";
 import { functionNames } from "../reference/functions.ts";
 import { GRAINS } from "../reference/grains.ts";
@@ -46,8 +46,7 @@ export function members(request: Request, text: string, isDotted: boolean): Sugg
   if (lookup?.root === "loop") return named("key", LOOP);
   const data = lookup && dataBehind(bindingsOf(request.workspace, request.source.path), lookup, request.offset);
   const isData = lookup?.root === "pillar" || lookup?.root === "grains";
-  const probe = { offset: request.offset, expression: chain.text };
-  const read = isData ? ["get()"] : onAnyHost(readProbe(request.workspace, request.source.path, probe, membersOf));
+  const read = isData ? ["get()"] : readMembers(request, chain.text);
   const keys = read.filter((each) => !each.endsWith("()"));
   const methods = read.flatMap((each) => (isDotted && each.endsWith("()") ? each.slice(0, -2) : []));
   return [
@@ -64,6 +63,11 @@ export function dataBelow(
 ): Suggestion[] {
   if (root === "pillar") return named("key", pillarKeysBelow(workspace, source.path, keys), "pillar");
   return root === "grains" && keys.length === 0 ? named("key", GRAINS, "grain") : [];
+}
+
+function readMembers({ workspace, source, offset }: Request, expression: string): string[] {
+  const here = readProbe(workspace, source.path, { offset, expression }, membersOf);
+  return onAnyHost(here.size > 0 ? here : readOutside(workspace, source.path, { offset, expression }, membersOf));
 }
 
 /** A value's keys, and its methods with `()`. */

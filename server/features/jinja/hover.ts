@@ -19,10 +19,11 @@ import { describeFilter } from "../reference/filters.ts";
 import { describeFunction } from "../reference/functions.ts";
 import summaries from "../reference/summaries.json" with { type: "json" };
 import type { Source } from "../source/document.ts";
+import { writtenAt } from "../source/expansions.ts";
 import { bindingsOf, visibleAt } from "./bindings.ts";
 import { originsOf } from "./imports.ts";
 import { dataKeys, type Lookup, lookupOf, saltFunctionOf } from "./lookups.ts";
-import { type Readings, readExpression, readProbe } from "./values.ts";
+import { type Readings, readExpression, readOutside, readProbe } from "./values.ts";
 
 const UNKNOWN_TEXT = "a value that only the minion knows";
 
@@ -35,10 +36,13 @@ export function jinjaHover(workspace: Workspace, source: Source, offset: number)
   if (!node) return undefined;
   const bound = bindingsOf(workspace, path).find(({ start }) => start === node.start && node.kind === "name");
   // A name that is being bound is not evaluated, so it is read just after its tag.
-  const readings = bound
+  const here = bound
     ? readProbe(workspace, path, { offset: node.start, expression: bound.name, after: true }, shown)
     : readExpression(workspace, path, node, shown);
   const lookup = lookupOf(node);
+  const isPlain = lookup && (node.kind === "name" || node.kind === "attribute" || node.kind === "item");
+  const probe = { offset: node.start, expression: writtenAt(source, node) };
+  const readings = here.size === 0 && isPlain ? readOutside(workspace, path, probe, shown) : here;
   const markdown = paragraphs(
     node.kind === "filter" ? describeFilter(node.name) : undefined,
     node.kind === "name" ? describeName(workspace, source, node.name, node.start) : undefined,

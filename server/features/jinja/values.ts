@@ -5,9 +5,10 @@ import { renderText } from "../../salt/render/render.ts";
 import type { Host } from "../../salt/render/rendering.ts";
 import { templateOf } from "../../salt/render/template.ts";
 import { placeOf, rootsOf } from "../../salt/tree/layout.ts";
-import type { Range } from "../../text/span.ts";
+import { contains, type Range } from "../../text/span.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { scratchWorkspace } from "../scratch.ts";
+import { bindingsOf } from "./bindings.ts";
 
 /** Turns a value into what is wanted of it, at once, since a template may change it afterwards. */
 export type Reading = (value: Value) => readonly string[];
@@ -35,6 +36,22 @@ export function readProbe(
   );
   const at = after ? tag.end : (opened ?? tag).start;
   return readInserted(workspace, path, [text.slice(0, at), expression, text.slice(at)], reading);
+}
+
+/** For a branch that no host takes, or a macro that the file never calls: reads a lookup just before that block. */
+export function readOutside(
+  workspace: Workspace,
+  path: string,
+  { offset, expression }: { offset: number; expression: string },
+  reading: Reading,
+): Readings {
+  const [block] = nodesAt(templateOf(workspace, path).body, offset);
+  const root = /^\w*/.exec(expression)?.[0];
+  const isItsOwn = bindingsOf(workspace, path).some(
+    (each) => block && each.name === root && contains(block, each.start),
+  );
+  if (!block || !("open" in block) || isItsOwn) return new Map();
+  return readProbe(workspace, path, { offset: block.start, expression }, reading);
 }
 
 /** Reads an expression between two texts that together take the place of a file's own. */
