@@ -12,17 +12,8 @@ const GRAPHS_PER_TREE = 250;
 
 async function compare(release: string, graphs: ReturnType<typeof graphOf>[]) {
   const files = Object.assign({}, CUSTOM_STATES, ...graphs.map((graph) => graph.files));
-  const fs = await import("node:fs");
-  const cache = `/tmp/salt-cache-${release}-${graphs[0].seed}-${graphs.length}.json`;
-  const results = fs.existsSync(cache)
-    ? JSON.parse(fs.readFileSync(cache, "utf8"))
-    : await applyWithSalt(
-        release,
-        files,
-        graphs.map(({ applied }) => applied),
-        { mock: false },
-      );
-  fs.writeFileSync(cache, JSON.stringify(results));
+  const names = graphs.map(({ applied }) => applied);
+  const results = await applyWithSalt(release, files, names, { mock: false });
   const workspace = workspaceOf(files, { roots: [ROOT], saltVersion: release });
   return graphs.map((graph, index) => {
     const { ran, errors } = results[index];
