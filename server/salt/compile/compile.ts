@@ -26,7 +26,7 @@ export interface Compiled {
 
 interface Chunk extends State {
   readonly requisites: Requisite[];
-  readonly prerequiredBy: State[];
+  readonly prerequiredBy: State[][];
 }
 
 export function compile(loaded: Loaded): Compiled {
@@ -61,7 +61,7 @@ export function compile(loaded: Loaded): Compiled {
   }
   for (const [block, chunks] of chunksOfBlock) {
     for (const chunk of chunks) {
-      for (const other of block.prerequiredBy) chunk.prerequiredBy.push(...(chunksOfBlock.get(other) ?? []));
+      for (const other of block.prerequiredBy) chunk.prerequiredBy.push(chunksOfBlock.get(other) ?? []);
       const listenIn = chunk.arguments.get("listen_in");
       for (const link of listenIn ? linksOf(listenIn) : []) {
         const reversed = { ...link, kind: "listen", reversed: true, module: chunk.module, target: chunk.id };

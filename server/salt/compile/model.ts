@@ -92,8 +92,8 @@ export interface State {
   readonly order: string | number | undefined;
   /** Its place in `names`, from 1; 0 without `names`. */
   readonly namesIndex: number;
-  /** The states that name it in `prereq`, as far as 3006 finds them. */
-  readonly prerequiredBy: readonly State[];
+  /** The states that name it in `prereq`, as far as 3006 finds them: a list for each, empty if it is excluded. */
+  readonly prerequiredBy: readonly (readonly State[])[];
 }
 
 /** An `extend`, or an `_in` entry, whose target is not in the run. Salt then runs nothing. */
@@ -116,6 +116,8 @@ export interface RunOrder {
   readonly listeners: readonly Listener[];
   /** For a state that runs before its own slot: the state whose requisite pulled it there. */
   readonly pulledBy: ReadonlyMap<State, State>;
+  /** The state at which 3006 goes round a cycle of `prereq` targets until it crashes. */
+  readonly endlessAt?: State;
 }
 
 /** One job: what `state.apply` of some SLS names, or a highstate, compiles to on some hosts. */

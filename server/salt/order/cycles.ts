@@ -12,6 +12,7 @@ export interface Tie {
 
 /** 3006 gets through some cycles that hold one of these. */
 const LENIENT_IN_3006 = new Set(["prereq", "onfail_all"]);
+const PAIRED_IN_3006 = new Set(["require", "watch", "prereq", "onchanges"]);
 
 /** One shortest cycle for each knot of states that wait for each other, among the requisites that `count`. */
 export function cyclesIn(
@@ -33,11 +34,39 @@ export function cyclesIn(
   };
   const nodes = graphOf(states, requisitesOf);
   const places = new Map(nodes.map((node, index) => [node, index]));
-  return cyclicGroups(nodes, (node) => node.waitsFor).map((group) => {
+  const knots = cyclicGroups(nodes, (node) => node.waitsFor).map((group) => {
     const members = new Set(group);
     const start = group.reduce((a, b) => ((places.get(b) ?? 0) < (places.get(a) ?? 0) ? b : a));
     const next = (node: Node): Node[] => [...node.waitsFor].filter((other) => members.has(other));
     const way = shortestWay(next(start), next, (node) => node === start) ?? [];
     return way.flatMap((node, index) => tieOf((way[index - 1] ?? start).state, node.state));
   });
+  return series === "3006" ? [...knots, ...prereqPairsIn(states, counts)] : knots;
+}
+
+/**
+ * Before a run, 3006 refuses two ids that name each other, though it remembers only the last list of each id.
+ * Pairs without `prereq` are among the other cycles.
+ */
+function prereqPairsIn(states: readonly State[], counts: (state: State, requisite: Requisite) => boolean): Tie[][] {
+  if (!states.some(({ arguments: args }) => args.has("prereq"))) return [];
+  const lastLists = new Map<string, Tie[]>();
+  const pairs: Tie[][] = [];
+  const names = ({ requisite }: Tie, { id, module }: State): boolean =>
+    requisite.target === id && requisite.module === module;
+  for (const state of states.filter(({ namesIndex }) => namesIndex <= 1)) {
+    for (const name of [...state.arguments.keys()].filter((each) => PAIRED_IN_3006.has(each))) {
+      const list = state.requisites
+        .filter((requisite) => requisite.kind === name && !requisite.reversed && counts(state, requisite))
+        .map((requisite) => ({ state, requisite }));
+      for (const tie of list) {
+        const back = lastLists
+          .get(tie.requisite.target)
+          ?.find((other) => names(other, state) && names(tie, other.state));
+        if (back && [name, back.requisite.kind].includes("prereq")) pairs.push([back, tie]);
+      }
+      lastLists.set(state.id, list);
+    }
+  }
+  return pairs;
 }

@@ -1,8 +1,9 @@
 import { getOrAdd } from "../compile/collections.ts";
 import { globMatcher } from "../compile/glob.ts";
-import type { Requisite, State } from "../compile/model.ts";
+import type { Requisite, RunOrder, State } from "../compile/model.ts";
 import { orderingRequisites, type Watches } from "./numbers.ts";
-import { isSkipped, type Need } from "./skipped.ts";
+import type { Need } from "./skipped.ts";
+import { type Outcome, type Verdict, verdictOn } from "./verdict.ts";
 
 /** What a requisite matches in 3006, where `sls` takes nothing from includes. */
 export function targetsIn3006({ module, target, targets }: Requisite): readonly State[] {
@@ -14,40 +15,43 @@ export function targetsIn3006({ module, target, targets }: Requisite): readonly 
 /** How often Salt tries one state before it calls its requisites recursive. */
 const MAX_TRIES = 20;
 
+/** Visits to one state that are open at once. Past this Salt is going round in a circle, until Python stops it. */
+const MAX_OPEN_VISITS = 60;
+
 /** A visit that yields the visits it waits for, so that a long chain needs no deep stack. */
 type Visit = Generator<Visit, void, void>;
 
 /** Salt 3006: each state in sorted order, after a visit to all that it waits for. */
-export function depthFirst(
-  sorted: readonly State[],
-  watches: Watches,
-): { states: State[]; pulledBy: Map<State, State> } {
+export function depthFirst(sorted: readonly State[], watches: Watches): Omit<RunOrder, "listeners"> {
   const walk = new Walk(sorted, watches);
   for (const state of sorted) {
-    if (walk.ran.has(state)) continue;
+    if (walk.outcomes.has(state)) continue;
     walk.active.clear();
     const stack = [walk.visit(state)];
-    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    for (let top = stack.at(-1); top && !walk.endlessAt; top = stack.at(-1)) {
       const step = top.next();
       if (step.done) stack.pop();
       else stack.push(step.value);
     }
   }
-  return { states: [...walk.ran], pulledBy: walk.pulledBy };
+  // Those that Salt never comes to are last, so that rules still see them.
+  const states = [...walk.outcomes.keys(), ...sorted.filter((state) => !walk.outcomes.has(state))];
+  return { states, pulledBy: walk.pulledBy, endlessAt: walk.endlessAt };
 }
 
 class Walk {
-  readonly ran = new Set<State>();
+  /** In the order of the report. */
+  readonly outcomes = new Map<State, Outcome>();
   readonly active = new Set<State>();
   readonly pulledBy = new Map<State, State>();
-  /** Those whose next visit is a dry run, and those that have had one. */
+  endlessAt: State | undefined;
+  /** Those whose next call is a dry run, and what the dry runs so far gave. */
   private readonly dry = new Set<State>();
-  private readonly tested = new Set<State>();
-  private readonly skipped = new Set<State>();
+  private readonly trials = new Map<State, Outcome>();
   private readonly awaited = new Set<State>();
   private readonly needs = new Map<State, Need[]>();
+  private readonly openVisits = new Map<State, number>();
   private readonly places: Map<State, number>;
-  private readonly waiting = new Set<State>();
 
   constructor(
     sorted: readonly State[],
@@ -60,54 +64,58 @@ class Walk {
     if (state.prerequiredBy.length === 0) this.active.add(state);
     const isDry = this.dry.has(state);
     const needs = this.needsOf(state).filter(({ kind }) => !(isDry && kind === "prerequired"));
-    const isMet = ({ kind, targets }: Need): boolean =>
-      targets.length > 0 && targets.every((target) => (kind === "prereq" ? this.tested : this.ran).has(target));
-    if (needs.every(isMet))
-      return isSkipped(needs, this.skipped) ? this.skip(state, needs, puller) : this.call(state, puller);
+    const verdict = verdictOn(needs, (kind, target) => (kind === "prereq" ? this.trials : this.outcomes).get(target));
+    if (verdict !== "wait") return this.settle(state, verdict, puller);
     for (const { kind, targets } of needs) {
       const marked = kind === "prereq" ? this.dry : kind === "prerequired" ? this.awaited : undefined;
       if (marked) for (const target of targets) marked.add(target);
     }
     // A state with a missing target fails at once, and pulls nothing.
-    if (needs.some(({ targets }) => targets.length === 0)) return this.call(state, puller);
-    const wasWaiting = this.waiting.has(state);
-    this.waiting.add(state);
-    for (const target of needs.flatMap(({ targets }) => targets)) {
-      if (this.ran.has(target)) continue;
-      // Salt itself recurses without end where targets of `prereq` form a cycle.
-      if (this.active.has(target) || (wasWaiting && this.waiting.has(target))) {
-        if (!this.awaited.has(target) || !this.active.has(target)) this.ran.add(state);
-        else if (!this.tested.has(state)) {
-          this.dry.delete(state);
-          this.tested.add(target);
-        }
-        if (!wasWaiting) this.waiting.delete(state);
-        return;
-      }
-      yield this.visit(target, 1, state);
+    if (needs.some(({ targets }) => targets.length === 0)) {
+      if (this.dry.has(state)) this.trials.set(state, "failed");
+      else this.report(state, "failed", puller);
+      return;
     }
-    if (!wasWaiting) this.waiting.delete(state);
-    if (this.dry.has(state)) this.call(state, puller);
-    else if (tries >= MAX_TRIES) this.ran.add(state);
+    const open = this.openVisits.get(state) ?? 0;
+    if (open > MAX_OPEN_VISITS) this.endlessAt = state;
+    this.openVisits.set(state, open + 1);
+    yield* this.pull(state, needs, tries, puller);
+    this.openVisits.set(state, open);
+  }
+
+  private *pull(state: State, needs: readonly Need[], tries: number, puller: State | undefined): Visit {
+    for (const target of needs.flatMap(({ targets }) => targets)) {
+      if (this.outcomes.has(target)) continue;
+      if (!this.active.has(target)) yield this.visit(target, 1, state);
+      else if (!this.awaited.has(target)) return this.report(state, "failed", undefined);
+      // The state is tried in place of the one that names it in `prereq`.
+      else return this.trials.has(state) ? undefined : this.tryOut(state, target);
+    }
+    if (this.dry.has(state)) this.tryOut(state, state);
+    else if (tries >= MAX_TRIES) this.report(state, "failed", undefined);
     else yield this.visit(state, tries + 1, puller);
   }
 
-  private skip(state: State, needs: readonly Need[], puller: State | undefined): void {
-    if (needs.some(({ kind, targets }) => kind === "prereq" && targets.some((target) => this.skipped.has(target))))
-      this.tested.add(state);
-    this.skipped.add(state);
-    this.dry.delete(state);
-    this.call(state, puller);
-  }
-
-  private call(state: State, puller: State | undefined): void {
-    if (this.dry.delete(state)) {
-      this.tested.add(state);
+  private settle(state: State, verdict: Exclude<Verdict, "wait">, puller: State | undefined): void {
+    if (verdict === "run" && this.dry.has(state)) {
+      this.tryOut(state, state);
       return;
     }
+    const failure = this.trials.get(state) ?? "failed";
+    const outcome = ({ run: "changed", skip: "skipped", needless: "unchanged", fail: failure } as const)[verdict];
+    if (verdict === "needless" || verdict === "fail") this.trials.set(state, outcome);
+    this.report(state, outcome, puller);
+  }
+
+  private tryOut(state: State, standsFor: State): void {
+    this.dry.delete(state);
+    this.trials.set(standsFor, "pending");
+  }
+
+  private report(state: State, outcome: Outcome, puller: State | undefined): void {
     // A state that Salt calls twice is reported at the later place.
-    this.ran.delete(state);
-    this.ran.add(state);
+    this.outcomes.delete(state);
+    this.outcomes.set(state, outcome);
     if (puller) this.pulledBy.set(state, puller);
   }
 
@@ -117,7 +125,7 @@ class Walk {
       const needs = orderingRequisites(state, this.watches)
         .filter(({ kind }) => kind !== "onfail_all")
         .map(({ kind, requisite }) => ({ kind, targets: targetsIn3006(requisite).toSorted(byPlace) }));
-      if (state.prerequiredBy.length > 0) needs.push({ kind: "prerequired", targets: [...state.prerequiredBy] });
+      for (const others of state.prerequiredBy) needs.push({ kind: "prerequired", targets: others.toSorted(byPlace) });
       return needs;
     });
   }

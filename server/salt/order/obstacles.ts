@@ -92,6 +92,16 @@ function* inRun(run: Run, series: Series): Iterable<Obstacle> {
     const message = `"${kind}" names "${module}: ${target}", which is not in this run.`;
     yield obstacle(argument.declaration.document, entry, message, series === "3008" && kind !== "listen");
   }
+  const { endlessAt } = run.order(series);
+  if (endlessAt) {
+    const { document, idEntry } = endlessAt.declaration;
+    yield obstacle(
+      document,
+      idEntry.key,
+      `"prereq" leads back to "${endlessAt.id}" without end, so Salt crashes.`,
+      true,
+    );
+  }
   for (const ties of cyclesIn(run.states, series, (_, { target }) => !hasUnknown(target))) {
     const [first] = ties;
     if (!first) continue;

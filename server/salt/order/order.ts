@@ -9,9 +9,10 @@ import { priorityQueue } from "./priority-queue.ts";
 export function orderStates(table: readonly State[], series: Series, watches: Watches): RunOrder {
   const numbers = new Numbers(table);
   const sorted = numbers.sorted(table);
-  const { states, pulledBy } = series === "3006" ? depthFirst(sorted, watches) : priorityQueue(table, numbers, watches);
+  const order = series === "3006" ? depthFirst(sorted, watches) : priorityQueue(table, numbers, watches);
+  const { states, pulledBy } = order;
   return {
-    states,
+    ...order,
     listeners: listenersOf(series === "3006" ? sorted : states),
     pulledBy: realPulls(states, sorted, pulledBy),
   };

@@ -12,7 +12,7 @@ export type RpmFront = "dnf" | "zypper";
 
 const FRONTS = {
   dnf: {
-    packages: ["dnf", "dnf-plugins-core", "gnupg"],
+    packages: ["dnf", "dnf-plugins-core", "rpm", "gnupg"],
     sources: "/etc/yum.repos.d",
     install: (version: string) => `dnf -y install salt-minion-${version} && dnf clean all`,
   },

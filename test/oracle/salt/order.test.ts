@@ -46,11 +46,6 @@ test.concurrent.for(SALT_RELEASES)(`orders ${COUNT} random graphs as Salt %s run
   console.log(
     `Salt ${release}: ${tally(plain)} agree without prereq, ${tally(withPrereq)} with it. Salt refused ${refused}.`,
   );
-  if (process.env.DUMP)
-    (await import("node:fs")).writeFileSync(
-      `/tmp/salt-diff-${release}.json`,
-      JSON.stringify(all.filter((g) => !g.agrees)),
-    );
   expect(refused).toBeLessThan(all.length / 3);
   expect(plain.filter(({ agrees }) => !agrees).slice(0, 1)).toEqual([]);
   expect(withPrereq.filter(({ agrees }) => !agrees).length).toBeLessThanOrEqual(withPrereq.length / 100);
