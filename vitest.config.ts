@@ -25,7 +25,12 @@ export default defineConfig({
     projects: [
       project("node", ["unit", "protocol", "cli"], 2, { isolate: false }),
       project("oracle", ["oracle"], 10),
-      project("editor", ["editor"], 10, { fileParallelism: false }),
+      // The upgrade mostly waits for its hosts, and the other files run meanwhile.
+      project("editor", ["editor"], 20, {
+        globalSetup: "test/editor/package.ts",
+        maxWorkers: 2,
+        sequence: { groupOrder: 1 },
+      }),
       project("lab", ["lab"], 20, { fileParallelism: false }),
     ],
   },

@@ -1,11 +1,15 @@
 import { spawn } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { chromium } from "playwright-core";
 import { writeTree } from "../protocol/tree.ts";
 import { run } from "../support/cache.ts";
 import { condaPackage, debianPackages } from "../support/packages.ts";
+
+/** Belay as users get it, and a stand-in for the Salt extensions that also define the `sls` language. */
+export const BELAY_VSIX = resolve("out/belay.vsix");
+export const OTHER_VSIX = resolve("out/other-salt.vsix");
 
 const QUIET_PROFILE = {
   "workbench.startupEditor": "none",
@@ -58,7 +62,7 @@ export async function startEditor({ files, extensions = [], trusted = true }: Ed
   const entry = [join(prefix, "share/code-server/out/node/entry.js"), ...profile];
   const xdg = { XDG_CONFIG_HOME: `${home}/config`, XDG_DATA_HOME: `${home}/share`, XDG_STATE_HOME: `${home}/state` };
   const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}", ...xdg };
-  for (const vsix of extensions) run(node, [...entry, "--install-extension", vsix], { env });
+  if (extensions.length > 0) run(node, [...entry, ...extensions.map((vsix) => `--install-extension=${vsix}`)], { env });
 
   const flags = ["--auth=none", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
   if (trusted) flags.push("--disable-workspace-trust");
@@ -72,7 +76,7 @@ export async function startEditor({ files, extensions = [], trusted = true }: Ed
   const executablePath = run("sh", ["-c", "command -v chromium"]).trim();
   const browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER });
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, colorScheme: "dark" });
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(180_000);
   return {
     page,
     folder,

@@ -1,23 +1,18 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { writeTree } from "../protocol/tree.ts";
 import { run } from "../support/cache.ts";
+import { BELAY_VSIX, OTHER_VSIX } from "./code-server.ts";
 
-const VSIX = resolve("out/belay.vsix");
-const BUILT = "dist/extension.cjs";
-
-/** Belay as users get it. It is packed again after each build. */
-export function packedExtension() {
-  if (!existsSync(VSIX) || !existsSync(BUILT) || statSync(VSIX).mtimeMs < statSync(BUILT).mtimeMs) {
-    mkdirSync("out", { recursive: true });
-    run("npm", ["run", "package", "--", "--out", VSIX]);
-  }
-  return VSIX;
+/** Runs once before the editor tests, because packing builds anew, under the feet of any test that is running. */
+export async function setup() {
+  mkdirSync("out", { recursive: true });
+  run("npm", ["run", "package", "--", "--out", BELAY_VSIX]);
+  await packOtherExtension();
 }
 
-/** A stand-in for the Salt extensions that also define the `sls` language. */
-export async function otherSaltExtension() {
+async function packOtherExtension() {
   const manifest = {
     name: "other-salt",
     publisher: "example",
@@ -27,7 +22,11 @@ export async function otherSaltExtension() {
     contributes: { languages: [{ id: "sls", aliases: ["SaltStack"], extensions: [".sls"] }] },
   };
   const cwd = writeTree(resolve("out/other-salt"), { "package.json": JSON.stringify(manifest) });
-  const packagePath = `${cwd}.vsix`;
-  await createVSIX({ cwd, packagePath, dependencies: false, allowMissingRepository: true, skipLicense: true });
-  return packagePath;
+  await createVSIX({
+    cwd,
+    packagePath: OTHER_VSIX,
+    dependencies: false,
+    allowMissingRepository: true,
+    skipLicense: true,
+  });
 }

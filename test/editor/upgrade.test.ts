@@ -4,8 +4,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { type Lab, startLab } from "../lab/lab.ts";
 import { ORCHESTRATION } from "../protocol/samples.ts";
-import { startEditor } from "./code-server.ts";
-import { otherSaltExtension, packedExtension } from "./package.ts";
+import { BELAY_VSIX, OTHER_VSIX, startEditor } from "./code-server.ts";
 import { TREE } from "./tree.ts";
 import { SOON, workbench } from "./workbench.ts";
 
@@ -20,22 +19,17 @@ const reaches = (host: string, state: RegExp) => expect.poll(() => stateOf(host)
 async function startFleet() {
   lab = await startLab({ master: { files: { "/srv/salt/orch/ping.sls": ORCHESTRATION } } });
   await Promise.all(["web1", "web2", "web3"].map((name) => lab.addHost(name, { version: "3006.25" })));
-  await lab.host("web3").run("systemctl stop salt-minion");
 }
 
 async function startUser() {
-  editor = await startEditor({ files: TREE, extensions: [packedExtension(), await otherSaltExtension()] });
+  editor = await startEditor({ files: TREE, extensions: [BELAY_VSIX, OTHER_VSIX] });
   user = workbench(editor.page);
   await editor.open();
   await user.hideSideBar();
 }
 
-// Each waits for much of its time. Both must have ended before either's failure is told, so that both are taken down.
-beforeAll(async () => {
-  const starts = [startUser(), startFleet()];
-  await Promise.allSettled(starts);
-  await Promise.all(starts);
-});
+// The lab first: building its images blocks this process, for longer than the browser would wait.
+beforeAll(() => startFleet().then(startUser));
 afterEach(({ task }) => task.result?.state === "fail" && user.keepFailure(task.id));
 afterAll(() => Promise.all([editor?.close(), lab?.stop()]));
 
@@ -44,7 +38,7 @@ test("beside another Salt extension, a squiggle appears and its quick fix applie
   await user.openFile("salt/minion.sls");
   await user.clickSquiggle();
   await user.hover();
-  await user.screenshot("squiggle", 460);
+  await user.screenshot("squiggle", 440);
   await page.keyboard.press("Escape");
   await page.keyboard.press("Control+.");
   await page.locator(".action-widget .monaco-list-row.focused").waitFor();
@@ -80,7 +74,9 @@ test("it offers the hosts' versions, and shows a plan that changes nothing", asy
   await user.type("Which hosts?", "web*");
   await user.pick("What should run?", "Upgrade to a version");
   await user.type("Password of deploy", lab.api.password);
-  await user.pick("Which version?", /3008\.4.*offered to 2 hosts/);
+  await user.prompt("Which version?");
+  await lab.host("web3").run("systemctl stop salt-minion");
+  await user.pick("Which version?", /3008\.4.*offered to 3 hosts/);
   await button("Upgrade 2 hosts").waitFor();
   expect([await stateOf("web1"), await stateOf("web3")]).toEqual(["planned", "offline"]);
   await user.screenshot("plan");
@@ -91,7 +87,7 @@ test("Stop lets the canary finish, and starts no other host", async () => {
   await button("Upgrade 2 hosts").click();
   await reaches("web1", /ordered|ing$/);
   await button("Stop").click();
-  await button("Resume").waitFor({ timeout: SOON.timeout });
+  await button("Resume").waitFor();
   expect([await stateOf("web1"), await stateOf("web2")]).toEqual(["upgraded", "not-started"]);
   await user.command("Notifications: Clear All Notifications");
 });
@@ -99,10 +95,10 @@ test("Stop lets the canary finish, and starts no other host", async () => {
 test("a resumed run survives a closed window, and ends with each host's true outcome", async () => {
   await button("Resume").click();
   await reaches("web2", /ing$/);
-  await user.screenshot("upgrade", 480);
+  await user.screenshot("upgrade", 500);
   await editor.open();
   await user.notification("was interrupted").getByRole("button", { name: "Resume" }).click();
-  await user.notification("2 upgraded, 1 offline").waitFor({ timeout: SOON.timeout });
+  await user.notification("2 upgraded, 1 offline").waitFor();
   await user.view().getByText("Finished: 2 upgraded, 1 offline.").waitFor();
   await user.screenshot("report");
   expect(await lab.salt("web[12]", "test.version")).toEqual({ web1: "3008.4", web2: "3008.4" });

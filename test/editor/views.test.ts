@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { startEditor } from "./code-server.ts";
-import { packedExtension } from "./package.ts";
+import { BELAY_VSIX, startEditor } from "./code-server.ts";
 import { TREE } from "./tree.ts";
 import { SOON, workbench } from "./workbench.ts";
 
@@ -39,6 +40,8 @@ const FILES = {
         - name: nginx -s reload
         - onchanges:
           - file: site-*`,
+  "salt/users.sls": "deploy: user.present\n",
+  "salt/new.sls": "",
   "salt/many.sls": `
     {% for n in range(500) %}
     "<b>state-{{ n }}</b>":
@@ -52,7 +55,7 @@ let user: ReturnType<typeof workbench>;
 
 // Untrusted, since all of this must work there.
 beforeAll(async () => {
-  editor = await startEditor({ files: FILES, extensions: [packedExtension()], trusted: false });
+  editor = await startEditor({ files: FILES, extensions: [BELAY_VSIX], trusted: false });
   user = workbench(editor.page);
   await editor.open();
   await user.hideSideBar();
@@ -124,6 +127,25 @@ test("the rendered file marks unknown values, and switches host", async () => {
   await rendered.getByText("Host: Debian").click();
   await user.pick("Render for", "FreeBSD");
   await rendered.getByText("salt_minion").waitFor();
+});
+
+test("completion alone writes a state with a requisite on another file", async () => {
+  const { keyboard } = editor.page;
+  await user.command("View: Close All Editor Groups");
+  await user.openFile("salt/new.sls");
+  await keyboard.type("motd:\n");
+  await user.complete("file.sym", "file.symlink");
+  await keyboard.type("/etc/motd");
+  await keyboard.press("Tab");
+  await keyboard.type("/run/motd\n");
+  await user.complete("requ", "require");
+  await user.complete("depl", "user: deploy");
+  await keyboard.press("Control+s");
+  await expect
+    .poll(() => readFileSync(join(editor.folder, "salt/new.sls"), "utf8"), SOON)
+    .toBe(
+      "include:\n  - users\n\nmotd:\n  file.symlink:\n    - name: /etc/motd\n    - target: /run/motd\n    - require:\n      - user: deploy",
+    );
 });
 
 test("the walkthrough opens", async () => {

@@ -32,6 +32,7 @@ export function workbench(page: Page) {
   }
 
   return {
+    prompt,
     command: (title: string) => palette(`>${title}`, title),
 
     async openFile(path: string) {
@@ -65,6 +66,14 @@ export function workbench(page: Page) {
       const { x, y, width, height } = await squiggle.boundingBox();
       await page.mouse.click(x + width / 2, y + height / 2);
       await page.locator("[class*=codicon-gutter-lightbulb], .lightBulbWidget").first().waitFor();
+    },
+
+    /** Types the start of a word, and picks a suggestion from the list that opens by itself. */
+    async complete(start: string, label: string) {
+      await page.keyboard.type(start);
+      const list = page.locator(".suggest-widget.visible");
+      await list.locator(".monaco-list-row.focused .label-name").getByText(label, { exact: true }).waitFor();
+      await page.keyboard.press("Enter");
     },
 
     async hover() {
