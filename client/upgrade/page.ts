@@ -9,7 +9,6 @@ const TONES: Partial<Record<Outcome | StepEvent["state"], string>> = {
   upgraded: "good",
   current: "good",
   ok: "good",
-  started: "busy",
   offline: "warning",
   blocked: "warning",
   "rolled-back": "warning",

@@ -67,9 +67,9 @@ export async function askOfferedVersion(place: Place, selection: Selection): Pro
   return version ?? (await askVersion("The version to upgrade to.", isVersion));
 }
 
-/** For an orchestration, which may not change the version at all. */
+/** For an orchestration, which may choose the version itself. */
 export async function askExpectedVersion(): Promise<string | undefined> {
-  const prompt = "The version that the hosts must end on, passed as pillar version. Leave it empty for none.";
+  const prompt = "The version that the hosts must end on, passed as pillar version. Leave it empty if any new one will do.";
   return (await askVersion(prompt, (text) => text === "" || isVersion(text))) || undefined;
 }
 

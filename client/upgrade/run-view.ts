@@ -149,6 +149,8 @@ export class RunView {
   private take(event: UpgradeEvent): void {
     if (event.type === "progress") this.update({ activity: event.message });
     else if (event.type === "halted") this.update({ halted: event.reason });
+    // Salt announces a step by what it does and not by its id, so that can't be matched to a row.
+    else if (event.type === "step" && event.state === "started") this.update({ activity: `Running ${event.step}.` });
     else if (event.type === "step") this.update({ steps: new Map(this.state.steps).set(event.step, event) });
     else this.update({});
   }

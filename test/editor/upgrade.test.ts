@@ -117,5 +117,6 @@ test("the lens runs an orchestration against a target", async () => {
   await user.type("Which version?", "");
   await button("Run on 1 host").click();
   await reaches("ping-them", /^ok$/);
+  expect(await user.view().locator("#steps tbody tr").count()).toBe(1);
   await user.screenshot("orchestration");
 });

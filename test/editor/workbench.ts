@@ -92,6 +92,8 @@ export function workbench(page: Page) {
     /** Under `npm run screenshots`, saves the editor area, or so much of its height, as NAME.png and NAME-light.png. */
     async screenshot(name: string, height?: number) {
       if (!process.env.BELAY_SCREENSHOTS) return;
+      // The pointer would leave a tooltip in the picture.
+      await page.mouse.move(0, 0);
       const area = await page.locator(".part.editor").boundingBox();
       const clip = { ...area, height: height ?? area.height };
       for (const [colorScheme, theme, suffix] of [
