@@ -29,7 +29,7 @@ export function buildProgram(): Command {
     .addOption(formatOption())
     .action(async (names, flags) => {
       const [{ order }, { openWorkspace }] = await Promise.all([import("./order.ts"), import("./session.ts")]);
-      await exitWith(order(openWorkspace(flags), names, flags));
+      await exitWith(order(await openWorkspace(flags), names, flags));
     });
 
   program

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
 import { relative, sep } from "node:path";
-import { settingsFindings } from "../server/analyzer.ts";
 import { causeOf, diskFiles, toPath } from "../server/disk/files.ts";
 import type { Finding } from "../server/model/finding.ts";
 import { invalidSettings } from "../server/rules/own.ts";
@@ -57,10 +56,12 @@ export function openSession(names: readonly string[], flags: TreeFlags): Session
 }
 
 /** For a command that takes no paths. */
-export function openWorkspace(flags: TreeFlags): Workspace {
+export async function openWorkspace(flags: TreeFlags): Promise<Workspace> {
   const { files, options } = openSession([], flags);
   const workspace = new Workspace(files, options);
-  refuseBadSettings(workspace, settingsFindings(settingsFor(workspace, toPath("."))));
+  const settings = settingsFor(workspace, toPath("."));
+  // Judging settings means loading every rule.
+  if (settings.path) refuseBadSettings(workspace, (await import("../server/analyzer.ts")).settingsFindings(settings));
   return workspace;
 }
 

@@ -1,5 +1,11 @@
 import { chmodSync, rmSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
+import { onDemand } from "./on-demand.ts";
+
+/** Large, and many commands never need them. */
+const LIBRARIES = ["ajv", "unbash", "yaml"];
+/** An `import` of one of these loads all that it could ever need, such as the streams behind `fs.promises`. */
+const BUILT_INS = ["node:child_process", "node:crypto", "node:fs", "node:util", "node:vm"];
 
 const common: BuildOptions = {
   bundle: true,
@@ -20,12 +26,20 @@ await build({
   format: "esm",
   splitting: true,
   chunkNames: "chunks/[name]-[hash]",
+  plugins: [onDemand([...LIBRARIES, ...BUILT_INS])],
   // What bundled CommonJS libraries expect to find.
   banner: {
     js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url),__filename=import.meta.url;',
   },
 });
 chmodSync("dist/belay.js", 0o755);
+
+await build({
+  ...common,
+  entryPoints: Object.fromEntries(LIBRARIES.map((name) => [`chunks/${name}`, name])),
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+});
 
 await build({
   ...common,

@@ -19,7 +19,7 @@ export class Arguments {
 
 /** Whether a word is in a list that is separated by spaces. */
 export function isAmong(word: string | undefined, list: string): boolean {
-  return !!word && !word.includes(" ") && ` ${list} `.includes(` ${word} `);
+  return !!word && list.includes(word) && list.split(" ").includes(word);
 }
 
 /**

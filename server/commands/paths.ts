@@ -29,5 +29,6 @@ export function hostPath(directory: string | undefined, path: string): string {
 /** Equal for two spellings of one path of a host: it has `/`, none at its end, and lower case on Windows. */
 export function pathKey(path: string): string {
   const slashed = /^[A-Za-z]:|\\/.test(path) ? path.toLowerCase().replaceAll("\\", "/") : path;
+  if (slashed !== "" && !/\/\/|\/$|(^|\/)\.\.?(\/|$)/.test(slashed)) return slashed;
   return posix.normalize(slashed).replace(/(?<=.)\/$/, "");
 }

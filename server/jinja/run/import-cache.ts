@@ -42,16 +42,20 @@ export function runOrReuse(
   if (!reuse || tape.isVoid || template.tags.length === 0) return run(inherited);
   const earlier = recordings.get(template) ?? [];
   const start = tape.questions.length;
-  for (const recording of earlier) {
-    if (recording.filters !== environment.filters || recording.nested.some(([other]) => runtime.modules.has(other)))
-      continue;
+  let candidates = earlier.filter(
+    ({ filters, nested }) => filters === environment.filters && !nested.some(([other]) => runtime.modules.has(other)),
+  );
+  for (let [candidate] = candidates; candidate; [candidate] = candidates) {
     const rewind = reuse.checkpoint();
-    if (recording.questions.every(({ ask, answer }) => ask(runtime, inherited) === answer)) {
-      spend(recording.steps);
-      return restore(recording, runtime, reuse.shared);
+    const difference = firstDifference(candidate, runtime, inherited);
+    if (!difference) {
+      spend(candidate.steps);
+      return restore(candidate, runtime, reuse.shared);
     }
     rewind();
     tape.questions.length = start;
+    // Runs ask the same for as long as they get the same answers, so this answer rules out others too.
+    candidates = candidates.filter(({ questions }) => questions[difference.index]?.answer === difference.answer);
   }
   const { guessed } = guesser;
   const older = [...runtime.modules.keys()];
@@ -62,12 +66,12 @@ export function runOrReuse(
   tape.listeners++;
   const result = run((name) => {
     const binding = inherited(name);
-    tape.note(signatureOf(binding), (_, now) => signatureOf(now(name)), asker);
+    tape.note(signatureOf(binding), (_, now) => signatureOf(now(name)), `variable ${name}`, asker);
     return binding;
   });
   tape.listeners--;
   const recording: Recording = {
-    questions: tape.questions.slice(start).filter((question) => (question.asker ?? asker) === asker),
+    questions: tape.askedBy(asker, start),
     result,
     nested: [...runtime.modules].slice(older.length),
     shared: reuse.shared,
@@ -88,12 +92,30 @@ export function runOrReuse(
   return restore(recording, runtime, reuse.shared);
 }
 
+/** Asks a recording's questions again, up to the first that gets another answer. */
+function firstDifference(
+  { questions }: Recording,
+  runtime: Runtime,
+  inherited: Inherited,
+): { index: number; answer: unknown } | undefined {
+  let index = 0;
+  for (const question of questions) {
+    const answer = question.ask(runtime, inherited);
+    if (answer !== question.answer) return { index, answer };
+    index++;
+  }
+  return undefined;
+}
+
 function restore(recording: Recording, runtime: Runtime, shared: Dict): Module {
   const { guesser } = runtime;
   const copies = new Map<Value, Value>([[recording.shared, shared]]);
   const copyOf = ({ exports, output }: Module): Module => {
     const copied = new Map<string, Binding>();
-    for (const [name, binding] of exports) copied.set(name, { ...binding, value: deepCopy(binding.value, copies) });
+    exports.forEach((binding, name) => {
+      const value = deepCopy(binding.value, copies);
+      copied.set(name, value === binding.value ? binding : { ...binding, value });
+    });
     return new Module(copied, output, guesser);
   };
   guesser.guessed ||= recording.guessed;

@@ -89,9 +89,10 @@ export class Runtime {
   global(name: string): Value | undefined {
     const value = this.environment.global(name);
     const { tape } = this.guesser;
-    const signature = (found: Value | undefined, { environment }: Runtime): unknown =>
-      signatureOfGlobal(found, environment.reuse?.shared);
-    if (tape.listeners > 0) tape.note(signature(value, this), (runtime) => signature(runtime.global(name), runtime));
+    if (tape.listeners > 0) {
+      const answer = signatureOfGlobal(value, this.environment.reuse?.shared);
+      tape.note(answer, (now) => signatureOfGlobal(now.global(name), now.environment.reuse?.shared), `global ${name}`);
+    }
     return value;
   }
 
@@ -102,7 +103,8 @@ export class Runtime {
   startingVariables(): ReadonlyMap<string, Value> | undefined {
     const variables = this.environment.startingVariables?.();
     const signature = (found: typeof variables): string => [...(found?.values() ?? [])].join("\0");
-    this.guesser.tape.note(signature(variables), (runtime) => signature(runtime.startingVariables()));
+    const { tape } = this.guesser;
+    if (tape.listeners > 0) tape.note(signature(variables), (runtime) => signature(runtime.startingVariables()));
     return variables;
   }
 

@@ -51,11 +51,13 @@ export function withTwoDigitExponent(text: string): string {
   return text.replace(/e([+-])(\d)$/, "e$10$2");
 }
 
+const NEEDS_NO_ESCAPE = /^[ !#-&(-[\]-~]*$/;
 const NEEDS_ESCAPE = /[\\'"]|(?![ \uFDD0])[\p{C}\p{Z}]/gu;
 const ESCAPES: Readonly<Record<string, string>> = { "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
 function quoted(text: string): string {
   spendOnText(text.length);
+  if (NEEDS_NO_ESCAPE.test(text)) return `'${text}'`;
   const quote = text.includes("'") && !text.includes('"') ? '"' : "'";
   const body = text.replace(NEEDS_ESCAPE, (character) => {
     if (character === "'" || character === '"') return character === quote ? `\\${quote}` : character;

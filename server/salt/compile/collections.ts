@@ -7,11 +7,11 @@ export function append<K, V>(table: Map<K, V[]>, key: K, value: V): void {
 export function getOrAdd<K, V>(
   table: { get(key: K): V | undefined; set(key: K, value: V): unknown },
   key: K,
-  make: () => V,
+  make: (key: K) => V,
 ): V {
   let value = table.get(key);
   if (value === undefined) {
-    value = make();
+    value = make(key);
     table.set(key, value);
   }
   return value;

@@ -7,7 +7,7 @@ import { globMatcher } from "./glob.ts";
 import { type Link, linksOf } from "./links.ts";
 import { Lookup } from "./lookup.ts";
 import type { Argument, Dangling, Requisite, SlsDocument, State } from "./model.ts";
-import { type Block, type Slot, slotOf, Table } from "./table.ts";
+import { type Block, leadsItem, type Slot, slotOf, Table } from "./table.ts";
 
 /** The files of a run, as Salt loads them. */
 export interface Loaded {
@@ -29,45 +29,56 @@ interface Chunk extends State {
   readonly prerequiredBy: State[][];
 }
 
+/** The part of a state that is the same in every run that leaves its block alone. */
+interface Form extends Pick<State, "name" | "nameNode" | "nameDocument" | "arguments" | "namesIndex"> {
+  readonly links: readonly Link[];
+}
+
+const forms = new WeakMap<readonly Slot[], readonly Form[]>();
+
 export function compile(loaded: Loaded): Compiled {
   const table = new Table(loaded.documents, loaded.numbered);
   const excluded = exclusionsOf(loaded.documents);
   const dangling = [...applyExtends(table, loaded.documents, excluded.sls), ...applyReversed(table, excluded.sls)];
   const slsMatchers = [...excluded.sls].map(globMatcher);
-  const chunksOfBlock = new Map<Block, Chunk[]>();
-  const linksOfChunk = new Map<Chunk, Link[]>();
-  for (const block of table.rows.flat()) {
-    const { id, document } = block.home;
-    if (block.fun === "" || excluded.ids.has(id) || slsMatchers.some((matches) => matches(document.sls))) continue;
-    for (const [chunk, links] of chunksOf(block)) {
-      append(chunksOfBlock, block, chunk);
-      linksOfChunk.set(chunk, links);
+  const states: Chunk[] = [];
+  const made: { readonly chunk: Chunk; readonly block: Block; readonly form: Form }[] = [];
+  for (const row of table.rows) {
+    for (const block of row) {
+      const { id, document } = block.home;
+      if (block.fun === "" || excluded.ids.has(id) || slsMatchers.some((matches) => matches(document.sls))) continue;
+      for (const form of getOrAdd(forms, block.slots, () => formsOf(block))) {
+        const chunk = chunkOf(block, form);
+        states.push(chunk);
+        made.push({ chunk, block, form });
+      }
     }
   }
-  const states = [...linksOfChunk.keys()];
   const lookup = lazy(() => new Lookup(states));
   const ofSls = lazy(() => slsLookup(loaded, states));
-  for (const [chunk, links] of linksOfChunk) {
-    for (const link of links) {
-      const { kind, module, target } = link;
+  for (const { chunk, form } of made) {
+    for (const { kind, entry, argument, reversed, module, target } of form.links) {
       const targets =
         kind === "listen"
           ? lookup().exactly(module, target)
           : module === "sls"
             ? ofSls()(target)
             : lookup().matching(module, target);
-      chunk.requisites.push({ ...link, targets });
+      chunk.requisites.push({ kind, entry, argument, reversed, module, target, targets });
     }
   }
-  for (const [block, chunks] of chunksOfBlock) {
-    for (const chunk of chunks) {
-      for (const other of block.prerequiredBy) chunk.prerequiredBy.push(chunksOfBlock.get(other) ?? []);
-      const listenIn = chunk.arguments.get("listen_in");
-      for (const link of listenIn ? linksOf(listenIn) : []) {
-        const reversed = { ...link, kind: "listen", reversed: true, module: chunk.module, target: chunk.id };
-        for (const listener of lookup().exactly(link.module, link.target)) {
-          listener.requisites.push({ ...reversed, targets: [chunk] });
-        }
+  const chunksOfBlock = lazy(() => {
+    const chunks = new Map<Block, Chunk[]>();
+    for (const { block, chunk } of made) append(chunks, block, chunk);
+    return chunks;
+  });
+  for (const { chunk, block } of made) {
+    for (const other of block.prerequiredBy) chunk.prerequiredBy.push(chunksOfBlock().get(other) ?? []);
+    const listenIn = chunk.arguments.get("listen_in");
+    for (const link of listenIn ? linksOf(listenIn) : []) {
+      const reversed = { ...link, kind: "listen", reversed: true, module: chunk.module, target: chunk.id };
+      for (const listener of lookup().exactly(link.module, link.target)) {
+        listener.requisites.push({ ...reversed, targets: [chunk] });
       }
     }
   }
@@ -85,8 +96,8 @@ function exclusionsOf(documents: readonly SlsDocument[]): { sls: Set<string>; id
   return excluded;
 }
 
-function chunksOf(block: Block): [Chunk, Link[]][] {
-  const chunks: [Chunk, Link[]][] = [];
+function formsOf(block: Block): Form[] {
+  const named: Form[] = [];
   const seen = new Set<string>();
   for (const { argument } of block.slots) {
     if (argument?.name !== "names") continue;
@@ -97,10 +108,10 @@ function chunksOf(block: Block): [Chunk, Link[]][] {
       if (name === undefined || (seen.has(name) && !hasUnknown(name))) continue;
       seen.add(name);
       const own = argumentsIn(listItemsOf(pair?.value), argument.declaration).map(slotOf);
-      chunks.push(chunkOf(block, own, { node, argument, index: chunks.length + 1 }));
+      named.push(formOf(block, own, { node, argument, index: named.length + 1 }));
     }
   }
-  return chunks.length > 0 ? chunks : [chunkOf(block, [], undefined)];
+  return named.length > 0 ? named : [formOf(block, [], undefined)];
 }
 
 interface NamesItem {
@@ -109,8 +120,8 @@ interface NamesItem {
   readonly index: number;
 }
 
-function chunkOf(block: Block, ownSlots: readonly Slot[], item: NamesItem | undefined): [Chunk, Link[]] {
-  const { declaration, home } = block;
+function formOf(block: Block, ownSlots: readonly Slot[], item: NamesItem | undefined): Form {
+  const { home } = block;
   const slots = new Map<string, Slot>();
   for (const slot of block.slots) slots.set(slot.name, slot);
   for (const slot of ownSlots) slots.set(slot.name, slot);
@@ -127,28 +138,39 @@ function chunkOf(block: Block, ownSlots: readonly Slot[], item: NamesItem | unde
     : name && stringOf(name.value) !== undefined
       ? { node: name.value, argument: name }
       : undefined;
-  const chunk: Chunk = {
-    declaration,
-    id: home.id,
-    sls: home.document.sls,
+  return {
     name: textOf(naming?.node) ?? home.id,
     nameNode: naming?.node ?? home.idEntry.key,
     nameDocument: (naming?.argument.declaration ?? home).document,
-    module: declaration.module,
-    fun: block.fun,
     arguments: args,
-    requisites: [],
-    order: orderOf(args.get("order"), block.autoOrder),
     namesIndex: item?.index ?? 0,
+    links,
+  };
+}
+
+function chunkOf({ declaration, home, fun, autoOrder }: Block, form: Form): Chunk {
+  return {
+    declaration,
+    id: home.id,
+    sls: home.document.sls,
+    name: form.name,
+    nameNode: form.nameNode,
+    nameDocument: form.nameDocument,
+    module: declaration.module,
+    fun,
+    arguments: form.arguments,
+    requisites: [],
+    order: orderOf(form.arguments.get("order"), autoOrder),
+    namesIndex: form.namesIndex,
     prerequiredBy: [],
   };
-  return [chunk, links];
 }
 
 function orderOf(argument: Argument | undefined, autoOrder: number | undefined): State["order"] {
+  if (!argument) return autoOrder;
   // Salt appends its own number behind an `order` that shares its item with an earlier key.
-  const isShadowed = autoOrder !== undefined && entriesOf(argument?.item)[0]?.key !== argument?.key;
-  if (!argument || isShadowed) return autoOrder;
+  const isShadowed = autoOrder !== undefined && !leadsItem(argument);
+  if (isShadowed) return autoOrder;
   const value = argument.value.kind === "scalar" ? argument.value.value : null;
   return typeof value === "boolean" ? Number(value) : (value ?? undefined);
 }

@@ -42,19 +42,24 @@ function extendRow(row: Block[], home: Declaration, declaration: Declaration): v
     return;
   }
   block.fun = declaration.fun || block.fun;
-  for (const slot of slots) merge(block, slot);
+  merge(block, slots);
 }
 
 /** A requisite list grows; any other argument is replaced. */
-function merge({ slots }: Block, added: Slot): void {
-  let merged = false;
-  for (const [index, slot] of slots.entries()) {
-    if (slot.name !== added.name && !(added.name === "name" && slot.name === "names")) continue;
-    merged = true;
-    if (REQUISITE_KINDS.has(added.name)) for (const link of added.links) slot.links.push(link);
-    else slots[index] = added;
+function merge(block: Block, additions: readonly Slot[]): void {
+  const copyOf = (slot: Slot): Slot & { links: Link[] } => ({ ...slot, links: [...slot.links] });
+  const slots = block.slots.map(copyOf);
+  for (const added of additions) {
+    let merged = false;
+    for (const [index, slot] of slots.entries()) {
+      if (slot.name !== added.name && !(added.name === "name" && slot.name === "names")) continue;
+      merged = true;
+      if (REQUISITE_KINDS.has(added.name)) for (const link of added.links) slot.links.push(link);
+      else slots[index] = copyOf(added);
+    }
+    if (!merged) slots.push(copyOf(added));
   }
-  if (!merged) slots.push({ ...added, links: [...added.links] });
+  block.slots = slots;
 }
 
 /** What the `_in` forms and `use` add to one id or name. */
@@ -64,6 +69,8 @@ interface Additions {
   /** The last file to add a requisite. If it is excluded, Salt drops them all. */
   sls: string | undefined;
 }
+
+const followed = new WeakMap<readonly Slot[], readonly Link[]>();
 
 /** Turns each `_in` entry into a requisite of its target and applies `use`. Gives the entries that find no target. */
 export function applyReversed(table: Table, excluded: ReadonlySet<string>): Dangling[] {
@@ -92,9 +99,10 @@ export function applyReversed(table: Table, excluded: ReadonlySet<string>): Dang
       else copy(block, other);
     }
   };
-  for (const block of table.rows.flat()) {
-    for (const link of block.slots.flatMap(linksToFollow)) {
-      for (const [module, target] of targetsOf(table, link)) follow(block, link, module, target);
+  for (const row of table.rows) {
+    for (const block of row) {
+      for (const link of getOrAdd(followed, block.slots, (slots) => slots.flatMap(linksToFollow)))
+        for (const [module, target] of targetsOf(table, link)) follow(block, link, module, target);
     }
   }
   return [...pending].flatMap(([name, additions]) => applyAdditions(table, name, additions, excluded));
@@ -124,7 +132,7 @@ function usable(from: Block, to: Block): Slot[] {
     !NOT_COPIED.has(argument.name) &&
     !REVERSED_KINDS.has(argument.name) &&
     !isOwn(argument.name);
-  return from.slots.filter((slot) => isCopied(slot.argument)).map((slot) => ({ ...slot, links: [...slot.links] }));
+  return from.slots.filter((slot) => isCopied(slot.argument));
 }
 
 function applyAdditions(table: Table, name: string, additions: Additions, excluded: ReadonlySet<string>): Dangling[] {
@@ -142,7 +150,9 @@ function applyAdditions(table: Table, name: string, additions: Additions, exclud
       }));
   }
   if (additions.sls !== undefined && excluded.has(additions.sls)) return [];
-  for (const block of row)
-    for (const slot of additions.byModule.get(block.declaration.module) ?? []) merge(block, slot);
+  for (const block of row) {
+    const slots = additions.byModule.get(block.declaration.module);
+    if (slots) merge(block, slots);
+  }
   return [];
 }

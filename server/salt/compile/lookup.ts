@@ -15,7 +15,6 @@ export class Lookup<T extends Named> {
 
   constructor(private readonly items: readonly T[]) {
     for (const item of items) {
-      append(this.byModule, item.module, item);
       append(this.byText, item.id, item);
       if (item.name !== item.id) append(this.byText, item.name, item);
     }
@@ -30,7 +29,10 @@ export class Lookup<T extends Named> {
     if (!isGlob(target)) return this.exactly(module, target);
     return getOrAdd(this.byGlob, `${module}\0${target}`, () => {
       const matches = globMatcher(target);
-      const candidates = module === "id" ? this.items : (this.byModule.get(module) ?? []);
+      const candidates =
+        module === "id"
+          ? this.items
+          : getOrAdd(this.byModule, module, () => this.items.filter((item) => item.module === module));
       return candidates.filter((item) => matches(item.id) || matches(item.name));
     });
   }

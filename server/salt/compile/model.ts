@@ -85,7 +85,7 @@ export interface State {
   readonly nameDocument: SlsDocument;
   readonly module: string;
   readonly fun: string;
-  /** The arguments that count. */
+  /** The arguments that count. States of different runs that share this map differ only in order and requisites' targets. */
   readonly arguments: ReadonlyMap<string, Argument>;
   readonly requisites: readonly Requisite[];
   /** Its `order`, or else the number that Salt counts out for it. */

@@ -8,7 +8,7 @@ import type { Argument, Declaration, SlsDocument } from "./model.ts";
 export interface Slot {
   readonly name: string;
   readonly argument: Argument | undefined;
-  readonly links: Link[];
+  readonly links: readonly Link[];
 }
 
 /** One module under one id, while `extend`, `use` and the `_in` forms change it. */
@@ -17,7 +17,8 @@ export interface Block {
   /** The id's first block, which is another declaration where `extend` added this one. */
   readonly home: Declaration;
   fun: string;
-  readonly slots: Slot[];
+  /** Shared between runs, so a change makes a new list. */
+  slots: readonly Slot[];
   readonly autoOrder: number | undefined;
   readonly prerequiredBy: Block[];
 }
@@ -45,6 +46,30 @@ export function inSaltOrder(declarations: readonly Declaration[]): Declaration[]
 
 const FIRST_AUTO_ORDER = 10000;
 
+/** A file's blocks before any other file has changed them. Its automatic numbers count from 0. */
+interface Layout {
+  readonly rows: readonly (readonly Pick<Block, "declaration" | "home" | "slots" | "autoOrder">[])[];
+  readonly numbersUsed: number;
+}
+
+/** A file is in many runs. */
+const layouts = new WeakMap<SlsDocument, Layout>();
+
+function layOut({ declarations }: SlsDocument): Layout {
+  const numbersOfLists = new Map<YamlNode, number>();
+  let numbersUsed = 0;
+  const next = (): number => numbersUsed++;
+  const rows = inSaltOrder(declarations).map((group) =>
+    group.map((declaration) => {
+      const isOrdered = declaration.arguments.some((argument) => argument.name === "order" && leadsItem(argument));
+      const list = declaration.moduleEntry?.value;
+      const autoOrder = isOrdered ? undefined : list ? getOrAdd(numbersOfLists, list, next) : next();
+      return { declaration, home: group[0] ?? declaration, slots: declaration.arguments.map(slotOf), autoOrder };
+    }),
+  );
+  return { rows, numbersUsed };
+}
+
 /** What Salt calls high data. An id that is written twice keeps both its rows, and look-ups find the first. */
 export class Table {
   /** The blocks of each id, in table order. */
@@ -55,28 +80,27 @@ export class Table {
 
   /** `numbered` holds the same documents, each after all that it includes. */
   constructor(documents: readonly SlsDocument[], numbered: readonly SlsDocument[]) {
-    const rowsOf = new Map<SlsDocument, Block[][]>();
     let counter = FIRST_AUTO_ORDER;
     for (const document of numbered) {
-      const numbersOfLists = new Map<YamlNode, number>();
-      const blockOf = (declaration: Declaration, _: number, [home = declaration]: Declaration[]): Block => {
-        const isOrdered = declaration.arguments.some((argument) => argument.name === "order" && leadsItem(argument));
-        const list = declaration.moduleEntry?.value;
-        const next = (): number => counter++;
-        const autoOrder = isOrdered ? undefined : list ? getOrAdd(numbersOfLists, list, next) : next();
-        const slots = declaration.arguments.map(slotOf);
-        return { declaration, home, fun: declaration.fun, slots, autoOrder, prerequiredBy: [] };
-      };
-      rowsOf.set(
-        document,
-        inSaltOrder(document.declarations).map((group) => group.map(blockOf)),
+      const { rows, numbersUsed } = getOrAdd(layouts, document, layOut);
+      const blockOf = ({ declaration, home, slots, autoOrder }: Layout["rows"][number][number]): Block => ({
+        declaration,
+        home,
+        fun: declaration.fun,
+        slots,
+        autoOrder: autoOrder === undefined ? undefined : counter + autoOrder,
+        prerequiredBy: [],
+      });
+      this.bySls.set(
+        document.sls,
+        rows.map((row) => row.map(blockOf)),
       );
+      counter += numbersUsed;
     }
     for (const document of documents) {
-      for (const row of rowsOf.get(document) ?? []) {
+      for (const row of this.bySls.get(document.sls) ?? []) {
         const id = row[0]?.home.id ?? "";
         this.rows.push(row);
-        append(this.bySls, document.sls, row);
         if (!this.byId.has(id)) this.byId.set(id, row);
       }
     }

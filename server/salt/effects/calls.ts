@@ -1,4 +1,5 @@
 import { itemsOf, textOf, type YamlNode } from "../../yaml/node.ts";
+import { getOrAdd } from "../compile/collections.ts";
 import type { State } from "../compile/model.ts";
 import { argumentOf, isTrue, keywordsOf, textArgument, watchesOf, writtenData } from "./arguments.ts";
 
@@ -99,11 +100,15 @@ const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   "at.present": (state) => [call("at.at", [textArgument(state, "timespec"), textArgument(state, "job") ?? state.name])],
 };
 
-function makesCalls({ module, fun }: Pick<State, "module" | "fun">): boolean {
-  return Object.hasOwn(TRANSLATIONS, `${module}.${fun}`);
-}
+/** A state is in many runs, and has the same arguments in most. */
+const whenAlone = new WeakMap<State["arguments"], readonly SaltCall[]>();
+const whenWatching = new WeakMap<State["arguments"], readonly SaltCall[]>();
 
 /** What a state has Salt call, for the functions that can touch a lifeline. */
-export function callsOf(state: State, isWatched = watchesOf(state).length > 0): SaltCall[] {
-  return makesCalls(state) ? (TRANSLATIONS[`${state.module}.${state.fun}`]?.(state, isWatched) ?? []) : [];
+export function callsOf(state: State, isWatched = watchesOf(state).length > 0): readonly SaltCall[] {
+  return getOrAdd(
+    isWatched ? whenWatching : whenAlone,
+    state.arguments,
+    () => TRANSLATIONS[`${state.module}.${state.fun}`]?.(state, isWatched) ?? [],
+  );
 }

@@ -1,6 +1,7 @@
-import type { Command } from "../../commands/read.ts";
+import type { Command, Reading } from "../../commands/read.ts";
 import type { Effect } from "../../model/effect.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { getOrAdd } from "../compile/collections.ts";
 import type { Run, State } from "../compile/model.ts";
 import { callsOf } from "./calls.ts";
 import { deedsOfPackageState } from "./packages.ts";
@@ -18,24 +19,31 @@ export interface Doings {
 }
 
 const NOTHING: Doings = { effects: [], commands: [] };
+const ofPackageStates = new WeakMap<State["arguments"], Doings>();
+const ofReadings = new WeakMap<Reading, Doings>();
 
 /** What a state does in a run, which decides its triggers and the scripts that it can find. */
 export function doingsOf(workspace: Workspace, state: State, run: Run): Doings {
   if (state.module === "pkg" && state.fun !== "uptodate") {
-    return { effects: deedsOfPackageState(state).map((deed) => ({ ...deed, attachment: "inline" })), commands: [] };
+    return getOrAdd(ofPackageStates, state.arguments, () => ({
+      effects: deedsOfPackageState(state).map((deed) => ({ ...deed, attachment: "inline" })),
+      commands: [],
+    }));
   }
   const calls = callsOf(state, run.isDraft || undefined);
   if (calls.length === 0) return NOTHING;
-  const effects: StateEffect[] = [];
-  const commands: Command[] = [];
-  for (const call of calls) {
-    for (const reading of readingsOf(workspace, state, run, call)) {
-      for (const command of reading.commands) commands.push(command);
-      for (const effect of reading.effects)
-        effects.push(effect.command.program === call.fun ? { ...effect, command: undefined } : effect);
-    }
-  }
-  return { effects, commands };
+  const parts = calls.flatMap((call) =>
+    readingsOf(workspace, state, run, call).map((reading) =>
+      getOrAdd(ofReadings, reading, ({ commands, effects }) => ({
+        commands,
+        effects: effects.map((effect) =>
+          effect.command.program === call.fun ? { ...effect, command: undefined } : effect,
+        ),
+      })),
+    ),
+  );
+  if (parts.length === 1) return parts[0] ?? NOTHING;
+  return { effects: parts.flatMap(({ effects }) => effects), commands: parts.flatMap(({ commands }) => commands) };
 }
 
 /** The effect takes the minion down, if only for a moment. */

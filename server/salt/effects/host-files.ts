@@ -16,7 +16,19 @@ export interface FileChanges {
 const SUPPLIERS = new Set(["managed", "copy", "rename", "recurse", "symlink", "serialize", "decode"]);
 const EDITORS = new Set(["append", "prepend", "replace", "line", "blockreplace", "keyvalue"]);
 
+const latest = new WeakMap<State["arguments"], { commands: readonly Command[]; changes: FileChanges }>();
+
 export function fileChangesOf(state: State, commands: readonly Command[]): FileChanges {
+  let kept = latest.get(state.arguments);
+  // `listen_in` adds a requisite and leaves the arguments alone, and a cleaned folder minds that.
+  if (kept?.commands !== commands || state.fun === "directory") {
+    kept = { commands, changes: changesOf(state, commands) };
+    latest.set(state.arguments, kept);
+  }
+  return kept.changes;
+}
+
+function changesOf(state: State, commands: readonly Command[]): FileChanges {
   const isFile = state.module === "file";
   const own = (holds: boolean): string[] => (holds ? [state.name] : []);
   const moved = isFile && state.fun === "rename" ? [textArgument(state, "source") ?? ""] : [];

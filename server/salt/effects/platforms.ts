@@ -1,3 +1,5 @@
+import { getOrAdd } from "../compile/collections.ts";
+import type { SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
 import type { Step } from "./step.ts";
 
@@ -18,12 +20,19 @@ const SIGNS: readonly (readonly (readonly [RegExp, readonly Host[]])[])[] = [
   ],
 ];
 
+const shownByDocument = new WeakMap<SlsDocument, readonly (readonly Host[])[]>();
+
+/** For each group of signs, the hosts that a file shows. */
+function shownBy({ rendering }: SlsDocument): Host[][] {
+  const text = rendering.text.replace(/^\s*#.*/gm, "");
+  return SIGNS.map((signs) => signs.flatMap(([sign, meant]) => (sign.test(text) ? meant : [])));
+}
+
 /** The hosts that reach a step, less those that its run can't be meant for: one with apt sources is not for Red Hat. */
 export function platformsOf({ run }: Step): readonly Host[] {
-  const texts = run.documents.map(({ rendering }) => rendering.text.replace(/^\s*#.*/gm, ""));
-  return SIGNS.reduce((hosts, signs) => {
-    const shown = signs.flatMap(([sign, meant]) => (texts.some((text) => sign.test(text)) ? meant : []));
-    const narrowed = hosts.filter((host) => shown.includes(host));
+  const shown = run.documents.map((document) => getOrAdd(shownByDocument, document, shownBy));
+  return SIGNS.reduce((hosts, _, group) => {
+    const narrowed = hosts.filter((host) => shown.some((groups) => groups[group]?.includes(host)));
     return narrowed.length > 0 ? narrowed : hosts;
   }, run.hosts);
 }

@@ -8,12 +8,14 @@ import { filesAt, type HostFile, isSameFile } from "./deliveries.ts";
 /** A reading holds wherever the paths that it looked at hold the same. */
 interface Kept {
   readonly reading: Reading;
-  readonly found: ReadonlyMap<string, HostFile | undefined>;
+  readonly dialect: Dialect | undefined;
+  readonly found: readonly (readonly [path: string, HostFile | undefined])[];
 }
 
 /** A state is in many runs, and nearly always does the same in each. An edit to its file drops what is kept for it. */
 const keptByFile = new WeakMap<object, Map<string, Kept[]>>();
-const MOST_KEPT = 8;
+const keptByCall = new WeakMap<SaltCall, Kept[]>();
+const MOST_KEPT = 12;
 /** A Windows task is looked up, and kept track of, like a file whose path starts with this. */
 const TASK = "\0task:";
 
@@ -28,8 +30,11 @@ export function readingsOf(
   const { document } = state.declaration;
   // Salt's own service code is judged as such on every platform, so only what differs there learns of Windows.
   const isCmd = !call.fun.startsWith("service.") && run.hosts.every((host) => host === "Windows");
-  const table = getOrAdd(keptByFile, workspace.file(document.path) ?? document, () => new Map<string, Kept[]>());
-  const kept = getOrAdd(table, JSON.stringify([call, isCmd]), (): Kept[] => []);
+  const kept = getOrAdd(keptByCall, call, () => {
+    const table = getOrAdd(keptByFile, workspace.file(document.path) ?? document, () => new Map<string, Kept[]>());
+    return getOrAdd(table, JSON.stringify(call), (): Kept[] => []);
+  });
+  const dialect = isCmd ? "cmd" : undefined;
   const readings: Reading[] = [];
   for (let choice = 0, choices = 1; choice < choices; choice++) {
     const find = (path: string): HostFile | undefined => {
@@ -38,9 +43,11 @@ export function readingsOf(
       choices = Math.max(choices, files.length);
       return files[choice] ?? files[0];
     };
-    let match = kept.find(({ found }) => [...found].every(([path, file]) => isSameFile(file, find(path))));
+    let match = kept.find(
+      (each) => each.dialect === dialect && each.found.every(([path, file]) => isSameFile(file, find(path))),
+    );
     if (!match) {
-      match = read(call, isCmd ? "cmd" : undefined, find);
+      match = read(call, dialect, find);
       kept.length = Math.min(kept.unshift(match), MOST_KEPT);
     }
     readings.push(match.reading);
@@ -72,5 +79,5 @@ function read(
     sourceOf: (path) => look(path)?.source,
     findTask: (name) => look(TASK + name)?.task,
   });
-  return { reading, found };
+  return { reading, dialect, found: [...found] };
 }

@@ -28,11 +28,16 @@ export function placeOfState({ declaration }: State): Span {
 /** Reads each state of each run once, for the length of one file's check. */
 export class Survey {
   private readonly steps = new Map<State, Step>();
+  private readonly stepsOfRun = new Map<Run, readonly Step[]>();
 
   constructor(readonly workspace: Workspace) {}
 
   step(state: State, run: Run): Step {
     return getOrAdd(this.steps, state, () => new Step(this, state, run));
+  }
+
+  stepsOf(run: Run): readonly Step[] {
+    return getOrAdd(this.stepsOfRun, run, () => run.states.map((state) => this.step(state, run)));
   }
 }
 
@@ -98,8 +103,8 @@ export class Step {
   }
 
   /** Every step of the run, this one included, in table order. */
-  get all(): Step[] {
-    return this.run.states.map((state) => this.survey.step(state, this.run));
+  get all(): readonly Step[] {
+    return this.survey.stepsOf(this.run);
   }
 
   /** The steps that run after this one in any version of Salt that counts, then the listeners. */

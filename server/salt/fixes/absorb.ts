@@ -1,3 +1,4 @@
+import type { Effect } from "../../model/effect.ts";
 import { itemsOf } from "../../yaml/node.ts";
 import { append } from "../compile/collections.ts";
 import type { Requisite } from "../compile/model.ts";
@@ -19,10 +20,12 @@ export function absorbRestarts(patch: Patch, { everywhere: upgrades }: Fault, da
   const isUpgrade = ({ targets, reversed }: Requisite): boolean =>
     !reversed && targets.length > 0 && targets.every((target) => upgrades.some(({ state }) => state === target));
   const restarts = new Map<string, Step[]>();
-  for (const other of upgrades.flatMap((upgrade) => upgrade.all.filter((each) => each !== upgrade))) {
+  const isRestart = ({ lifeline, action }: Effect): boolean => lifeline === daemon && action === "restart";
+  const restartsBeside = (upgrade: Step): Step[] =>
+    upgrade.all.filter((each) => each !== upgrade && each.effects.some(isRestart));
+  for (const other of upgrades.flatMap(restartsBeside)) {
     const { path, start } = placeOfState(other.state);
-    const isRestart = other.effects.some(({ lifeline, action }) => lifeline === daemon && action === "restart");
-    if (isRestart) append(restarts, `${path}:${start}:${other.state.module}`, other);
+    append(restarts, `${path}:${start}:${other.state.module}`, other);
   }
   for (const everywhere of restarts.values()) {
     const [step] = everywhere as [Step];

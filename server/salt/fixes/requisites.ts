@@ -8,13 +8,16 @@ import { need } from "./source.ts";
 
 /** Every requisite that names the state, in any run. Its own `_in` entries name others. */
 export function requisitesNaming(everywhere: readonly Step[]): Requisite[] {
-  return everywhere.flatMap(({ run, state }) =>
-    run.states.flatMap((other) =>
-      other.requisites.filter(
-        ({ reversed, targets, module }) => module !== "sls" && (reversed ? other === state : targets.includes(state)),
-      ),
-    ),
-  );
+  const naming: Requisite[] = [];
+  for (const { run, state } of everywhere) {
+    for (const other of run.states) {
+      for (const requisite of other.requisites) {
+        const { reversed, targets, module } = requisite;
+        if (module !== "sls" && (reversed ? other === state : targets.includes(state))) naming.push(requisite);
+      }
+    }
+  }
+  return naming;
 }
 
 /** Points an entry of a requisite list at another state. */

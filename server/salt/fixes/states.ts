@@ -46,9 +46,9 @@ export function derivedId(
   { step, everywhere }: Fault,
   suffix: string,
 ): { typed: string; rendered: string } {
-  const taken = new Set(everywhere.flatMap(({ run }) => run.states.map(({ id }) => id)));
+  const isTaken = (wanted: string): boolean => everywhere.some(({ run }) => run.states.some(({ id }) => id === wanted));
   let ending = `-${suffix}`;
-  for (let count = 2; taken.has(step.state.id + ending); count++) ending = `-${suffix}-${count}`;
+  for (let count = 2; isTaken(step.state.id + ending); count++) ending = `-${suffix}-${count}`;
   const typed = patch.source(step.document).valueOf(step.state.declaration.idEntry.key);
   return { typed: scalarFor(typed + ending), rendered: step.state.id + ending };
 }

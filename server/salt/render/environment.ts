@@ -71,7 +71,8 @@ export class SaltEnvironment implements Environment {
   private templates = new Map<string, Template>();
   /** Where relative names start. It moves with each template that is loaded by its full name. */
   private folder: string;
-  private place: ReadonlyMap<string, Value>;
+  /** The name of the template that was last looked for. */
+  private current: string;
 
   constructor(
     private readonly setting: Setting,
@@ -84,7 +85,7 @@ export class SaltEnvironment implements Environment {
     if (grains instanceof Grains && !setting.pillar && !setting.observe)
       this.reuse = { shared: grains, checkpoint: () => this.checkpoint() };
     this.folder = folderOf(setting.file);
-    this.place = placeOf(setting.file, this.folder);
+    this.current = setting.file;
   }
 
   get pillar(): Value {
@@ -99,7 +100,7 @@ export class SaltEnvironment implements Environment {
   }
 
   startingVariables(): ReadonlyMap<string, Value> {
-    return this.place;
+    return placeOf(this.current, this.folder);
   }
 
   load(name: string): Template | undefined {
@@ -108,7 +109,7 @@ export class SaltEnvironment implements Environment {
     const isRelative = /^\.\.?(\/|$)/.test(name);
     const file = isRelative ? posix.join(this.folder, name) : name;
     if (!isRelative) this.folder = folderOf(file);
-    this.place = placeOf(name, this.folder);
+    this.current = name;
     const template = this.setting.roots.template(file);
     if (template) this.templates.set(name, template);
     return template;
@@ -120,11 +121,11 @@ export class SaltEnvironment implements Environment {
   }
 
   private checkpoint(): () => void {
-    const { folder, place } = this;
+    const { folder, current } = this;
     const known = this.templates.size;
     return () => {
       this.folder = folder;
-      this.place = place;
+      this.current = current;
       if (this.templates.size > known) this.templates = new Map([...this.templates].slice(0, known));
     };
   }
@@ -163,9 +164,8 @@ function folderOf(file: string): string {
 }
 
 function placeOf(file: string, folder: string): ReadonlyMap<string, Value> {
-  return new Map([
-    ["tplfile", file],
-    ["tpldir", folder || "."],
-    ["tpldot", folder.replaceAll("/", ".")],
-  ]);
+  return new Map<string, Value>()
+    .set("tplfile", file)
+    .set("tpldir", folder || ".")
+    .set("tpldot", folder.replaceAll("/", "."));
 }

@@ -77,8 +77,10 @@ export class Grains extends Dict {
   private noteRead(name: string): unknown {
     this.read.add(name);
     const answer = name.startsWith("saltversion") ? this.saltVersion : grainOf(this.host, name);
-    return this.guesser.tape.note(answer, ({ environment }) =>
-      ((environment as SaltEnvironment).grains as Grains).noteRead(name),
+    return this.guesser.tape.note(
+      answer,
+      ({ environment }) => ((environment as SaltEnvironment).grains as Grains).noteRead(name),
+      `grain ${name}`,
     );
   }
 

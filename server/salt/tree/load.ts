@@ -33,11 +33,34 @@ export function filesOfInclude(workspace: Workspace, tree: Tree, { sls, saltenv 
   return filesOfName(workspace, `${tree}\0${sls}`);
 }
 
+/** What has been looked up in a tree, for the length of one query: its jobs load the same files over and over. */
+export class Shelf {
+  private readonly documents = new Map<SlsFile, readonly SlsDocument[]>();
+  private readonly includes = new Map<SlsDocument, { readonly files: readonly SlsFile[]; readonly open: boolean }>();
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly tree: Tree,
+  ) {}
+
+  documentsOf(file: SlsFile): readonly SlsDocument[] {
+    return getOrAdd(this.documents, file, () => documentsIn(this.workspace, this.tree, file));
+  }
+
+  /** `open` if one of its includes finds no file. */
+  includedBy(document: SlsDocument): { readonly files: readonly SlsFile[]; readonly open: boolean } {
+    return getOrAdd(this.includes, document, () => {
+      const found = document.includes.map((include) => filesOfInclude(this.workspace, this.tree, include));
+      return { files: found.flat(), open: found.some((files) => files.length === 0) };
+    });
+  }
+}
+
 /** The runs of a job: one for each group of its hosts that gets the same renderings. */
-export function runsOfJob(workspace: Workspace, job: Job): Run[] {
+export function runsOfJob(workspace: Workspace, job: Job, shelf = new Shelf(workspace, job.tree)): Run[] {
   const runs: Run[] = [];
   for (let { hosts } = job; hosts.length > 0; ) {
-    const loaded = load(workspace, job, hosts);
+    const loaded = load(shelf, job, hosts);
     runs.push(runOf(workspace, job, loaded));
     hosts = hosts.filter((host) => !loaded.hosts.includes(host));
   }
@@ -63,23 +86,19 @@ interface Frame {
 }
 
 /** Loads a job for the first of `candidates`, and finds which of the others get the same. */
-function load(workspace: Workspace, job: Job, candidates: readonly Host[]): Load {
+function load(shelf: Shelf, job: Job, candidates: readonly Host[]): Load {
   let hosts = candidates;
   let open = job.open ?? false;
   const choose = (file: SlsFile): SlsDocument | undefined => {
-    const all = documentsIn(workspace, job.tree, file);
-    const pinned = all[job.pinned?.get(file.path) ?? -1];
-    if (pinned || all.length < 2) return pinned ?? all[0];
+    const all = shelf.documentsOf(file);
+    if (all.length < 2) return all[0];
+    const index = job.pinned?.get(file.path);
+    if (index !== undefined && index < all.length) return all[index];
     const firstFor = (host: Host | undefined): SlsDocument | undefined =>
       all.find(({ rendering }) => host !== undefined && rendering.hosts.includes(host));
     const chosen = firstFor(hosts[0]);
     hosts = hosts.filter((host) => firstFor(host) === chosen);
     return chosen;
-  };
-  const included = (include: Include): readonly SlsFile[] => {
-    const files = filesOfInclude(workspace, job.tree, include);
-    open ||= files.length === 0;
-    return files;
   };
   const documents: SlsDocument[] = [];
   const numbered: SlsDocument[] = [];
@@ -98,7 +117,9 @@ function load(workspace: Workspace, job: Job, candidates: readonly Host[]): Load
       const document = choose(file);
       open ||= document?.open ?? true;
       if (!document) continue;
-      stack.push({ document, place: documents.length, files: document.includes.flatMap(included).values() });
+      const included = shelf.includedBy(document);
+      open ||= included.open;
+      stack.push({ document, place: documents.length, files: included.files.values() });
       documents.push(document);
       loadedThrough.push(0);
     }

@@ -6,7 +6,7 @@ import type { Host } from "../render/rendering.ts";
 import { documentsOf } from "./documents.ts";
 import { filesReaching, includedBy } from "./include-graph.ts";
 import { placeOf, type SlsFile, type Tree } from "./layout.ts";
-import { draftOf, filesOfInclude, type Job, runsOfJob } from "./load.ts";
+import { draftOf, filesOfInclude, type Job, runsOfJob, Shelf } from "./load.ts";
 import { type Highstate, highstatesOf, topFileOf } from "./top.ts";
 
 /** The series that the minions run; both where no version is set. 3007 compiles and orders as 3006 does. */
@@ -85,6 +85,7 @@ export function runsReaching(
     .slice(1)
     .flatMap(outerJobs)
     .filter(({ files }) => files.some((file) => reaching.has(file.path)));
+  const shelf = new Shelf(workspace, tree);
   const meetings = new Map<unknown, Meetings>();
   const aspects = new Meetings();
   const chosen = documentsOf(workspace, path).flatMap((document, index) => {
@@ -94,7 +95,7 @@ export function runsReaching(
   });
   const outer = jobs.flatMap((job) =>
     chosen.flatMap(({ document, index, met }) =>
-      runsThrough(workspace, job, document, index, reaching).filter((run) =>
+      runsThrough(workspace, shelf, job, document, index, reaching).filter((run) =>
         met.add([run.entry, ...run.documents], run.hosts),
       ),
     ),
@@ -104,14 +105,16 @@ export function runsReaching(
 
 /** The hosts on which each of some things has been seen. */
 class Meetings {
-  private readonly hostsOf = new Map<unknown, Set<Host>>();
+  private readonly seenOn = new Map<Host, Set<unknown>>();
 
   /** Whether any of it is new. */
   add(things: readonly unknown[], hosts: readonly Host[]): boolean {
     let isNew = false;
-    for (const thing of things) {
-      const seen = getOrAdd(this.hostsOf, thing, () => new Set<Host>());
-      for (const host of hosts) if (!seen.has(host)) isNew = Boolean(seen.add(host));
+    for (const host of hosts) {
+      const seen = getOrAdd(this.seenOn, host, () => new Set());
+      const { size } = seen;
+      for (const thing of things) seen.add(thing);
+      isNew ||= seen.size > size;
     }
     return isNew;
   }
@@ -120,6 +123,7 @@ class Meetings {
 /** A job's runs that load one rendering of a file, also where a pillar must switch an include on. */
 function runsThrough(
   workspace: Workspace,
+  shelf: Shelf,
   job: Job,
   { path, rendering }: SlsDocument,
   index: number,
@@ -128,11 +132,13 @@ function runsThrough(
   const loads = (run: Run): boolean => run.documents.some((document) => document.path === path);
   const hosts = job.hosts.filter((host) => rendering.hosts.includes(host));
   const pinned = new Map([...(job.pinned ?? []), [path, index]]);
-  return runsOfJob(workspace, { ...job, hosts, pinned }).flatMap((run) => {
+  return runsOfJob(workspace, { ...job, hosts, pinned }, shelf).flatMap((run) => {
     if (loads(run)) return [run];
     const detour = pinsLeadingOn(workspace, job, run, reaching);
     if (detour.length === 0) return [];
-    return runsOfJob(workspace, { ...job, hosts: run.hosts, pinned: new Map([...detour, ...pinned]) }).filter(loads);
+    return runsOfJob(workspace, { ...job, hosts: run.hosts, pinned: new Map([...detour, ...pinned]) }, shelf).filter(
+      loads,
+    );
   });
 }
 

@@ -39,7 +39,8 @@ export const upgradeInRun: StepRule = {
     );
     if (!upgrade) return undefined;
     const related = relatedScript(upgrade);
-    const shimmed = [...step.earlier, step].some(({ files }) => files.written.includes(POLICY_FILE));
+    const shims = step.all.filter(({ files }) => files.written.includes(POLICY_FILE));
+    const shimmed = shims.some((shim) => shim === step || step.earlier.includes(shim));
     if (shimmed && (upgrade.format ?? "deb") === "deb") {
       const message = `${quoted(step)} upgrades the minion in the run, and only policy-rc.d keeps the package from restarting it. An upgrade handed to systemd-run needs no such shim.`;
       return { message, severity: "info", related };

@@ -23,7 +23,7 @@ export function stepsAppliedBy(step: Step): Step[] {
   const names = lists.flatMap((list) => list.split(","));
   const paths = names.flatMap((name) => resolveSls(workspace, document.path, name.trim()));
   const runs = paths.flatMap((path) => runsOf(workspace, path));
-  return runs.flatMap((run) => run.states.map((applied) => survey.step(applied, run)));
+  return runs.flatMap((run) => survey.stepsOf(run));
 }
 
 export function effectsBy(step: Step): StateEffect[] {
