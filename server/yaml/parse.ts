@@ -4,6 +4,17 @@ import type { YamlDocument } from "./node.ts";
 import { GAVE_UP, QuickReader } from "./quick-reader.ts";
 import type { Dialect } from "./scalars.ts";
 
+/** The same as `parseYaml` for a text that the quick reader takes. It spends no time on finding fault with any other. */
+export function parseWellFormed(text: string, dialect: Dialect): YamlDocument | undefined {
+  const builder = new Builder(dialect);
+  try {
+    return { root: new QuickReader(text, builder).document(), errors: builder.errors };
+  } catch (error) {
+    if (error === GAVE_UP || error instanceof LimitPassed || error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
 /** Reads one YAML document as PyYAML does for Salt or Ansible. It never throws. */
 export function parseYaml(text: string, dialect: Dialect): YamlDocument {
   const builder = new Builder(dialect);

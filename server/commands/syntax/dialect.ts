@@ -1,3 +1,4 @@
+import { forRecentTexts } from "../../text/recent.ts";
 import type { Dialect } from "../command.ts";
 import { parseCmd } from "./cmd.ts";
 import { parsePowerShell } from "./powershell.ts";
@@ -5,7 +6,8 @@ import { parseSh } from "./sh.ts";
 import type { Node } from "./tree.ts";
 
 export const PARSERS: Readonly<Record<Dialect, (text: string) => Node>> = {
-  sh: parseSh,
+  // Many states call the same scripts.
+  sh: forRecentTexts(500_000, parseSh),
   cmd: parseCmd,
   powershell: parsePowerShell,
 };

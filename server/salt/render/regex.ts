@@ -4,7 +4,7 @@ import { asExactText, type Given, isTrue } from "../../jinja/values/coerce.ts";
 import { notKnown, OverBudget } from "../../jinja/values/failure.ts";
 
 const SPELLINGS: Readonly<Record<string, string>> = { "\\A": "(?<![^])", "\\Z": "(?![^])", "(?P<": "(?<" };
-const TIMEOUT_MS = 200;
+const TIMEOUT_MS = 1000;
 const SAFE_WORK = 1e6;
 let watched: Context | undefined;
 
@@ -33,14 +33,15 @@ function guarded<T>(regex: RegExp, text: string, work: () => T): T {
   if (!/\)[*+{]/.test(regex.source) && (text.length + 2) ** (repeats + 1) < SAFE_WORK) return work();
   watched ??= createContext({});
   watched.work = work;
-  const started = performance.now();
+  const started = process.cpuUsage();
   try {
     return runInContext("work()", watched, { timeout: TIMEOUT_MS });
   } catch (failure) {
     if ((failure as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw failure;
     throw new OverBudget("A regular expression in this template takes too long.");
   } finally {
-    spend((performance.now() - started) * 1000);
+    // CPU time, so that a busy machine gets the same findings.
+    spend(process.cpuUsage(started).user);
   }
 }
 

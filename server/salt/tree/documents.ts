@@ -2,7 +2,7 @@ import { UNKNOWN } from "../../text/unknown.ts";
 import { parentOf } from "../../workspace/paths.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import type { YamlDocument } from "../../yaml/node.ts";
-import { parseYaml } from "../../yaml/parse.ts";
+import { parseWellFormed, parseYaml } from "../../yaml/parse.ts";
 import { readDocument } from "../compile/declarations.ts";
 import type { Role, SlsDocument } from "../compile/model.ts";
 import { renderFile } from "../render/render.ts";
@@ -15,10 +15,15 @@ const UNKNOWN_LINE = new RegExp(`^( *)${UNKNOWN}(?![^\\n]*:(\\s|$))`, "gm");
 
 /** Where such lines break the YAML they are read as comments, so that the states around them survive. */
 function parseRendered(text: string): YamlDocument & { readonly hasGaps?: boolean } {
-  const yaml = parseYaml(text, "salt");
-  if (yaml.errors.every(({ firstKey }) => firstKey)) return yaml;
+  const isSound = ({ errors }: YamlDocument): boolean => errors.every(({ firstKey }) => firstKey);
+  const quick = parseWellFormed(text, "salt");
+  if (quick && isSound(quick)) return quick;
   const commented = text.replace(UNKNOWN_LINE, "$1#");
-  return commented === text ? yaml : { ...parseYaml(commented, "salt"), hasGaps: true };
+  if (commented === text) return quick ?? parseYaml(text, "salt");
+  const mended = parseWellFormed(commented, "salt");
+  if (mended) return { ...mended, hasGaps: true };
+  const yaml = quick ?? parseYaml(text, "salt");
+  return isSound(yaml) ? yaml : { ...parseYaml(commented, "salt"), hasGaps: true };
 }
 
 const documentsByKey = query((workspace, key): readonly SlsDocument[] => {
