@@ -160,6 +160,7 @@ describe("SLS names", () => {
     ],
     { name: "salt/web/new.sls" },
   );
+  offers([["include:\n  - .‸", [".tls"]]], { name: "salt/web/init.sls" });
   offers([["base:\n  '*':\n    - ‸", ["web", "web.tls"]]], { name: "salt/top.sls" });
   offers([["base:\n  '*':\n    - ‸", ["web"], ["web.tls"]]], { name: "pillar/top.sls" });
 });

@@ -93,7 +93,8 @@ const exists = query((workspace, path): boolean => workspace.isFile(path));
 
 /** The files that an absolute SLS name or glob loads. */
 export function findSls(workspace: Workspace, tree: Tree, name: string): SlsFile[] {
-  if (hasUnknown(name)) return [];
+  // `a.` loads `a/init.sls` too, so a file that includes `.` would load itself under ever longer names.
+  if (hasUnknown(name) || /[./]{3}/.test(name)) return [];
   const names = isGlob(name) ? slsNamesIn(workspace, tree).filter(globMatcher(name)) : [name];
   const roots = rootsOfTree(tree);
   return names.flatMap((sls) => {
