@@ -69,7 +69,8 @@ export async function askOfferedVersion(place: Place, selection: Selection): Pro
 
 /** For an orchestration, which may choose the version itself. */
 export async function askExpectedVersion(): Promise<string | undefined> {
-  const prompt = "The version that the hosts must end on, passed as pillar version. Leave it empty if any new one will do.";
+  const prompt =
+    "The version that the hosts must end on, passed as pillar version. Leave it empty if any new one will do.";
   return (await askVersion(prompt, (text) => text === "" || isVersion(text))) || undefined;
 }
 

@@ -23,7 +23,7 @@ nginx:
 /** A new folder with these files, and ways to run commands in it. */
 export function project(files = {}) {
   const root = writeTree(realpathSync(mkdtempSync(join(tmpdir(), "belay cli é-"))), files);
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
   const { FORCE_COLOR: _, NO_COLOR: __, ...plain } = process.env;
   const run = (command, args, { env = {}, cwd = "", ...options } = {}) =>
     spawnSync(command, args, { cwd: join(root, cwd), encoding: "utf8", env: { ...plain, ...env }, ...options });

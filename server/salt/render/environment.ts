@@ -167,5 +167,5 @@ function placeOf(file: string, folder: string): ReadonlyMap<string, Value> {
   return new Map<string, Value>()
     .set("tplfile", file)
     .set("tpldir", folder || ".")
-    .set("tpldot", folder.replaceAll("/", "."));
+    .set("tpldot", folder.replaceAll("/", ".") || (file.startsWith("./") ? "." : ""));
 }

@@ -42,6 +42,7 @@ export async function addRpmHost(lab: Lab, name: string, front: RpmFront, versio
   const files = {
     // Debian's rpm keeps its database in the caller's home.
     "/etc/rpm/macros.lab": "%_dbpath /var/lib/rpm\n",
+    "/etc/dnf/plugins/local.conf": "[main]\nenabled = false\n",
     "/etc/dnf/vars/releasever": "12\n",
     [`${sources}/lab.repo`]: `[lab]\nname=lab\nbaseurl=${url}\ngpgcheck=1\nrepo_gpgcheck=0\npkg_gpgcheck=1\n`,
   };
@@ -52,9 +53,10 @@ export async function addRpmHost(lab: Lab, name: string, front: RpmFront, versio
   return host;
 }
 
-/** The versions of Salt's packages in rpm's database, and whether their files are as it says. */
+/** The versions of Salt's packages in rpm's database, and the files that are not as it says. */
 export async function rpmState(host: Host) {
   const versions = await host.run("rpm -q --qf '%{VERSION}\\n' salt-minion salt");
-  const isWhole = await host.succeeds("rpm -V --noconfig --nomtime --nouser --nogroup --nomode salt-minion salt");
-  return { versions: versions.split("\n"), isWhole };
+  const { stdout } = await host.attempt("rpm -V --noconfig --nomtime --nouser --nogroup --nomode salt-minion salt");
+  // Python writes its byte code again where it finds it stale.
+  return { versions: versions.split("\n"), damage: stdout.replace(/.*\.pyc$/gm, "").trim() };
 }

@@ -35,14 +35,14 @@ export async function assertTrue(lab: Lab, report: Report, host: Host, ...outcom
 
 async function debState(host: Host) {
   const versions = await Promise.all([host.installed("salt-minion"), host.installed("salt-common")]);
-  return { versions, isWhole: await host.dpkgIsWhole() };
+  return { versions, damage: (await host.dpkgIsWhole()) ? "" : "dpkg is not whole." };
 }
 
 /** The host's packages are whole at this version, its minion answers with it, and nothing of Belay's is left. */
 export async function assertHolds(lab: Lab, host: Host, version: string | null, context: string) {
-  const { versions, isWhole } = await ((await host.succeeds("command -v rpm")) ? rpmState : debState)(host);
+  const { versions, damage } = await ((await host.succeeds("command -v rpm")) ? rpmState : debState)(host);
   assert.deepEqual(versions, [version, version], context);
-  assert.ok(isWhole, `Its packages are not whole: ${context}`);
+  assert.equal(damage, "", `${damage.slice(0, 1000)}\n${context}`);
   const answer = await poll(async () => (await lab.salt(host.name, "test.version"))[host.name], { timeout: 120 });
   assert.equal(answer, version, context);
   await assertNothingLeft(host, context);

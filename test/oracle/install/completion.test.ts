@@ -10,18 +10,13 @@ test.each([
   ["fish --no-config", "belay completion fish | source"],
 ])("Tab completes commands, flags, their values and files in %s", async (shell, setUp) => {
   debianPackages("zsh", "fish", "tmux");
-  const { root, run, path, read } = project({ "bin/.keep": "", "webserver.sls": "" });
+  const { root, run, path } = project({ "bin/.keep": "", "webserver.sls": "" });
   symlinkSync(BELAY, path("bin/belay"));
-  const env = { PATH: `${path("bin")}:${process.env.PATH}`, HOME: root };
-  // tmux hands its output to its server, which can keep a pipe open for good.
-  const tmux = (...args) => run("tmux", ["-S", path("tmux"), ...args], { env, stdio: "ignore" });
-  const screen = () => {
-    tmux("capture-pane", ";", "save-buffer", path("screen"));
-    return read("screen");
-  };
+  const env = { PATH: `${path("bin")}:${process.env.PATH}`, HOME: root, HISTFILE: "" };
+  const tmux = (...args) => run("tmux", ["-S", path("tmux"), ...args], { env }).stdout;
   const type = async (keys, shown) => {
-    tmux("send-keys", ...keys);
-    await until(`"${shown}" shows`, async () => screen().includes(shown));
+    tmux("send-keys", "--", ...keys);
+    await until(`"${shown}" shows`, async () => tmux("capture-pane", "-p").includes(shown), { timeout: 60 });
   };
   tmux("new-session", "-d", "-x", "200", ...shell.split(" "));
   try {
@@ -30,7 +25,7 @@ test.each([
     await type(["--for", "Tab"], "belay check --format");
     await type(["sa", "Tab"], "belay check --format sarif");
     await type(["webs", "Tab"], "webserver.sls");
-    expect(screen()).toContain("belay check --format sarif webserver.sls");
+    expect(tmux("capture-pane", "-p")).toContain("belay check --format sarif webserver.sls");
   } finally {
     tmux("kill-server");
   }

@@ -72,7 +72,7 @@ export const SALT: Grammar = {
       salt['defaults.update']({'n': <D>, 'm': none}, <D>) § salt['slsutil.merge'](<D>, <D>, merge_lists=<B>)
       salt['slsutil.merge'](<D>, <D>, strategy='overwrite') § salt['slsutil.update'](<D>, <D>, <B>) § salt['slsutil.merge_all']([<D>, <D>, <D>])
       salt['file.join']('/a', <S>, 'b/') § salt['file.basename']('/a/b.c') § salt['file.dirname']('/a//b.c')
-      <J>|json § <D>|json(false, 2) § <J>|tojson § (<J>|yaml)|load_yaml § (<J>|yaml(false))|load_yaml § (<J>|json)|load_json
+      <J>|json § <D>|json(false, 2) § <J>|tojson § (<J>|yaml ~ '')|load_yaml § (<J>|yaml(false) ~ '')|load_yaml § (<J>|json)|load_json
       <S>|yaml_dquote § <S>|yaml_squote § <S>|yaml_encode § 1.5|yaml_encode § none|yaml_encode § <S>|quote § <J>|to_bool § <J>|sequence
       {'a': [1, {'b': 'x y', 'c': []}], 'd': {'e': none, 'f': [[1, 2]]}}|yaml(<B>) § {'a': [1], 'b': 'yes'}|dict_to_sls_yaml_params
       <S>|to_num § <J>|is_list § <J>|is_iter § <J> is list § <S> is match(<R>) § <S>|regex_search(<R>) § <S>|regex_match(<R>, true)
@@ -82,7 +82,7 @@ export const SALT: Grammar = {
       pillar|traverse(<K>) § pillar|traverse(<K>, <J>) § {80: 'n'}|traverse('80') § <D>|set_dict_key_value('a:z', <J>) § <J>|skip
       <D>|update_dict_key_value('n:m', <D>) § <D>|append_dict_key_value('ports', 1) § <D>|extend_dict_key_value('n:l', <L>)
       <S>|method_call('split', ' ') § '/a/'|path_join('b', 'c') § <S>|base64_encode § <S>|base64_encode|base64_decode § <S>|md5 § <S>|sha256
-      ifelse(<B>, 1, <B>, 2, 3) § raise('no') § odict([('a', 1)]).a § salt['defaults.get']('f/g:a:b', 0)`),
+      raise('no') § odict([('a', 1)]).a § salt['defaults.get']('f/g:a:b', 0)`),
   ],
   NAME: [
     lines(

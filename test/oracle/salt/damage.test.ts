@@ -90,7 +90,8 @@ test.concurrent.for(SALT_RELEASES)(
     expect(results[0]).toEqual({ change: "none", salt: undefined, belay: [] });
     const refused = results.filter(({ salt }) => salt);
     const missed = refused.filter(({ belay }) => belay.length === 0).map(({ change, salt }) => `${change} (${salt})`);
-    const isAlarm = ({ severity, message }) => severity === "error" && !message.includes("ignores it");
+    // Salt skips the `onchanges` state here, and looks for its function only once something has changed.
+    const isAlarm = ({ severity, message }) => severity === "error" && !/ignores it|"cmd\.r/.test(message);
     const falseAlarms = results.flatMap(({ change, salt, belay }) =>
       salt ? [] : belay.filter(isAlarm).map(({ message }) => `${change} (${message})`),
     );

@@ -27,7 +27,7 @@ export const ORDER_SAMPLE = {
           - include_tasks: "{{ 'loop' }}.yml"
             loop: [1, 2]
             loop_control: {loop_var: round}
-          - import_role: {name: base, tasks_from: extra}
+          - import_role: {name: tools, tasks_from: extra}
         roles:
           - base
           - {role: app, colour: parameter}
@@ -41,7 +41,7 @@ export const ORDER_SAMPLE = {
       - set_fact: fact="set in {{ round }}"`,
     "library/base/defaults/main.yml": "shape: default\nzone: default\ncolour: default",
     "library/base/tasks/main.yml": "- debug: msg='base {{ colour }}'\n  changed_when: true\n  notify: first",
-    "library/base/tasks/extra.yml": "- debug: msg={{ item }}\n  with_items: [[a, b], c]",
+    "library/tools/tasks/extra.yml": "- debug: msg={{ item }}\n  with_items: [[a, b], c]",
     "library/base/handlers/main.yml": "- {name: first, debug: msg=first}",
     "library/app/meta/main.yml": "dependencies: [base]",
     "library/app/vars/main.yml": "size: role",

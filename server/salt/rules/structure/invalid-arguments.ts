@@ -33,6 +33,8 @@ export function* argumentFaults(shape: Shape, item: YamlNode): Iterable<Fault> {
     for (const fault of ignored) yield { ...fault, toleratedBy: ALL_SERIES };
     for (const requisite of listItemsOf(entry.value)) yield* requisiteFaults(shape, requisite, undefined, false);
   } else if (name === "listen_in") {
+    if (isBlank(entry.value)) yield* notAList(shape, entry, undefined, "so the run ends with no results");
+    for (const nested of listItemsOf(entry.value)) yield* doubleDash(nested);
     for (const bare of listItemsOf(entry.value).filter((node) => stringOf(node) !== undefined)) {
       yield {
         at: bare,
@@ -47,6 +49,12 @@ function* namesFaults(shape: Shape, entry: YamlEntry): Iterable<Fault> {
   yield* notAList(shape, entry);
   for (const item of listItemsOf(entry.value)) {
     const [pair] = entriesOf(item);
+    yield* doubleDash(item);
+    for (const argument of listItemsOf(pair?.value)) {
+      yield* doubleDash(argument);
+      if (stringOf(argument) === undefined || isUnknown(argument)) continue;
+      yield { at: argument, message: `This is no argument, ${REFUSED}. Write it as "- name: value".` };
+    }
     if (pair && pair.value.kind !== "list" && !mayBeFilled(shape, pair)) {
       const message = `The arguments of "${textOf(pair.key)}" are no list, ${REFUSED}. Start each with "- ", or quote the whole name.`;
       yield { at: pair.key, evidence: [pair.value], message };
@@ -63,6 +71,7 @@ function* requisiteFaults(
 ): Iterable<Fault> {
   const [pair, second] = entriesOf(item);
   if (!pair) {
+    if (!isForward) yield* doubleDash(item);
     if (!isForward || stringOf(item) !== undefined || isBlank(item)) return;
     return yield { at: item, message: `This is no requisite, ${REFUSED}. Write "module: id".`, series };
   }
@@ -85,6 +94,10 @@ function* requisiteFaults(
       series,
     };
   }
+  if (isForward && isBlank(pair.value) && !mayBeFilled(shape, pair)) {
+    const message = `"${key}" names no state, so this one fails. Write "${module}: id", or mend the indentation.`;
+    yield { at: pair.key, message, series: ["3006"], toleratedBy: ALL_SERIES };
+  }
   if (isForward) yield* unquoted(shape, pair.value, "so the run fails", []);
   if (!second) return;
   const outcome = isForward ? "so Salt 3006 ignores it and 3008 refuses the run" : "so Salt ignores it";
@@ -93,6 +106,12 @@ function* requisiteFaults(
     message: `"${textOf(second.key)}" shares its item with "${key}", ${outcome}. Give it a dash of its own.`,
     toleratedBy: isForward ? ["3006"] : ALL_SERIES,
   };
+}
+
+function* doubleDash(item: YamlNode): Iterable<Fault> {
+  if (item.kind !== "list") return;
+  const at = { start: item.start, end: item.start + 1 };
+  yield { at, evidence: [at], message: `This is a list inside a list, ${REFUSED}. Give each item one dash.` };
 }
 
 function* unquoted(

@@ -67,6 +67,11 @@ function* fileFaults(shape: Shape): Iterable<Fault> {
   for (const entry of entriesOf(data)) {
     const directive = textOf(entry.key);
     if (directive === "include" || directive === "exclude") yield* notAList(shape, entry);
+    for (const [pair] of directive === "include" ? listItemsOf(entry.value).map(entriesOf) : []) {
+      if (!pair || !isBlank(pair.value) || mayBeFilled(shape, pair)) continue;
+      const message = `With its colon, "${textOf(pair.key)}" names an environment, ${REFUSED}. Remove the colon.`;
+      yield { at: pair.key, message };
+    }
     if (directive !== "extend" || entry.value.kind === "map" || mayBeFilled(shape, entry)) continue;
     yield {
       at: entry.key,
@@ -127,6 +132,7 @@ function* moduleFaults(
   if (!entry || name === undefined || name.startsWith("__") || isUnknown(entry.key)) return;
   const { key, value } = entry;
   const [module = "", fun] = name.split(".");
+  if (name.endsWith(":")) return yield { at: key, message: `"${name}:" has a colon too many, so this state fails.` };
   const isArgument =
     fun === undefined &&
     (isKeyword(name) || (index > 0 && value.kind !== "list" && !isKnownModule(shape.subject, name)));
@@ -153,7 +159,10 @@ function* moduleFaults(
   yield* notAList(shape, entry);
   if (value.kind !== "list") return;
   yield* functionFaults(shape, entry, fun, isExtension);
-  for (const item of value.items) yield* argumentFaults(shape, item);
+  // Of several `listen_in`, Salt looks only at the last.
+  const lastListener = value.items.findLast((item) => valueAt(item, "listen_in"));
+  for (const item of value.items)
+    if (item === lastListener || !valueAt(item, "listen_in")) yield* argumentFaults(shape, item);
 }
 
 function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly YamlEntry[]): Fault {

@@ -23,15 +23,17 @@ export const INCLUDES = {
 
   "quiet: every way to name a file": {
     files: {
-      "web/sites/main.sls":
-        "include: [..config, .other, web/tls, web.keys.init, web.s*, base: db, '{{ slsdotpath }}.other']",
+      "web/sites/main.sls": "include: [..config, .other, web/tls, web.keys.init, web.s*, db, '{{ slsdotpath }}.other']",
       ...Object.fromEntries(
         ["web/config", "web/sites/other", "web/tls", "web/keys/init", "db"].map((name) => [`${name}.sls`, ""]),
       ),
     },
   },
   "quiet: a formula": { files: "include: [nginx, nginx.config]", skipsSalt: true },
-  "quiet: another environment": { files: { "web/init.sls": "include:\n  - prod: web.tls" }, skipsSalt: true },
+  "quiet: another environment": {
+    files: { "web/init.sls": "include:\n  - prod: web.tls\n  - base: web" },
+    skipsSalt: true,
+  },
   "quiet: a name from pillar": { files: { "web/init.sls": "include:\n  - .{{ pillar['role'] }}" }, skipsSalt: true },
   "quiet: a file that a build makes": {
     files: { "web/init.sls": "include: [.version]", "web/version.sls.in": "" },

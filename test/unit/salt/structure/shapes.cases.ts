@@ -98,7 +98,7 @@ export const SHAPES = {
       - name: uptime
         cwd: /
     e: {test.nop: [{name: f}, require: [a, test: b, id: c]]}
-    __private: anything`,
+    __private: {}`,
   "quiet: names with arguments of their own":
     "a:\n  test.nop:\n    - names:\n      - b\n      - c:\n        - order: 1",
   "quiet: module.run in both styles": `
