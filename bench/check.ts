@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { LARGE_TREE, withTree } from "./generated.ts";
-import { BELAY, type Cost, costOf, printTable, saltLint, slsFilesUnder } from "./measure.ts";
+import { BELAY, type Cost, costOf, printTable, ratioOf, saltLint, slsFilesUnder, timesOf } from "./measure.ts";
 
 interface Row {
   readonly name: string;
@@ -21,6 +21,7 @@ export async function benchCheck(trees: readonly string[]): Promise<void> {
   const sum = (of: (row: Row) => number): number => rows.reduce((total, row) => total + of(row), 0);
   const total = (tool: "belay" | "lint"): Cost => ({
     seconds: sum((row) => row[tool].seconds),
+    cpuSeconds: sum((row) => row[tool].cpuSeconds),
     megabytes: Math.max(...rows.map((row) => row[tool].megabytes)),
   });
   const all = { name: "All of these", files: sum((row) => row.files), belay: total("belay"), lint: total("lint") };
@@ -30,10 +31,10 @@ export async function benchCheck(trees: readonly string[]): Promise<void> {
     ...[...rows, ...(rows.length > 1 ? [all] : []), generated].map(({ name, files, belay, lint }) => [
       name,
       files,
-      belay.seconds.toFixed(2),
+      timesOf(belay),
       belay.megabytes.toFixed(0),
-      lint.seconds.toFixed(2),
-      (lint.seconds / belay.seconds).toFixed(2),
+      timesOf(lint),
+      ratioOf(lint, belay),
     ]),
   ]);
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 import { LARGE_TREE, textOfFile, withTree } from "./generated.ts";
-import { BELAY, costOf, percentile, printTable, saltLint } from "./measure.ts";
+import { BELAY, costOf, ENVIRONMENT, percentile, printTable, saltLint } from "./measure.ts";
 
 const EDITS = 10_000;
 const REPORTS = 5;
@@ -12,7 +12,7 @@ const REPORTS = 5;
 export function benchEdits(): Promise<void> {
   return withTree(LARGE_TREE, async (root) => {
     const [node = "", ...args] = BELAY;
-    const server = spawn(node, [...args, "lsp", "--stdio"], { stdio: ["pipe", "pipe", "inherit"] });
+    const server = spawn(node, [...args, "lsp", "--stdio"], { env: ENVIRONMENT, stdio: ["pipe", "pipe", "inherit"] });
     const connection = createMessageConnection(
       new StreamMessageReader(server.stdout),
       new StreamMessageWriter(server.stdin),

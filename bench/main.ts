@@ -18,7 +18,7 @@ const parts = new Map([
   ["scale", benchScale],
 ]);
 
-console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}`);
+console.log(`${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. Times are wall (CPU).`);
 for (const name of values.only ?? parts.keys()) {
   const part = parts.get(name);
   if (!part) throw new Error(`--only takes ${[...parts.keys()].join(", ")}.`);

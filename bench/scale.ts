@@ -1,5 +1,5 @@
 import { type Shape, withTree } from "./generated.ts";
-import { BELAY, type Cost, costOf, printTable } from "./measure.ts";
+import { BELAY, type Cost, costOf, printTable, ratioOf, timesOf } from "./measure.ts";
 
 const STEPS: Readonly<Record<string, readonly [Shape, Shape]>> = {
   "300 to 3,000 files": [
@@ -22,11 +22,9 @@ export async function benchScale(): Promise<void> {
   const rows = [["Growth", "Seconds", "Times", "MB", "Times"]];
   for (const [name, shapes] of Object.entries(STEPS)) {
     const [small, large] = [await cost(shapes[0]), await cost(shapes[1])];
-    const growth = (key: keyof Cost, digits: number): string[] => [
-      `${small[key].toFixed(digits)} to ${large[key].toFixed(digits)}`,
-      (large[key] / small[key]).toFixed(1),
-    ];
-    rows.push([name, ...growth("seconds", 2), ...growth("megabytes", 0)]);
+    const megabytes = `${small.megabytes.toFixed(0)} to ${large.megabytes.toFixed(0)}`;
+    const growth = (large.megabytes / small.megabytes).toFixed(1);
+    rows.push([name, `${timesOf(small)} to ${timesOf(large)}`, ratioOf(large, small), megabytes, growth]);
   }
   printTable("Ten times the input", rows);
 }

@@ -78,8 +78,8 @@ function rawFindings(workspace: Workspace, path: string): readonly Finding[] | u
   const content = workspace.content(path);
   if (!frontEnd || !content) return undefined;
   if (content instanceof SourceFile) return frontEnd.check(workspace, path);
-  if (frontEnd.claims(path) !== "sure" || !frontEnd.syntaxRule) return undefined;
-  const severity = content.encrypted ? "info" : "error";
+  if (frontEnd.claims(path, content.glimpse ?? "") !== "sure" || !frontEnd.syntaxRule) return undefined;
+  const severity = content.encrypted ? "info" : undefined;
   return [findingOf(frontEnd.syntaxRule, { at: { path, start: 0, end: 0 }, message: content.reason, severity })];
 }
 

@@ -4,7 +4,7 @@ import { applyRules } from "../model/rule.ts";
 import type { Span } from "../text/span.ts";
 import { query } from "../workspace/workspace.ts";
 import { valueAt, type YamlNode } from "../yaml/node.ts";
-import { kindOf, mapsIn, yamlOf } from "./project/documents.ts";
+import { documentOf, isPlainlyAnsible, kindOf, mapsIn, yamlOf } from "./project/documents.ts";
 import { folderOf, projectOf, realPath } from "./project/layout.ts";
 import { isYamlName, runsOf } from "./project/runs.ts";
 import { drainBeforeGate } from "./rules/drain-before-gate.ts";
@@ -15,6 +15,7 @@ import { noWaitAfterReboot } from "./rules/no-wait-after-reboot.ts";
 import { rebootInRun } from "./rules/reboot-in-run.ts";
 import { runnerRestartInRun } from "./rules/runner-restart-in-run.ts";
 import { sshPortChange } from "./rules/ssh-port-change.ts";
+import { syntax } from "./rules/syntax.ts";
 import { upgradeInRun } from "./rules/upgrade-in-run.ts";
 import { waitOnRebootingHost } from "./rules/wait-on-rebooting-host.ts";
 
@@ -44,15 +45,22 @@ const findingsOf = query((workspace, project): ReadonlyMap<string, readonly Find
 });
 
 export const ansible: FrontEnd = {
-  rules: RULES,
-  claims: (path) => (isYamlName(path) ? "maybe" : undefined),
+  rules: [...RULES, syntax],
+  syntaxRule: syntax,
+
+  claims(path, glimpse) {
+    if (!isYamlName(path)) return undefined;
+    return glimpse !== undefined && isPlainlyAnsible(path, glimpse) ? "sure" : "maybe";
+  },
 
   check(workspace, path) {
     const kind = kindOf(workspace, path);
-    if (!kind) return undefined;
+    const isOurs = isPlainlyAnsible(path, workspace.file(path)?.text ?? "");
+    const faults = applyRules([syntax], { path, errors: (isOurs && documentOf(workspace, path)?.errors) || [] });
+    if (!kind) return faults.length > 0 ? faults : undefined;
     const real = realPath(workspace, path);
     const findings = findingsOf(workspace, projectOf(workspace, folderOf(real))).get(real);
-    return findings ?? (kind === "list" ? undefined : []);
+    return findings || kind !== "list" || faults.length > 0 ? [...faults, ...(findings ?? [])] : undefined;
   },
 
   scopes(workspace, path) {

@@ -1,6 +1,7 @@
-import { type Dirent, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { closeSync, type Dirent, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
+import { MAX_FILE_BYTES } from "../text/decode.ts";
 import type { Files, FolderEntry } from "../workspace/files.ts";
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
@@ -20,8 +21,11 @@ export function causeOf(error: unknown): string {
 export const diskFiles: Files = {
   read(path) {
     try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats) return /\uFFFD[^/]*$/.test(path) ? new Error("its name is not UTF-8") : undefined;
       // Reading a pipe or a device would never end.
-      return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path) : undefined;
+      if (!stats.isFile()) return undefined;
+      return stats.size > MAX_FILE_BYTES ? readStart(path, MAX_FILE_BYTES + 1) : readFileSync(path);
     } catch (error) {
       return ABSENT.has((error as NodeJS.ErrnoException).code ?? "") ? undefined : new Error(causeOf(error));
     }
@@ -34,6 +38,17 @@ export const diskFiles: Files = {
     }
   },
 };
+
+function readStart(path: string, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  const handle = openSync(path, "r");
+  try {
+    readSync(handle, bytes);
+  } finally {
+    closeSync(handle);
+  }
+  return bytes;
+}
 
 function describe(folder: string, entry: Dirent): FolderEntry[] {
   const { name } = entry;

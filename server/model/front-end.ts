@@ -8,8 +8,8 @@ export interface FrontEnd {
   readonly rules: readonly RuleInfo[];
   /** The rule under which a file that can't be read as text is reported, if it is `sure` of any. */
   readonly syntaxRule?: RuleInfo;
-  /** By name alone: `sure` for `.sls`, `maybe` for `.yml`. An unreadable `maybe` file is passed over. */
-  claims(path: string): "sure" | "maybe" | undefined;
+  /** `sure` for `.sls`, `maybe` for `.yml`. An unreadable file is passed over unless a `glimpse` of it makes it `sure`. */
+  claims(path: string, glimpse?: string): "sure" | "maybe" | undefined;
   /** Judges a readable file in every run that reaches it, or gives `undefined` if it is not ours after all. */
   check(workspace: Workspace, path: string): readonly Finding[] | undefined;
   /** The states, resources or tasks written in a file: what a suppression comment covers. */

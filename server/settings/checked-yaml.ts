@@ -3,6 +3,7 @@ import { type Document, isMap, isNode, isScalar, parseDocument } from "yaml";
 import type { Problem } from "../model/finding.ts";
 import type { SourceFile } from "../text/source-file.ts";
 import type { Span } from "../text/span.ts";
+import { strayNear } from "../text/strays.ts";
 import { didYouMean } from "../text/suggest.ts";
 
 export interface CheckedYaml<T> {
@@ -29,11 +30,13 @@ export function checkedYaml<T>(
 ): (file: SourceFile) => CheckedYaml<T> {
   let validate: ValidateFunction<T> | undefined;
   return (file) => {
-    const document = parseDocument(file.text, { prettyErrors: false });
+    const document = parseDocument(file.text, { prettyErrors: false, logLevel: "error" });
     const span = (start = 0, end = 0): Span => ({ path: file.path, start, end: Math.min(end, file.endOfLine(start)) });
     const keyAt = (path: readonly string[]): Span => span(...rangeOfKey(document, path));
     const failed = (problems: Problem[]): CheckedYaml<T> => ({ data: undefined, problems, keyAt });
     const [syntaxError] = document.errors;
+    const stray = syntaxError && strayNear(file.text, syntaxError.pos[0]);
+    if (stray) return failed([{ at: span(stray.start, stray.end), message: stray.message }]);
     if (syntaxError) return failed([{ at: span(...syntaxError.pos), message: `${syntaxError.message}.` }]);
     let data: unknown;
     try {

@@ -1,5 +1,6 @@
 import { isAlias, isMap, isPair, isScalar, isSeq, type Node, parseDocument, type YAMLError } from "yaml";
 import type { Range } from "../text/span.ts";
+import { strayNear } from "../text/strays.ts";
 import type { Builder } from "./builder.ts";
 import type { YamlDocument, YamlEntry, YamlNode, YamlScalar } from "./node.ts";
 
@@ -24,12 +25,12 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
 /** Reads any text through the `yaml` library, which recovers from errors and says what they are. */
 export function readWithRecovery(text: string, builder: Builder, wrapped: readonly Range[]): YamlDocument {
   const document = parseDocument(unwrap(text, wrapped), { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  let stray: YamlDocument["errors"][number] | undefined;
+  let colon: YamlDocument["errors"][number] | undefined;
   const entry = (pair: { key: unknown; value: unknown }, offset: number, depth: number): YamlEntry => {
     const key = convert(pair.key, offset, depth);
     // `yaml` takes the last colon of `a: []:` for a key with no name.
     if (key.start === key.end && /^[\]}]\s*:/.test(text.slice(key.start - 1, key.start + 2)))
-      stray ??= { start: key.start, end: key.start + 1, message: "A colon follows a finished value here. Remove it." };
+      colon ??= { start: key.start, end: key.start + 1, message: "A colon follows a finished value here. Remove it." };
     return { key, value: convert(pair.value, key.end, depth) };
   };
   const convert = (source: unknown, offset: number, depth: number): YamlNode => {
@@ -58,7 +59,10 @@ export function readWithRecovery(text: string, builder: Builder, wrapped: readon
   const root = document.contents ? convert(document.contents, 0, 0) : undefined;
   // Errors after the first are mostly its echoes, and so are repeated keys in a garbled tree.
   const [first] = document.errors.filter(({ message }) => !TOLERATED.test(message)).sort((a, b) => a.pos[0] - b.pos[0]);
-  return { root, errors: first ? [describe(first, text)] : stray ? [stray] : builder.errors };
+  return {
+    root,
+    errors: first ? [strayNear(text, first.pos[0]) ?? describe(first, text)] : colon ? [colon] : builder.errors,
+  };
 }
 
 /** Puts wrapped values on one line, keeping every offset. */

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { check } from "../../server/analyzer.ts";
 import { readScript } from "../../server/commands/read.ts";
 import { parseManifest } from "../../server/puppet/syntax/parse.ts";
+import { SourceFile } from "../../server/text/source-file.ts";
 import { memoryFiles } from "../../server/workspace/files.ts";
 import { Workspace } from "../../server/workspace/workspace.ts";
 import { Builder } from "../../server/yaml/builder.ts";
@@ -25,7 +26,8 @@ function checked(files) {
 }
 
 /** Where both readers accept a text, they give the same data. */
-function yaml(text) {
+function yaml(saved) {
+  const { text } = new SourceFile("a.sls", saved);
   for (const error of parseYaml(text, "salt").errors) assertInside(error, text);
   const builder = new Builder("salt");
   const reader = new QuickReader(text, builder);

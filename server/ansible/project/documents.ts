@@ -1,5 +1,5 @@
-import { query } from "../../workspace/workspace.ts";
-import { itemsOf, valueAt, type YamlMap, type YamlNode } from "../../yaml/node.ts";
+import { query, type Workspace } from "../../workspace/workspace.ts";
+import { itemsOf, valueAt, type YamlDocument, type YamlMap, type YamlNode } from "../../yaml/node.ts";
 import { parseYaml } from "../../yaml/parse.ts";
 import { keysOf } from "../run/task.ts";
 
@@ -8,11 +8,30 @@ const PLAY_SECTIONS = ["tasks", "roles", "pre_tasks", "post_tasks", "handlers", 
 const TASK_FOLDER = /\/(tasks|handlers)\//;
 const ONLY_ANSIBLE =
   /^[- ] +(ansible\.\w+\.\w+|become|register|notify|delegate_to|with_items|changed_when|ignore_errors|ignore_unreachable|local_action|set_fact|include_tasks|lineinfile|wait_for_connection|poll) *:/m;
+const ROLE_TASKS = /\/roles\/[^/]+\/(tasks|handlers)\//;
+const PAYLOAD = /\/(templates|files)\/[^/]+$|\/roles\/[^/]+\/(templates|files)\//;
+const PLAY_SECTION = new RegExp(`^\\s+(${PLAY_SECTIONS.join("|")}):`, "m");
 
-export const yamlOf = query((workspace, path): YamlNode | undefined => {
+export const documentOf = query((workspace, path): YamlDocument | undefined => {
   const file = workspace.file(path);
-  return file && parseYaml(file.text, "ansible").root;
+  return file && parseYaml(file.text, "ansible");
 });
+
+export function yamlOf(workspace: Workspace, path: string): YamlNode | undefined {
+  return documentOf(workspace, path)?.root;
+}
+
+function startsAsList(text: string): boolean {
+  const first = /^[ \t]*(?!#|---|%)(\S.?)/m.exec(text)?.[1];
+  return first?.trimEnd() === "-" || first?.startsWith("[") === true;
+}
+
+/** Whether a file is meant to hold plays or tasks, whether or not it parses. */
+export function isPlainlyAnsible(path: string, text: string): boolean {
+  if (PAYLOAD.test(path)) return false;
+  if (ROLE_TASKS.test(path)) return true;
+  return startsAsList(text) && (ONLY_ANSIBLE.test(text) || (PLAY_KEY.test(text) && PLAY_SECTION.test(text)));
+}
 
 /**
  * Most YAML is told from Ansible's by its first line of content, since plays and tasks come as a list.
@@ -20,8 +39,7 @@ export const yamlOf = query((workspace, path): YamlNode | undefined => {
  */
 export const kindOf = query((workspace, path): "playbook" | "tasks" | "list" | undefined => {
   const text = workspace.file(path)?.text ?? "";
-  const first = /^[ \t]*(?!#|---|%)(\S.?)/m.exec(text)?.[1];
-  if (first?.trimEnd() !== "-" && !first?.startsWith("[")) return undefined;
+  if (!startsAsList(text)) return undefined;
   if (PLAY_KEY.test(text) && mapsIn(yamlOf(workspace, path)).some(isPlay)) return "playbook";
   return TASK_FOLDER.test(path) || ONLY_ANSIBLE.test(text) ? "tasks" : "list";
 });

@@ -45,6 +45,17 @@ test.each([
   ["Line 2 is not valid UTF-8", Buffer.from("a: test.nop\n# café\n", "latin1")],
   ["binary", Buffer.from([1, 2, 3, 4, 0, 0, 200])],
   ["git-crypt", Buffer.from("\0GITCRYPT\0abc")],
+  ["binary", Buffer.from([200, 1, 2, 3, 4])],
+  ["UTF-32", Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0])],
+  ["Ansible Vault", "$ANSIBLE_VAULT;1.1;AES256\n6162\n"],
+  ["GPG", "-----BEGIN PGP MESSAGE-----\n\nhQEMA\n"],
+  ["transcrypt", "U2FsdGVkX1+abc\n"],
+  ["Git LFS", "version https://git-lfs.github.com/spec/v1\noid sha256:ab\n"],
+  ["A tab indents", "a:\n  cmd.run:\n\t- name: b\n    - cwd: /\n"],
+  ["no-break", "a:\u00A0test.nop\nb: test.nop\n"],
+  ["merge conflict", "<<<<<<< HEAD\na: test.nop\n=======\nb: test.nop\n>>>>>>> other\n"],
+  ["code fence", "```yaml\na: test.nop\n```\n"],
+  ["control character", "\u001B[32m# note\u001B[0m\na: test.nop\n"],
   ["limit of 32 MB", Buffer.alloc(33 << 20, "#")],
   ["too many steps", "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}"],
   ["too much text", "{{ 'a' * 10 ** 10 }}"],
@@ -58,4 +69,32 @@ test.each([
   const found = findingsIn({ "a.sls": content, "b.sls": WATCHED_MINION, "other.yml": content });
   expect(found.map(({ path, rule }) => `${path} ${rule}`)).toEqual(["a.sls salt/syntax", "b.sls salt/restart-in-run"]);
   expect(found[0].message).toMatch(words);
+});
+
+const PLAY = "- hosts: web\n  tasks:\n    - name: Caf\u00e9\n      command: ls\n";
+
+test.each([
+  ["UTF-16", "site.yml", Buffer.from(`\uFEFF${PLAY}`, "utf16le")],
+  ["Line 3 is not valid UTF-8", "site.yml", Buffer.from(PLAY, "latin1")],
+  ["A tab indents", "site.yml", PLAY.replace("      command", "\tcommand")],
+  ["no-break", "site.yml", PLAY.replace(" web", "\u00A0web")],
+  ["Ansible Vault", "roles/web/tasks/main.yml", "$ANSIBLE_VAULT;1.1;AES256\n6162\n"],
+  ["deep", "site.yml", `- hosts: web\n  tasks: ${"[{block: ".repeat(3000)}`],
+])("an Ansible file that can't be read gets a finding that says %s", (words, path, content) => {
+  const others = { "roles/web/templates/a.yml": content, "group_vars/all.yml": "$ANSIBLE_VAULT;1.1;AES256\n61\n" };
+  expect(findingsIn({ [path]: content, ...others })).toMatchObject([
+    { path, rule: "ansible/syntax", message: expect.stringContaining(words) },
+  ]);
+});
+
+test("a no-break space is named where it leaves the YAML valid", () => {
+  expect(findingsIn({ "a.sls": "a:\n  cmd.run:\n    - name:\u00A0ls\n" })).toMatchObject([
+    { rule: "salt/invalid-state", message: expect.stringContaining("no-break") },
+  ]);
+});
+
+test.each(["    - name:}ls", "    -[name: ls"])("no fix splits %j into YAML that doesn't parse", (line) => {
+  expect(findingsIn({ "a.sls": `b: test.nop\na:\n  cmd.run:\n${line}\nc: test.nop\n` })).toMatchObject([
+    { rule: "salt/invalid-state", fixes: [] },
+  ]);
 });

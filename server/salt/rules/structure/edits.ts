@@ -1,5 +1,6 @@
 import type { Fix } from "../../../model/finding.ts";
 import type { Edit, Range } from "../../../text/span.ts";
+import { parseYaml } from "../../../yaml/parse.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 
 /** An edit of the rendered text. */
@@ -20,7 +21,24 @@ export function fixOf(document: SlsDocument, title: string, changes: readonly Ch
     if (span?.path !== document.path) return undefined;
     edits.push({ at: span, text });
   }
-  return edits.length > 0 ? { title, edits } : undefined;
+  return changes && edits.length > 0 && !breaksYaml(document, changes) ? { title, edits } : undefined;
+}
+
+/** What was one plain text can hold a bracket or a quote that counts once it is split. Only the changed ids are read. */
+function breaksYaml({ rendering: { text }, data }: SlsDocument, changes: readonly Change[]): boolean {
+  const sorted = changes.toSorted((a, b) => a.at.start - b.at.start);
+  const [first = 0, last = 0] = [sorted[0]?.at.start, sorted.at(-1)?.at.end];
+  const entries = data?.kind === "map" && !data.flow ? data.entries : [];
+  const start = text.lastIndexOf("\n", entries.findLast(({ key }) => key.start <= first)?.key.start ?? 0) + 1;
+  const end = entries.find(({ key }) => key.start > last)?.key.start ?? text.length;
+  let changed = "";
+  let copied = Math.min(start, first);
+  for (const change of sorted) {
+    changed += text.slice(copied, change.at.start) + change.text;
+    copied = change.at.end;
+  }
+  const isSound = (part: string): boolean => parseYaml(part, "salt").errors.length === 0;
+  return !isSound(changed + text.slice(copied, end)) && isSound(text.slice(start, end));
 }
 
 /** Replaces a word within a scalar, and leaves its quotes alone. `last` takes the word's last use there. */

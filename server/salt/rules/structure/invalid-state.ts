@@ -1,3 +1,4 @@
+import { strayNear } from "../../../text/strays.ts";
 import { UNKNOWN } from "../../../text/unknown.ts";
 import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../../yaml/node.ts";
 import { entriesOf, idEntriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
@@ -200,6 +201,12 @@ function* functionFaults(
     const text = textOf(word) ?? "";
     if (word === functionWord || (isExtension && isName(word)) || text.startsWith(UNKNOWN)) continue;
     const key = word.kind === "scalar" && word.style === "plain" ? /^\w+:(?=\S)/.exec(text)?.[0] : undefined;
+    const stray = word.end - word.start === text.length && /^\w+:[^\S ]/.test(text) ? strayNear(text, 0) : undefined;
+    if (stray) {
+      const at = { start: word.start + stray.start, end: word.start + stray.end };
+      yield { at, message: `Salt takes this argument for a second function, and refuses the run. ${stray.message}` };
+      continue;
+    }
     yield {
       at: word,
       evidence: [{ start: word.start, end: key ? word.start + key.length + 1 : word.end }],
