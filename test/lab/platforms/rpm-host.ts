@@ -56,7 +56,9 @@ export async function addRpmHost(lab: Lab, name: string, front: RpmFront, versio
 /** The versions of Salt's packages in rpm's database, and the files that are not as it says. */
 export async function rpmState(host: Host) {
   const versions = await host.run("rpm -q --qf '%{VERSION}\\n' salt-minion salt");
-  const { stdout } = await host.attempt("rpm -V --noconfig --nomtime --nouser --nogroup --nomode salt-minion salt");
+  const { stdout } = await host.attempt(
+    "rpm -V --noconfig --nomtime --nolinkto --nouser --nogroup --nomode salt-minion salt",
+  );
   // Python writes its byte code again where it finds it stale.
   return { versions: versions.split("\n"), damage: stdout.replace(/.*\.pyc$/gm, "").trim() };
 }

@@ -44,7 +44,7 @@ dnf_refresh() {
 
 # Long lines are wrapped, so this goes by words: NAME.ARCH, then the version.
 dnf_list() {
-  dnf_unpinned -q -C --showduplicates list available $1 2>/dev/null | sed '1,/^Available [Pp]ackages/{/./d}' | xargs -n 1 |
+  dnf_unpinned -q -C --showduplicates list available $1 2>/dev/null | sed -n '/^Available [Pp]ackages/,$p' | xargs -n 1 |
     sed -nE "/^($(echo $1 | tr ' ' '|'))\\.(noarch|$(rpm -q --qf '%{ARCH}\n' "$AGENT_PACKAGE" | tail -n 1))\$/{s/\\.[^.]*\$//;N;s/\\n/ /p}"
 }
 

@@ -17,7 +17,7 @@ rpm_version() {
 
 # Each call to these tools takes seconds, so the offers are listed once.
 rpm_refresh() {
-  rpm_front refresh
+  mkdir -p "$INDEX" && rpm_front refresh
   rpm_front list "$AGENT_PACKAGES" >"$INDEX/offers"
 }
 

@@ -40,6 +40,9 @@ export const stopInRun: StepRule = {
     const doomed = after.some(bringsBack);
     const all = step.all.flatMap(({ effects }) => effects);
     if (!doomed && all.some((effect) => is(effect, "disable", "mask", "remove"))) return undefined;
+    // A later install leaves a service off that was disabled on purpose.
+    const isRetired = step.effects.some((effect) => is(effect, "disable", "mask"));
+    if (isRetired && !after.some((effect) => is(effect, "start", "restart"))) return undefined;
     const verb = { kill: "kills", remove: "removes" }[stop.action as string] ?? "stops";
     const outcome = doomed ? "which also ends whatever would start it again" : "and nothing starts it again";
     return {

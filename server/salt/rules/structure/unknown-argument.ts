@@ -74,7 +74,8 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
       ? undefined
       : fixOf(document, `Make it act as "${meant}"`, respell(document, key, name, meant));
   if (series.some((each) => subject.series.includes(each))) {
-    const meant = isTakenSomewhere ? undefined : intended(name, [...parameters, ...keywords]);
+    const fitting = keywords.filter((word) => argument.value.kind === "list" || !namesStates(word));
+    const meant = isTakenSomewhere ? undefined : intended(name, [...parameters, ...fitting]);
     const advice = meant ? `Did you mean "${meant}"?` : "Remove it, or use one that the function takes.";
     return {
       at: key,

@@ -344,6 +344,10 @@ export const restarts: Samples = {
       triggered("service.dead", "name: salt-minion"),
     ),
     "retired with enable: False": state("salt-minion", "service.dead", "enable: False"),
+    "retired before a package that holds the minion too": sls(
+      state("salt-minion", "service.dead", "enable: False"),
+      state("api", "pkg.installed", "name: salt-minion"),
+    ),
     "retired with disable --now": command("systemctl disable --now salt-minion"),
     "stopped and removed": sls("salt-minion: service.dead", state("gone", "pkg.purged", "name: salt-minion")),
     "a file that nothing runs": state("/usr/local/bin/kick", "file.managed", "contents: systemctl restart salt-minion"),

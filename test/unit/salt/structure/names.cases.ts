@@ -57,6 +57,7 @@ export const ARGUMENTS = {
     },
     fixed: "include: [base]\nextend:\n  a:\n    user:\n      - shell: /bin/sh",
   },
+  "a rejected argument that is no slip for a requisite": "a:\n  host.present:\n    - user: root  # error: Remove it",
   "a misspelt requisite that is rejected": {
     files: `${OTHERS}a:\n  user.present:\n    - requires: [b]  # error: "require"`,
     fixed: `${OTHERS}a:\n  user.present:\n    - require: [b]`,
