@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 
-/** Runs the given test projects, or all of them, after saying what the machine lacks. */
+/** Runs the given test projects, or all that `npm test` leaves out, after saying what the machine lacks. */
 const projects = process.argv.slice(2);
 
 const release = existsSync("/etc/os-release") ? readFileSync("/etc/os-release", "utf8") : "";
@@ -22,7 +22,7 @@ if (lacking.length > 0) {
 }
 
 // One after the other, so that no project starves another's hosts of processor time.
-const failed = (projects.length > 0 ? projects : ["node", "oracle", "editor", "lab"]).filter(
+const failed = (projects.length > 0 ? projects : ["oracle", "editor", "lab"]).filter(
   (project) => spawnSync("npx", ["vitest", "run", "--project", project], { stdio: "inherit" }).status !== 0,
 );
 if (failed.length > 0) console.error(`Failed: ${failed.join(", ")}.`);

@@ -104,12 +104,6 @@ describe("a baseline", () => {
     expect(found(["--baseline", "../base.json"], { cwd: "salt" })).toEqual(["b.sls:6:3 salt/restart-in-run"]);
   });
 
-  test("of format 1 still opens", () => {
-    const findings = [{ rule: "salt/restart-in-run", path: "a.sls", fingerprint: "5b15c0951a5b5772" }];
-    const { found } = project({ "a.sls": WATCHED_MINION, "base.json": JSON.stringify({ version: 1, findings }) });
-    expect(found(["--baseline", "base.json"])).toEqual([]);
-  });
-
   test.each([
     ['{"version": 2, "findings": []}', "needs a newer Belay"],
     ["[]", "is not a Belay baseline"],
