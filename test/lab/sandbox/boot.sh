@@ -28,7 +28,7 @@ while [ $status = $REBOOT ]; do
     SYSTEMD_NSPAWN_TMPFS_TMP=0 exec nsenter --net="/run/netns/$name" \
       systemd-nspawn --quiet --boot --directory="$home/root" --machine="$name" \
       --register=no --keep-unit --console=pipe --resolv-conf=off --timezone=off --link-journal=no \
-      --network-namespace-path="/run/netns/$name" "$@"
+      --network-namespace-path="/run/netns/$name" --capability=CAP_NET_ADMIN "$@"
   ) </dev/null || status=$?
   [ -z "$address" ] || ip link delete "$port"
   ip netns delete "$name"

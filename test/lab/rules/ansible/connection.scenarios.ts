@@ -83,7 +83,8 @@ export const scenarios: Scenario[] = [
     async bad(trial) {
       const outcome = await play(trial);
       assertHostLost(outcome);
-      assert.match(outcome.log, /port 22: Connection refused/);
+      // With pipelining, Ansible may only see that ssh has gone.
+      assert.match(outcome.log, /port 22: Connection refused|Broken pipe/);
       assert.equal(await outcome.target.read("/var/tmp/shared"), "");
       return "The next task passed on the open connection, and the first new one was refused.";
     },

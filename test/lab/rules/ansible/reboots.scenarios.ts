@@ -61,8 +61,8 @@ export const scenarios: Scenario[] = [
     rule: "ansible/wait-on-rebooting-host",
     name: "`wait_for` port 22, not delegated",
     files: site(
-      asyncReboot(2),
-      'wait_for: {host: "{{ inventory_hostname }}", port: 22, delay: 30}',
+      asyncReboot(20),
+      'wait_for: {host: "{{ inventory_hostname }}", port: 22, delay: 45}',
       noteBoot("shell", 0),
     ),
   },
