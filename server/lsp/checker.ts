@@ -1,10 +1,13 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { checkFile, distinct, filesToCheck } from "../analyzer.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Session } from "./session.ts";
 
 /** How long the check of other files may keep a keystroke waiting. */
 const SLICE_MS = 4;
+/** A check can't be interrupted. After one this slow, the next waits for a pause in the typing, so that completion comes first. */
+const SLOW_MS = 100;
+const LONGEST_PAUSE_MS = 1000;
 
 export interface Reporter {
   /** Gets all that is now found in a file, whenever that may have changed. */
@@ -25,6 +28,9 @@ export class Checker {
   private inTree: ReadonlySet<string> = new Set();
   private revision = 0;
   private queuedRevision = 0;
+  /** The longest check of one file since the last edit that was checked. */
+  private slowest = 0;
+  private restsUntil = 0;
   private working: Promise<void> | undefined;
 
   constructor(
@@ -34,6 +40,8 @@ export class Checker {
     session.onChange((path) => {
       this.revision++;
       if (path !== undefined) this.edited.add(path);
+      if (path !== undefined && this.slowest > SLOW_MS)
+        this.restsUntil = performance.now() + Math.min(this.slowest, LONGEST_PAUSE_MS);
       this.working ??= this.work();
     });
   }
@@ -54,7 +62,9 @@ export class Checker {
   private async work(): Promise<void> {
     while (this.queuedRevision < this.revision || this.queue.size > 0 || this.changedTargets.size > 0) {
       await this.drainMessages();
-      if (this.edited.size > 0) await this.report(this.edited);
+      const rest = this.restsUntil - performance.now();
+      if (rest > 0) await sleep(rest);
+      else if (this.edited.size > 0) await this.reportEdited();
       else if (this.queuedRevision < this.revision) this.queueEverything();
       else if (this.changedTargets.size > 0) await this.report(this.changedTargets);
       else this.checkSlice();
@@ -69,6 +79,11 @@ export class Checker {
       seen = this.revision;
       await nextTurn();
     } while (seen !== this.revision);
+  }
+
+  private reportEdited(): Promise<void> {
+    this.slowest = 0;
+    return this.report(this.edited);
   }
 
   private async report(targets: Set<string>): Promise<void> {
@@ -104,7 +119,9 @@ export class Checker {
     const { workspace, documents } = this.session;
     const wanted = this.inTree.has(source) || documents.get(source) !== undefined;
     const before = this.bySource.get(source);
+    const start = performance.now();
     const after = wanted ? this.attempt(source, () => checkFile(workspace, source), undefined) : undefined;
+    this.slowest = Math.max(this.slowest, performance.now() - start);
     if (after === before) return;
 
     for (const { at } of before ?? []) {

@@ -29,6 +29,8 @@ export function workbench(page: Page) {
     };
     await expect.poll(isListed, SOON).toBe(true);
     await wanted.click();
+    // What opens under the pointer would show its tooltip.
+    await page.mouse.move(0, 0);
   }
 
   return {
@@ -92,8 +94,6 @@ export function workbench(page: Page) {
     /** Under `npm run screenshots`, saves the editor area, or so much of its height, as NAME.png and NAME-light.png. */
     async screenshot(name: string, height?: number) {
       if (!process.env.BELAY_SCREENSHOTS) return;
-      // The pointer would leave a tooltip in the picture.
-      await page.mouse.move(0, 0);
       const area = await page.locator(".part.editor").boundingBox();
       const clip = { ...area, height: height ?? area.height };
       for (const [colorScheme, theme, suffix] of [
