@@ -4,7 +4,7 @@ import { onDemand } from "./on-demand.ts";
 
 /** Large, and many commands never need them. */
 const LIBRARIES = ["ajv", "unbash", "yaml"];
-/** An `import` of one of these loads all that it could ever need, such as the streams behind `fs.promises`. */
+/** Slow to load, above all through `import`, which touches every export. */
 const BUILT_INS = ["node:child_process", "node:crypto", "node:fs", "node:util", "node:v8", "node:vm"];
 
 const common: BuildOptions = {

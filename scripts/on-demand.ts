@@ -9,8 +9,8 @@ export function onDemand(names: readonly string[]): Plugin {
   return {
     name: "on-demand",
     setup(build) {
-      build.onResolve({ filter: new RegExp(`^(${names.join("|")})$`) }, ({ path, kind }) =>
-        kind === "import-statement" ? { path, namespace: "on-demand" } : undefined,
+      build.onResolve({ filter: new RegExp(`^(${names.join("|")})$`) }, ({ path, namespace }) =>
+        namespace === "file" ? { path, namespace: "on-demand" } : undefined,
       );
       build.onResolve({ filter: /./, namespace: "on-demand" }, ({ path }) => ({ path, external: true }));
       build.onLoad({ filter: /./, namespace: "on-demand" }, async ({ path }) => ({

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { hasUnknown, UNKNOWN } from "../../../text/unknown.ts";
 import { query, type Workspace } from "../../../workspace/workspace.ts";
 import { reachable, sameItems } from "../../compile/collections.ts";
@@ -28,10 +29,13 @@ function holds(lookup: Lookup<OutlinedState>, { module, target, by }: Wanted): b
   return (by === "glob" ? lookup.matching(module, target) : lookup.exactly(module, target)).length > 0;
 }
 
-const lookupOfFile = query((workspace, path) => new Lookup(outlineOf(workspace, path).named));
+/** Typing a requisite changes a file's outline, but not this part of it. */
+const namedIn = query((workspace, path) => outlineOf(workspace, path).named, isDeepStrictEqual);
+
+const lookupOfFile = query((workspace, path) => new Lookup(namedIn(workspace, path)));
 
 const lookupOfTree = query(
-  (workspace, tree) => new Lookup(slsFilesIn(workspace, tree).flatMap((path) => outlineOf(workspace, path).named)),
+  (workspace, tree) => new Lookup(slsFilesIn(workspace, tree).flatMap((path) => namedIn(workspace, path))),
 );
 
 /** Whether a file has the text where no outline shows it: as another argument, or where Belay can't render. */
@@ -48,7 +52,9 @@ function mayHold(workspace: Workspace, path: string, { module, target, by }: Wan
 
 /** Whether the target stands as an id, a `name` or an item of `names`, in text that no rendering reached. */
 function isInUntakenBranch(text: string, target: string, documents: readonly SlsDocument[]): boolean {
-  const declaration = new RegExp(`(?<=^ *(- +(name: +)?)?["']?)${target.replace(/\W/g, "\\$&")}["']? *(:|$)`, "gm");
+  const word = target.replace(/\W/g, "\\$&");
+  // With the word first, the search doesn't look behind every character of the tree.
+  const declaration = new RegExp(`${word}(?=["']? *(:|$))(?<=^ *(- +(name: +)?)?["']?${word})`, "gm");
   const isEmitted = (offset: number): boolean =>
     documents.some(({ path, rendering }) =>
       rendering.map.segments.some(
@@ -109,7 +115,7 @@ export const companyOf = query((workspace, path): readonly Named[] | undefined =
   const files = [...reachable(starts, (file) => includedBy(workspace, file).map((included) => included.path))];
   return files.some((file) => isOpen(workspace, file))
     ? undefined
-    : files.flatMap((file) => outlineOf(workspace, file).named);
+    : files.flatMap((file) => namedIn(workspace, file));
 });
 
 function mayMatch(text: string, { target, by }: Wanted): boolean {
