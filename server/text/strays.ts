@@ -9,10 +9,12 @@ const STRAYS: readonly (readonly [RegExp, string])[] = [
   [/[^\P{Cc}\t\n]/u, "This is a control character. Remove it."],
 ];
 
+const LONGEST = 2000;
+
 /** The likely cause of an error of YAML, if a stray character is on its line or on the next. */
 export function strayNear(text: string, offset: number): (Range & { readonly message: string }) | undefined {
   const from = offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
-  const [lines = ""] = /^[^\n]*\n*[^\n]*/.exec(text.slice(from)) ?? [];
+  const [lines = ""] = /^[^\n]*\n*[^\n]*/.exec(text.slice(from, from + LONGEST)) ?? [];
   for (const [pattern, message] of STRAYS) {
     const match = pattern.exec(lines);
     if (match) return { start: from + match.index, end: from + match.index + match[0].length, message };

@@ -186,8 +186,14 @@ function slsLookup({ documents, loadedThrough }: Loaded, states: readonly State[
     const matches = globMatcher(pattern);
     const places =
       exact === undefined ? [...placeOf].filter(([sls]) => matches(sls)).map(([, place]) => place) : [exact];
-    const files = new Set(places.flatMap((place) => documents.slice(place, place + 1 + (loadedThrough[place] ?? 0))));
-    return [...files].flatMap(({ sls }) => statesOf.get(sls) ?? []);
+    const found: State[] = [];
+    let next = 0;
+    for (const place of places) {
+      const last = place + (loadedThrough[place] ?? 0);
+      for (next = Math.max(next, place); next <= last; next++)
+        for (const state of statesOf.get(documents[next]?.sls ?? "") ?? []) found.push(state);
+    }
+    return found;
   };
   return (pattern) => getOrAdd(results, pattern, () => collect(pattern));
 }

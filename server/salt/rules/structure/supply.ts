@@ -113,9 +113,7 @@ export const companyOf = query((workspace, path): readonly Named[] | undefined =
     for (const file of found.flat()) starts.add(file.path);
   }
   const files = [...reachable(starts, (file) => includedBy(workspace, file).map((included) => included.path))];
-  return files.some((file) => isOpen(workspace, file))
-    ? undefined
-    : files.flatMap((file) => namedIn(workspace, file));
+  return files.some((file) => isOpen(workspace, file)) ? undefined : files.flatMap((file) => namedIn(workspace, file));
 });
 
 function mayMatch(text: string, { target, by }: Wanted): boolean {
