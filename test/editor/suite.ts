@@ -40,12 +40,6 @@ const tests = {
     assert.ok(finding.relatedInformation.length > 0);
   },
 
-  async "the rule's link opens its page"() {
-    const { path, query } = findings(uriOf("salt/minion.sls"))[0].code.target;
-    await commands.executeCommand(path, ...JSON.parse(query));
-    await until("the page", () => tabs().includes("Preview restart-in-run.md"));
-  },
-
   async "a quick fix cures its finding"() {
     const { document } = await show("salt/minion.sls");
     assert.equal(document.languageId, "sls");
@@ -144,6 +138,13 @@ const tests = {
     await until("a finding", () => findings(document.uri).length === 1);
     await commands.executeCommand("belay.fixFile");
     await until("the finding to go", () => findings(document.uri).length === 0);
+  },
+
+  // Last, because loading the preview slows all that follows.
+  async "the rule's link opens its page"() {
+    const { path, query } = findings(uriOf("salt/minion.sls"))[0].code.target;
+    await commands.executeCommand(path, ...JSON.parse(query));
+    await until("the page", () => tabs().includes("Preview restart-in-run.md"));
   },
 };
 
