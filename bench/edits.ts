@@ -58,7 +58,7 @@ export function benchEdits(): Promise<void> {
     connection.dispose();
     server.kill();
 
-    const lint = costOf([saltLint(), "app1.sls"], root, [0, 2], 5).seconds * 1000;
+    const lint = costOf([saltLint(), "app1.sls"], root, [0, 2]).seconds * 1000;
     const [median, slow] = [percentile(times, 50), percentile(times, 95)];
     printTable("Edits in the language server", [
       [

@@ -8,6 +8,8 @@ export const BELAY = [process.execPath, resolve(import.meta.dirname, "../dist/be
 /** With `NODE_EXTRA_CA_CERTS` set, Node parses all its certificates before it runs any script. */
 export const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
+const RUNS = Number(process.env.BENCH_RUNS ?? 3);
+
 export interface Cost {
   readonly seconds: number;
   /** User and system time of all threads, which other work on the machine disturbs less. */
@@ -24,9 +26,9 @@ export function slsFilesUnder(folder: string): string[] {
 }
 
 /** The median times and the peak memory of a command. A run that ends in any other status than these is void. */
-export function costOf(command: readonly string[], cwd: string, statuses: readonly number[], runs = 3): Cost {
+export function costOf(command: readonly string[], cwd: string, statuses: readonly number[]): Cost {
   debianPackages("time");
-  const costs = Array.from({ length: runs }, (): Cost => {
+  const costs = Array.from({ length: RUNS }, (): Cost => {
     const start = performance.now();
     const { status, stderr } = spawnSync("/usr/bin/time", ["-qf", "%M %U %S", ...command], {
       cwd,

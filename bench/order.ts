@@ -14,8 +14,8 @@ export function benchOrder(): Promise<void> {
     const rows = SALT_RELEASES.map((version) => {
       const prefix = realSalt(version);
       const call = [`${prefix}/bin/python`, `${prefix}/salt-call`, "-c", home, "--retcode-passthrough"];
-      const salt = costOf([...call, "state.show_low_sls", sls], root, [0], 5);
-      const belay = costOf([...BELAY, "order", sls, "--salt-version", version], root, [0], 5);
+      const salt = costOf([...call, "state.show_low_sls", sls], root, [0]);
+      const belay = costOf([...BELAY, "order", sls, "--salt-version", version], root, [0]);
       return [version, timesOf(belay), timesOf(salt), ratioOf(salt, belay)];
     });
     printTable("belay order", [["Salt", "Belay, s", "state.show_low_sls, s", "Times as fast"], ...rows]);

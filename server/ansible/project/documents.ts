@@ -10,7 +10,7 @@ const ONLY_ANSIBLE =
   /^[- ] +(ansible\.\w+\.\w+|become|register|notify|delegate_to|with_items|changed_when|ignore_errors|ignore_unreachable|local_action|set_fact|include_tasks|lineinfile|wait_for_connection|poll) *:/m;
 const ROLE_TASKS = /\/roles\/[^/]+\/(tasks|handlers)\//;
 const PAYLOAD = /\/(templates|files)\/[^/]+$|\/roles\/[^/]+\/(templates|files)\//;
-const PLAY_SECTION = new RegExp(`^\\s+(${PLAY_SECTIONS.join("|")}):`, "m");
+const PLAY_SECTION = new RegExp(`^[^\\S\\n]+(${PLAY_SECTIONS.join("|")}):`, "m");
 
 export const documentOf = query((workspace, path): YamlDocument | undefined => {
   const file = workspace.file(path);

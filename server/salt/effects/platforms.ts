@@ -24,7 +24,7 @@ const shownByDocument = new WeakMap<SlsDocument, readonly (readonly Host[])[]>()
 
 /** For each group of signs, the hosts that a file shows. */
 function shownBy({ rendering }: SlsDocument): Host[][] {
-  const text = rendering.text.replace(/^\s*#.*/gm, "");
+  const text = rendering.text.replace(/^[ \t]*#.*/gm, "");
   return SIGNS.map((signs) => signs.flatMap(([sign, meant]) => (sign.test(text) ? meant : [])));
 }
 

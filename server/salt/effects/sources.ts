@@ -44,5 +44,5 @@ export function linesWritten({ workspace, run, state }: { workspace: Workspace; 
   if (state.module !== "file") return "";
   const given = ["contents", "text", "content", "repl"].flatMap((name) => textsArgument(state, name));
   const delivered = sourceText(workspace, run, state, textsArgument(state, "source"))?.text ?? "";
-  return [...given, delivered].join("\n").replace(/^\s*#.*/gm, "");
+  return [...given, delivered].join("\n").replace(/^[ \t]*#.*/gm, "");
 }

@@ -91,7 +91,7 @@ function addressesOf(state: State): { text: string; node: YamlNode; document: Sl
     const { document } = argument.declaration;
     return [
       {
-        text: document.rendering.text.slice(argument.value.start, argument.value.end).replace(/^\s*#.*/gm, ""),
+        text: document.rendering.text.slice(argument.value.start, argument.value.end).replace(/^[ \t]*#.*/gm, ""),
         node: argument.value,
         document,
       },
