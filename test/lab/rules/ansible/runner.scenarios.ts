@@ -19,7 +19,7 @@ import {
 
 const [OLD, NEW] = ["2.14.18", "2.17.14"];
 const UPGRADE = "pip: {name: ansible-core, state: latest}";
-const GREET = "copy: {dest: /etc/motd, content: Managed}";
+const SETTLE = "pause: {seconds: 1}";
 
 function wheels() {
   return cached(`ansible-wheels-${OLD}-${NEW}`, (folder) => {
@@ -100,8 +100,8 @@ export const scenarios: Scenario[] = [
     rule: "ansible/upgrade-in-run",
     name: `A local play upgrades Ansible to ${NEW} with pip`,
     version: VERSION,
-    files: { "local.yml": playbook([UPGRADE, GREET], "localhost") },
-    remedy: { "local.yml": playbook([GREET, UPGRADE], "localhost") },
+    files: { "local.yml": playbook([UPGRADE, SETTLE], "localhost") },
+    remedy: { "local.yml": playbook([SETTLE, UPGRADE], "localhost") },
     async bad(trial) {
       const { status, log } = await selfUpgrade(trial);
       assert.notEqual(status, 0, log);
