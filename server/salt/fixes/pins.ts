@@ -6,6 +6,7 @@ import { packagesOf } from "../effects/packages.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { attempt, type Patch } from "./patch.ts";
 import { keepRequisites } from "./requisites.ts";
+import { escapedFor } from "./scalars.ts";
 import { need } from "./source.ts";
 import { spliceCommand } from "./splice.ts";
 import { hostsToServe, needsOwnSource } from "./states.ts";
@@ -45,7 +46,8 @@ function pinInState(patch: Patch, fault: Fault): void {
   const pinned = pkgs
     ? need(minion.item?.kind === "map" && minion.item.entries[0]).value
     : need(state.arguments.get("version")).value;
-  const entry = `salt-common: '${source.valueOf(pinned)}'`;
+  const version = `'${escapedFor("single", source.valueOf(pinned))}'`;
+  const entry = `salt-common: ${version}`;
   // Only Debian has a package of that name.
   const reachesOthers = hostsToServe({ ...fault, hosts: fault.everywhere.flatMap(({ run }) => run.hosts) }).some(
     (host) => host !== "Debian",
@@ -61,7 +63,7 @@ function pinInState(patch: Patch, fault: Fault): void {
   } else {
     const name = state.arguments.get("name");
     if (name) patch.removeArgument(name);
-    const own = `  - ${source.valueOf(minion.node)}: '${source.valueOf(pinned)}'`;
+    const own = `  - ${source.valueOf(minion.node)}: ${version}`;
     patch.replaceArgument(need(state.arguments.get("version")), ["- pkgs:", own, ...guarded(`  - ${entry}`)]);
     keepRequisites(patch, fault);
   }

@@ -98,3 +98,13 @@ test.each(["    - name:}ls", "    -[name: ls"])("no fix splits %j into YAML that
     { rule: "salt/invalid-state", fixes: [] },
   ]);
 });
+
+test("a fix that copies a version keeps a quote in it escaped", () => {
+  const tree = treeOf({
+    "belay.yaml": "runsOutsideAgent: [a.sls]",
+    "a.sls": "a:\n  pkg.installed:\n    - pkgs:\n      - salt-minion: '3008.4''x'\n",
+  });
+  const workspace = new Workspace(memoryFiles(tree), { folders: ["/tree"] });
+  const pin = check(workspace, ["/tree"]).findings.find(({ rule }) => rule === "salt/unpinned-common");
+  expect(pin.fixes[0].edits[0].text).toContain("salt-common: '3008.4''x'");
+});
