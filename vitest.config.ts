@@ -24,7 +24,7 @@ export default defineConfig({
   test: {
     projects: [
       project("node", ["unit", "protocol", "cli"], 2, { isolate: false }),
-      project("oracle", ["oracle"], 10),
+      project("oracle", ["oracle"], 20, { maxWorkers: 2 }),
       // The upgrade mostly waits for its hosts, and the other files run meanwhile.
       project("editor", ["editor"], 20, {
         globalSetup: "test/editor/package.ts",

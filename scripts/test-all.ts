@@ -1,5 +1,7 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { buildParts } from "../test/lab/images/parts.ts";
 
 /** Runs the given test projects, or all that `npm test` leaves out, after saying what the machine lacks. */
 const projects = process.argv.slice(2);
@@ -21,9 +23,16 @@ if (lacking.length > 0) {
   process.exit(2);
 }
 
-// One after the other, so that no project starves another's hosts of processor time.
-const failed = (projects.length > 0 ? projects : ["oracle", "editor", "lab"]).filter(
-  (project) => spawnSync("npx", ["vitest", "run", "--project", project], { stdio: "inherit" }).status !== 0,
-);
+const chosen = projects.length > 0 ? projects : ["oracle", "editor", "lab"];
+// Every project needs these, and would spend its own time limit waiting for them.
+buildParts();
+
+// Side by side, since each spends much of its time waiting.
+const passes = async (project: string): Promise<boolean> => {
+  const [status] = await once(spawn("npx", ["vitest", "run", "--project", project], { stdio: "inherit" }), "exit");
+  return status === 0;
+};
+const results = await Promise.all(chosen.map(passes));
+const failed = chosen.filter((_, index) => !results[index]);
 if (failed.length > 0) console.error(`Failed: ${failed.join(", ")}.`);
 process.exitCode = failed.length > 0 ? 1 : 0;

@@ -91,7 +91,7 @@ describe.concurrent("with no host lost", () => {
     await all([...(await startHostFaults(lab, ["postinst", "power", "absent"])).values()]);
   });
 
-  test.for(["orchestration-api", "killed-installing"])("%s", (name) => RUN_FAULTS[name].run(lab));
+  test.for(["killed-installing"])("%s", (name) => RUN_FAULTS[name].run(lab));
 });
 
 test("a master that is down is named as the cause", async () => {

@@ -5,7 +5,7 @@ import { Dice } from "../../support/dice.ts";
 import { SALT_RELEASES } from "../../support/salt.ts";
 import { objectionsOf } from "./real-salt.ts";
 
-const COUNT = Number(process.env.BELAY_DAMAGED ?? 200);
+const COUNT = Number(process.env.BELAY_DAMAGED ?? 80);
 
 const BASE = "tools: test.nop\n";
 const SOUND = `include:

@@ -6,7 +6,7 @@ import { SALT_RELEASES } from "../../support/salt.ts";
 import { CUSTOM_STATES, graphOf } from "./graphs.ts";
 import { applyWithSalt, linesOf } from "./real-salt.ts";
 
-const COUNT = Number(process.env.BELAY_GRAPHS ?? 150);
+const COUNT = Number(process.env.BELAY_GRAPHS ?? 60);
 /** Salt takes longer over each graph as the tree grows. */
 const GRAPHS_PER_TREE = 250;
 

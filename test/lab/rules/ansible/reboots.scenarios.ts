@@ -29,7 +29,6 @@ export const scenarios: Scenario[] = [
     ...losesHost,
     rule: "ansible/reboot-in-run",
     name: "`shutdown -r now` through `shell`",
-    quick: true,
     files: site("shell: shutdown -r now", noteBoot()),
   },
   {

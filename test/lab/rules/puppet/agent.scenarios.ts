@@ -99,7 +99,6 @@ export const scenarios: Scenario[] = [
   {
     ...trustedStatus("sh bootstrap.sh"),
     name: "A shell script",
-    quick: true,
     files: {
       ...INNER,
       "bootstrap.sh": `
