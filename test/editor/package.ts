@@ -2,13 +2,13 @@ import { mkdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { writeTree } from "../protocol/tree.ts";
-import { run } from "../support/cache.ts";
 import { BELAY_VSIX, OTHER_VSIX } from "./code-server.ts";
 
-/** Runs once before the editor tests, because packing builds anew, under the feet of any test that is running. */
+/** Packs the present build. `npm run package` would build anew, under the feet of the other projects' tests. */
 export async function setup() {
   mkdirSync("out", { recursive: true });
-  run("npm", ["run", "package", "--", "--out", BELAY_VSIX]);
+  const options = { dependencies: false, allowMissingRepository: true, rewriteRelativeLinks: false };
+  await createVSIX({ ...options, packagePath: BELAY_VSIX });
   await packOtherExtension();
 }
 

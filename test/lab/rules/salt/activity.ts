@@ -3,7 +3,7 @@ import { poll } from "../../shell.ts";
 
 /** The processes of a host with nothing to do. A Salt job has its id in its title. */
 const IDLE =
-  /^(\S*systemd\S*|\/sbin\/init|\S*dbus-daemon|\S*atd|sshd:)( |$)|bin\/salt-(minion|master|api)(?!.*jid=)|<defunct>/;
+  /^(\S*systemd\S*|\/sbin\/init|\S*dbus-daemon|\S*atd|sshd:|EventPublisher)( |$)|bin\/salt-(minion|master|api)(?!.*jid=)|<defunct>/;
 
 /** Work that is waiting to start or under way, outside the process table. */
 const PENDING = `

@@ -33,6 +33,7 @@ async function acrossRestart<T>(lab: Lab, work: () => Promise<T>) {
   await until("the master has restarted", async () => ![0, before].includes(await lab.master.mainPid("salt-master")));
   assert.deepEqual(await settle(lab.master), []);
   assert.ok(await lab.answers("master", 240), "The master's minion does not answer after the restart.");
+  await lab.api.ready(lab.master);
   return result;
 }
 
@@ -53,9 +54,10 @@ function inStateRun(series: Series): Scenario {
     files: { "main.sls": sls(MASTER_WATCHES_CONFIG, fetchFile, FINISH), motd: "Managed by Salt." },
     async bad(trial) {
       const { status, stdout, stderr } = await apply(trial);
-      assert.notEqual(status, 0, `The salt command succeeded: ${stdout}${stderr}`);
+      // 3006 can give up with status 0.
+      assert.ok(status !== 0 || /timed out/.test(stdout + stderr), `The salt command succeeded: ${stdout}${stderr}`);
       assert.doesNotMatch(stdout, /fetch-file/);
-      return "The `salt` command failed, and never showed the result.";
+      return "The `salt` command gave up, and never showed the result.";
     },
     async fixed(trial) {
       const { status, stdout, stderr } = await apply(trial);
