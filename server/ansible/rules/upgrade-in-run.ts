@@ -56,7 +56,8 @@ function selfUpgrade(run: Run, index: number, step: Step, isHeld: boolean): Prob
   const own = effectOn(step, "ansible", "upgrade", "remove");
   const effect = own ?? (isHeld ? undefined : effectOn(step, "host", "upgrade"));
   if (!effect || effect.attachment === "scheduled" || !step.play || !step.isOnController) return undefined;
-  const next = nextStep(run, index, (later) => later.runsOn !== "nothing");
+  // `pause` touches no host, but its plugin leans on Ansible's inner parts, and fails on a mix of versions.
+  const next = nextStep(run, index, (later) => later.runsOn !== "nothing" || later.module === "pause");
   if (!next) return undefined;
   const deed = own ? `${own.action}s the ${own.name}` : "upgrades every package, which can include the Ansible";
   return {

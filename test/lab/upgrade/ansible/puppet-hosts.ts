@@ -46,7 +46,8 @@ const WITHOUT_SERVER = `
   openssl req -x509 $key -subj /CN=$name -CA certs/ca.pem -CAkey /tmp/ca.key -keyout private_keys/$name.pem -out certs/$name.pem`;
 
 function cachedCatalog(name: string) {
-  const resources = [{ type: "Exec", title: "work", parameters: { command: RUN_COMMAND, provider: "shell" } }];
+  const parameters = { command: RUN_COMMAND, provider: "shell", timeout: 0 };
+  const resources = [{ type: "Exec", kind: "compilable_type", title: "work", parameters }];
   return JSON.stringify({ name, version: 1, environment: "production", catalog_format: 2, resources, edges: [] });
 }
 
