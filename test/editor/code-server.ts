@@ -66,12 +66,9 @@ export async function startEditor({ files, extensions = [], trusted = true }: Ed
 
   const flags = ["--auth=none", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
   if (trusted) flags.push("--disable-workspace-trust");
-  const server = spawn(node, [...entry, ...flags, "--bind-addr=127.0.0.1:0"], { env, detached: true });
-  const endServer = () => {
-    if (server.exitCode === null) process.kill(-server.pid, "SIGKILL");
-  };
-  process.once("exit", endServer);
-  const origin = await originOf(server);
+  const { origin, endServer } = await serve(() =>
+    spawn(node, [...entry, ...flags, "--bind-addr=127.0.0.1:0"], { env, detached: true }),
+  );
 
   const executablePath = run("sh", ["-c", "command -v chromium"]).trim();
   const browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER });
@@ -97,10 +94,26 @@ export async function startEditor({ files, extensions = [], trusted = true }: Ed
   };
 }
 
+/** code-server gives its own child 10 s to start, which a busy machine can miss. */
+async function serve(start: () => ReturnType<typeof spawn>, tries = 20) {
+  const server = start();
+  const endServer = () => {
+    if (server.exitCode === null) process.kill(-server.pid, "SIGKILL");
+  };
+  process.once("exit", endServer);
+  try {
+    return { origin: await originOf(server), endServer };
+  } catch (error) {
+    process.off("exit", endServer);
+    if (tries === 1 || !/timed out/.test(error.message)) throw error;
+    return serve(start, tries - 1);
+  }
+}
+
 function originOf(server: ReturnType<typeof spawn>) {
   let log = "";
   return new Promise<string>((resolve, reject) => {
-    server.on("exit", () => reject(new Error(`code-server ended:\n${log}`)));
+    server.on("close", () => reject(new Error(`code-server ended:\n${log}`)));
     for (const stream of [server.stdout, server.stderr]) {
       stream.on("data", (chunk) => {
         log += chunk;

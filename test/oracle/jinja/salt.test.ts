@@ -31,9 +31,6 @@ test.each(SALT_RELEASES)("filters, data functions and imports give what Salt %s 
       return [JSON.stringify({ name, source, ours: errors[0]?.message ?? text, real: real[index] })];
     return [];
   });
-  console.log(
-    `Salt ${saltVersion}: ${same} of the ${real.filter(({ error }) => !error).length} that it renders are the same.`,
-  );
   expect(differences.sort((a, b) => a.length - b.length).slice(0, 20)).toEqual([]);
   expect(same / real.filter(({ error }) => !error).length).toBeGreaterThan(0.99);
   expect(same / cases.length).toBeGreaterThan(0.8);
