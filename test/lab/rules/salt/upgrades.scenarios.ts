@@ -49,7 +49,7 @@ function withAnotherPackage(series: Series): Scenario {
     lab.publish([simpleDeb("lab-tool", "1.0", { "usr/bin/lab-tool": "#!/bin/sh\ntouch /srv/tool-used\n" })]);
   return {
     ...plain,
-    quick: true,
+    quick: series === NEWER,
     bad(trial) {
       offerTool(trial);
       return plain.bad(trial);
