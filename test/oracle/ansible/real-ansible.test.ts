@@ -31,7 +31,11 @@ function syntaxCheck(playbooks: string[]) {
 
 test("every fix, example and snippet passes the syntax check", () => {
   const fixed = Object.values(FIX_SAMPLES).map(([, , text]) => text);
-  const examples = ansible.rules.flatMap(({ bad, good }) => [bad, good].map((it) => it["site.yml"] ?? it["local.yml"]));
+  const playbookOf = (files) => files["site.yml"] ?? files["local.yml"];
+  const { bad: broken } = ansible.rules.find(({ id }) => id === "ansible/syntax");
+  const trees = ansible.rules.flatMap(({ bad, good }) => [bad, good]);
+  const examples = trees.filter((files) => files !== broken).map(playbookOf);
+  expect(() => syntaxCheck([playbookOf(broken)])).toThrow(/Syntax Error/);
   const playbooks = [...fixed, ...examples, ...Object.values(SNIPPET_PLAYS)];
   expect(syntaxCheck(playbooks)).toHaveLength(playbooks.length);
   expect(() => syntaxCheck(["- hosts: a\n  tasks:\n    - reboot:\n      delay_to: a"])).toThrow(/conflicting action/);
