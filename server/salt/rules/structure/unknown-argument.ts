@@ -1,6 +1,7 @@
 import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
-import { namesStates } from "../../compile/links.ts";
+import { linksOf, namesStates } from "../../compile/links.ts";
+import { Lookup } from "../../compile/lookup.ts";
 import type { Argument, Declaration, Series } from "../../compile/model.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
 import { runsOf } from "../../tree/runs.ts";
@@ -27,7 +28,8 @@ export const unknownArgument = stateRule(
 
       Functions such as \`cmd.run\` and \`file.managed\` accept any argument, so \`onchange\` for \`onchanges\` is
       silently ignored and the command runs every time. For those, only a slip for a requisite, a global argument or
-      one of the function's own is reported, as a warning. The fix respells it, so that it takes effect.`,
+      one of the function's own is reported, as a warning. The fix respells it, so that it takes effect,
+      unless it is a requisite whose target is not in the file or its includes.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
     bad: {
@@ -93,8 +95,20 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
     at: key,
     message: `Salt ignores the unknown argument "${name}". Did you mean "${meant}"?`,
     severity: "warning",
-    fix: respelt(meant),
+    fix: namesStates(meant) && lacksTarget(argument, subject) ? undefined : respelt(meant),
   };
+}
+
+/** Once it takes effect, a requisite whose target the file doesn't bring would break a run that works today. */
+function lacksTarget(argument: Argument, { workspace, place }: Subject): boolean {
+  const { id } = argument.declaration;
+  const runs = runsOf(workspace, place.path).filter(({ states }) => states.some((state) => state.id === id));
+  return runs.some(({ states }) => {
+    const lookup = new Lookup(states);
+    return linksOf(argument).some(({ module, target }) =>
+      module === "sls" ? !states.some(({ sls }) => sls === target) : lookup.matching(module, target).length === 0,
+    );
+  });
 }
 
 /** The function of the state that an `extend` changes, if it is the same in every run of the file. */

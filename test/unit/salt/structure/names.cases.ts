@@ -58,6 +58,13 @@ export const ARGUMENTS = {
     fixed: "include: [base]\nextend:\n  a:\n    user:\n      - shell: /bin/sh",
   },
   "a rejected argument that is no slip for a requisite": "a:\n  host.present:\n    - user: root  # error: Remove it",
+  "a misspelt requisite that would break the run once it takes effect": {
+    files: {
+      "web.sls": "a:\n  cmd.run:\n    - requires:  # warning: ignores\n      - sls: base",
+      "base.sls": "b: test.nop",
+    },
+    objects: [],
+  },
   "a misspelt requisite that is rejected": {
     files: `${OTHERS}a:\n  user.present:\n    - requires: [b]  # error: "require"`,
     fixed: `${OTHERS}a:\n  user.present:\n    - require: [b]`,
