@@ -13,7 +13,7 @@ const SAFE_WAY = [`start ${AFFECTED}`, `start ${FIXED}`, `drain ${FIXED}`, `star
 const upgradeNodes = (lab: Lab, target: string, to: string) =>
   new Belay(lab, "nodes", [target, "--playbook", "upgrade.yml", "--to", to, "--yes"]);
 
-export async function withAndWithoutGate(lab: Lab): Promise<Row[]> {
+async function withAndWithoutGate(lab: Lab): Promise<Row[]> {
   const [master, gated, ungated] = await startCluster(lab, { node1: AFFECTED, node2: AFFECTED });
   const upgraded = { from: AFFECTED, running: TARGET, outcome: "upgraded", reason: null };
   assert.deepEqual((await upgradeNodes(lab, "node1", TARGET).report()).hosts, [{ id: "node1", ...upgraded }]);

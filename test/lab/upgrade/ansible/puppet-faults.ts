@@ -18,7 +18,7 @@ import {
 
 const NO_MASTER = { master: false } as const;
 
-export async function upgradeAmidRuns(lab: Lab): Promise<Row[]> {
+async function upgradeAmidRuns(lab: Lab): Promise<Row[]> {
   const host = await addAgent(lab, "busy");
   await loopRuns(host);
   const pid = await host.mainPid("puppet");

@@ -1,8 +1,6 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync } from "node:fs";
-import { join } from "node:path";
 import type { Outcome, Report } from "../../../../upgrade/model/report.ts";
-import { cached, run } from "../../../support/cache.ts";
+import { agentDeb } from "../../../oracle/puppet/real-puppet.ts";
 import type { Host } from "../../host.ts";
 import { repack } from "../../images/debs.ts";
 import type { Lab } from "../../lab.ts";
@@ -15,14 +13,6 @@ export const OLD = "7.23.0";
 export const NEW = "7.99.0";
 export const STATE = "/var/cache/puppet/state";
 const TIMELINE = "/var/tmp/timeline";
-
-function agentDeb() {
-  const folder = cached("puppet-agent-deb", (out) => {
-    mkdirSync(out);
-    run("apt-get", ["download", "-qq", "puppet-agent"], { cwd: out });
-  });
-  return join(folder, readdirSync(folder)[0] as string);
-}
 
 /** Debian's own agent with a higher version. Its install takes some seconds, and goes on the host's timeline. */
 export function nextAgent(edit = "") {

@@ -62,7 +62,7 @@ async function cutInstallShort(host: Host) {
   assert.ok(!(await host.dpkgIsWhole()));
 }
 
-export async function rescueHalfInstalled(lab: Lab): Promise<Row[]> {
+async function rescueHalfInstalled(lab: Lab): Promise<Row[]> {
   const host = await addNode(lab, "torn", { version: OLD });
   await cutInstallShort(host);
   const report = await upgrade(lab, "api", [host]).report();
