@@ -11,13 +11,19 @@ const { values, positionals } = parseArgs({
   options: { minutes: { type: "string", default: "30" }, seed: { type: "string", default: "1" } },
 });
 
+/** Other work on the machine doesn't shorten a run that is measured in these. */
+function cpuMinutes() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 60e6;
+}
+
 for (const name of positionals.length > 0 ? positionals : Object.keys(TARGETS)) {
   if (!Object.hasOwn(TARGETS, name)) throw new Error(`The targets are ${Object.keys(TARGETS).join(", ")}.`);
   const [inputs, attempt] = TARGETS[name];
-  const end = Date.now() + Number(values.minutes) * 60_000;
+  const end = cpuMinutes() + Number(values.minutes);
   const seen = new Set();
   let cases = 0;
-  for (let seed = Number(values.seed); Date.now() < end; seed++) {
+  for (let seed = Number(values.seed); cpuMinutes() < end; seed++) {
     const batch = fc.sample(inputs, { seed, numRuns: BATCH, unbiased: true });
     while (batch.length > 0) {
       let input: unknown;
