@@ -27,7 +27,9 @@ function packed(signatures: Signatures): Record<string, string> {
 /** The text of the catalog's files for a release, by file name. */
 export function catalogFiles(release: string): Record<string, string> {
   const script = fileURLToPath(new URL("catalog.py", import.meta.url));
-  const listing: Listing = JSON.parse(run(`${realSalt(release)}/bin/python`, ["-W", "ignore", script]));
+  // Salt takes some defaults from the environment, such as `shell` from $SHELL.
+  const env = { PATH: "/usr/sbin:/usr/bin:/sbin:/bin" };
+  const listing: Listing = JSON.parse(run(`${realSalt(release)}/bin/python`, ["-W", "ignore", script], { env }));
   const takesAnything = (module: string): boolean =>
     Object.values(listing.states[module] ?? {}).some((words) => words.some((word) => word.startsWith("**")));
   const passedOn = sorted(listing.passedOn).filter(([module, words]) => words.length > 0 && takesAnything(module));
