@@ -5,8 +5,30 @@ import { setFlagsFromString } from "node:v8";
  * Call this once the code is loaded: after a change of flags, Node compiles its own modules afresh.
  */
 export function tuneForShortRun(): void {
+  speedUpFlatMap();
   setFlagsFromString("--no-turbo-inlining");
   setFlagsFromString("--semi-space-growth-factor=16");
   // Later versions have no such flag, and would say so on stderr.
   if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=250000");
+}
+
+/** V8's own leaves compiled code for every item, which costs a tenth of a check. This one does the same for arrays. */
+export function speedUpFlatMap(): void {
+  Object.defineProperty(Array.prototype, "flatMap", { value: flatMap });
+}
+
+function flatMap<T>(
+  this: readonly T[],
+  convert: (item: T, index: number, all: readonly T[]) => unknown,
+  self?: unknown,
+): unknown[] {
+  const flat: unknown[] = [];
+  for (let index = 0, { length } = this; index < length; index++) {
+    const item = this[index] as T;
+    if (item === undefined && !(index in this)) continue;
+    const result = self === undefined ? convert(item, index, this) : convert.call(self, item, index, this);
+    if (!Array.isArray(result)) flat.push(result);
+    else for (let at = 0; at < result.length; at++) if (result[at] !== undefined || at in result) flat.push(result[at]);
+  }
+  return flat;
 }

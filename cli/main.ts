@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from "commander";
 import { printable } from "../server/text/words.ts";
 import { Failure } from "./failure.ts";
@@ -11,13 +10,13 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") report(error);
 });
 
-try {
-  await buildProgram().parseAsync();
-} catch (error) {
-  // Commander has printed its own message.
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
-  else report(error);
-}
+buildProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    // Commander has printed its own message.
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;
+    else report(error);
+  });
 
 function report(error: unknown): void {
   if (process.env.BELAY_DEBUG) console.error(error);

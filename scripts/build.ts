@@ -1,50 +1,67 @@
-import { chmodSync, rmSync } from "node:fs";
-import { type BuildOptions, build } from "esbuild";
+import { chmodSync, rmSync, writeFileSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
+import { type BuildOptions, build, type Plugin } from "esbuild";
+import { bytecodeFileOf, scriptOf } from "../cli/bundles.ts";
 import { onDemand } from "./on-demand.ts";
 
 /** Large, and many commands never need them. */
 const LIBRARIES = ["ajv", "unbash", "yaml"];
-/** Slow to load, above all through `import`, which touches every export. */
-const BUILT_INS = ["node:child_process", "node:crypto", "node:fs", "node:util", "node:v8", "node:vm"];
+/** Slow to load. */
+const BUILT_INS = ["node:child_process", "node:crypto", "node:v8"];
 
 const common: BuildOptions = {
   bundle: true,
   platform: "node",
   target: "node20",
+  format: "cjs",
   outdir: "dist",
+  outExtension: { ".js": ".cjs" },
   minify: true,
   logLevel: "warning",
   loader: { ".sh": "text", ".ps1": "text", ".py": "text", ".sls": "text", ".jinja": "text", ".md": "text" },
 };
 
+/** Leaves out what the brief commands never import: the language server, and all that the upgrade commands run. */
+const withoutLongCommands: Plugin = {
+  name: "brief",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /./ }, ({ kind, path, importer }) =>
+      kind === "dynamic-import" && (path.includes("/lsp/") || /cli.upgrade/.test(importer))
+        ? { external: true }
+        : undefined,
+    ),
+};
+
+function buildCommands(name: string, ...plugins: Plugin[]): Promise<unknown> {
+  return build({
+    ...common,
+    entryPoints: { [`bundles/${name}`]: "cli/main.ts" },
+    plugins: [...plugins, onDemand([...LIBRARIES, ...BUILT_INS])],
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__url" },
+  });
+}
+
+/** Compiling is most of the time that a short check takes, so it is done here, for every function. */
+function writeBytecode(name: string): void {
+  const bundle = `dist/bundles/${name}.cjs`;
+  setFlagsFromString("--no-lazy");
+  const script = scriptOf(bundle);
+  // V8 takes only bytecode that was saved under its present flags.
+  setFlagsFromString("--lazy");
+  writeFileSync(bytecodeFileOf(bundle), script.createCachedData());
+}
+
 rmSync("dist", { recursive: true, force: true });
 
-// Split, so that `belay check` never loads the language server or the upgrader.
-await build({
-  ...common,
-  entryPoints: { belay: "cli/main.ts" },
-  format: "esm",
-  splitting: true,
-  chunkNames: "chunks/[name]-[hash]",
-  plugins: [onDemand([...LIBRARIES, ...BUILT_INS])],
-  // What bundled CommonJS libraries expect to find.
-  banner: {
-    js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url),__filename=import.meta.url;',
-  },
-});
+await Promise.all([
+  build({ ...common, entryPoints: { belay: "cli/launcher.ts" }, outExtension: {} }),
+  buildCommands("brief", withoutLongCommands),
+  buildCommands("whole"),
+  build({ ...common, entryPoints: Object.fromEntries(LIBRARIES.map((name) => [`bundles/${name}`, name])) }),
+  build({ ...common, entryPoints: ["client/extension.ts"], external: ["vscode"] }),
+]);
+// Node starts a CommonJS file sooner than a module.
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 chmodSync("dist/belay.js", 0o755);
-
-await build({
-  ...common,
-  entryPoints: Object.fromEntries(LIBRARIES.map((name) => [`chunks/${name}`, name])),
-  format: "cjs",
-  outExtension: { ".js": ".cjs" },
-});
-
-await build({
-  ...common,
-  entryPoints: ["client/extension.ts"],
-  format: "cjs",
-  outExtension: { ".js": ".cjs" },
-  external: ["vscode"],
-});
+for (const name of ["brief", ...LIBRARIES]) writeBytecode(name);

@@ -3,7 +3,7 @@ import type { Plugin } from "esbuild";
 
 /**
  * Makes the bundle load these modules when one of their exports is first used. `import()` can't, since the analysis is
- * synchronous. A library must be built to `NAME.cjs` beside the chunks that use it.
+ * synchronous. A library must be built to `NAME.cjs` beside the bundles that use it.
  */
 export function onDemand(names: readonly string[]): Plugin {
   return {
