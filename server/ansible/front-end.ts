@@ -1,6 +1,6 @@
 import type { Finding } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
-import { applyRules } from "../model/rule.ts";
+import { applyRules, findingOf } from "../model/rule.ts";
 import type { Span } from "../text/span.ts";
 import { query } from "../workspace/workspace.ts";
 import { valueAt, type YamlNode } from "../yaml/node.ts";
@@ -37,10 +37,13 @@ const TASK_LISTS = ["pre_tasks", "tasks", "post_tasks", "handlers", "block", "re
 /** The findings of each file that a run of the project reaches. */
 const findingsOf = query((workspace, project): ReadonlyMap<string, readonly Finding[]> => {
   const byPath = new Map<string, Finding[]>();
-  for (const run of runsOf(workspace, project)) {
+  const runs = runsOf(workspace, project);
+  for (const run of runs) {
     for (const { task } of run.steps) if (!byPath.has(task.path)) byPath.set(task.path, []);
     for (const finding of applyRules(RULES, run)) byPath.get(finding.at.path)?.push(finding);
   }
+  const limits = new Map(runs.flatMap((run) => run.limits.map((limit) => [limit.at.path, limit] as const)).reverse());
+  for (const [path, limit] of limits) byPath.set(path, [...(byPath.get(path) ?? []), findingOf(syntax, limit)]);
   return byPath;
 });
 

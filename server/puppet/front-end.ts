@@ -51,13 +51,18 @@ export const puppet: FrontEnd = {
   },
 };
 
-const findingsOfRuns = inRunsReaching((runs) => runs.flatMap((run) => applyRules(RUN_RULES, run)).map(readable));
+const verdictsOn = inRunsReaching(({ runs, limit }) => ({
+  findings: runs.flatMap((run) => applyRules(RUN_RULES, run)).map(readable),
+  limit,
+}));
 
 function checkManifest(workspace: Workspace, path: string): Finding[] | undefined {
   const faults = applyRules([syntax], { path, manifest: manifestAt(workspace, path) });
   if (faults.length > 0 && PASCAL.test(workspace.file(path)?.text ?? "")) return undefined;
-  const findings = findingsOfRuns(workspace, path).flatMap((all) => all.filter(({ at }) => at.path === path));
-  return [...faults, ...findings];
+  const verdicts = verdictsOn(workspace, path);
+  const findings = verdicts.flatMap((verdict) => verdict.findings.filter(({ at }) => at.path === path));
+  const limit = verdicts.find((verdict) => verdict.limit?.at.path === path)?.limit;
+  return [...faults, ...findings, ...(limit ? [findingOf(syntax, limit)] : [])];
 }
 
 function checkScript(workspace: Workspace, path: string): Finding[] | undefined {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { pastLimit } from "../../model/limit.ts";
 import { filesUnder } from "../../workspace/walk.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { textOf, valueAt } from "../../yaml/node.ts";
@@ -51,7 +52,12 @@ export function runsOf(workspace: Workspace, project: string): Run[] {
   const loose = files.filter((path) => !reached.has(path) && kindOf(workspace, path) === "tasks");
   const included = new Set(loose.flatMap((path) => [...aloneOf(workspace, path).files].filter((it) => it !== path)));
   const alone = loose.filter((path) => !included.has(path)).map((path) => [aloneOf(workspace, path)]);
-  return [...played, ...alone].map((plays) => ({ workspace, project, steps: plays.flatMap(({ steps }) => steps) }));
+  return [...played, ...alone].map((plays) => ({
+    workspace,
+    project,
+    steps: plays.flatMap(({ steps }) => steps),
+    limits: plays.flatMap(({ limit }) => limit ?? []),
+  }));
 }
 
 function playsOf(workspace: Workspace, top: string): Expansion[] {
@@ -65,5 +71,7 @@ function playsOf(workspace: Workspace, top: string): Expansion[] {
     }
   };
   visit(top, [top]);
-  return plays;
+  if (visits <= MAX_PLAYS) return plays;
+  const limit = pastLimit({ path: top, start: 0, end: 0 }, "This leads to more than # plays and imports", MAX_PLAYS);
+  return [...plays, { steps: [], files: new Set(), limit }];
 }

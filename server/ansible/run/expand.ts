@@ -1,3 +1,6 @@
+import type { Problem } from "../../model/finding.ts";
+import { pastLimit } from "../../model/limit.ts";
+import type { Span } from "../../text/span.ts";
 import { join } from "../../workspace/paths.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { itemsOf, valueAt, type YamlMap, type YamlNode } from "../../yaml/node.ts";
@@ -12,21 +15,26 @@ import { dataOf, isNever, mayBeTrue, textFrom, valueFrom } from "./templating.ts
 import { variablesOfPlay, withFactsSetBy, withGroups, withRole } from "./variable-files.ts";
 import { Variables } from "./variables.ts";
 
-/** Bounds files that include each other many times over. */
+/** These bound files and roles that include each other many times over. */
 const MAX_TASKS = 20_000;
+const MAX_DEPTH = 200;
 const MAX_INCLUDE_ROUNDS = 20;
 
 export interface Expansion {
   readonly steps: readonly Step[];
   /** Every file of tasks or handlers that it reaches. */
   readonly files: ReadonlySet<string>;
+  /** The note for a limit that kept some tasks out. */
+  readonly limit: Problem | undefined;
 }
 
 export function expandPlay(workspace: Workspace, path: string, node: YamlMap): Expansion {
   const folder = folderOf(path);
   const own = variablesOfPlay(workspace, path, node);
   const play = readPlay(path, node, own);
-  const expander = new Expander(workspace);
+  const hosts = entryAt(node, "hosts");
+  const { start, end } = hosts?.key ?? node;
+  const expander = new Expander(workspace, { path, start, end });
   const roles = itemsOf(valueAt(node, "roles"));
   let variables = withGroups(workspace, own, folder, ["all", ...play.patterns]);
   // The variables of each role are there for the whole play.
@@ -35,13 +43,12 @@ export function expandPlay(workspace: Workspace, path: string, node: YamlMap): E
     if (role) variables = withRole(workspace, variables, role);
   }
   const context = { ...firstContext(workspace, play, folder, variables), parents: [node] };
-  const hosts = entryAt(node, "hosts");
   const gathers = mayBeTrue(dataOf(valueFrom(valueAt(node, "gather_facts"), variables)) ?? true);
   if (hosts && gathers) expander.steps.push(new Step({ path, node, module: "setup", entry: hosts, args: {} }, context));
   for (const use of roles) expander.handlersOfRole(findRole(workspace, roleNameIn(use, variables), folder), context);
   expander.handlersIn(path, valueAt(node, "handlers"), context);
   for (const section of ["pre_tasks", "tasks", "post_tasks"]) {
-    if (section === "tasks") for (const use of roles) expander.listedRole(path, use, context);
+    if (section === "tasks") expander.roles(path, roles, context);
     expander.list(path, valueAt(node, section), context);
     expander.flush();
   }
@@ -54,7 +61,7 @@ export function expandAlone(workspace: Workspace, path: string): Expansion {
   const folder = role ? folderOf(role) : folderOf(path);
   const variables = role ? withRole(workspace, new Variables(), role) : new Variables();
   const context = { ...firstContext(workspace, undefined, folder, variables), role };
-  const expander = new Expander(workspace);
+  const expander = new Expander(workspace, { path, start: 0, end: 0 });
   const isHandler = path.startsWith(`${role}/handlers/`);
   if (role && path.startsWith(`${role}/tasks/main.`)) expander.dependencies(role, context);
   if (!isHandler) expander.handlersOfRole(role, context);
@@ -94,28 +101,39 @@ function inside(node: YamlMap, context: Context, level: "task" | "given"): Conte
 class Expander implements Expansion {
   readonly steps: Step[] = [];
   readonly files = new Set<string>();
+  limit: Problem | undefined;
   private readonly handlers = new Handlers();
   private readonly rolesDone = new Set<string>();
   private readonly open = new Set<string>();
   private facts = new Variables();
-  private tasksLeft = MAX_TASKS;
+  private tasksRead = 0;
+  private depth = 0;
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    /** The play, or the file that is expanded alone. */
+    private readonly at: Span,
+  ) {}
 
   file(path: string, context: Context): void {
     this.once(path, () => this.list(path, yamlOf(this.workspace, path), context));
   }
 
   list(path: string, list: YamlNode | undefined, context: Context): void {
-    for (const node of mapsIn(list)) this.task(path, node, context);
+    this.each(mapsIn(list), (node) => this.task(path, node, context));
   }
 
   flush(): void {
     for (const { path, node, context } of this.handlers.flush()) this.task(path, node, context);
   }
 
-  /** An entry of a play's `roles` or a role's `dependencies`. With no parameters, it runs once in a play. */
-  listedRole(path: string, use: YamlNode, outer: Context): void {
+  /** A play's `roles`, or a role's `dependencies`. */
+  roles(path: string, uses: readonly YamlNode[], context: Context): void {
+    this.each(uses, (use) => this.listedRole(path, use, context));
+  }
+
+  /** With no parameters, it runs once in a play. */
+  private listedRole(path: string, use: YamlNode, outer: Context): void {
     const parameters = Object.entries(fieldsOf(use)).filter(([key]) => key !== "role" && !isKeyword(key));
     const given = { ...outer, variables: outer.variables.written("given", Object.fromEntries(parameters)) };
     const context = use.kind === "map" ? inside(use, given, "given") : given;
@@ -133,9 +151,7 @@ class Expander implements Expansion {
   dependencies(role: string, context: Context): void {
     for (const path of filesNamed(this.workspace, join(role, "meta"), "main")) {
       const uses = itemsOf(valueAt(yamlOf(this.workspace, path), "dependencies"));
-      this.once(path, () => {
-        for (const use of uses) this.listedRole(path, use, context);
-      });
+      this.once(path, () => this.roles(path, uses, context));
     }
   }
 
@@ -147,14 +163,14 @@ class Expander implements Expansion {
 
   /** Blocks and imports are opened here, since the tasks in them are notified by their own names. */
   handlersIn(path: string, list: YamlNode | undefined, outer: Context): void {
-    for (const node of mapsIn(list)) {
+    this.each(mapsIn(list), (node) => {
       const context = { ...outer, isHandler: true, isRescue: false };
       const task = valueAt(node, "block") ? undefined : readTask(path, node);
       const imported = task && /^(import_tasks|include)$/.test(task.module) && this.fileOf(task, context);
       if (imported) this.once(imported, () => this.handlersIn(imported, yamlOf(this.workspace, imported), context));
       else if (task) this.handlers.add(path, node, context);
       else this.handlersIn(path, valueAt(node, "block"), { ...context, parents: [...context.parents, node] });
-    }
+    });
   }
 
   private role(role: string, tasksFrom: string, outer: Context): void {
@@ -166,7 +182,6 @@ class Expander implements Expansion {
   }
 
   private task(path: string, node: YamlMap, outer: Context): void {
-    if (--this.tasksLeft < 0) return;
     const task = valueAt(node, "block") ? undefined : readTask(path, node);
     const includes = /^(include|(include|import)_(tasks|role))$/.test(task?.module ?? "");
     const current = { ...outer, variables: outer.variables.withFactsOf(this.facts) };
@@ -209,6 +224,19 @@ class Expander implements Expansion {
   private fileOf({ path, args }: Task, { variables, role, playbookFolder }: Context): string | undefined {
     const folders = [folderOf(path), ...(role ? [join(role, "tasks")] : []), playbookFolder];
     return findFile(this.workspace, textFrom(args.file ?? args.cmd, variables) ?? "", folders);
+  }
+
+  /** Every list is read through this, which keeps to the limits. */
+  private each<T>(items: readonly T[], read: (item: T) => void): void {
+    this.depth++;
+    for (const item of items) {
+      if (++this.tasksRead > MAX_TASKS)
+        this.limit ??= pastLimit(this.at, "This leads to more than # tasks and roles", MAX_TASKS);
+      else if (this.depth > MAX_DEPTH)
+        this.limit ??= pastLimit(this.at, "This nests blocks, includes and roles more than # levels deep", MAX_DEPTH);
+      else read(item);
+    }
+    this.depth--;
   }
 
   /** A file that includes itself is read once. */

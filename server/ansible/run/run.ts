@@ -1,3 +1,4 @@
+import type { Problem } from "../../model/finding.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { shareHosts } from "./play.ts";
 import type { Step } from "./step.ts";
@@ -7,6 +8,8 @@ export interface Run {
   readonly workspace: Workspace;
   readonly project: string;
   readonly steps: readonly Step[];
+  /** The notes for limits that kept some steps out. */
+  readonly limits: readonly Problem[];
 }
 
 /** What runs after the step at an index, if all goes well. */

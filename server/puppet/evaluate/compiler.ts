@@ -1,3 +1,4 @@
+import type { Problem } from "../../model/finding.ts";
 import type { Span } from "../../text/span.ts";
 import { UNKNOWN } from "../../text/unknown.ts";
 import { join } from "../../workspace/paths.ts";
@@ -5,15 +6,13 @@ import { holdsClue } from "../project/clues.ts";
 import { definitionsAt, manifestAt, moduleOf, type Unit } from "../project/outline.ts";
 import type { Project } from "../project/project.ts";
 import type { Definition } from "../syntax/ast.ts";
+import { Budget } from "./budget.ts";
 import { Catalog, Resource, type Settings } from "./catalog.ts";
 import { evaluate, evaluateBlock, variable } from "./evaluate.ts";
 import { lookUp } from "./lookup.ts";
 import { Scope } from "./scope.ts";
 import { identify, Unknown, type Value } from "./values.ts";
 import type { World } from "./world.ts";
-
-/** Expressions for one catalog. Past it the rest is unknown, so that no loop or recursion can hang Belay. */
-const FUEL = 200_000;
 
 /** Builds the catalog of one node, class or defined type in one world, in the order that Puppet's compiler follows. */
 export class Compiler {
@@ -23,8 +22,7 @@ export class Compiler {
   /** Collectors, overrides and `realize`: they act on resources that may be declared later. */
   readonly amendments: (() => void)[] = [];
   readonly top: Scope;
-  fuel = FUEL;
-  depth = 0;
+  readonly budget = new Budget();
   private readonly classScopes = new Map<string, Scope>();
   private instances: { resource: Resource; unit: Unit; declarer: Scope }[] = [];
   private readonly mainStage: Resource;
@@ -45,7 +43,8 @@ export class Compiler {
     this.node = this.top;
   }
 
-  compile(): void {
+  /** Gives a note if a limit kept it from a part of the code. */
+  compile(): Problem | undefined {
     const { entry, top } = this;
     const { workspace, root } = this.project;
     const definition = this.definitionOf(entry);
@@ -64,7 +63,8 @@ export class Compiler {
       this.node = this.node.inner();
       evaluateBlock(definition?.body ?? [], this.node);
     }
-    while (this.fuel > 0 && this.expandInstances());
+    while (!this.budget.isSpent && this.expandInstances());
+    return this.budget.noteAt(at);
   }
 
   definitionOf({ path, index }: Unit): Definition | undefined {
@@ -108,7 +108,7 @@ export class Compiler {
     if (container) resource.containers.push(container);
     resource.holdsOthers = resource.type === "class" || resource.type === "stage";
     this.catalog.add(resource);
-    this.fuel--;
+    this.budget.spend();
     return resource;
   }
 

@@ -31,7 +31,7 @@ export function declareEach(
   body?: ResourceBody,
 ): Resource[] {
   return flatten(titles).flatMap((title) => {
-    if (scope.compiler.fuel < 0) return [];
+    if (scope.compiler.budget.isSpent) return [];
     if (type === "class") return scope.compiler.declareClass(typeName(title), scope, at, settings) ?? [];
     const resource = new Resource(type, textOf(title), new Map([...scope.defaultsFor(type), ...settings]), at, body);
     scope.compiler.declareResource(resource, scope);

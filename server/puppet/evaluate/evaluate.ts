@@ -16,8 +16,6 @@ import {
   type Value,
 } from "./values.ts";
 
-const MAX_DEPTH = 200;
-
 /** Gives the last statement's value. `return`, `next` and `break` end the block, and those around it. */
 export function evaluateBlock(body: Block, scope: Scope): Value {
   let value: Value;
@@ -29,11 +27,14 @@ export function evaluateBlock(body: Block, scope: Scope): Value {
 }
 
 export function evaluate(node: Expression, scope: Scope): Value {
-  const { compiler } = scope;
-  if (--compiler.fuel < 0 || compiler.depth > MAX_DEPTH) return new Unknown("out of reach");
-  compiler.depth++;
+  const { budget } = scope.compiler;
+  if (!budget.spend()) {
+    budget.stoppedAt ??= scope.span(node);
+    return new Unknown("out of reach");
+  }
+  budget.depth++;
   const value = compute(node, scope);
-  compiler.depth--;
+  budget.depth--;
   return bounded(value);
 }
 

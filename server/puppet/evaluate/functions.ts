@@ -13,6 +13,8 @@ import { flatten, isHash, isList, isUncertain, Type, textOf, Unknown, unknownRes
 /** Gives `NOT_KNOWN` where it can't tell the result. */
 type Builtin = (args: Value[], scope: Scope, node: Node<"call">) => Value;
 const NOT_KNOWN = new Unknown("");
+/** On unknown arguments, a function that calls itself may never come to its end. */
+const MAX_RECURSION = 8;
 
 const BUILTINS: Readonly<Record<string, Builtin>> = {
   include: includeClasses,
@@ -111,13 +113,18 @@ export function call(node: Node<"call">, scope: Scope): Value {
     const { onHost, id } = first;
     result = compiler.world.perHost(`${name}(${id})`, (host) => pure(onHost(host), ...rest));
   } else if (pure) result = (first instanceof Unknown ? undefined : pure(first, ...rest)) ?? NOT_KNOWN;
-  else {
-    const unit = compiler.project.find("function", name);
-    const definition = unit && compiler.definitionOf(unit);
-    const place = { ...scope.place, path: unit?.path ?? "", outer: compiler.top };
-    if (definition) result = apply(definition, args, new Scope(compiler, place));
-  }
+  else result = callOwn(name, args, scope);
   return result === NOT_KNOWN ? unknownResult(name, args) : result;
+}
+
+/** A function that the tree defines in Puppet's language. */
+function callOwn(name: string, args: readonly Value[], { compiler, place }: Scope): Value {
+  const unit = compiler.project.find("function", name);
+  const definition = unit && compiler.definitionOf(unit);
+  const { calls = [] } = place;
+  if (!definition || calls.filter((it) => it === name).length >= MAX_RECURSION) return NOT_KNOWN;
+  const own = { ...place, path: unit.path, outer: compiler.top, calls: [...calls, name] };
+  return apply(definition, args, new Scope(compiler, own));
 }
 
 function apply({ parameters, body }: Lambda, args: readonly Value[], scope: Scope): Value {
@@ -135,7 +142,8 @@ function iterate(collection: Value, scope: Scope, { lambda }: Node<"call">): Val
   const pairs = isHash(collection) || isList(collection) ? [...collection.entries()] : unknown;
   const takesPair = lambda.parameters.length > 1;
   return pairs.map((pair) => {
-    if (scope.compiler.fuel-- < 0) return undefined;
+    scope.compiler.budget.spend();
+    if (scope.compiler.budget.isSpent) return undefined;
     return apply(lambda, takesPair ? pair : [isHash(collection) ? pair : pair[1]], scope.inner());
   });
 }

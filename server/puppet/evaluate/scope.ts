@@ -11,6 +11,8 @@ interface Place {
   readonly outer?: Scope;
   /** Where defaults for resources are looked for next: unlike variables, they follow the declarations. */
   readonly declarer?: Scope;
+  /** The functions that are running. */
+  readonly calls?: readonly string[];
 }
 
 export class Scope {

@@ -1,3 +1,4 @@
+import type { Problem } from "../../model/finding.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { Compiler } from "../evaluate/compiler.ts";
 import { WINDOWS_HOSTS } from "../evaluate/hosts.ts";
@@ -10,6 +11,8 @@ interface Compiled {
   readonly runs: readonly Run[];
   /** The keys of the classes and defined types that are part of any of them. */
   readonly reached: ReadonlySet<string>;
+  /** The note for a limit that kept one of them from a part of the code. */
+  readonly limit?: Problem;
 }
 
 /** The runs that start from one node, class or defined type. */
@@ -17,9 +20,10 @@ export function compile(workspace: Workspace, entry: Unit): Compiled {
   const project = new Project(workspace, entry.path);
   const unixRuns: Run[] = [];
   const reached = new Set<string>();
+  let limit: Problem | undefined;
   const runIn = (world: World, isThorough: boolean): Run => {
     const compiler = new Compiler(project, world, entry, isThorough);
-    compiler.compile();
+    limit = compiler.compile() ?? limit;
     for (const unit of compiler.reached) reached.add(keyOf(unit));
     return new Run(compiler.catalog, project, world.hosts, world.hosts === WINDOWS_HOSTS ? unixRuns : undefined);
   };
@@ -32,18 +36,18 @@ export function compile(workspace: Workspace, entry: Unit): Compiled {
     if (!run.onUnix) unixRuns.push(run);
     return run;
   });
-  return { runs, reached };
+  return { runs, reached, limit };
 }
 
 /**
  * Makes a function that judges a manifest in every run that reaches it. A class that the tree declares is judged only
  * as it is declared there; any other is judged alone, with its defaults. Each run is judged once for all its files.
  */
-export function inRunsReaching<T>(judge: (runs: readonly Run[]) => T): (workspace: Workspace, path: string) => T[] {
+export function inRunsReaching<T>(judge: (compiled: Compiled) => T): (workspace: Workspace, path: string) => T[] {
   const verdictOn = query((workspace, key) => {
     const entry = unitsAt(workspace, key.slice(key.indexOf(" ") + 1)).find((unit) => keyOf(unit) === key);
-    const { runs, reached } = entry ? compile(workspace, entry) : { runs: [], reached: [] };
-    return { verdict: judge(runs), reached };
+    const compiled = entry ? compile(workspace, entry) : { runs: [], reached: new Set<string>() };
+    return { verdict: judge(compiled), reached: compiled.reached };
   });
   return (workspace, path) => {
     const covered = new Set<string>();

@@ -84,3 +84,40 @@ test("a half-typed playbook is checked without an exception", () => {
 test.each(Object.entries(SNIPPET_PLAYS))("the snippet %s is read, and has no finding", (_, text) => {
   expect(check(workspaceOf({ "site.yml": text }), [ROOT])).toEqual({ files: [`${ROOT}/site.yml`], findings: [] });
 });
+
+/** Files that each lead to the next. */
+const chain = (length: number, name: (n: number) => string, text: (next: number) => string) =>
+  Object.fromEntries(Array.from({ length }, (_, n) => [name(n), text(n + 1)]));
+const file = (n: number) => `f${n}.yml`;
+const TWO_PLAYS = play("- import_tasks: f0.yml").repeat(2);
+
+test.each([
+  ["includes that double", "20,000 tasks", TWO_PLAYS, chain(20, file, (n) => `- import_tasks: f${n}.yml\n`.repeat(2))],
+  [
+    "handlers that double",
+    "20,000 tasks",
+    "- hosts: web\n  handlers: [import_tasks: f0.yml]",
+    chain(40, file, (n) => `- import_tasks: f${n}.yml\n`.repeat(2)),
+  ],
+  [
+    "dependencies that double",
+    "20,000 tasks",
+    "- hosts: web\n  roles: [r0]",
+    chain(
+      40,
+      (n) => `roles/r${n}/meta/main.yml`,
+      (n) => `dependencies: [{role: r${n}, a: 1}, {role: r${n}, a: 2}]`,
+    ),
+  ],
+  ["a chain of includes", "200 levels", TWO_PLAYS, chain(3000, file, (n) => `- import_tasks: f${n}.yml`)],
+  [
+    "imports that double",
+    "2,000 plays",
+    "- import_playbook: f0.yml",
+    chain(20, file, (n) => `- import_playbook: f${n}.yml\n`.repeat(2)),
+  ],
+])("%s get one note that names the limit of %s", (_, limit, site, files) => {
+  expect(findingsIn({ "site.yml": site, ...files })).toMatchObject([
+    { path: "site.yml", rule: "ansible/syntax", severity: "info", message: expect.stringContaining(limit) },
+  ]);
+});

@@ -139,8 +139,26 @@ test.each([
     "a cycle",
     "exec { 'systemctl restart puppetserver': } -> file { '/a': before => Exec['systemctl restart puppetserver'] }",
   ],
-  ["a long sum", `$a = 1${" + 1".repeat(5000)}`],
 ])("gets through %s", (_, code) => {
   const findings = findingsIn({ "site.pp": `package { 'puppet': ensure => latest }\n${code}` });
   expect(findings.map(({ rule }) => rule)).toEqual([upgradeInRun.id]);
+});
+
+const numbered = (count: number, line: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => line(n)).join("\n");
+
+test.each([
+  ["a long sum", "200 levels", `$a = 1${" + 1".repeat(5000)}`],
+  ["a chain of classes", "200 levels", `include c0\n${numbered(300, (n) => `class c${n} { include c${n + 1} }`)}`],
+  [
+    "loops in loops",
+    "200,000 steps",
+    `$a = [${"1,".repeat(100)}] $a.each |$x| { $a.each |$y| { $a.each |$z| { notice($z) } } }`,
+  ],
+])("%s gets one note that names the limit of %s", (_, limit, code) => {
+  const findings = findingsIn({ "site.pp": `\npackage { 'puppet': ensure => latest }\n${code}` });
+  expect(findings).toMatchObject([
+    { rule: "puppet/syntax", severity: "info", message: expect.stringContaining(limit) },
+    { rule: upgradeInRun.id },
+  ]);
 });
