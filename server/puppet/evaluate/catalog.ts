@@ -1,5 +1,5 @@
 import type { Span } from "../../text/span.ts";
-import type { Attribute, Node, ResourceBody } from "../syntax/ast.ts";
+import { type Attribute, canonical, type Node, type ResourceBody } from "../syntax/ast.ts";
 import { Collection, flatten, Type, textOf, type Value } from "./values.ts";
 
 export interface Setting {
@@ -110,7 +110,7 @@ export class Catalog {
       if (item instanceof Collection) return this.resolve([...item.members]);
       if (item instanceof Type) return this.find(item.name, item.title ?? "");
       const [, type = "", title = ""] = /^([\w:]+)\[['"]?(.*?)['"]?\]$/.exec(textOf(item)) ?? [];
-      return this.find(type.toLowerCase(), title);
+      return this.find(canonical(type), canonical(type) === "class" ? canonical(title) : title);
     });
   }
 }

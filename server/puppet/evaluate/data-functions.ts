@@ -1,5 +1,6 @@
 import { hasUnknown, UNKNOWN } from "../../text/unknown.ts";
-import { flatten, isHash, isList, isUncertain, textOf, type Value } from "./values.ts";
+import { compareVersions } from "../../versions/version.ts";
+import { flatten, type Hash, isHash, isList, isUncertain, textOf, type Value } from "./values.ts";
 
 /** Gives `undefined` where it can't tell the result. The first argument is never wholly unknown. */
 type DataFunction = (...args: Value[]) => Value;
@@ -18,6 +19,10 @@ const sizeOf = (value: Value): number | undefined => {
   return isList(value) || (typeof value === "string" && !hasUnknown(value)) ? value.length : undefined;
 };
 
+const onTexts =
+  (change: (texts: string[], ...rest: Value[]) => Value): DataFunction =>
+  (list, ...rest) =>
+    isList(list) && !list.some((it) => typeof it === "object") ? change(list.map(textOf), ...rest) : undefined;
 const shellWord = (value: Value): string => textOf(value).replace(/[^\w\-.,:+/@=\uFDD0]/g, "\\$&");
 
 /** The functions of Puppet and its stdlib that only make one value of others. */
@@ -25,6 +30,7 @@ export const DATA_FUNCTIONS: Readonly<Record<string, DataFunction>> = {
   sensitive: same,
   unwrap: same,
   string: textOf,
+  array: (value, wraps) => (isList(value) ? value : wraps === true ? [value] : undefined),
   downcase: onText((text) => text.toLowerCase()),
   upcase: onText((text) => text.toUpperCase()),
   strip: onText((text) => text.trim()),
@@ -40,9 +46,22 @@ export const DATA_FUNCTIONS: Readonly<Record<string, DataFunction>> = {
   concat: (...values) => values.flatMap((value) => (isList(value) ? value : [value])),
   any2array: (...values) => flatten(values),
   unique: (value) => (isList(value) ? [...new Set(value)] : undefined),
-  delete_undef_values: (value) => (isList(value) ? flatten(value) : value),
+  union: (...lists) => (lists.every(isList) ? [...new Set(lists.flat())] : undefined),
+  sort: onTexts((texts) => texts.sort()),
+  reverse: (list) => (isList(list) ? list.toReversed() : undefined),
+  prefix: onTexts((texts, start) => texts.map((text) => textOf(start) + text)),
+  suffix: onTexts((texts, end) => texts.map((text) => text + textOf(end))),
+  delete: without,
+  delete_undef_values: (value) => (isList(value) ? value.filter((it) => it !== undefined) : value),
+  has_key: (hash, key) => (isHash(hash) && !isUncertain(key) ? hash.has(textOf(key)) : undefined),
   pick: (...values) => values.find((value) => value !== undefined && value !== ""),
   merge: (...values) => (values.every(isHash) ? new Map(values.flatMap((hash) => [...hash])) : undefined),
+  deep_merge: (...values) => (values.every(isHash) ? values.reduce(deepMerge) : undefined),
+  versioncmp(...versions) {
+    const [a = "", b = ""] = versions.map(textOf);
+    // Puppet orders suffixes, and 1.0 against 1.0.0, in its own way.
+    return /^[\d.]+$/.test(a + b) ? (a === b ? 0 : compareVersions(a, b) || undefined) : undefined;
+  },
   join(value, separator) {
     const items = flatten(value).map(textOf);
     return items.length * textOf(separator).length > MAX_JOINED ? undefined : items.join(textOf(separator));
@@ -62,3 +81,20 @@ export const DATA_FUNCTIONS: Readonly<Record<string, DataFunction>> = {
     return textOf(format).replace(/%[^a-z%]{0,20}[a-z%]/gi, fill);
   },
 };
+
+/** A list without some items, or a hash without some keys. */
+export function without(whole: Value, unwanted: Value): Value {
+  const gone = isHash(unwanted) ? [...unwanted.keys()] : flatten(unwanted);
+  if (gone.some(isUncertain)) return undefined;
+  if (isHash(whole)) return new Map([...whole].filter(([key]) => !gone.includes(key)));
+  return isList(whole) ? whole.filter((item) => !gone.includes(item)) : undefined;
+}
+
+function deepMerge(base: Hash, over: Hash): Hash {
+  const merged = new Map(base);
+  for (const [key, value] of over) {
+    const old = base.get(key);
+    merged.set(key, isHash(old) && isHash(value) ? deepMerge(old, value) : value);
+  }
+  return merged;
+}

@@ -21,7 +21,7 @@ export function evaluateBlock(body: Block, scope: Scope): Value {
   let value: Value;
   for (const statement of body) {
     value = evaluate(statement, scope);
-    if (scope.hasReturned) break;
+    if (scope.exit) return scope.exit.value;
   }
   return value;
 }

@@ -6,7 +6,7 @@ import { declareEach, settingsFrom, whenDeclared } from "./declarations.ts";
 import { evaluate, evaluateAll, evaluateBlock, variable } from "./evaluate.ts";
 import { lookUp } from "./lookup.ts";
 import { access, isIn, typeName } from "./operators.ts";
-import { Scope } from "./scope.ts";
+import { type Exit, Scope } from "./scope.ts";
 import { renderTemplate } from "./templates.ts";
 import { flatten, isHash, isList, isUncertain, Type, textOf, Unknown, unknownResult, type Value } from "./values.ts";
 
@@ -68,7 +68,10 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
     const key = textOf(option("name") ?? args[0]);
     return lookUp(key, scope, () => fallback() ?? new Unknown(key));
   },
-  hiera: ([key, fallback], scope) => lookUp(textOf(key), scope, () => fallback ?? NOT_KNOWN),
+  hiera,
+  hiera_array: hiera,
+  hiera_hash: hiera,
+  hiera_include: (args, scope, node) => includeClasses([hiera(args, scope)], scope, node),
   fact: ([path], scope) => scope.compiler.world.fact(`facts.${textOf(path)}`),
   getvar([path], scope, node) {
     const [name = "", ...keys] = textOf(path).split(".");
@@ -92,18 +95,24 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
     if (isHash(collection)) return new Map([...collection].filter((_, index) => kept[index]));
     return isList(collection) ? collection.filter((_, index) => kept[index]) : NOT_KNOWN;
   },
+  assert_type: ([, value]) => value,
   with: (args, scope, { lambda }) => lambda && apply(lambda, args, scope.inner()),
+  // biome-ignore lint/suspicious/noThenProperty: Puppet's function has this name.
+  then: ([value], scope, { lambda }) =>
+    lambda && value !== undefined ? apply(lambda, [value], scope.inner()) : undefined,
   lest: ([value], scope, { lambda }) => value ?? (lambda && apply(lambda, [], scope.inner())),
-  return: leave,
-  next: leave,
-  break: leave,
+  return: leaving("return"),
+  next: leaving("next"),
+  break: leaving("break"),
 };
 
 export function call(node: Node<"call">, scope: Scope): Value {
   const { callee } = node;
   const { compiler } = scope;
   const args = evaluateAll(node.args, scope);
-  const name = callee.kind === "name" || callee.kind === "type" ? canonical(callee.name) : "";
+  let name = callee.kind === "name" || callee.kind === "type" ? canonical(callee.name) : "";
+  // `Sensitive.new(x)` is `Sensitive(x)`.
+  if (name === "new" && args[0] instanceof Type) name = typeName(args.shift());
   const bare = name.replace(/^stdlib::/, "");
   let result: Value = NOT_KNOWN;
   const [first, ...rest] = args;
@@ -141,11 +150,20 @@ function iterate(collection: Value, scope: Scope, { lambda }: Node<"call">): Val
   const unknown = [[unknownResult("key", collection), unknownResult("item", collection)]];
   const pairs = isHash(collection) || isList(collection) ? [...collection.entries()] : unknown;
   const takesPair = lambda.parameters.length > 1;
-  return pairs.map((pair) => {
-    scope.compiler.budget.spend();
-    if (scope.compiler.budget.isSpent) return undefined;
-    return apply(lambda, takesPair ? pair : [isHash(collection) ? pair : pair[1]], scope.inner());
-  });
+  const { budget } = scope.compiler;
+  const results: Value[] = [];
+  for (const pair of pairs) {
+    budget.spend();
+    const inner = scope.inner();
+    const result = apply(lambda, takesPair ? pair : [isHash(collection) ? pair : pair[1]], inner);
+    if (budget.isSpent || (inner.exit && inner.exit.by !== "next")) break;
+    results.push(result);
+  }
+  return results;
+}
+
+function hiera([key, fallback]: Value[], scope: Scope): Value {
+  return lookUp(textOf(key), scope, () => fallback ?? new Unknown(textOf(key)));
 }
 
 function includeClasses(args: Value[], scope: Scope, node: Node<"call">): Resource[] {
@@ -166,7 +184,9 @@ function template([name, hash]: Value[], scope: Scope): Value {
   return text === undefined ? NOT_KNOWN : renderTemplate(text, hash, scope);
 }
 
-function leave([value]: Value[], scope: Scope): Value {
-  scope.hasReturned = true;
-  return value;
+function leaving(by: Exit["by"]): Builtin {
+  return ([value], scope) => {
+    scope.leave({ by, value });
+    return value;
+  };
 }

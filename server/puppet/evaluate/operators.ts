@@ -1,5 +1,6 @@
 import { hasUnknown } from "../../text/unknown.ts";
 import { canonical, type Node } from "../syntax/ast.ts";
+import { without } from "./data-functions.ts";
 import { evaluate } from "./evaluate.ts";
 import type { Scope } from "./scope.ts";
 import {
@@ -60,10 +61,7 @@ export function binary(node: Node<"binary">, scope: Scope): Value {
   if (operator === "+" && isHash(left) && isHash(right)) return new Map([...left, ...right]);
   if (operator === "+" && isList(left)) return left.concat(right);
   if (operator === "<<" && isList(left)) return [...left, right];
-  if (operator === "-" && isList(left) && !(right instanceof Unknown)) {
-    return left.filter((item) => !flatten(right).includes(item));
-  }
-  return unknownResult(operator, left, right);
+  return (operator === "-" ? without(left, right) : undefined) ?? unknownResult(operator, left, right);
 }
 
 /** Strings are compared without regard to case, as Puppet does. */
@@ -80,9 +78,14 @@ function equals(site: object, left: Value, right: Value, world: World): boolean 
 /** As an option of a `case` or selector does. */
 export function matches(site: object, value: Value, option: Value, world: World): boolean {
   if (option instanceof Pattern) return world.holds(site, value, identify(option), (it) => search(option, it));
-  if (!(option instanceof Type)) return equals(site, value, option, world);
-  const test = option.title === undefined ? DATA_TYPES[option.name] : undefined;
-  return test && !(value instanceof Unknown) ? test(value) : world.guess(site, identify([value, option]));
+  // A type with several parameters comes as a list, like references to several resources.
+  const types = flatten(option).filter((it) => it instanceof Type);
+  const [type] = types;
+  if (!type) return equals(site, value, option, world);
+  if (type.name === "enum") return types.some(({ title }) => equals(site, value, title, world));
+  const fits = value instanceof Unknown ? undefined : DATA_TYPES[type.name]?.(value);
+  const isSure = fits === false || (fits && type.title === undefined);
+  return isSure ? fits : world.guess(site, identify([value, option]));
 }
 
 export function isIn(site: object, item: Value, whole: Value, world: World): boolean {

@@ -15,19 +15,33 @@ interface Place {
   readonly calls?: readonly string[];
 }
 
+export interface Exit {
+  readonly by: "return" | "next" | "break";
+  readonly value: Value;
+}
+
 export class Scope {
   readonly variables = new Map<string, Value>();
   readonly defaults = new Map<string, Settings>();
-  hasReturned = false;
+  /** Set once its code has left it. */
+  exit: Exit | undefined;
 
   constructor(
     readonly compiler: Compiler,
     readonly place: Place,
+    /** For a lambda: the scope that it is written in. */
+    private readonly around?: Scope,
   ) {}
 
   /** The scope of a lambda's body. */
   inner(): Scope {
-    return new Scope(this.compiler, { ...this.place, outer: this, declarer: this });
+    return new Scope(this.compiler, { ...this.place, outer: this, declarer: this }, this);
+  }
+
+  /** `return` leaves the function or class, from within any lambda. */
+  leave(exit: Exit): void {
+    this.exit = exit;
+    if (exit.by === "return") this.around?.leave(exit);
   }
 
   /** The nearest scope that sets a variable. */

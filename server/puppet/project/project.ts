@@ -108,7 +108,10 @@ export class Project {
 function moduleFile(workspace: Workspace, homes: Index["homes"], folder: string, name: string): SourceFile | undefined {
   const [module = "", ...below] = name.split("/");
   const home = homes.get(module);
-  return home === undefined || below.includes("..") ? undefined : workspace.file(join(home, folder, ...below));
+  if (home === undefined || below.includes("..")) return undefined;
+  const path = join(home, folder, ...below);
+  // `epp` adds the ending where it is left out.
+  return workspace.file(path) ?? (folder === "templates" ? workspace.file(`${path}.epp`) : undefined);
 }
 
 function hasClue(workspace: Workspace, homes: Index["homes"], unit: Unit): boolean {

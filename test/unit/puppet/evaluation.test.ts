@@ -21,6 +21,17 @@ test.each([
   "function newest($it = latest) { if true { return $it } present } $v = newest()",
   "$v = @(END)\n  latest\n  |- END\n",
   "class p { $v = latest } $v = $p::v",
+  "$v = union(['m'], ['latest']).sort.delete('m').reverse[0]",
+  "$v = ['test'].prefix('la').suffix('')[0]",
+  "$v = deep_merge({ a => { b => latest } }, { a => { c => present } })['a']['b']",
+  "$v = ({ a => present, b => latest } - ['a']).values[0]",
+  "$v = Array(assert_type(String, 'latest'), true)[0]",
+  "$v = Sensitive.new('latest').unwrap",
+  "$v = 'LATEST'.then |$it| { $it.downcase }",
+  "$v = hiera_array('v', ['latest'])[0]",
+  "if 80 =~ Integer[1, 65535] { $v = latest }",
+  "if versioncmp('7.10', '7.9') > 0 { $v = latest }",
+  "$v = [1, 2].map |$n| { if $n == 1 { next('present') } 'latest' }[1]",
 ])("knows the version after %j", (code) => {
   checkRule(upgradeInRun, { source: `${code}\n${AGENT} # warning:` });
 });
@@ -34,6 +45,11 @@ test.each([
   "if $::osfamily == 'Debian' and $facts['os']['name'] == 'Rocky' { $v = latest }",
   "class other { $v = latest } include other",
   "[1].each |$n| { $v = latest }",
+  "$v = ['present', 'latest'].map |$it| { if $it == 'latest' { break() } $it }[-1]",
+  "function first() { ['present'].each |$it| { return $it } 'latest' } $v = first()",
+  "if undef =~ String[1] { $v = latest }",
+  "$v = 'on' ? { Enum['on', 'yes'] => present, default => latest }",
+  "if has_key({ a => 1 }, 'b') or versioncmp('7.1.0', '8.0.0') >= 0 { $v = latest }",
 ])("makes no guess after %j", (code) => {
   checkRule(upgradeInRun, { source: `${code}\n${AGENT}` });
 });
@@ -103,6 +119,25 @@ test("follows an exec into a script of its module", () => {
       "modules/patch/files/patch": "#!/bin/sh\nyum -y update puppet-agent",
     },
   });
+});
+
+test("finds an EPP template that is named without its ending", () => {
+  const script = "file { '/opt/patch': content => epp('patch/run') }";
+  checkRule(upgradeInRun, {
+    files: {
+      ...module("patch", `class patch { ${script} -> exec { '/opt/patch': } } # warning:`),
+      "modules/patch/templates/run.epp": "#!/bin/sh\nyum -y update puppet-agent",
+    },
+  });
+});
+
+test("follows a reference to a class that is written as text", () => {
+  const source = `
+class srv::service { service { 'puppetserver': } }
+file { '/etc/default/puppetserver': content => 'x', notify => 'Class[Srv::Service]' }
+include srv::service
+file { '/etc/motd': source => 'puppet:///modules/base/motd' }`;
+  expect(findingsIn({ "site.pp": source })).toMatchObject([{ rule: "puppet/server-restart-in-run" }]);
 });
 
 test("sees an edit of another file", () => {
