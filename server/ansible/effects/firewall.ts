@@ -65,7 +65,7 @@ function coversSsh(step: Step, ports: string | undefined): boolean {
   const { comment, port, destination_port, cmd } = step.task.args;
   const words = [valueAt(step.task.node, "name"), comment, port, destination_port, cmd];
   if (!step.loops && words.some((it) => /ssh/i.test((typeof it === "string" ? it : textOf(it)) ?? ""))) return true;
-  const own = Number(textOfData(step.variable("ansible_port")) ?? 22);
+  const own = Number(step.port ?? 22);
   return ports.split(",").some((range) => {
     const [from = 0, to = from] = range
       .replace(/\/\w+$/, "")
@@ -126,7 +126,9 @@ function moduleRule(args: Arguments): TableRule {
 function commandRule(words: readonly string[]): TableRule {
   const args = unixArguments(words.slice(1), IPTABLES_VALUED);
   const flush = args.has("-F --flush");
-  const plain = /^(-[AIjtw]|--(append|insert|jump|table|wait|reject-with))$/;
+  const plain = /^(-[AIjtw]|--(append|insert|jump|table|wait|reject-with|comment))$/;
+  const narrows = ([name, value]: readonly [string, string]): boolean =>
+    !plain.test(name) && !(/^(-m|--match)$/.test(name) && value === "comment");
   return {
     table: args.value("-t --table"),
     chain: flush ? args.operands[0] : args.value("-A --append -I --insert -P --policy"),
@@ -137,7 +139,7 @@ function commandRule(words: readonly string[]): TableRule {
     protocol: args.value("-p --protocol"),
     device: args.value("-i --in-interface -o --out-interface"),
     states: args.value("--state --ctstate"),
-    narrowed: args.options.some(([name]) => !plain.test(name)) || args.operands.some(hasUnknown),
+    narrowed: args.options.some(narrows) || args.operands.some(hasUnknown),
   };
 }
 

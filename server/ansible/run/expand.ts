@@ -10,7 +10,7 @@ import { Handlers } from "./handlers.ts";
 import { roundsOf } from "./loops.ts";
 import { type Play, readPlay } from "./play.ts";
 import { type Context, conditionsOf, Step } from "./step.ts";
-import { entryAt, fieldsOf, isKeyword, readTask, type Task } from "./task.ts";
+import { entryAt, fieldsOf, isKeyword, readTask, type Task, withDefaults } from "./task.ts";
 import { dataOf, isNever, mayBeTrue, textFrom, valueFrom } from "./templating.ts";
 import { variablesOfPlay, withFactsSetBy, withGroups, withRole } from "./variable-files.ts";
 import { Variables } from "./variables.ts";
@@ -188,7 +188,8 @@ class Expander implements Expansion {
     const context = inside(node, current, includes ? "given" : "task");
     if (!context) return;
     if (task && includes) this.include(task, context);
-    else if (task) this.step(new Step(task, { ...current, variables: context.variables }));
+    else if (task)
+      this.step(new Step(withDefaults(task, context.parents), { ...current, variables: context.variables }));
     else {
       this.list(path, valueAt(node, "block"), context);
       this.list(path, valueAt(node, "rescue"), { ...context, isRescue: true });
@@ -208,7 +209,10 @@ class Expander implements Expansion {
     const { apply } = task.args;
     const applied = typeof apply === "object" && apply.kind === "map" ? [apply] : [];
     const parents = task.module.startsWith("include_") ? [...outer.parents.slice(0, -1), ...applied] : outer.parents;
-    for (const variables of roundsOf(task.node, outer.variables).slice(0, MAX_INCLUDE_ROUNDS)) {
+    // The old `include` takes variables after the file's name.
+    const given =
+      task.module === "include" ? outer.variables.written("given", task.args, outer.variables) : outer.variables;
+    for (const variables of roundsOf(task.node, given).slice(0, MAX_INCLUDE_ROUNDS)) {
       const context = { ...outer, variables, parents };
       const isRole = task.module.endsWith("_role");
       const name = isRole ? (textFrom(task.args.name, variables) ?? "") : "";

@@ -27,14 +27,25 @@ export class Handlers {
   /** Those that are due, in the order written, which is how Ansible runs them. One may notify a later one. */
   *flush(): Generator<Handler> {
     for (const handler of this.handlers) {
-      if (this.notified.size > 0 && namesOf(handler).some((name) => this.notified.has(name))) yield handler;
+      if (this.notified.size > 0 && this.isDue(handler)) yield handler;
     }
     this.notified.clear();
+  }
+
+  private isDue(handler: Handler): boolean {
+    const topics = itemsOf(valueAt(handler.node, "listen")).map(textOf);
+    if (topics.some((topic) => topic !== undefined && this.notified.has(topic))) return true;
+    return namesOf(handler).some((name) => this.notified.has(name) && this.named(name) === handler);
+  }
+
+  /** A name calls one handler: the first that has it in the file that was loaded last. */
+  private named(name: string): Handler | undefined {
+    const all = this.handlers.filter((handler) => namesOf(handler).includes(name));
+    return all.find(({ path }) => path === all.at(-1)?.path);
   }
 }
 
 function namesOf({ node, context: { variables, role } }: Handler): string[] {
   const name = textFrom(valueAt(node, "name"), variables);
-  const topics = itemsOf(valueAt(node, "listen")).flatMap((topic) => textOf(topic) ?? []);
-  return name ? [name, `${basename(role ?? "")} : ${name}`, ...topics] : topics;
+  return name ? [name, `${basename(role ?? "")} : ${name}`] : [];
 }

@@ -1,7 +1,8 @@
 import { Unknown } from "../../jinja/values/unknown.ts";
 import { Dict, Sequence, type Value } from "../../jinja/values/value.ts";
 import { textOf, valueAt, type YamlEntry, type YamlMap } from "../../yaml/node.ts";
-import { keyAndValue, valueFrom } from "./templating.ts";
+import { keyAndValue } from "./filters.ts";
+import { valueFrom } from "./templating.ts";
 import type { Variables } from "./variables.ts";
 
 const MAX_ITEMS = 100;
@@ -25,5 +26,12 @@ function itemsIn(keyword: string, value: Value): readonly Value[] | undefined {
   if (keyword === "with_dict") return value instanceof Dict ? value.entries().map(keyAndValue) : undefined;
   const items = value instanceof Sequence ? value.items : Array.isArray(value) ? value : undefined;
   if (keyword === "with_items" || keyword === "with_flattened") return items?.flat() ?? [value];
+  if (keyword === "with_nested") return items?.reduce(combinations, [[]]);
   return keyword === "loop" || keyword === "with_list" ? items : undefined;
+}
+
+/** Each row with each item of one more list. */
+function combinations(rows: readonly Value[][], list: Value): Value[][] {
+  const items = (Array.isArray(list) ? list : [list]).slice(0, MAX_ITEMS);
+  return rows.flatMap((row) => items.map((item) => [...row, item])).slice(0, MAX_ITEMS);
 }

@@ -47,7 +47,8 @@ export function shareHosts(a: Play | undefined, b: Play | undefined): boolean {
   if (a === b || !a || !b) return a === b;
   const covers = (one: Play, other: Play): boolean =>
     one.patterns.some(
-      (name) => (name === "all" && !other.isLocal) || (!hasUnknown(name) && other.patterns.includes(name)),
+      (name) =>
+        ((name === "all" || name === "*") && !other.isLocal) || (!hasUnknown(name) && other.patterns.includes(name)),
     );
   return covers(a, b) || covers(b, a);
 }

@@ -4,7 +4,7 @@ import { itemsOf, textOf, valueAt, type YamlMap, type YamlNode } from "../../yam
 import { loopOf, roundsOf } from "./loops.ts";
 import { isLocalhost, type Play } from "./play.ts";
 import type { Task } from "./task.ts";
-import { type Data, dataOf, isNever, textOfData, valueFrom, variableOf, variantsFrom } from "./templating.ts";
+import { type Data, dataOf, isNever, isTrue, textOfData, valueFrom, variableOf, variantsFrom } from "./templating.ts";
 import type { Variables } from "./variables.ts";
 
 /** A module's rendered arguments, for one round of its loop. */
@@ -56,7 +56,7 @@ export class Step {
 
   /** For a message, in quotes. */
   get title(): string {
-    if (this.task.node === this.play?.node) return `the next play`;
+    if (this.task.node === this.play?.node) return "the next play";
     const name = textOf(valueAt(this.task.node, "name"));
     return name ? `"${name.trim()}"` : `the ${this.module} task`;
   }
@@ -71,6 +71,11 @@ export class Step {
     const { key, value } = this.task.entry;
     const isInline = value.kind === "scalar" && value.style !== "block" && value.start > key.start;
     return { path: this.task.path, start: key.start, end: isInline ? value.end : key.end };
+  }
+
+  /** The port that Ansible connects to, if anything in the tree sets it. */
+  get port(): string | undefined {
+    return textOfData(this.variable("ansible_port") ?? this.variable("ansible_ssh_port") ?? this.keyword("port"));
   }
 
   get loops(): boolean {
@@ -96,9 +101,9 @@ export class Step {
     return this.runsOn === (this.play?.isLocal ? "host" : "controller");
   }
 
-  /** One for each round of its loop, and for each branch of an unknown condition in an argument. */
+  /** One for each round of its loop, and for each branch of an unknown condition in an argument. None for a dry run. */
   get calls(): readonly Arguments[] {
-    this.rendered ??= roundsOf(this.task.node, this.context.variables)
+    this.rendered ??= (isTrue(this.keyword("check_mode")) ? [] : roundsOf(this.task.node, this.context.variables))
       .filter((round) => round === this.context.variables || !this.conditions.some((it) => isNever(it, round.firm)))
       .flatMap((round) => this.render(round));
     return this.rendered;

@@ -1,4 +1,4 @@
-import { textOf, valueAt, type YamlEntry, type YamlMap, type YamlNode } from "../../yaml/node.ts";
+import { itemsOf, textOf, valueAt, type YamlEntry, type YamlMap, type YamlNode } from "../../yaml/node.ts";
 import { keyValueArguments } from "./arguments.ts";
 
 const KEYWORDS =
@@ -43,11 +43,15 @@ export function readTask(path: string, node: YamlMap): Task | undefined {
   let name = textOf(entry.key) ?? "";
   let line = textOf(entry.value) ?? "";
   if (name === "action" || name === "local_action") {
-    const words = (textOf(valueAt(entry.value, "module")) ?? line).trim().replace(/^module=/, "");
+    const nested = ["module", "args"].flatMap((key) => textOf(valueAt(entry.value, key)) ?? []);
+    const words = [line, ...nested]
+      .join(" ")
+      .trim()
+      .replace(/^module=/, "");
     [, name = "", line = ""] = /^(\{\{.*?\}\}|\S*)\s*(.*)$/s.exec(words) ?? [];
   }
   // Older playbooks pick the package module by a fact.
-  const module = name.includes("pkg_mgr") ? "package" : name.slice(name.lastIndexOf(".") + 1);
+  const module = name.includes("pkg_mgr") ? "package" : shortName(name);
   const inline = keyValueArguments(line, COMMAND_MODULES.includes(module));
   return {
     path,
@@ -56,4 +60,16 @@ export function readTask(path: string, node: YamlMap): Task | undefined {
     entry,
     args: { ...fieldsOf(valueAt(node, "args")), ...inline, ...fieldsOf(entry.value) },
   };
+}
+
+/** Adds the arguments that `module_defaults` gives its module. `levels` are the play, blocks and task, outermost first. */
+export function withDefaults(task: Task, levels: readonly YamlMap[]): Task {
+  const tables = levels.flatMap((level) => itemsOf(valueAt(level, "module_defaults")));
+  const entries = tables.flatMap((table) => Object.entries(fieldsOf(table)));
+  const [, nearest] = entries.findLast(([name]) => shortName(name) === task.module) ?? [];
+  return nearest ? { ...task, args: { ...fieldsOf(nearest), ...task.args } } : task;
+}
+
+function shortName(module: string): string {
+  return module.slice(module.lastIndexOf(".") + 1);
 }

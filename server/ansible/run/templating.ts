@@ -1,11 +1,12 @@
 import type { Environment } from "../../jinja/environment.ts";
-import { builtin, type Library } from "../../jinja/library/builtin.ts";
+
 import { evaluateExpression, renderTemplate } from "../../jinja/render.ts";
 import { parseTemplate } from "../../jinja/syntax/parse.ts";
-import { asDict, asText, itemsOf, truthOf } from "../../jinja/values/coerce.ts";
+
 import { Unknown } from "../../jinja/values/unknown.ts";
 import { Dict, Float, Sequence, Undefined, type Value } from "../../jinja/values/value.ts";
-import { hasUnknown, UNKNOWN } from "../../text/unknown.ts";
+import { UNKNOWN } from "../../text/unknown.ts";
+import { FILTERS } from "./filters.ts";
 import type { Written } from "./task.ts";
 import type { Variables } from "./variables.ts";
 
@@ -17,26 +18,6 @@ const MAX_VARIANTS = 6;
 const MAX_DEPTH = 20;
 const MAX_TEXT = 100_000;
 const ONE_EXPRESSION = /^\s*\{\{-?((?:(?!\}\}|\{\{|\{%)[\s\S])*?)-?\}\}\s*$/;
-
-const FILTERS: Library = {
-  bool: builtin("value", ([value]) => (hasUnknown(String(value)) ? new Unknown("bool") : isTrue(dataOf(value)))),
-  mandatory: builtin("value msg", ([value]) => value ?? null),
-  quote: builtin("value", ([value]) => `'${textOfData(dataOf(value))?.replaceAll("'", `'"'"'`)}'`),
-  ternary: builtin("value yes no none", ([value, yes, no]) => {
-    const truth = truthOf(value ?? null);
-    return truth instanceof Unknown ? truth : ((truth ? yes : no) ?? null);
-  }),
-  basename: builtin("path", ([path]) => asText(path).replace(/.*\//, "")),
-  flatten: builtin("list levels", ([list]) => itemsOf(list).flat(2)),
-  dict2items: builtin("dict", ([dict]) => asDict(dict).entries().map(keyAndValue)),
-};
-
-export function keyAndValue([key, value]: readonly [Value, Value]): Dict {
-  return new Dict([
-    ["key", key],
-    ["value", value],
-  ]);
-}
 
 function environmentOf(variables: Variables): Environment {
   return {
@@ -76,7 +57,9 @@ export function valueFrom(written: Written | undefined, variables: Variables): V
 /** One value for each branch that an unknown condition in it can take. */
 export function variantsFrom(written: Written, variables: Variables): Value[] {
   const text = typeof written === "string" ? written : written.kind === "scalar" ? written.text : "";
-  return /\{%|\{\{.*\sif\s/s.test(text) ? render(text, variables, MAX_VARIANTS) : [valueFrom(written, variables)];
+  return /\{%|\{\{.*(\sif\s|ternary)/s.test(text)
+    ? render(text, variables, MAX_VARIANTS)
+    : [valueFrom(written, variables)];
 }
 
 function render(text: string, variables: Variables, maxRenderings: number): Value[] {

@@ -14,13 +14,17 @@ export const ORDER_SAMPLE = {
           - {name: second, debug: msg=second}
           - {name: third, listen: topic, debug: msg=third}
           - {name: never, debug: msg=never}
+          - {name: shared, debug: msg="shared by the play"}
+          - {name: shared, debug: msg="shared again"}
         post_tasks:
+          - block: [debug: {}]
+            module_defaults: {ansible.builtin.debug: {msg: defaulted}}
           - debug: msg="post {{ fact }}"
         tasks:
           - block:
               - ansible.builtin.debug: {msg: "block {{ colour }} {{ shape }}"}
                 changed_when: true
-                notify: [topic, second]
+                notify: [topic, second, shared]
             always:
               - action: debug msg=always
             vars: {colour: block}
@@ -42,7 +46,7 @@ export const ORDER_SAMPLE = {
     "library/base/defaults/main.yml": "shape: default\nzone: default\ncolour: default",
     "library/base/tasks/main.yml": "- debug: msg='base {{ colour }}'\n  changed_when: true\n  notify: first",
     "library/tools/tasks/extra.yml": "- debug: msg={{ item }}\n  with_items: [[a, b], c]",
-    "library/base/handlers/main.yml": "- {name: first, debug: msg=first}",
+    "library/base/handlers/main.yml": "- {name: first, debug: msg=first}\n- {name: shared, debug: msg=hidden}",
     "library/app/meta/main.yml": "dependencies: [base]",
     "library/app/vars/main.yml": "size: role",
     "library/app/tasks/main.yml": "- debug: msg='app {{ colour }} {{ size }}'",
@@ -61,6 +65,8 @@ export const ORDER_SAMPLE = {
     "first",
     "second",
     "third",
+    "shared by the play",
+    "defaulted",
     "post set in 2",
   ],
 };
