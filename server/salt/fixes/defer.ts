@@ -8,6 +8,7 @@ import type { Fault } from "../rules/step-rule.ts";
 import { isFollowedWhenLast } from "./forms.ts";
 import { attempt, type Patch } from "./patch.ts";
 import { AFTER_JOB, AFTER_JOB_IN_POWERSHELL, PAUSES, yieldToUpgrade } from "./remedies.ts";
+import type { Target } from "./requisites.ts";
 import { argumentFor } from "./scalars.ts";
 import { need } from "./source.ts";
 import { spliceCommand } from "./splice.ts";
@@ -16,8 +17,6 @@ import { hostsToServe, needsOwnSource, recast } from "./states.ts";
 /** Commands that may just as well wait for the job's end with a restart. */
 const INCIDENTAL =
   /^(sleep|start-sleep|timeout|ping|echo|printf|logger|wall|date|true|:|exec|exit|disown|sync|set|cd|get-service|write-host|write-output)$/;
-
-type Target = Pick<Fault, "step" | "everywhere">;
 
 /** The step does nothing that the rest of the run could be waiting for. */
 export function doesNothingElse({ commands, effects }: Step): boolean {
@@ -83,13 +82,9 @@ export function deferCommand(patch: Patch, target: Target, effect: StateEffect):
   const [open, close] = [`( (${wait}; `, ") & )"];
   const { name } = state;
   const result = name.slice(0, range.start) + open + name.slice(range.start, range.end) + close + name.slice(range.end);
-  const isCured = (after: Effect): boolean =>
-    after.lifeline !== effect.lifeline || after.action !== effect.action || after.waitsForJob === true;
-  need(
-    !script &&
-      !/<<|\|\s*$/.test(name.slice(0, range.end)) &&
-      readScript(result).effects.some((after) => isCured(after) && after.waitsForJob),
-  );
+  const isCured = ({ lifeline, action, waitsForJob }: Effect): boolean =>
+    lifeline === effect.lifeline && action === effect.action && waitsForJob === true;
+  need(!script && !/<<|\|\s*$/.test(name.slice(0, range.end)) && readScript(result).effects.some(isCured));
   spliceCommand(patch, target, [
     { start: range.start, end: range.start, text: open },
     { start: range.end, end: range.end, text: close },

@@ -1,6 +1,7 @@
 import type { Fix } from "../../model/finding.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { attempt } from "./patch.ts";
+import { PACKAGE_MANAGERS } from "./remedies.ts";
 import { need } from "./source.ts";
 import { derivedId, hostsToServe, typedId } from "./states.ts";
 
@@ -8,9 +9,7 @@ import { derivedId, hostsToServe, typedId } from "./states.ts";
 export function holdSalt(fault: Fault): Fix | undefined {
   const { step } = fault;
   return attempt(step.workspace, "Hold the minion's package before the upgrade", (patch) => {
-    need(
-      step.document.role === "state" && hostsToServe(fault).some((host) => ["Debian", "RedHat", "Suse"].includes(host)),
-    );
+    need(step.document.role === "state" && PACKAGE_MANAGERS.some(({ host }) => hostsToServe(fault).includes(host)));
     const lines = ["- name: salt-minion", "- require_in:", `  - ${step.state.module}: ${typedId(patch, step)}`];
     patch.addState(
       step.state.declaration,

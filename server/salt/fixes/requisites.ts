@@ -6,6 +6,9 @@ import type { Patch } from "./patch.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
 
+/** A written state that a fix changes. It need not be the one at fault. */
+export type Target = Pick<Fault, "step" | "everywhere">;
+
 /** Every requisite that names the state, in any run. Its own `_in` entries name others. */
 export function requisitesNaming(everywhere: readonly Step[]): Requisite[] {
   const naming: Requisite[] = [];
@@ -35,11 +38,7 @@ export function retarget(patch: Patch, { argument, entry }: Requisite, module: s
 }
 
 /** Keeps every requisite on a state pointing at it once its name, or its module, is another. */
-export function keepRequisites(
-  patch: Patch,
-  { step, everywhere }: Pick<Fault, "step" | "everywhere">,
-  module = step.state.module,
-): void {
+export function keepRequisites(patch: Patch, { step, everywhere }: Target, module = step.state.module): void {
   for (const requisite of requisitesNaming(everywhere)) {
     const isById = everywhere.some(({ state }) => state.id === requisite.target);
     if (isById && (requisite.module === "id" || requisite.module === module)) continue;

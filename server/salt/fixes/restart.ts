@@ -17,7 +17,7 @@ function titleFor(daemon: Daemon): string {
 }
 
 /** The arguments of a detached restart. On Windows, Salt's own function makes a task for it. */
-export function restartForms({ everywhere }: Fault, daemon: Daemon, service: string, isNew: boolean): Forms {
+function restartForms({ everywhere }: Fault, daemon: Daemon, service: string, isNew: boolean): Forms {
   const saltCall = service.startsWith("venv-") ? "venv-salt-call" : "salt-call";
   const restart = `${saltCall} --local service.restart ${service}`;
   const windows = isFollowedWhenLast(everywhere, !isNew)

@@ -5,8 +5,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { YamlNode } from "../../yaml/node.ts";
 import { parseYaml } from "../../yaml/parse.ts";
 import type { SlsDocument } from "../compile/model.ts";
-import { templateOf } from "../render/render.ts";
-import { rendererOf } from "../render/template.ts";
+import { rendererOf, templateOf } from "../render/template.ts";
 
 /** Thrown where an edit can't be mapped back to the source safely. The finding then has no such fix. */
 export const NO_FIX = Symbol("no fix");

@@ -1,17 +1,13 @@
 import type { Range } from "../../text/span.ts";
 import type { State } from "../compile/model.ts";
-import type { Fault } from "../rules/step-rule.ts";
+
 import type { Patch } from "./patch.ts";
-import { keepRequisites } from "./requisites.ts";
+import { keepRequisites, type Target } from "./requisites.ts";
 import { argumentFor, escapedFor } from "./scalars.ts";
 import { NO_FIX, need } from "./source.ts";
 
 /** Changes parts of a `cmd` state's command, given as ranges of its name, and leaves the rest as it was typed. */
-export function spliceCommand(
-  patch: Patch,
-  fault: Pick<Fault, "step" | "everywhere">,
-  splices: readonly (Range & { text: string })[],
-): void {
+export function spliceCommand(patch: Patch, fault: Target, splices: readonly (Range & { text: string })[]): void {
   const { state } = fault.step;
   const { nameNode: node, nameDocument: document, name } = state;
   if (node.kind !== "scalar" || state.module !== "cmd" || state.fun.endsWith("script")) throw NO_FIX;

@@ -4,7 +4,7 @@ import type { Step } from "../effects/step.ts";
 import type { Host } from "../render/rendering.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import type { Patch } from "./patch.ts";
-import { keepRequisites } from "./requisites.ts";
+import { keepRequisites, type Target } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
 
@@ -58,12 +58,7 @@ export function typedId(patch: Patch, { document, state }: Step): string {
 }
 
 /** Makes a state another function, keeping its id, its guards and its requisites. */
-export function recast(
-  patch: Patch,
-  fault: Pick<Fault, "step" | "everywhere">,
-  fun: string,
-  lines: readonly string[],
-): void {
+export function recast(patch: Patch, fault: Target, fun: string, lines: readonly string[]): void {
   const { state, run } = fault.step;
   const { declaration } = state;
   const [module = ""] = fun.split(".");

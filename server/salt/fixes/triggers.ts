@@ -9,10 +9,7 @@ import { need } from "./source.ts";
 import { derivedId, needsOwnSource } from "./states.ts";
 
 /** One of each thing that stems from the same place of a source, however many runs and renderings show it. */
-export function onePerPlace<T>(
-  things: readonly T[],
-  placeOf: (thing: T) => { declaration: Declaration; start: number },
-): T[] {
+function onePerPlace<T>(things: readonly T[], placeOf: (thing: T) => { declaration: Declaration; start: number }): T[] {
   const keyOf = (thing: T): string => {
     const { declaration, start } = placeOf(thing);
     const { path, rendering } = declaration.document;

@@ -139,9 +139,8 @@ function stopUpgrading(patch: Patch, fault: Fault): string {
   const list = state.arguments.get("pkgs") ?? state.arguments.get("names");
   const version = state.arguments.has("pkgs") ? undefined : state.arguments.get("version");
   // Jinja may add packages to the list that this rendering lacks.
-  const mayGrow =
-    list !== undefined &&
-    source.text.slice(source.block(list.item, list.item).start, source.block(list.item, list.item).end).includes("{%");
+  const block = list && source.block(list.item, list.item);
+  const mayGrow = block !== undefined && source.text.slice(block.start, block.end).includes("{%");
   if (!(hasOthers || mayGrow) || (state.fun === "installed" && !version)) {
     if (state.fun === "latest") patch.setFunction(declaration, "pkg.installed");
     if (version) patch.removeArgument(version);

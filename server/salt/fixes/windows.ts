@@ -35,7 +35,7 @@ export function installThroughTask(fault: Fault): Fix | undefined {
     const line = isCmdLine ? typed : command.words.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(" ");
     const directory = state.arguments.get("cwd");
     const enter = directory ? `cd /d "${patch.source(step.document).valueOf(directory.value)}" & ` : "";
-    need(!/['\n]/.test(outsideTags(enter + line, String).replace(/\{\{.*?\}\}/g, "")));
+    need(!/['\n]/.test((enter + line).replace(/\{\{.*?\}\}/g, "")));
     // schtasks turns single quotes into double ones.
     const task = `cmd /c ping -n 16 127.0.0.1 >nul & ${outsideTags(enter + line, (piece) => piece.replaceAll('"', "'"))}`;
     need(command.words.join(" ").length + (textArgument(state, "cwd")?.length ?? 0) + 50 <= MAX_TASK_LENGTH);

@@ -26,7 +26,7 @@ export function stepsAppliedBy(step: Step): Step[] {
   return runs.flatMap((run) => survey.stepsOf(run));
 }
 
-export function effectsBy(step: Step): StateEffect[] {
+function effectsBy(step: Step): StateEffect[] {
   return step.isLoneJob ? [step, ...stepsAppliedBy(step)].flatMap(({ effects }) => effects) : [];
 }
 
