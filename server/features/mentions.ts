@@ -6,20 +6,21 @@ import type { Range, Span } from "../text/span.ts";
 import { pathBelow } from "../workspace/paths.ts";
 import { filesUnder } from "../workspace/walk.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { bindingsOf, visibleAt } from "./jinja/bindings.ts";
+import { bindingsOf, meaningOf } from "./jinja/bindings.ts";
 import { exportsNamed, importedFiles, originsOf, templateNamedBy } from "./jinja/imports.ts";
 import { dataKeys, type Key, lookupOf, splitKey } from "./jinja/lookups.ts";
+import { placesOfMapKey } from "./jinja/map-keys.ts";
 import { pillarKeysIn, placesOfPillarKey } from "./pillar.ts";
 import type { Source } from "./source/document.ts";
 import { expansionsOf } from "./source/expansions.ts";
 import { statesIn, statesNamed } from "./states.ts";
 
-export type MentionKind = "state" | "file" | "pillar" | "variable";
+export type MentionKind = "state" | "file" | "pillar" | "variable" | "map-key";
 
 /** A place where something is named, or defined. */
 export interface Mention extends Span {
   readonly kind: MentionKind;
-  /** For pillar and variables: the key's whole path, or the name. */
+  /** For pillar: the key's whole path. For variables and keys of maps: the name. */
   readonly name?: string;
   readonly isDefinition?: boolean;
   /** Where the thing is defined. A file is defined at its start. */
@@ -106,11 +107,7 @@ export const MENTIONS: Readonly<Record<MentionKind, Finder>> = {
   variable(workspace, source) {
     const { path } = source;
     const bindings = bindingsOf(workspace, path);
-    const meaningOf = (name: string, offset: number): ReturnType<typeof visibleAt> =>
-      visibleAt(
-        bindings.filter((binding) => binding.name === name),
-        offset,
-      );
+
     const variable = (name: string, start: number, definitions: () => Span[]): Mention => ({
       ...mention("variable", source, { start, end: start + name.length }, definitions),
       name,
@@ -119,16 +116,26 @@ export const MENTIONS: Readonly<Record<MentionKind, Finder>> = {
     return nodesOf(source).flatMap((node) => {
       const { start } = node;
       if (node.kind === "name" || node.kind === "parameter")
-        return variable(node.name, start, () => originsOf(workspace, path, meaningOf(node.name, start)));
+        return variable(node.name, start, () => originsOf(workspace, path, meaningOf(bindings, node.name, start)));
       if (node.kind === "from")
         return node.names.map(({ name, start }) =>
           variable(name, start, () => exportsNamed(workspace, path, node.template, name)),
         );
       if (node.kind !== "attribute" || node.object.kind !== "name") return [];
-      const by = meaningOf(node.object.name, start).at(-1)?.by;
+      const by = meaningOf(bindings, node.object.name, start).at(-1)?.by;
       if (by?.kind !== "import" || by.filter) return [];
       const exported = (): Span[] => exportsNamed(workspace, path, by.template, node.name);
       return variable(node.name, node.end - node.name.length, exported);
+    });
+  },
+
+  "map-key"(workspace, source) {
+    return nodesOf(source).flatMap((node) => {
+      const lookup = lookupOf(node);
+      const key = lookup?.keys.at(-1);
+      if (!lookup || !key) return [];
+      const places = (): Span[] => placesOfMapKey(workspace, source.path, node.start, lookup);
+      return { ...mention("map-key", source, key, places), name: key.name };
     });
   },
 };

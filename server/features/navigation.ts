@@ -22,10 +22,13 @@ export function referencesTo(workspace: Workspace, wanted: Mention, withDefiniti
   const { kind, name } = wanted;
   const definitions = wanted.definitions();
   const places = new Set(definitions.map(placeKey));
+  const isKey = kind === "pillar" || kind === "map-key";
   const isSame = (mention: Mention): boolean =>
-    kind === "pillar" ? mention.name === name : mention.definitions().some((at) => places.has(placeKey(at)));
+    // An import can rename a variable, but no key.
+    (!isKey || mention.name === name) &&
+    (kind === "pillar" || mention.definitions().some((at) => places.has(placeKey(at))));
   const textOf = ({ path, start, end }: Span): string => workspace.file(path)?.text.slice(start, end) ?? "";
-  const words = kind === "variable" ? definitions.map(textOf) : [kind === "pillar" ? textOf(wanted) : ""];
+  const words = kind === "variable" ? definitions.map(textOf) : [isKey ? textOf(wanted) : ""];
   const mayHold = ({ template, path }: Source): boolean =>
     path === wanted.path || words.some((word) => template.text.includes(word));
   // Pillar is read from other trees than its own.
@@ -34,17 +37,17 @@ export function referencesTo(workspace: Workspace, wanted: Mention, withDefiniti
     .filter(mayHold)
     .flatMap((source) => MENTIONS[kind](workspace, source))
     .filter((mention) => (withDefinitions || !mention.isDefinition) && isSame(mention));
-  return distinctSpans(found);
+  return distinctSpans(withDefinitions && kind === "map-key" ? [...definitions, ...found] : found);
 }
 
 /** The Salt files of a file's tree, and of further folders. */
-export function sourcesAround(workspace: Workspace, path: string, folders: readonly string[] = []): Source[] {
+function sourcesAround(workspace: Workspace, path: string, folders: readonly string[] = []): Source[] {
   const paths = [...rootsOf(workspace, path), ...folders].flatMap((folder) => filesUnder(workspace, folder));
   const searched = paths.filter((each) => SEARCHED.test(each) || each.endsWith(PILLAR_EXAMPLE));
   return [...new Set([path, ...searched])].flatMap((each) => sourceOf(workspace, each) ?? []);
 }
 
-export function placeKey({ path, start }: Span): string {
+function placeKey({ path, start }: Span): string {
   return `${start}\0${path}`;
 }
 

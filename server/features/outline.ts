@@ -3,7 +3,7 @@ import type { Range, Span } from "../text/span.ts";
 import { filesUnder } from "../workspace/walk.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { exportsOf } from "./jinja/imports.ts";
-import { holdsInOrder } from "./letters.ts";
+import { bestMatches } from "./letters.ts";
 import { type Source, sourceOf } from "./source/document.ts";
 import { writtenAt } from "./source/expansions.ts";
 import { keysIn, listedIn, type Part, scalarIn } from "./source/sketch.ts";
@@ -74,12 +74,7 @@ const MAX_FOUND = 500;
 export function search(workspace: Workspace, letters: string): WorkspaceEntry[] {
   const paths = workspace.options.folders.flatMap((folder) => filesUnder(workspace, folder));
   const found = [...new Set(paths)].flatMap((path) => (/\.(sls|jinja)$/.test(path) ? entriesIn(workspace, path) : []));
-  const wanted = letters.toLowerCase();
-  const isLiteral = ({ name }: WorkspaceEntry): number => Number(name.toLowerCase().includes(wanted));
-  return found
-    .filter(({ name }) => holdsInOrder(name, letters))
-    .sort((a, b) => isLiteral(b) - isLiteral(a))
-    .slice(0, MAX_FOUND);
+  return bestMatches(found, ({ name }) => name, letters, MAX_FOUND);
 }
 
 function entriesIn(workspace: Workspace, path: string): WorkspaceEntry[] {

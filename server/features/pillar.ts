@@ -35,7 +35,7 @@ export const pillarKeysIn = query((workspace, path): PillarKeys => {
 });
 
 /** The pillar that a file may read: that of its settings, or else all in the workspace, which may have it in a folder of its own. */
-export function pillarFilesFor(workspace: Workspace, path: string): string[] {
+function pillarFilesFor(workspace: Workspace, path: string): string[] {
   const { pillarRoots } = settingsFor(workspace, path);
   const folders = pillarRoots.length > 0 ? pillarRoots : workspace.options.folders;
   return [...new Set(folders.flatMap((folder) => filesUnder(workspace, folder)))].filter(

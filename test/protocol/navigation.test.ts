@@ -38,6 +38,30 @@ describe("the definition", () => {
     expect(await places("definition", { "salt/app.sls": text })).toEqual([place]);
   });
 
+  test.each([
+    ["map.ser‸vice", ["salt/web/map.jinja:2 service", "salt/web/map.jinja:3 service"]],
+    ["map.paths['co‸nf']", ["salt/web/map.jinja:2 conf", "salt/web/map.jinja:3 conf"]],
+    ["map.get('pa‸ths').conf", ["salt/web/map.jinja:2 paths", "salt/web/map.jinja:3 paths"]],
+    ["map.not‸hing", []],
+    ["db.po‸rt", ["salt/db/defaults.yaml:4 port", "salt/db/map.jinja:4 port", "salt/db/map.jinja:7 port"]],
+    ["db.tls.po‸rt", ["salt/db/defaults.yaml:3 port"]],
+  ])("of the key in %s is wherever the map's data has it", async (lookup, expected) => {
+    const files = {
+      "salt/db/defaults.yaml": "db:\n  tls:\n    port: 1\n  port: 2\n",
+      "salt/db/map.jinja": `
+        {% import_yaml "db/defaults.yaml" as defaults %}
+        {% load_yaml as families %}
+        Debian:
+          port: {{ 3 }}
+        {% endload %}
+        {% set db = salt['grains.filter_by'](families, merge=defaults.db) %}
+        {% do db.update({'port': 4}) %}
+        {% set other = {'port': 5} %}`,
+      "salt/app.sls": `${IMPORT_MAP}{% from "db/map.jinja" import db %}\na: {{ ${lookup} }}`,
+    };
+    expect(await places("definition", files)).toEqual(expected);
+  });
+
   test("of a name in a top file lies in that file's own tree", async () => {
     const top = "base:\n  '*':\n    - w‸eb\n";
     expect(await places("definition", { "salt/top.sls": top })).toEqual(["salt/web/init.sls:1"]);
@@ -79,6 +103,10 @@ describe("the references", () => {
       ["salt/app.sls:1 salt://web/files/site.conf", "salt/web/init.sls:10 salt://web/files/site.conf"],
     ],
     [`${IMPORT_MAP}{{ own‸ed('a') }}`, ["salt/app.sls:1 owned", "salt/app.sls:2 owned"]],
+    [
+      `${IMPORT_MAP}{{ map.ser‸vice }}\n{{ map["service"] }} {{ other.service }}`,
+      ["salt/app.sls:2 service", "salt/app.sls:3 service"],
+    ],
     ["{% set ‸x = 1 %}\n{{ x }}\n{% for x in y %}{{ x }}{% endfor %}", ["salt/app.sls:2 x"]],
     ["a: {{ salt.pillar.get('web:po‸rt') }}", ["salt/app.sls:1 port", "salt/web/files/site.conf:1 port"]],
   ])("from %j", async (text, expected) => {

@@ -1,5 +1,5 @@
 import type { Expression, Name, Node, Template } from "../../jinja/syntax/ast.ts";
-import { childrenOf } from "../../jinja/syntax/walk.ts";
+import { childrenOf, walk } from "../../jinja/syntax/walk.ts";
 import { templateOf } from "../../salt/render/template.ts";
 import { contains, type Range } from "../../text/span.ts";
 import { query } from "../../workspace/workspace.ts";
@@ -26,6 +26,22 @@ export function visibleAt(bindings: readonly Binding[], offset: number): Binding
   for (const binding of inScope.filter(isInForce))
     innermost.set(binding.name, Math.max(innermost.get(binding.name) ?? -1, depthOf(binding)));
   return inScope.filter((binding) => innermost.get(binding.name) === depthOf(binding));
+}
+
+/** The same for one name. */
+export function meaningOf(bindings: readonly Binding[], name: string, offset: number): Binding[] {
+  return visibleAt(
+    bindings.filter((binding) => binding.name === name),
+    offset,
+  );
+}
+
+export function namesUsedIn(node: Node): Set<string> {
+  const names = new Set<string>();
+  walk([node], (inner) => {
+    if (inner.kind === "name") names.add(inner.name);
+  });
+  return names;
 }
 
 function bindingsIn(template: Template): Binding[] {

@@ -20,7 +20,7 @@ import { describeFunction } from "../reference/functions.ts";
 import summaries from "../reference/summaries.json" with { type: "json" };
 import type { Source } from "../source/document.ts";
 import { writtenAt } from "../source/expansions.ts";
-import { bindingsOf, visibleAt } from "./bindings.ts";
+import { bindingsOf, meaningOf } from "./bindings.ts";
 import { originsOf } from "./imports.ts";
 import { dataKeys, type Lookup, lookupOf, saltFunctionOf } from "./lookups.ts";
 import { type Readings, readExpression, readOutside, readProbe } from "./values.ts";
@@ -90,7 +90,7 @@ function byHost(readings: Readings, isPillar: boolean): string {
 }
 
 function describeName(workspace: Workspace, source: Source, name: string, offset: number): string | undefined {
-  const bindings = visibleAt(bindingsOf(workspace, source.path), offset).filter((binding) => binding.name === name);
+  const bindings = meaningOf(bindingsOf(workspace, source.path), name, offset);
   const [origin] = originsOf(workspace, source.path, bindings);
   if (!origin) return entryOf<string>(summaries.variables, name);
   if (origin.by.kind !== "macro") return undefined;

@@ -6,7 +6,7 @@ import { resolveSaltUrl } from "../../salt/tree/layout.ts";
 import type { Span } from "../../text/span.ts";
 import { join, parentOf } from "../../workspace/paths.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
-import { type Binding, bindingsOf } from "./bindings.ts";
+import { type Binding, bindingsOf, namesUsedIn } from "./bindings.ts";
 import { onAnyHost, readInserted } from "./values.ts";
 
 /** The expression by which a statement names another template. */
@@ -35,10 +35,7 @@ const computedNames = query((workspace, key): readonly string[] => {
   if (!wanted) return [];
   const assignments = bindingsOf(workspace, path).filter(({ by }) => by.kind === "set" && by.end <= Number(start));
   const needed = reachable<Node>([wanted], (node) => {
-    const names = new Set<string>();
-    walk([node], (inner) => {
-      if (inner.kind === "name") names.add(inner.name);
-    });
+    const names = namesUsedIn(node);
     return assignments.filter(({ name }) => names.has(name)).map(({ by }) => by);
   });
   const [expression = "", ...rest] = [wanted, ...[...needed].slice(1).sort((a, b) => a.start - b.start)].map((node) =>

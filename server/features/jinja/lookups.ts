@@ -63,7 +63,7 @@ export function splitKey({ name, start }: Key): Key[] {
   }));
 }
 
-function keyOf(node: Expression | undefined): Key | undefined {
+export function keyOf(node: Expression | undefined): Key | undefined {
   if (node?.kind !== "literal" || typeof node.value !== "string") return undefined;
   return { name: node.value, start: node.start + 1, end: node.end - 1 };
 }

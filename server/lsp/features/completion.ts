@@ -7,7 +7,7 @@ import {
 } from "vscode-languageserver";
 import { completionAt } from "../../features/completion/complete.ts";
 import type { Suggestion } from "../../features/completion/suggestion.ts";
-import { holdsInOrder } from "../../features/letters.ts";
+import { bestMatches } from "../../features/letters.ts";
 import { describeFunction } from "../../features/reference/functions.ts";
 import { seriesOf } from "../../salt/tree/runs.ts";
 import type { Feature } from "../feature.ts";
@@ -48,7 +48,10 @@ export const completion: Feature = {
       const range = session.range({ ...found.replaces, path: file.path });
       const indent = /^\s*/.exec(file.line(range.start.line))?.[0] ?? "";
       const typed = file.text.slice(found.replaces.start, offset);
-      const fitting = shortlist(found.suggestions, typed);
+      const isIncomplete = found.suggestions.length > MAX_ITEMS;
+      const fitting = isIncomplete
+        ? bestMatches(found.suggestions, ({ label }) => label, typed, MAX_ITEMS)
+        : found.suggestions;
 
       const itemOf = (suggestion: Suggestion, index: number): CompletionItem => {
         const { label, detail, snippet, family, edits = [] } = suggestion;
@@ -69,19 +72,10 @@ export const completion: Feature = {
           command: belayCommands && suggestion.leadsOn ? SUGGEST_AGAIN : undefined,
         };
       };
-      return { isIncomplete: found.suggestions.length > MAX_ITEMS, items: fitting.map(itemOf) };
+      return { isIncomplete, items: fitting.map(itemOf) };
     });
   },
 };
-
-function shortlist(suggestions: readonly Suggestion[], typed: string): readonly Suggestion[] {
-  if (suggestions.length <= MAX_ITEMS) return suggestions;
-  const isLiteral = ({ label }: Suggestion): number => Number(label.includes(typed));
-  return suggestions
-    .filter(({ label }) => holdsInOrder(label, typed))
-    .sort((a, b) => isLiteral(b) - isLiteral(a))
-    .slice(0, MAX_ITEMS);
-}
 
 function plainText(snippet: string, indent: string): string {
   return snippet.replace(/\\([$}\\])|\$\d+/g, "$1").replaceAll("\n", `\n${indent}`);

@@ -1,0 +1,90 @@
+import type { Node, Template } from "../../jinja/syntax/ast.ts";
+import { childrenOf, walk } from "../../jinja/syntax/walk.ts";
+import { reachable } from "../../salt/compile/collections.ts";
+import { templateOf } from "../../salt/render/template.ts";
+import type { Range, Span } from "../../text/span.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { masked } from "../source/mask.ts";
+import { lineageOf, partsBelow, sketch } from "../source/sketch.ts";
+import { bindingsOf, meaningOf, namesUsedIn } from "./bindings.ts";
+import { importedFiles, originsOf } from "./imports.ts";
+import { keyOf, type Lookup } from "./lookups.ts";
+
+/** A key in a Jinja literal or in YAML. */
+interface WrittenKey extends Span {
+  /** The keys that lead to it there, itself last. */
+  readonly lineage: readonly string[];
+}
+
+/**
+ * Where the last key of a lookup is written, in the data that its variable is made of. Values don't remember where they
+ * came from, so this goes by the text. A table has keys of its own above the map's, such as `Debian`, so in each piece of
+ * data the shallowest keys that fit count.
+ */
+export function placesOfMapKey(workspace: Workspace, path: string, offset: number, { root, keys }: Lookup): Span[] {
+  const fits = ({ lineage }: WrittenKey): boolean =>
+    keys.every(({ name }, index) => lineage.at(index - keys.length) === name);
+  return [...statementsBehind(workspace, path, root, offset)].flatMap(([statement, file]) => {
+    const found = keysWrittenBy(workspace, file, statement).filter(fits);
+    const least = found.reduce((depth, { lineage }) => Math.min(depth, lineage.length), Infinity);
+    return found.filter(({ lineage }) => lineage.length === least);
+  });
+}
+
+/** The statements that set or update a variable, and the variables that those use, each with its file. */
+function statementsBehind(workspace: Workspace, path: string, name: string, offset: number): Map<Node, string> {
+  const files = new Map<Node, string>();
+  const sourcesOf = (file: string, variable: string, at: number): Node[] => {
+    const bindings = meaningOf(bindingsOf(workspace, file), variable, at);
+    return originsOf(workspace, file, bindings).flatMap((origin) => {
+      // A loop's body makes none of its items.
+      if (!["set", "set-block", "import"].includes(origin.by.kind)) return [];
+      const statements = [origin.by, ...updatesOf(templateOf(workspace, origin.path), origin.name)];
+      for (const statement of statements) files.set(statement, origin.path);
+      return statements;
+    });
+  };
+  reachable(sourcesOf(path, name, offset), (statement) =>
+    [...namesUsedIn(statement)].flatMap((used) => sourcesOf(files.get(statement) ?? path, used, statement.start)),
+  );
+  return files;
+}
+
+/** `do map.update(…)`, and `do salt['defaults.merge'](map, …)`. */
+function updatesOf({ body }: Template, name: string): Node[] {
+  const updates: Node[] = [];
+  walk(body, (node) => {
+    if (node.kind !== "do" || node.value.kind !== "call") return;
+    const { callee, args } = node.value;
+    if ([callee, ...(namesUsedIn(callee).has("salt") ? args.slice(0, 1) : [])].some((it) => namesUsedIn(it).has(name)))
+      updates.push(node);
+  });
+  return updates;
+}
+
+function keysWrittenBy(workspace: Workspace, path: string, statement: Node): WrittenKey[] {
+  if (statement.kind === "import") {
+    const files = statement.filter ? importedFiles(workspace, path, statement.template) : [];
+    return files.flatMap((file) => keysOfYaml(templateOf(workspace, file)));
+  }
+  if (statement.kind !== "set-block") return keysOfLiterals(path, statement, []);
+  const inside = { start: statement.open.end, end: statement.close?.start ?? statement.end };
+  return keysOfYaml({ ...templateOf(workspace, path), body: statement.body }, inside);
+}
+
+function keysOfYaml(template: Template, { start, end }: Range = { start: 0, end: template.text.length }): WrittenKey[] {
+  const parts = partsBelow(sketch(masked(template).slice(start, end))).filter(({ kind }) => kind === "key");
+  return parts.map((part) => ({
+    path: template.path,
+    start: start + part.start,
+    end: start + part.end,
+    lineage: lineageOf(part).map(({ text }) => text),
+  }));
+}
+
+function keysOfLiterals(path: string, node: Node, above: readonly string[]): WrittenKey[] {
+  const key = node.kind === "pair" ? keyOf(node.key) : undefined;
+  const lineage = key ? [...above, key.name] : above;
+  const below = childrenOf(node).flatMap((child) => keysOfLiterals(path, child, lineage));
+  return key ? [{ path, start: key.start, end: key.end, lineage }, ...below] : below;
+}
