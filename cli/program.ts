@@ -2,6 +2,7 @@ import { Command, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { SEVERITIES } from "../server/model/finding.ts";
 import { addCompletionCommands } from "./completion/command.ts";
+import { collect, exitWith, formatOption } from "./declare.ts";
 import { addUpgradeCommands } from "./upgrade/command.ts";
 
 /** Declares the commands. Each loads its code only when it runs, so that none pays for another. */
@@ -57,16 +58,7 @@ export function buildProgram(): Command {
   return program;
 }
 
-async function exitWith(status: number | Promise<number>): Promise<void> {
-  process.exitCode = await status;
-}
-
-function formatOption(...more: string[]): Option {
-  return new Option("--format <format>", "the form of the output").choices(["text", "json", ...more]).default("text");
-}
-
 function treeCommand(program: Command, name: string, description: string): Command {
-  const collect = (root: string, roots: string[] = []): string[] => [...roots, root];
   return program
     .command(name)
     .description(description)

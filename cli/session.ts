@@ -90,7 +90,7 @@ export function readText(name: string): SourceFile {
   throw new Failure(`${name}: ${file.reason}`);
 }
 
-function readMapping(name: string): Record<string, unknown> {
+export function readMapping(name: string): Record<string, unknown> {
   const file = readText(name);
   const { root, errors } = parseYaml(file.text, "salt");
   const [error] = errors;

@@ -1,4 +1,5 @@
 import picocolors from "picocolors";
+import { escapedJson } from "../upgrade/json.ts";
 
 const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
 const wanted = FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb";
@@ -9,7 +10,10 @@ export const colors = picocolors.createColors(wanted && !NO_COLOR);
 /** What can steer a terminal, and yet JSON.stringify leaves raw. */
 const STEERING = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
+export function jsonText(value: unknown): string {
+  return `${escapedJson(value, STEERING, 2)}\n`;
+}
+
 export function printJson(value: unknown): void {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  process.stdout.write(`${JSON.stringify(value, null, 2).replace(STEERING, escaped)}\n`);
+  process.stdout.write(jsonText(value));
 }

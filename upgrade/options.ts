@@ -2,21 +2,27 @@ import { isVersion, releaseOf } from "../server/versions/version.ts";
 import type { Order } from "./host/protocol.ts";
 import { UpgradeError } from "./model/error.ts";
 import type { Plan } from "./model/plan.ts";
-import type { Amount, UpgradeRequest } from "./model/request.ts";
+import type { Amount, OptionKey, UpgradeRequest } from "./model/request.ts";
 
 const DEFAULT_DEADLINE = 600;
-const LEAST_GUARD_SECONDS = 180;
+export const LEAST_GUARD_SECONDS = 180;
 const DEFAULT_BATCH = { share: 0.1, least: 5, most: 100 };
 
 /** Options that only the built-in upgrade can honour. */
-const BUILT_IN_ONLY = {
-  canary: "--canary",
-  canaryTarget: "--canary-target",
-  batch: "--batch",
-  pause: "--pause",
-  verify: "--verify",
-  maxFailures: "--max-failures",
-} as const;
+export const BUILT_IN_ONLY: readonly OptionKey[] = [
+  "canary",
+  "canaryTarget",
+  "batch",
+  "pause",
+  "verify",
+  "maxFailures",
+];
+
+/** The flag, such as `--max-failures`, of the first of these options that the request gives. */
+export function firstGiven(request: UpgradeRequest, keys: readonly OptionKey[]): string | undefined {
+  const key = keys.find((each) => request[each] !== undefined);
+  return key && `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
 
 function refuse(sentence: string): never {
   throw new UpgradeError(sentence);
@@ -48,11 +54,8 @@ export function checkOptions(request: UpgradeRequest): void {
   if (orchestration === undefined && request.pillar !== undefined) refuse("--pillar only goes with --orchestration.");
   if (request.playbook !== undefined && (orchestration !== undefined || request.agent !== undefined))
     refuse("--playbook says itself what to upgrade, so it goes with neither --orchestration nor --agent.");
-  if (orchestration === undefined) return;
-  for (const [key, option] of Object.entries(BUILT_IN_ONLY)) {
-    if (request[key as keyof typeof BUILT_IN_ONLY] !== undefined)
-      refuse(`${option} has no effect with --orchestration, which decides that itself.`);
-  }
+  const idle = orchestration !== undefined && firstGiven(request, BUILT_IN_ONLY);
+  if (idle) refuse(`${idle} has no effect with --orchestration, which decides that itself.`);
 }
 
 function hostsIn(amount: Amount, total: number): number {

@@ -71,3 +71,7 @@ export class Project {
     if (problem) throw new UpgradeError(this.describe(problem));
   }
 }
+
+export function productsIn({ gates, products }: Gates): string[] {
+  return [...new Set([...Object.keys(products), ...gates.map(({ product }) => product)])];
+}

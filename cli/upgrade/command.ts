@@ -1,12 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { AGENTS, TARGET_TYPES } from "../../upgrade/model/request.ts";
+import { collect, exitWith, formatOption } from "../declare.ts";
 
 function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
   return Number(text);
 }
 
-const format = (): Option => new Option("--format <format>", "what to print").choices(["text", "json"]).default("text");
+const CONFIG = ["--config <file>", "the settings file (default: the nearest belay.yaml)"] as const;
 
 export function addUpgradeCommands(program: Command): void {
   program
@@ -16,7 +17,7 @@ export function addUpgradeCommands(program: Command): void {
     .option("--to <version>", "the version to end on")
     .addOption(new Option("--target-type <type>", "how to read the target (default: glob)").choices(TARGET_TYPES))
     .option("--connection <name>", "a connection from belay.yaml (default: Salt's commands on this machine)")
-    .option("--config <file>", "the settings file (default: the nearest belay.yaml)")
+    .option(...CONFIG)
     .addOption(
       new Option("--agent <name>", "the agent to upgrade; puppet covers OpenVox (default: salt)").choices(AGENTS),
     )
@@ -42,10 +43,8 @@ export function addUpgradeCommands(program: Command): void {
     .option("--force", "run an orchestration or a playbook despite its errors, or steps that reach outside the target")
     .option("--eject <dir>", "write the built-in upgrade as plain states into this file root, and run nothing")
     .option("--resume [run]", "go on with a run (default: the latest)")
-    .addOption(format())
-    .action(async (target, flags) => {
-      process.exitCode = await (await import("./upgrade.ts")).upgrade(target, flags);
-    });
+    .addOption(formatOption())
+    .action(async (target, flags) => exitWith((await import("./upgrade.ts")).upgrade(target, flags)));
 
   program
     .command("rescue")
@@ -55,28 +54,20 @@ export function addUpgradeCommands(program: Command): void {
     .option("--hosts <ids>", "rescue these hosts instead, separated by commas")
     .option("--connection <name>", "an ansible connection from belay.yaml (default: the only one)")
     .addOption(new Option("--agent <name>", "the agent to start (default: the run's, or salt)").choices(AGENTS))
-    .option("--config <file>", "the settings file (default: the nearest belay.yaml)")
+    .option(...CONFIG)
     .option("-y, --yes", "don't ask before starting")
-    .addOption(format())
-    .action(async (run, flags) => {
-      process.exitCode = await (await import("./rescue.ts")).rescueHosts(run, flags);
-    });
+    .addOption(formatOption())
+    .action(async (run, flags) => exitWith((await import("./rescue.ts")).rescueHosts(run, flags)));
 
   program
     .command("route")
     .description("print the hops that lead safely from one version to another")
     .requiredOption("--from <version>", "the version that runs now")
     .requiredOption("--to <version>", "the version to end on")
-    .option(
-      "--gates <file>",
-      "gates to use instead of those in belay.yaml; repeatable",
-      (file, files: string[] = []) => [...files, file],
-    )
+    .option("--gates <file>", "gates to use instead of those in belay.yaml; repeatable", collect)
     .option("--product <name>", "the product (default: the one whose gates cover these versions)")
     .option("--package <type>", "leave out the gates of other package types: deb, rpm, msi or exe")
-    .option("--config <file>", "the settings file (default: the nearest belay.yaml)")
-    .addOption(format())
-    .action(async (flags) => {
-      process.exitCode = await (await import("./route.ts")).printRoute(flags);
-    });
+    .option(...CONFIG)
+    .addOption(formatOption())
+    .action(async (flags) => exitWith((await import("./route.ts")).printRoute(flags)));
 }

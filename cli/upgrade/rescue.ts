@@ -1,17 +1,15 @@
-import { readFileSync } from "node:fs";
-import { causeOf } from "../../server/disk/files.ts";
-import { counted, printable, someOf } from "../../server/text/words.ts";
-import { fieldsOf } from "../../upgrade/collections.ts";
-import { parseJson } from "../../upgrade/connections/master.ts";
+import { counted, someOf } from "../../server/text/words.ts";
 import { listedIn } from "../../upgrade/fleet.ts";
 import { needsRescue, prepareRescue } from "../../upgrade/index.ts";
-import type { RescuedHost, RescueRequest } from "../../upgrade/model/rescue.ts";
+import { fieldsOf, parseJson } from "../../upgrade/json.ts";
+import type { RescueRequest } from "../../upgrade/model/rescue.ts";
 import { Failure } from "../failure.ts";
-import { colors, printJson } from "../terminal.ts";
+import { readText } from "../session.ts";
+import { printJson } from "../terminal.ts";
 import { failing } from "./failure.ts";
 import { Progress } from "./progress.ts";
-import { aligned } from "./text.ts";
-import { agree } from "./upgrade.ts";
+import { agree } from "./prompts.ts";
+import { rescueText } from "./text.ts";
 
 interface RescueFlags extends Pick<RescueRequest, "connection" | "agent"> {
   readonly report?: string;
@@ -50,23 +48,8 @@ export function rescueHosts(run: string | undefined, flags: RescueFlags): Promis
 }
 
 function hostsInReport(path: string): string[] {
-  let text: string;
-  try {
-    text = readFileSync(path, "utf8");
-  } catch (error) {
-    throw new Failure(`Can't read ${path}: ${causeOf(error)}.`);
-  }
-  const { hosts } = fieldsOf(parseJson(text.trim()));
+  const { hosts } = fieldsOf(parseJson(readText(path).text));
   if (!Array.isArray(hosts) || hosts.some((host) => typeof fieldsOf(host).id !== "string"))
     throw new Failure(`${path} is not a report of belay upgrade --format json.`);
   return hosts.filter(needsRescue).map(({ id }) => id);
-}
-
-function rescueText(hosts: readonly RescuedHost[]): string {
-  const cells = hosts.map(({ id, running, outcome, reason }) => [id, running ?? "-", outcome, reason].map(printable));
-  const [header = [], ...rows] = aligned([["HOST", "RUNNING", "OUTCOME", "REASON"], ...cells]);
-  const lines = rows.map(([id, running, outcome = "", reason]) =>
-    [id, running, (outcome.startsWith("rescued") ? colors.green : colors.red)(outcome), reason].join("  "),
-  );
-  return `${[colors.bold(header.join("  ")), ...lines].join("\n")}\n`;
 }

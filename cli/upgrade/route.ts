@@ -5,7 +5,7 @@ import { saltTraits } from "../../server/gates/salt.ts";
 import { printable } from "../../server/text/words.ts";
 import { inRange } from "../../server/versions/range.ts";
 import { isVersion } from "../../server/versions/version.ts";
-import { Project } from "../../upgrade/project.ts";
+import { Project, productsIn } from "../../upgrade/project.ts";
 import { Failure } from "../failure.ts";
 import { printJson } from "../terminal.ts";
 import { failing } from "./failure.ts";
@@ -37,20 +37,20 @@ export function printRoute(flags: RouteFlags): Promise<number> {
         return `${index + 1}. ${hops[index - 1]?.to ?? from} -> ${hop.to}  ${how}${hop.reason ? `. ${hop.reason}` : ""}`;
       });
       for (const line of hops.length > 0 ? lines : [problem ?? `${from} is the target already.`])
-        console.log(printable(line));
+        process.stdout.write(`${printable(line)}\n`);
     }
     return problem ? 1 : 0;
   });
 }
 
-function productOf({ gates, products }: Gates, { product, from, to }: RouteFlags): string {
-  const names = [...new Set([...Object.keys(products), ...gates.map((gate) => gate.product)])];
+function productOf(gates: Gates, { product, from, to }: RouteFlags): string {
+  const names = productsIn(gates);
   if (product !== undefined) {
     if (names.includes(product)) return product;
     throw new Failure(`There are no gates for "${product}", only for ${names.join(", ")}.`);
   }
   const covers = (name: string): boolean =>
-    [from, to].some((version) => inRange(version, products[name]?.versions ?? ">=0"));
+    [from, to].some((version) => inRange(version, gates.products[name]?.versions ?? ">=0"));
   // Salt's versions begin with a year or 3000, so no other product's look like them.
   const fitting = covers("salt") ? ["salt"] : names.filter(covers);
   const [only, other] = fitting.length > 0 ? fitting : names.filter((name) => name !== "salt");

@@ -1,16 +1,13 @@
 import { counted, printable, someOf } from "../../server/text/words.ts";
 import { groupBy } from "../../upgrade/collections.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
-import { type HostReport, isFailure, isSuccess, type Outcome, type Report, tally } from "../../upgrade/model/report.ts";
+import { isFailure, isSuccess, type Report, tally } from "../../upgrade/model/report.ts";
+import type { RescuedHost } from "../../upgrade/model/rescue.ts";
 import { deadlineOf } from "../../upgrade/options.ts";
 import { colors } from "../terminal.ts";
 
 const WAVES_SHOWN = 12;
 const WIDEST_COLUMN = 48;
-
-export function colored(outcome: Outcome, text: string = outcome): string {
-  return (isSuccess(outcome) ? colors.green : isFailure(outcome) ? colors.red : colors.yellow)(text);
-}
 
 export function waveName(waves: readonly Wave[], index: number): string {
   const kind = waves[index]?.kind;
@@ -61,12 +58,39 @@ export function planText(plan: Plan): string {
 }
 
 export function reportText({ run, halted, hosts }: Report): string {
-  const cells = (host: HostReport): string[] =>
-    [host.id, host.from ?? "-", host.running ?? "-", host.outcome, host.reason ?? ""].map(printable);
-  const [header = [], ...rows] = aligned([["HOST", "FROM", "RUNNING", "OUTCOME", "REASON"], ...hosts.map(cells)]);
-  const lines = rows.map(([id, from, running, outcome, reason], index) =>
-    [id, from, running, colored(hosts[index]?.outcome ?? "lost", outcome), reason].join("  ").trimEnd(),
+  const rows = hosts.map(({ id, from, running, outcome, reason }) => [
+    id,
+    from ?? "-",
+    running ?? "-",
+    outcome,
+    reason ?? "",
+  ]);
+  const tints = hosts.map(({ outcome }) =>
+    isSuccess(outcome) ? colors.green : isFailure(outcome) ? colors.red : colors.yellow,
   );
   const end = [`Run ${run}: ${tally(hosts)}.`, ...(halted ? [`Halted: ${printable(halted)}`] : [])];
-  return `${[colors.bold(header.join("  ")), ...lines, "", ...end].join("\n")}\n`;
+  return `${hostTable(["HOST", "FROM", "RUNNING", "OUTCOME", "REASON"], rows, tints)}\n${end.join("\n")}\n`;
+}
+
+export function rescueText(hosts: readonly RescuedHost[]): string {
+  const rows = hosts.map(({ id, running, outcome, reason }) => [id, running ?? "-", outcome, reason]);
+  const tints = hosts.map(({ outcome }) => (outcome === "rescued" ? colors.green : colors.red));
+  return hostTable(["HOST", "RUNNING", "OUTCOME", "REASON"], rows, tints);
+}
+
+/** `tints` gives each row's outcome its colour. */
+function hostTable(
+  header: readonly string[],
+  rows: readonly string[][],
+  tints: readonly ((text: string) => string)[],
+): string {
+  const outcome = header.indexOf("OUTCOME");
+  const [head = [], ...body] = aligned([header, ...rows.map((row) => row.map(printable))]);
+  const lines = body.map((row, index) =>
+    row
+      .map((cell, column) => (column === outcome ? tints[index]?.(cell) : cell))
+      .join("  ")
+      .trimEnd(),
+  );
+  return `${[colors.bold(head.join("  ")), ...lines].join("\n")}\n`;
 }

@@ -1,16 +1,15 @@
-import confirm from "@inquirer/confirm";
-import password from "@inquirer/password";
 import { printable } from "../../server/text/words.ts";
 import { EJECTED_SLS, eject, prepare, resume } from "../../upgrade/index.ts";
 import { reportOf } from "../../upgrade/model/plan.ts";
 import { type Report, succeeded } from "../../upgrade/model/report.ts";
 import type { UpgradeRequest } from "../../upgrade/model/request.ts";
-import type { Login, Run, Surroundings } from "../../upgrade/model/run.ts";
+import type { Run, Surroundings } from "../../upgrade/model/run.ts";
 import { Failure } from "../failure.ts";
-import { openSession } from "../session.ts";
+import { readMapping } from "../session.ts";
 import { printJson } from "../terminal.ts";
 import { failing } from "./failure.ts";
 import { Progress } from "./progress.ts";
+import { agree, askPassword, canAsk } from "./prompts.ts";
 import { planText, reportText } from "./text.ts";
 
 interface UpgradeFlags extends Omit<UpgradeRequest, "target" | "pillar"> {
@@ -23,8 +22,6 @@ interface UpgradeFlags extends Omit<UpgradeRequest, "target" | "pillar"> {
   readonly resume?: string | true;
   readonly format: "text" | "json";
 }
-
-const PROMPT = { output: process.stderr };
 
 export function upgrade(target: string | undefined, flags: UpgradeFlags): Promise<number> {
   const { config, dryRun, yes, force, eject: root, resume: run, format, pillar, ...options } = flags;
@@ -48,17 +45,20 @@ export function upgrade(target: string | undefined, flags: UpgradeFlags): Promis
   const begin = async (): Promise<Report> => {
     if (target === undefined) throw new Failure("Name the hosts to upgrade, as in: belay upgrade 'web*' --to 3008.4");
     const prepared = await prepare(
-      { ...options, target, pillar: openSession([], { pillar }).options.pillar },
+      { ...options, target, pillar: pillar === undefined ? undefined : readMapping(pillar) },
       surroundings,
     );
     const { plan } = prepared;
     const isIdle = plan.waves.length === 0;
     if (dryRun || !isIdle) (dryRun && format === "text" ? process.stdout : process.stderr).write(`${planText(plan)}\n`);
     if (dryRun || isIdle) return reportOf(plan);
-    const mustAsk = plan.objections.length > 0 && !force && !yes && canAsk();
-    if (mustAsk) await agree("Run it despite what needs --force?");
-    if (!yes && (force || mustAsk || plan.objections.length === 0)) await agree("Start?");
-    return follow(prepared.start({ force: force || mustAsk }), progress);
+    const hasObjections = plan.objections.length > 0;
+    const asksToForce = hasObjections && !force && !yes && canAsk();
+    if (asksToForce) await agree("Run it despite what needs --force?");
+    const isForced = force || asksToForce;
+    // Unless it is forced, `start` refuses a plan with objections, so there is nothing to agree to.
+    if (!yes && (isForced || !hasObjections)) await agree("Start?");
+    return follow(prepared.start({ force: isForced }), progress);
   };
 
   const writeStates = (into: string): number => {
@@ -102,19 +102,4 @@ async function follow(run: Run, progress: Progress): Promise<Report> {
     progress.close();
     process.off("SIGINT", stop).off("SIGTERM", stop);
   }
-}
-
-function canAsk(): boolean {
-  return process.stdin.isTTY === true && process.stderr.isTTY === true;
-}
-
-export async function agree(message: string): Promise<void> {
-  if (!canAsk()) throw new Failure("There is no terminal to ask on, so nothing was changed: pass --yes to start.");
-  if (!(await confirm({ message, default: false }, PROMPT).catch(() => false)))
-    throw new Failure("Nothing was changed.");
-}
-
-async function askPassword({ url, user }: Login): Promise<string | undefined> {
-  if (!canAsk()) return undefined;
-  return password({ message: printable(`Password of ${user} at ${url}:`) }, PROMPT).catch(() => undefined);
 }

@@ -1,11 +1,10 @@
-import type { ChildProcess, StdioOptions } from "node:child_process";
-import { spawn } from "node:child_process";
+import { type ChildProcess, type StdioOptions, spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { causeOf } from "../../server/disk/files.ts";
-import { lastLine } from "../connections/process.ts";
 import type { AnsibleConnection } from "../model/connection.ts";
 import { stopIfCancelled, UpgradeError } from "../model/error.ts";
+import { childEnvironment, lastLine } from "../process.ts";
 
 /** By default Ansible only warns of an inventory that it can't read, and goes on with the rest. */
 const SETTINGS = {
@@ -24,10 +23,9 @@ export async function startAnsible(
   stdio: StdioOptions,
   variables: Readonly<Record<string, string>> = {},
 ): Promise<ChildProcess> {
-  const { BELAY_PASSWORD: _, ...inherited } = process.env;
   const child = spawn(program, [...(inventory === undefined ? [] : [`--inventory=${inventory}`]), ...words], {
     cwd: folder,
-    env: { ...inherited, ...SETTINGS, ...variables },
+    env: { ...childEnvironment(), ...SETTINGS, ...variables },
     stdio,
     detached: true,
   });

@@ -6,7 +6,7 @@ import type { AnsibleConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { UpgradeRequest } from "../model/request.ts";
 import { orderOf } from "../options.ts";
-import { type Assessment, assess, mergeNotes } from "../preflight/assess.ts";
+import { type Assessment, assess, mergeHosts, mergeNotes } from "../preflight/assess.ts";
 import { draftOf } from "../preflight/draft.ts";
 import { inspect, standing } from "../preflight/inspect.ts";
 import type { Draft, Planning } from "../preflight/planning.ts";
@@ -50,7 +50,6 @@ async function planUpgrade(fleet: AnsibleFleet, agent: AgentKind, planning: Plan
     const reason = each.facts.all("problem").join(" ") || "Belay can't read its agent's version.";
     return { host: standing(each.id, "", "blocked", reason), notes: [] };
   });
-  const byId = new Map([...settled, ...assessments.map(({ host }) => host)].map((host) => [host.id, host]));
-  const hosts = [...survey.hosts.keys()].flatMap((id) => byId.get(id) ?? []);
+  const hosts = mergeHosts(survey, settled, assessments);
   return draftOf(fleet, request, hosts, [...mergeNotes(assessments), agent.caveat]);
 }

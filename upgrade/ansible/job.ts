@@ -2,11 +2,10 @@ import type { ChildProcess } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf } from "../../server/disk/files.ts";
-import { fieldsOf, textsOf } from "../collections.ts";
-import { parseJson } from "../connections/master.ts";
-import { lastLine } from "../connections/process.ts";
+import { fieldsOf, parseJson, textsOf } from "../json.ts";
 import type { AnsibleConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
+import { lastLine } from "../process.ts";
 import callback from "./callback.py";
 import { complaintIn, startAnsible } from "./command.ts";
 

@@ -4,12 +4,13 @@ import https from "node:https";
 import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { causeOf } from "../../server/disk/files.ts";
-import { fieldsOf, textsOf } from "../collections.ts";
+import { SECOND } from "../clock.ts";
+import { fieldsOf, parseJson, textsOf } from "../json.ts";
 import type { ApiConnection } from "../model/connection.ts";
 import { Denied, UpgradeError } from "../model/error.ts";
 import type { Target } from "../model/request.ts";
 import type { Surroundings } from "../model/run.ts";
-import { type Call, parseJson, type SaltMaster } from "./master.ts";
+import type { Call, SaltMaster } from "./master.ts";
 
 /** With its master stopped, salt-api can stay silent for minutes. */
 const LOGIN_SECONDS = 15;
@@ -123,7 +124,7 @@ export class SaltApi implements SaltMaster {
   }
 
   private async post(path: string, token: string | undefined, body: object, seconds: number): Promise<Answer> {
-    const signal = AbortSignal.timeout(seconds * 1000);
+    const signal = AbortSignal.timeout(seconds * SECOND);
     try {
       const response = await this.request(path, token, JSON.stringify(body), signal);
       return { status: response.statusCode ?? 0, body: await text(response) };

@@ -1,10 +1,11 @@
-import { fieldsOf, textsOf } from "../collections.ts";
+import { SECOND } from "../clock.ts";
 import { shellWord } from "../host/quote.ts";
+import { escapedJson, fieldsOf, parseJson, textsOf } from "../json.ts";
 import type { LocalConnection, SshConnection } from "../model/connection.ts";
 import { Denied, UpgradeError } from "../model/error.ts";
 import type { Target, TargetType } from "../model/request.ts";
-import { type Call, parseJson, type SaltMaster } from "./master.ts";
-import { type Finished, lastLine, type ProcessOptions, runProcess } from "./process.ts";
+import { type Finished, lastLine, type ProcessOptions, runProcess } from "../process.ts";
+import type { Call, SaltMaster } from "./master.ts";
 
 const SSH_OPTIONS = ["-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=15"];
 const SSH_FAILED = 255;
@@ -66,7 +67,7 @@ export class SaltCommands implements SaltMaster {
   }
 
   private run(words: readonly string[], options: ProcessOptions = {}): Promise<Finished> {
-    const signal = options.signal ?? AbortSignal.timeout(CALL_SECONDS * 1000);
+    const signal = options.signal ?? AbortSignal.timeout(CALL_SECONDS * SECOND);
     return runProcess(commandLine(this.connection, words), { ...options, signal });
   }
 
@@ -110,9 +111,6 @@ function expressionOf({ target, targetType = "glob" }: Target): [TargetType, str
 function wordsOf({ function: name, words = [], keywords }: Call): string[] {
   if (!keywords) return [name, ...words];
   // Salt's YAML parser damages or rejects these characters unless they are escaped.
-  const json = JSON.stringify({ ...keywords, __kwarg__: true }).replace(
-    /[\u007f-\u009f\u2028\u2029\ufffe\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  const json = escapedJson({ ...keywords, __kwarg__: true }, /[\u007f-\u009f\u2028\u2029\ufffe\uffff]/g);
   return [name, ...words, json];
 }

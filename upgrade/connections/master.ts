@@ -18,11 +18,3 @@ export interface SaltMaster {
   /** Passes on the events of runners until the signal fires. Events can be missed. */
   listen(onEvent: (tag: string, data: unknown) => void, signal: AbortSignal): Promise<void>;
 }
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,23 +1,22 @@
+import { escapedJson } from "../json.ts";
 import { UpgradeError } from "../model/error.ts";
-import type { UpgradeRequest } from "../model/request.ts";
-import { deadlineOf } from "../options.ts";
+import type { OptionKey, UpgradeRequest } from "../model/request.ts";
+import { deadlineOf, firstGiven } from "../options.ts";
 
 /** Options that only Belay itself can honour. */
-const NOT_EJECTED = {
-  orchestration: "--orchestration",
-  playbook: "--playbook",
-  canaryTarget: "--canary-target",
-  pause: "--pause",
-  maxFailures: "--max-failures",
-  includeMaster: "--include-master",
-} as const;
+const NOT_EJECTED: readonly OptionKey[] = [
+  "orchestration",
+  "playbook",
+  "canaryTarget",
+  "pause",
+  "maxFailures",
+  "includeMaster",
+];
 
 /** The text of settings.yaml. */
 export function settingsOf(request: UpgradeRequest): string {
-  for (const [key, option] of Object.entries(NOT_EJECTED)) {
-    if (request[key as keyof typeof NOT_EJECTED] !== undefined)
-      throw new UpgradeError(`The states that --eject writes have nothing like ${option}.`);
-  }
+  const flag = firstGiven(request, NOT_EJECTED);
+  if (flag) throw new UpgradeError(`The states that --eject writes have nothing like ${flag}.`);
   if (request.agent === "puppet") throw new UpgradeError("--eject writes Salt states, which upgrade only Salt.");
   const settings: [name: string, value: unknown, meaning: string][] = [
     ["version", request.to, "The release to end on, as text."],
@@ -37,5 +36,5 @@ export function settingsOf(request: UpgradeRequest): string {
 
 /** Salt passes the file through Jinja first, so no text in it may open a tag. */
 function inert(value: unknown): string {
-  return JSON.stringify(value).replace(/\{(?=[{%#])/g, "\\u007b");
+  return escapedJson(value, /\{(?=[{%#])/g);
 }

@@ -1,3 +1,4 @@
+import { escapedJson } from "../json.ts";
 import type { Order, Platform, Verb } from "./protocol.ts";
 import ask from "./windows/ask.ps1";
 import guard from "./windows/guard.ps1";
@@ -27,11 +28,7 @@ const READER = "& ([ScriptBlock]::Create(($input | Out-String)))";
 
 /** In ASCII, since standard input is read in the console's code page, and PowerShell takes curly quotes for quotes. */
 function literal(value: object): string {
-  const json = JSON.stringify(value).replace(
-    /[^ -&(-~]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-  return `ConvertFrom-Json '${json}'`;
+  return `ConvertFrom-Json '${escapedJson(value, /[^ -&(-~]/g)}'`;
 }
 
 const EVERY_VERB = [record, programs, product, task];

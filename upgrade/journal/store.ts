@@ -8,17 +8,15 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from "node:fs";
-import { uptime } from "node:os";
 import { join } from "node:path";
 import envPaths from "env-paths";
 import { causeOf } from "../../server/disk/files.ts";
-import { fieldsOf } from "../collections.ts";
-import { parseJson } from "../connections/master.ts";
+import { fieldsOf, parseJson } from "../json.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { Plan } from "../model/plan.ts";
+import { isAlive, isFromThisBoot } from "../process.ts";
 import type { Journal, TimedEntry } from "./entry.ts";
 import { RunState } from "./state.ts";
 
@@ -86,9 +84,9 @@ export class RunStore {
   /** The live process that drives a run. */
   driver(run: string): number | undefined {
     try {
-      const pid = Number(readFileSync(this.path(run, "lock"), "utf8"));
-      const isFromThisBoot = statSync(this.path(run, "lock")).mtimeMs > Date.now() - uptime() * 1000;
-      return pid > 0 && isFromThisBoot && process.kill(pid, 0) ? pid : undefined;
+      const lock = this.path(run, "lock");
+      const pid = Number(readFileSync(lock, "utf8"));
+      return isFromThisBoot(lock) && isAlive(pid) ? pid : undefined;
     } catch {
       return undefined;
     }

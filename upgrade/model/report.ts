@@ -11,6 +11,10 @@ export const OUTCOMES = [
 ] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+/** Reasons for a host that is no longer as the plan found it. */
+export const UPGRADED_MEANWHILE = "It was upgraded by other means after the plan was made.";
+export const CHANGED_MEANWHILE = "Its version changed after the plan was made: run the upgrade again.";
+
 export interface HostReport {
   readonly id: string;
   readonly from: string | null;

@@ -45,3 +45,5 @@ export interface UpgradeRequest extends Selection {
   /** Always taken from belay.yaml. The plan keeps them, so that a resumed run installs the same. */
   readonly installers?: readonly Installer[];
 }
+
+export type OptionKey = keyof UpgradeRequest;

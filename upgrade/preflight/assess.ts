@@ -3,6 +3,7 @@ import { route } from "../../server/gates/route.ts";
 import { someOf } from "../../server/text/words.ts";
 import { compareVersions, isVersion } from "../../server/versions/version.ts";
 import { groupBy } from "../collections.ts";
+import type { Survey } from "../fleet.ts";
 import { daemonOf, runs } from "../host/protocol.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import type { UpgradeRequest } from "../model/request.ts";
@@ -78,6 +79,16 @@ function gateProblems(gates: Gates, move: Move & { readonly from: string }): str
   if (first && hops.length > 1)
     return [`Its route goes through ${first.to}: upgrade it to that first. ${first.reason ?? ""}`.trim()];
   return problem ? [problem] : [];
+}
+
+/** Every host of the survey, in its order: those that were assessed, and those that were settled before that. */
+export function mergeHosts(
+  survey: Survey,
+  settled: readonly PlannedHost[],
+  assessments: readonly Assessment[],
+): PlannedHost[] {
+  const byId = new Map([...settled, ...assessments.map(({ host }) => host)].map((host) => [host.id, host]));
+  return [...survey.hosts.keys()].flatMap((id) => byId.get(id) ?? []);
 }
 
 /** Each note once, with the hosts that it is about. */

@@ -3,6 +3,7 @@ import { SECOND } from "../clock.ts";
 import { groupBy } from "../collections.ts";
 import { runs, statusOf } from "../host/protocol.ts";
 import type { PlannedHost } from "../model/plan.ts";
+import { CHANGED_MEANWHILE, UPGRADED_MEANWHILE } from "../model/report.ts";
 import { guardSeconds, orderOf } from "../options.ts";
 import { Lane } from "./lane.ts";
 import { Poll } from "./poll.ts";
@@ -30,15 +31,8 @@ export async function rollCall(session: Session, reach: Reach, hosts: readonly P
           const running = status?.daemon?.versions[0];
           if (!host || running === undefined) return;
           silent.delete(id);
-          if (runs(status?.daemon, order.to))
-            session.settle(id, "current", running, "It was upgraded by other means after the plan was made.");
-          else if (!sameVersion(running, host.from))
-            session.settle(
-              id,
-              "blocked",
-              running,
-              "Its version changed after the plan was made: run the upgrade again.",
-            );
+          if (runs(status?.daemon, order.to)) session.settle(id, "current", running, UPGRADED_MEANWHILE);
+          else if (!sameVersion(running, host.from)) session.settle(id, "blocked", running, CHANGED_MEANWHILE);
         },
       }),
   );

@@ -57,12 +57,12 @@ export class Session {
   }
 
   /** Sets `drive` going, and closes the journal after it. */
-  run(drive: (session: Session) => Promise<void>): Run {
+  run(drive: () => Promise<void>): Run {
     const { state } = this;
     let isOver = false;
     const report = this.clock
       .sleep(0)
-      .then(() => drive(this))
+      .then(drive)
       .then(() => {
         this.record({ type: "ended" });
         return state.report();

@@ -4,7 +4,7 @@ import { type Order, runs, type Status, type Verb } from "../host/protocol.ts";
 import type { Phase } from "../model/events.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import type { Outcome } from "../model/report.ts";
-import { guardSeconds } from "../options.ts";
+import { guardSeconds, LEAST_GUARD_SECONDS } from "../options.ts";
 
 /** Between the two answers that prove a daemon. */
 export const SETTLE = 5 * SECOND;
@@ -130,7 +130,7 @@ export class Watch {
     else if (BEFORE_INSTALL.has(status.phase) && this.acceptedBy !== undefined)
       extend(Math.min(now, this.acceptedBy + this.order.deadline * SECOND) + patience);
     // A host that comes back late, or reaches a new phase late, gets the time to finish it. There are few phases.
-    if (!this.phasesSeen.has(status.phase)) extend(now + guardSeconds(0) * SECOND);
+    if (!this.phasesSeen.has(status.phase)) extend(now + LEAST_GUARD_SECONDS * SECOND);
     this.phasesSeen.add(status.phase);
   }
 

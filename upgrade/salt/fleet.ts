@@ -1,8 +1,6 @@
 import { counted } from "../../server/text/words.ts";
 import type { Clock } from "../clock.ts";
-import { fieldsOf, textsOf } from "../collections.ts";
 import type { Call, SaltMaster } from "../connections/master.ts";
-import { lastLine } from "../connections/process.ts";
 import {
   byName,
   type Fleet,
@@ -13,8 +11,10 @@ import {
   type Reply,
   type Survey,
 } from "../fleet.ts";
+import { fieldsOf, textsOf } from "../json.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { Target } from "../model/request.ts";
+import { lastLine } from "../process.ts";
 
 /** As long as Salt itself waits for a minion by default. */
 const SILENCE_SECONDS = 15;

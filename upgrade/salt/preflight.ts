@@ -4,7 +4,7 @@ import { compareVersions } from "../../server/versions/version.ts";
 import type { Survey } from "../fleet.ts";
 import { UpgradeError } from "../model/error.ts";
 import { orderOf } from "../options.ts";
-import { type AgentFindings, assess, mergeNotes } from "../preflight/assess.ts";
+import { type AgentFindings, assess, mergeHosts, mergeNotes } from "../preflight/assess.ts";
 import { draftOf } from "../preflight/draft.ts";
 import { type Inspection, inspect } from "../preflight/inspect.ts";
 import type { Draft, Planning } from "../preflight/planning.ts";
@@ -50,13 +50,12 @@ export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: stri
   const hasServers = request.includeMaster && inspected.some((each) => serverPackagesOf(each).length > 0);
   const oldMinions = hasServers ? await minionsLockedOutBy(fleet, to, signal) : [];
   const assessments = inspected.map((each) => assess(each, request, gates, findingsOn(each, isLockedOut, oldMinions)));
-  const byId = new Map([...settled, ...assessments.map(({ host }) => host)].map((host) => [host.id, host]));
-  const hosts = [...survey.hosts.keys()].flatMap((id) => byId.get(id) ?? []);
+  const hosts = mergeHosts(survey, settled, assessments);
 
   const problem = belowTarget(master, to);
   if (problem && !hosts.some((host) => host.isMaster)) {
-    const own = inspected.filter((each) => serverPackagesOf(each).length > 0).map(({ id }) => byId.get(id));
-    const blocked = own.find((host) => host?.outcome === "blocked");
+    const servers = new Set(inspected.filter((each) => serverPackagesOf(each).length > 0).map(({ id }) => id));
+    const blocked = hosts.find(({ id, outcome }) => servers.has(id) && outcome === "blocked");
     throw new UpgradeError(
       blocked ? `The master runs ${master}, and its host ${blocked.id} can't be upgraded. ${blocked.reason}` : problem,
     );

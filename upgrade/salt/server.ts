@@ -1,7 +1,7 @@
 import { inRange } from "../../server/versions/range.ts";
 import { compareVersions, isVersion } from "../../server/versions/version.ts";
-import { lastLine } from "../connections/process.ts";
 import { UpgradeError } from "../model/error.ts";
+import { lastLine } from "../process.ts";
 import type { SaltFleet } from "./fleet.ts";
 
 /** Minions that sign in with protocol 2, and masters that refuse them unless told otherwise. */

@@ -1,11 +1,10 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { uptime } from "node:os";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Hop } from "../../../server/gates/route.ts";
 import { type Clock, SECOND } from "../../clock.ts";
-import { fieldsOf, textsOf } from "../../collections.ts";
-import { parseJson } from "../../connections/master.ts";
 import { stateFolder } from "../../journal/store.ts";
+import { fieldsOf, parseJson, textsOf } from "../../json.ts";
+import { isAlive, isFromThisBoot } from "../../process.ts";
 import { faultOf, Job } from "../job.ts";
 import { type Playbook, variablesFor } from "./playbook.ts";
 
@@ -42,9 +41,9 @@ export class HopRun {
       const job = new Job(join(folderOf(run), String(number)));
       const path = join(job.folder, RECORD);
       const { hop, hosts, pid } = fieldsOf(existsSync(path) && parseJson(readFileSync(path, "utf8")));
-      if (hop === undefined) return [];
-      const isFromThisBoot = statSync(path).mtimeMs > Date.now() - uptime() * SECOND;
-      return [new HopRun(job, hop as Hop, textsOf(hosts), isFromThisBoot ? Number(pid) : 0)];
+      return hop === undefined
+        ? []
+        : [new HopRun(job, hop as Hop, textsOf(hosts), isFromThisBoot(path) ? Number(pid) : 0)];
     });
   }
 
@@ -54,7 +53,7 @@ export class HopRun {
 
   /** Waits for the playbook's end, and gives what it did with each host. */
   async verdicts(clock: Clock): Promise<Map<string, Verdict>> {
-    while (this.isAlive() && !this.job.results().totals) await clock.sleep(SECOND / 2);
+    while (isAlive(this.pid) && !this.job.results().totals) await clock.sleep(SECOND / 2);
     const { tasks, totals } = this.job.results();
     const failures = new Map(tasks.filter(({ state }) => state !== "ok").map((task) => [task.host, task]));
     const verdictOn = (id: string): Verdict => {
@@ -64,14 +63,6 @@ export class HopRun {
       return failure ? { fault: `The task "${failure.task}" failed: ${faultOf(failure)}` } : "done";
     };
     return new Map(this.hosts.map((id) => [id, verdictOn(id)]));
-  }
-
-  private isAlive(): boolean {
-    try {
-      return this.pid > 0 && process.kill(this.pid, 0);
-    } catch {
-      return false;
-    }
   }
 }
 

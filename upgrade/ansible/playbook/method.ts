@@ -6,12 +6,12 @@ import { SECOND } from "../../clock.ts";
 import { groupBy } from "../../collections.ts";
 import { UpgradeError } from "../../model/error.ts";
 import type { PlannedHost } from "../../model/plan.ts";
-import type { Outcome } from "../../model/report.ts";
+import { CHANGED_MEANWHILE, type Outcome, UPGRADED_MEANWHILE } from "../../model/report.ts";
 import { deadlineOf } from "../../options.ts";
 import type { Method } from "../../rollout/rollout.ts";
 import type { Session } from "../../rollout/session.ts";
 import { HopRun, type Verdict } from "./hop-run.ts";
-import { describe } from "./plan.ts";
+import { hopInWords } from "./plan.ts";
 import type { Playbook } from "./playbook.ts";
 import { type Reading, readVersions, runCommand } from "./versions.ts";
 
@@ -64,11 +64,11 @@ export class HopByHop implements Method {
     );
     if (!first || session.halted.aborted) return;
     const { hop } = first;
-    const ids = moves.filter((move) => describe(move.hop) === describe(hop)).map(({ id }) => id);
+    const ids = moves.filter((move) => hopInWords(move.hop) === hopInWords(hop)).map(({ id }) => id);
     if (!session.record({ type: "order", verb: "start", hosts: ids })) return;
     const run = await HopRun.start(session.state.plan.run, playbook, hop, ids);
     session.progress(
-      `Running ${basename(playbook.path)} on ${someOf(ids)}: ${describe(hop)}. Its output is in ${run.log}`,
+      `Running ${basename(playbook.path)} on ${someOf(ids)}: ${hopInWords(hop)}. Its output is in ${run.log}`,
     );
     for (const id of ids)
       session.record({ type: "phase", host: id, phase: "installing", running: readings.get(id)?.version ?? null });
@@ -86,9 +86,9 @@ export class HopByHop implements Method {
     const hop = route[stop];
     if (hop) return { id, hop };
     if (!isReached) this.end(id, isUntouched ? "offline" : "lost", undefined, fault);
-    else if (stop > 0) this.end(id, "current", version, "It was upgraded by other means after the plan was made.");
+    else if (stop > 0) this.end(id, "current", version, UPGRADED_MEANWHILE);
     else {
-      const reason = fault ?? "Its version changed after the plan was made: run the upgrade again.";
+      const reason = fault ?? CHANGED_MEANWHILE;
       this.end(id, isUntouched ? "blocked" : "failed", version, reason);
     }
     return undefined;
@@ -166,5 +166,5 @@ function failureOf({ hop, log }: HopRun, verdict: Verdict, { version, fault }: R
       : verdict === "untouched"
         ? "The playbook ran no task on it."
         : (fault ?? `The playbook ended well, but it runs ${version}.`);
-  return `Its hop ${describe(hop)} did not hold. ${cause.replace(/\.?$/, ".")} Nothing was rolled back: see ${log}`;
+  return `Its hop ${hopInWords(hop)} did not hold. ${cause.replace(/\.?$/, ".")} Nothing was rolled back: see ${log}`;
 }

@@ -1,6 +1,4 @@
-import { checkFile } from "../../../server/analyzer.ts";
-import type { Gates } from "../../../server/gates/gate.ts";
-import { gatesOn } from "../../../server/gates/gate.ts";
+import { type Gates, gatesOn } from "../../../server/gates/gate.ts";
 import { type Hop, type Route, route } from "../../../server/gates/route.ts";
 import { counted } from "../../../server/text/words.ts";
 import { sameVersion } from "../../../server/versions/version.ts";
@@ -8,8 +6,9 @@ import { UpgradeError } from "../../model/error.ts";
 import { type Assessment, downgradeProblem, mergeNotes } from "../../preflight/assess.ts";
 import { draftOf } from "../../preflight/draft.ts";
 import { offline, standing } from "../../preflight/inspect.ts";
+import { objectionsTo } from "../../preflight/objections.ts";
 import type { Draft, Planning } from "../../preflight/planning.ts";
-import type { Project } from "../../project.ts";
+import { type Project, productsIn } from "../../project.ts";
 import { listHosts } from "../command.ts";
 import { type Playbook, variablesFor } from "./playbook.ts";
 import { readVersions } from "./versions.ts";
@@ -41,7 +40,7 @@ export async function planPlaybook(playbook: Playbook, planning: Planning, proje
     if (obstacle) return blocked(obstacle);
     const { hops, problem, warnings } = routeOf(gates, product, from, to);
     if (problem) return blocked(problem);
-    const way = hops.map(describe).join(", then ");
+    const way = hops.map(hopInWords).join(", then ");
     return {
       // Hosts that go another way run other tasks, so each way gets a canary.
       host: { ...standing(id, from, "planned"), group: `${presence.os} ${way}`, route: hops },
@@ -56,15 +55,11 @@ export async function planPlaybook(playbook: Playbook, planning: Planning, proje
     ...(product ? [] : ["belay.yaml names no gates, so each host goes to the target in one normal hop."]),
     "No guard is armed: a host that this playbook breaks is not rolled back.",
   ];
-  const errors = (checkFile(project.workspace, path) ?? []).filter(({ severity }) => severity === "error");
   const hosts = assessments.map(({ host }) => host);
-  return {
-    ...(await draftOf(fleet, request, hosts, notes)),
-    objections: errors.map((error) => project.describe(error)),
-  };
+  return { ...(await draftOf(fleet, request, hosts, notes)), objections: objectionsTo(project, path) };
 }
 
-export function describe({ to, mode }: Hop): string {
+export function hopInWords({ to, mode }: Hop): string {
   return `${mode === "in-place" ? "in place " : ""}to ${to}`;
 }
 
@@ -73,8 +68,8 @@ function reasonsFor(hops: readonly Hop[]): string {
 }
 
 /** The user's gates are never passed over in silence. Salt's are built in, and apply only if asked for. */
-function productOf({ gates, products }: Gates, named: string | undefined): string | undefined {
-  const names = [...new Set([...Object.keys(products), ...gates.map(({ product }) => product)])];
+function productOf(gates: Gates, named: string | undefined): string | undefined {
+  const names = productsIn(gates);
   if (named !== undefined && !names.includes(named))
     throw new UpgradeError(`There are no gates for the product "${named}", only for ${names.join(", ")}.`);
   const [only, other] = named === undefined ? names.filter((name) => name !== "salt") : [named];

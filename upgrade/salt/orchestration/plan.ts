@@ -1,16 +1,16 @@
-import { checkFile } from "../../../server/analyzer.ts";
 import { someOf } from "../../../server/text/words.ts";
 import { sameVersion } from "../../../server/versions/version.ts";
 import { join } from "../../../server/workspace/paths.ts";
-import { fieldsOf, textsOf } from "../../collections.ts";
 import type { Call } from "../../connections/master.ts";
-import { lastLine } from "../../connections/process.ts";
+import { fieldsOf, textsOf } from "../../json.ts";
 import { UpgradeError } from "../../model/error.ts";
 import type { PlannedHost, PlannedStep } from "../../model/plan.ts";
 import { TARGET_TYPES, type TargetType, type UpgradeRequest } from "../../model/request.ts";
 import { downgradeProblem } from "../../preflight/assess.ts";
 import { offline, standing } from "../../preflight/inspect.ts";
+import { objectionsTo } from "../../preflight/objections.ts";
 import type { Draft, Planning } from "../../preflight/planning.ts";
+import { lastLine } from "../../process.ts";
 import type { Project } from "../../project.ts";
 import type { SaltFleet } from "../fleet.ts";
 import { surveyWithMaster } from "../preflight.ts";
@@ -66,7 +66,7 @@ export async function planOrchestration(
     minions.length === 0
       ? []
       : await renderSteps(fleet, orchestrationCall("state.orchestrate_show_sls", sls, request, minions), sls);
-  const objections = errorsIn(project, sls);
+  const objections = objectionsToOwnCopy(project, sls);
   for (const step of steps) objections.push(...(await reachOf(fleet, step, new Set(survey.hosts.keys()))));
   return {
     masterVersion: master,
@@ -120,13 +120,12 @@ async function reachOf(fleet: SaltFleet, step: Step, allowed: ReadonlySet<string
   return outside.length > 0 ? [`The step "${step.id}" reaches outside the target: ${someOf(outside)}.`] : [];
 }
 
-function errorsIn(project: Project, sls: string): string[] {
+function objectionsToOwnCopy(project: Project, sls: string): string[] {
   const { workspace, settings, folder } = project;
   const roots = [...settings.roots, ...USUAL_ROOTS.map((root) => join(folder, root))];
   const stem = sls.replaceAll(".", "/");
   const path = roots
     .flatMap((root) => [join(root, `${stem}.sls`), join(root, stem, "init.sls")])
     .find((each) => workspace.isFile(each));
-  const findings = (path && checkFile(workspace, path)) || [];
-  return findings.filter(({ severity }) => severity === "error").map((finding) => project.describe(finding));
+  return path === undefined ? [] : objectionsTo(project, path);
 }

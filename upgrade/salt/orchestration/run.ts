@@ -1,9 +1,9 @@
 import { randomInt } from "node:crypto";
 import { SECOND } from "../../clock.ts";
-import { fieldsOf, textsOf } from "../../collections.ts";
-import { lastLine } from "../../connections/process.ts";
+import { fieldsOf, textsOf } from "../../json.ts";
 import type { UpgradeRequest } from "../../model/request.ts";
 import { deadlineOf } from "../../options.ts";
+import { lastLine } from "../../process.ts";
 import { Poll } from "../../rollout/poll.ts";
 import type { Session } from "../../rollout/session.ts";
 import type { SaltFleet } from "../fleet.ts";

@@ -1,9 +1,9 @@
 import { counted } from "../../../server/text/words.ts";
 import { sameVersion } from "../../../server/versions/version.ts";
 import { SECOND } from "../../clock.ts";
-import { fieldsOf } from "../../collections.ts";
 import type { Call } from "../../connections/master.ts";
-import { deadlineOf, guardSeconds } from "../../options.ts";
+import { fieldsOf } from "../../json.ts";
+import { deadlineOf, LEAST_GUARD_SECONDS } from "../../options.ts";
 import { Lane } from "../../rollout/lane.ts";
 import { Poll } from "../../rollout/poll.ts";
 import type { Session } from "../../rollout/session.ts";
@@ -60,7 +60,7 @@ export async function awaitVersions(fleet: SaltFleet, session: Session): Promise
   const began = clock.now();
   const due = began + deadlineOf(request) * SECOND;
   // A host is judged by an answer from after the deadline, so a slow one gets the time to give it.
-  const limit = (): number => (session.halted.aborted ? began + LAST_LOOK : due + guardSeconds(0) * SECOND);
+  const limit = (): number => (session.halted.aborted ? began + LAST_LOOK : due + LEAST_GUARD_SECONDS * SECOND);
   while (open.size > 0 && clock.now() < limit()) {
     await poll.tick();
     for (const [id, seen] of open) {

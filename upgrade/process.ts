@@ -1,7 +1,10 @@
 import { spawn } from "node:child_process";
+import { statSync } from "node:fs";
+import { uptime } from "node:os";
 import { createInterface } from "node:readline";
-import { causeOf } from "../../server/disk/files.ts";
-import { UpgradeError } from "../model/error.ts";
+import { causeOf } from "../server/disk/files.ts";
+import { SECOND } from "./clock.ts";
+import { UpgradeError } from "./model/error.ts";
 
 export interface Finished {
   /** Null if a signal ended it. */
@@ -17,11 +20,16 @@ export interface ProcessOptions {
   readonly onLine?: (line: string) => void;
 }
 
+/** No program that Belay starts gets the password. */
+export function childEnvironment(): NodeJS.ProcessEnv {
+  const { BELAY_PASSWORD: _, ...others } = process.env;
+  return others;
+}
+
 /** Runs a program without a shell. The signal ends it. */
 export function runProcess([program = "", ...words]: readonly string[], options: ProcessOptions): Promise<Finished> {
-  const { BELAY_PASSWORD: _, ...env } = process.env;
   return new Promise((resolve, reject) => {
-    const child = spawn(program, words, { env, signal: options.signal, windowsHide: true });
+    const child = spawn(program, words, { env: childEnvironment(), signal: options.signal, windowsHide: true });
     let stdout = "";
     let stderr = "";
     if (options.onLine) createInterface({ input: child.stdout }).on("line", options.onLine);
@@ -39,6 +47,19 @@ export function runProcess([program = "", ...words]: readonly string[], options:
       } else reject(new UpgradeError(`Can't run ${program}: ${causeOf(error)}.`));
     });
   });
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** A process id in an older file may be another process's by now. */
+export function isFromThisBoot(path: string): boolean {
+  return statSync(path).mtimeMs > Date.now() - uptime() * SECOND;
 }
 
 export function lastLine(text: string): string {

@@ -1,0 +1,22 @@
+import confirm from "@inquirer/confirm";
+import password from "@inquirer/password";
+import { printable } from "../../server/text/words.ts";
+import type { Login } from "../../upgrade/model/run.ts";
+import { Failure } from "../failure.ts";
+
+const PROMPT = { output: process.stderr };
+
+export function canAsk(): boolean {
+  return process.stdin.isTTY === true && process.stderr.isTTY === true;
+}
+
+export async function agree(message: string): Promise<void> {
+  if (!canAsk()) throw new Failure("There is no terminal to ask on, so nothing was changed: pass --yes to start.");
+  if (!(await confirm({ message, default: false }, PROMPT).catch(() => false)))
+    throw new Failure("Nothing was changed.");
+}
+
+export async function askPassword({ url, user }: Login): Promise<string | undefined> {
+  if (!canAsk()) return undefined;
+  return password({ message: printable(`Password of ${user} at ${url}:`) }, PROMPT).catch(() => undefined);
+}
