@@ -1,4 +1,5 @@
 import { uniqueFingerprints } from "../fingerprint.ts";
+import { jsonText } from "../terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
 const SEVERITIES = { error: "critical", warning: "major", info: "info" } as const;
@@ -16,5 +17,5 @@ export function formatGitlab({ workspace, findings }: Result): string {
       location: { path, lines: { begin: line, end: endLine } },
     };
   });
-  return `${JSON.stringify(issues, null, 2)}\n`;
+  return jsonText(issues);
 }

@@ -1,3 +1,4 @@
+import { jsonText } from "../terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
 export function formatJson({ workspace, files, findings, baselined }: Result): string {
@@ -13,5 +14,5 @@ export function formatJson({ workspace, files, findings, baselined }: Result): s
     })),
     ...(baselined > 0 ? { baselined } : {}),
   };
-  return `${JSON.stringify(report, null, 2)}\n`;
+  return jsonText(report);
 }

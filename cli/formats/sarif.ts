@@ -6,6 +6,7 @@ import type { Span } from "../../server/text/span.ts";
 import type { Workspace } from "../../server/workspace/workspace.ts";
 import { uniqueFingerprints } from "../fingerprint.ts";
 import { shownPath } from "../session.ts";
+import { jsonText } from "../terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;
@@ -46,7 +47,7 @@ export function formatSarif({ workspace, findings }: Result): string {
       { tool: { driver: { name: "Belay", version: manifest.version, rules } }, columnKind: "utf16CodeUnits", results },
     ],
   };
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return jsonText(log);
 }
 
 function sarifFix(workspace: Workspace, { title, edits }: Fix): object {

@@ -15,6 +15,17 @@ describe("belay check", () => {
     expect(belay(["check"], { env: { FORCE_COLOR: "1", NO_COLOR: "1" } }).stdout).toBe(stdout);
   });
 
+  test.each(["json", "sarif", "gitlab"])("as %s, escapes what could steer a terminal", (format) => {
+    const id = "a\u202eb";
+    const { stdout } = project({ "a.sls": `${id}: {cmd.run: [name: reboot]}\nlater: test.nop\n` }).belay([
+      "check",
+      "--format",
+      format,
+    ]);
+    expect(stdout).not.toContain(id);
+    expect(JSON.stringify(JSON.parse(stdout))).toContain(id);
+  });
+
   test("keeps the keys of its JSON", () => {
     const { belay } = project({ "a.sls": WATCHED_MINION, "pillar/top.sls": "base: {'*': []}" });
     const [text, number] = [expect.any(String), expect.any(Number)];
