@@ -13,6 +13,11 @@ export async function answer<T>(prompt: Thenable<T | undefined>): Promise<T> {
   return value;
 }
 
+/** For a prompt's `validateInput`. */
+export function required(text: string): string | undefined {
+  return text ? undefined : "This can't be empty.";
+}
+
 /** Runs what the user asked for, and shows a failure as its one sentence. */
 export async function reporting(work: () => Promise<unknown>): Promise<void> {
   try {

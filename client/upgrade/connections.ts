@@ -6,7 +6,7 @@ import { SETTINGS_FILE, settingsFor } from "../../server/settings/settings.ts";
 import { Workspace } from "../../server/workspace/workspace.ts";
 import { listConnections } from "../../upgrade/index.ts";
 import type { Connection } from "../../upgrade/model/connection.ts";
-import { answer, plain } from "../messages.ts";
+import { answer, plain, required } from "../messages.ts";
 import { addressOf } from "./run-state.ts";
 import { forgetPassword, type Place } from "./surroundings.ts";
 
@@ -82,8 +82,6 @@ async function askSudo(): Promise<boolean> {
 }
 
 type Check = (text: string) => string | undefined;
-
-const required: Check = (text) => (text ? undefined : "This can't be empty.");
 
 function matching(pattern: string, example: string): Check {
   return (text) => (new RegExp(pattern).test(text) ? undefined : `Write it like ${example}`);

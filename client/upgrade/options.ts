@@ -1,5 +1,6 @@
 import { window } from "vscode";
-import type { UpgradeRequest } from "../../upgrade/model/request.ts";
+import type { OptionKey, UpgradeRequest } from "../../upgrade/model/request.ts";
+import { BUILT_IN_ONLY } from "../../upgrade/options.ts";
 import { answer, plain } from "../messages.ts";
 
 interface Format {
@@ -14,7 +15,7 @@ const AMOUNT: Format = { pattern: /^\d+%?$/, hint: "Write a number of hosts, or 
 
 /** One with no format is a switch. */
 interface Option {
-  readonly key: keyof UpgradeRequest;
+  readonly key: OptionKey;
   readonly label: string;
   readonly detail: string;
   readonly format?: Format;
@@ -46,11 +47,17 @@ const OPTIONS: readonly Option[] = [
 
 /** Lets the user change options, one after another, until they ask for the new plan. */
 export async function changeOptions(request: UpgradeRequest): Promise<UpgradeRequest> {
-  const items = OPTIONS.map((option) => ({ ...option, option, description: shownValue(request, option) }));
+  const items = optionsFor(request).map((option) => ({ ...option, option, description: shownValue(request, option) }));
   const done = { label: "$(check) Plan again with these options", option: undefined };
   const { option } = await answer(window.showQuickPick([done, ...items], { title: "Options", ignoreFocusOut: true }));
   if (!option) return request;
   return changeOptions({ ...request, [option.key]: await askValue(request, option) });
+}
+
+/** An orchestration makes its own waves, and has no guard to roll back with. */
+function optionsFor({ orchestration }: UpgradeRequest): readonly Option[] {
+  if (orchestration === undefined) return OPTIONS;
+  return OPTIONS.filter(({ key }) => key !== "rollback" && !BUILT_IN_ONLY.includes(key));
 }
 
 function shownValue(request: UpgradeRequest, { key, format, isOnByDefault }: Option): string {

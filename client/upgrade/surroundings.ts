@@ -1,6 +1,6 @@
 import { CancellationError, type ExtensionContext, ProgressLocation, type SecretStorage, window } from "vscode";
 import type { Login, Surroundings } from "../../upgrade/model/run.ts";
-import { answer, plain } from "../messages.ts";
+import { answer, plain, required } from "../messages.ts";
 
 /** Where a command was given: the extension, and the folder from which `belay.yaml` is looked for. */
 export interface Place {
@@ -22,12 +22,13 @@ export function surroundingsAt({ context: { secrets }, folder }: Place): Surroun
     folder,
     async password(login) {
       const stored = await secrets.get(secretKey(login));
-      if (stored !== undefined) return stored;
+      if (stored) return stored;
       const typed = await answer(
         window.showInputBox({
           title: plain(`Password of ${login.user} at ${login.url}`),
           prompt: "It is kept in the editor's secret storage, for this URL and user only.",
           password: true,
+          validateInput: required,
           ignoreFocusOut: true,
         }),
       );
