@@ -93,13 +93,15 @@ async function follow(run: Run, progress: Progress): Promise<Report> {
     run.stop();
     progress.say("Waiting for the hosts in flight. Press Ctrl-C again to leave at once.");
   };
-  process.on("SIGINT", stop).on("SIGTERM", stop);
+  // A closed terminal can send several hang-ups, and none of them asks to leave at once.
+  const hangUp = (): void => run.stop();
+  process.on("SIGINT", stop).on("SIGTERM", stop).on("SIGHUP", hangUp);
   progress.say(`Run ${run.plan.run}. If it is interrupted: ${again}`);
   progress.watch(run);
   try {
     return await run.report;
   } finally {
     progress.close();
-    process.off("SIGINT", stop).off("SIGTERM", stop);
+    process.off("SIGINT", stop).off("SIGTERM", stop).off("SIGHUP", hangUp);
   }
 }

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { type ChildProcess, execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -33,13 +33,14 @@ class Desk {
   }
 
   /** Nothing is on its PATH, so it can start neither Salt nor ssh. */
-  belay(words: string[], password = PASSWORD) {
+  belay(words: string[], password = PASSWORD, onStart = (_child: ChildProcess) => {}) {
     const env = { XDG_STATE_HOME: this.folder, BELAY_PASSWORD: password, PATH: this.folder };
     return new Promise<{ status: number | null; stdout: string; stderr: string }>((done) => {
       const command = [resolve("dist/belay.js"), ...words];
       const child = execFile(process.execPath, command, { cwd: this.folder, env }, (_, stdout, stderr) =>
         done({ status: child.exitCode, stdout, stderr }),
       );
+      onStart(child);
     });
   }
 

@@ -99,3 +99,32 @@ test.concurrent.for([
   expect([status, stdout + stderr]).toEqual([wanted, expect.stringMatching(text)]);
   expect([host.starts, existsSync(desk.runs)]).toEqual([0, false]);
 });
+
+test.concurrent("after a hang-up, the host in flight is followed to its end, and no other starts", async ({ desk }) => {
+  await desk.serve([
+    ["web1", {}],
+    ["web2", {}],
+  ]);
+  const { stdout } = await desk.belay([...UPGRADE, "--yes", "--format", "json"], PASSWORD, (child) =>
+    child.stderr.on("data", (text) => /web1: (ordered|proving)/.test(text) && child.kill("SIGHUP")),
+  );
+  expect(JSON.parse(stdout).hosts.map(({ outcome }) => outcome)).toEqual(["upgraded", "not-started"]);
+});
+
+test.concurrent.for([
+  [[], true],
+  [["--to", NEW], false],
+] as const)("with %j, an orchestration's plan warns of the wait: %s", async ([words, warns], { desk }) => {
+  await desk.serve([["web1", {}]]);
+  const { status, stdout } = await desk.belay([
+    "upgrade",
+    "*",
+    "--connection",
+    "prod",
+    "--orchestration",
+    "up",
+    "--dry-run",
+    ...words,
+  ]);
+  expect([status, stdout.includes("up to 600 s")]).toEqual([0, warns]);
+});

@@ -35,6 +35,7 @@ export async function standInApi(hosts: Map<string, StandInHost>, redirectTo?: s
   const answer = ({ password, fun, kwarg }, ids: string[]) => {
     if (password) return { token: "token" };
     if (fun === "salt.cmd") return NEW;
+    if (fun === "state.orchestrate_show_sls") return { master: { step: { test: ["nop"] } } };
     if (fun === "jobs.list_job") {
       const returns = [...jobs[kwarg.jid - 1]];
       const Result = Object.fromEntries(returns.map(([id, value]) => [id, { return: value }]));

@@ -6,6 +6,7 @@ import { fieldsOf, textsOf } from "../../json.ts";
 import { UpgradeError } from "../../model/error.ts";
 import type { PlannedHost, PlannedStep } from "../../model/plan.ts";
 import { TARGET_TYPES, type TargetType, type UpgradeRequest } from "../../model/request.ts";
+import { deadlineOf } from "../../options.ts";
 import { downgradeProblem } from "../../preflight/assess.ts";
 import { offline, standing } from "../../preflight/inspect.ts";
 import { objectionsTo } from "../../preflight/objections.ts";
@@ -77,6 +78,11 @@ export async function planOrchestration(
       ...survey.notes,
       ...(belowTarget(master, request.to)
         ? [`The master runs ${master}: the orchestration has to upgrade it first.`]
+        : []),
+      ...(request.to === undefined
+        ? [
+            `With no --to, Belay then waits up to ${deadlineOf(request)} s for each host's version to change. If none should, shorten --deadline.`,
+          ]
         : []),
       "No guard is armed: a host that this orchestration breaks is not rolled back.",
     ],
