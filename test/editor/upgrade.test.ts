@@ -28,6 +28,11 @@ async function startUser() {
   await user.hideSideBar();
 }
 
+async function chooseWebHosts() {
+  await user.type("Which hosts?", "web*");
+  await user.pick("What should run?", "Upgrade to a version");
+}
+
 // The lab first: building its images blocks this process, for longer than the browser would wait.
 beforeAll(() => startFleet().then(startUser));
 afterEach(({ task }) => task.result?.state === "fail" && user.keepFailure(task.id));
@@ -58,10 +63,21 @@ test("with nothing set up, Run Upgrade adds a connection, and a wrong password g
   await user.type("authentication module", "pam");
   await user.type("authority", caFile);
   await user.type("A name for it", "prod");
-  await user.type("Which hosts?", "web*");
-  await user.pick("What should run?", "Upgrade to a version");
+  await chooseWebHosts();
   await user.type("Password of deploy", "wrong");
-  await user.notification(/refused/).waitFor();
+  // Belay gives a login only seconds, which a busy machine can miss. The password is then kept, and tried again.
+  const failure = () =>
+    user
+      .notification(/refused|gave no answer/)
+      .first()
+      .innerText();
+  for (let retries = 3; retries > 0 && (await failure()).includes("gave no answer"); retries--) {
+    await user.command("Notifications: Clear All Notifications");
+    await user.command("Belay: Run Upgrade");
+    await user.pick("Which master?", "prod");
+    await chooseWebHosts();
+  }
+  expect(await failure()).toContain("refused the password of deploy");
   expect(parse(readFileSync(join(editor.folder, "belay.yaml"), "utf8"))).toEqual({
     connections: { prod: { via: "api", url, user: "deploy", eauth: "pam", caFile } },
   });
@@ -71,8 +87,7 @@ test("with nothing set up, Run Upgrade adds a connection, and a wrong password g
 test("it offers the hosts' versions, and shows a plan that changes nothing", async () => {
   await user.command("Belay: Run Upgrade");
   await user.pick("Which master?", "prod");
-  await user.type("Which hosts?", "web*");
-  await user.pick("What should run?", "Upgrade to a version");
+  await chooseWebHosts();
   await user.type("Password of deploy", lab.api.password);
   await user.prompt("Which version?");
   await lab.host("web3").run("systemctl stop salt-minion");
