@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { Script } from "node:vm";
 
@@ -15,6 +16,8 @@ export function bytecodeFileOf(bundle: string): string {
 
 /** A CommonJS file as a script that gives its function. V8 compiles it afresh if it doesn't accept the bytecode. */
 export function scriptOf(bundle: string, bytecode?: Buffer): Script {
-  const source = `(function (exports, require, module, __filename, __url) {${readFileSync(bundle, "utf8")}\n})`;
+  const bytes = readFileSync(bundle);
+  const text = bytes.toString(isAscii(bytes) ? "latin1" : "utf8");
+  const source = `(function (exports, require, module, __filename, __url) {${text}\n})`;
   return new Script(source, { filename: bundle, cachedData: bytecode });
 }

@@ -43,5 +43,5 @@ export class OpenDocuments implements Files {
 /** Gives a new Salt document a path, in a folder of its own so that it joins no tree. */
 export function untitledPath({ uri, languageId }: TextDocument): string | undefined {
   if (!uri.startsWith("untitled:") || languageId !== "sls") return undefined;
-  return `/.untitled/${encodeURIComponent(uri)}/${basename(uri.slice("untitled:".length), ".sls")}.sls`;
+  return `/.untitled/${encodeURIComponent(uri)}/${basename(uri.slice("untitled:".length)).replace(/\.sls$/, "")}.sls`;
 }

@@ -1,9 +1,10 @@
+import { hasTags } from "../jinja/syntax/lexer.ts";
 import type { Finding } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
 import type { Span } from "../text/span.ts";
 import { query, type Workspace } from "../workspace/workspace.ts";
-import { rendererOf } from "./render/template.ts";
+import { rendererOf, templateOf } from "./render/template.ts";
 import { installerNotDetached, unscheduledDefinitions } from "./rules/life/installer-not-detached.ts";
 import { templatesUsedBy } from "./rules/recipes/imports.ts";
 import { retiredInstallers, retiredSource } from "./rules/recipes/retired-source.ts";
@@ -16,11 +17,14 @@ import { documentsOf } from "./tree/documents.ts";
 function check(workspace: Workspace, path: string): Finding[] {
   const documents = documentsOf(workspace, path);
   if (documents.length === 0) return [];
-  const usesJinja = rendererOf(workspace.file(path)?.text ?? "") === "jinja";
+  const text = workspace.file(path)?.text ?? "";
+  const usesJinja = rendererOf(text) === "jinja" && hasTags(text);
   return [
     ...checkStructure(workspace, path),
     ...checkRuns(workspace, path),
-    ...(usesJinja ? templatesUsedBy(workspace, path) : []).flatMap((template) => applyRules([versionAsText], template)),
+    ...(usesJinja ? templatesUsedBy(workspace, path) : []).flatMap((template) =>
+      findingsInTemplate(workspace, template),
+    ),
     ...documents.flatMap((document) => [
       ...applyRules([versionAsNumber], { workspace, document }),
       ...[...unscheduledDefinitions(workspace, document)].map((problem) => findingOf(installerNotDetached, problem)),
@@ -28,6 +32,8 @@ function check(workspace: Workspace, path: string): Finding[] {
     ]),
   ];
 }
+
+const findingsInTemplate = query((workspace, path) => applyRules([versionAsText], templateOf(workspace, path)));
 
 /** Each top-level key with all under it, in any rendering, and each block under `extend`. */
 const scopes = query((workspace, path): readonly Span[] =>

@@ -43,10 +43,10 @@ interface Written {
 const readSettings = checkedYaml<Written>(belaySchema, connectionsSchema);
 
 /** The settings for a file or folder: those of the nearest `belay.yaml` at or above it. */
-export function settingsFor(workspace: Workspace, path: string): Settings {
+export const settingsFor = query((workspace, path): Settings => {
   const folder = workspace.isFolder(path) ? path : (parentOf(path) ?? path);
   return settingsIn(workspace, workspace.options.config ?? nearestFile(workspace, folder));
-}
+});
 
 const nearestFile: (workspace: Workspace, folder: string) => string = query((workspace, folder) => {
   const path = join(folder, SETTINGS_FILE);

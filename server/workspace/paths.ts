@@ -1,6 +1,19 @@
 import { posix } from "node:path";
 
-export const { basename, join, relative: relativePath } = posix;
+export const relativePath = posix.relative;
+
+/** What only `posix` can tidy: an empty part, `.` or `..`. */
+const UNTIDY = /\/\/|(?:^|\/)\.\.?(?:\/|$)/;
+
+/** As `posix.join`, which is slow for the usual case that there is nothing to tidy. */
+export function join(...parts: string[]): string {
+  const joined = parts.join("/");
+  return parts.includes("") || joined === "" || UNTIDY.test(joined) ? posix.join(...parts) : joined;
+}
+
+export function basename(path: string): string {
+  return path.endsWith("/") ? posix.basename(path) : path.slice(path.lastIndexOf("/") + 1);
+}
 
 /** The folder that holds a path, or `undefined` at the top (`/` or `C:/`). */
 export function parentOf(path: string): string | undefined {

@@ -1,7 +1,7 @@
 import { decode, type Unreadable } from "../text/decode.ts";
 import { SourceFile } from "../text/source-file.ts";
 import type { Files, FolderEntry } from "./files.ts";
-import { Memo } from "./memo.ts";
+import { Memo, Table } from "./memo.ts";
 import { basename, parentOf, pathBelow } from "./paths.ts";
 
 /** What the command line or the editor says. It wins over `belay.yaml`. */
@@ -18,15 +18,26 @@ export interface Options {
   readonly reportUnusedSuppressions?: boolean;
 }
 
-const CONTENTS = {};
-const LISTINGS = {};
+const CONTENTS = new Table((workspace: Workspace, path): SourceFile | Unreadable | undefined => {
+  const content = workspace.files.read(path);
+  return content === undefined ? undefined : decode(path, content);
+}, sameContent);
+
+const LISTINGS = new Table(
+  (workspace: Workspace, folder): ReadonlyMap<string, FolderEntry> => {
+    const entries = workspace.files.list(folder).toSorted((a, b) => (a.name < b.name ? -1 : 1));
+    return new Map(entries.map((entry) => [entry.name, entry]));
+  },
+  (a, b) => JSON.stringify([...a]) === JSON.stringify([...b]),
+);
 
 /** The files under analysis. Every read is noted, so that a `query` knows when to run again. */
 export class Workspace {
-  readonly memo = new Memo();
+  readonly memo: Memo<Workspace> = new Memo<Workspace>(this);
 
   constructor(
-    private readonly files: Files,
+    /** What is read here directly is not noted. */
+    readonly files: Files,
     readonly options: Options,
   ) {}
 
@@ -37,20 +48,12 @@ export class Workspace {
   }
 
   content(path: string): SourceFile | Unreadable | undefined {
-    const read = (): SourceFile | Unreadable | undefined => {
-      const content = this.files.read(path);
-      return content === undefined ? undefined : decode(path, content);
-    };
-    return this.memo.get(CONTENTS, path, read, sameContent);
+    return this.memo.get(CONTENTS, path);
   }
 
   /** A folder's entries by name, in code-point order. */
   list(folder: string): ReadonlyMap<string, FolderEntry> {
-    const read = (): Map<string, FolderEntry> => {
-      const entries = this.files.list(folder).toSorted((a, b) => (a.name < b.name ? -1 : 1));
-      return new Map(entries.map((entry) => [entry.name, entry]));
-    };
-    return this.memo.get(LISTINGS, folder, read, (a, b) => JSON.stringify([...a]) === JSON.stringify([...b]));
+    return this.memo.get(LISTINGS, folder);
   }
 
   /** Unlike `file`, these two don't make the caller depend on any text. */
@@ -87,7 +90,8 @@ export function query<T>(
   compute: (workspace: Workspace, key: string) => T,
   same?: (a: T, b: T) => boolean,
 ): (workspace: Workspace, key: string) => T {
-  return (workspace, key) => workspace.memo.get(compute, key, () => compute(workspace, key), same);
+  const table = new Table(compute, same);
+  return (workspace, key) => workspace.memo.get(table, key);
 }
 
 function sameContent(a: SourceFile | Unreadable | undefined, b: SourceFile | Unreadable | undefined): boolean {

@@ -148,13 +148,17 @@ const FUNCTIONS: Readonly<Record<string, () => SaltFunction>> = {
   },
 };
 
+const FUNCTIONS_BY_NAME = new Map(
+  Object.entries(FUNCTIONS).flatMap(([names, make]) => names.split(" ").map((name) => [name, make] as const)),
+);
+
 export function callSaltFunction(
   call: Call,
   fun: string,
   args: readonly unknown[],
   kwargs: Readonly<Record<string, unknown>>,
 ): void {
-  for (const names in FUNCTIONS) if (isAmong(fun, names)) FUNCTIONS[names]?.()(call, new Given(args, kwargs));
+  FUNCTIONS_BY_NAME.get(fun)?.()(call, new Given(args, kwargs));
 }
 
 const STATE_CALLS: Readonly<Record<string, string>> = { "pkg.latest": "pkg.install", "service.dead": "service.stop" };

@@ -51,7 +51,7 @@ export class MacroValue extends Instance {
         value = fallback ? evaluate(fallback, scope) : new Undefined(`parameter '${name}' was not provided`);
       set(name, value);
     }
-    const mentioned = namesIn(this.node);
+    const mentioned = namesIn(this.node, scope.frame.template.text);
     if (mentioned.has("caller") && !scope.bindings.has("caller")) {
       set("caller", unused.get("caller") ?? new Undefined("No caller defined"));
       unused.delete("caller");
@@ -69,10 +69,11 @@ export class MacroValue extends Instance {
 const mentions = new WeakMap<object, Set<string>>();
 
 /** A macro takes `varargs`, `kwargs` and `caller` only if its body names them. */
-function namesIn(macro: Macro | CallBlock): ReadonlySet<string> {
+function namesIn(macro: Macro | CallBlock, source: string): ReadonlySet<string> {
   const names = mentions.get(macro) ?? new Set();
   if (!mentions.has(macro)) {
-    walk(macro.body, (node) => void (node.kind === "name" && names.add(node.name)));
+    if (/varargs|kwargs|caller/.test(source.slice(macro.start, macro.end)))
+      walk(macro.body, (node) => void (node.kind === "name" && names.add(node.name)));
     mentions.set(macro, names);
   }
   return names;

@@ -8,6 +8,8 @@ export interface Template {
   /** Every `{{ … }}`, `{% … %}` and `{# … #}`, in order. */
   readonly tags: readonly Tag[];
   readonly errors: readonly ParseError[];
+  /** What each `import`, `from` and `include` names, in order. */
+  readonly imports: readonly Expression[];
   /** It holds a `{% block %}`. */
   readonly hasBlocks: boolean;
 }

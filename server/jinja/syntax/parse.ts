@@ -22,9 +22,18 @@ const MAX_NESTING = 100;
 /** Never throws: it gives all that it could read, and errors. */
 export function parseTemplate(path: string, text: string, options: ParseOptions = {}): Template {
   const { pieces, tags, errors } = new Lexer(text, options);
-  const body = new StatementParser(pieces, errors, options).body([]);
+  const parser = new StatementParser(pieces, errors, options);
+  const body = parser.body([]);
   const hasBlocks = pieces.some((piece) => wordOf(piece) === "block");
-  return { path, text, body, tags, hasBlocks, errors: errors.sort((a, b) => a.start - b.start) };
+  return {
+    path,
+    text,
+    body,
+    tags,
+    imports: parser.imports,
+    hasBlocks,
+    errors: errors.sort((a, b) => a.start - b.start),
+  };
 }
 
 interface Extent extends Range {
@@ -33,6 +42,7 @@ interface Extent extends Range {
 }
 
 class StatementParser {
+  readonly imports: Expression[] = [];
   private index = 0;
   /** The tags that end or continue each open block. */
   private readonly awaited: (readonly string[])[] = [];
@@ -66,6 +76,8 @@ class StatementParser {
     }
     const statement = kind === "output" ? { kind, start, end, value: header.tuple() } : this.statement(header);
     header.finish();
+    if (statement?.kind === "import" || statement?.kind === "from" || statement?.kind === "include")
+      this.imports.push(statement.template);
     return statement;
   }
 

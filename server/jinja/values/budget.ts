@@ -5,12 +5,12 @@ export const MAX_DEPTH = 120;
 const MAX_CHARACTERS = 32_000_000;
 const CHARACTERS_PER_STEP = 64;
 
-/** Rendering is synchronous, so one counter serves, and every helper can charge it. */
-let stepsLeft = Number.POSITIVE_INFINITY;
+/** Rendering is synchronous, so one counter serves, and every helper can charge it. As a field it is changed in place. */
+const budget = { stepsLeft: Number.POSITIVE_INFINITY };
 
 export function spend(steps: number): void {
-  stepsLeft -= steps;
-  if (stepsLeft < 0) throw new OverBudget("This template takes too many steps to render.");
+  budget.stepsLeft -= steps;
+  if (budget.stepsLeft < 0) throw new OverBudget("This template takes too many steps to render.");
 }
 
 /** Charges for a text, before it is made if it could be huge. */
@@ -24,17 +24,17 @@ export function checkLength(length: number): void {
 }
 
 export function stepsTaken(): number {
-  return MAX_STEPS - stepsLeft;
+  return MAX_STEPS - budget.stepsLeft;
 }
 
 /** Runs `work` with a budget of its own, and gives the steps that it took. */
 export function metered(work: () => void): number {
-  const outer = stepsLeft;
-  stepsLeft = MAX_STEPS;
+  const outer = budget.stepsLeft;
+  budget.stepsLeft = MAX_STEPS;
   try {
     work();
     return stepsTaken();
   } finally {
-    stepsLeft = outer;
+    budget.stepsLeft = outer;
   }
 }

@@ -27,9 +27,8 @@ export class Catalog {
   }
 
   functionsOf(module: string): Functions | undefined {
-    if (!this.has(module)) return undefined;
     let functions = this.unpacked.get(module);
-    if (!functions) {
+    if (!functions && this.has(module)) {
       functions = new Map(this.packed[module]?.split("\n").map(unpack));
       this.unpacked.set(module, functions);
     }

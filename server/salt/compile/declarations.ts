@@ -35,11 +35,16 @@ export function readDocument(
 ): SlsDocument {
   const data = yaml.root;
   const document: Mutable<SlsDocument> = {
-    ...place,
+    path: place.path,
+    sls: place.sls,
+    root: place.root,
+    role: place.role,
+    rendering: place.rendering,
     data,
     declarations: [],
     extensions: [],
     includes: [],
+    exclusions: listItemsOf(valueAt(data, "exclude")),
     yamlErrors: yaml.errors,
     open: place.rendering.errors.length > 0 || yaml.errors.some(({ firstKey }) => !firstKey) || yaml.hasGaps === true,
   };

@@ -1,7 +1,9 @@
+import { type Block, Contents, NO_BLOCKS } from "./block.ts";
 import { append, getOrAdd } from "./collections.ts";
-import { isBare, type Link, linksOf, REQUISITE_KINDS, REVERSED_KINDS } from "./links.ts";
+import { isBare, type Link, REVERSED_KINDS } from "./links.ts";
 import type { Argument, Dangling, Declaration, SlsDocument } from "./model.ts";
-import { type Block, inSaltOrder, leadsItem, type Slot, slotOf, standsAlone, type Table } from "./table.ts";
+import { type Slot, slotOf, standsAlone } from "./slots.ts";
+import { inSaltOrder, type Table } from "./table.ts";
 
 /** What `use` never copies, beside the `_in` forms. */
 const NOT_COPIED = new Set("name names require watch onchanges onfail onfail_stop prereq use use_in".split(" "));
@@ -13,7 +15,7 @@ export function applyExtends(
   excluded: ReadonlySet<string>,
 ): Dangling[] {
   const dangling: Dangling[] = [];
-  for (const group of documents.flatMap((document) => inSaltOrder(document.extensions))) {
+  for (const group of documents.flatMap(({ extensions }) => (extensions.length > 0 ? inSaltOrder(extensions) : []))) {
     const [first] = group;
     if (!first) continue;
     const row = table.row(first.id) ?? onlyRow(table, first.module, first.id);
@@ -38,28 +40,18 @@ function extendRow(row: Block[], home: Declaration, declaration: Declaration): v
   const slots = declaration.arguments.map(slotOf);
   const block = row.find((candidate) => candidate.declaration.module === declaration.module);
   if (!block) {
-    row.push({ declaration, home, fun: declaration.fun, slots, autoOrder: undefined, prerequiredBy: [] });
+    row.push({
+      declaration,
+      home,
+      fun: declaration.fun,
+      contents: new Contents(home, slots),
+      autoOrder: undefined,
+      prerequiredBy: NO_BLOCKS,
+    });
     return;
   }
   block.fun = declaration.fun || block.fun;
-  merge(block, slots);
-}
-
-/** A requisite list grows; any other argument is replaced. */
-function merge(block: Block, additions: readonly Slot[]): void {
-  const copyOf = (slot: Slot): Slot & { links: Link[] } => ({ ...slot, links: [...slot.links] });
-  const slots = block.slots.map(copyOf);
-  for (const added of additions) {
-    let merged = false;
-    for (const [index, slot] of slots.entries()) {
-      if (slot.name !== added.name && !(added.name === "name" && slot.name === "names")) continue;
-      merged = true;
-      if (REQUISITE_KINDS.has(added.name)) for (const link of added.links) slot.links.push(link);
-      else slots[index] = copyOf(added);
-    }
-    if (!merged) slots.push(copyOf(added));
-  }
-  block.slots = slots;
+  block.contents = block.contents.merged(slots);
 }
 
 /** What the `_in` forms and `use` add to one id or name. */
@@ -69,8 +61,6 @@ interface Additions {
   /** The last file to add a requisite. If it is excluded, Salt drops them all. */
   sls: string | undefined;
 }
-
-const followed = new WeakMap<readonly Slot[], readonly Link[]>();
 
 /** Turns each `_in` entry into a requisite of its target and applies `use`. Gives the entries that find no target. */
 export function applyReversed(table: Table, excluded: ReadonlySet<string>): Dangling[] {
@@ -85,7 +75,7 @@ export function applyReversed(table: Table, excluded: ReadonlySet<string>): Dang
   };
   const follow = (block: Block, link: Link, module: string, target: string): void => {
     const kind = REVERSED_KINDS.get(link.kind);
-    if (link.kind === "prereq_in") block.prerequiredBy.push(...table.find(module, target));
+    if (link.kind === "prereq_in") block.prerequiredBy = [...block.prerequiredBy, ...table.find(module, target)];
     if (kind) {
       const reversed = { ...link, kind, reversed: true, module: block.declaration.module, target: block.home.id };
       const additions = add(target, module, { name: kind, argument: undefined, links: [reversed] });
@@ -94,24 +84,18 @@ export function applyReversed(table: Table, excluded: ReadonlySet<string>): Dang
       return;
     }
     for (const other of table.find(module, target)) {
-      if (link.kind === "prereq") other.prerequiredBy.push(block);
+      if (link.kind === "prereq") other.prerequiredBy = [...other.prerequiredBy, block];
       else if (link.kind === "use") copy(other, block);
       else copy(block, other);
     }
   };
-  for (const row of table.rows) {
-    for (const block of row) {
-      for (const link of getOrAdd(followed, block.slots, (slots) => slots.flatMap(linksToFollow)))
-        for (const [module, target] of targetsOf(table, link)) follow(block, link, module, target);
-    }
-  }
+  table.forEachBlock((block) => {
+    const links = block.contents.linksToFollow;
+    if (links.length === 0) return;
+    for (const link of links)
+      for (const [module, target] of targetsOf(table, link)) follow(block, link, module, target);
+  });
   return [...pending].flatMap(([name, additions]) => applyAdditions(table, name, additions, excluded));
-}
-
-function linksToFollow({ name, argument, links }: Slot): readonly Link[] {
-  if (!argument || !leadsItem(argument)) return [];
-  if (name === "prereq") return links;
-  return REVERSED_KINDS.has(name) || name === "use" || name === "use_in" ? linksOf(argument) : [];
 }
 
 function targetsOf(table: Table, link: Link): [module: string, target: string][] {
@@ -125,14 +109,14 @@ function targetsOf(table: Table, link: Link): [module: string, target: string][]
 function usable(from: Block, to: Block): Slot[] {
   const isOwn = (name: string): boolean =>
     (name === "order" && to.autoOrder !== undefined) ||
-    to.slots.some(({ argument }) => argument?.name === name && standsAlone(argument));
+    to.contents.slots.some(({ argument }) => argument?.name === name && standsAlone(argument));
   const isCopied = (argument: Argument | undefined): boolean =>
     argument !== undefined &&
     standsAlone(argument) &&
     !NOT_COPIED.has(argument.name) &&
     !REVERSED_KINDS.has(argument.name) &&
     !isOwn(argument.name);
-  return from.slots.filter((slot) => isCopied(slot.argument));
+  return from.contents.slots.filter((slot) => isCopied(slot.argument));
 }
 
 function applyAdditions(table: Table, name: string, additions: Additions, excluded: ReadonlySet<string>): Dangling[] {
@@ -152,7 +136,7 @@ function applyAdditions(table: Table, name: string, additions: Additions, exclud
   if (additions.sls !== undefined && excluded.has(additions.sls)) return [];
   for (const block of row) {
     const slots = additions.byModule.get(block.declaration.module);
-    if (slots) merge(block, slots);
+    if (slots) block.contents = block.contents.merged(slots);
   }
   return [];
 }

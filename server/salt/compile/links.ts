@@ -23,9 +23,11 @@ export const REVERSED_KINDS: ReadonlyMap<string, string> = new Map(
   ["require", "watch", "onchanges", "onfail", "prereq"].map((kind) => [`${kind}_in`, kind]),
 );
 
+const LISTS_OF_STATES = new Set([...REQUISITE_KINDS, ...REVERSED_KINDS.keys(), "listen_in", "use", "use_in"]);
+
 /** Whether an argument is a list of other states. */
 export function namesStates(argument: string): boolean {
-  return REQUISITE_KINDS.has(argument) || REVERSED_KINDS.has(argument) || /^(listen_in|use|use_in)$/.test(argument);
+  return LISTS_OF_STATES.has(argument);
 }
 
 /** A requisite that is not yet matched to states. */

@@ -20,6 +20,8 @@ export interface SlsDocument {
   /** The blocks under `extend`. */
   readonly extensions: readonly Declaration[];
   readonly includes: readonly Include[];
+  /** The items of `exclude`. */
+  readonly exclusions: readonly YamlNode[];
   readonly yamlErrors: readonly YamlError[];
   /** It may hold states that Belay can't see: it failed to render or parse, or a whole part of it is unknown. */
   readonly open: boolean;
@@ -85,7 +87,7 @@ export interface State {
   readonly nameDocument: SlsDocument;
   readonly module: string;
   readonly fun: string;
-  /** The arguments that count. States of different runs that share this map differ only in order and requisites' targets. */
+  /** The arguments that count. States of different runs that share this map differ only in order and requisites. */
   readonly arguments: ReadonlyMap<string, Argument>;
   readonly requisites: readonly Requisite[];
   /** Its `order`, or else the number that Salt counts out for it. */
@@ -118,6 +120,16 @@ export interface RunOrder {
   readonly pulledBy: ReadonlyMap<State, State>;
   /** The state at which 3006 goes round a cycle of `prereq` targets until it crashes. */
   readonly endlessAt?: State;
+}
+
+/** The files of a run, as Salt loads them. */
+export interface Loaded {
+  /** Each file, then what it includes. */
+  readonly documents: readonly SlsDocument[];
+  /** Each file after what it includes. */
+  readonly numbered: readonly SlsDocument[];
+  /** How many of the documents after each one were first loaded through it. */
+  readonly loadedThrough: readonly number[];
 }
 
 /** One job: what `state.apply` of some SLS names, or a highstate, compiles to on some hosts. */

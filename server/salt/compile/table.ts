@@ -1,54 +1,23 @@
-import { textOf, type YamlEntry, type YamlNode } from "../../yaml/node.ts";
+import type { YamlEntry, YamlNode } from "../../yaml/node.ts";
+import { type Block, Contents, NO_BLOCKS } from "./block.ts";
 import { append, getOrAdd, lazy } from "./collections.ts";
-import { entriesOf, stringOf } from "./declarations.ts";
-import { type Link, linksOf, REQUISITE_KINDS } from "./links.ts";
+import { stringOf } from "./declarations.ts";
 import type { Argument, Declaration, SlsDocument } from "./model.ts";
-
-/** An argument of a block. One that only other states' `_in` forms made has no `argument`. */
-export interface Slot {
-  readonly name: string;
-  readonly argument: Argument | undefined;
-  readonly links: readonly Link[];
-}
-
-/** One module under one id, while `extend`, `use` and the `_in` forms change it. */
-export interface Block {
-  readonly declaration: Declaration;
-  /** The id's first block, which is another declaration where `extend` added this one. */
-  readonly home: Declaration;
-  fun: string;
-  /** Shared between runs, so a change makes a new list. */
-  slots: readonly Slot[];
-  readonly autoOrder: number | undefined;
-  readonly prerequiredBy: Block[];
-}
-
-export function slotOf(argument: Argument): Slot {
-  return { name: argument.name, argument, links: REQUISITE_KINDS.has(argument.name) ? linksOf(argument) : [] };
-}
-
-/** Salt looks at only the first key of an item in some places, and at only single-key items in others. */
-export function leadsItem(argument: Argument): boolean {
-  return entriesOf(argument.item)[0]?.key === argument.key;
-}
-
-export function standsAlone(argument: Argument): boolean {
-  return entriesOf(argument.item).length === 1;
-}
+import { leadsItem, slotOf, standsAlone } from "./slots.ts";
 
 /** Salt moves a `module.function` key behind the plain `module` keys of its id. */
 export function inSaltOrder(declarations: readonly Declaration[]): Declaration[][] {
   const byId = new Map<YamlEntry, Declaration[]>();
   for (const declaration of declarations) append(byId, declaration.idEntry, declaration);
   const dotted = ({ moduleEntry, funNode }: Declaration): number => Number(moduleEntry?.key === funNode);
-  return [...byId.values()].map((group) => group.sort((a, b) => dotted(a) - dotted(b)));
+  return [...byId.values()].map((group) => (group.length > 1 ? group.sort((a, b) => dotted(a) - dotted(b)) : group));
 }
 
 const FIRST_AUTO_ORDER = 10000;
 
 /** A file's blocks before any other file has changed them. Its automatic numbers count from 0. */
 interface Layout {
-  readonly rows: readonly (readonly Pick<Block, "declaration" | "home" | "slots" | "autoOrder">[])[];
+  readonly rows: readonly (readonly Pick<Block, "declaration" | "home" | "contents" | "autoOrder">[])[];
   readonly numbersUsed: number;
 }
 
@@ -64,7 +33,8 @@ function layOut({ declarations }: SlsDocument): Layout {
       const isOrdered = declaration.arguments.some((argument) => argument.name === "order" && leadsItem(argument));
       const list = declaration.moduleEntry?.value;
       const autoOrder = isOrdered ? undefined : list ? getOrAdd(numbersOfLists, list, next) : next();
-      return { declaration, home: group[0] ?? declaration, slots: declaration.arguments.map(slotOf), autoOrder };
+      const home = group[0] ?? declaration;
+      return { declaration, home, contents: new Contents(home, declaration.arguments.map(slotOf)), autoOrder };
     }),
   );
   return { rows, numbersUsed };
@@ -73,8 +43,8 @@ function layOut({ declarations }: SlsDocument): Layout {
 /** What Salt calls high data. An id that is written twice keeps both its rows, and look-ups find the first. */
 export class Table {
   /** The blocks of each id, in table order. */
-  readonly rows: Block[][] = [];
-  private readonly byId = new Map<string, Block[]>();
+  private readonly rows: Block[][] = [];
+  private readonly byId = lazy(() => this.indexIds());
   private readonly bySls = new Map<string, Block[][]>();
   private byValue = lazy(() => this.indexValues());
 
@@ -83,13 +53,13 @@ export class Table {
     let counter = FIRST_AUTO_ORDER;
     for (const document of numbered) {
       const { rows, numbersUsed } = getOrAdd(layouts, document, layOut);
-      const blockOf = ({ declaration, home, slots, autoOrder }: Layout["rows"][number][number]): Block => ({
+      const blockOf = ({ declaration, home, contents, autoOrder }: Layout["rows"][number][number]): Block => ({
         declaration,
         home,
         fun: declaration.fun,
-        slots,
+        contents,
         autoOrder: autoOrder === undefined ? undefined : counter + autoOrder,
-        prerequiredBy: [],
+        prerequiredBy: NO_BLOCKS,
       });
       this.bySls.set(
         document.sls,
@@ -97,21 +67,21 @@ export class Table {
       );
       counter += numbersUsed;
     }
-    for (const document of documents) {
-      for (const row of this.bySls.get(document.sls) ?? []) {
-        const id = row[0]?.home.id ?? "";
-        this.rows.push(row);
-        if (!this.byId.has(id)) this.byId.set(id, row);
-      }
-    }
+    for (const document of documents) for (const row of this.bySls.get(document.sls) ?? []) this.rows.push(row);
+  }
+
+  forEachBlock(visit: (block: Block) => void): void {
+    for (const row of this.rows) row.forEach(visit);
   }
 
   row(id: string): Block[] | undefined {
-    return this.byId.get(id);
+    return this.byId().get(id);
   }
 
   block(id: string, module: string): Block | undefined {
-    return this.byId.get(id)?.find((block) => block.declaration.module === module);
+    return this.byId()
+      .get(id)
+      ?.find((block) => block.declaration.module === module);
   }
 
   blocksOfSls(sls: string): Block[] {
@@ -121,12 +91,18 @@ export class Table {
   /** The block of this id, or else those of the module in which any argument has this value, once for each. */
   find(module: string, target: string): readonly Block[] {
     const block = this.block(target, module);
-    return block ? [block] : (this.byValue().get(`${module}\0${target}`) ?? []);
+    if (block) return [block];
+    const holders = this.byValue().get(target) ?? [];
+    return holders.flatMap(({ block, argument }) =>
+      block.declaration.module === module && standsAlone(argument) ? block : [],
+    );
   }
 
   /** The first block whose `name` is this. */
   named(name: string): Block | undefined {
-    return this.byValue().get(`\0${name}`)?.[0];
+    return this.byValue()
+      .get(name)
+      ?.find(({ argument }) => argument.name === "name")?.block;
   }
 
   /** Says that arguments changed. */
@@ -134,16 +110,21 @@ export class Table {
     this.byValue = lazy(() => this.indexValues());
   }
 
-  private indexValues(): Map<string, Block[]> {
+  private indexIds(): Map<string, Block[]> {
     const index = new Map<string, Block[]>();
-    for (const block of this.rows.flat()) {
-      for (const { argument } of block.slots) {
+    for (const row of this.rows.toReversed()) index.set(row[0]?.home.id ?? "", row);
+    return index;
+  }
+
+  private indexValues(): Map<string, { block: Block; argument: Argument }[]> {
+    const index = new Map<string, { block: Block; argument: Argument }[]>();
+    this.forEachBlock((block) => {
+      for (const { argument } of block.contents.slots) {
         const value = stringOf(argument?.value);
         if (!argument || value === undefined) continue;
-        if (standsAlone(argument)) append(index, `${block.declaration.module}\0${value}`, block);
-        if (textOf(argument.key) === "name") append(index, `\0${value}`, block);
+        append(index, value, { block, argument });
       }
-    }
+    });
     return index;
   }
 }

@@ -1,5 +1,6 @@
 import { pathKey } from "../../commands/paths.ts";
 import type { Script, Task } from "../../commands/read.ts";
+import { forRecentTexts } from "../../text/recent.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { append, getOrAdd } from "../compile/collections.ts";
 import type { Run, State } from "../compile/model.ts";
@@ -19,12 +20,14 @@ interface Delivery {
 const SEARCHED_FOLDERS = ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin"];
 
 /** Each path that a state could name to put a file at `key`, with what then lies below it. A bare name is on PATH. */
-function* waysTo(key: string): Iterable<[name: string, below: string]> {
+const waysTo = forRecentTexts(100_000, (key) => {
+  const ways: { readonly name: string; readonly below: string }[] = [];
   for (const whole of key.includes("/") ? [key] : SEARCHED_FOLDERS.map((folder) => `${folder}/${key}`)) {
     for (let end = whole.length; end > 0; end = whole.lastIndexOf("/", end - 1))
-      yield [whole.slice(0, end), whole.slice(end)];
+      ways.push({ name: whole.slice(0, end), below: whole.slice(end) });
   }
-}
+  return ways;
+});
 
 const deliveries = new WeakMap<Run, ReadonlyMap<string, State>>();
 
@@ -34,7 +37,7 @@ function deliveryIn(run: Run, key: string): Delivery | undefined {
     const files = run.states.filter(({ module, fun }) => module === "file" && (fun === "managed" || fun === "recurse"));
     return new Map(files.map((state) => [pathKey(state.name), state]));
   });
-  for (const [name, below] of byPath.size > 0 ? waysTo(key) : []) {
+  for (const { name, below } of byPath.size > 0 ? waysTo(key) : []) {
     const state = byPath.get(name);
     if (state && (state.fun === "recurse") === (below !== "")) return { run, state, below };
   }
@@ -56,7 +59,7 @@ const possibleFiles = query(
     const [head = "", key = ""] = headAndKey.split("\0");
     const holders = fileStatesIn(workspace, head);
     const files: HostFile[] = [];
-    for (const path of new Set([...waysTo(key)].flatMap(([name]) => holders.get(name) ?? []))) {
+    for (const path of new Set(waysTo(key).flatMap(({ name }) => holders.get(name) ?? []))) {
       for (const delivery of draftsOf(workspace, path).flatMap((draft) => deliveryIn(draft, key) ?? [])) {
         const file = fileOf(workspace, delivery);
         if (!files.some((other) => isSameFile(other, file))) files.push(file);

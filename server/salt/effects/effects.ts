@@ -30,7 +30,7 @@ export function doingsOf(workspace: Workspace, state: State, run: Run): Doings {
       commands: [],
     }));
   }
-  const calls = callsOf(state, run.isDraft || undefined);
+  const calls = callsOf(state, run.isDraft);
   if (calls.length === 0) return NOTHING;
   const parts = calls.flatMap((call) =>
     readingsOf(workspace, state, run, call).map((reading) =>

@@ -18,10 +18,19 @@ const EDITORS = new Set(["append", "prepend", "replace", "line", "blockreplace",
 
 const latest = new WeakMap<State["arguments"], { commands: readonly Command[]; changes: FileChanges }>();
 
+const NO_CHANGES: FileChanges = { removed: [], written: [], supplied: [] };
+
 export function fileChangesOf(state: State, commands: readonly Command[]): FileChanges {
+  const { module, fun } = state;
+  if (module === "file" && fun === "managed") {
+    const own = [pathKey(state.name)];
+    return { removed: [], written: own, supplied: own };
+  }
+  if (commands.length === 0 && module !== "file" && module !== "archive" && callsOf(state).length === 0)
+    return NO_CHANGES;
   let kept = latest.get(state.arguments);
-  // `listen_in` adds a requisite and leaves the arguments alone, and a cleaned folder minds that.
-  if (kept?.commands !== commands || state.fun === "directory") {
+  // An `_in` form adds a requisite and leaves the arguments alone, and a cleaned folder minds that.
+  if (kept?.commands !== commands || fun === "directory") {
     kept = { commands, changes: changesOf(state, commands) };
     latest.set(state.arguments, kept);
   }

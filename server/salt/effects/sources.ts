@@ -1,20 +1,29 @@
 import { readScript, type Script } from "../../commands/read.ts";
+import { hasTags } from "../../jinja/syntax/lexer.ts";
 import { UNKNOWN } from "../../text/unknown.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
+import { getOrAdd } from "../compile/collections.ts";
 import type { Run, State } from "../compile/model.ts";
 import { renderText, templateOf } from "../render/render.ts";
 import type { Rendering } from "../render/rendering.ts";
 import { resolveSaltUrl, rootsOf } from "../tree/layout.ts";
 import { keywordsOf, textsArgument } from "./arguments.ts";
 
+/** A state can hand its templates a large map. Its arguments are made anew when its roots change. */
+const keysOfState = new WeakMap<State["arguments"], Map<string, string>>();
+
 /** The text of the first `salt://` source that the tree has, rendered if the state says that it is a template. */
 export function sourceText(workspace: Workspace, run: Run, state: State, urls: readonly string[]): Script | undefined {
   const from = state.declaration.document.path;
   const path = urls.map((url) => resolveSaltUrl(workspace, from, url)).find((found) => found !== undefined);
   const file = path === undefined ? undefined : workspace.file(path);
-  if (!file || !state.arguments.has("template")) return file && { text: file.text, path: file.path };
-  const { defaults, context } = keywordsOf(state);
-  const key = JSON.stringify([file.path, rootsOf(workspace, from), Object.assign({}, defaults, context)]);
+  if (!file || !state.arguments.has("template") || !hasTags(file.text))
+    return file && { text: file.text, path: file.path };
+  const keys = getOrAdd(keysOfState, state.arguments, () => new Map<string, string>());
+  const key = getOrAdd(keys, file.path, () => {
+    const { defaults, context } = keywordsOf(state);
+    return JSON.stringify([file.path, rootsOf(workspace, from), Object.assign({}, defaults, context)]);
+  });
   const best = renderingsOf(workspace, key).find(({ hosts }) => hosts.some((host) => run.hosts.includes(host)));
   if (!best) return { text: withoutTags(workspace, file.path), path: file.path };
   return { text: best.text, path: file.path, locate: (range) => best.map.locate(range) };
@@ -24,8 +33,9 @@ export function sourceText(workspace: Workspace, run: Run, state: State, urls: r
 const renderingsOf = query((workspace, key): readonly Rendering[] => {
   const [path, roots, context] = JSON.parse(key) as [string, string[], Record<string, unknown>];
   const sound = renderText(workspace, { path, roots, context }).filter(({ errors }) => errors.length === 0);
-  const doings = new Map(sound.map((each) => [each, sound.length > 1 ? readScript(each.text).effects.length : 0]));
-  return sound.sort((a, b) => (doings.get(b) ?? 0) - (doings.get(a) ?? 0));
+  const counts = new Map<string, number>();
+  const doings = ({ text }: Rendering): number => getOrAdd(counts, text, () => readScript(text).effects.length);
+  return sound.sort((a, b) => (a.text === b.text ? 0 : doings(b) - doings(a)));
 });
 
 /** For a template that doesn't render: each branch counts, and every offset is kept. */

@@ -45,6 +45,7 @@ export class Survey {
 export class Step {
   private doings: Doings | undefined;
   private changes: FileChanges | undefined;
+  private following: readonly Step[] | undefined;
 
   constructor(
     readonly survey: Survey,
@@ -108,18 +109,9 @@ export class Step {
   }
 
   /** The steps that run after this one in any version of Salt that counts, then the listeners. */
-  get later(): Step[] {
-    if (this.isLoneJob) return [];
-    const isListener = this.isOnlyAListener;
-    const states = seriesOf(this.workspace, this.document.path).flatMap((series) => {
-      const order = this.run.order(series);
-      const listeners = order.listeners.map(({ state }) => state);
-      if (isListener) return listeners.slice(listeners.lastIndexOf(this.state) + 1);
-      return [...order.states.slice(order.states.indexOf(this.state) + 1), ...listeners];
-    });
-    return [...new Set(states)]
-      .filter((state) => state !== this.state)
-      .map((state) => this.survey.step(state, this.run));
+  get later(): readonly Step[] {
+    this.following ??= this.isLoneJob ? [] : this.findLater();
+    return this.following;
   }
 
   /** The steps that run before this one in every version of Salt that counts. */
@@ -138,6 +130,19 @@ export class Step {
   get isOrderedLast(): boolean {
     const { order } = this.state;
     return order === "last" || (typeof order === "number" && order < 0) || this.isOnlyAListener;
+  }
+
+  private findLater(): Step[] {
+    const isListener = this.isOnlyAListener;
+    const states = seriesOf(this.workspace, this.document.path).flatMap((series) => {
+      const order = this.run.order(series);
+      const listeners = order.listeners.map(({ state }) => state);
+      if (isListener) return listeners.slice(listeners.lastIndexOf(this.state) + 1);
+      return [...order.states.slice(order.states.indexOf(this.state) + 1), ...listeners];
+    });
+    return [...new Set(states)]
+      .filter((state) => state !== this.state)
+      .map((state) => this.survey.step(state, this.run));
   }
 
   private read(): Doings {

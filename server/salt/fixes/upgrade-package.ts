@@ -5,6 +5,7 @@ import type { Argument } from "../compile/model.ts";
 import { triggersOf } from "../effects/arguments.ts";
 import { type ListedPackage, packagesOf } from "../effects/packages.ts";
 import type { Step } from "../effects/step.ts";
+import type { Host } from "../render/rendering.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { recastAsCommand } from "./defer.ts";
 import type { Patch } from "./patch.ts";
@@ -45,9 +46,8 @@ export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, only?: 
   const guards = declaration.arguments
     .filter(({ name }) => GUARDS.test(name))
     .flatMap((argument) => patch.copyOf(argument));
-  for (const { steps, wanted, conditions } of branches) {
-    const hosts = [...new Set(steps.flatMap(({ run }) => run.hosts))];
-    const own = { ...fault, step: need(steps[0]), hosts };
+  for (const { steps, hosts, wanted, conditions } of branches) {
+    const own = { ...fault, step: need(steps[0]), hosts: [...hosts] };
     const [installer] = steps.map((step) => stopUpgrading(patch, { ...fault, step }));
     patch.addState(declaration, {
       id: derivedId(patch, fault, "upgrade").typed,
@@ -66,7 +66,9 @@ export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, only?: 
 
 /** What a state asks for under some Jinja conditions of its own. */
 interface Branch {
+  /** One for each way in which the state comes out, however many runs it is in. */
   readonly steps: Step[];
+  readonly hosts: Set<Host>;
   readonly wanted: readonly Wanted[];
   readonly conditions: Conditions;
 }
@@ -74,12 +76,21 @@ interface Branch {
 /** Each gets an upgrade of its own under one id, so they must be the branches of one `if`. */
 function branchesOf(patch: Patch, { everywhere }: Fault, daemon: Daemon): Branch[] {
   const branches = new Map<string, Branch>();
+  const byArguments = new Map<unknown, Branch>();
   for (const step of everywhere) {
     if (!step.effects.some(({ lifeline, action }) => lifeline === daemon && action === "upgrade")) continue;
-    const { wanted, conditions } = wantedBy(patch, step);
-    const branch = getOrAdd(branches, conditions.open.join(), () => ({ steps: [], wanted, conditions }));
-    need(isDeepStrictEqual(leading(branch.wanted), leading(wanted)));
-    branch.steps.push(step);
+    const { hosts } = getOrAdd(byArguments, step.state.arguments, () => {
+      const { wanted, conditions } = wantedBy(patch, step);
+      const branch = getOrAdd(
+        branches,
+        conditions.open.join(),
+        (): Branch => ({ steps: [], hosts: new Set(), wanted, conditions }),
+      );
+      need(isDeepStrictEqual(leading(branch.wanted), leading(wanted)));
+      branch.steps.push(step);
+      return branch;
+    });
+    for (const host of step.run.hosts) hosts.add(host);
   }
   const all = [...branches.values()];
   need(areExclusive(all.map(({ conditions }) => conditions)));

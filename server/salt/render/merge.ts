@@ -8,13 +8,25 @@ type Merged = Rendered & { readonly hosts: Host[] };
 export function mergeRenderings(byHost: readonly [Host, readonly Rendered[]][]): Rendering[] {
   const firsts: Merged[] = [];
   const others: Merged[] = [];
+  // Hosts that were not rendered again have the very list of another.
+  const mergedFrom = new Map<readonly Rendered[], Merged[]>();
   for (const [host, results] of byHost) {
+    const earlier = mergedFrom.get(results);
+    if (earlier) {
+      for (const merged of earlier) merged.hosts.push(host);
+      continue;
+    }
+    const own: Merged[] = [];
+    mergedFrom.set(results, own);
     for (const [index, result] of results.entries()) {
-      if (results.slice(0, index).some((earlier) => areAlike(earlier, result))) continue;
+      if (results.slice(0, index).some((other) => areAlike(other, result))) continue;
       const list = index === 0 ? firsts : others;
       const twin = list.find((other) => other.guessed === result.guessed && areAlike(other, result));
-      if (twin) twin.hosts.push(host);
-      else list.push({ ...result, hosts: [host] });
+      const { text, map, guessed, errors } = result;
+      const merged = twin ?? { text, map, guessed, errors, hosts: [] };
+      if (!twin) list.push(merged);
+      merged.hosts.push(host);
+      own.push(merged);
     }
   }
   return [...firsts, ...others];
@@ -28,5 +40,5 @@ function areAlike(a: Rendered, b: Rendered): boolean {
     const other = b.map.segments[index]?.source;
     return source.start === other?.start && source.path === other.path;
   });
-  return sameSources && isDeepStrictEqual(a.errors, b.errors);
+  return sameSources && (a.errors.length + b.errors.length === 0 || isDeepStrictEqual(a.errors, b.errors));
 }

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Observer } from "../../jinja/environment.ts";
 import type { Guesser } from "../../jinja/guess/guesser.ts";
 import { type Rendered, renderTemplate } from "../../jinja/render.ts";
@@ -74,8 +73,9 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
   const done: { host: Host; read: Set<string>; results: Rendered[] }[] = [];
   const resultsOn = (host: Host): Rendered[] => {
     if (grains) return renderOn(host, () => asDict(fromPlain(grains)));
+    // No two hosts have equal lists for a grain.
     const agrees = (other: Host, name: string): boolean =>
-      isDeepStrictEqual(grainOf(BUILT_IN_HOSTS[host], name), grainOf(BUILT_IN_HOSTS[other], name));
+      grainOf(BUILT_IN_HOSTS[host], name) === grainOf(BUILT_IN_HOSTS[other], name);
     const twin = observe ? undefined : done.find((other) => [...other.read].every((name) => agrees(other.host, name)));
     if (twin) return twin.results;
     const read = new Set<string>();

@@ -1,9 +1,9 @@
-import { atLeast, type Finding } from "../../model/finding.ts";
+import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import { findingOf } from "../../model/rule.ts";
 import { append } from "../compile/collections.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
-import type { StepRule } from "./step-rule.ts";
+import type { StepRule, Verdict } from "./step-rule.ts";
 
 const HOST_NAMES: Readonly<Record<string, string>> = { RedHat: "Red Hat", Suse: "SUSE", MacOS: "macOS" };
 
@@ -20,10 +20,17 @@ export function sourceKey({ state }: Step): number {
 
 /** One finding for all runs in which a rule holds: the most severe, with the hosts that it holds on. */
 export function judgeSteps(rule: StepRule, steps: readonly Step[], everywhere: readonly Step[]): Finding | undefined {
-  const faulty = steps.flatMap((step) => {
+  const faulty: { step: Step; verdict: Verdict; severity: Severity }[] = [];
+  // Once a host has met the rule at its worst, no other run on it can change the finding.
+  const settled = new Set<Host>();
+  for (const step of steps) {
+    if (settled.size > 0 && step.run.hosts.every((host) => settled.has(host))) continue;
     const verdict = rule.judge(step, everywhere);
-    return verdict ? [{ step, verdict, severity: verdict.severity ?? rule.severity }] : [];
-  });
+    if (!verdict) continue;
+    const severity = verdict.severity ?? rule.severity;
+    faulty.push({ step, verdict, severity });
+    if (atLeast(severity, rule.severity)) for (const host of step.run.hosts) settled.add(host);
+  }
   const worst = faulty.find(({ severity }) => faulty.every((other) => atLeast(severity, other.severity)));
   if (!worst) return undefined;
   const { step, verdict } = worst;

@@ -35,6 +35,7 @@ import { taskWithoutAccount } from "./recipes/task-without-account.ts";
 import { unpinnedCommon } from "./recipes/unpinned-common.ts";
 import { unverifiedInstaller } from "./recipes/unverified-installer.ts";
 import type { StepRule } from "./step-rule.ts";
+import { mayMatter } from "./suspects.ts";
 
 /** One cause gives one finding: a state gets the first of these that fits, and its fix cures the others too. */
 const CUT_OFFS = [
@@ -109,17 +110,6 @@ export function checkRuns(workspace: Workspace, path: string): Finding[] {
 /** `extend` and `use` take from included files what no draft has. */
 function borrows({ extensions, declarations }: SlsDocument): boolean {
   return extensions.length > 0 || declarations.some((each) => each.arguments.some(({ name }) => name === "use"));
-}
-
-/** Most states never touch Salt or the host, and judging one means compiling every run that reaches it. */
-function mayMatter({ effects, commands, files }: Step): boolean {
-  // Another file may create the task that it starts.
-  if (commands.some(({ program }) => /^(schtasks|start-scheduledtask|task\.run)/.test(program))) return true;
-  if (effects.some(({ lifeline }) => lifeline.startsWith("salt") || lifeline === "host")) return true;
-  return (
-    files.removed.some((path) => /salt/.test(path)) ||
-    files.written.some((path) => /(minion_id|policy-rc\.d)$/.test(path))
-  );
 }
 
 /** The steps that stem from the same written states as `chosen`. */

@@ -5,7 +5,10 @@ import type { StateEffect } from "../effects/effects.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import type { Host } from "../render/rendering.ts";
 
-/** What a rule says of one step. Without `at`, it points at `step.place`. */
+/**
+ * What a rule says of one step. Without `at`, it points at `step.place`.
+ * A `severity` above the rule's own must be the same in all runs of a state.
+ */
 export type Verdict = Omit<Problem, "at" | "fixes"> & Partial<Pick<Problem, "at">>;
 
 /** A written state that a rule found at fault. */

@@ -37,7 +37,9 @@ export function allArgumentsOf(declaration: Declaration): readonly Argument[] {
 }
 
 export function allLinksOf(declaration: Declaration): Link[] {
-  return allArgumentsOf(declaration).flatMap((argument) => (namesStates(argument.name) ? linksOf(argument) : []));
+  return allArgumentsOf(declaration)
+    .filter(({ name }) => namesStates(name))
+    .flatMap(linksOf);
 }
 
 export function namesOf({ id, arguments: args }: Declaration): string[] {
@@ -56,12 +58,12 @@ export const outlineOf = query((workspace, path): Outline => {
   for (const { role, declarations, extensions } of documentsOf(workspace, path)) {
     if (role === "reactor") continue;
     for (const { id } of declarations) ids.add(id);
-    const isExtension = new Set(extensions);
+    const extending = new Set(extensions);
     for (const declaration of [...declarations, ...extensions]) {
       const { module, id } = declaration;
       for (const name of namesOf(declaration)) {
-        const state = { module, id, name, isExtension: isExtension.has(declaration) };
-        named.set(Object.values(state).join("\0"), state);
+        const isExtension = extending.has(declaration);
+        named.set(`${module}\0${id}\0${name}\0${isExtension}`, { module, id, name, isExtension });
       }
       for (const link of allLinksOf(declaration)) {
         const mention = { from: { module, id }, kind: link.kind, module: link.module, target: link.target };

@@ -24,6 +24,9 @@ const SIGNS: readonly { role: Role; inText: RegExp; inData: (body: YamlNode) => 
   },
 ];
 
+/** A part of every `inText`, which is found many times faster. */
+const ANY_SIGN = /installer|local[.:]|runner|wheel|caller|cmd\.\w+\.|salt(\.|: *$)/m;
+
 /** Each `module.function` under an id, however it is written. */
 function functionsIn(body: YamlNode): string[] {
   if (body.kind === "scalar") return [body.text];
@@ -42,6 +45,7 @@ export function isSpareTop(path: string, text: string): boolean {
 
 /** The role to render a file in, before its data is known. */
 export function roleOfText(text: string): Role {
+  if (!ANY_SIGN.test(text)) return "state";
   return SIGNS.find(({ inText }) => inText.test(text))?.role ?? "state";
 }
 

@@ -1,4 +1,5 @@
 import { hasUnknown } from "../../../text/unknown.ts";
+import { getOrAdd } from "../../compile/collections.ts";
 import { globMatcher } from "../../compile/glob.ts";
 import { isFalse, isTrue, textArgument, textsArgument } from "../../effects/arguments.ts";
 import { callsOf } from "../../effects/calls.ts";
@@ -26,8 +27,12 @@ export function stepsAppliedBy(step: Step): Step[] {
   return runs.flatMap((run) => survey.stepsOf(run));
 }
 
-function effectsBy(step: Step): StateEffect[] {
-  return step.isLoneJob ? [step, ...stepsAppliedBy(step)].flatMap(({ effects }) => effects) : [];
+/** Each later step of an orchestration asks this of all that come before it. */
+const knownEffects = new WeakMap<Step, readonly StateEffect[]>();
+
+function effectsBy(step: Step): readonly StateEffect[] {
+  if (!step.isLoneJob) return [];
+  return getOrAdd(knownEffects, step, () => [step, ...stepsAppliedBy(step)].flatMap(({ effects }) => effects));
 }
 
 /** What takes a step's minions away for a while, around the time of the step. */

@@ -9,6 +9,8 @@ const CONFIG_FOLDERS = [
   "c:/salt/conf",
   "c:/programdata/salt project/salt/conf",
 ];
+const KEY = "/pki/minion/minion.pem";
+const CONFIG = "/minion";
 
 export const identityLost: StepRule = {
   id: "salt/identity-lost",
@@ -59,11 +61,18 @@ export const identityLost: StepRule = {
   },
 };
 
+/** Whether a step removes a key or a main configuration file, whatever else its run does. */
+export function removesIdentity({ files }: Step): boolean {
+  const isIdentity = (removed: string): boolean =>
+    CONFIG_FOLDERS.some((folder) => covers(removed, folder + KEY) || covers(removed, folder + CONFIG));
+  return files.removed.some(isIdentity);
+}
+
 /** The key and the main configuration file, as far as the step removes them. */
 function lostUnder(folder: string, step: Step): string[] {
   const isRemoved = (path: string): boolean => step.files.removed.some((removed) => covers(removed, path));
-  const key = `${folder}/pki/minion/minion.pem`;
-  const config = `${folder}/minion`;
+  const key = folder + KEY;
+  const config = folder + CONFIG;
   const hasDropIns = (): boolean =>
     !isRemoved(`${folder}/minion.d/any.conf`) &&
     step.all.some(({ files }) => files.written.some((path) => covers(`${folder}/minion.d`, path)));
@@ -72,13 +81,10 @@ function lostUnder(folder: string, step: Step): string[] {
 
 /** `outer`, which may hold `*`, is `path` or a folder above it. */
 function covers(outer: string, path: string): boolean {
+  if (!outer.includes("salt")) return false;
   const wanted = outer.split("/");
   const parts = path.split("/");
-  return (
-    /salt/.test(outer) &&
-    wanted.length <= parts.length &&
-    wanted.every((part, index) => globMatcher(part)(parts[index] ?? ""))
-  );
+  return wanted.length <= parts.length && wanted.every((part, index) => globMatcher(part)(parts[index] ?? ""));
 }
 
 function isRetired(step: Step): boolean {

@@ -1,31 +1,28 @@
-import type { Expression, Template } from "../../../jinja/syntax/ast.ts";
+import type { Expression } from "../../../jinja/syntax/ast.ts";
 import { walk } from "../../../jinja/syntax/walk.ts";
 import { ancestorsOf, join, pathBelow } from "../../../workspace/paths.ts";
 import { query, type Workspace } from "../../../workspace/workspace.ts";
-import { reachable } from "../../compile/collections.ts";
+import { reachable, sameItems } from "../../compile/collections.ts";
 import { templateOf } from "../../render/render.ts";
-import { rootsOf } from "../../tree/layout.ts";
+import { placeOf } from "../../tree/layout.ts";
 
-/** A file's template, and those that it imports or includes, at any depth. */
-export function templatesUsedBy(workspace: Workspace, path: string): Template[] {
-  const roots = rootsOf(workspace, path);
+/** A file, and the templates that it imports or includes, at any depth. */
+export function templatesUsedBy(workspace: Workspace, path: string): string[] {
+  const { tree } = placeOf(workspace, path);
+  return [...reachable([path], (importer) => filesNamedBy(workspace, `${importer}\0${tree}`))];
+}
+
+const filesNamedBy = query((workspace, importerAndTree): readonly string[] => {
+  const [importer = "", ...roots] = importerAndTree.split("\0");
   const isInTree = (file: string): boolean => roots.some((root) => pathBelow(root, file) !== undefined);
-  const filesNamedBy = (importer: string): string[] =>
-    namesIn(workspace, importer).flatMap((name) => {
+  return templateOf(workspace, importer)
+    .imports.flatMap(endOf)
+    .flatMap((name) => {
       const folders = /^[./]/.test(name) ? ancestorsOf(importer) : roots;
       const candidates = folders.map((folder) => join(folder, name.replace(/^\//, "")));
       return candidates.find((file) => isInTree(file) && workspace.isFile(file)) ?? [];
     });
-  return [...reachable([path], filesNamedBy)].map((file) => templateOf(workspace, file));
-}
-
-const namesIn = query((workspace, path): readonly string[] => {
-  const names: string[] = [];
-  walk(templateOf(workspace, path).body, (node) => {
-    if (node.kind === "import" || node.kind === "from" || node.kind === "include") names.push(...endOf(node.template));
-  });
-  return names;
-});
+}, sameItems);
 
 /** A name's last literal part. Of `tplroot ~ "/map.jinja"`, that is looked for in the importer's folder and above. */
 function endOf(name: Expression): string[] {

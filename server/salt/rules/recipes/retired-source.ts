@@ -12,6 +12,8 @@ import { winrepoReleases } from "../winrepo.ts";
 
 const CLOSED_HOST =
   /(?<![\w.-]|[^/]\/)(?:(?:archive\.)?repo|(?:win)?bootstrap)\.salt(?:project\.io|stack\.(?:com|org))(?![\w-]|\.\w)/i;
+/** A part of that, which is found many times faster. */
+const CLOSED_DOMAIN = /\.salt(?:project|stack)\./i;
 const REPOSITORY_FILE = /\.(repo|list|sources)$/;
 const ADVICE = "Take the address from Salt's current install guide; the paths have changed too.";
 
@@ -53,14 +55,11 @@ export const retiredSource: StepRule = {
         message: `${quoted(step)} calls saltutil.update, which needs esky builds that Salt no longer makes. Upgrade the package instead.`,
       };
     }
-    const written = addressesOf(step.state).find(({ text }) => CLOSED_HOST.test(text));
-    const host = CLOSED_HOST.exec(
-      [
-        written?.text ?? "",
-        REPOSITORY_FILE.test(step.state.name) ? linesWritten(step) : "",
-        ...step.commands.flatMap(addressesIn),
-      ].join("\n"),
-    )?.[0];
+    const written = addressesOf(step.state).find(({ text }) => closedHostIn(text));
+    const host =
+      closedHostIn(written?.text ?? "") ??
+      (REPOSITORY_FILE.test(step.state.name) ? closedHostIn(linesWritten(step)) : undefined) ??
+      closedHostIn(step.commands.filter(namesClosedHost).flatMap(addressesIn).join("\n"));
     if (!host) return undefined;
     return {
       at: written?.document === step.document ? placeOfNode(step.document, written.node) : undefined,
@@ -72,13 +71,21 @@ export const retiredSource: StepRule = {
 export function* retiredInstallers(document: SlsDocument): Iterable<Problem> {
   for (const { release } of winrepoReleases(document)) {
     const installer = valueAt(release.value, "installer");
-    const host = CLOSED_HOST.exec(textOf(installer) ?? "")?.[0];
+    const host = closedHostIn(textOf(installer) ?? "");
     if (installer && host)
       yield {
         at: placeOfNode(document, installer),
         message: `This installer is on ${host}, which closed in 2024. ${ADVICE}`,
       };
   }
+}
+
+function closedHostIn(text: string): string | undefined {
+  return CLOSED_DOMAIN.test(text) ? CLOSED_HOST.exec(text)?.[0] : undefined;
+}
+
+function namesClosedHost({ words, input = "" }: Command): boolean {
+  return words.some((word) => CLOSED_DOMAIN.test(word)) || CLOSED_DOMAIN.test(input);
 }
 
 function addressesOf(state: State): { text: string; node: YamlNode; document: SlsDocument }[] {

@@ -1,6 +1,6 @@
 import { textOf, type YamlEntry, type YamlNode } from "../../../yaml/node.ts";
 import { entriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
-import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
+import { namesStates, REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Series } from "../../compile/model.ts";
 import { fixOf, respell } from "./edits.ts";
 import type { Fault } from "./faults.ts";
@@ -9,6 +9,12 @@ import { ALL_SERIES } from "./vocabulary.ts";
 
 /** 3006 checks the shape of these requisites only, and 3008 that of all. */
 const CHECKED_BY_3006 = new Set(["require", "watch", "prereq", "onchanges"]);
+
+/** Whether Salt minds the shape of an item of a function's list. */
+export function hasShape(item: YamlNode): boolean {
+  const name = textOf(entriesOf(item)[0]?.key) ?? "";
+  return name === "names" || namesStates(name);
+}
 
 /** The faults of shape in one item of a function's list. */
 export function* argumentFaults(shape: Shape, item: YamlNode): Iterable<Fault> {

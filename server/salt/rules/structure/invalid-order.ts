@@ -23,7 +23,7 @@ export const invalidOrder = stateRule(
     good: { "cache.sls": "warm-cache:\n  cmd.run:\n    - order: last" },
   },
   (document) =>
-    [...document.declarations, ...document.extensions]
+    (document.rendering.text.includes("order") ? [...document.declarations, ...document.extensions] : [])
       .flatMap(allArgumentsOf)
       .flatMap((argument) => (argument.name === "order" ? (faultOf(argument) ?? []) : [])),
 );

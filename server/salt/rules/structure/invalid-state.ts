@@ -6,7 +6,7 @@ import type { SlsDocument } from "../../compile/model.ts";
 import { includersOf } from "../../tree/include-graph.ts";
 import { asListItem, columnOf, fixOf, insertAt } from "./edits.ts";
 import { type Fault, type Subject, stateRule } from "./faults.ts";
-import { argumentFaults } from "./invalid-arguments.ts";
+import { argumentFaults, hasShape } from "./invalid-arguments.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
 import { intended } from "./slips.ts";
 import { functionsOf, isKeyword, isKnownModule } from "./vocabulary.ts";
@@ -157,13 +157,13 @@ function* moduleFaults(
       fix: fixOf(shape.document, "Run it with no arguments", changes),
     };
   }
-  yield* notAList(shape, entry);
-  if (value.kind !== "list") return;
-  yield* functionFaults(shape, entry, fun, isExtension);
+  if (value.kind !== "list") return yield* notAList(shape, entry);
+  if (fun === undefined || value.items.some(({ kind }) => kind === "scalar"))
+    yield* functionFaults(shape, entry, fun, isExtension);
   // Of several `listen_in`, Salt looks only at the last.
-  const lastListener = value.items.findLast((item) => valueAt(item, "listen_in"));
-  for (const item of value.items)
-    if (item === lastListener || !valueAt(item, "listen_in")) yield* argumentFaults(shape, item);
+  const isListener = (item: YamlNode): boolean => valueAt(item, "listen_in") !== undefined;
+  for (const item of value.items.filter(hasShape))
+    if (!isListener(item) || item === value.items.findLast(isListener)) yield* argumentFaults(shape, item);
 }
 
 function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly YamlEntry[]): Fault {

@@ -2,7 +2,7 @@ import type { Fix } from "../../../model/finding.ts";
 import type { Range } from "../../../text/span.ts";
 import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Argument, Declaration } from "../../compile/model.ts";
-import { standsAlone } from "../../compile/table.ts";
+import { standsAlone } from "../../compile/slots.ts";
 import { columnOf, lineEndOf, lineStartOf, sourceOf } from "./edits.ts";
 import { type Fault, stateRule } from "./faults.ts";
 

@@ -1,5 +1,6 @@
 import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
+import { getOrAdd } from "../../compile/collections.ts";
 import { linksOf, namesStates } from "../../compile/links.ts";
 import { Lookup } from "../../compile/lookup.ts";
 import type { Argument, Declaration, Series } from "../../compile/model.ts";
@@ -50,19 +51,40 @@ export const unknownArgument = stateRule(
     },
   },
   (document, subject) =>
-    [...document.declarations, ...document.extensions]
-      .flatMap(allArgumentsOf)
-      .flatMap((each) => faultOf(each, subject) ?? []),
+    [...document.declarations, ...document.extensions].flatMap((declaration) => {
+      const usual = usualArgumentsOf(declaration, subject);
+      const others = allArgumentsOf(declaration).filter(({ name }) => !usual.has(name));
+      return others.flatMap((each) => faultOf(each, subject) ?? []);
+    }),
 );
+
+const usualByFunction = new Map<Signature | undefined, ReadonlySet<string>>();
+
+/** The arguments that a function takes in every series, which nearly all that are written are. */
+function usualArgumentsOf({ module, fun }: Declaration, subject: Subject): ReadonlySet<string> {
+  const signatureIn = signaturesOf(module, fun, subject);
+  const namesIn = (series: Series): string[] => [
+    ...stateCatalog[series].keywords,
+    ...(signatureIn(series)?.parameters ?? []).map(({ name }) => name),
+  ];
+  return getOrAdd(usualByFunction, signatureIn("3006") ?? signatureIn("3008"), () => {
+    const newer = new Set(namesIn("3008"));
+    return new Set(namesIn("3006").filter((name) => newer.has(name)));
+  });
+}
+
+/** A custom module's functions have none that is known. */
+function signaturesOf(module: string, fun: string, subject: Subject): (series: Series) => Signature | undefined {
+  const isCustom = customFunctionsOf(subject, module) !== undefined;
+  return (series) => (isCustom ? undefined : functionsOf(module, series)?.get(fun));
+}
 
 function faultOf(argument: Argument, subject: Subject): Fault | undefined {
   const { name, key, declaration } = argument;
   const { document, module, funNode } = declaration;
-  if (name.startsWith("__") || ALL_SERIES.every((series) => stateCatalog[series].keywords.has(name))) return undefined;
+  if (name.startsWith("__")) return undefined;
   const fun = declaration.fun || extendedFunction(declaration, subject);
-  const isCustom = customFunctionsOf(subject, module) !== undefined;
-  const signatureIn = (series: Series): Signature | undefined =>
-    isCustom ? undefined : functionsOf(module, series)?.get(fun);
+  const signatureIn = signaturesOf(module, fun, subject);
   const takes = (series: Series): boolean =>
     stateCatalog[series].keywords.has(name) ||
     signatureIn(series)?.parameters.some((each) => each.name === name) === true;

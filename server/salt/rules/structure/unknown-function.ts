@@ -40,6 +40,7 @@ function namesIn(subject: Subject, module: string, series = ALL_SERIES): string[
 
 function faultOf(declaration: Declaration, subject: Subject): Fault | undefined {
   const { document, module, fun, funNode, moduleEntry } = declaration;
+  if (functionsOf(module, "3006")?.has(fun) && functionsOf(module, "3008")?.has(fun)) return undefined;
   // What is no word, and a requisite in the place of a module, are faults of shape.
   if (!funNode || !/^[\w-]+$/.test(fun) || hasUnknown(module) || isKeyword(module)) return undefined;
   if (!isKnownModule(subject, module)) return misspeltModule(declaration, subject);
