@@ -115,10 +115,17 @@ export class Compiler {
   private evaluateClass(unit: Unit, declarer: Scope, container: Resource | undefined): void {
     const { path, name } = unit;
     const { parent } = this.definitionOf(unit) ?? {};
+    const { budget } = this;
     // It has a scope from the start, or classes that inherit from each other would never end.
     this.classScopes.set(name, this.top);
-    if (parent && container) this.declareClass(parent, declarer, container.at, new Map());
-    const inherited = parent ? this.scopeOfClass(parent) : undefined;
+    let inherited: Scope | undefined;
+    if (parent && !budget.spend()) budget.stoppedAt ??= { path, start: 0, end: 0 };
+    else if (parent) {
+      budget.depth++;
+      if (container) this.declareClass(parent, declarer, container.at, new Map());
+      inherited = this.scopeOfClass(parent);
+      budget.depth--;
+    }
     const scope = new Scope(this, { path, container, outer: inherited ?? this.node, declarer: inherited ?? declarer });
     this.classScopes.set(name, scope);
     this.evaluateBody(unit, scope, name);
@@ -131,7 +138,9 @@ export class Compiler {
     this.instances = this.instances.filter(({ resource }) => resource.isVirtual);
     for (const { resource, unit, declarer } of ready) {
       resource.holdsOthers = true;
-      if (resource.ancestors.filter(({ type }) => type === resource.type).length > 2) continue;
+      const { ancestors } = resource;
+      if (ancestors.filter(({ type }) => type === resource.type).length > 2) continue;
+      this.budget.depth = ancestors.length;
       const scope = new Scope(this, { path: unit.path, container: resource, outer: this.node, declarer });
       this.evaluateBody(unit, scope, resource.title);
     }

@@ -96,6 +96,15 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
     return isList(collection) ? collection.filter((_, index) => kept[index]) : NOT_KNOWN;
   },
   assert_type: ([, value]) => value,
+  any: ([collection], scope, node) =>
+    iterate(collection, scope, node).some((it) => scope.compiler.world.isTrue(node, it)),
+  all: ([collection], scope, node) =>
+    iterate(collection, scope, node).every((it) => scope.compiler.world.isTrue(node, it)),
+  reduce([collection, ...start], scope, { lambda }) {
+    if (!lambda || !(isList(collection) || isHash(collection))) return NOT_KNOWN;
+    const [first, ...items] = [...start, ...collection];
+    return items.reduce((memo, item) => apply(lambda, [memo, item], scope.inner()), first);
+  },
   with: (args, scope, { lambda }) => lambda && apply(lambda, args, scope.inner()),
   // biome-ignore lint/suspicious/noThenProperty: Puppet's function has this name.
   then: ([value], scope, { lambda }) =>

@@ -83,25 +83,30 @@ export class Project {
   unitsLeadingHere(): Unit[] {
     const ordered: Unit[] = [];
     const seen = new Set<Unit>();
-    const visit = (unit: Unit): void => {
-      if (seen.has(unit) || unit.keyword === "function") return;
+    // Its own stack, since a chain of classes can be longer than recursion goes deep.
+    const pending = this.ownUnits.toReversed().map((unit) => ({ unit, isReady: false }));
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const { unit, isReady } = next;
+      if (isReady) ordered.push(unit);
+      if (seen.has(unit) || unit.keyword === "function") continue;
       seen.add(unit);
-      if (unit.keyword !== "node") {
-        const own = this.ownUnits.filter(({ mentions }) => mentions.includes(unit.name));
-        // The class above it may declare it by a name that is put together.
-        const above = unit.name.includes("::") ? this.find("class", unit.name.replace(/::\w+$/, "")) : undefined;
-        for (const user of [...(above ? [above] : []), ...own, ...(this.index.mentioning.get(unit.name) ?? [])])
-          visit(user);
-      }
-      ordered.push(unit);
-    };
-    for (const unit of this.ownUnits) visit(unit);
+      pending.push({ unit, isReady: true });
+      for (const user of this.usersOf(unit).reverse()) pending.push({ unit: user, isReady: false });
+    }
     return ordered;
   }
 
   /** The file that `MODULE/PATH` names among that module's files or templates. */
   moduleFile(folder: "files" | "templates", name: string): SourceFile | undefined {
     return moduleFile(this.workspace, this.index.homes, folder, name);
+  }
+
+  private usersOf({ keyword, name }: Unit): Unit[] {
+    if (keyword === "node") return [];
+    const own = this.ownUnits.filter(({ mentions }) => mentions.includes(name));
+    // The class above it may declare it by a name that is put together.
+    const above = name.includes("::") ? this.find("class", name.replace(/::\w+$/, "")) : undefined;
+    return [...(above ? [above] : []), ...own, ...(this.index.mentioning.get(name) ?? [])];
   }
 }
 

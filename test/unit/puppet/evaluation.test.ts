@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { check } from "../../../server/analyzer.ts";
+import { Project } from "../../../server/puppet/project/project.ts";
 import { upgradeInRun } from "../../../server/puppet/rules/upgrade-in-run.ts";
 import { checkRule, findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
 
@@ -27,6 +28,7 @@ test.each([
   "$v = ({ a => present, b => latest } - ['a']).values[0]",
   "$v = Array(assert_type(String, 'latest'), true)[0]",
   "$v = Sensitive.new('latest').unwrap",
+  "$v = { a => test }.reduce('la') |$memo, $pair| { [$memo, $pair[1]].join }",
   "$v = 'LATEST'.then |$it| { $it.downcase }",
   "$v = hiera_array('v', ['latest'])[0]",
   "if 80 =~ Integer[1, 65535] { $v = latest }",
@@ -48,6 +50,7 @@ test.each([
   "$v = ['present', 'latest'].map |$it| { if $it == 'latest' { break() } $it }[-1]",
   "function first() { ['present'].each |$it| { return $it } 'latest' } $v = first()",
   "if undef =~ String[1] { $v = latest }",
+  "if [1].any |$n| { $n > 1 } or [1, 2].all |$n| { $n > 1 } { $v = latest }",
   "$v = 'on' ? { Enum['on', 'yes'] => present, default => latest }",
   "if has_key({ a => 1 }, 'b') or versioncmp('7.1.0', '8.0.0') >= 0 { $v = latest }",
 ])("makes no guess after %j", (code) => {
@@ -185,6 +188,8 @@ const numbered = (count: number, line: (n: number) => string) =>
 test.each([
   ["a long sum", "200 levels", `$a = 1${" + 1".repeat(5000)}`],
   ["a chain of classes", "200 levels", `include c0\n${numbered(300, (n) => `class c${n} { include c${n + 1} }`)}`],
+  ["a line of heirs", "200 levels", `include c0\n${numbered(300, (n) => `class c${n} inherits c${n + 1} {}`)}`],
+  ["a chain of defined types", "200 levels", `d0 { x: }\n${numbered(300, (n) => `define d${n} { d${n + 1} { x: } }`)}`],
   [
     "loops in loops",
     "200,000 steps",
@@ -196,4 +201,11 @@ test.each([
     { rule: "puppet/syntax", severity: "info", message: expect.stringContaining(limit) },
     { rule: upgradeInRun.id },
   ]);
+});
+
+test("finds the way to a class at the end of a very long chain", () => {
+  const chain = numbered(8000, (n) => `class c${n} { include c${n + 1} }`);
+  const workspace = workspaceOf({ "manifests/chain.pp": chain, "manifests/last.pp": "class c8000 {}" });
+  const names = new Project(workspace, `${ROOT}/manifests/last.pp`).unitsLeadingHere().map(({ name }) => name);
+  expect([names.length, names[0], names.at(-1)]).toEqual([8001, "c0", "c8000"]);
 });
