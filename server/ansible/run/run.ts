@@ -18,10 +18,17 @@ export function* stepsAfter({ steps }: Run, index: number): Generator<Step> {
   let ended: Step | undefined;
   for (let at = index + 1; at < steps.length; at++) {
     const step = steps[at] as Step;
-    if (step.module === "meta" && /^end_(play|host)$/.test(String(step.task.args.cmd))) ended = step;
+    if (endsPlayAfter(step, subject)) ended = step;
     if (ended && ended.play === step.play) continue;
     if (!step.context.isRescue || subject?.context.isRescue) yield step;
   }
+}
+
+/** An end on a condition may be meant for just the hosts on which `subject` acted, unless it acts on all. */
+function endsPlayAfter(step: Step, subject: Step | undefined): boolean {
+  if (step.module !== "meta" || !/^end_(play|host)$/.test(String(step.task.args.cmd))) return false;
+  const actsOnAll = subject?.conditions.length === 0 && !subject.context.isHandler && !subject.keyword("register");
+  return step.conditions.length === 0 || !actsOnAll;
 }
 
 /** Whether a step needs the host that another one acts on. */

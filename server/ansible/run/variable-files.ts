@@ -77,10 +77,12 @@ export function withFactsSetBy(step: Step): Variables {
 
 /** A file that is picked by a fact, as in `{{ ansible_os_family }}.yml`, is each of the role's files for some host. */
 function withIncluded({ task, context: { workspace, variables, role, playbookFolder } }: Step): Variables {
-  if (task.args.name) return variables;
   const name = textFrom(task.args.file ?? task.args.cmd, variables) ?? "";
   const folders = [join(role ?? playbookFolder, "vars"), folderOf(task.path), playbookFolder];
   const found = findFile(workspace, name, folders);
+  const holder = textFrom(task.args.name, variables);
+  const root = holder && found && yamlOf(workspace, found);
+  if (holder) return root ? variables.written("facts", { [holder]: root }) : variables;
   const choices = role && hasUnknown(name) ? yamlFilesIn(workspace, join(role, "vars")).reverse() : [];
   return withFiles(workspace, variables, "facts", found ? [found] : choices);
 }

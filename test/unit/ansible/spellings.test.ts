@@ -12,6 +12,10 @@ checkCases("network-restart-in-run", {
       - service: name=networking state={{ same | bool | ternary('started', 'restarted') }} # warning:`,
   "arguments under action": "- action: {module: shell, args: service networking restart} # warning:",
   "a dry run": "- block: [service: name=networking state=restarted]\n  check_mode: true",
+  "variables that are included under a name": {
+    "site.yml": play(`- include_vars: {file: net.yml, name: net}\n${restartOf("net.unit")} # warning:`),
+    "vars/net.yml": "unit: networking",
+  },
   "a variable after an old include": {
     "site.yml": play("- include: unit.yml unit=networking"),
     "unit.yml": `${restartOf("unit")} # warning:`,
@@ -31,6 +35,14 @@ checkCases("firewall-lockout", {
 });
 
 checkCases("no-wait-after-reboot", {
+  "other hosts end their play": `
+    - {shell: sleep 2 && reboot, async: 9, poll: 0} # error:
+    - {meta: end_host, when: is_spare}
+    - ping:`,
+  "the hosts that reboot end their play": `
+    - {shell: sleep 2 && reboot, async: 9, poll: 0, when: is_due}
+    - {meta: end_host, when: is_due}
+    - ping:`,
   "a star stands for all hosts": {
     "site.yml": play("- {shell: sleep 2 && reboot, async: 9, poll: 0} # error:", "hosts: '*'") + play("- ping:"),
   },
