@@ -19,6 +19,8 @@ export interface Rendered {
   /** It took a branch on an unknown value, or took a default for data that may well exist. */
   readonly guessed: boolean;
   readonly errors: readonly TemplateError[];
+  /** Set on a template's first rendering if a limit kept some of its own branches from being taken. */
+  readonly passedLimit?: string;
 }
 
 export interface RenderOptions {
@@ -27,7 +29,7 @@ export interface RenderOptions {
 }
 
 /** No further rendering is made once there are this many, or they have taken this many steps together. */
-const FOR_OWN_BRANCHES = { renderings: 16, steps: 1_000_000 };
+const FOR_OWN_BRANCHES = { renderings: 200, steps: 3_000_000 };
 const FOR_IMPORTS = { renderings: 6, steps: 4_000 };
 
 /**
@@ -56,9 +58,15 @@ export function renderTemplate(
     if (errors.at(-1)?.kind === "limit") break;
     const affords = (budget: typeof FOR_IMPORTS): boolean =>
       renderings.length < budget.renderings && steps < budget.steps;
-    const plan: Plan | undefined =
-      (affords(FOR_OWN_BRANCHES) ? coverage.nextPlan(false) : undefined) ??
-      (affords(FOR_IMPORTS) ? coverage.nextPlan(true) : undefined);
+    const own: Plan | undefined = coverage.nextPlan(false);
+    if (own && !affords(FOR_OWN_BRANCHES)) {
+      const passedLimit =
+        steps < FOR_OWN_BRANCHES.steps
+          ? `${FOR_OWN_BRANCHES.renderings} renderings`
+          : `${FOR_OWN_BRANCHES.steps} steps`;
+      return renderings.map((each, index) => (index === 0 ? { ...each, passedLimit } : each));
+    }
+    const plan: Plan | undefined = own ?? (affords(FOR_IMPORTS) ? coverage.nextPlan(true) : undefined);
     guesser = plan && new Guesser(coverage, plan);
   }
   return renderings;

@@ -36,7 +36,7 @@ export function freeze(roots: readonly Value[], foreign?: Dict): boolean {
   const holders = new Map<Value, number>(foreign ? [[foreign, 1]] : []);
   const partsOf = (value: Value): readonly Value[] => {
     if (value instanceof Dict)
-      return value.isUnread || value === foreign ? [] : value.entries().map(([, item]) => item);
+      return value.unreadOriginal || value === foreign ? [] : value.entries().map(([, item]) => item);
     return Array.isArray(value) ? value : value instanceof Sequence ? value.items : [];
   };
   const isCollection = (value: Value): boolean =>

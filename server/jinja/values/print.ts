@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../text/unknown.ts";
-import { spend, spendOnText } from "./budget.ts";
+import { spend, spendOnText, stepsTaken } from "./budget.ts";
 import { type Given, given } from "./coerce.ts";
 import { isOptional } from "./derive.ts";
 import { raise } from "./failure.ts";
@@ -23,7 +23,7 @@ export function repr(value: Value): string {
   if (value instanceof Unknown || value instanceof Instance) return UNKNOWN;
   if (value instanceof Float) return floatText(value.value);
   if (value instanceof Undefined) return "Undefined";
-  if (value instanceof Dict) return `{${joined(value.entries().map(([key, item]) => `${repr(key)}: ${repr(item)}`))}}`;
+  if (value instanceof Dict) return reprOfDict(value);
   const items = (Array.isArray(value) ? value : value.items).filter((item) => !isOptional(item));
   const inside = joined(items.map(repr));
   if (!(value instanceof Sequence)) return `[${inside}]`;
@@ -31,6 +31,22 @@ export function repr(value: Value): string {
   // The order of a set's items differs from one Python process to the next.
   if (value.type === "set") return items.length > 1 ? UNKNOWN : inside ? `{${inside}}` : "set()";
   return value.type === "generator" ? UNKNOWN : (value.shown ?? `${value.type}([${inside}])`);
+}
+
+/** A loop can print a part of the same imported defaults in every turn of every rendering. */
+const printed = new WeakMap<Dict, { readonly text: string; readonly steps: number }>();
+
+function reprOfDict(dict: Dict): string {
+  const original = dict.unreadOriginal;
+  const earlier = original && printed.get(original);
+  if (earlier) {
+    spend(earlier.steps);
+    return earlier.text;
+  }
+  const before = stepsTaken();
+  const text = `{${joined((original ?? dict).entries().map(([key, item]) => `${repr(key)}: ${repr(item)}`))}}`;
+  if (original) printed.set(original, { text, steps: stepsTaken() - before });
+  return text;
 }
 
 /** Joins texts, unless the result would be over the budget. */

@@ -135,8 +135,9 @@ export class Dict {
     return copy;
   }
 
-  get isUnread(): boolean {
-    return this.original !== undefined;
+  /** Until a copy is first read: the frozen dict whose keys and values it has. */
+  get unreadOriginal(): Dict | undefined {
+    return this.original;
   }
 
   /** Merges an unknown into it: the known keys stay, at every depth, and the missing ones become unknown. */

@@ -21,9 +21,12 @@ export function mergeRenderings(byHost: readonly [Host, readonly Rendered[]][]):
     for (const [index, result] of results.entries()) {
       if (results.slice(0, index).some((other) => areAlike(other, result))) continue;
       const list = index === 0 ? firsts : others;
-      const twin = list.find((other) => other.guessed === result.guessed && areAlike(other, result));
-      const { text, map, guessed, errors } = result;
-      const merged = twin ?? { text, map, guessed, errors, hosts: [] };
+      const twin = list.find(
+        (other) =>
+          other.guessed === result.guessed && other.passedLimit === result.passedLimit && areAlike(other, result),
+      );
+      const { text, map, guessed, errors, passedLimit } = result;
+      const merged = twin ?? { text, map, guessed, errors, passedLimit, hosts: [] };
       if (!twin) list.push(merged);
       merged.hosts.push(host);
       own.push(merged);

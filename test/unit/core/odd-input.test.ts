@@ -71,6 +71,19 @@ test.each([
   expect(found[0].message).toMatch(words);
 });
 
+test("every branch of a long chain is checked, up to a limit that gets a note", () => {
+  const chain = (length) => {
+    const branches = Array.from({ length }, (_, n) => `{% elif pillar.role == 'r${n}' %}\nr${n}: test.nop\n`);
+    return {
+      "a.sls": `{% if false %}${branches.join("")}{% elif pillar.role == 'last' %}\na: pkg.install\n{% endif %}`,
+    };
+  };
+  expect(findingsIn(chain(60))).toMatchObject([{ rule: "salt/unknown-function" }]);
+  expect(findingsIn(chain(300))).toMatchObject([
+    { rule: "salt/syntax", severity: "info", message: expect.stringContaining("limit of 200 renderings") },
+  ]);
+});
+
 const PLAY = "- hosts: web\n  tasks:\n    - name: Caf\u00e9\n      command: ls\n";
 
 test.each([

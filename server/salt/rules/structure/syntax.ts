@@ -23,7 +23,7 @@ export const syntax: StructureRule = {
     It also reports a template that is sure to fail: a name that nothing defines or, as a warning, a misspelt filter
     or an import of a template that is missing from a folder of this tree. It is quiet where the failure depends on
     pillar or on other unknown data, where it arises only on hosts that the file's lookup tables leave out, and for
-    a file that another one uses as a template.`,
+    a file that another one uses as a template. A note says where a template has more branches than Belay takes.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
   fixable: false,
   bad: {
@@ -40,10 +40,18 @@ export const syntax: StructureRule = {
 
   check: (subject) => [
     ...templateProblems(subject),
+    ...untakenBranches(subject),
     ...misspeltFilters(subject),
     ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlFaults),
   ],
 };
+
+function untakenBranches({ documents, place: { path } }: Subject): Problem[] {
+  const limit = documents.find(({ rendering }) => rendering.passedLimit)?.rendering.passedLimit;
+  if (!limit) return [];
+  const message = `Taking every branch of this template needs more than Belay's limit of ${limit}, so some were not checked. Split the file, or check it with --pillar and --grains.`;
+  return [{ at: { path, start: 0, end: 0 }, message, severity: "info" }];
+}
 
 function* yamlFaults(document: SlsDocument): Iterable<Fault> {
   for (const error of document.yamlErrors) {
