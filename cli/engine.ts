@@ -17,7 +17,7 @@ export function speedUpFlatMap(): void {
   Object.defineProperty(Array.prototype, "flatMap", { value: flatMap });
 }
 
-function flatMap<T>(
+export function flatMap<T>(
   this: readonly T[],
   convert: (item: T, index: number, all: readonly T[]) => unknown,
   self?: unknown,

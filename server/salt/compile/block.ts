@@ -44,7 +44,9 @@ export class Contents {
       });
       if (!merged) slots.push(added);
     }
-    return new Contents(this.home, slots, additions.every(({ argument }) => !argument) ? this : undefined);
+    // An `extend` with no arguments can still change the function.
+    const isTwin = additions.length > 0 && additions.every(({ argument }) => !argument);
+    return new Contents(this.home, slots, isTwin ? this : undefined);
   }
 }
 

@@ -36,11 +36,13 @@ export function judgeSteps(rule: StepRule, steps: readonly Step[], everywhere: r
   const { step, verdict } = worst;
   const hosts = [...new Set(faulty.flatMap((each) => each.step.run.hosts))];
   const severeHosts = faulty.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
+  // A fix edits the state, and would leave the function that an `extend` gives it.
+  const isRecast = faulty.some(({ step: { state } }) => state.fun !== state.declaration.fun);
   return findingOf(rule, {
     ...verdict,
     at: verdict.at ?? step.place,
     message: (step.workspace.options.grains ? "" : whichHosts(severeHosts)) + verdict.message,
-    fixes: rule.fixes?.({ step, everywhere, hosts }).filter((fix) => fix !== undefined),
+    fixes: isRecast ? [] : rule.fixes?.({ step, everywhere, hosts }).filter((fix) => fix !== undefined),
   });
 }
 

@@ -28,6 +28,10 @@ export const upgrades: Samples = {
     "pkg.latest": LATEST,
     "as the last state": state("salt-minion", "pkg.latest", LAST),
     "with no list": "salt-minion: pkg.latest",
+    "an install that another file extends into an upgrade (no fix)": {
+      "minion.sls": "salt-minion: pkg.installed",
+      "init.sls": "include: [minion]\nextend:\n  salt-minion:\n    pkg.latest: []",
+    },
     "version: latest": state("salt-minion", "pkg.installed", "version: latest"),
     "among pkgs": state("tools", "pkg.latest", "pkgs:\n  - curl\n  - salt-minion"),
     "among pkgs in flow style": state("tools", "pkg.latest", "pkgs: [curl, salt-minion]"),
