@@ -20,7 +20,7 @@ const MAP = `{% set map = salt['grains.filter_by']({
 }, default='Debian', merge=salt['pillar.get']('app:lookup')) %}
 `;
 
-export function textOfFile(file: number, { services, depth }: Shape): string {
+function textOfFile(file: number, { services, depth }: Shape): string {
   const follows = file % depth > 0;
   const states = Array.from({ length: services }, (_, service) => {
     const id = `app${file}-${service}`;

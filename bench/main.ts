@@ -14,7 +14,7 @@ const trees = positionals.map((tree) => resolve(process.env.INIT_CWD ?? ".", tre
 const parts = new Map([
   ["check", () => benchCheck(trees)],
   ["order", benchOrder],
-  ["edits", benchEdits],
+  ["edits", () => benchEdits(trees)],
   ["scale", benchScale],
 ]);
 

@@ -5,18 +5,18 @@ import { setFlagsFromString } from "node:v8";
  * Call this once the code is loaded: after a change of flags, Node compiles its own modules afresh.
  */
 export function tuneForShortRun(): void {
-  speedUpFlatMap();
   setFlagsFromString("--no-turbo-inlining");
   setFlagsFromString("--semi-space-growth-factor=16");
   // Later versions have no such flag, and would say so on stderr.
   if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=250000");
 }
 
-/** V8's own leaves compiled code for every item, which costs a tenth of a check. This one does the same for arrays. */
+/** V8's own `flatMap` takes a slow path for every item, which costs a tenth of a check. */
 export function speedUpFlatMap(): void {
   Object.defineProperty(Array.prototype, "flatMap", { value: flatMap });
 }
 
+/** As the built-in one does it, for an array. */
 export function flatMap<T>(
   this: readonly T[],
   convert: (item: T, index: number, all: readonly T[]) => unknown,

@@ -1,9 +1,12 @@
 import { CommanderError } from "commander";
 import { printable } from "../server/text/words.ts";
+import { speedUpFlatMap } from "./engine.ts";
 import { Failure } from "./failure.ts";
 import { buildProgram } from "./program.ts";
 
 const COULD_NOT_RUN = 2;
+
+speedUpFlatMap();
 
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

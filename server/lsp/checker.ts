@@ -8,6 +8,8 @@ const SLICE_MS = 4;
 /** A check can't be interrupted. After one this slow, the next waits for a pause in the typing, so that completion comes first. */
 const SLOW_MS = 100;
 const LONGEST_PAUSE_MS = 1000;
+/** In a burst of keys, only the file that is being typed in is checked. */
+const BURST_GAP_MS = 30;
 
 export interface Reporter {
   /** Gets all that is now found in a file, whenever that may have changed. */
@@ -31,6 +33,8 @@ export class Checker {
   /** The longest check of one file since the last edit that was checked. */
   private slowest = 0;
   private restsUntil = 0;
+  private burstEnds = 0;
+  private wake: (() => void) | undefined;
   private working: Promise<void> | undefined;
 
   constructor(
@@ -42,6 +46,8 @@ export class Checker {
       if (path !== undefined) this.edited.add(path);
       if (path !== undefined && this.slowest > SLOW_MS)
         this.restsUntil = performance.now() + Math.min(this.slowest, LONGEST_PAUSE_MS);
+      if (path !== undefined) this.burstEnds = performance.now() + BURST_GAP_MS;
+      this.wake?.();
       this.working ??= this.work();
     });
   }
@@ -65,6 +71,7 @@ export class Checker {
       const rest = this.restsUntil - performance.now();
       if (rest > 0) await sleep(rest);
       else if (this.edited.size > 0) await this.reportEdited();
+      else if (performance.now() < this.burstEnds) await this.nextChangeOr(this.burstEnds);
       else if (this.queuedRevision < this.revision) this.queueEverything();
       else if (this.changedTargets.size > 0) await this.report(this.changedTargets);
       else this.checkSlice();
@@ -79,6 +86,16 @@ export class Checker {
       seen = this.revision;
       await nextTurn();
     } while (seen !== this.revision);
+  }
+
+  private nextChangeOr(time: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, time - performance.now());
+      this.wake = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
   }
 
   private reportEdited(): Promise<void> {
