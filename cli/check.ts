@@ -2,7 +2,6 @@ import { check as analyze } from "../server/analyzer.ts";
 import { atLeast, type Severity } from "../server/model/finding.ts";
 import { counted, printable } from "../server/text/words.ts";
 import { Workspace } from "../server/workspace/workspace.ts";
-import { tuneForShortRun } from "./engine.ts";
 import type { Result } from "./formats/result.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
 
@@ -24,7 +23,6 @@ export interface CheckFlags extends TreeFlags {
 export async function check(names: readonly string[], flags: CheckFlags): Promise<number> {
   const { files, options, paths } = openSession(names, flags);
   const workspace = new Workspace(files, options);
-  tuneForShortRun();
   const report = analyze(workspace, paths);
   refuseBadSettings(workspace, report.findings);
   if (report.files.length === 0) {

@@ -3,7 +3,6 @@ import { fix as applyFixes } from "../server/fixer.ts";
 import { atLeast, type Severity } from "../server/model/finding.ts";
 import { counted, printable } from "../server/text/words.ts";
 import { Workspace } from "../server/workspace/workspace.ts";
-import { tuneForShortRun } from "./engine.ts";
 import { formatText } from "./formats/text.ts";
 import { save } from "./save.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
@@ -17,7 +16,6 @@ export interface FixFlags extends TreeFlags {
 export async function fix(names: readonly string[], flags: FixFlags): Promise<number> {
   const { files, options, paths, piped } = openSession(names, flags);
   const original = new Workspace(files, options);
-  tuneForShortRun();
   const { texts, applied, remaining, workspace, checked } = applyFixes(files, options, paths, piped);
   refuseBadSettings(workspace, remaining);
   if (flags.diff) {

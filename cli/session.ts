@@ -10,6 +10,7 @@ import { type Files, withFile } from "../server/workspace/files.ts";
 import { type Options, Workspace } from "../server/workspace/workspace.ts";
 import { plainData } from "../server/yaml/node.ts";
 import { parseYaml } from "../server/yaml/parse.ts";
+import { tuneForShortRun } from "./engine.ts";
 import { Failure } from "./failure.ts";
 
 export const STDIN = "-";
@@ -35,6 +36,7 @@ export interface Session {
 }
 
 export function openSession(names: readonly string[], flags: TreeFlags): Session {
+  tuneForShortRun();
   if (flags.saltVersion !== undefined && !/^\d{4}(\.\d+)*(\D.*)?$/.test(flags.saltVersion)) {
     throw new Failure(`"${flags.saltVersion}" is not a Salt version such as 3006.25.`);
   }
@@ -44,7 +46,7 @@ export function openSession(names: readonly string[], flags: TreeFlags): Session
     grains: flags.grains === undefined ? undefined : readMapping(flags.grains),
     pillar: flags.pillar === undefined ? undefined : readMapping(flags.pillar),
     saltVersion: flags.saltVersion,
-    config: flags.config === undefined ? undefined : existing(flags.config),
+    config: flags.config === undefined ? undefined : existingFile(flags.config),
     reportUnusedSuppressions: flags.reportUnusedSuppressions,
   };
   if (!names.includes(STDIN) && !(flags.stdinFilename && names.length === 0)) {
@@ -102,4 +104,9 @@ export function readMapping(name: string): Record<string, unknown> {
 function existing(name: string, complaint = `There is no file or folder "${name}".`): string {
   if (!existsSync(name)) throw new Failure(complaint);
   return toPath(name);
+}
+
+function existingFile(name: string): string {
+  if (existsSync(`${name}/`)) throw new Failure(`"${name}" is a folder. Give --config the path of a settings file.`);
+  return existing(name);
 }

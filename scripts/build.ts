@@ -2,6 +2,7 @@ import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { bytecodeFileOf, scriptOf } from "../cli/bundles.ts";
+import { tuneForShortRun } from "../cli/engine.ts";
 import { onDemand } from "./on-demand.ts";
 
 /** Large, and many commands never need them. */
@@ -64,4 +65,7 @@ await Promise.all([
 // Node starts a CommonJS file sooner than a module.
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 chmodSync("dist/belay.js", 0o755);
-for (const name of ["brief", ...LIBRARIES]) writeBytecode(name);
+writeBytecode("brief");
+// The libraries load later, when the flags have changed.
+tuneForShortRun();
+for (const name of LIBRARIES) writeBytecode(name);

@@ -1,6 +1,6 @@
 import type { Node } from "../jinja/syntax/ast.ts";
 import { walk } from "../jinja/syntax/walk.ts";
-import { lazy } from "../salt/compile/collections.ts";
+import { lazy } from "../model/collections.ts";
 import { placeOf, resolveSaltUrl, resolveSls, rootsOf } from "../salt/tree/layout.ts";
 import type { Range, Span } from "../text/span.ts";
 import { pathBelow } from "../workspace/paths.ts";

@@ -1,4 +1,4 @@
-import { append } from "../salt/compile/collections.ts";
+import { append } from "../model/collections.ts";
 import { placeOf } from "../salt/tree/layout.ts";
 import { settingsFor } from "../settings/settings.ts";
 import type { Span } from "../text/span.ts";

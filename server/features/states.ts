@@ -1,4 +1,4 @@
-import { getOrAdd, reachable } from "../salt/compile/collections.ts";
+import { getOrAdd, reachable } from "../model/collections.ts";
 import { Lookup, type Named } from "../salt/compile/lookup.ts";
 import { documentsOf } from "../salt/tree/documents.ts";
 import { filesReaching } from "../salt/tree/include-graph.ts";

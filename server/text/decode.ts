@@ -1,3 +1,4 @@
+import { isAscii } from "node:buffer";
 import { SourceFile } from "./source-file.ts";
 
 export const MAX_FILE_BYTES = 32 * 1024 * 1024;
@@ -47,6 +48,7 @@ export function decode(path: string, content: Uint8Array | string | Error): Sour
   if (other) return unreadable(other);
   if (typeof content === "string") return new SourceFile(path, content);
   if (content.includes(0)) return unreadable(BINARY);
+  if (isAscii(content)) return new SourceFile(path, latin1(content));
   try {
     return new SourceFile(path, utf8.decode(content));
   } catch {
@@ -60,5 +62,9 @@ export function decode(path: string, content: Uint8Array | string | Error): Sour
 
 /** Each byte counts as one character. */
 function startOf(content: Uint8Array | string, length: number): string {
-  return typeof content === "string" ? content.slice(0, length) : String.fromCharCode(...content.subarray(0, length));
+  return typeof content === "string" ? content.slice(0, length) : latin1(content.subarray(0, length));
+}
+
+function latin1({ buffer, byteOffset, length }: Uint8Array): string {
+  return Buffer.from(buffer, byteOffset, length).toString("latin1");
 }

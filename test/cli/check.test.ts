@@ -83,6 +83,7 @@ describe("belay check", () => {
   test.each([
     [["check", "nowhere"], {}, 'There is no file or folder "nowhere".'],
     [["check", "--root", "a.sls"], {}, 'The root "a.sls" is not a folder.'],
+    [["check", "--config", "."], {}, '"." is a folder.'],
     [["check", "--salt-version", "new"], {}, '"new" is not a Salt version'],
     [["check", "--grains", "g.yaml"], { "g.yaml": "- a" }, "g.yaml must hold a mapping"],
     [["check", "--pillar", "p.yaml"], {}, "Can't read p.yaml: no such file or directory."],

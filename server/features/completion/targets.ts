@@ -1,4 +1,4 @@
-import { getOrAdd } from "../../salt/compile/collections.ts";
+import { getOrAdd } from "../../model/collections.ts";
 import { placeOf, slsFilesOf } from "../../salt/tree/layout.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Source } from "../source/document.ts";

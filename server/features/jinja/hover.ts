@@ -4,7 +4,7 @@ import { nodesAt } from "../../jinja/syntax/walk.ts";
 import { repr } from "../../jinja/values/print.ts";
 import { Unknown } from "../../jinja/values/unknown.ts";
 import { Instance, Undefined, type Value } from "../../jinja/values/value.ts";
-import { append } from "../../salt/compile/collections.ts";
+import { append } from "../../model/collections.ts";
 import { HOSTS, type Host } from "../../salt/render/rendering.ts";
 import { seriesOf } from "../../salt/tree/runs.ts";
 import { contains } from "../../text/span.ts";

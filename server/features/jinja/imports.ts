@@ -1,6 +1,6 @@
 import type { Expression, Node } from "../../jinja/syntax/ast.ts";
 import { walk } from "../../jinja/syntax/walk.ts";
-import { reachable } from "../../salt/compile/collections.ts";
+import { reachable } from "../../model/collections.ts";
 import { templateOf } from "../../salt/render/template.ts";
 import { resolveSaltUrl } from "../../salt/tree/layout.ts";
 import type { Span } from "../../text/span.ts";

@@ -1,6 +1,6 @@
 import type { Node, Template } from "../../jinja/syntax/ast.ts";
 import { childrenOf, walk } from "../../jinja/syntax/walk.ts";
-import { reachable } from "../../salt/compile/collections.ts";
+import { reachable } from "../../model/collections.ts";
 import { templateOf } from "../../salt/render/template.ts";
 import type { Range, Span } from "../../text/span.ts";
 import type { Workspace } from "../../workspace/workspace.ts";

@@ -1,6 +1,6 @@
 import { nodesAt } from "../../jinja/syntax/walk.ts";
 import type { Value } from "../../jinja/values/value.ts";
-import { getOrAdd } from "../../salt/compile/collections.ts";
+import { getOrAdd } from "../../model/collections.ts";
 import { renderText } from "../../salt/render/render.ts";
 import type { Host } from "../../salt/render/rendering.ts";
 import { templateOf } from "../../salt/render/template.ts";

@@ -1,5 +1,5 @@
+import { append, getOrAdd } from "../../model/collections.ts";
 import { type Block, Contents, NO_BLOCKS } from "./block.ts";
-import { append, getOrAdd } from "./collections.ts";
 import { isBare, type Link, REVERSED_KINDS } from "./links.ts";
 import type { Argument, Dangling, Declaration, SlsDocument } from "./model.ts";
 import { type Slot, slotOf, standsAlone } from "./slots.ts";

@@ -1,4 +1,4 @@
-import { append, getOrAdd } from "./collections.ts";
+import { append, getOrAdd } from "../../model/collections.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 
 export interface Named {

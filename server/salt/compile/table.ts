@@ -1,6 +1,6 @@
+import { append, getOrAdd, lazy } from "../../model/collections.ts";
 import type { YamlEntry, YamlNode } from "../../yaml/node.ts";
 import { type Block, Contents, NO_BLOCKS } from "./block.ts";
-import { append, getOrAdd, lazy } from "./collections.ts";
 import { stringOf } from "./declarations.ts";
 import type { Argument, Declaration, SlsDocument } from "./model.ts";
 import { leadsItem, slotOf, standsAlone } from "./slots.ts";

@@ -1,6 +1,6 @@
+import { append, getOrAdd, lazy } from "../../model/collections.ts";
 import type { Block } from "./block.ts";
 import type { Chunk, Ties } from "./chunk.ts";
-import { append, getOrAdd, lazy } from "./collections.ts";
 import { linksOfForm } from "./forms.ts";
 import { globMatcher } from "./glob.ts";
 import { type Link, linksOf } from "./links.ts";

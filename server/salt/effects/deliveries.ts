@@ -1,8 +1,8 @@
 import { pathKey } from "../../commands/paths.ts";
 import type { Script, Task } from "../../commands/read.ts";
+import { append, getOrAdd } from "../../model/collections.ts";
 import { forRecentTexts } from "../../text/recent.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
-import { append, getOrAdd } from "../compile/collections.ts";
 import type { Run, State } from "../compile/model.ts";
 import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
 import { outlineOf } from "../tree/outline.ts";

@@ -1,8 +1,8 @@
 import { readScript, type Script } from "../../commands/read.ts";
 import { hasTags } from "../../jinja/syntax/lexer.ts";
+import { getOrAdd } from "../../model/collections.ts";
 import { UNKNOWN } from "../../text/unknown.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
-import { getOrAdd } from "../compile/collections.ts";
 import type { Run, State } from "../compile/model.ts";
 import { renderText, templateOf } from "../render/render.ts";
 import type { Rendering } from "../render/rendering.ts";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import { getOrAdd } from "../../model/collections.ts";
 import { textOf, type YamlNode } from "../../yaml/node.ts";
-import { getOrAdd } from "../compile/collections.ts";
 import type { Argument } from "../compile/model.ts";
 import { triggersOf } from "../effects/arguments.ts";
 import { type ListedPackage, packagesOf } from "../effects/packages.ts";

@@ -1,6 +1,6 @@
+import { append } from "../../model/collections.ts";
 import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import { findingOf } from "../../model/rule.ts";
-import { append } from "../compile/collections.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
 import type { StepRule, Verdict } from "./step-rule.ts";

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { getOrAdd } from "../../model/collections.ts";
 import { join, pathBelow } from "../../workspace/paths.ts";
 import { filesUnder } from "../../workspace/walk.ts";
 import { query } from "../../workspace/workspace.ts";
-import { getOrAdd } from "../compile/collections.ts";
 import { rootsOfTree } from "./layout.ts";
 import { capturesOf } from "./references.ts";
 

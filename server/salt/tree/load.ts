@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { getOrAdd, lazy } from "../../model/collections.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { stateCatalog } from "../catalog/states.ts";
-import { getOrAdd, lazy } from "../compile/collections.ts";
 import { compile } from "../compile/compile.ts";
 import type { Include, Loaded, Run, RunOrder, Series, SlsDocument } from "../compile/model.ts";
 import { orderStates } from "../order/order.ts";

@@ -5,7 +5,10 @@ import type { Role } from "../compile/model.ts";
 const REACTION = /^(local|runner|wheel|caller)\.|^cmd\.\w+\.\w/;
 const STEP = /^salt\.(state|function|runner|wheel|wait_for_event|parallel_runners)$/;
 
-/** The roles that show in a file's content: how each looks in the template, and in one id's data. */
+/**
+ * The roles that show in a file's content: how each looks in the template, and in one id's data.
+ * A pattern that starts with a word, and then looks behind it, is found many times faster.
+ */
 const SIGNS: readonly { role: Role; inText: RegExp; inData: (body: YamlNode) => boolean }[] = [
   {
     role: "winrepo",
@@ -14,18 +17,15 @@ const SIGNS: readonly { role: Role; inText: RegExp; inData: (body: YamlNode) => 
   },
   {
     role: "reactor",
-    inText: /(^ |^[^\s:]+:|\{) *["']?((local|runner|wheel|caller)[.:]|cmd\.\w+\.\w)/m,
+    inText: /((?:local|runner|wheel|caller)[.:]|cmd\.\w+\.\w)(?<=(?:^ |^[^\s:]+:|\{) *["']?\1)/m,
     inData: (body) => functionsIn(body).some((name) => REACTION.test(name)),
   },
   {
     role: "orchestration",
-    inText: /salt\.(state|function|runner|wheel|wait_for_event|parallel_runners)["']? *:|^ +salt: *$/m,
+    inText: /salt(\.(state|function|runner|wheel|wait_for_event|parallel_runners)["']? *:|: *$(?<=^ +salt: *))/m,
     inData: (body) => functionsIn(body).some((name) => STEP.test(name)),
   },
 ];
-
-/** A part of every `inText`, which is found many times faster. */
-const ANY_SIGN = /installer|local[.:]|runner|wheel|caller|cmd\.\w+\.|salt(\.|: *$)/m;
 
 /** Each `module.function` under an id, however it is written. */
 function functionsIn(body: YamlNode): string[] {
@@ -45,7 +45,6 @@ export function isSpareTop(path: string, text: string): boolean {
 
 /** The role to render a file in, before its data is known. */
 export function roleOfText(text: string): Role {
-  if (!ANY_SIGN.test(text)) return "state";
   return SIGNS.find(({ inText }) => inText.test(text))?.role ?? "state";
 }
 

@@ -1,5 +1,5 @@
+import { reachable } from "../../../model/collections.ts";
 import type { Effect } from "../../../model/effect.ts";
-import { reachable } from "../../compile/collections.ts";
 import type { State } from "../../compile/model.ts";
 import { isTrue } from "../../effects/arguments.ts";
 import { isMinionUpgrade } from "../../effects/effects.ts";

@@ -1,9 +1,9 @@
+import { append } from "../../../model/collections.ts";
 import type { Fix, Problem, Severity } from "../../../model/finding.ts";
 import type { Rule, RuleInfo } from "../../../model/rule.ts";
 import type { Range } from "../../../text/span.ts";
 import { showUnknown } from "../../../text/unknown.ts";
 import type { Workspace } from "../../../workspace/workspace.ts";
-import { append } from "../../compile/collections.ts";
 import type { Series, SlsDocument } from "../../compile/model.ts";
 import type { Host } from "../../render/rendering.ts";
 import type { Place } from "../../tree/layout.ts";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
+import { reachable, sameItems } from "../../../model/collections.ts";
 import { hasUnknown, UNKNOWN } from "../../../text/unknown.ts";
 import { query, type Workspace } from "../../../workspace/workspace.ts";
-import { reachable, sameItems } from "../../compile/collections.ts";
 import { stringOf } from "../../compile/declarations.ts";
 import { globMatcher, isGlob } from "../../compile/glob.ts";
 import { Lookup, type Named } from "../../compile/lookup.ts";

@@ -1,8 +1,8 @@
+import { append } from "../../../model/collections.ts";
 import type { Problem } from "../../../model/finding.ts";
 import type { Range } from "../../../text/span.ts";
 import { basename } from "../../../workspace/paths.ts";
 import { textOf, type YamlError } from "../../../yaml/node.ts";
-import { append } from "../../compile/collections.ts";
 import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import type { RenderError } from "../../render/rendering.ts";

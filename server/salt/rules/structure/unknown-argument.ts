@@ -1,6 +1,6 @@
+import { getOrAdd } from "../../../model/collections.ts";
 import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
-import { getOrAdd } from "../../compile/collections.ts";
 import { linksOf, namesStates } from "../../compile/links.ts";
 import { Lookup } from "../../compile/lookup.ts";
 import type { Argument, Declaration, Series } from "../../compile/model.ts";
