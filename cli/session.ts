@@ -13,7 +13,7 @@ import { parseYaml } from "../server/yaml/parse.ts";
 import { tuneForShortRun } from "./engine.ts";
 import { Failure } from "./failure.ts";
 
-export const STDIN = "-";
+const STDIN = "-";
 
 /** The flags that `check`, `fix` and `order` share. */
 export interface TreeFlags {

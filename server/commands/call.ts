@@ -3,7 +3,7 @@ import { hasUnknown } from "../text/unknown.ts";
 import type { Command, Dialect } from "./command.ts";
 import type { Host } from "./host.ts";
 import type { Interpreter } from "./interpreter.ts";
-import { fileName, hostPath, programName } from "./paths.ts";
+import { fileName, hostPath, onSearchPath, programName } from "./paths.ts";
 import { runInstaller } from "./programs/installers.ts";
 import { programNamed } from "./programs/table.ts";
 import { childShell, type Frame, type Shell, setArguments, subshell } from "./shell.ts";
@@ -17,7 +17,6 @@ export type Program = (call: Call) => unknown;
 /** Programs by their names, which are separated by spaces. */
 export type Programs = Readonly<Record<string, Program>>;
 
-const SEARCH_PATH = ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin"];
 const MAX_WRAPPERS = 24;
 
 /** One call of a program, and all that the program can do in turn. */
@@ -119,7 +118,7 @@ export class Call {
     const [written = ""] = this.words;
     const named = detailOf("download", written) ?? written;
     const searched = !dialect && !this.onWindows && fileName(named) === named;
-    for (const path of searched ? SEARCH_PATH.map((folder) => `${folder}/${named}`) : [this.path(named)]) {
+    for (const path of searched ? onSearchPath(named) : [this.path(named)]) {
       if (runInstaller(this, path)) return undefined;
       const script = hasUnknown(fileName(path)) ? undefined : this.host.scriptAt(path);
       if (!script || detailOf("download", script.text)) continue;

@@ -32,3 +32,8 @@ export function pathKey(path: string): string {
   if (slashed !== "" && !/\/\/|\/$|(^|\/)\.\.?(\/|$)/.test(slashed)) return slashed;
   return posix.normalize(slashed).replace(/(?<=.)\/$/, "");
 }
+
+/** Where a program that is named with no folder may be. */
+export function onSearchPath(name: string): string[] {
+  return ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin"].map((folder) => `${folder}/${name}`);
+}

@@ -20,7 +20,7 @@ export interface Rendered {
   readonly guessed: boolean;
   readonly errors: readonly TemplateError[];
   /** Set on a template's first rendering if a limit kept some of its own branches from being taken. */
-  readonly passedLimit?: string;
+  readonly passedLimit?: keyof typeof FOR_OWN_BRANCHES;
 }
 
 export interface RenderOptions {
@@ -29,7 +29,7 @@ export interface RenderOptions {
 }
 
 /** No further rendering is made once there are this many, or they have taken this many steps together. */
-const FOR_OWN_BRANCHES = { renderings: 200, steps: 3_000_000 };
+export const FOR_OWN_BRANCHES = { renderings: 200, steps: 3_000_000 };
 const FOR_IMPORTS = { renderings: 6, steps: 4_000 };
 
 /**
@@ -60,10 +60,7 @@ export function renderTemplate(
       renderings.length < budget.renderings && steps < budget.steps;
     const own: Plan | undefined = coverage.nextPlan(false);
     if (own && !affords(FOR_OWN_BRANCHES)) {
-      const passedLimit =
-        steps < FOR_OWN_BRANCHES.steps
-          ? `${FOR_OWN_BRANCHES.renderings} renderings`
-          : `${FOR_OWN_BRANCHES.steps} steps`;
+      const passedLimit = steps < FOR_OWN_BRANCHES.steps ? "renderings" : "steps";
       return renderings.map((each, index) => (index === 0 ? { ...each, passedLimit } : each));
     }
     const plan: Plan | undefined = own ?? (affords(FOR_IMPORTS) ? coverage.nextPlan(true) : undefined);

@@ -4,7 +4,7 @@ import type { YamlEntry, YamlError, YamlList, YamlMap, YamlNode, YamlScalar } fr
 import { type Dialect, typePlain } from "./scalars.ts";
 
 export const MAX_DEPTH = 200;
-export const MAX_ALIASED_NODES = 1_000_000;
+const MAX_ALIASED_NODES = 1_000_000;
 
 /** Thrown when a document passes a limit; `parseYaml` turns it into an error. */
 export class LimitPassed extends Error {

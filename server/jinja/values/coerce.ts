@@ -18,7 +18,7 @@ export function given(value: Given): Value {
   return value === undefined ? raise("a required argument is missing") : value;
 }
 
-export function wrongType(value: Given, wanted: string): never {
+function wrongType(value: Given, wanted: string): never {
   return raise(`expected ${wanted}, not '${typeName(known(value))}'`);
 }
 

@@ -1,3 +1,5 @@
+import { forRecentTexts } from "../../text/recent.ts";
+
 export function isGlob(text: string): boolean {
   return /[*?[]/.test(text);
 }
@@ -5,6 +7,11 @@ export function isGlob(text: string): boolean {
 /** Python's `fnmatchcase`: `*` crosses `.` and `/`, and there are no escapes or braces. */
 export function globMatcher(pattern: string): (text: string) => boolean {
   if (!isGlob(pattern)) return (text) => text === pattern;
+  const expression = expressionOf(pattern);
+  return (text) => expression.test(text);
+}
+
+const expressionOf = forRecentTexts(100_000, (pattern): RegExp => {
   const pieces: string[] = [""];
   for (const [token] of pattern.matchAll(/\[(?:!.|[^!])[^\]]*\]|./gsu)) {
     if (token === "*") pieces.push("");
@@ -15,9 +22,8 @@ export function globMatcher(pattern: string): (text: string) => boolean {
   const source = pieces.map((piece, index) =>
     index === 0 ? piece : index === last ? `.*${piece}` : `(?=(?<p${index}>.*?${piece}))\\k<p${index}>`,
   );
-  const expression = new RegExp(`^${source.join("")}$`, "su");
-  return (text) => expression.test(text);
-}
+  return new RegExp(`^${source.join("")}$`, "su");
+});
 
 function sourceOf(token: string): string {
   if (token === "?") return ".";

@@ -1,4 +1,4 @@
-import { pathKey } from "../../commands/paths.ts";
+import { onSearchPath, pathKey } from "../../commands/paths.ts";
 import type { Script, Task } from "../../commands/read.ts";
 import { append, getOrAdd } from "../../model/collections.ts";
 import { forRecentTexts } from "../../text/recent.ts";
@@ -17,12 +17,10 @@ interface Delivery {
   readonly below: string;
 }
 
-const SEARCHED_FOLDERS = ["/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin"];
-
 /** Each path that a state could name to put a file at `key`, with what then lies below it. A bare name is on PATH. */
 const waysTo = forRecentTexts(100_000, (key) => {
   const ways: { readonly name: string; readonly below: string }[] = [];
-  for (const whole of key.includes("/") ? [key] : SEARCHED_FOLDERS.map((folder) => `${folder}/${key}`)) {
+  for (const whole of key.includes("/") ? [key] : onSearchPath(key)) {
     for (let end = whole.length; end > 0; end = whole.lastIndexOf("/", end - 1))
       ways.push({ name: whole.slice(0, end), below: whole.slice(end) });
   }

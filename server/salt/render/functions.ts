@@ -18,13 +18,13 @@ import { str } from "../../jinja/values/print.ts";
 import { More, Unknown } from "../../jinja/values/unknown.ts";
 import { ABSENT, Dict, type Value } from "../../jinja/values/value.ts";
 import { hasUnknown } from "../../text/unknown.ts";
+import { globMatcher } from "../compile/glob.ts";
 import { foundOr, mergedLists, mergeInto, pathOf, traverse } from "./data.ts";
 import { toYaml } from "./dump.ts";
 import type { SaltEnvironment } from "./environment.ts";
 import { Grains } from "./grains.ts";
 import { MINION_SETTINGS } from "./hosts.ts";
 import { loadYaml } from "./load.ts";
-import { globMatches } from "./regex.ts";
 
 type SaltFunction = (args: readonly Given[], minion: SaltEnvironment, keywords: Invocation["keywords"]) => Value;
 
@@ -80,7 +80,7 @@ function entryFor(table: Dict, selector: Given, guesser: Guesser): Value {
   for (const wanted of Array.isArray(selector) ? selector : selector === undefined ? [] : [selector]) {
     const text = str(wanted);
     const matches = ([key]: [Value, Value]): boolean => {
-      if (!hasUnknown(text)) return globMatches(str(key), text);
+      if (!hasUnknown(text)) return globMatcher(str(key))(text);
       const subject = wanted instanceof Unknown ? wanted : new Unknown(text);
       const verdict = key !== "default" && comparison("==", subject, str(key));
       return verdict instanceof Unknown ? guesser.decide(verdict, `${subject.id} is ${str(key)}`) : verdict;

@@ -1,5 +1,5 @@
 import { type Context, createContext, runInContext } from "node:vm";
-import { spend } from "../../jinja/values/budget.ts";
+import { spend, spendTime } from "../../jinja/values/budget.ts";
 import { asExactText, type Given, isTrue } from "../../jinja/values/coerce.ts";
 import { notKnown, OverBudget } from "../../jinja/values/failure.ts";
 
@@ -40,8 +40,7 @@ function guarded<T>(regex: RegExp, text: string, work: () => T): T {
     if ((failure as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw failure;
     throw new OverBudget("A regular expression in this template takes too long.");
   } finally {
-    // CPU time, so that a busy machine gets the same findings.
-    spend(process.cpuUsage(started).user);
+    spendTime(process.cpuUsage(started).user);
   }
 }
 
@@ -67,14 +66,4 @@ export function substitute([text, pattern, replacement, ignoreCase, multiline]: 
   const by = asExactText(replacement).replace(/\\(\d\d?)|\\g<(\w+)>|\\.|\$/g, respell);
   spend((subject.length * by.length) / 256);
   return guarded(regex, subject, () => subject.replace(regex, by));
-}
-
-/** Python's `fnmatchcase`. */
-export function globMatches(pattern: string, text: string): boolean {
-  if (!/[*?[]/.test(pattern)) return pattern === text;
-  const respell = (piece: string): string => {
-    if (piece.length > 1 && piece[0] === "[") return piece.replaceAll("\\", "\\\\").replace("[!", "[^");
-    return piece[0] === "*" ? ".*" : piece === "?" ? "." : `\\${piece}`;
-  };
-  return search([text, `(?s)${pattern.replace(/\*+|\[!?.[^\]]*\]|[^\w ]/g, respell)}\\Z`], true) !== null;
 }

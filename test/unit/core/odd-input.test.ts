@@ -80,7 +80,7 @@ test("every branch of a long chain is checked, up to a limit that gets a note", 
   };
   expect(findingsIn(chain(60))).toMatchObject([{ rule: "salt/unknown-function" }]);
   expect(findingsIn(chain(300))).toMatchObject([
-    { rule: "salt/syntax", severity: "info", message: expect.stringContaining("limit of 200 renderings") },
+    { rule: "salt/syntax", severity: "info", message: expect.stringContaining("over 200 renderings") },
   ]);
 });
 

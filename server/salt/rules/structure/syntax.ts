@@ -1,5 +1,7 @@
+import { FOR_OWN_BRANCHES } from "../../../jinja/render.ts";
 import { append } from "../../../model/collections.ts";
 import type { Problem } from "../../../model/finding.ts";
+import { pastLimit } from "../../../model/limit.ts";
 import type { Range } from "../../../text/span.ts";
 import { basename } from "../../../workspace/paths.ts";
 import { textOf, type YamlError } from "../../../yaml/node.ts";
@@ -49,8 +51,8 @@ export const syntax: StructureRule = {
 function untakenBranches({ documents, place: { path } }: Subject): Problem[] {
   const limit = documents.find(({ rendering }) => rendering.passedLimit)?.rendering.passedLimit;
   if (!limit) return [];
-  const message = `Taking every branch of this template needs more than Belay's limit of ${limit}, so some were not checked. Split the file, or check it with --pillar and --grains.`;
-  return [{ at: { path, start: 0, end: 0 }, message, severity: "info" }];
+  const excess = `Taking every branch of this template needs over # ${limit}`;
+  return [pastLimit({ path, start: 0, end: 0 }, excess, FOR_OWN_BRANCHES[limit])];
 }
 
 function* yamlFaults(document: SlsDocument): Iterable<Fault> {
