@@ -1,3 +1,4 @@
+import type { Timing } from "../../model/effect.ts";
 import type { Rule } from "../../model/rule.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { OWN_SERVER } from "../run/files.ts";
@@ -14,10 +15,10 @@ export const serverRestartInRun: Rule<Run> = {
   explanation: `
     A server that manages itself serves its own run. If the restart returns before the server answers again, each
     later \`puppet:///\` source fails, along with what depends on it, and the report is lost. Whether it returns early
-    depends on the service's unit and on the command.
+    depends on the service's unit and on the command: \`--no-block\` and \`systemd-run\` always do.
 
-    It is quiet if the sourced files come first, for inline \`content\`, for a source on another host, and where a
-    step between the two waits for the server to answer.`,
+    It is quiet if the sourced files come first, for inline \`content\`, for a source on another host, for a restart
+    that is scheduled for later, and where a step between the two waits for the server to answer.`,
   fixable: false,
   bad: {
     "manifests/site.pp": `
@@ -49,7 +50,7 @@ export const serverRestartInRun: Rule<Run> = {
 
   *check(run) {
     for (const step of run.steps) {
-      const restart = step.effectsOn("puppet-server", "restart").find(({ attachment }) => attachment !== "scheduled");
+      const restart = step.effectsOn("puppet-server", "restart").find(comesDuringRun);
       if (!restart) continue;
       const { resource } = step;
       const later = [step, ...run.stepsAfter(resource)];
@@ -67,6 +68,10 @@ export const serverRestartInRun: Rule<Run> = {
     }
   },
 };
+
+function comesDuringRun({ attachment, delay, waitsForJob }: Timing): boolean {
+  return !waitsForJob && (attachment !== "scheduled" || delay === 0);
+}
 
 function isFetched(resource: Resource): boolean {
   const isFile = ["file", "concat::fragment", "concat_fragment", "archive"].includes(resource.type);

@@ -15,6 +15,8 @@ describe(serverRestartInRun.id, () => {
     `${fetch} <- exec { 'systemctl restart openvox-server': } # warning:`,
     `class late { ${fetch} } stage { 'last': require => Stage['main'] } class { 'late': stage => last } ${restart} # warning:`,
     `define late () { ${fetch} } late { 'a': } ${restart} # warning:`,
+    `exec { 'systemctl restart --no-block puppetserver && sleep 5': } ${fetch} # warning:`,
+    `exec { 'systemd-run systemctl restart puppetserver': } ${fetch} # warning:`,
     `${fetch} ${restart}`,
     `service { 'puppetserver': } ${fetch}`,
     `service { 'puppetserver': subscribe => File['/etc/a'] } ${fetch} file { '/etc/a': }`,
