@@ -1,4 +1,4 @@
-import type { Problem } from "../../model/finding.ts";
+import type { Problem, Related } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import { type FirewallChange, firewallChanges } from "../effects/firewall.ts";
 import { shareHosts } from "../run/play.ts";
@@ -78,8 +78,8 @@ function* lockouts(run: Run, steps: readonly Step[], tool: FirewallChange["tool"
     const allow = calls.slice(index + 1).find((call) => call.changes.includes("allow"))?.step;
     const afterFlush = tool === "iptables" && state.flushed === step && culprit !== step;
     if (allow ? state.keepsConnection : !afterFlush && !(state.denied && seesAllOf(run, step))) continue;
-    if (tool !== "replies")
-      yield problemOf(afterFlush ? step : culprit, afterFlush, allow, afterFlush ? culprit : step);
+    if (afterFlush) yield flushUnderDrop(step, culprit, allow);
+    else if (tool !== "replies") yield earlyDeny(culprit, step, allow);
     else if (allow) yield lostReplies(culprit, allow);
     state = { ...state, allowsSsh: true };
   }
@@ -109,17 +109,25 @@ function seesAllOf({ steps }: Run, step: Step): boolean {
   return step.play !== undefined && !steps.slice(0, steps.indexOf(step)).some(({ unread }) => unread);
 }
 
-function problemOf(culprit: Step, isFlush: boolean, allow: Step | undefined, other: Step): Problem {
-  const message = isFlush
-    ? `${culprit.subject} removes the rule for SSH while the policy is DROP, which locks Ansible out of the host. Set the policy to ACCEPT first.`
-    : `${culprit.subject} refuses incoming traffic before ${allow ? `${allow.title} allows` : "anything allows"} SSH, which locks Ansible out of the host. Allow SSH first.`;
-  const related = [
-    ...(other === culprit
-      ? []
-      : [{ at: other.at, message: isFlush ? "The policy is set here." : "It takes effect here." }]),
-    ...(allow && allow !== culprit ? [{ at: allow.at, message: "SSH is allowed only here." }] : []),
-  ];
-  return { at: culprit.at, message, related };
+function flushUnderDrop(flush: Step, policy: Step, allow: Step | undefined): Problem {
+  return {
+    at: flush.at,
+    message: `${flush.subject} removes the rule for SSH while the policy is DROP, which locks Ansible out of the host. Set the policy to ACCEPT first.`,
+    related: [{ at: policy.at, message: "The policy is set here." }, ...lateAllow(flush, allow)],
+  };
+}
+
+function earlyDeny(deny: Step, takesEffect: Step, allow: Step | undefined): Problem {
+  const later = takesEffect === deny ? [] : [{ at: takesEffect.at, message: "It takes effect here." }];
+  return {
+    at: deny.at,
+    message: `${deny.subject} refuses incoming traffic before ${allow ? `${allow.title} allows` : "anything allows"} SSH, which locks Ansible out of the host. Allow SSH first.`,
+    related: [...later, ...lateAllow(deny, allow)],
+  };
+}
+
+function lateAllow(culprit: Step, allow: Step | undefined): Related[] {
+  return allow && allow !== culprit ? [{ at: allow.at, message: "SSH is allowed only here." }] : [];
 }
 
 function lostReplies(culprit: Step, allow: Step): Problem {
