@@ -17,6 +17,8 @@ export interface LabOptions {
   master?: false | (HostOptions & MasterSettings);
 }
 
+export const NO_MASTER: LabOptions = { master: false };
+
 /** Starts a lab, which lasts until `stop` or the end of this process. */
 export async function startLab({ master = {} }: LabOptions = {}) {
   buildParts();

@@ -8,9 +8,12 @@ export const upgradeInRun: Rule<Run> = {
   severity: "warning",
   summary: "A run upgrades the agent that is applying it.",
   explanation: `
-    The package replaces Ruby files that the running agent has yet to load, so what follows in the run, its report
-    included, can meet a mix of two versions. Putting the upgrade last doesn't help. On Windows the installer needs
-    \`ruby.exe\` itself and stops the run midway, so there the finding is an error.
+    The package replaces Ruby files that the running agent has yet to load, so what follows in the run can meet a mix
+    of two versions. Which files load that late depends on the release and the catalog. An agent of 7.23 loads none
+    for ordinary resources, but does for a \`Deferred\` value if \`preprocess_deferred\` is off, as it is in Puppet 8.
+    \`puppet apply\` loads its report's code at the very end, so there even the last resource is too early.
+
+    On Windows the installer needs \`ruby.exe\` itself and stops the run midway, so there the finding is an error.
 
     It fires on a \`package\` with \`latest\` or a version, and on an \`exec\` that waits for a package manager or an
     installer. An MSI is known by its \`source\`. It is quiet for \`installed\`, for a version that Belay can't know,

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import type { HostOptions } from "../../host.ts";
+import { NO_MASTER } from "../../lab.ts";
 import type { Scenario, Trial } from "../harness/scenario.ts";
 import { assertFinished, assertHostLost, play, site, VERSION } from "./controller.ts";
 
@@ -98,7 +99,7 @@ export const scenarios: Scenario[] = [
     name: "`networking` restarts with a new address",
     version: VERSION,
     // Both halves take the same new address.
-    lab: { master: false },
+    lab: NO_MASTER,
     files: site(...READDRESS, "service: {name: networking, state: restarted}", "ping:"),
     remedy: site(
       ...READDRESS,

@@ -5,7 +5,6 @@ import { filesAt } from "../harness/trees.ts";
 
 export const VERSION = "Ansible 2.14";
 export const TREE = "/srv/site";
-export const CONTROLLER_PACKAGES = ["ansible-core", "git", "python3-pip"];
 
 /** Ansible's own ssh options, and a bound on how long a dead connection can hang. */
 const SETTINGS = `[defaults]
@@ -25,9 +24,10 @@ export function site(...tasks: string[]) {
 }
 
 /** A host that has Ansible and the trial's tree. */
-export function controllerFor({ addHost, name, files }: Trial, own: Record<string, string> = {}) {
-  const all = { ...filesAt(TREE, files), "/etc/ansible/ansible.cfg": SETTINGS, ...own };
-  return addHost({ role: "bare", packages: CONTROLLER_PACKAGES, files: all }, `${name}-controller`);
+export function controllerFor({ addHost, name, files }: Trial, own: Pick<HostOptions, "files" | "packages"> = {}) {
+  const all = { ...filesAt(TREE, files), "/etc/ansible/ansible.cfg": SETTINGS, ...own.files };
+  const packages = ["ansible-core", ...(own.packages ?? [])];
+  return addHost({ role: "bare", packages, files: all }, `${name}-controller`);
 }
 
 export function targetFor({ addHost, name }: Trial, options: HostOptions = {}, suffix = "") {

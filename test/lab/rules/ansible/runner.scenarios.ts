@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { cached, run } from "../../../support/cache.ts";
 import { debianPackages } from "../../../support/packages.ts";
+import { NO_MASTER } from "../../lab.ts";
 import { until } from "../../shell.ts";
 import type { Scenario, Trial } from "../harness/scenario.ts";
 import {
@@ -32,7 +33,7 @@ function wheels() {
 /** Runs local.yml with the old Ansible, on a host where pip finds the new one. */
 async function selfUpgrade(trial: Trial) {
   const pip = "[install]\nno-index = true\nfind-links = /srv/wheels\nbreak-system-packages = true\n";
-  const host = await controllerFor(trial, { "/etc/pip.conf": pip });
+  const host = await controllerFor(trial, { packages: ["python3-pip"], files: { "/etc/pip.conf": pip } });
   for (const name of readdirSync(wheels())) await host.write(`/srv/wheels/${name}`, readFileSync(join(wheels(), name)));
   await host.run(`pip install --ignore-installed --no-deps ansible-core==${OLD}`);
   const outcome = await runPlaybook(host, [], "local.yml");
@@ -67,7 +68,8 @@ const pullPlay = (onNewUnit: string) => ({
 
 /** Pulls until one run has finished, and tells whether the application's handler ever ran. */
 async function isApplicationRestarted(trial: Trial) {
-  const host = await controllerFor(trial, { "/etc/systemd/system/ansible-pull.service": PULL_UNIT });
+  const files = { "/etc/systemd/system/ansible-pull.service": PULL_UNIT };
+  const host = await controllerFor(trial, { packages: ["git"], files });
   await host.run("git init -q && git add . && git -c user.name=lab -c user.email=lab commit -qm site", { cwd: TREE });
   await host.run("systemctl start --no-block ansible-pull");
   await until("a pull finishes", () =>
@@ -86,7 +88,7 @@ ls /run/drained | wc -l >>/run/counts
 `;
 
 async function mostDrainedAtOnce(trial: Trial) {
-  const controller = await controllerFor(trial, { "/usr/local/bin/kubectl": KUBECTL });
+  const controller = await controllerFor(trial, { files: { "/usr/local/bin/kubectl": KUBECTL } });
   const nodes = await Promise.all(["-a", "-b"].map((suffix) => targetFor(trial, {}, suffix)));
   assertFinished(await runPlaybook(controller, nodes));
   return Number(await controller.run("sort -n /run/counts | tail -1"));
@@ -149,6 +151,8 @@ export const scenarios: Scenario[] = [
     rule: "ansible/drain-without-serial",
     name: "Two nodes and `throttle: 1`, with a stand-in for `kubectl`",
     version: VERSION,
+    quick: true,
+    lab: NO_MASTER,
     files: site(kubectl("drain"), "ping:", kubectl("uncordon")),
     async bad(trial) {
       assert.equal(await mostDrainedAtOnce(trial), 2);

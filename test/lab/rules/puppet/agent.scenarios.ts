@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { NO_MASTER } from "../../lab.ts";
 import type { Scenario, Trial } from "../harness/scenario.ts";
-import { agentFor, agentRun, daemonRun, exists, masterless, SITE, VERSION } from "./site.ts";
+import { agentFor, agentRun, daemonRun, exists, masterless, SITE, TREE, VERSION } from "./site.ts";
 
 /** An application's file changes first, and its restart is due after the agent's. */
 const owingRefresh = (agentRestart: string, before = "") => ({
@@ -49,14 +50,14 @@ const INNER = {
 /** Which of the two inner runs were taken for successes. */
 async function successes(trial: Trial, command: string) {
   const host = await masterless(trial);
-  await host.attempt(command, { cwd: "/srv/site" });
+  await host.attempt(command, { cwd: TREE });
   return host.run("cd /var/tmp && echo *.ok");
 }
 
 const trustedStatus = (command: string) => ({
   rule: "puppet/apply-exit-code",
   version: VERSION,
-  lab: { master: false as const },
+  lab: NO_MASTER,
   async bad(trial: Trial) {
     assert.equal(await successes(trial, command), "broken.ok working.ok");
     return "A run with a failed resource was taken for a success.";
@@ -91,7 +92,7 @@ export const scenarios: Scenario[] = [
       ...INNER,
       [SITE]: `
         ['broken', 'working'].each |$layer| {
-          exec { $layer: command => "/usr/bin/puppet apply /srv/site/\${layer}.pp" }
+          exec { $layer: command => "/usr/bin/puppet apply ${TREE}/\${layer}.pp" }
           -> file { "/var/tmp/\${layer}.ok": ensure => file }
         }`,
     },
@@ -99,11 +100,12 @@ export const scenarios: Scenario[] = [
   {
     ...trustedStatus("sh bootstrap.sh"),
     name: "A shell script",
+    quick: true,
     files: {
       ...INNER,
       "bootstrap.sh": `
         if puppet apply broken.pp; then touch /var/tmp/broken.ok; fi
-        cd /srv/site && puppet apply working.pp && touch /var/tmp/working.ok`,
+        cd ${TREE} && puppet apply working.pp && touch /var/tmp/working.ok`,
     },
   },
   {
@@ -113,7 +115,10 @@ export const scenarios: Scenario[] = [
     files: throughFirewall(""),
     remedy: throughFirewall("-> Firewall['999 drop the rest']"),
     async bad(trial) {
-      const { log } = await agentRun(await agentFor(trial), "--http_read_timeout=30");
+      const host = await agentFor(trial);
+      // A server's first catalog can take longer than the timeout below.
+      await agentRun(host, "--noop");
+      const { log } = await agentRun(host, "--http_read_timeout=30");
       assert.match(
         log,
         /Firewall\[999 drop the rest\]\/ensure: created[\s\S]*File\[\/etc\/motd\].*(Timeout|timed out)/,

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { NO_MASTER } from "../../lab.ts";
 import { until } from "../../shell.ts";
 import type { Scenario, Trial } from "../harness/scenario.ts";
 import { agentFor, agentRun, exists, SITE, SLOW, serverFor, serves, VERSION } from "./site.ts";
 
-const onOwnServer = { version: VERSION, lab: { master: false as const } };
+const onOwnServer = { version: VERSION, lab: NO_MASTER };
 const WEBSERVER = "/etc/puppet/puppetserver/conf.d/webserver.conf";
 
 /** The server's own agent applies the trial's tree. */
@@ -21,6 +22,8 @@ const restartThenFetch = (restart: string, order: string) => ({
   "modules/base/files/motd": "Managed\n",
 });
 const EARLY_RETURN = "restart => '/bin/systemctl restart --no-block puppetserver && /bin/sleep 5'";
+
+const validation = (path: string) => `/usr/bin/hocon -i ${path} get webserver`;
 
 const brokenSettings = (check: string) => ({
   [SITE]: `
@@ -74,7 +77,7 @@ export const scenarios: Scenario[] = [
     rule: "puppet/self-served-server",
     name: "`webserver.conf` loses a brace",
     files: brokenSettings(""),
-    remedy: brokenSettings(`validate_cmd => '/usr/bin/ruby -rhocon -e "Hocon.parse(File.read(ARGV[0]))" %',`),
+    remedy: brokenSettings(`validate_cmd => '${validation("%")}',`),
     async bad(trial) {
       const server = await serverFor(trial);
       // The run waits for minutes while the unit tries to start, and ends with the host.
@@ -88,6 +91,7 @@ export const scenarios: Scenario[] = [
       const { server, log } = await selfServedRun(trial);
       assert.match(log, /Hocon::ConfigError/);
       assert.ok(await serves(server), log);
+      assert.ok(await server.succeeds(validation(WEBSERVER)), "The check refuses good settings too.");
       return "The file was refused, and the server kept serving.";
     },
   },

@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
 import type { Host } from "../../host.ts";
+import { NO_MASTER } from "../../lab.ts";
 import { poll, until } from "../../shell.ts";
 import type { Scenario, Trial } from "../harness/scenario.ts";
-import { agentFor, agentRun, daemonRun, exists, isUpgraded, offerNextAgent, SITE, VERSION } from "./site.ts";
+import { isUpgraded, MIXED, offerNextAgent, UPGRADING } from "./next-agent.ts";
+import { agentFor, agentRun, applyRun, daemonRun, exists, masterless, SITE, VERSION } from "./site.ts";
+
+const UPGRADE = "apt-get install -y -o Dpkg::Options::=--force-confold puppet-agent";
 
 async function outdatedAgent(trial: Trial, installSeconds = 0) {
   const host = await agentFor(trial);
@@ -30,31 +34,57 @@ async function daemonAfterUpgrade(trial: Trial) {
   return { host, died: (await poll(isGone, { timeout: 15 })) === true };
 }
 
-const mixedFiles = async (host: Host) => (await host.attempt("cat /var/tmp/mixed")).stdout;
+/** The run upgrades the agent ahead of the resources in `rest`, and then loads `lateFile`. */
+function mixedReleases(boot: typeof agentFor, run: typeof agentRun, rest: string, lateFile: string) {
+  const manifest = (ensure: string) => ({ [SITE]: `package { 'puppet-agent': ensure => ${ensure} }\n${rest}` });
+  const assertRunPasses = async (host: Host) => {
+    const { status, log } = await run(host);
+    assert.ok(status === 0 || status === 2, log);
+  };
+  const afterOneRun = async (trial: Trial) => {
+    const host = await boot(trial);
+    await offerNextAgent(host);
+    await assertRunPasses(host);
+    return host;
+  };
+  return {
+    rule: "puppet/upgrade-in-run",
+    version: VERSION,
+    files: manifest("latest"),
+    remedy: manifest("installed"),
+    async bad(trial: Trial) {
+      const host = await afterOneRun(trial);
+      assert.ok(await isUpgraded(host));
+      const mixed = await host.read(MIXED);
+      assert.ok(mixed?.includes(lateFile), `Of the new release, the run loaded: ${mixed ?? "nothing"}`);
+      return `The old process went on to load \`${lateFile}\` of the new release.`;
+    },
+    async fixed(trial: Trial) {
+      const host = await afterOneRun(trial);
+      assert.ok(!(await isUpgraded(host)));
+      await host.run(UPGRADE);
+      assert.ok(await isUpgraded(host));
+      await assertRunPasses(host);
+      assert.equal(await host.read(MIXED), undefined);
+      return "Upgraded between two runs, no process loaded files of both releases.";
+    },
+  };
+}
 
 export const scenarios: Scenario[] = [
   {
-    rule: "puppet/upgrade-in-run",
-    name: "`ensure => latest`, as the run's last resource",
-    version: VERSION,
-    files: { [SITE]: "package { 'puppet-agent': ensure => latest }\n" },
-    remedy: { [SITE]: "package { 'puppet-agent': ensure => installed }\n" },
-    async bad(trial) {
-      const host = await outdatedAgent(trial);
-      const { log } = await agentRun(host);
-      assert.ok(await isUpgraded(host), log);
-      assert.match(await mixedFiles(host), /puppet\/.*\.rb/);
-      return "The old agent went on to load Ruby files of the new release.";
-    },
-    async fixed(trial) {
-      const host = await outdatedAgent(trial);
-      assert.equal((await agentRun(host)).status, 0);
-      await host.run("apt-get install -y -o Dpkg::Options::=--force-confold puppet-agent");
-      assert.ok(await isUpgraded(host));
-      assert.equal((await agentRun(host)).status, 0);
-      assert.equal(await mixedFiles(host), "");
-      return "Upgraded between two runs, no process loaded files of both releases.";
-    },
+    ...mixedReleases(
+      agentFor,
+      (host) => agentRun(host, "--no-preprocess_deferred"),
+      "-> file { '/etc/motd': content => Deferred('inline_epp', ['Managed']) }\n",
+      "puppet/functions/inline_epp.rb",
+    ),
+    name: "`ensure => latest`, then a `Deferred` value, with `preprocess_deferred` off as in Puppet 8",
+  },
+  {
+    ...mixedReleases(masterless, applyRun, "", "puppet/reports/store.rb"),
+    name: "`ensure => latest`, as the last resource of `puppet apply`",
+    lab: NO_MASTER,
   },
   {
     rule: "puppet/upgrade-without-lock",
@@ -64,13 +94,13 @@ export const scenarios: Scenario[] = [
       [SITE]: `
         exec { 'note an overlap':
           command => '/bin/touch /var/tmp/overlap',
-          onlyif  => '/usr/bin/test -e /run/upgrading',
+          onlyif  => '/usr/bin/test -e ${UPGRADING}',
         }
 
         # Only once, so that no run starts a second upgrade.
         file { '/var/tmp/queued': ensure => file }
         ~> exec { 'upgrade the agent':
-          command     => '/usr/bin/systemd-run apt-get install -y -o Dpkg::Options::=--force-confold puppet-agent',
+          command     => '/usr/bin/systemd-run ${UPGRADE}',
           refreshonly => true,
         }`,
     },

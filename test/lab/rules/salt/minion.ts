@@ -5,6 +5,7 @@ import type { Lab } from "../../lab.ts";
 import { poll } from "../../shell.ts";
 import { SHARED_ROOTS } from "../harness/prover.ts";
 import type { Trial } from "../harness/scenario.ts";
+import { filesAt } from "../harness/trees.ts";
 import { activity, settle } from "./activity.ts";
 import { publish, returnOf, runningVersion } from "./api.ts";
 import { changed, expectOf, expectSafe, type Outcome, statesIn } from "./outcome.ts";
@@ -23,9 +24,7 @@ export interface MinionOptions extends HostOptions {
   deadlocks?: boolean;
 }
 
-export async function serveTree({ lab, files }: Trial, root: string) {
-  for (const [path, text] of Object.entries(files)) await lab.master.write(`${root}/${path}`, text);
-}
+export const serveTree = ({ lab, files }: Trial, root: string) => lab.master.writeAll(filesAt(root, files));
 
 /** Boots a minion of the shared master, which serves it the trial's tree. */
 export async function bootMinion(trial: Trial, version: Release, { deadlocks, ...options }: MinionOptions = {}) {
@@ -99,7 +98,7 @@ export class Minion {
 
 /** Applies `main.sls` with `salt-call` from a shell, on a host where no daemon has a part in it. */
 export async function applyByHand(host: Host, { files }: Trial) {
-  for (const [path, text] of Object.entries(files)) await host.write(`/srv/salt/${path}`, text);
+  await host.writeAll(filesAt("/srv/salt", files));
   const { stdout, stderr } = await host.attempt("salt-call --local --out=json state.apply main");
   assert.ok(stdout.startsWith("{"), `salt-call failed: ${stdout}${stderr}`);
   return statesIn(JSON.parse(stdout).local);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Lab } from "../../lab.ts";
+import { type Lab, NO_MASTER } from "../../lab.ts";
 import { until } from "../../shell.ts";
 import { Belay } from "../belay.ts";
 import type { RunFault } from "../run-faults.ts";
@@ -7,7 +7,6 @@ import type { Row } from "../truth.ts";
 import { AFFECTED, dropGates, FIXED, hasData, historyOf, startCluster, TARGET } from "./cluster.ts";
 import { lineOf } from "./inventory.ts";
 
-const NO_MASTER = { master: false } as const;
 const SAFE_WAY = [`start ${AFFECTED}`, `start ${FIXED}`, `drain ${FIXED}`, `start ${TARGET}`];
 
 const upgradeNodes = (lab: Lab, target: string, to: string) =>

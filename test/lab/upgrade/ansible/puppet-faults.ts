@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import type { Lab } from "../../lab.ts";
+import { type Lab, NO_MASTER } from "../../lab.ts";
 import { until } from "../../shell.ts";
 import { logOf } from "../belay.ts";
 import type { RunFault } from "../run-faults.ts";
@@ -15,8 +15,6 @@ import {
   timelineOf,
   upgradeAgents,
 } from "./puppet-hosts.ts";
-
-const NO_MASTER = { master: false } as const;
 
 async function upgradeAmidRuns(lab: Lab): Promise<Row[]> {
   const host = await addAgent(lab, "busy");
