@@ -45,7 +45,7 @@ export const firewallLockout: Rule<Run> = {
 
   *check(run) {
     const steps = run.steps.filter((step) => firewallChanges(step).some((call) => call.length > 0));
-    const onHost = steps.filter((step) => step.runsOn === "host" && !step.play?.isLocal);
+    const onHost = steps.filter((step) => step.isOverConnection);
     const incoming = [...lockouts(run, onHost, "ufw"), ...lockouts(run, onHost, "iptables")];
     yield* incoming.length > 0 ? incoming : lockouts(run, onHost, "replies");
   },

@@ -58,7 +58,7 @@ export const noWaitAfterReboot: Rule<Run> = {
   *check(run) {
     for (const reboot of rebootsIn(run)) {
       const { step, effect, next, sequel, pause } = reboot;
-      if (reboot.isImmediate || !next || step.runsOn !== "host" || step.play?.isLocal) continue;
+      if (reboot.isImmediate || !next || !step.isOverConnection) continue;
       const delay = effect.delay ?? (effect.attachment === "scheduled" ? Infinity : 0);
       if (reboot.seenDown ? pause > 0 || sequel !== "task" : pause > 0 && pause >= delay) continue;
       if (sequel === "task" && delay < PLANNED) yield missingWait(reboot, next, delay < SOON);

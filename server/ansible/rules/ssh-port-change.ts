@@ -8,7 +8,6 @@ import { projectFiles } from "../project/runs.ts";
 import { shareHosts } from "../run/play.ts";
 import { needsHostOf, nextStep, type Run } from "../run/run.ts";
 import { perStep, type Step } from "../run/step.ts";
-import { textOfData } from "../run/templating.ts";
 
 const SSHD_CONFIG = /\/sshd_config(\.d\/[^/]+)?$/;
 const INVENTORY = /\/(inventor(y|ies)[^/]*|group_vars|host_vars|hosts[^/]*|ansible\.cfg)(\/|$)/;
@@ -63,8 +62,7 @@ export const sshPortChange: Rule<Run> = {
 
   *check(run) {
     for (const [index, restart] of run.steps.entries()) {
-      if (!effectOn(restart, "sshd", "restart", "reload") || restart.runsOn !== "host" || restart.play?.isLocal)
-        continue;
+      if (!effectOn(restart, "sshd", "restart", "reload") || !restart.isOverConnection) continue;
       const edits = run.steps
         .slice(0, index + 1)
         .filter((step) => shareHosts(step.play, restart.play) && portsSetBy(step).length > 0);
@@ -76,7 +74,7 @@ export const sshPortChange: Rule<Run> = {
       );
       const [edit] = edits;
       if (!edit || !next || next.unread || next.module === "add_host" || ports.some(hasUnknown)) continue;
-      const used = portOf(next);
+      const used = next.port;
       const inventory = used === undefined ? inventoryPorts(run.workspace, run.project) : [];
       if (hasUnknown(used ?? "") || [used ?? "22", ...inventory].some((port) => ports.includes(port))) continue;
       // A fact that an earlier play set still holds in a later one.
@@ -99,10 +97,6 @@ const portsSetBy = perStep((step): string[] => {
   const writes = [...writesOf(step, SSHD_CONFIG), ...commands.flatMap((it) => writesOfCommand(it, SSHD_CONFIG))];
   return writes.flatMap(({ text }) => [...text.matchAll(/^[ \t]*Port[ \t=]+(\S+)/gim)].map(([, port = ""]) => port));
 });
-
-function portOf(step: Step): string | undefined {
-  return textOfData(step.variable("ansible_port") ?? step.variable("ansible_ssh_port") ?? step.keyword("port"));
-}
 
 function setsPort({ task }: Step): boolean {
   return "ansible_port" in task.args || "ansible_ssh_port" in task.args;

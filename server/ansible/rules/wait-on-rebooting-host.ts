@@ -62,7 +62,7 @@ export const waitOnRebootingHost: Rule<Run> = {
   *check(run) {
     for (const reboot of rebootsIn(run)) {
       const { step, next: wait, effect } = reboot;
-      if (reboot.sequel !== "wait on the host" || !wait || step.runsOn !== "host" || step.play?.isLocal) continue;
+      if (reboot.sequel !== "wait on the host" || !wait || !step.isOverConnection) continue;
       const paused = reboot.pause - (Number(wait.calls[0]?.delay) || 0);
       const isPlanned = effect.attachment === "scheduled" && (effect.delay ?? Infinity) > 5 * LONG_PAUSE;
       if (isPlanned || (paused >= LONG_PAUSE && wait.task.args.delay === undefined)) continue;

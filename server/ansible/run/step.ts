@@ -97,6 +97,11 @@ export class Step {
     return (isLocal || connection === "local") && !this.play?.isLocal ? "controller" : "host";
   }
 
+  /** It runs on the play's host, at the far end of the connection. */
+  get isOverConnection(): boolean {
+    return this.runsOn === "host" && !this.play?.isLocal;
+  }
+
   get isOnController(): boolean {
     return this.runsOn === (this.play?.isLocal ? "host" : "controller");
   }

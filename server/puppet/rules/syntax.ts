@@ -9,7 +9,7 @@ export const syntax: Rule<{ path: string; manifest: Manifest }> = {
     No catalog compiles for any node that loads the file, so those hosts get no change until it is mended.
 
     Like \`puppet parser validate\`, Belay reports a file's first fault, since later ones often only follow from it.
-    It still reads the rest of the file for the other rules.`,
+    It still reads the rest of the file for the other rules. A note says where code passes one of Belay's limits.`,
   basis: "Tests compare Belay's verdicts with those of Puppet's own parser, on real modules and on mutations of them.",
   fixable: false,
   bad: {
