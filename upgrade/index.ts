@@ -18,7 +18,7 @@ import { inspect } from "./preflight/inspect.ts";
 import { type Place, Project } from "./project.ts";
 import { Session } from "./rollout/session.ts";
 
-export { needsRescue, prepareRescue } from "./ansible/rescue.ts";
+export { prepareRescue } from "./ansible/rescue.ts";
 export { EJECTED_SLS, eject } from "./eject/eject.ts";
 
 /** After this long, hosts are asked again before they get an order. */

@@ -1,7 +1,8 @@
 import { counted, someOf } from "../../server/text/words.ts";
 import { listedIn } from "../../upgrade/fleet.ts";
-import { needsRescue, prepareRescue } from "../../upgrade/index.ts";
+import { prepareRescue } from "../../upgrade/index.ts";
 import { fieldsOf, parseJson } from "../../upgrade/json.ts";
+import { needsRescue } from "../../upgrade/model/report.ts";
 import type { RescueRequest } from "../../upgrade/model/rescue.ts";
 import { Failure } from "../failure.ts";
 import { readText } from "../session.ts";

@@ -2,13 +2,25 @@ import { counted, printable } from "../../server/text/words.ts";
 import type { HostState } from "../../upgrade/model/events.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
 import { type Outcome, tally } from "../../upgrade/model/report.ts";
+import type { RescuedHost } from "../../upgrade/model/rescue.ts";
 import { type Html, html, type Regions } from "../views/html.ts";
-import { addressOf, failedHosts, progressOf, type RunState, type Stage, type StepEvent, titleOf } from "./run-state.ts";
+import {
+  addressOf,
+  failedHosts,
+  hostsToRescue,
+  progressOf,
+  type RunState,
+  type Stage,
+  type StepEvent,
+  titleOf,
+} from "./run-state.ts";
 
-const TONES: Partial<Record<Outcome | StepEvent["state"], string>> = {
+const TONES: Partial<Record<Outcome | StepEvent["state"] | RescuedHost["outcome"], string>> = {
   upgraded: "good",
   current: "good",
   ok: "good",
+  rescued: "good",
+  unreachable: "bad",
   offline: "warning",
   blocked: "warning",
   "rolled-back": "warning",
@@ -30,6 +42,7 @@ export function upgradePage(state: RunState): Regions {
     heading: heading(plan),
     status: status(state),
     controls: html`<div class="controls">${controls(state)}</div>`,
+    rescue: rescueTable(state),
     steps: stepTable(state),
     ...Object.fromEntries(waveTables),
     others: hostTable(state, "Left alone", others),
@@ -70,16 +83,37 @@ function controls(state: RunState): Html {
   const { stage, plan } = state;
   const button = (action: string, label: string, kind = ""): Html =>
     html`<button class="${kind}" data-action="${action}">${label}</button>`;
+  if (state.rescue === "running") return html``;
+  const lifeless = hostsToRescue(state).length;
+  const rescue = lifeless > 0 && button("rescue", `Rescue ${counted(lifeless, "host")}…`);
   if (stage === "plan") {
     const { total } = progressOf(state);
     const label = `${plan.request.orchestration ? "Run on" : "Upgrade"} ${counted(total, "host")}`;
-    return html`${total > 0 && button("start", label, "primary")}${button("options", "Options…")}${button("cancel", "Cancel")}`;
+    return html`${total > 0 && button("start", label, "primary")}${button("options", "Options…")}${rescue}${button("cancel", "Cancel")}`;
   }
   if (stage === "running") return button("stop", "Stop");
   const isOver = stage === "resumable" || stage === "finished";
   return html`
     ${stage === "resumable" && button("resume", "Resume", "primary")}
-    ${isOver && failedHosts(state).length > 0 && button("retry", "Retry failed")}`;
+    ${isOver && failedHosts(state).length > 0 && button("retry", "Retry failed")}
+    ${rescue}`;
+}
+
+function rescueTable({ rescue = [] }: RunState): Html {
+  if (rescue === "running") return html`<p class="notice busy">A rescue is running.</p>`;
+  const rows = rescue.map(
+    ({ id, running, outcome, reason }) => html`<tr>
+      <td>${printable(id)}</td>
+      <td>${printable(running ?? "")}</td>
+      <td class="state ${TONES[outcome]}">${outcome}</td>
+      <td>${printable(reason)}</td>
+    </tr>`,
+  );
+  return table(
+    html`Rescue`,
+    html`<th class="host">Host<th class="version">Version<th class="state">State<th>Details`,
+    rows,
+  );
 }
 
 function stepTable({ plan, steps }: RunState): Html {

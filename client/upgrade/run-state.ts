@@ -2,7 +2,8 @@ import { printable, someOf } from "../../server/text/words.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
 import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
-import { isFailure } from "../../upgrade/model/report.ts";
+import { isFailure, needsRescue } from "../../upgrade/model/report.ts";
+import type { RescuedHost } from "../../upgrade/model/rescue.ts";
 import type { RunSummary } from "../../upgrade/model/run.ts";
 
 /** `elsewhere`: another window or a terminal drives it. */
@@ -20,6 +21,8 @@ export interface RunState {
   /** What Belay is waiting for. */
   activity?: string;
   halted: string | null;
+  /** A rescue that was started from this view: `running`, or how it ended. */
+  rescue?: "running" | readonly RescuedHost[];
 }
 
 export function byId(hosts: readonly HostState[]): Map<string, HostState> {
@@ -55,6 +58,14 @@ export function addressOf(connection: NamedConnection): string {
 
 export function failedHosts({ hosts }: RunState): string[] {
   return [...hosts.values()].filter(({ outcome }) => isFailure(outcome)).map(({ id }) => id);
+}
+
+/** The `offline` and `lost` hosts that a rescue can be started for now. A playbook's run names no agent to start. */
+export function hostsToRescue({ stage, plan, hosts, rescue = [] }: RunState): string[] {
+  const isAtRest = stage === "plan" || stage === "resumable" || stage === "finished";
+  if (!isAtRest || rescue === "running" || plan.request.playbook !== undefined) return [];
+  const rescued = new Set(rescue.flatMap(({ id, outcome }) => (outcome === "rescued" ? id : [])));
+  return [...hosts.values()].filter((host) => needsRescue(host) && !rescued.has(host.id)).map(({ id }) => id);
 }
 
 export function progressOf({ waves, hosts }: RunState): { readonly done: number; readonly total: number } {

@@ -1,5 +1,5 @@
 import { ViewColumn, window } from "vscode";
-import { printable } from "../../server/text/words.ts";
+import { counted, printable } from "../../server/text/words.ts";
 import { hostLog, listConnections, listRuns, prepare, resume } from "../../upgrade/index.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
 import type { UpgradeEvent } from "../../upgrade/model/events.ts";
@@ -11,7 +11,17 @@ import { type Actions, Panel } from "../views/panel.ts";
 import type { ReadOnlyDocuments } from "../views/read-only.ts";
 import { changeOptions } from "./options.ts";
 import { upgradePage } from "./page.ts";
-import { addressOf, byId, failedHosts, type RunState, stateOfJournal, stateOfPlan, titleOf } from "./run-state.ts";
+import { rescueHosts } from "./rescue.ts";
+import {
+  addressOf,
+  byId,
+  failedHosts,
+  hostsToRescue,
+  type RunState,
+  stateOfJournal,
+  stateOfPlan,
+  titleOf,
+} from "./run-state.ts";
 import { lookUp, type Place, surroundingsAt } from "./surroundings.ts";
 
 const REDRAW_MS = 200;
@@ -80,7 +90,7 @@ export class RunView {
   }
 
   async resume(): Promise<void> {
-    if (this.state.stage !== "resumable") return;
+    if (this.state.stage !== "resumable" || this.state.rescue === "running") return;
     await this.drive(() =>
       resume(this.state.plan.run, { ...surroundingsAt(this.place), onEvent: (event) => this.take(event) }),
     );
@@ -100,6 +110,7 @@ export class RunView {
     },
     resume: () => this.resume(),
     retry: () => this.retry(),
+    rescue: () => this.rescue(),
     log: (host) => this.showLog(host),
   };
 
@@ -129,6 +140,24 @@ export class RunView {
     }
     const failed = { target: failedHosts(this.state), targetType: undefined, canaryTarget: undefined };
     await RunView.plan(this.desk, this.place, { ...request, ...failed });
+  }
+
+  private async rescue(): Promise<void> {
+    const hosts = hostsToRescue(this.state);
+    const { plan, rescue: earlier = [] } = this.state;
+    if (hosts.length === 0 || earlier === "running") return;
+    let rescue = earlier;
+    try {
+      const ends = await rescueHosts(this.place, plan, hosts, () => this.update({ rescue: "running" }));
+      rescue = [...earlier.filter(({ id }) => !hosts.includes(id)), ...ends];
+      const count = ends.filter(({ outcome }) => outcome === "rescued").length;
+      const show = count === hosts.length ? window.showInformationMessage : window.showWarningMessage;
+      void show(`Rescued ${count} of ${counted(hosts.length, "host")}.`, "Show").then(
+        (choice) => choice && this.reveal(),
+      );
+    } finally {
+      this.update({ rescue });
+    }
   }
 
   private async drive(begin: () => Promise<Run>): Promise<void> {

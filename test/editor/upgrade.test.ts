@@ -1,8 +1,9 @@
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { type Lab, startLab } from "../lab/lab.ts";
+import { configureAnsible } from "../lab/upgrade/ansible/inventory.ts";
 import { ORCHESTRATION } from "../protocol/samples.ts";
 import { BELAY_VSIX, OTHER_VSIX, startEditor } from "./code-server.ts";
 import { TREE } from "./tree.ts";
@@ -18,7 +19,9 @@ const reaches = (host: string, state: RegExp) => expect.poll(() => stateOf(host)
 
 async function startFleet() {
   lab = await startLab({ master: { files: { "/srv/salt/orch/ping.sls": ORCHESTRATION } } });
-  await Promise.all(["web1", "web2", "web3"].map((name) => lab.addHost(name, { version: "3006.25" })));
+  await Promise.all(
+    ["web1", "web2", "web3"].map((name) => lab.addHost(name, { version: "3006.25", ssh: name === "web3" })),
+  );
 }
 
 async function startUser() {
@@ -121,6 +124,25 @@ test("a resumed run survives a closed window, and ends with each host's true out
 
   await button("Log of web1").click();
   await editor.page.locator('.monaco-editor[data-uri^="belay-log"]').getByText("3008.4").first().waitFor();
+});
+
+test("Rescue says what it lacks, asks once, and brings the offline minion back over Ansible", async () => {
+  await user.command("View: Close Editor");
+  await user.command("Notifications: Clear All Notifications");
+  await button("Rescue 1 host…").click();
+  await user.notification("needs a connection in belay.yaml").waitFor();
+  await user.command("Notifications: Clear All Notifications");
+
+  appendFileSync(join(editor.folder, "belay.yaml"), "  nodes: {via: ansible, inventory: hosts.ini}\n");
+  writeFileSync(join(editor.folder, "hosts.ini"), "web3\n");
+  configureAnsible(lab, editor.folder);
+  await button("Rescue 1 host…").click();
+  await editor.page.getByRole("dialog").getByRole("button", { name: "Rescue" }).click();
+  await user.notification(/Rescued \d of 1 host/).waitFor();
+  expect(await user.view().locator("#rescue tbody tr").innerText()).toMatch(/web3\s+3006.25\s+rescued/);
+  await user.screenshot("rescue");
+  expect(await button("Rescue 1 host…").count()).toBe(0);
+  expect(await lab.answers("web3", 120)).toBe(true);
 });
 
 test("the lens runs an orchestration against a target", async () => {

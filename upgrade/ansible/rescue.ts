@@ -7,7 +7,7 @@ import type { RunState } from "../journal/state.ts";
 import { newRunId, RunStore } from "../journal/store.ts";
 import type { AnsibleConnection, NamedConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
-import type { Outcome } from "../model/report.ts";
+import { needsRescue } from "../model/report.ts";
 import type { PreparedRescue, RescuedHost, RescueRequest } from "../model/rescue.ts";
 import type { Surroundings } from "../model/run.ts";
 import { orderOf } from "../options.ts";
@@ -19,10 +19,6 @@ import { AnsibleFleet } from "./fleet.ts";
 const RESCUE_SECONDS = 1200;
 
 type Bystanders = Pick<Surroundings, "onEvent" | "signal">;
-
-export function needsRescue({ outcome }: { readonly outcome?: Outcome }): boolean {
-  return outcome === "offline" || outcome === "lost";
-}
 
 /** Chooses the hosts and the connection. Nothing is reached until the result is started. */
 export function prepareRescue(request: RescueRequest, surroundings: Omit<Surroundings, "password">): PreparedRescue {

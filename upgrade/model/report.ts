@@ -52,3 +52,7 @@ export function tally(hosts: readonly { readonly outcome?: Outcome }[]): string 
     .map(([count, outcome]) => `${count} ${outcome}`)
     .join(", ");
 }
+
+export function needsRescue({ outcome }: { readonly outcome?: Outcome }): boolean {
+  return outcome === "offline" || outcome === "lost";
+}

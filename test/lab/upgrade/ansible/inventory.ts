@@ -7,11 +7,14 @@ import { debianPackages } from "../../../support/packages.ts";
 import type { Host, HostOptions } from "../../host.ts";
 import type { Lab } from "../../lab.ts";
 
-/** Keeps the ssh connections that Ansible shares apart from those of other labs, whose hosts have the same names. */
+/** Has Ansible use the lab's ssh, and keeps the connections that it shares apart from those of other labs. */
 export function configureAnsible(lab: Lab, folder: string) {
   debianPackages("ansible-core");
   const lines = ["[defaults]", "interpreter_python = /usr/bin/python3", "[ssh_connection]", "pipelining = true"];
-  writeFileSync(join(folder, "ansible.cfg"), `${lines.join("\n")}\ncontrol_path_dir = ${lab.folder}/cp\n`);
+  writeFileSync(
+    join(folder, "ansible.cfg"),
+    `${lines.join("\n")}\nssh_executable = ${lab.folder}/bin/ssh\ncontrol_path_dir = ${lab.folder}/cp\n`,
+  );
 }
 
 /** Boots a host with sshd, and puts it in the inventory of the workspace's connection `nodes`. */
