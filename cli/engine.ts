@@ -8,7 +8,7 @@ export function tuneForShortRun(): void {
   setFlagsFromString("--no-turbo-inlining");
   setFlagsFromString("--semi-space-growth-factor=16");
   // Later versions have no such flag, and would say so on stderr.
-  if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=250000");
+  if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=500000");
 }
 
 /** V8's own `flatMap` takes a slow path for every item, which costs a tenth of a check. */
