@@ -11,6 +11,12 @@ export function tuneForShortRun(): void {
   if (process.versions.v8.startsWith("11.3.")) setFlagsFromString("--interrupt-budget=500000");
 }
 
+/** Left alone, V8 lets the heap of a server that is typed into all day grow to four times what it holds. */
+export function tuneForLongRun(): void {
+  // A V8 whose flags are frozen aborts on a change, and only Node's is known to allow one.
+  if (!process.versions.electron) setFlagsFromString("--heap-growing-percent=50");
+}
+
 /** V8's own `flatMap` takes a slow path for every item, which costs a tenth of a check. */
 export function speedUpFlatMap(): void {
   Object.defineProperty(Array.prototype, "flatMap", { value: flatMap });

@@ -3,6 +3,7 @@ import manifest from "../package.json" with { type: "json" };
 import { SEVERITIES } from "../server/model/finding.ts";
 import { addCompletionCommands } from "./completion/command.ts";
 import { collect, exitWith, formatOption } from "./declare.ts";
+import { tuneForLongRun } from "./engine.ts";
 import { addUpgradeCommands } from "./upgrade/command.ts";
 
 /** Declares the commands. Each loads its code only when it runs, so that none pays for another. */
@@ -51,7 +52,11 @@ export function buildProgram(): Command {
     .description("run the language server, for any editor")
     .option("--stdio", "speak over standard input and output (the only transport)")
     .addOption(new Option("--clientProcessId <pid>").hideHelp())
-    .action(async () => (await import("../server/lsp/main.ts")).startServer());
+    .action(async () => {
+      const { startServer } = await import("../server/lsp/main.ts");
+      tuneForLongRun();
+      startServer();
+    });
 
   addUpgradeCommands(program);
   addCompletionCommands(program);
