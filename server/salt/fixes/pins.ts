@@ -43,6 +43,7 @@ function pinInState(patch: Patch, fault: Fault): void {
   const minion = need(listed.find(({ name }) => name === "salt-minion"));
   const common = listed.find(({ name }) => name === "salt-common");
   const pkgs = state.arguments.get("pkgs");
+  need(!pkgs || pkgs.value.kind === "list");
   const pinned = pkgs
     ? need(minion.item?.kind === "map" && minion.item.entries[0]).value
     : need(state.arguments.get("version")).value;

@@ -62,6 +62,7 @@ export const recipes: Samples = {
       onlyOn("Debian", state("minion", "pkg.installed", "name: salt-minion", "version: '3008.4'")),
     ),
     pkgs: outside(state("minion", "pkg.installed", "pkgs:\n  - curl\n  - salt-minion: '3008.4'")),
+    "pkgs as a mapping (no fix)": outside(state("minion", "pkg.installed", "pkgs:\n    salt-minion: '3008.4'")),
     "salt-common with no version": outside(
       onlyOn("Debian", state("minion", "pkg.installed", "pkgs:\n  - salt-common\n  - salt-minion: '3008.4'")),
     ),
