@@ -38,9 +38,9 @@ function yaml(saved) {
     if (error === GAVE_UP) return;
     throw error;
   }
-  // PyYAML lets a value wrap where `yaml` doesn't, and ends an anchor's name at a colon. Only Salt itself can judge
-  // those (test/oracle/yaml).
-  if (reader.wrapped.length > 0 || /[&*][\w-]+:/.test(text)) return;
+  // Unlike `yaml`, PyYAML lets a value wrap anywhere, ends an anchor's name at a colon, and adds no line break to a
+  // block that ends the file. Only Salt itself can judge those (test/oracle/yaml).
+  if (reader.wrapped.length > 0 || /[&*][\w-]+:/.test(text) || (/[|>]/.test(text) && !text.endsWith("\n"))) return;
   const full = readWithRecovery(text, new Builder("salt"), []);
   if (builder.errors.length + full.errors.length === 0 && quick && full.root)
     assert.deepEqual(plainData(quick), plainData(full.root));
