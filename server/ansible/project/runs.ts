@@ -2,11 +2,12 @@ import { isDeepStrictEqual } from "node:util";
 import { pastLimit } from "../../model/limit.ts";
 import { filesUnder } from "../../workspace/walk.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
-import { textOf, valueAt } from "../../yaml/node.ts";
+import { plainData, textOf, valueAt } from "../../yaml/node.ts";
 import { type Expansion, expandAlone, expandPlay } from "../run/expand.ts";
 import type { Run } from "../run/run.ts";
-import { keysOf } from "../run/task.ts";
+import { fieldsOf, keysOf } from "../run/task.ts";
 import { textFrom } from "../run/templating.ts";
+import type { Imported } from "../run/variable-files.ts";
 import { Variables } from "../run/variables.ts";
 import { kindOf, mapsIn, yamlOf } from "./documents.ts";
 import { findFile, folderOf, realPath } from "./layout.ts";
@@ -25,17 +26,33 @@ export const projectFiles = query(
   isDeepStrictEqual,
 );
 
-/** A playbook's plays, and the paths of the playbooks that it imports between them. */
-const partsOf = query((workspace, path): readonly (Expansion | string)[] =>
-  mapsIn(yamlOf(workspace, path)).flatMap((node): (Expansion | string)[] => {
-    if (valueAt(node, "hosts")) return [expandPlay(workspace, path, node)];
-    const key = keysOf(node).find((each) => /(^|\.)(import_playbook|include)$/.test(each));
+interface Import {
+  readonly path: string;
+  readonly variables: Imported;
+}
+
+/** For each entry of a playbook, what it imports, if anything. */
+const importsOf = query((workspace, path): readonly (Import | undefined)[] =>
+  mapsIn(yamlOf(workspace, path)).map((node) => {
+    const key = valueAt(node, "hosts")
+      ? ""
+      : keysOf(node).find((each) => /(^|\.)(import_playbook|include)$/.test(each));
     const target = valueAt(node, key ?? "");
     const name = textOf(target) && textFrom(target, new Variables().given({ playbook_dir: folderOf(path) }));
     const imported = name && findFile(workspace, name.trim().split(" ")[0] ?? "", [folderOf(path)]);
-    return imported ? [imported] : [];
+    const fields = Object.entries(fieldsOf(valueAt(node, "vars")));
+    const variables = Object.fromEntries(fields.map(([field, value]) => [field, plainData(value)]));
+    return imported ? { path: imported, variables } : undefined;
   }),
 );
+
+/** For each entry of a playbook, its play if it is one. The key also holds the variables that it is imported with. */
+const playsIn = query((workspace, key): readonly (Expansion | undefined)[] => {
+  const { path, variables } = JSON.parse(key) as Import;
+  return mapsIn(yamlOf(workspace, path)).map(
+    (node) => valueAt(node, "hosts") && expandPlay(workspace, path, node, variables),
+  );
+});
 
 const aloneOf = query(expandAlone);
 
@@ -46,7 +63,7 @@ const aloneOf = query(expandAlone);
 export function runsOf(workspace: Workspace, project: string): Run[] {
   const files = projectFiles(workspace, project).filter(isYamlName);
   const playbooks = files.filter((path) => kindOf(workspace, path) === "playbook");
-  const imported = new Set(playbooks.flatMap((path) => partsOf(workspace, path)));
+  const imported = new Set(playbooks.flatMap((path) => importsOf(workspace, path).map((each) => each?.path)));
   const played = playbooks.filter((path) => !imported.has(path)).map((path) => playsOf(workspace, path));
   const reached = new Set([...new Set(played.flat())].flatMap((play) => [...play.files]));
   const loose = files.filter((path) => !reached.has(path) && kindOf(workspace, path) === "tasks");
@@ -63,14 +80,17 @@ export function runsOf(workspace: Workspace, project: string): Run[] {
 function playsOf(workspace: Workspace, top: string): Expansion[] {
   const plays: Expansion[] = [];
   let visits = 0;
-  const visit = (path: string, above: readonly string[]): void => {
-    for (const part of partsOf(workspace, path)) {
+  const visit = (playbook: Import, above: readonly string[]): void => {
+    const own = playsIn(workspace, JSON.stringify(playbook));
+    for (const [index, inner] of importsOf(workspace, playbook.path).entries()) {
       if (++visits > MAX_PLAYS) return;
-      if (typeof part !== "string") plays.push(part);
-      else if (!above.includes(part)) visit(part, [...above, part]);
+      const play = own[index];
+      if (play) plays.push(play);
+      else if (inner && !above.includes(inner.path))
+        visit({ path: inner.path, variables: { ...inner.variables, ...playbook.variables } }, [...above, inner.path]);
     }
   };
-  visit(top, [top]);
+  visit({ path: top, variables: {} }, [top]);
   if (visits <= MAX_PLAYS) return plays;
   const limit = pastLimit({ path: top, start: 0, end: 0 }, "This leads to more than # plays and imports", MAX_PLAYS);
   return [...plays, { steps: [], files: new Set(), limit }];

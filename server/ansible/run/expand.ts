@@ -12,7 +12,7 @@ import { type Play, readPlay } from "./play.ts";
 import { type Context, conditionsOf, Step } from "./step.ts";
 import { entryAt, fieldsOf, isKeyword, readTask, type Task, withDefaults } from "./task.ts";
 import { dataOf, isNever, mayBeTrue, textFrom, valueFrom } from "./templating.ts";
-import { variablesOfPlay, withFactsSetBy, withGroups, withRole } from "./variable-files.ts";
+import { type Imported, variablesOfPlay, withFactsSetBy, withGroups, withRole } from "./variable-files.ts";
 import { Variables } from "./variables.ts";
 
 /** These bound files and roles that include each other many times over. */
@@ -28,9 +28,9 @@ export interface Expansion {
   readonly limit: Problem | undefined;
 }
 
-export function expandPlay(workspace: Workspace, path: string, node: YamlMap): Expansion {
+export function expandPlay(workspace: Workspace, path: string, node: YamlMap, imported: Imported): Expansion {
   const folder = folderOf(path);
-  const own = variablesOfPlay(workspace, path, node);
+  const own = variablesOfPlay(workspace, path, node, imported);
   const play = readPlay(path, node, own);
   const hosts = entryAt(node, "hosts");
   const { start, end } = hosts?.key ?? node;

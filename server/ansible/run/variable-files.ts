@@ -1,3 +1,4 @@
+import { fromPlain } from "../../jinja/values/convert.ts";
 import { Unknown } from "../../jinja/values/unknown.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import { join } from "../../workspace/paths.ts";
@@ -8,7 +9,7 @@ import { filesNamed, findFile, folderOf, projectOf, yamlFilesIn } from "../proje
 import type { Step } from "./step.ts";
 import { fieldsOf } from "./task.ts";
 import { textFrom } from "./templating.ts";
-import { type Level, Variables } from "./variables.ts";
+import { type Definition, type Level, Variables } from "./variables.ts";
 
 const variablesIn = query((workspace, path) => new Map(Object.entries(fieldsOf(yamlOf(workspace, path)))));
 
@@ -46,12 +47,22 @@ export function withGroups(
   return withFiles(workspace, variables, "inventory", paths);
 }
 
-export function variablesOfPlay(workspace: Workspace, path: string, play: YamlMap): Variables {
+/** The `vars` of the `import_playbook` entries that lead to a play, as plain data. */
+export type Imported = Readonly<Record<string, unknown>>;
+
+/** One that holds a template is unknown. */
+function definitionIn(imported: Imported, name: string): Definition | undefined {
+  if (!Object.hasOwn(imported, name)) return undefined;
+  return { value: /\{[{%]/.test(JSON.stringify(imported[name])) ? new Unknown(name) : fromPlain(imported[name]) };
+}
+
+export function variablesOfPlay(workspace: Workspace, path: string, play: YamlMap, imported: Imported): Variables {
   const folder = folderOf(path);
   const prompted = itemsOf(valueAt(play, "vars_prompt")).map((prompt) => textOf(valueAt(prompt, "name")));
   let variables = new Variables()
     .with("play", (name) => (name === "playbook_dir" ? { value: folder } : undefined))
     .written("play", Object.assign({}, ...itemsOf(valueAt(play, "vars")).map(fieldsOf)))
+    .with("play", (name) => definitionIn(imported, name))
     .with("play", (name) => (prompted.includes(name) ? { value: new Unknown(name) } : undefined));
   for (const file of itemsOf(valueAt(play, "vars_files")).flatMap((item): readonly YamlNode[] => itemsOf(item))) {
     const found = findFile(workspace, textFrom(file, variables) ?? "", [folder, join(folder, "vars")]);

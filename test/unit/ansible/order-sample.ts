@@ -1,14 +1,15 @@
 /** A project that prints as it goes. Real Ansible is held to the same messages. */
 export const ORDER_SAMPLE = {
   files: {
-    "site.yml": "- import_playbook: plays/main.yml",
+    "site.yml": "- import_playbook: inner.yml\n  vars: {tone: outer}",
+    "inner.yml": "- import_playbook: plays/main.yml\n  vars: {tone: inner, pitch: inner, depth: inner}",
     "ansible.cfg": "[defaults]\nroles_path = library",
     "plays/group_vars/all.yml": "zone: group",
-    "plays/more.yml": "size: file",
+    "plays/more.yml": "size: file\ndepth: file",
     "plays/main.yml": `
       - hosts: localhost
         gather_facts: false
-        vars: {size: play, colour: play}
+        vars: {size: play, colour: play, tone: play, pitch: play}
         vars_files: [more.yml]
         handlers:
           - {name: second, debug: msg=second}
@@ -20,6 +21,7 @@ export const ORDER_SAMPLE = {
           - block: [debug: {}]
             module_defaults: {ansible.builtin.debug: {msg: defaulted}}
           - debug: msg="post {{ fact }}"
+          - debug: msg="imported {{ tone }} {{ pitch }} {{ depth }}"
         tasks:
           - block:
               - ansible.builtin.debug: {msg: "block {{ colour }} {{ shape }}"}
@@ -68,5 +70,6 @@ export const ORDER_SAMPLE = {
     "shared by the play",
     "defaulted",
     "post set in 2",
+    "imported outer inner file",
   ],
 };
