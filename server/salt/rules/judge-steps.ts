@@ -36,14 +36,22 @@ export function judgeSteps(rule: StepRule, steps: readonly Step[], everywhere: r
   const { step, verdict } = worst;
   const hosts = [...new Set(faulty.flatMap((each) => each.step.run.hosts))];
   const severeHosts = faulty.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
-  // A fix edits the state, and would leave the function that an `extend` gives it.
-  const isRecast = faulty.some(({ step: { state } }) => state.fun !== state.declaration.fun);
+  const fixes = faulty.every((each) => isEditable(each.step)) ? rule.fixes?.({ step, everywhere, hosts }) : [];
   return findingOf(rule, {
     ...verdict,
     at: verdict.at ?? step.place,
     message: (step.workspace.options.grains ? "" : whichHosts(severeHosts)) + verdict.message,
-    fixes: isRecast ? [] : rule.fixes?.({ step, everywhere, hosts }).filter((fix) => fix !== undefined),
+    fixes: fixes?.filter((fix) => fix !== undefined),
   });
+}
+
+/** A fix edits a list of arguments, and would leave the function that an `extend` gives the state. */
+function isEditable({ state: { fun, declaration } }: Step): boolean {
+  const list = declaration.moduleEntry?.value;
+  return (
+    fun === declaration.fun &&
+    (list === undefined || list.kind === "list" || (list.kind === "scalar" && list.value === null))
+  );
 }
 
 /** The start of a message that holds only for some hosts. */

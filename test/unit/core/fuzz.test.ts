@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { test } from "vitest";
+import { expect, test } from "vitest";
 import { TARGETS } from "../../fuzz/targets.ts";
 
 test.each(Object.entries(TARGETS))("a quick share of fuzzing finds nothing in %s", (_, [inputs, attempt]) => {
@@ -8,3 +8,11 @@ test.each(Object.entries(TARGETS))("a quick share of fuzzing finds nothing in %s
     { seed: 1, numRuns: 400, unbiased: true },
   );
 });
+
+test.each(["-a: b\n    -onlyif: c", "a: b", "text"])(
+  "no fix breaks a state whose arguments are no list: %j",
+  (body) => {
+    const [, attempt] = TARGETS.fixes;
+    expect(() => attempt({ "a.sls": `reboot host:\n  cmd.run:\n    ${body}\n` })).not.toThrow();
+  },
+);
