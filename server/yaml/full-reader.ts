@@ -31,6 +31,8 @@ export function readWithRecovery(text: string, builder: Builder, wrapped: readon
     // `yaml` takes the last colon of `a: []:` for a key with no name.
     if (key.start === key.end && /^[\]}]\s*:/.test(text.slice(key.start - 1, key.start + 2)))
       colon ??= { start: key.start, end: key.start + 1, message: "A colon follows a finished value here. Remove it." };
+    else if (key.start === key.end && lacksKey(text, key.start))
+      colon ??= { start: key.start, end: key.start + 1, message: "This colon has no key before it." };
     return { key, value: convert(pair.value, key.end, depth) };
   };
   const convert = (source: unknown, offset: number, depth: number): YamlNode => {
@@ -63,6 +65,12 @@ export function readWithRecovery(text: string, builder: Builder, wrapped: readon
     root,
     errors: first ? [strayNear(text, first.pos[0]) ?? describe(first, text)] : colon ? [colon] : builder.errors,
   };
+}
+
+/** PyYAML takes an empty key only after a `?`, an anchor or a tag. */
+function lacksKey(text: string, offset: number): boolean {
+  const before = text.slice(Math.max(0, offset - 1000), offset).replace(/(^|\s)#.*/g, "");
+  return /^\s*:/.test(text.slice(offset, offset + 1000)) && !/(\?\s*|(^|\s)[&!]\S*[ \t]*)$/.test(before);
 }
 
 /** Puts wrapped values on one line, keeping every offset. */

@@ -36,16 +36,18 @@ export class QuickReader {
     return root;
   }
 
-  /** The node after a key or dash at column `indent`. A key's list may stand at the key's own column. */
+  /** The node after a key or dash at column `indent`. A key's list, or a `|`, may stand at that column too. */
   private block(indent: number, depth: number, afterKey: boolean): YamlNode {
     this.builder.checkDepth(depth, this.at);
     const column = this.at - this.lineStart;
     const startsLine = this.end <= this.lineStart;
     const isItem = this.atDash();
-    if (this.atEnd() || (startsLine && column <= indent && !(afterKey && isItem && column === indent))) {
+    const character = this.text[this.at];
+    const isBlockScalar = character === "|" || character === ">";
+    const mayAlign = isBlockScalar || (afterKey && isItem);
+    if (this.atEnd() || (startsLine && column <= indent && !(mayAlign && column === indent))) {
       return this.builder.scalar(this.end, this.end, "", "plain");
     }
-    const character = this.text[this.at];
     if (character === "&" || character === "!") {
       // On a key's line, an anchor or tag belongs to the key: too rare to be worth reading here.
       const line = this.lineStart;
@@ -60,7 +62,7 @@ export class QuickReader {
     if (isItem && mayNest) return this.list(column, depth);
     const key = mayNest ? this.key() : undefined;
     if (key) return this.map(key, column, depth);
-    if (character === "|" || character === ">") return this.scanned(scanBlock(this.text, this.at, indent), "block");
+    if (isBlockScalar) return this.scanned(scanBlock(this.text, this.at, indent), "block");
     return this.value(indent, depth, false);
   }
 

@@ -33,6 +33,25 @@ test("reads well-formed YAML as Salt does", () => {
   expect(results.filter((result) => !result.salt.error && differs(result)).slice(0, 5)).toEqual([]);
 });
 
+test("takes a block scalar that starts at its parent's column, as Salt does", () => {
+  const results = compare(["a:\n|\n text\nb: 1\n", "- contents:\n  >-\n    one\n    two\n", "a:\n-\n|\n x\n"]);
+  expect(results.filter((result) => result.salt.error || differs(result))).toEqual([]);
+});
+
+test("takes a colon with no key only where Salt does", () => {
+  const refused = [": x", "a: 1\n: x\n", "a:\n  - b:\n    - \n  : x\n", "- : x\n", "{: x}", "[: x]", "a:\n  : x\n"];
+  const results = compare([
+    ...refused,
+    "?\n: x\n",
+    "&a : x\n",
+    "a:\n  &b :\n   - x\n",
+    "!!str : x\n",
+    "? \n  # c\n: x",
+  ]);
+  expect(results.filter(({ salt }) => salt.error).map(({ text }) => text)).toEqual(refused);
+  expect(results.filter(({ belay }) => belay.error).map(({ text }) => text)).toEqual(refused);
+});
+
 test("rejects no mistyped YAML that Salt takes, and 19 in 20 of those that it rejects", () => {
   const results = compare(fc.sample(mistypedYamlText, { seed: 2, numRuns }));
   expect(results.filter((result) => !result.salt.error && differs(result)).slice(0, 5)).toEqual([]);
