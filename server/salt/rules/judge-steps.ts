@@ -4,6 +4,7 @@ import { findingOf } from "../../model/rule.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
 import type { StepRule, Verdict } from "./step-rule.ts";
+import { isBlank } from "./structure/shapes.ts";
 
 const HOST_NAMES: Readonly<Record<string, string>> = { RedHat: "Red Hat", Suse: "SUSE", MacOS: "macOS" };
 
@@ -48,10 +49,7 @@ export function judgeSteps(rule: StepRule, steps: readonly Step[], everywhere: r
 /** A fix edits a list of arguments, and would leave the function that an `extend` gives the state. */
 function isEditable({ state: { fun, declaration } }: Step): boolean {
   const list = declaration.moduleEntry?.value;
-  return (
-    fun === declaration.fun &&
-    (list === undefined || list.kind === "list" || (list.kind === "scalar" && list.value === null))
-  );
+  return fun === declaration.fun && (list === undefined || list.kind === "list" || isBlank(list));
 }
 
 /** The start of a message that holds only for some hosts. */
