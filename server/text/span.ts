@@ -19,6 +19,10 @@ export function contains(outer: Range, offset: number): boolean {
   return outer.start <= offset && offset <= outer.end;
 }
 
+export function overlaps(a: Range, b: Range): boolean {
+  return a.start < b.end && b.start < a.end;
+}
+
 export function insertion(path: string, offset: number, text: string): Edit {
   return { at: { path, start: offset, end: offset }, text };
 }

@@ -21,6 +21,7 @@ const STANDARD_TAG = /^!(!(str|int|float|bool|null|binary|timestamp|map|omap|pai
 /** Makes nodes for both readers, so that types, merges, aliases and repeated keys are judged in one place. */
 export class Builder {
   readonly errors: YamlError[] = [];
+  readonly shared: Range[] = [];
   private readonly anchors = new Map<string, { node: YamlNode; size: number }>();
   private built = 0;
   private aliased = 0;
@@ -64,6 +65,7 @@ export class Builder {
     if (this.anchors.has(name) && !hasUnknown(name) && this.dialect === "salt") {
       this.fail(at, `The anchor "&${name}" is set twice. Give one of them another name.`);
     }
+    this.shared.push({ start: at.start, end: Math.max(at.end, node.end) });
     this.anchors.set(name, { node, size: this.size - sizeBefore });
   }
 
@@ -74,6 +76,7 @@ export class Builder {
         this.fail(at, `No anchor "&${name}" comes before this. Quote a value that starts with "*".`);
       return this.scalar(at.start, at.end, `*${name}`, "plain");
     }
+    this.shared.push(at);
     this.aliased += anchor.size;
     if (this.aliased > MAX_ALIASED_NODES) {
       throw new LimitPassed(at.start, `Aliases expand to over ${MAX_ALIASED_NODES} values, which is Belay's limit.`);

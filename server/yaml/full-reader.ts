@@ -2,7 +2,8 @@ import { isAlias, isMap, isPair, isScalar, isSeq, type Node, parseDocument, type
 import type { Range } from "../text/span.ts";
 import { strayNear } from "../text/strays.ts";
 import type { Builder } from "./builder.ts";
-import type { YamlDocument, YamlEntry, YamlNode, YamlScalar } from "./node.ts";
+import type { YamlDocument, YamlEntry, YamlError, YamlNode, YamlScalar } from "./node.ts";
+import { scanQuoted } from "./quick-scalars.ts";
 
 const STYLES: Readonly<Record<string, YamlScalar["style"]>> = {
   QUOTE_SINGLE: "single",
@@ -25,14 +26,15 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
 /** Reads any text through the `yaml` library, which recovers from errors and says what they are. */
 export function readWithRecovery(text: string, builder: Builder, wrapped: readonly Range[]): YamlDocument {
   const document = parseDocument(unwrap(text, wrapped), { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  let colon: YamlDocument["errors"][number] | undefined;
+  /** The first fault that `yaml` lets pass. */
+  let missed: YamlError | undefined;
   const entry = (pair: { key: unknown; value: unknown }, offset: number, depth: number): YamlEntry => {
     const key = convert(pair.key, offset, depth);
     // `yaml` takes the last colon of `a: []:` for a key with no name.
     if (key.start === key.end && /^[\]}]\s*:/.test(text.slice(key.start - 1, key.start + 2)))
-      colon ??= { start: key.start, end: key.start + 1, message: "A colon follows a finished value here. Remove it." };
+      missed ??= { start: key.start, end: key.start + 1, message: "A colon follows a finished value here. Remove it." };
     else if (key.start === key.end && lacksKey(text, key.start))
-      colon ??= { start: key.start, end: key.start + 1, message: "This colon has no key before it." };
+      missed ??= { start: key.start, end: key.start + 1, message: "This colon has no key before it." };
     return { key, value: convert(pair.value, key.end, depth) };
   };
   const convert = (source: unknown, offset: number, depth: number): YamlNode => {
@@ -52,6 +54,9 @@ export function readWithRecovery(text: string, builder: Builder, wrapped: readon
     } else {
       const scalar = isScalar(source) ? source : undefined;
       node = builder.scalar(start, at.end, scalar?.source ?? "", STYLES[scalar?.type ?? ""] ?? "plain");
+      // It takes the escaped quote that ends a file for a closing one.
+      if (at.end === text.length && /["']/.test(text.charAt(start)) && !scanQuoted(text, start))
+        missed ??= { start, end: start + 1, message: "This quote is never closed." };
     }
     const { tag, anchor } = (source ?? {}) as Partial<Node>;
     if (tag) node = builder.tagged(node, tag.replace("tag:yaml.org,2002:", "!!"), at);
@@ -63,7 +68,8 @@ export function readWithRecovery(text: string, builder: Builder, wrapped: readon
   const [first] = document.errors.filter(({ message }) => !TOLERATED.test(message)).sort((a, b) => a.pos[0] - b.pos[0]);
   return {
     root,
-    errors: first ? [strayNear(text, first.pos[0]) ?? describe(first, text)] : colon ? [colon] : builder.errors,
+    errors: first ? [strayNear(text, first.pos[0]) ?? describe(first, text)] : missed ? [missed] : builder.errors,
+    shared: builder.shared,
   };
 }
 
@@ -92,7 +98,7 @@ function endOf(last: YamlNode | undefined, collection: Range): number {
   return last && last.start >= collection.start ? Math.min(last.end, collection.end) : collection.end;
 }
 
-function describe({ pos, message }: YAMLError, text: string): YamlDocument["errors"][number] {
+function describe({ pos, message }: YAMLError, text: string): YamlError {
   const advice = ADVICE.find(([pattern]) => pattern.test(message));
   const sentence = advice
     ? (advice[0].exec(message)?.[0].replace(...advice) ?? message)

@@ -41,6 +41,8 @@ export interface YamlDocument {
   /** As much as could be read; `undefined` for a file with no content. */
   readonly root: YamlNode | undefined;
   readonly errors: readonly YamlError[];
+  /** Each anchor with the node that it marks, and each alias: the text that stands in more than one place. */
+  readonly shared: readonly Range[];
 }
 
 /** The value of a key in a mapping; the last one wins. */

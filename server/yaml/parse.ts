@@ -8,7 +8,7 @@ import type { Dialect } from "./scalars.ts";
 export function parseWellFormed(text: string, dialect: Dialect): YamlDocument | undefined {
   const builder = new Builder(dialect);
   try {
-    return { root: new QuickReader(text, builder).document(), errors: builder.errors };
+    return { root: new QuickReader(text, builder).document(), errors: builder.errors, shared: builder.shared };
   } catch (error) {
     if (error === GAVE_UP || error instanceof LimitPassed || error instanceof RangeError) return undefined;
     throw error;
@@ -21,7 +21,7 @@ export function parseYaml(text: string, dialect: Dialect): YamlDocument {
   const reader = new QuickReader(text, builder);
   try {
     try {
-      return { root: reader.document(), errors: builder.errors };
+      return { root: reader.document(), errors: builder.errors, shared: builder.shared };
     } catch (error) {
       if (error !== GAVE_UP) throw error;
       return readWithRecovery(text, new Builder(dialect), reader.wrapped);
@@ -29,6 +29,10 @@ export function parseYaml(text: string, dialect: Dialect): YamlDocument {
   } catch (error) {
     if (!(error instanceof LimitPassed || error instanceof RangeError)) throw error;
     const { offset, message } = error instanceof LimitPassed ? error : { offset: 0, message: "Nesting is too deep." };
-    return { root: undefined, errors: [{ start: offset, end: Math.min(offset + 1, text.length), message }] };
+    return {
+      root: undefined,
+      errors: [{ start: offset, end: Math.min(offset + 1, text.length), message }],
+      shared: [],
+    };
   }
 }

@@ -20,6 +20,8 @@ const PIECES = [
     "{% endif %}",
     "{{ grains.os }}",
     " # note",
+    " &a ",
+    " *a",
   ],
 ];
 

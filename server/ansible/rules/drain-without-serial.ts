@@ -1,7 +1,7 @@
 import type { Rule } from "../../model/rule.ts";
 import { textOf, valueAt } from "../../yaml/node.ts";
-import { MapEditor } from "../edits.ts";
 import { drainOf, reopensNode } from "../effects/drains.ts";
+import { MapEditor } from "../fixes/map-editor.ts";
 import { nextStep, type Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 import { entryAt } from "../run/task.ts";
@@ -51,7 +51,7 @@ export const drainWithoutSerial: Rule<Run> = {
       const serial = entryAt(play.node, "serial");
       if (serial && !/^(0|100%)$/.test(textOf(serial.value) ?? "")) continue;
       const hosts = entryAt(play.node, "hosts");
-      const editor = MapEditor.of(run.workspace.file(play.path), play.node);
+      const editor = MapEditor.ofPlay(run.workspace, play.path, play.node);
       const edit = serial ? editor?.set("serial", "1") : editor?.add(["serial: 1"], hosts);
       const { start, end } = hosts?.key ?? play.node;
       yield {

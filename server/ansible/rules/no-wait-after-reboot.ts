@@ -1,7 +1,8 @@
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import { addArguments, addWait, replaceNumber, waitForConnection } from "../edits.ts";
 import { delayFor, type Reboot, rebootsIn } from "../effects/reboots.ts";
+import { addArguments, replaceNumber } from "../fixes/arguments.ts";
+import { addWait, waitForConnection } from "../fixes/waits.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 

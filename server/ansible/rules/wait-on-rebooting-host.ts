@@ -1,8 +1,10 @@
 import type { Fix } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import type { Edit } from "../../text/span.ts";
-import { addArguments, addWait, MapEditor, OWN_ADDRESS, waitForConnection } from "../edits.ts";
 import { delayFor, type Reboot, rebootsIn } from "../effects/reboots.ts";
+import { addArguments } from "../fixes/arguments.ts";
+import { MapEditor } from "../fixes/map-editor.ts";
+import { addWait, OWN_ADDRESS, waitForConnection } from "../fixes/waits.ts";
 import { isLocalhost } from "../run/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";

@@ -46,6 +46,7 @@ export function readDocument(
     includes: [],
     exclusions: listItemsOf(valueAt(data, "exclude")),
     yamlErrors: yaml.errors,
+    shared: yaml.shared,
     open: place.rendering.errors.length > 0 || yaml.errors.some(({ firstKey }) => !firstKey) || yaml.hasGaps === true,
   };
   if (place.role !== "state" && place.role !== "orchestration" && place.role !== "reactor") return document;

@@ -1,4 +1,4 @@
-import type { YamlEntry, YamlError, YamlNode } from "../../yaml/node.ts";
+import type { YamlDocument, YamlEntry, YamlError, YamlNode } from "../../yaml/node.ts";
 import type { Host, Rendering } from "../render/rendering.ts";
 
 /** Salt's two ways of compiling and ordering a run. */
@@ -23,6 +23,7 @@ export interface SlsDocument {
   /** The items of `exclude`. */
   readonly exclusions: readonly YamlNode[];
   readonly yamlErrors: readonly YamlError[];
+  readonly shared: YamlDocument["shared"];
   /** It may hold states that Belay can't see: it failed to render or parse, or a whole part of it is unknown. */
   readonly open: boolean;
 }

@@ -1,6 +1,6 @@
 import { getOrAdd } from "../../model/collections.ts";
 import type { Fix } from "../../model/finding.ts";
-import type { Edit, Range } from "../../text/span.ts";
+import { type Edit, overlaps, type Range } from "../../text/span.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { textOf, type YamlList, type YamlNode } from "../../yaml/node.ts";
 import type { Argument, Declaration, SlsDocument } from "../compile/model.ts";
@@ -168,8 +168,7 @@ export class Patch {
     for (const [declaration, lines] of this.added) if (lines.length > 0) writeArguments(this, declaration, lines);
     const states = new Map(this.states.map((edit) => [JSON.stringify(edit), edit]));
     const edits = [...this.edits.values(), ...states.values()];
-    const clash = (a: Edit, b: Edit): boolean =>
-      a !== b && a.at.path === b.at.path && a.at.start < b.at.end && b.at.start < a.at.end;
+    const clash = (a: Edit, b: Edit): boolean => a !== b && a.at.path === b.at.path && overlaps(a.at, b.at);
     need(edits.length > 0 && !edits.some((a) => edits.some((b) => clash(a, b))));
     return edits;
   }

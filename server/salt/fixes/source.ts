@@ -6,6 +6,7 @@ import type { YamlNode } from "../../yaml/node.ts";
 import { parseYaml } from "../../yaml/parse.ts";
 import type { SlsDocument } from "../compile/model.ts";
 import { rendererOf, templateOf } from "../render/template.ts";
+import { isShared } from "./anchors.ts";
 
 /** Thrown where an edit can't be mapped back to the source safely. The finding then has no such fix. */
 export const NO_FIX = Symbol("no fix");
@@ -69,8 +70,9 @@ export class Source {
   }
 
   offsetOf(offset: number, side: "start" | "end"): number {
-    const segment = need(this.document.rendering.map.segmentAt(side === "start" ? offset : offset - 1));
-    need(segment.source.path === this.path);
+    const character = side === "start" ? offset : offset - 1;
+    const segment = need(this.document.rendering.map.segmentAt(character));
+    need(segment.source.path === this.path && !isShared(this.document, { start: character, end: character + 1 }));
     if (segment.verbatim) return segment.source.start + offset - segment.start;
     need(offset === segment[side]);
     return segment.source[side];

@@ -1,4 +1,5 @@
 import { hasUnknown } from "../../text/unknown.ts";
+import type { Declaration } from "../compile/model.ts";
 import { platformsOf } from "../effects/platforms.ts";
 import type { Step } from "../effects/step.ts";
 import type { Host } from "../render/rendering.ts";
@@ -66,10 +67,21 @@ export function recast(patch: Patch, fault: Target, fun: string, lines: readonly
     state.namesIndex === 0 && [...state.arguments.values()].every((argument) => argument.declaration === declaration),
   );
   need(module === state.module || !run.states.some((other) => other.id === state.id && other.module === module));
-  if (fun !== `${state.module}.${state.fun}`) patch.setFunction(declaration, fun);
+  if (fun !== `${state.module}.${state.fun}`) changeFunction(patch, fault, fun);
   const [first, ...others] = declaration.arguments.filter(({ name }) => !CONTROL.test(name));
   for (const argument of others) patch.removeArgument(argument);
   if (first) patch.replaceArgument(first, lines);
   else patch.addArguments(declaration, lines);
   keepRequisites(patch, fault, module);
+}
+
+/** `fun` is dotted. An `extend` that names the old function, or a module that is given up, would bring it back. */
+export function changeFunction(patch: Patch, { step: { state }, everywhere }: Target, fun: string): void {
+  const keepsModule = fun.startsWith(`${state.module}.`);
+  const undoes = (extension: Declaration): boolean =>
+    extension.module === state.module &&
+    [state.id, state.name].includes(extension.id) &&
+    (extension.fun !== "" || !keepsModule);
+  need(!everywhere.some(({ run }) => run.documents.some(({ extensions }) => extensions.some(undoes))));
+  patch.setFunction(state.declaration, fun);
 }

@@ -11,7 +11,7 @@ import { recastAsCommand } from "./defer.ts";
 import type { Patch } from "./patch.ts";
 import type { Daemon, PackageManager } from "./remedies.ts";
 import { areExclusive, type Conditions, need } from "./source.ts";
-import { derivedId, typedId } from "./states.ts";
+import { changeFunction, derivedId, typedId } from "./states.ts";
 import { SALT_PACKAGE } from "./unit.ts";
 import { upgradeArguments, type Wanted } from "./upgrade-arguments.ts";
 
@@ -153,7 +153,7 @@ function stopUpgrading(patch: Patch, fault: Fault): string {
   const block = list && source.block(list.item, list.item);
   const mayGrow = block !== undefined && source.text.slice(block.start, block.end).includes("{%");
   if (!(hasOthers || mayGrow) || (state.fun === "installed" && !version)) {
-    if (state.fun === "latest") patch.setFunction(declaration, "pkg.installed");
+    if (state.fun === "latest") changeFunction(patch, fault, "pkg.installed");
     if (version) patch.removeArgument(version);
     for (const { item, node } of own) {
       if (item?.kind === "map") patch.replace(document, need(item.entries.length === 1 && item), source.written(node));

@@ -37,7 +37,7 @@ export function judgeSteps(rule: StepRule, steps: readonly Step[], everywhere: r
   const { step, verdict } = worst;
   const hosts = [...new Set(faulty.flatMap((each) => each.step.run.hosts))];
   const severeHosts = faulty.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
-  const fixes = faulty.every((each) => isEditable(each.step)) ? rule.fixes?.({ step, everywhere, hosts }) : [];
+  const fixes = steps.every(isEditable) ? rule.fixes?.({ step, everywhere, hosts }) : [];
   return findingOf(rule, {
     ...verdict,
     at: verdict.at ?? step.place,

@@ -52,6 +52,13 @@ test("takes a colon with no key only where Salt does", () => {
   expect(results.filter(({ belay }) => belay.error).map(({ text }) => text)).toEqual(refused);
 });
 
+test("takes an escaped quote at the end of a file for no closing one, as Salt does", () => {
+  const refused = ["a: 'b''", 'a: "b\\"', "- '", "a: '''"];
+  const results = compare([...refused, "a: 'b'''", 'a: "b\\\\"', "a: ''"]);
+  expect(results.filter(({ salt }) => salt.error).map(({ text }) => text)).toEqual(refused);
+  expect(results.filter(({ belay }) => belay.error).map(({ text }) => text)).toEqual(refused);
+});
+
 test("rejects no mistyped YAML that Salt takes, and 19 in 20 of those that it rejects", () => {
   const results = compare(fc.sample(mistypedYamlText, { seed: 2, numRuns }));
   expect(results.filter((result) => !result.salt.error && differs(result)).slice(0, 5)).toEqual([]);

@@ -2,6 +2,7 @@ import type { Fix } from "../../../model/finding.ts";
 import type { Edit, Range } from "../../../text/span.ts";
 import { parseYaml } from "../../../yaml/parse.ts";
 import type { SlsDocument } from "../../compile/model.ts";
+import { isShared } from "../../fixes/anchors.ts";
 
 /** An edit of the rendered text. */
 export interface Change {
@@ -18,7 +19,7 @@ export function fixOf(document: SlsDocument, title: string, changes: readonly Ch
   const edits: Edit[] = [];
   for (const { at, text } of changes ?? []) {
     const span = document.rendering.map.exact(at);
-    if (span?.path !== document.path) return undefined;
+    if (span?.path !== document.path || isShared(document, at)) return undefined;
     edits.push({ at: span, text });
   }
   return changes && edits.length > 0 && !breaksYaml(document, changes) ? { title, edits } : undefined;

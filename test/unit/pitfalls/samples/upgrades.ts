@@ -32,6 +32,14 @@ export const upgrades: Samples = {
       "minion.sls": "salt-minion: pkg.installed",
       "init.sls": "include: [minion]\nextend:\n  salt-minion:\n    pkg.latest: []",
     },
+    "an upgrade whose function another file repeats (no fix)": {
+      "minion.sls": "salt-minion: pkg.latest",
+      "init.sls": "include: [minion]\nextend:\n  salt-minion:\n    pkg.latest: []",
+    },
+    "an upgrade that a later run extends into another function (no fix)": {
+      "minion.sls": "salt-minion: pkg.latest",
+      "web.sls": "include: [minion]\nextend:\n  salt-minion:\n    pkg.installed: []",
+    },
     "version: latest": state("salt-minion", "pkg.installed", "version: latest"),
     "among pkgs": state("tools", "pkg.latest", "pkgs:\n  - curl\n  - salt-minion"),
     "among pkgs in flow style": state("tools", "pkg.latest", "pkgs: [curl, salt-minion]"),

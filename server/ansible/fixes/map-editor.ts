@@ -1,8 +1,19 @@
-import type { SourceFile } from "../text/source-file.ts";
-import type { Edit, Range } from "../text/span.ts";
-import { textOf, type YamlEntry, type YamlMap, type YamlNode } from "../yaml/node.ts";
-import type { Step } from "./run/step.ts";
-import { entryAt } from "./run/task.ts";
+import type { SourceFile } from "../../text/source-file.ts";
+import { type Edit, overlaps, type Range } from "../../text/span.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { YamlEntry, YamlMap, YamlNode } from "../../yaml/node.ts";
+import { documentOf } from "../project/documents.ts";
+import type { Step } from "../run/step.ts";
+import { entryAt } from "../run/task.ts";
+
+function shares(workspace: Workspace, path: string, part: Range): boolean {
+  return documentOf(workspace, path)?.shared.some((range) => overlaps(range, part)) ?? false;
+}
+
+/** A task's file, unless the task has an anchor or an alias, so that an edit could change another task too. */
+export function fileToEdit({ task: { path, node }, context: { workspace } }: Step): SourceFile | undefined {
+  return shares(workspace, path, node) ? undefined : workspace.file(path);
+}
 
 /** Edits to a task or a play that keep its layout and comments. */
 export class MapEditor {
@@ -18,8 +29,15 @@ export class MapEditor {
     return node.entries.every(isOwn) ? new MapEditor(file, node) : undefined;
   }
 
-  static ofTask({ task, context }: Step): MapEditor | undefined {
-    return MapEditor.of(context.workspace.file(task.path), task.node);
+  static ofTask(step: Step): MapEditor | undefined {
+    return MapEditor.of(fileToEdit(step), step.task.node);
+  }
+
+  /** Anchors among a play's tasks are no hindrance, since only its keywords are edited. */
+  static ofPlay(workspace: Workspace, path: string, node: YamlMap): MapEditor | undefined {
+    const keywords = { start: node.start, end: node.start + 1 };
+    const isShared = [keywords, entryAt(node, "serial")?.value].some((part) => part && shares(workspace, path, part));
+    return isShared ? undefined : MapEditor.of(workspace.file(path), node);
   }
 
   /** The spaces before each of its keys. */
@@ -90,65 +108,4 @@ export class MapEditor {
   private edit(start: number, end: number, text: string): Edit {
     return { at: { path: this.file.path, start, end }, text };
   }
-}
-
-/** A built-in module's name, spelt in full where the task beside it is. */
-export function moduleName(beside: Step, module: string, collection = "ansible.builtin"): string {
-  return textOf(beside.task.entry.key)?.includes(".") ? `${collection}.${module}` : module;
-}
-
-/** Adds a wait for the host after a task, on the same condition. A new handler would never be notified. */
-export function addWait(step: Step, wait: readonly string[], keywords: readonly string[] = []): Edit | undefined {
-  const editor = step.context.isHandler ? undefined : MapEditor.ofTask(step);
-  const lines = ["name: Wait for the host to come back", ...wait];
-  return editor?.addTask([...lines, ...(step.loops ? [] : editor.copy("when")), ...editor.copy("tags")], keywords);
-}
-
-export function waitForConnection(beside: Step, delay: number): string[] {
-  return [`${moduleName(beside, "wait_for_connection")}:`, `  delay: ${delay}`];
-}
-
-/** Under `delegate_to`, a bare `ansible_host` would be the delegate's. */
-export const OWN_ADDRESS = '"{{ hostvars[inventory_hostname].ansible_host | default(inventory_hostname) }}"';
-
-/** Replaces an argument that is written as a plain number. */
-export function replaceNumber({ task, context }: Step, key: string, text: string): Edit | undefined {
-  const { path, args, entry } = task;
-  const written = args[key];
-  if (typeof written !== "string") {
-    const isOwn = written && entry.value.start <= written.start && written.end <= entry.value.end;
-    if (!isOwn || written.kind !== "scalar" || !/^\d+$/.test(String(written.value))) return undefined;
-    return { at: { path, start: written.start, end: written.end }, text };
-  }
-  const line = context.workspace.file(path)?.text.slice(entry.value.start, entry.value.end) ?? "";
-  const number = new RegExp(`(?<=\\b${key}=)\\d+\\b`).exec(line);
-  const start = entry.value.start + (number?.index ?? 0);
-  return number ? { at: { path, start, end: start + number[0].length }, text } : undefined;
-}
-
-/** Adds arguments to a task's module, in the form that it already uses. */
-export function addArguments(step: Step, args: Readonly<Record<string, string>>): Edit | undefined {
-  const { value } = step.task.entry;
-  const file = step.context.workspace.file(step.task.path);
-  const pairs = Object.entries(args);
-  const lines = pairs.map(([key, text]) => `${key}: ${text}`);
-  if (
-    value.kind === "map" &&
-    value.flow &&
-    file?.text[value.start] === "{" &&
-    value.start > step.task.entry.key.start
-  ) {
-    const end = value.entries.at(-1)?.value.end ?? value.start + 1;
-    const text = (value.entries.length > 0 ? ["", ...lines] : lines).join(", ");
-    return { at: { path: step.task.path, start: end, end }, text };
-  }
-  if (value.kind !== "scalar") return MapEditor.of(file, value)?.add(lines);
-  if (value.value === null)
-    return MapEditor.ofTask(step)?.add(
-      lines.map((line) => `  ${line}`),
-      step.task.entry,
-    );
-  if (value.style !== "plain") return undefined;
-  const text = pairs.map(([key, each]) => ` ${key}=${each}`).join("");
-  return { at: { path: step.task.path, start: value.end, end: value.end }, text };
 }

@@ -1,0 +1,23 @@
+import type { Edit } from "../../text/span.ts";
+import { textOf } from "../../yaml/node.ts";
+import type { Step } from "../run/step.ts";
+import { MapEditor } from "./map-editor.ts";
+
+/** A built-in module's name, spelt in full where the task beside it is. */
+export function moduleName(beside: Step, module: string, collection = "ansible.builtin"): string {
+  return textOf(beside.task.entry.key)?.includes(".") ? `${collection}.${module}` : module;
+}
+
+/** Adds a wait for the host after a task, on the same condition. A new handler would never be notified. */
+export function addWait(step: Step, wait: readonly string[], keywords: readonly string[] = []): Edit | undefined {
+  const editor = step.context.isHandler ? undefined : MapEditor.ofTask(step);
+  const lines = ["name: Wait for the host to come back", ...wait];
+  return editor?.addTask([...lines, ...(step.loops ? [] : editor.copy("when")), ...editor.copy("tags")], keywords);
+}
+
+export function waitForConnection(beside: Step, delay: number): string[] {
+  return [`${moduleName(beside, "wait_for_connection")}:`, `  delay: ${delay}`];
+}
+
+/** Under `delegate_to`, a bare `ansible_host` would be the delegate's. */
+export const OWN_ADDRESS = '"{{ hostvars[inventory_hostname].ansible_host | default(inventory_hostname) }}"';
