@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { allRules } from "../../server/rules/index.ts";
 import { dedent } from "../../server/text/dedent.ts";
+import { FIX_SAMPLES } from "../unit/ansible/fix-samples.ts";
+import { ALL_SAMPLES } from "../unit/pitfalls/samples/all.ts";
+import { FIX_CASES, UNLOCKED_UPGRADES } from "../unit/puppet/fix-cases.ts";
 
 const PIECES = [
   ...`{{ }} {% %} {# #} {%- -%} ( ) [ ] { } " ' \\ : , . | & * # $ \${ $( @( => -> ~> <| |> <<EOF @" "@ ^ % ; = - ? ! \` / é 😀 0 1e999`.split(
@@ -47,10 +50,19 @@ function mutated(texts: string[]) {
   );
 }
 
-/** The rules' own examples, as trees. */
-const EXAMPLES = allRules.flatMap(({ bad, good }) =>
-  [bad, good].map((files) => Object.entries(files).map(([name, text]) => [name, dedent(text)])),
-);
+const treeOf = (files) => Object.entries(files).map(([name, text]) => [name, dedent(text)]);
+
+/** The rules' own examples. */
+const EXAMPLES = allRules.flatMap(({ bad, good }) => [bad, good]).map(treeOf);
+
+/** The unit tests' trees, which reach every form of every fix. */
+const FAULTY = [
+  ...ALL_SAMPLES.flatMap(({ files, expected }) => (expected.length > 0 ? files : [])),
+  ...Object.values(FIX_SAMPLES).map(([, source]) => ({ "site.yml": source })),
+  ...[...Object.values(FIX_CASES).flatMap(Object.values), ...Object.values(UNLOCKED_UPGRADES)].map(([source]) => ({
+    "manifests/site.pp": source,
+  })),
+].map(treeOf);
 
 export function textsEnding(ending: RegExp, ...more: string[]) {
   return mutated([...EXAMPLES.flat().flatMap(([name, text]) => (ending.test(name) ? text : [])), ...more]);
@@ -58,7 +70,7 @@ export function textsEnding(ending: RegExp, ...more: string[]) {
 
 /** An example tree with one file changed. */
 export const trees = fc.oneof(
-  ...EXAMPLES.flatMap((files) =>
+  ...[...EXAMPLES, ...FAULTY].flatMap((files) =>
     files.map(([name, text]) => mutated([text]).map((changed) => ({ ...Object.fromEntries(files), [name]: changed }))),
   ),
 );

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { check } from "../../server/analyzer.ts";
 import { readScript } from "../../server/commands/read.ts";
 import { parseManifest } from "../../server/puppet/syntax/parse.ts";
+import { structureRules } from "../../server/salt/rules/structure/index.ts";
 import { SourceFile } from "../../server/text/source-file.ts";
 import { memoryFiles } from "../../server/workspace/files.ts";
 import { Workspace } from "../../server/workspace/workspace.ts";
@@ -46,15 +47,20 @@ function yaml(saved) {
     assert.deepEqual(plainData(quick), plainData(full.root));
 }
 
-/** Every fix on offer, as one click in the editor applies it, leaves the files as readable as they were. */
+const isSyntax = ({ rule }) => rule.endsWith("/syntax");
+const isRefusal = (finding) =>
+  isSyntax(finding) || (finding.severity !== "info" && structureRules.some(({ id }) => id === finding.rule));
+
+/** Every fix on offer, as one click in the editor applies it, leaves a readable tree readable and a sound one sound. */
 function fixes(files) {
   const { workspace, findings } = checked(files);
-  const isBroken = (all) => all.some(({ rule }) => rule.endsWith("/syntax"));
-  for (const { title, edits } of isBroken(findings) ? [] : findings.flatMap((finding) => finding.fixes)) {
+  const isBreak = findings.some(isRefusal) ? isSyntax : isRefusal;
+  for (const { title, edits } of findings.some(isSyntax) ? [] : findings.flatMap((finding) => finding.fixes)) {
     const after = { ...files };
     for (const path of new Set(edits.map(({ at }) => at.path)))
       after[path.slice("/tree/".length)] = workspace.file(path).edited(edits.filter(({ at }) => at.path === path));
-    assert.ok(!isBroken(checked(after).findings), `"${title}" breaks a file`);
+    const broken = checked(after).findings.find(isBreak);
+    assert.ok(!broken, `"${title.replace(/".*"/, "…")}" leads to ${broken?.rule}\n${broken?.message}`);
   }
 }
 

@@ -40,6 +40,10 @@ export function watchesOf(state: State): Requisite[] {
   return state.requisites.filter(({ kind }) => kind === "watch" || kind === "watch_any" || kind === "listen");
 }
 
+/** The arguments that say when a state runs, and not what it does. */
+export const CONTROL =
+  /^(order|onlyif|unless|creates|failhard|parallel|retry|check_cmd|fire_event|(require|watch|onchanges|onfail|listen|prereq|use)(_in|_any|_all)?)$/;
+
 /** The requisites that decide whether a state acts, and not only when. */
 export function triggersOf(state: State): Requisite[] {
   return state.requisites.filter(({ kind }) => /^(watch|listen|onchanges|onfail|prereq)/.test(kind));

@@ -5,6 +5,7 @@ import { isTrue, textArgument } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { needsOwnSource } from "./bystanders.ts";
 import { isFollowedWhenLast } from "./forms.ts";
 import { attempt, type Patch } from "./patch.ts";
 import { AFTER_JOB, AFTER_JOB_IN_POWERSHELL, PAUSES, yieldToUpgrade } from "./remedies.ts";
@@ -12,7 +13,7 @@ import type { Target } from "./requisites.ts";
 import { argumentFor } from "./scalars.ts";
 import { need } from "./source.ts";
 import { spliceCommand } from "./splice.ts";
-import { hostsToServe, needsOwnSource, recast } from "./states.ts";
+import { hostsToServe, recast } from "./states.ts";
 
 /** Commands that may just as well wait for the job's end with a restart. */
 const INCIDENTAL =
@@ -126,12 +127,12 @@ export function deferToEnd(fault: Fault, effect: StateEffect | undefined): (Fix 
   const { step, everywhere } = fault;
   const { state, workspace } = step;
   const last = attempt(workspace, "Run it as the last state", (patch) => {
-    needsOwnSource(fault);
+    needsOwnSource(patch, fault);
     need(!isFollowedWhenLast(everywhere));
     patch.setArgument(state.declaration, "order", "last");
   });
   const waiting = attempt(workspace, "Wait for the job to end first", (patch) => {
-    needsOwnSource(fault);
+    needsOwnSource(patch, fault);
     if (!isForWindows(step, effect)) deferCommand(patch, fault, effect);
     else {
       need(effect.command?.dialect === "powershell" || effect.command?.program === "salt-call");

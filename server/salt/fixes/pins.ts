@@ -4,12 +4,13 @@ import type { YamlScalar } from "../../yaml/node.ts";
 import type { SlsDocument } from "../compile/model.ts";
 import { packagesOf } from "../effects/packages.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { needsOwnSource } from "./bystanders.ts";
 import { attempt, type Patch } from "./patch.ts";
 import { keepRequisites } from "./requisites.ts";
 import { escapedFor } from "./scalars.ts";
 import { need } from "./source.ts";
 import { spliceCommand } from "./splice.ts";
-import { hostsToServe, needsOwnSource } from "./states.ts";
+import { hostsToServe } from "./states.ts";
 
 export function quoteScalar(workspace: Workspace, document: SlsDocument, node: YamlScalar): Fix | undefined {
   return attempt(workspace, "Quote the version", (patch) =>
@@ -20,7 +21,7 @@ export function quoteScalar(workspace: Workspace, document: SlsDocument, node: Y
 export function pinCommon(fault: Fault): Fix | undefined {
   const { step } = fault;
   return attempt(step.workspace, "Pin salt-common to the same version", (patch) => {
-    needsOwnSource(fault);
+    needsOwnSource(patch, fault);
     if (step.state.module === "cmd") pinInCommand(patch, fault);
     else pinInState(patch, fault);
   });

@@ -1,13 +1,13 @@
 import type { Fix } from "../../model/finding.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { needsOwnSource } from "./bystanders.ts";
 import { deferCommand, deferToEnd, doesNothingElse, isForWindows, recastAsCommand } from "./defer.ts";
 import { fixesByPlatform, isFollowedWhenLast } from "./forms.ts";
 import { attempt } from "./patch.ts";
 import { AFTER_JOB, AFTER_JOB_IN_POWERSHELL } from "./remedies.ts";
 import { argumentFor } from "./scalars.ts";
 import { need } from "./source.ts";
-import { needsOwnSource } from "./states.ts";
 
 const TITLE = "Reboot once the job has ended";
 
@@ -18,7 +18,7 @@ export function deferReboot(fault: Fault, effect: StateEffect | undefined): (Fix
   if (effect.command && !isForWindows(step, effect)) {
     return [
       attempt(step.workspace, TITLE, (patch) => {
-        needsOwnSource(fault);
+        needsOwnSource(patch, fault);
         deferCommand(patch, fault, effect);
       }),
     ];
@@ -30,7 +30,7 @@ export function deferReboot(fault: Fault, effect: StateEffect | undefined): (Fix
     isForWindows(step, effect) ? { ...fault, hosts: ["Windows"] } : fault,
     TITLE,
     (patch, choose) => {
-      needsOwnSource(fault);
+      needsOwnSource(patch, fault);
       need(doesNothingElse(step) && step.effects.length === 1);
       recastAsCommand(patch, fault, choose({ unix: [`- name: ${AFTER_JOB}; shutdown -r now`, "- bg: True"], windows }));
     },

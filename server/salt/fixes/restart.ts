@@ -3,13 +3,13 @@ import type { Fix } from "../../model/finding.ts";
 import { isGuarded, isTrue } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { needsNoFollowers, needsOwnSource } from "./bystanders.ts";
 import { deferCommand, doesNothingElse, isForWindows, recastAsCommand, waitBefore } from "./defer.ts";
 import { type Forms, fixesByPlatform, isFollowedWhenLast } from "./forms.ts";
 import { attempt, type Patch } from "./patch.ts";
 import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon } from "./remedies.ts";
 import { argumentFor } from "./scalars.ts";
 import { areExclusive, need } from "./source.ts";
-import { needsOwnSource } from "./states.ts";
 import { moveTriggers } from "./triggers.ts";
 
 function titleFor(daemon: Daemon): string {
@@ -38,6 +38,7 @@ export function detachRestart(fault: Fault, daemon: Daemon): (Fix | undefined)[]
   if (!effect || step.isLoneJob) return [];
   if (step.state.module === "service") {
     return fixesByPlatform(fault, titleFor(daemon), (patch, choose) => {
+      if (daemon === "salt-master") needsNoFollowers(fault);
       const command = (service: string): string[] => choose(restartForms(fault, daemon, service, true));
       moveTriggers(patch, fault, [...forEachName(patch, fault, daemon, command), "- bg: True", "- order: last"]);
     });
@@ -45,7 +46,7 @@ export function detachRestart(fault: Fault, daemon: Daemon): (Fix | undefined)[]
   if (!effect.command || isForWindows(step, effect)) return replaceWithRestart(fault, daemon, effect);
   return [
     attempt(step.workspace, titleFor(daemon), (patch) => {
-      needsOwnSource(fault);
+      needsOwnSource(patch, fault);
       deferCommand(patch, fault, effect);
     }),
   ];
@@ -80,7 +81,7 @@ export function replaceWithRestart(fault: Fault, daemon: Daemon, effect: StateEf
     { ...fault, hosts: hosts.length > 0 ? hosts : ["Windows"] },
     titleFor(daemon),
     (patch, choose) => {
-      needsOwnSource(fault);
+      needsOwnSource(patch, fault);
       const all = everywhere.flatMap(({ effects }) => effects);
       need(step.state.module !== "supervisord" && doesNothingElse(step));
       need(

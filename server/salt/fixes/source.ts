@@ -6,7 +6,7 @@ import type { YamlNode } from "../../yaml/node.ts";
 import { parseYaml } from "../../yaml/parse.ts";
 import type { SlsDocument } from "../compile/model.ts";
 import { rendererOf, templateOf } from "../render/template.ts";
-import { isShared } from "./anchors.ts";
+import { isShared, stateAround } from "./extents.ts";
 
 /** Thrown where an edit can't be mapped back to the source safely. The finding then has no such fix. */
 export const NO_FIX = Symbol("no fix");
@@ -73,6 +73,7 @@ export class Source {
     const character = side === "start" ? offset : offset - 1;
     const segment = need(this.document.rendering.map.segmentAt(character));
     need(segment.source.path === this.path && !isShared(this.document, { start: character, end: character + 1 }));
+    need(!segment.via || this.isWrittenWithItsId(character));
     if (segment.verbatim) return segment.source.start + offset - segment.start;
     need(offset === segment[side]);
     return segment.source[side];
@@ -162,6 +163,15 @@ export class Source {
     const tags = ifs.flatMap(({ branches }) => branches.filter(({ start }) => start < offset).map(({ open }) => open));
     const plain = (tag: Range): string => this.text.slice(tag.start, tag.end).replace(/-%\}$/, "%}");
     return { open: tags.map(plain), close: ifs.map(() => "{%- endif %}") };
+  }
+
+  /** A macro or a block that writes only a part of a state may write that part of others too. */
+  private isWrittenWithItsId(offset: number): boolean {
+    const writerOf = (at: number): Node | undefined =>
+      this.enclosing(need(this.document.rendering.map.segmentAt(at)).source.start).findLast(({ kind }) =>
+        /^(macro|set-block|block)$/.test(kind),
+      );
+    return writerOf(offset) === writerOf(stateAround(this.document, { start: offset, end: offset + 1 }).start);
   }
 
   private endOfLine(offset: number): number {

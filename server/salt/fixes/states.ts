@@ -1,5 +1,5 @@
-import { hasUnknown } from "../../text/unknown.ts";
 import type { Declaration } from "../compile/model.ts";
+import { CONTROL } from "../effects/arguments.ts";
 import { platformsOf } from "../effects/platforms.ts";
 import type { Step } from "../effects/step.ts";
 import type { Host } from "../render/rendering.ts";
@@ -9,36 +9,11 @@ import { keepRequisites, type Target } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
 
-/** The arguments that say when a state runs, and not what it does. */
-const CONTROL =
-  /^(order|onlyif|unless|creates|failhard|parallel|retry|check_cmd|fire_event|(require|watch|onchanges|onfail|listen|prereq|use)(_in|_any|_all)?)$/;
-
 /** The hosts that a fix has to serve. */
 export function hostsToServe({ everywhere, hosts }: Fault): Host[] {
   const meant = new Set(everywhere.flatMap(platformsOf));
   const served = hosts.filter((host) => meant.has(host));
   return served.length > 0 ? served : [...hosts];
-}
-
-/** A loop, a macro or a branch may write other states from the same text, and a fix must not change those. */
-export function needsOwnSource({ step, everywhere }: Fault): void {
-  const doings = ({ effects }: Step): string => [...new Set(effects.map(({ lifeline }) => lifeline))].join();
-  const alike = everywhere.filter((other) => other.state.namesIndex === step.state.namesIndex);
-  need(
-    alike.every(
-      (other) =>
-        doings(other) === doings(step) ||
-        isVague(other) ||
-        (step.state.module === "pkg" && other.place.start !== step.place.start),
-    ),
-  );
-  const fromMacro = step.document.rendering.map.segmentAt(step.state.declaration.idEntry.key.start)?.via;
-  need(!fromMacro || new Set(alike.map(({ state }) => state.name)).size === 1);
-}
-
-/** It may be the same thing under a name that pillar gives, or one that nothing triggers in that run. */
-function isVague({ state, effects }: Step): boolean {
-  return hasUnknown(state.name) || (state.fun.startsWith("wa") && effects.length === 0);
 }
 
 /** An id for a state that goes with this one: as typed beside it, and as rendered. */

@@ -2,11 +2,12 @@ import { itemsOf } from "../../yaml/node.ts";
 import type { Argument, Declaration, Requisite } from "../compile/model.ts";
 import { watchesOf } from "../effects/arguments.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { needsOwnSource } from "./bystanders.ts";
 import type { Patch } from "./patch.ts";
 import { retarget } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
-import { derivedId, needsOwnSource } from "./states.ts";
+import { derivedId } from "./states.ts";
 
 /** One of each thing that stems from the same place of a source, however many runs and renderings show it. */
 function onePerPlace<T>(things: readonly T[], placeOf: (thing: T) => { declaration: Declaration; start: number }): T[] {
@@ -24,7 +25,7 @@ function onePerPlace<T>(things: readonly T[], placeOf: (thing: T) => { declarati
  */
 export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[]): void {
   const { state } = fault.step;
-  needsOwnSource(fault);
+  needsOwnSource(patch, fault);
   const { declaration } = state;
   const id = derivedId(patch, fault, "restart");
   const own = fault.everywhere.filter((step) => step.state.namesIndex === state.namesIndex);

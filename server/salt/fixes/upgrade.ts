@@ -1,12 +1,13 @@
 import type { Fix } from "../../model/finding.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { absorbRestarts } from "./absorb.ts";
+import { needsNoFollowers, needsOwnSource } from "./bystanders.ts";
 import { attempt, type Patch } from "./patch.ts";
 import { DAEMON_NAMES, type Daemon, PACKAGE_MANAGERS, type PackageManager, upgradeUnit } from "./remedies.ts";
 import { requisitesNaming } from "./requisites.ts";
 import { folded } from "./scalars.ts";
 import { need } from "./source.ts";
-import { derivedId, hostsToServe, needsOwnSource } from "./states.ts";
+import { derivedId, hostsToServe } from "./states.ts";
 import { wrapInUnit } from "./upgrade-command.ts";
 import { splitUpgrade } from "./upgrade-package.ts";
 
@@ -24,7 +25,8 @@ export function detachUpgrade(fault: Fault, daemon: Daemon): (Fix | undefined)[]
       step.workspace,
       `Upgrade the ${DAEMON_NAMES[daemon]} under systemd, once the job has ended${label}`,
       (patch) => {
-        needsOwnSource(fault);
+        needsOwnSource(patch, fault);
+        if (daemon === "salt-master") needsNoFollowers(fault);
         // A state that prepares for the upgrade, and whatever undoes that, would no longer frame it.
         need(requisitesNaming(fault.everywhere).every(({ kind }) => kind !== "prereq"));
         write(patch);

@@ -6,6 +6,7 @@ import type { SlsDocument } from "../compile/model.ts";
 import { textArgument } from "../effects/arguments.ts";
 import { isWindowsInstaller } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { needsOwnSource } from "./bystanders.ts";
 import { doesNothingElse, recastAsCommand } from "./defer.ts";
 import { isFollowedWhenLast } from "./forms.ts";
 import { attempt } from "./patch.ts";
@@ -13,7 +14,6 @@ import { upgradeUnit } from "./remedies.ts";
 import { folded, outsideTags } from "./scalars.ts";
 import { need } from "./source.ts";
 import { spliceCommand } from "./splice.ts";
-import { needsOwnSource } from "./states.ts";
 
 /** schtasks refuses a longer command. */
 const MAX_TASK_LENGTH = 261;
@@ -23,7 +23,7 @@ export function installThroughTask(fault: Fault): Fix | undefined {
   const { step, everywhere } = fault;
   const { state } = step;
   return attempt(step.workspace, "Run the installer from a SYSTEM task, as the last state", (patch) => {
-    needsOwnSource(fault);
+    needsOwnSource(patch, fault);
     const command = need(step.effects.find(isWindowsInstaller)?.command);
     need(
       state.module === "cmd" && doesNothingElse(step) && step.effects.length === 1 && !isFollowedWhenLast(everywhere),

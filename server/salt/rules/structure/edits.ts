@@ -2,7 +2,7 @@ import type { Fix } from "../../../model/finding.ts";
 import type { Edit, Range } from "../../../text/span.ts";
 import { parseYaml } from "../../../yaml/parse.ts";
 import type { SlsDocument } from "../../compile/model.ts";
-import { isShared } from "../../fixes/anchors.ts";
+import { isShared } from "../../fixes/extents.ts";
 
 /** An edit of the rendered text. */
 export interface Change {

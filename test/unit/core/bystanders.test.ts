@@ -3,6 +3,10 @@ import { findingsIn } from "../../support/check.ts";
 
 const CONF = "conf: {file.managed: [name: /etc/salt/minion]}\n";
 const WATCH = "    - watch:\n      - file: conf\n";
+const RESTART = "a:\n  cmd.run:\n    - name: systemctl restart salt-minion\n";
+const SERVICE = `{{ n }}:\n  service.running:\n${WATCH}`;
+const PILLAR = "salt['pillar.get']('more', [])";
+const loop = (items, body) => `{% for n in ${items} %}\n${body}{% endfor %}\n`;
 const REBOOT = "      shell: sleep 2 && reboot\n      async: 1\n      poll: 0\n";
 const PLAY = "- hosts: all\n  tasks:\n";
 const DRAIN = "  tasks:\n    - kubernetes.core.k8s_drain: name={{ inventory_hostname }}\n";
@@ -33,6 +37,50 @@ const SHARED = {
   "a value that another state takes": [
     "salt/restart-not-detached",
     "a:\n  cmd.run:\n    - name: systemctl restart salt-minion\n    - order: &o 5\nb:\n  test.nop:\n    - order: *o\n",
+  ],
+  "a state that another one uses": [
+    "salt/restart-not-detached",
+    `${RESTART}migrate:\n  cmd.run:\n    - use:\n      - cmd: a\n`,
+  ],
+  "a state that lends its arguments": [
+    "salt/restart-not-detached",
+    `${RESTART}    - use_in:\n      - cmd: migrate\nmigrate: cmd.run\n`,
+  ],
+  "an argument that a macro writes for several states": [
+    "salt/restart-not-detached",
+    `{% macro m() %}\n    - order: 5\n{% endmacro %}\n${RESTART}{{ m() }}\nb:\n  test.nop:\n{{ m() }}\n`,
+  ],
+  "an argument that a block writes for several states": [
+    "salt/restart-not-detached",
+    `{% set m %}\n    - order: 5\n{% endset %}\n${RESTART}{{ m }}\nb:\n  test.nop:\n{{ m }}\n`,
+  ],
+  "a loop over services that pillar can add to": [
+    "salt/restart-in-run",
+    CONF + loop(`['salt-minion'] + ${PILLAR}`, SERVICE),
+  ],
+  "a loop over services that pillar can replace": [
+    "salt/restart-in-run",
+    CONF + loop("pillar.get('services', ['salt-minion'])", SERVICE),
+  ],
+  "a macro in such a loop": [
+    "salt/restart-in-run",
+    `{% macro m(n) %}\n${SERVICE}{% endmacro %}\n${CONF}${loop(`['salt-minion'] + ${PILLAR}`, "{{ m(n) }}\n")}`,
+  ],
+  "a loop over packages that pillar can add to": [
+    "salt/upgrade-in-run",
+    loop(`['salt-minion'] + ${PILLAR}`, "{{ n }}:\n  pkg.latest: []\n"),
+  ],
+  "a loop over commands that pillar can add to": [
+    "salt/restart-not-detached",
+    loop(`['salt-minion'] + ${PILLAR}`, "r-{{ n }}:\n  cmd.run:\n    - name: systemctl restart {{ n }}\n"),
+  ],
+  "a restart of the master that sets off another state": [
+    "salt/master-restart-in-run",
+    `${CONF}salt-master:\n  service.running:\n${WATCH}nginx:\n  service.running:\n    - watch:\n      - service: salt-master\n`,
+  ],
+  "an upgrade of the master that sets off another state": [
+    "salt/master-restart-in-run",
+    "salt-master: pkg.latest\nsync:\n  cmd.run:\n    - onchanges:\n      - pkg: salt-master\n",
   ],
   "a misspelt target that is also a path": [
     "salt/missing-requisite",
@@ -68,4 +116,23 @@ test("an anchor elsewhere in the file takes no fix away", () => {
   const task = "    - command: &c uptime\n";
   expect(fixesOf("ansible/no-wait-after-reboot", `${PLAY}    - name: a\n${REBOOT}${task}`)).toEqual([1]);
   expect(fixesOf("ansible/drain-without-serial", `- hosts: all\n${DRAIN}${task}`)).toEqual([1]);
+});
+
+test.each([
+  ["a loop over a known list", "salt/restart-in-run", CONF + loop("['salt-minion']", SERVICE)],
+  [
+    "such a loop in a branch on pillar",
+    "salt/restart-in-run",
+    `${CONF}{% if pillar.get('on') %}\n${loop("['salt-minion']", SERVICE)}{% endif %}\n`,
+  ],
+  ["the same command in each turn", "salt/restart-not-detached", loop(`['a'] + ${PILLAR}`, `{{ n }}-${RESTART}`)],
+  ["a whole state from a macro", "salt/restart-not-detached", `{% macro m() %}\n${RESTART}{% endmacro %}\n{{ m() }}\n`],
+  ["a state that uses another", "salt/restart-not-detached", `b: cmd.run\n${RESTART}    - use:\n      - cmd: b\n`],
+  [
+    "a master that another state only requires",
+    "salt/master-restart-in-run",
+    `${CONF}salt-master:\n  service.running:\n${WATCH}b:\n  test.nop:\n    - require:\n      - service: salt-master\n`,
+  ],
+])("%s keeps its fix", (_, rule, text) => {
+  expect(fixesOf(rule, text)).toEqual([1]);
 });

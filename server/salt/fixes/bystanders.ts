@@ -1,0 +1,68 @@
+import { hasUnknown } from "../../text/unknown.ts";
+import { linksOf } from "../compile/links.ts";
+import type { Declaration } from "../compile/model.ts";
+import { CONTROL, triggersOf } from "../effects/arguments.ts";
+import type { Step } from "../effects/step.ts";
+import type { Patch } from "./patch.ts";
+import type { Target } from "./requisites.ts";
+import { need } from "./source.ts";
+
+/** A loop, a macro, a branch or `use` may make other states of the same text, and a fix must not change those. */
+export function needsOwnSource(patch: Patch, { step, everywhere }: Target): void {
+  const doings = ({ effects }: Step): string => [...new Set(effects.map(({ lifeline }) => lifeline))].join();
+  const alike = everywhere.filter((other) => other.state.namesIndex === step.state.namesIndex);
+  need(
+    alike.every(
+      (other) =>
+        doings(other) === doings(step) ||
+        isVague(other) ||
+        (step.state.module === "pkg" && other.place.start !== step.place.start),
+    ),
+  );
+  const fromMacro = step.document.rendering.map.segmentAt(step.state.declaration.idEntry.key.start)?.via;
+  need(!fromMacro || new Set(alike.map(({ state }) => state.name)).size === 1);
+  need(![...new Set(alike.map(({ state }) => state.declaration))].some((each) => variesWithUnknownLoop(patch, each)));
+  need(!everywhere.some(lendsArguments));
+}
+
+/** It may be the same thing under a name that pillar gives, or one that nothing triggers in that run. */
+function isVague({ state, effects }: Step): boolean {
+  return hasUnknown(state.name) || (state.fun.startsWith("wa") && effects.length === 0);
+}
+
+/** A loop over pillar has turns that Belay can't see, in which the state may act on anything. */
+function variesWithUnknownLoop(patch: Patch, { document, idEntry, module, arguments: given }: Declaration): boolean {
+  const { map } = document.rendering;
+  const { guess, via, source } = need(map.segmentAt(idEntry.key.start));
+  if (!guess) return false;
+  const typed = patch.source(document);
+  const loop = typed.enclosing((via ?? source).start).find(({ kind }) => kind === "for");
+  if (!loop || (!via && guess.start < loop.start)) return false;
+  const acting = given.filter(({ name }) => !CONTROL.test(name));
+  const isNamedById = module !== "module" && !acting.some(({ name }) => /^(names?|pkgs)$/.test(name));
+  return isNamedById || acting.some(({ value }) => !map.exact(value));
+}
+
+/** `use` copies its arguments to another state. */
+function lendsArguments({ state, run }: Step): boolean {
+  const borrows = ({ arguments: given }: Declaration): boolean =>
+    given.some(
+      (argument) =>
+        argument.name === "use" && linksOf(argument).some(({ target }) => target === state.id || target === state.name),
+    );
+  return (
+    state.arguments.has("use_in") ||
+    run.documents.some(({ declarations, extensions }) => declarations.some(borrows) || extensions.some(borrows))
+  );
+}
+
+/**
+ * A job outlives its master, so the states that a change of the master sets off do run. They no longer would once
+ * another state makes that change. A further restart of the master is the fix's own business.
+ */
+export function needsNoFollowers({ everywhere }: Target): void {
+  const restartsMaster = ({ effects }: Step): boolean => effects.some(({ lifeline }) => lifeline === "salt-master");
+  const follows = (other: Step, { state }: Step): boolean =>
+    triggersOf(other.state).some(({ kind, targets }) => !kind.startsWith("onfail") && targets.includes(state));
+  need(!everywhere.some((step) => step.all.some((other) => follows(other, step) && !restartsMaster(other))));
+}
