@@ -1,5 +1,5 @@
 import type { Edit } from "../../text/span.ts";
-import { textOf } from "../../yaml/node.ts";
+import { textOf, valueAt } from "../../yaml/node.ts";
 import type { Step } from "../run/step.ts";
 import { MapEditor } from "./map-editor.ts";
 
@@ -12,7 +12,18 @@ export function moduleName(beside: Step, module: string, collection = "ansible.b
 export function addWait(step: Step, wait: readonly string[], keywords: readonly string[] = []): Edit | undefined {
   const editor = step.context.isHandler ? undefined : MapEditor.ofTask(step);
   const lines = ["name: Wait for the host to come back", ...wait];
-  return editor?.addTask([...lines, ...(step.loops ? [] : editor.copy("when")), ...editor.copy("tags")], keywords);
+  return editor?.addTask(
+    [...lines, ...(step.loops ? [] : conditionOf(step, editor)), ...editor.copy("tags")],
+    keywords,
+  );
+}
+
+/** With the task's own variables, which its condition may read. Its `register` may overwrite one that it read. */
+function conditionOf({ task }: Step, editor: MapEditor): string[] {
+  const when = editor.copy("when");
+  const registered = textOf(valueAt(task.node, "register"));
+  const isOverwritten = registered !== undefined && when.some((line) => line.split(/\W+/).includes(registered));
+  return [...editor.copy("vars"), ...(isOverwritten ? [`when: ${registered} is not skipped`] : when)];
 }
 
 export function waitForConnection(beside: Step, delay: number): string[] {

@@ -23,8 +23,8 @@ export const rebootInRun: Rule<Run> = {
     It is quiet for the \`reboot\` module, for a reboot that is delayed in the background, and for a task with
     \`ignore_unreachable\` that is followed by a wait.
 
-    The fix uses the \`reboot\` module, which waits until the host has booted again. Where the task does more than reboot,
-    or the host may have no Python, it keeps the command, expects to lose the host and adds a wait.`,
+    The fix uses the \`reboot\` module, which waits until the host has booted again. Where the task does more than a plain
+    reboot, or the host may have no Python, it keeps the command, expects to lose the host and adds a wait.`,
   fixable: true,
   bad: {
     "site.yml": `
@@ -85,6 +85,9 @@ function fixesFor(reboot: Reboot, run: Run): Fix[] {
   return edit ? [{ title: "Expect to lose the host, and wait for it", edits: [edit] }] : [];
 }
 
+/** Ways to reboot that the module would turn into a plain one. */
+const SPECIAL_REBOOT = /^(kexec$|soft-reboot$|-[a-z]*f|--(force|firmware|boot-loader|reboot-argument))/i;
+
 function useModule(reboot: Reboot): Edit[] | undefined {
   const { step } = reboot;
   const { node, entry, args } = step.task;
@@ -102,6 +105,8 @@ function useModule(reboot: Reboot): Edit[] | undefined {
     const isWhole = /^(["'])\{\{[^{}]*\}\}\1$/.test(written) && commands.length === 1 && command.wrappers.length === 0;
     if (!isWhole || isWindows) return undefined;
     lines.push(`  reboot_command: ${written}`);
+  } else if (!isWindows && command.words.some((word) => SPECIAL_REBOOT.test(word))) {
+    return undefined;
   } else if (entry.value.kind !== "scalar" || entry.value.style === "block") {
     if (written.includes("#")) return undefined;
   }

@@ -44,6 +44,9 @@ export function watchesOf(state: State): Requisite[] {
 export const CONTROL =
   /^(order|onlyif|unless|creates|failhard|parallel|retry|check_cmd|fire_event|(require|watch|onchanges|onfail|listen|prereq|use)(_in|_any|_all)?)$/;
 
+/** The arguments that keep a state from acting at all. */
+export const GUARDS = /^(onlyif|unless|creates|onchanges(_any)?|onfail(_any|_all)?)$/;
+
 /** The requisites that decide whether a state acts, and not only when. */
 export function triggersOf(state: State): Requisite[] {
   return state.requisites.filter(({ kind }) => /^(watch|listen|onchanges|onfail|prereq)/.test(kind));

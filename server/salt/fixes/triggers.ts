@@ -1,13 +1,13 @@
 import { itemsOf } from "../../yaml/node.ts";
 import type { Argument, Declaration, Requisite } from "../compile/model.ts";
-import { watchesOf } from "../effects/arguments.ts";
+import { GUARDS, watchesOf } from "../effects/arguments.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { needsOwnSource } from "./bystanders.ts";
 import type { Patch } from "./patch.ts";
 import { retarget } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
-import { derivedId } from "./states.ts";
+import { derivedId, typedId } from "./states.ts";
 
 /** One of each thing that stems from the same place of a source, however many runs and renderings show it. */
 function onePerPlace<T>(things: readonly T[], placeOf: (thing: T) => { declaration: Declaration; start: number }): T[] {
@@ -36,8 +36,14 @@ export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[
     startOfArgument,
   );
   const isOwn = (argument: Argument): boolean => own.some((step) => step.state.declaration === argument.declaration);
-  const guards = declaration.arguments.filter(({ name }) => name === "onlyif" || name === "unless");
+  const requisites = own.flatMap((step) => step.state.requisites);
+  need(requisites.every(({ kind, reversed, argument }) => !GUARDS.test(kind) || (!reversed && isOwn(argument))));
+  need(requisites.every(({ kind }) => kind !== "prereq"));
+  const guards = declaration.arguments.filter(({ name }) => GUARDS.test(name));
   const copies = [...guards, ...direct.filter(isOwn)].flatMap((argument) => patch.copyOf(argument));
+  // A failed check of the new config held the restart back, and still must.
+  if (requisites.some(({ kind }) => kind.startsWith("require")))
+    copies.push("- require:", `  - service: ${typedId(patch, fault.step)}`);
   const sharesState = itemsOf(state.arguments.get("names")?.value).length > 1;
   if (sharesState) {
     need(watches.every(({ reversed, argument }) => !reversed && isOwn(argument)));

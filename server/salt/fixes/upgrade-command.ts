@@ -3,6 +3,7 @@ import { itemsOf, textOf } from "../../yaml/node.ts";
 import { argumentOf, isGuarded, textArgument } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { canOutliveJob } from "./defer.ts";
 import type { Patch } from "./patch.ts";
 import { type Daemon, PACKAGE_MANAGERS } from "./remedies.ts";
 import { keepRequisites } from "./requisites.ts";
@@ -23,12 +24,7 @@ export function wrapInUnit(patch: Patch, fault: Fault, effect: StateEffect, daem
   const { state } = fault.step;
   const { declaration } = state;
   const command = need(effect.command);
-  need(
-    !state.fun.endsWith("script") &&
-      state.namesIndex === 0 &&
-      !state.arguments.has("runas") &&
-      !state.arguments.has("stdin"),
-  );
+  need(!state.fun.endsWith("script") && state.namesIndex === 0 && canOutliveJob(state));
   need(!command.script || !state.name.includes("salt://"));
   const foreground = (text: string): string => text.trimEnd().replace(/\s*(?<![&>\\])&\s*(disown.*)?$/, "");
   // A unit ends with its main process, so nothing may be left in the background.

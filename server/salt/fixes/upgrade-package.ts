@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { getOrAdd } from "../../model/collections.ts";
 import { textOf, type YamlNode } from "../../yaml/node.ts";
 import type { Argument } from "../compile/model.ts";
-import { triggersOf } from "../effects/arguments.ts";
+import { GUARDS, triggersOf } from "../effects/arguments.ts";
 import { type ListedPackage, packagesOf } from "../effects/packages.ts";
 import type { Step } from "../effects/step.ts";
 import type { Host } from "../render/rendering.ts";
@@ -27,7 +27,6 @@ const UNSUPPORTED = [
   "prereq",
   "prereq_in",
 ];
-const GUARDS = /^(onlyif|unless|creates|onchanges(_any)?|onfail(_any|_all)?)$/;
 
 /** Leaves a `pkg` state to install what is missing and to upgrade other packages, and adds a state for Salt's upgrade. */
 export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, only?: PackageManager): void {

@@ -6,12 +6,34 @@ const ASYNC_REBOOT = `
     async: 60
     poll: 0`;
 
+const DETACHED = "  async: 60\n  poll: 0\n";
+const waitFor = (delay) => `\n- name: Wait for the host to come back\n  wait_for_connection:\n    delay: ${delay}\n`;
+
 /** For each title: the rule, annotated source, and what `belay fix` makes of it. Real Ansible checks the results. */
 export const FIX_SAMPLES = {
   "a short delay, as key=value": [
     "no-wait-after-reboot",
     play(`- {shell: sleep 20; reboot, async: 60, poll: 0}  # warning:\n- wait_for_connection: delay=5 timeout=99`),
     play(`- {shell: sleep 20; reboot, async: 60, poll: 0}\n- wait_for_connection: delay=50 timeout=99`),
+  ],
+  "a wait takes the variables that its condition reads": [
+    "no-wait-after-reboot",
+    play(`- shell: sleep 2; reboot  # error:\n${DETACHED}  vars: {due: true}\n  when: due\n- command: uptime`),
+    play(
+      `- shell: sleep 2; reboot\n${DETACHED}  vars: {due: true}\n  when: due\n${waitFor(32)}  vars: {due: true}\n  when: due\n- command: uptime`,
+    ),
+  ],
+  "a wait after a task that overwrites its own condition": [
+    "no-wait-after-reboot",
+    play(`- shell: sleep 2; reboot  # error:\n${DETACHED}  when: r.stat.exists\n  register: r\n- command: uptime`),
+    play(
+      `- shell: sleep 2; reboot\n${DETACHED}  when: r.stat.exists\n  register: r\n${waitFor(32)}  when: r is not skipped\n- command: uptime`,
+    ),
+  ],
+  "a kexec stays one": [
+    "reboot-in-run",
+    play("- command: systemctl kexec  # error:\n- command: uptime"),
+    play(`- command: systemctl kexec\n  ignore_unreachable: true\n${waitFor(30)}- command: uptime`),
   ],
   "a wait with its arguments in braces": [
     "no-wait-after-reboot",

@@ -195,6 +195,39 @@ function restartLoop(version: Release): Scenario {
   };
 }
 
+function checkedConfig(version: Release): Scenario {
+  return {
+    rule: "salt/restart-in-run",
+    name: "the service requires a check of the config",
+    version,
+    files: {
+      "main.sls": sls(
+        CONFIG,
+        `
+        check-config:
+          cmd.run:
+            - name: test ! -e /etc/config-is-bad
+
+        salt-minion:
+          service.running:
+            - require:
+              - cmd: check-config
+            - watch:
+              - file: minion-config`,
+        LATER_WORK,
+      ),
+    },
+    bad: async (trial) => expectLostJob(await applyOn(trial, version)),
+    async fixed(trial) {
+      const minion = await bootMinion(trial, version, { files: { "/etc/config-is-bad": "" } });
+      const held = await minion.apply();
+      expectOf(held, held.states && held.restarts === 0, "a failed check holds the restart back");
+      await minion.host.run("rm /etc/config-is-bad /etc/salt/minion.d/keepalive.conf");
+      return `While the check failed, the minion kept running. ${expectSafe(await minion.apply())}`;
+    },
+  };
+}
+
 function atWithoutDaemon(version: Release): Scenario {
   const noDaemon = { setup: "systemctl --root=/ disable atd.service" };
   return {
@@ -267,5 +300,7 @@ function lostJob({ deadlocks, on = SERIES, ...tree }: LostJob): Scenario[] {
 
 export const scenarios: Scenario[] = [
   ...LOST_JOBS.flatMap(lostJob),
-  ...[restartLoop, atWithoutDaemon, reboot].flatMap((make) => SERIES.map(({ version }) => make(version))),
+  ...[restartLoop, checkedConfig, atWithoutDaemon, reboot].flatMap((make) =>
+    SERIES.map(({ version }) => make(version)),
+  ),
 ];

@@ -129,6 +129,8 @@ export const restarts: Samples = {
     "order: -1": watching("salt-minion", WATCH, "order: -1"),
   },
   "restart-not-detached": {
+    "in a process of its own (no fix)": command("systemctl restart salt-minion", "parallel: True"),
+    "with input (no fix)": command("systemctl restart salt-minion", "stdin: yes"),
     ...commands([
       "systemctl restart salt-minion",
       "/bin/systemctl --quiet try-restart salt-minion.service",
