@@ -1,11 +1,11 @@
 import { readScript } from "../../commands/read.ts";
 import type { Effect } from "../../model/effect.ts";
 import type { Fix } from "../../model/finding.ts";
-import type { State } from "../compile/model.ts";
 import { isTrue, textArgument } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { needsSameArguments, sameCommand } from "./branches.ts";
 import { needsOwnSource } from "./bystanders.ts";
 import { isFollowedWhenLast } from "./forms.ts";
 import { attempt, type Patch } from "./patch.ts";
@@ -37,8 +37,10 @@ export function doesNothingElse({ commands, effects }: Step): boolean {
  * Another user may not signal the job, and so could not tell that it is still there. Under `parallel` a command's parent
  * is not the job, and in the background it gets no input.
  */
-export function canOutliveJob(state: State): boolean {
-  return !state.arguments.has("runas") && !state.arguments.has("stdin") && !isTrue(state, "parallel");
+export function canOutliveJob(target: Target): boolean {
+  return sameCommand(target).every(
+    ({ state }) => !state.arguments.has("runas") && !state.arguments.has("stdin") && !isTrue(state, "parallel"),
+  );
 }
 
 export function isForWindows(step: Step, effect: StateEffect): boolean {
@@ -70,10 +72,11 @@ export function deferCommand(patch: Patch, target: Target, effect: StateEffect):
   const wait = waitBefore(effect, target.everywhere);
   const { state } = target.step;
   need(
-    canOutliveJob(state) &&
+    canOutliveJob(target) &&
       state.namesIndex === 0 &&
       /(^|\/)(ba|da|z|k)?sh$/.test(textArgument(state, "shell") ?? "sh"),
   );
+  needsSameArguments(sameCommand(target), (name) => name === "shell");
   if (state.module !== "cmd") {
     recastAsCommand(patch, target, [
       ...argumentFor("name", `${wait}; ${commandOfModule(patch, target.step)}`),
@@ -124,7 +127,7 @@ function commandOfModule(patch: Patch, { state, document }: Step): string {
 /** Makes a state a command that is ordered last, and that acts when the state did. */
 export function recastAsCommand(patch: Patch, target: Target, lines: readonly string[]): void {
   const { state } = target.step;
-  need(!isTrue(state, "parallel"));
+  need(!sameCommand(target).some((step) => isTrue(step.state, "parallel")));
   need(target.step.commands.filter(({ program }) => /^\w+\.\w+$/.test(program)).length <= 1);
   recast(patch, target, state.fun.startsWith("wa") ? "cmd.wait" : "cmd.run", lines);
   patch.setArgument(state.declaration, "order", "last");

@@ -17,7 +17,14 @@ const PING = "- name: test.ping";
 /** Seconds in which a detached effect is sure to have begun. */
 const MARGINS = { restart: 15, reboot: 45 };
 
-function targetOf(patch: Patch, { state }: Step): string[] {
+function targetOf(patch: Patch, { state, document }: Step): string[] {
+  const source = patch.source(document);
+  const { key, value } = state.declaration.idEntry;
+  const { start, end } = source.block(key, value);
+  const depth = source.enclosing(start + 1).length;
+  // Another rendering would have another target.
+  const typed = [...source.text.slice(start, end).matchAll(/\btgt(_type)?:/g)];
+  need(typed.every(({ index }) => source.enclosing(start + index).length === depth));
   return ["tgt", "tgt_type"].flatMap((name) => {
     const argument = state.arguments.get(name);
     return argument ? patch.copyOf(argument) : [];

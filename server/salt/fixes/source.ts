@@ -144,6 +144,13 @@ export class Source {
     return { start, end, indent };
   }
 
+  /** Whether a `{% … %}` lies within a list item, in this rendering's branch or another. */
+  hasTagsIn(item: YamlNode): boolean {
+    const isFlow = !/^ *- +(\{ *)?$/.test(this.lineBefore(this.offsetOf(item.start, "start")));
+    const { start, end } = isFlow ? this.rangeOf(item) : this.block(item, item);
+    return this.text.slice(start, end).includes("{%");
+  }
+
   /** A block's lines, moved to another indentation. Lines that hold only tags stay as they are. */
   lines({ start, end, indent }: Range & { readonly indent: number }, to: number): string[] {
     return this.text
@@ -172,6 +179,10 @@ export class Source {
         /^(macro|set-block|block)$/.test(kind),
       );
     return writerOf(offset) === writerOf(stateAround(this.document, { start: offset, end: offset + 1 }).start);
+  }
+
+  private lineBefore(offset: number): string {
+    return this.text.slice(this.text.lastIndexOf("\n", offset - 1) + 1, offset);
   }
 
   private endOfLine(offset: number): number {

@@ -4,6 +4,7 @@ import { platformsOf } from "../effects/platforms.ts";
 import type { Step } from "../effects/step.ts";
 import type { Host } from "../render/rendering.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { needsSameArguments, sameCommand } from "./branches.ts";
 import type { Patch } from "./patch.ts";
 import { keepRequisites, type Target } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
@@ -42,8 +43,12 @@ export function recast(patch: Patch, fault: Target, fun: string, lines: readonly
     state.namesIndex === 0 && [...state.arguments.values()].every((argument) => argument.declaration === declaration),
   );
   need(module === state.module || !run.states.some((other) => other.id === state.id && other.module === module));
-  if (fun !== `${state.module}.${state.fun}`) changeFunction(patch, fault, fun);
-  const [first, ...others] = declaration.arguments.filter(({ name }) => !CONTROL.test(name));
+  const changes = fun !== `${state.module}.${state.fun}`;
+  needsSameArguments(changes ? fault.everywhere : sameCommand(fault), (name) => !CONTROL.test(name));
+  if (changes) changeFunction(patch, fault, fun);
+  const dropped = declaration.arguments.filter(({ name }) => !CONTROL.test(name));
+  need(!dropped.some(({ item }) => patch.source(declaration.document).hasTagsIn(item)));
+  const [first, ...others] = dropped;
   for (const argument of others) patch.removeArgument(argument);
   if (first) patch.replaceArgument(first, lines);
   else patch.addArguments(declaration, lines);

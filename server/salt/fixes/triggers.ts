@@ -1,23 +1,15 @@
 import { itemsOf } from "../../yaml/node.ts";
-import type { Argument, Declaration, Requisite } from "../compile/model.ts";
+import type { Argument, Requisite } from "../compile/model.ts";
 import { GUARDS, watchesOf } from "../effects/arguments.ts";
+import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { argumentsIn, onePerPlace, placeOfArgument, sourceKeyOf } from "./branches.ts";
 import { needsOwnSource } from "./bystanders.ts";
 import type { Patch } from "./patch.ts";
 import { retarget } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
 import { derivedId, typedId } from "./states.ts";
-
-/** One of each thing that stems from the same place of a source, however many runs and renderings show it. */
-function onePerPlace<T>(things: readonly T[], placeOf: (thing: T) => { declaration: Declaration; start: number }): T[] {
-  const keyOf = (thing: T): string => {
-    const { declaration, start } = placeOf(thing);
-    const { path, rendering } = declaration.document;
-    return `${path}:${rendering.map.locate({ start, end: start }).start}`;
-  };
-  return [...new Map(things.toReversed().map((thing) => [keyOf(thing), thing])).values()].reverse();
-}
 
 /**
  * Leaves a service state to keep its service running, and adds a `cmd.wait` with `lines` that takes over all that it
@@ -33,17 +25,11 @@ export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[
   need(watches.length > 0 && watches.every(({ reversed, module }) => !reversed || module !== "sls"));
   const direct = onePerPlace(
     watches.filter(({ reversed }) => !reversed).map(({ argument }) => argument),
-    startOfArgument,
+    placeOfArgument,
   );
   const isOwn = (argument: Argument): boolean => own.some((step) => step.state.declaration === argument.declaration);
-  const requisites = own.flatMap((step) => step.state.requisites);
-  need(requisites.every(({ kind, reversed, argument }) => !GUARDS.test(kind) || (!reversed && isOwn(argument))));
-  need(requisites.every(({ kind }) => kind !== "prereq"));
-  const guards = declaration.arguments.filter(({ name }) => GUARDS.test(name));
-  const copies = [...guards, ...direct.filter(isOwn)].flatMap((argument) => patch.copyOf(argument));
-  // A failed check of the new config held the restart back, and still must.
-  if (requisites.some(({ kind }) => kind.startsWith("require")))
-    copies.push("- require:", `  - service: ${typedId(patch, fault.step)}`);
+  need(own.every((step) => step.state.fun !== "dead" || watchesOf(step.state).length === 0));
+  const copies = [...guardsOf(patch, fault.step, own), ...direct.filter(isOwn).flatMap((each) => patch.copyOf(each))];
   const sharesState = itemsOf(state.arguments.get("names")?.value).length > 1;
   if (sharesState) {
     need(watches.every(({ reversed, argument }) => !reversed && isOwn(argument)));
@@ -59,18 +45,24 @@ export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[
   }
   const reversed = onePerPlace(
     watches.filter((each) => each.reversed),
-    startOfEntry,
+    ({ argument, entry }) => sourceKeyOf(argument.declaration, entry),
   );
   need(reversed.length === 0 || own.every((step) => step.state.id === state.id));
   for (const requisite of reversed) redirect(patch, requisite, id.rendered);
 }
 
-function startOfArgument({ declaration, key }: Argument): { declaration: Declaration; start: number } {
-  return { declaration, start: key.start };
-}
-
-function startOfEntry({ argument, entry }: Requisite): { declaration: Declaration; start: number } {
-  return { declaration: argument.declaration, start: entry.start };
+/** The lines by which whatever held the restart back, such as a failed check of the new config, still does. */
+function guardsOf(patch: Patch, step: Step, own: readonly Step[]): string[] {
+  const isOwn = ({ declaration }: Argument): boolean => own.some(({ state }) => state.declaration === declaration);
+  const requisites = own.flatMap(({ state }) => state.requisites);
+  const guards = argumentsIn(own, (name) => GUARDS.test(name));
+  need(guards.every(isOwn) && requisites.every(({ kind }) => kind !== "prereq"));
+  need(requisites.every(({ kind, reversed, argument }) => !GUARDS.test(kind) || (!reversed && isOwn(argument))));
+  const lines = guards.flatMap((argument) => patch.copyOf(argument));
+  if (!requisites.some(({ kind }) => kind.startsWith("require"))) return lines;
+  const { declaration } = step.state;
+  const { open, close } = patch.conditionsOf(declaration, need(declaration.funNode));
+  return [...lines, ...open, "- require:", `  - service: ${typedId(patch, step)}`, ...close];
 }
 
 /** A `watch` also orders, and that part of it stays with the service. */

@@ -3,6 +3,7 @@ import { itemsOf, textOf } from "../../yaml/node.ts";
 import { argumentOf, isGuarded, textArgument } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { needsSameArguments, sameCommand } from "./branches.ts";
 import { canOutliveJob } from "./defer.ts";
 import type { Patch } from "./patch.ts";
 import { type Daemon, PACKAGE_MANAGERS } from "./remedies.ts";
@@ -24,7 +25,8 @@ export function wrapInUnit(patch: Patch, fault: Fault, effect: StateEffect, daem
   const { state } = fault.step;
   const { declaration } = state;
   const command = need(effect.command);
-  need(!state.fun.endsWith("script") && state.namesIndex === 0 && canOutliveJob(state));
+  need(!state.fun.endsWith("script") && state.namesIndex === 0 && canOutliveJob(fault));
+  needsSameArguments(sameCommand(fault), (name) => ["shell", "cwd", "env", "bg"].includes(name));
   need(!command.script || !state.name.includes("salt://"));
   const foreground = (text: string): string => text.trimEnd().replace(/\s*(?<![&>\\])&\s*(disown.*)?$/, "");
   // A unit ends with its main process, so nothing may be left in the background.
@@ -55,10 +57,13 @@ export function wrapInUnit(patch: Patch, fault: Fault, effect: StateEffect, daem
     : [];
   const name = argumentFor("name", [...inline, ...lines].join("\n"));
   const present = declaration.arguments.find((argument) => argument.name === "name");
-  if (present) patch.replaceArgument(present, name);
+  const guard = due ? argumentFor("onlyif", due(typed)) : [];
+  // Where Jinja chooses among commands, each has a test of its own.
+  const isChosen = present && patch.conditionsOf(declaration, present.item).open.length > 0;
+  if (present) patch.replaceArgument(present, isChosen ? [...name, ...guard] : name);
   else patch.addArguments(declaration, name);
   for (const argument of declaration.arguments) if (argument.name === "bg") patch.removeArgument(argument);
-  if (due) patch.addArguments(declaration, argumentFor("onlyif", due(typed)));
+  if (!isChosen) patch.addArguments(declaration, guard);
   if (!isSplit) patch.setArgument(declaration, "order", "last");
   keepRequisites(patch, fault);
 }

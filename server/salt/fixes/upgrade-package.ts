@@ -7,6 +7,7 @@ import { type ListedPackage, packagesOf } from "../effects/packages.ts";
 import type { Step } from "../effects/step.ts";
 import type { Host } from "../render/rendering.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { argumentsIn, needsSameArguments } from "./branches.ts";
 import { recastAsCommand } from "./defer.ts";
 import type { Patch } from "./patch.ts";
 import type { Daemon, PackageManager } from "./remedies.ts";
@@ -31,22 +32,18 @@ const UNSUPPORTED = [
 /** Leaves a `pkg` state to install what is missing and to upgrade other packages, and adds a state for Salt's upgrade. */
 export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, only?: PackageManager): void {
   const { declaration, module, arguments: given } = fault.step.state;
-  need(
-    [...given.values()].every(
-      (argument) => argument.declaration === declaration && !UNSUPPORTED.includes(argument.name),
-    ),
-  );
+  need([...given.values()].every((argument) => argument.declaration === declaration));
+  need(argumentsIn(fault.everywhere, (name) => UNSUPPORTED.includes(name)).length === 0);
   if (module !== "pkg") {
     recastAsCommand(patch, fault, upgradeArguments(patch, fault, daemon, wantedByCall(patch, fault), only));
     return;
   }
   need(triggersOf(fault.step.state).every(({ reversed }) => !reversed));
   const branches = branchesOf(patch, fault, daemon);
-  const guards = declaration.arguments
-    .filter(({ name }) => GUARDS.test(name))
-    .flatMap((argument) => patch.copyOf(argument));
   for (const { steps, hosts, wanted, conditions } of branches) {
+    needsSameArguments(steps, (name) => GUARDS.test(name) || ["fromrepo", "hold", "update_holds"].includes(name));
     const own = { ...fault, step: need(steps[0]), hosts: [...hosts] };
+    const guards = argumentsIn(steps, (name) => GUARDS.test(name)).flatMap((argument) => patch.copyOf(argument));
     const [installer] = steps.map((step) => stopUpgrading(patch, { ...fault, step }));
     patch.addState(declaration, {
       id: derivedId(patch, fault, "upgrade").typed,
@@ -119,8 +116,8 @@ function wantedBy(patch: Patch, step: Step): Pick<Branch, "wanted" | "conditions
       need(!version || /^(\d[\w.+:~-]*|latest)$/.test(textOf(version) ?? ""));
       return { ...listed, version };
     });
-  const [conditions, ...others] = leading(own)
-    .flatMap(({ node, version }) => (version ? [node, version] : [node]))
+  const nodes = leading(own).flatMap(({ node, version }) => (version ? [node, version] : [node]));
+  const [conditions, ...others] = [...nodes, need(state.declaration.funNode)]
     .map((node) => patch.conditionsOf(state.declaration, node))
     .sort((a, b) => b.open.length - a.open.length);
   need(others.every(({ open }) => open.every((tag, index) => tag === conditions?.open[index])));

@@ -1,4 +1,6 @@
 import type { Fix } from "../../model/finding.ts";
+import type { State } from "../compile/model.ts";
+import { textArgument } from "../effects/arguments.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { absorbRestarts } from "./absorb.ts";
 import { needsNoFollowers, needsOwnSource } from "./bystanders.ts";
@@ -46,6 +48,9 @@ export function detachUpgrade(fault: Fault, daemon: Daemon): (Fix | undefined)[]
 /** The unit ends after the job, so only the next run can tell how it went. */
 function reportFailure(patch: Patch, fault: Fault, daemon: Daemon): void {
   const unit = upgradeUnit(daemon);
+  const hasFailed = `systemctl -q is-failed ${unit}`;
+  const reports = (state: State): boolean => textArgument(state, "onlyif") === hasFailed;
+  if (fault.everywhere.every(({ run }) => run.states.some(reports))) return;
   patch.addState(
     fault.step.state.declaration,
     {
@@ -54,7 +59,7 @@ function reportFailure(patch: Patch, fault: Fault, daemon: Daemon): void {
       comment: "Fails once, with the log, after a detached upgrade that failed.",
       arguments: [
         ...folded("name", [`journalctl -u ${unit} -n 30 --no-pager;`, `systemctl reset-failed ${unit}; false`]),
-        `- onlyif: systemctl -q is-failed ${unit}`,
+        `- onlyif: ${hasFailed}`,
       ],
     },
     "before",

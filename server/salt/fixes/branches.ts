@@ -1,0 +1,39 @@
+import type { Range } from "../../text/span.ts";
+import type { Argument, Declaration } from "../compile/model.ts";
+import type { Step } from "../effects/step.ts";
+import type { Target } from "./requisites.ts";
+import { need } from "./source.ts";
+
+// Jinja inside a state gives it other arguments in other renderings, and a fix is written from one of them.
+
+/** Tells the places of a source apart, however many runs and renderings show them. */
+export function sourceKeyOf({ document: { path, rendering } }: Declaration, { start }: Range): string {
+  return `${path}:${rendering.map.locate({ start, end: start }).start}`;
+}
+
+/** One of each thing that stems from the same place. */
+export function onePerPlace<T>(things: readonly T[], keyOf: (thing: T) => string): T[] {
+  return [...new Map(things.toReversed().map((thing) => [keyOf(thing), thing])).values()].reverse();
+}
+
+export function placeOfArgument({ declaration, key }: Argument): string {
+  return sourceKeyOf(declaration, key);
+}
+
+/** The arguments with such names that the steps have, in any branch. */
+export function argumentsIn(steps: readonly Step[], isWanted: (name: string) => boolean): Argument[] {
+  const lists = new Set(steps.map(({ state }) => state.arguments));
+  const all = [...lists].flatMap((list) => [...list.values()].filter(({ name }) => isWanted(name)));
+  return onePerPlace(all, placeOfArgument);
+}
+
+/** No branch adds, drops or swaps an argument with such a name. */
+export function needsSameArguments(steps: readonly Step[], isWanted: (name: string) => boolean): void {
+  const { length } = argumentsIn(steps, isWanted);
+  need(steps.every((step) => argumentsIn([step], isWanted).length === length));
+}
+
+/** The steps that take their command, or else their function, from the same text as the one to be fixed. */
+export function sameCommand({ step, everywhere }: Target): Step[] {
+  return everywhere.filter((other) => other.place.start === step.place.start);
+}

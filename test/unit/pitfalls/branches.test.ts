@@ -1,0 +1,60 @@
+import { expect, test } from "vitest";
+import { checkFixes, findingsIn, treeOf } from "../../support/check.ts";
+import { CONF, LATER, sls } from "./samples/sample.ts";
+
+const on = (yes, no) => `{% if pillar.get('a') %}\n${yes}\n${no ? `{% else %}\n${no}\n` : ""}{% endif %}\n`;
+const WATCH = "    - watch:\n      - file: conf\n";
+const ON_CONF = "    - onchanges:\n      - file: conf\n";
+const treeWith = (text) => ({ "init.sls": sls(CONF, text, LATER) });
+const fixed = (text) => [...checkFixes(treeOf(treeWith(text))).values()][0];
+
+test.each([
+  [
+    "the call that a module makes",
+    `r:\n  module.run:\n${on("    - name: service.restart\n    - m_name: salt-minion", "    - service.restart:\n      - name: salt-minion")}${ON_CONF}`,
+  ],
+  ["an argument of that call", `r:\n  module.run:\n    - system.reboot:\n${on("      - at_time: 60")}${ON_CONF}`],
+  [
+    "the user of a command",
+    `r:\n  cmd.run:\n    - name: systemctl restart salt-minion\n${on("    - runas: ops")}${ON_CONF}`,
+  ],
+  ["the guard of an upgrade", `salt-minion:\n  pkg.latest:\n    - refresh: True\n${on("    - onlyif: test -e /ok")}`],
+  ["the source of an upgrade", `salt-minion:\n  pkg.latest:\n    - refresh: True\n${on("    - fromrepo: testing")}`],
+  ["whether the minion runs", `salt-minion:\n${on("  service.dead:", "  service.running:")}${WATCH}`],
+])("there is no fix where a branch changes %s", (_, text) => {
+  const found = findingsIn(treeWith(text)).filter(({ severity }) => severity === "error");
+  expect(found.length).toBeGreaterThan(0);
+  expect(found.flatMap(({ fixes }) => fixes)).toEqual([]);
+});
+
+test("no poll is added for a step whose target a branch picks", () => {
+  const restart = `r:\n  salt.function:\n    - name: service.restart\n    - arg: [salt-minion]\n${on("    - tgt: a", "    - tgt: b")}`;
+  const found = findingsIn({ "init.sls": `${restart}n:\n  salt.state:\n    - tgt: '*'\n    - highstate: True\n` });
+  expect(found.map(({ rule, fixes }) => [rule, fixes])).toEqual([["salt/no-wait-after-restart", []]]);
+});
+
+test("a restart takes along a guard from another branch", () => {
+  const text = fixed(`salt-minion:\n  service.running:\n${on("    - onlyif: test -e /ok")}${WATCH}`);
+  expect(text).toMatch(
+    /salt-minion-restart:[\s\S]*\{% if pillar.get\('a'\) %\}\n +- onlyif: test -e \/ok\n *\{%- endif/,
+  );
+});
+
+test("a restart requires the service only where there is one", () => {
+  const service = `  service.running:\n    - require:\n      - test: later\n${WATCH.trimEnd()}`;
+  const text = fixed(`other: test.nop\nsalt-minion:\n  pkg.installed: []\n${on(service.replace("later", "other"))}`);
+  expect(text).toMatch(/\{% if pillar.get\('a'\) %\}\n +- require:\n +- service: salt-minion\n *\{%- endif/);
+});
+
+test("a host whose branch only installs the minion gets no upgrade", () => {
+  const text = fixed(`salt-minion:\n${on("  pkg.latest:", "  pkg.installed:")}    - refresh: True\n`);
+  expect(text).toContain("{% if pillar.get('a') %}\nsalt-minion-upgrade:");
+});
+
+test("each branch's upgrade command gets its own test, and one state reports for both", () => {
+  const text = fixed(
+    `u:\n  cmd.run:\n${on("    - name: apt-get -y install salt-minion", "    - name: yum -y update salt-minion")}`,
+  );
+  expect(text).toMatch(/- onlyif: apt-get[\s\S]*\{% else %\}[\s\S]*yum -q check-update salt-minion\n\{% endif %\}/);
+  expect(text.match(/is-failed/g)).toHaveLength(1);
+});
