@@ -28,9 +28,9 @@ const PIECES = [
   ],
 ];
 
-/** Texts as they are halfway through an edit: parts cut, doubled, moved, swapped and typed in. */
+/** Texts as they are halfway through an edit: parts cut, doubled, moved, swapped, typed in and put in branches. */
 function mutated(texts: string[]) {
-  const step = fc.tuple(fc.nat(7), fc.nat(1 << 20), fc.nat(1 << 20), fc.constantFrom(...PIECES));
+  const step = fc.tuple(fc.nat(9), fc.nat(1 << 20), fc.nat(1 << 20), fc.constantFrom(...PIECES));
   return fc.tuple(fc.constantFrom(...texts), fc.array(step, { minLength: 1, maxLength: 4 })).map(([text, steps]) =>
     steps.reduce((current, [kind, first, second, piece]) => {
       const units = current.match(kind > 4 ? /.*\n|.+/g : /\w+|\s+|./gsu) ?? [""];
@@ -44,6 +44,8 @@ function mutated(texts: string[]) {
         [],
         [other, units[at]],
         [`  ${units[at]}`],
+        [`{% if pillar.a %}\n${units[at]}{% endif %}\n`],
+        [`{% if pillar.a %}\n${units[at]}{% else %}\n${other}{% endif %}\n`],
       ][kind];
       return units.toSpliced(at, 1, ...put).join("");
     }, text),

@@ -11,9 +11,11 @@ export function holdSalt(fault: Fault): Fix | undefined {
   return attempt(step.workspace, "Hold the minion's package before the upgrade", (patch) => {
     need(step.document.role === "state" && PACKAGE_MANAGERS.some(({ host }) => hostsToServe(fault).includes(host)));
     const lines = ["- name: salt-minion", "- require_in:", `  - ${step.state.module}: ${typedId(patch, step)}`];
+    const { declaration } = step.state;
+    const conditions = patch.conditionsOf(declaration, need(declaration.funNode));
     patch.addState(
-      step.state.declaration,
-      { id: derivedId(patch, fault, "hold-salt").typed, fun: "pkg.held", arguments: lines },
+      declaration,
+      { id: derivedId(patch, fault, "hold-salt").typed, fun: "pkg.held", arguments: lines, conditions },
       "before",
     );
   });

@@ -122,9 +122,9 @@ export class Patch {
     const source = this.source(declaration.document);
     need(item.kind === "map" && item.entries.length === 1);
     const list = declaration.moduleEntry?.value;
-    if (list?.kind === "list" && list.flow) return [`- ${source.written(item)}`];
+    const isFlow = list?.kind === "list" && list.flow;
     const { open, close } = this.conditionsOf(declaration, item);
-    return [...open, ...source.lines(source.block(item, item), 0), ...close];
+    return [...open, ...(isFlow ? [`- ${source.written(item)}`] : source.lines(source.block(item, item), 0)), ...close];
   }
 
   /** The Jinja branches that a part of a state lies in, and the state as a whole does not. */

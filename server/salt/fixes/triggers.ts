@@ -3,7 +3,7 @@ import type { Argument, Requisite } from "../compile/model.ts";
 import { GUARDS, watchesOf } from "../effects/arguments.ts";
 import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
-import { argumentsIn, onePerPlace, placeOfArgument, sourceKeyOf } from "./branches.ts";
+import { argumentsIn, needsSameArguments, onePerPlace, placeOfArgument, sourceKeyOf } from "./branches.ts";
 import { needsOwnSource } from "./bystanders.ts";
 import type { Patch } from "./patch.ts";
 import { retarget } from "./requisites.ts";
@@ -60,9 +60,12 @@ function guardsOf(patch: Patch, step: Step, own: readonly Step[]): string[] {
   need(requisites.every(({ kind, reversed, argument }) => !GUARDS.test(kind) || (!reversed && isOwn(argument))));
   const lines = guards.flatMap((argument) => patch.copyOf(argument));
   if (!requisites.some(({ kind }) => kind.startsWith("require"))) return lines;
-  const { declaration } = step.state;
-  const { open, close } = patch.conditionsOf(declaration, need(declaration.funNode));
-  return [...lines, ...open, "- require:", `  - service: ${typedId(patch, step)}`, ...close];
+  const declarations = own.map(({ state }) => state.declaration);
+  for (const declaration of onePerPlace(declarations, (each) => sourceKeyOf(each, need(each.funNode)))) {
+    const { open, close } = patch.conditionsOf(declaration, need(declaration.funNode));
+    lines.push(...open, "- require:", `  - service: ${typedId(patch, step)}`, ...close);
+  }
+  return lines;
 }
 
 /** A `watch` also orders, and that part of it stays with the service. */
@@ -112,6 +115,8 @@ function redirect(patch: Patch, requisite: Requisite, id: string): void {
 /** Takes the daemon out of a state's `names`, whose other services keep their watch, and gives it a state of its own. */
 function splitOff(patch: Patch, fault: Fault): void {
   const { declaration, nameNode, arguments: given } = fault.step.state;
+  need(patch.conditionsOf(declaration, nameNode).open.length === 0);
+  needsSameArguments(fault.everywhere, (name) => name === "enable" || name === "require" || GUARDS.test(name));
   patch.removeItem(
     declaration,
     need(given.get("names")).value,

@@ -44,7 +44,7 @@ export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, only?: 
     needsSameArguments(steps, (name) => GUARDS.test(name) || ["fromrepo", "hold", "update_holds"].includes(name));
     const own = { ...fault, step: need(steps[0]), hosts: [...hosts] };
     const guards = argumentsIn(steps, (name) => GUARDS.test(name)).flatMap((argument) => patch.copyOf(argument));
-    const [installer] = steps.map((step) => stopUpgrading(patch, { ...fault, step }));
+    const [installer] = steps.map((step) => stopUpgrading(patch, { ...fault, step }, conditions));
     patch.addState(declaration, {
       id: derivedId(patch, fault, "upgrade").typed,
       fun: "cmd.run",
@@ -136,7 +136,7 @@ function versionNodeOf({ item, node }: ListedPackage, shared: Argument | undefin
 }
 
 /** Gives the id of the state that still installs Salt's packages where they are missing. */
-function stopUpgrading(patch: Patch, fault: Fault): string {
+function stopUpgrading(patch: Patch, fault: Fault, conditions: Conditions): string {
   const all = packagesBeside(fault.step);
   const own = all.filter(({ name }) => SALT_PACKAGE.test(name));
   const hasOthers = own.length < all.length;
@@ -164,7 +164,7 @@ function stopUpgrading(patch: Patch, fault: Fault): string {
   );
   const names = own.map(({ node }) => `  - ${source.written(node)}`);
   const lines = [`- ${need(list).name}:`, ...names, ...kept.flatMap((argument) => patch.copyOf(argument))];
-  patch.addState(declaration, { id, fun: "pkg.installed", arguments: lines }, "before");
+  patch.addState(declaration, { id, fun: "pkg.installed", arguments: lines, conditions }, "before");
   return id;
 }
 

@@ -20,6 +20,10 @@ test.each([
   ],
   ["the guard of an upgrade", `salt-minion:\n  pkg.latest:\n    - refresh: True\n${on("    - onlyif: test -e /ok")}`],
   ["the source of an upgrade", `salt-minion:\n  pkg.latest:\n    - refresh: True\n${on("    - fromrepo: testing")}`],
+  [
+    "the services of a state",
+    `s:\n  service.running:\n    - names:\n      - cron\n${on("      - salt-minion")}${WATCH}`,
+  ],
   ["whether the minion runs", `salt-minion:\n${on("  service.dead:", "  service.running:")}${WATCH}`],
 ])("there is no fix where a branch changes %s", (_, text) => {
   const found = findingsIn(treeWith(text)).filter(({ severity }) => severity === "error");
@@ -57,4 +61,16 @@ test("each branch's upgrade command gets its own test, and one state reports for
   );
   expect(text).toMatch(/- onlyif: apt-get[\s\S]*\{% else %\}[\s\S]*yum -q check-update salt-minion\n\{% endif %\}/);
   expect(text.match(/is-failed/g)).toHaveLength(1);
+});
+
+test.each([
+  ["tools-salt", `tools:\n  pkg.latest:\n    - pkgs:\n      - curl\n${on("      - salt-minion")}`],
+  ["all-hold-salt", `all:\n  test.nop: []\n${on("  pkg.uptodate: []")}`],
+])("%s is added only for the hosts whose branch needs it", (id, text) => {
+  expect(fixed(text)).toContain(`{% if pillar.get('a') %}\n${id}:`);
+});
+
+test("a watch in brackets keeps its condition", () => {
+  const text = fixed(`salt-minion:\n  test.nop: []\n${on("  service.running: [watch: [file: conf]]")}`);
+  expect(text).toMatch(/\{% if pillar.get\('a'\) %\}\n +- watch: \[file: conf\]/);
 });
