@@ -1,4 +1,5 @@
 import { check } from "./analyzer.ts";
+import { passesTrial } from "./fix-trial.ts";
 import type { Finding } from "./model/finding.ts";
 import { settingsFor } from "./settings/settings.ts";
 import type { Edit } from "./text/span.ts";
@@ -64,9 +65,9 @@ function editsOf(finding: Finding): readonly Edit[] {
 }
 
 function isFixable(workspace: Workspace, finding: Finding, only: string | undefined): boolean {
-  const edits = editsOf(finding);
+  const [first] = finding.fixes;
   const mayEdit = (path: string): boolean => path === (only ?? path) && !settingsFor(workspace, path).excludes(path);
-  return edits.length > 0 && edits.every(({ at }) => mayEdit(at.path));
+  return first?.edits.every(({ at }) => mayEdit(at.path)) === true && passesTrial(workspace, first);
 }
 
 function identity({ rule, at, message }: Finding): string {

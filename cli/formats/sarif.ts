@@ -1,4 +1,5 @@
 import manifest from "../../package.json" with { type: "json" };
+import { triedFixes } from "../../server/fix-trial.ts";
 import type { Fix } from "../../server/model/finding.ts";
 import { allRules } from "../../server/rules/index.ts";
 import { rulePage } from "../../server/rules/page.ts";
@@ -38,7 +39,7 @@ export function formatSarif({ workspace, findings }: Result): string {
       message: { text: message },
     })),
     partialFingerprints: { "belay/v1": fingerprints[index] },
-    fixes: finding.fixes.map((fix) => sarifFix(workspace, fix)),
+    fixes: triedFixes(workspace, finding).map((fix) => sarifFix(workspace, fix)),
   }));
   const log = {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",

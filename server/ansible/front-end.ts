@@ -2,7 +2,7 @@ import type { Finding } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
 import type { Span } from "../text/span.ts";
-import { query } from "../workspace/workspace.ts";
+import { query, type Workspace } from "../workspace/workspace.ts";
 import { valueAt, type YamlNode } from "../yaml/node.ts";
 import { documentOf, isPlainlyAnsible, kindOf, mapsIn, yamlOf } from "./project/documents.ts";
 import { folderOf, projectOf, realPath } from "./project/layout.ts";
@@ -47,6 +47,10 @@ const findingsOf = query((workspace, project): ReadonlyMap<string, readonly Find
   return byPath;
 });
 
+function checkForm(workspace: Workspace, path: string): Finding[] {
+  return applyRules([syntax], { path, errors: documentOf(workspace, path)?.errors ?? [] });
+}
+
 export const ansible: FrontEnd = {
   rules: [...RULES, syntax],
   syntaxRule: syntax,
@@ -58,13 +62,14 @@ export const ansible: FrontEnd = {
 
   check(workspace, path) {
     const kind = kindOf(workspace, path);
-    const isOurs = isPlainlyAnsible(path, workspace.file(path)?.text ?? "");
-    const faults = applyRules([syntax], { path, errors: (isOurs && documentOf(workspace, path)?.errors) || [] });
+    const faults = isPlainlyAnsible(path, workspace.file(path)?.text ?? "") ? checkForm(workspace, path) : [];
     if (!kind) return faults.length > 0 ? faults : undefined;
     const real = realPath(workspace, path);
     const findings = findingsOf(workspace, projectOf(workspace, folderOf(real))).get(real);
     return findings || kind !== "list" || faults.length > 0 ? [...faults, ...(findings ?? [])] : undefined;
   },
+
+  checkForm,
 
   scopes(workspace, path) {
     const within = (list: YamlNode | undefined): Span[] =>

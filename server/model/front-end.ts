@@ -12,6 +12,8 @@ export interface FrontEnd {
   claims(path: string, glimpse?: string): "sure" | "maybe" | undefined;
   /** Judges a readable file in every run that reaches it, or gives `undefined` if it is not ours after all. */
   check(workspace: Workspace, path: string): readonly Finding[] | undefined;
+  /** The share of `check` that judges how the file is written, and needs no run. Fixes are tried against it. */
+  checkForm(workspace: Workspace, path: string): readonly Finding[];
   /** The states, resources or tasks written in a file: what a suppression comment covers. */
   scopes(workspace: Workspace, path: string): readonly Span[];
 }

@@ -39,6 +39,7 @@ export const puppet: FrontEnd = {
   syntaxRule: syntax,
   claims: (path) => (path.endsWith(".pp") ? "sure" : path.endsWith(".sh") ? "maybe" : undefined),
   check: (workspace, path) => (path.endsWith(".pp") ? checkManifest : checkScript)(workspace, path),
+  checkForm,
   scopes(workspace, path) {
     const scopes: Span[] = [];
     walk(path.endsWith(".pp") ? manifestAt(workspace, path).body : [], (node) => {
@@ -56,8 +57,12 @@ const verdictsOn = inRunsReaching(({ runs, limit }) => ({
   limit,
 }));
 
+function checkForm(workspace: Workspace, path: string): Finding[] {
+  return path.endsWith(".pp") ? applyRules([syntax], { path, manifest: manifestAt(workspace, path) }) : [];
+}
+
 function checkManifest(workspace: Workspace, path: string): Finding[] | undefined {
-  const faults = applyRules([syntax], { path, manifest: manifestAt(workspace, path) });
+  const faults = checkForm(workspace, path);
   if (faults.length > 0 && PASCAL.test(workspace.file(path)?.text ?? "")) return undefined;
   const verdicts = verdictsOn(workspace, path);
   const findings = verdicts.flatMap((verdict) => verdict.findings.filter(({ at }) => at.path === path));

@@ -11,7 +11,7 @@ import { retiredInstallers, retiredSource } from "./rules/recipes/retired-source
 import { versionAsNumber } from "./rules/recipes/version-as-number.ts";
 import { versionAsText } from "./rules/recipes/version-as-text.ts";
 import { checkRuns, runRules } from "./rules/run-rules.ts";
-import { checkStructure, structureRules, syntaxRule } from "./rules/structure/index.ts";
+import { checkForm, checkStructure, structureRules, syntaxRule } from "./rules/structure/index.ts";
 import { documentsOf } from "./tree/documents.ts";
 
 function check(workspace: Workspace, path: string): Finding[] {
@@ -50,5 +50,6 @@ export const salt: FrontEnd = {
   syntaxRule,
   claims: (path) => (path.endsWith(".sls") ? "sure" : undefined),
   check,
+  checkForm,
   scopes,
 };

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { check } from "../../server/analyzer.ts";
 import { readScript } from "../../server/commands/read.ts";
+import { triedFixes } from "../../server/fix-trial.ts";
 import { parseManifest } from "../../server/puppet/syntax/parse.ts";
 import { structureRules } from "../../server/salt/rules/structure/index.ts";
 import { SourceFile } from "../../server/text/source-file.ts";
@@ -55,7 +56,9 @@ const isRefusal = (finding) =>
 function fixes(files) {
   const { workspace, findings } = checked(files);
   const isBreak = findings.some(isRefusal) ? isSyntax : isRefusal;
-  for (const { title, edits } of findings.some(isSyntax) ? [] : findings.flatMap((finding) => finding.fixes)) {
+  for (const { title, edits } of findings.some(isSyntax)
+    ? []
+    : findings.flatMap((finding) => triedFixes(workspace, finding))) {
     const after = { ...files };
     for (const path of new Set(edits.map(({ at }) => at.path)))
       after[path.slice("/tree/".length)] = workspace.file(path).edited(edits.filter(({ at }) => at.path === path));

@@ -6,8 +6,8 @@ import type { Host } from "../../salt/render/rendering.ts";
 import { templateOf } from "../../salt/render/template.ts";
 import { placeOf, rootsOf } from "../../salt/tree/layout.ts";
 import { contains, type Range } from "../../text/span.ts";
+import { scratchWorkspace } from "../../workspace/scratch.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { scratchWorkspace } from "../scratch.ts";
 import { bindingsOf } from "./bindings.ts";
 
 /** Turns a value into what is wanted of it, at once, since a template may change it afterwards. */

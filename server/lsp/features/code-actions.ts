@@ -1,5 +1,6 @@
 import { diffLines } from "diff";
 import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver";
+import { triedFixes } from "../../fix-trial.ts";
 import { fixAll } from "../../fixer.ts";
 import type { Finding, Fix } from "../../model/finding.ts";
 import { ignoreHere } from "../../suppressions.ts";
@@ -63,7 +64,7 @@ function actionsFor(session: Session, { textDocument: { uri }, range }: CodeActi
   const ignorable = here.filter(({ rule }) => !rule.startsWith("belay/"));
   const fixable = findings.filter(({ fixes }) => fixes.length > 0);
   return [
-    ...here.flatMap((finding) => finding.fixes.map((fix) => quickFix(finding, fix))),
+    ...here.flatMap((finding) => triedFixes(session.workspace, finding).map((fix) => quickFix(finding, fix))),
     ...(fixable.length > 1 && here.length > 0 ? [fixAllAs(CodeActionKind.QuickFix)] : []),
     ...ignorable.map((finding) => quickFix(finding, ignoreHere(session.workspace, finding))),
     ...(fixable.length > 0 ? [fixAllAs(FIX_ALL_KIND)] : []),

@@ -5,6 +5,7 @@ import { documentsOf } from "../../tree/documents.ts";
 import { placeOf } from "../../tree/layout.ts";
 import { seriesOf } from "../../tree/runs.ts";
 import { duplicateId } from "./duplicate-id.ts";
+import type { StructureRule } from "./faults.ts";
 import { invalidOrder } from "./invalid-order.ts";
 import { invalidState } from "./invalid-state.ts";
 import { missingInclude } from "./missing-include.ts";
@@ -34,9 +35,17 @@ export const structureRules: readonly RuleInfo[] = rules;
 export const syntaxRule: RuleInfo = syntax;
 
 export function checkStructure(workspace: Workspace, path: string): Finding[] {
+  return checkWith(rules, workspace, path);
+}
+
+export function checkForm(workspace: Workspace, path: string): Finding[] {
+  return checkWith([syntax, invalidState, invalidOrder, repeatedArgument], workspace, path);
+}
+
+function checkWith(chosen: readonly StructureRule[], workspace: Workspace, path: string): Finding[] {
   const documents = documentsOf(workspace, path);
   if (documents.length === 0) return [];
-  return applyRules(rules, {
+  return applyRules(chosen, {
     workspace,
     place: placeOf(workspace, path),
     series: seriesOf(workspace, path),

@@ -1,5 +1,5 @@
-import { type Files, withFile } from "../workspace/files.ts";
-import { Workspace } from "../workspace/workspace.ts";
+import { type Files, withFile } from "./files.ts";
+import { Workspace } from "./workspace.ts";
 
 /** A workspace to try another text of one file in, which leaves the real one alone. */
 export function scratchWorkspace(workspace: Workspace, path: string, text: string): Workspace {
