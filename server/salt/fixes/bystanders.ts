@@ -1,6 +1,7 @@
+import { getOrAdd } from "../../model/collections.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import { linksOf } from "../compile/links.ts";
-import type { Declaration } from "../compile/model.ts";
+import type { Declaration, SlsDocument } from "../compile/model.ts";
 import { CONTROL, triggersOf } from "../effects/arguments.ts";
 import type { Step } from "../effects/step.ts";
 import type { Patch } from "./patch.ts";
@@ -43,17 +44,18 @@ function variesWithUnknownLoop(patch: Patch, { document, idEntry, module, argume
   return isNamedById || acting.some(({ value }) => !map.exact(value));
 }
 
+const usedByDocument = new WeakMap<SlsDocument, readonly string[]>();
+
+function targetsOfUse({ declarations, extensions }: SlsDocument): string[] {
+  const uses = [...declarations, ...extensions].flatMap((each) => each.arguments.filter(({ name }) => name === "use"));
+  return uses.flatMap(linksOf).map(({ target }) => target);
+}
+
 /** `use` copies its arguments to another state. */
 function lendsArguments({ state, run }: Step): boolean {
-  const borrows = ({ arguments: given }: Declaration): boolean =>
-    given.some(
-      (argument) =>
-        argument.name === "use" && linksOf(argument).some(({ target }) => target === state.id || target === state.name),
-    );
-  return (
-    state.arguments.has("use_in") ||
-    run.documents.some(({ declarations, extensions }) => declarations.some(borrows) || extensions.some(borrows))
-  );
+  const borrows = (document: SlsDocument): boolean =>
+    getOrAdd(usedByDocument, document, targetsOfUse).some((target) => target === state.id || target === state.name);
+  return state.arguments.has("use_in") || run.documents.some(borrows);
 }
 
 /**

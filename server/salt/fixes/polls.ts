@@ -57,7 +57,7 @@ function around(step: Step): Fault {
 /** Puts a pause and a bounded poll between a step that restarts minions and the next one for them. */
 export function insertPoll({ step }: Fault, cause: Step | undefined): Fix | undefined {
   return attempt(step.workspace, "Poll until the minions answer again", (patch) => {
-    const restart = need(cause);
+    const restart = need(cause?.state.id !== step.state.id && cause);
     const source = patch.source(step.document);
     const scopeOf = ({ state }: Step): unknown =>
       source.enclosing(source.rangeOf(state.declaration.idEntry.key).start).at(-1);

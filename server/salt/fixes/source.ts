@@ -73,7 +73,7 @@ export class Source {
     const character = side === "start" ? offset : offset - 1;
     const segment = need(this.document.rendering.map.segmentAt(character));
     need(segment.source.path === this.path && !isShared(this.document, { start: character, end: character + 1 }));
-    need(!segment.via || this.isWrittenWithItsId(character));
+    need(this.belongsToItsId(character));
     if (segment.verbatim) return segment.source.start + offset - segment.start;
     need(offset === segment[side]);
     return segment.source[side];
@@ -172,13 +172,19 @@ export class Source {
     return { open: tags.map(plain), close: ifs.map(() => "{%- endif %}") };
   }
 
-  /** A macro or a block that writes only a part of a state may write that part of others too. */
-  private isWrittenWithItsId(offset: number): boolean {
-    const writerOf = (at: number): Node | undefined =>
-      this.enclosing(need(this.document.rendering.map.segmentAt(at)).source.start).findLast(({ kind }) =>
-        /^(macro|set-block|block)$/.test(kind),
-      );
-    return writerOf(offset) === writerOf(stateAround(this.document, { start: offset, end: offset + 1 }).start);
+  /**
+   * A macro or a block that writes only a part of a state may write that part of others too. So may text that lies
+   * outside the branch that has its id.
+   */
+  private belongsToItsId(offset: number): boolean {
+    if (this.template.tags.length === 0) return true;
+    const [own = [], ofId = []] = [offset, stateAround(this.document, { start: offset, end: offset + 1 }).start].map(
+      (at) => this.enclosing(this.document.rendering.map.locate({ start: at, end: at + 1 }).start),
+    );
+    return (
+      ofId.every((node, index) => node === own[index]) &&
+      !own.slice(ofId.length).some(({ kind }) => /^(macro|set-block|block)$/.test(kind))
+    );
   }
 
   private lineBefore(offset: number): string {

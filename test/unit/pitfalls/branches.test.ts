@@ -24,6 +24,7 @@ test.each([
     "the services of a state",
     `s:\n  service.running:\n    - names:\n      - cron\n${on("      - salt-minion")}${WATCH}`,
   ],
+  ["the id of a state", `${on("a:", "b:")}  module.run:\n    - system.reboot: []\n${ON_CONF}`],
   ["whether the minion runs", `salt-minion:\n${on("  service.dead:", "  service.running:")}${WATCH}`],
 ])("there is no fix where a branch changes %s", (_, text) => {
   const found = findingsIn(treeWith(text)).filter(({ severity }) => severity === "error");
