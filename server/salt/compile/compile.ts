@@ -28,7 +28,7 @@ export function compile(loaded: Loaded): Compiled {
   return { states, dangling };
 }
 
-function exclusionsOf(documents: readonly SlsDocument[]): { sls: Set<string>; ids: Set<string> } {
+export function exclusionsOf(documents: readonly SlsDocument[]): { sls: Set<string>; ids: Set<string> } {
   const excluded = { sls: new Set<string>(), ids: new Set<string>() };
   for (const item of documents.flatMap(({ exclusions }) => exclusions)) {
     const sls = textOf(valueAt(item, "sls") ?? item);

@@ -1,9 +1,13 @@
-import { getOrAdd } from "../../model/collections.ts";
+import { getOrAdd, sameItems } from "../../model/collections.ts";
 import { hasUnknown } from "../../text/unknown.ts";
+import { query } from "../../workspace/workspace.ts";
+import { exclusionsOf } from "../compile/compile.ts";
 import { linksOf } from "../compile/links.ts";
 import type { Declaration, SlsDocument } from "../compile/model.ts";
 import { CONTROL, triggersOf } from "../effects/arguments.ts";
 import type { Step } from "../effects/step.ts";
+import { documentsOf } from "../tree/documents.ts";
+import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
 import type { Patch } from "./patch.ts";
 import type { Target } from "./requisites.ts";
 import { need } from "./source.ts";
@@ -23,8 +27,29 @@ export function needsOwnSource(patch: Patch, { step, everywhere }: Target): void
   const fromMacro = step.document.rendering.map.segmentAt(step.state.declaration.idEntry.key.start)?.via;
   need(!fromMacro || new Set(alike.map(({ state }) => state.name)).size === 1);
   need(![...new Set(alike.map(({ state }) => state.declaration))].some((each) => variesWithUnknownLoop(patch, each)));
-  need(!everywhere.some(lendsArguments));
+  need(!everywhere.some(lendsArguments) && !everywhere.some(isOverridden));
 }
+
+/** An `extend` says what the state acts on, and would go on saying so to a state that no longer does it. */
+function isOverridden({ state }: Step): boolean {
+  const given = ["name", "names", "pkgs", "version"].flatMap((name) => state.arguments.get(name) ?? []);
+  return given.some(({ declaration }) => declaration !== state.declaration);
+}
+
+/** A state that is added beside this one would still run where its id is excluded. */
+export function isExcludedSomewhere({ workspace, document, state }: Step): boolean {
+  return idsExcludedIn(workspace, familyHeadOf(workspace, document.path)).includes(state.id);
+}
+
+const idsExcludedIn = query(
+  (workspace, head): readonly string[] => familyOf(workspace, head).flatMap((path) => idsExcludedBy(workspace, path)),
+  sameItems,
+);
+
+const idsExcludedBy = query(
+  (workspace, path): readonly string[] => [...exclusionsOf(documentsOf(workspace, path)).ids],
+  sameItems,
+);
 
 /** It may be the same thing under a name that pillar gives, or one that nothing triggers in that run. */
 function isVague({ state, effects }: Step): boolean {

@@ -5,6 +5,7 @@ import type { Step } from "../effects/step.ts";
 import type { Host } from "../render/rendering.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { needsSameArguments, sameCommand } from "./branches.ts";
+import { isExcludedSomewhere } from "./bystanders.ts";
 import type { Patch } from "./patch.ts";
 import { keepRequisites, type Target } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
@@ -23,6 +24,7 @@ export function derivedId(
   { step, everywhere }: Fault,
   suffix: string,
 ): { typed: string; rendered: string } {
+  need(!isExcludedSomewhere(step));
   const isTaken = (wanted: string): boolean => everywhere.some(({ run }) => run.states.some(({ id }) => id === wanted));
   let ending = `-${suffix}`;
   for (let count = 2; isTaken(step.state.id + ending); count++) ending = `-${suffix}-${count}`;

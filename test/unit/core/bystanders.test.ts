@@ -136,3 +136,19 @@ test.each([
 ])("%s keeps its fix", (_, rule, text) => {
   expect(fixesOf(rule, text)).toEqual([1]);
 });
+
+test.each([
+  ["excludes the state", `${CONF}salt-minion:\n  service.running:\n${WATCH}`, "exclude:\n  - id: salt-minion\n"],
+  [
+    "gives it another version",
+    "salt-minion:\n  pkg.installed:\n    - version: '3006.9'\n",
+    "extend:\n  salt-minion:\n    pkg:\n      - version: '3007.1'\n",
+  ],
+])("there is no fix where another file %s", (_, minion, other) => {
+  const fixable = (text) =>
+    findingsIn({ "minion.sls": minion, "other.sls": `include: [minion]\n${text}` }).map(
+      ({ fixes }) => fixes.length > 0,
+    );
+  expect(new Set(fixable(""))).toEqual(new Set([true]));
+  expect(new Set(fixable(other))).toEqual(new Set([false]));
+});
