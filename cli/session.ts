@@ -50,6 +50,7 @@ export function openSession(names: readonly string[], flags: TreeFlags): Session
     reportUnusedSuppressions: flags.reportUnusedSuppressions,
   };
   if (!names.includes(STDIN) && !(flags.stdinFilename && names.length === 0)) {
+    if (flags.stdinFilename) process.stderr.write('--stdin-filename is ignored, since no path is "-".\n');
     return { files: diskFiles, options, paths: (names.length > 0 ? names : ["."]).map((name) => existing(name)) };
   }
   if (names.length > 1) throw new Failure('Standard input ("-") can\'t be given together with other paths.');

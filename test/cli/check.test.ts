@@ -26,6 +26,27 @@ describe("belay check", () => {
     expect(JSON.stringify(JSON.parse(stdout))).toContain(id);
   });
 
+  test("leaves out of SARIF a fix that fails its trial", () => {
+    const command = "    - name: nohup apt-get install -y salt-minion &\n";
+    const { belay } = project({
+      "a.sls": `u:\n  cmd.run:\n${command}`,
+      "b.sls": `u:\n  cmd.run:\n${command}${command}`,
+    });
+    const { results } = JSON.parse(belay(["check", "--format", "sarif"]).stdout).runs[0];
+    expect(results.map(({ fixes }) => fixes.length)).toEqual([1, 0]);
+  });
+
+  test("says that --stdin-filename does nothing beside a path", () => {
+    const { stdout, stderr } = project({ "a.sls": WATCHED_MINION }).belay([
+      "check",
+      "--stdin-filename",
+      "b.sls",
+      "a.sls",
+    ]);
+    expect(stdout).toMatch(/^a\.sls:6:3/);
+    expect(stderr).toContain("--stdin-filename is ignored");
+  });
+
   test("keeps the keys of its JSON", () => {
     const { belay } = project({ "a.sls": WATCHED_MINION, "pillar/top.sls": "base: {'*': []}" });
     const [text, number] = [expect.any(String), expect.any(Number)];

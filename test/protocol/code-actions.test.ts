@@ -34,6 +34,17 @@ test("a fix follows a trigger into a file that isn't open", async () => {
   expect(await client.problems()).toEqual([]);
 });
 
+test("a fix that fails its trial is not offered", async () => {
+  const command = "    - name: nohup apt-get install -y salt-minion &\n";
+  const client = await connect({
+    "a.sls": `u:\n  cmd.run:\n${command}`,
+    "b.sls": `u:\n  cmd.run:\n${command}${command}`,
+  });
+  const fixesAt = async (name) => (await actionsAt(client, name)).filter(({ isPreferred }) => isPreferred);
+  expect(await fixesAt("a.sls")).toHaveLength(1);
+  expect(await fixesAt("b.sls")).toEqual([]);
+});
+
 test('"ignore here" silences the finding with a comment above its state', async () => {
   const client = await connect({ "a.sls": SELF_RESTART });
   await client.apply((await actionsAt(client, "a.sls")).find(({ title }) => title.startsWith("Ignore")).edit);
