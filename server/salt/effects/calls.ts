@@ -29,6 +29,10 @@ const whenWatched =
   (state, isWatched) =>
     isWatched ? translate(state, isWatched) : [];
 
+/** Under `root`, it runs in a chroot and acts on another system's files. */
+const command: Translation = (state, isWatched) =>
+  (textArgument(state, "root") || "/") === "/" ? direct("cmd.run")(state, isWatched) : [];
+
 const script: Translation = (state) => {
   const keywords = keywordsOf(state);
   return [call("cmd.script", [], { ...keywords, source: textArgument(state, "source") ?? state.name })];
@@ -73,9 +77,9 @@ const saltFunction: Translation = (state) => {
 };
 
 const TRANSLATIONS: Readonly<Record<string, Translation>> = {
-  "cmd.run": direct("cmd.run"),
-  "cmd.wait": whenWatched(direct("cmd.run")),
-  "cmd.watch": whenWatched(direct("cmd.run")),
+  "cmd.run": command,
+  "cmd.wait": whenWatched(command),
+  "cmd.watch": whenWatched(command),
   "cmd.script": script,
   "cmd.wait_script": whenWatched(script),
   "module.run": moduleRun,

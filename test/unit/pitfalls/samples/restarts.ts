@@ -130,6 +130,7 @@ export const restarts: Samples = {
   },
   "restart-not-detached": {
     "in a process of its own (no fix)": command("systemctl restart salt-minion", "parallel: True"),
+    "with the host's own root": command("systemctl restart salt-minion", "root: /"),
     "with input (no fix)": command("systemctl restart salt-minion", "stdin: yes"),
     ...commands([
       "systemctl restart salt-minion",
@@ -314,6 +315,7 @@ export const restarts: Samples = {
   },
   quiet: {
     "only a require": watching("salt-minion", "enable: True", "require:\n  - file: conf"),
+    "a command in a chroot": command("apt-get -y install salt-minion; systemctl restart salt-minion", "root: /mnt"),
     "service.enabled": "salt-minion: service.enabled",
     "onchanges only starts it": watching("salt-minion", ON_CONF),
     "other services": watching("daemons", "names: [salt-api, salt-proxy@sw1, salt-minion-two, salt-syndic]", WATCH),
