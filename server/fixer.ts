@@ -36,6 +36,9 @@ export function fix(files: Files, options: Options, paths: readonly string[], on
     );
     const batch = independent(candidates).slice(0, oneByOne ? 1 : undefined);
     if (batch.length === 0) break;
+    const unsound = batch.filter(({ fixes: [first] }) => first && !passesTrial(workspace, first));
+    for (const finding of unsound) refused.add(identity(finding));
+    if (unsound.length > 0) continue;
     const before = applyEdits(workspace, texts, batch.flatMap(editsOf));
     const after = check(workspace, paths).findings;
     if (isProgress(remaining, after)) {
@@ -65,9 +68,9 @@ function editsOf(finding: Finding): readonly Edit[] {
 }
 
 function isFixable(workspace: Workspace, finding: Finding, only: string | undefined): boolean {
-  const [first] = finding.fixes;
+  const edits = editsOf(finding);
   const mayEdit = (path: string): boolean => path === (only ?? path) && !settingsFor(workspace, path).excludes(path);
-  return first?.edits.every(({ at }) => mayEdit(at.path)) === true && passesTrial(workspace, first);
+  return edits.length > 0 && edits.every(({ at }) => mayEdit(at.path));
 }
 
 function identity({ rule, at, message }: Finding): string {
