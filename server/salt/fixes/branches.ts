@@ -1,6 +1,7 @@
 import type { Range } from "../../text/span.ts";
 import type { Argument, Declaration } from "../compile/model.ts";
 import type { Step } from "../effects/step.ts";
+import type { Patch } from "./patch.ts";
 import type { Target } from "./requisites.ts";
 import { need } from "./source.ts";
 
@@ -36,4 +37,10 @@ export function needsSameArguments(steps: readonly Step[], isWanted: (name: stri
 /** The steps that take their command, or else their function, from the same text as the one to be fixed. */
 export function sameCommand({ step, everywhere }: Target): Step[] {
   return everywhere.filter((other) => other.place.start === step.place.start);
+}
+
+/** Where a branch picks only the function, an argument below it also serves the other branches' functions. */
+export function liesWithItsFunction(patch: Patch, { declaration, item }: Argument): boolean {
+  const { open } = patch.conditionsOf(declaration, item);
+  return patch.conditionsOf(declaration, need(declaration.funNode)).open.every((tag, index) => tag === open[index]);
 }

@@ -3,7 +3,14 @@ import type { Argument, Requisite } from "../compile/model.ts";
 import { GUARDS, watchesOf } from "../effects/arguments.ts";
 import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
-import { argumentsIn, needsSameArguments, onePerPlace, placeOfArgument, sourceKeyOf } from "./branches.ts";
+import {
+  argumentsIn,
+  liesWithItsFunction,
+  needsSameArguments,
+  onePerPlace,
+  placeOfArgument,
+  sourceKeyOf,
+} from "./branches.ts";
 import { needsOwnSource } from "./bystanders.ts";
 import type { Patch } from "./patch.ts";
 import { retarget } from "./requisites.ts";
@@ -29,6 +36,7 @@ export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[
   );
   const isOwn = (argument: Argument): boolean => own.some((step) => step.state.declaration === argument.declaration);
   need(own.every((step) => step.state.fun !== "dead" || watchesOf(step.state).length === 0));
+  need(direct.filter(isOwn).every((argument) => liesWithItsFunction(patch, argument)));
   const copies = [...guardsOf(patch, fault.step, own), ...direct.filter(isOwn).flatMap((each) => patch.copyOf(each))];
   const sharesState = itemsOf(state.arguments.get("names")?.value).length > 1;
   if (sharesState) {
