@@ -174,16 +174,17 @@ export class Source {
 
   /**
    * A macro or a block that writes only a part of a state may write that part of others too. So may text that lies
-   * outside the branch that has its id.
+   * outside the branch that has its id, or after another branch's id.
    */
   private belongsToItsId(offset: number): boolean {
     if (this.template.tags.length === 0) return true;
-    const [own = [], ofId = []] = [offset, stateAround(this.document, { start: offset, end: offset + 1 }).start].map(
-      (at) => this.enclosing(this.document.rendering.map.locate({ start: at, end: at + 1 }).start),
-    );
+    const typedAt = (start: number): number => this.document.rendering.map.locate({ start, end: start + 1 }).start;
+    const [id, at] = [typedAt(stateAround(this.document, { start: offset, end: offset + 1 }).start), typedAt(offset)];
+    const [own, ofId] = [this.enclosing(at), this.enclosing(id)];
     return (
       ofId.every((node, index) => node === own[index]) &&
-      !own.slice(ofId.length).some(({ kind }) => /^(macro|set-block|block)$/.test(kind))
+      !own.slice(ofId.length).some(({ kind }) => /^(macro|set-block|block)$/.test(kind)) &&
+      !/\n[\w/'"].*:\s/.test(this.masked.slice(id, at))
     );
   }
 

@@ -25,6 +25,10 @@ test.each([
     `s:\n  service.running:\n    - names:\n      - cron\n${on("      - salt-minion")}${WATCH}`,
   ],
   ["the id of a state", `${on("a:", "b:")}  module.run:\n    - system.reboot: []\n${ON_CONF}`],
+  [
+    "the id that a function falls under",
+    `a:\n  test.nop: []\n${on("b:")}  module.run:\n    - system.reboot: []\n${ON_CONF}`,
+  ],
   ["whether a watch restarts", `salt-minion:\n${on("  service.enabled:", "  service.running:")}${WATCH}`],
   ["whether the minion runs", `salt-minion:\n${on("  service.dead:", "  service.running:")}${WATCH}`],
 ])("there is no fix where a branch changes %s", (_, text) => {
