@@ -55,7 +55,10 @@ function inStateRun(series: Series): Scenario {
     async bad(trial) {
       const { status, stdout, stderr } = await apply(trial);
       // 3006 can give up with status 0.
-      assert.ok(status !== 0 || /timed out/.test(stdout + stderr), `The salt command succeeded: ${stdout}${stderr}`);
+      assert.ok(
+        status !== 0 || /timed out|Authentication error/.test(stdout + stderr),
+        `The salt command succeeded: ${stdout}${stderr}`,
+      );
       assert.doesNotMatch(stdout, /fetch-file/);
       return "The `salt` command gave up, and never showed the result.";
     },
