@@ -1,6 +1,6 @@
 import { frontEndOf } from "./front-ends.ts";
 import { getOrAdd } from "./model/collections.ts";
-import type { Finding, Fix } from "./model/finding.ts";
+import { type Finding, type Fix, isSyntax } from "./model/finding.ts";
 import { scratchWorkspace } from "./workspace/scratch.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
@@ -30,5 +30,5 @@ export function triedFixes(workspace: Workspace, { fixes }: Finding): Fix[] {
 /** Mending one fault can bring another to light, so faults are graded and not counted. */
 function damageIn(findings: readonly Finding[]): number {
   const faults = findings.filter(({ severity }) => severity !== "info");
-  return faults.some(({ rule }) => rule.endsWith("/syntax")) ? 2 : Math.min(faults.length, 1);
+  return faults.some(isSyntax) ? 2 : Math.min(faults.length, 1);
 }

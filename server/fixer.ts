@@ -1,6 +1,6 @@
 import { check } from "./analyzer.ts";
 import { passesTrial } from "./fix-trial.ts";
-import type { Finding } from "./model/finding.ts";
+import { type Finding, isSyntax } from "./model/finding.ts";
 import { settingsFor } from "./settings/settings.ts";
 import type { Edit } from "./text/span.ts";
 import type { Files } from "./workspace/files.ts";
@@ -105,7 +105,7 @@ function applyEdits(
 
 function isProgress(before: readonly Finding[], after: readonly Finding[]): boolean {
   const broken = (findings: readonly Finding[]): Set<string> =>
-    new Set(findings.filter(({ rule }) => rule.endsWith("/syntax")).map(({ at }) => at.path));
+    new Set(findings.filter(isSyntax).map(({ at }) => at.path));
   const brokenBefore = broken(before);
   if ([...broken(after)].some((path) => !brokenBefore.has(path))) return false;
   return before.map(identity).sort().join() !== after.map(identity).sort().join();

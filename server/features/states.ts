@@ -4,7 +4,7 @@ import { documentsOf } from "../salt/tree/documents.ts";
 import { filesReaching } from "../salt/tree/include-graph.ts";
 import { placeOf, resolveSls, slsFilesIn } from "../salt/tree/layout.ts";
 import { namesOf } from "../salt/tree/outline.ts";
-import type { Span } from "../text/span.ts";
+import { overlaps, type Span } from "../text/span.ts";
 import { hasUnknown } from "../text/unknown.ts";
 import { query, type Workspace } from "../workspace/workspace.ts";
 import { type Source, sourceOf } from "./source/document.ts";
@@ -70,7 +70,7 @@ function renderedStates(workspace: Workspace, path: string): KnownState[] {
       const { module, fun, id, idEntry } = declaration;
       if (hasUnknown(id)) return [];
       const located = rendering.map.locate(idEntry.key);
-      const { start, end } = typed.find((part) => part.start < located.end && located.start < part.end) ?? located;
+      const { start, end } = typed.find((part) => overlaps(part, located)) ?? located;
       const at = { path, start, end };
       return namesOf(declaration).flatMap((name) => (hasUnknown(name) ? [] : { module, fun, id, name, at }));
     }),

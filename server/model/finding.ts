@@ -34,3 +34,8 @@ export interface Finding extends Required<Problem> {
 export function atLeast(severity: Severity, threshold: Severity): boolean {
   return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(threshold);
 }
+
+/** Each language reports what it can't read under its `syntax` rule. */
+export function isSyntax({ rule }: Finding): boolean {
+  return rule.endsWith("/syntax");
+}

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { check } from "../../server/analyzer.ts";
 import { readScript } from "../../server/commands/read.ts";
 import { triedFixes } from "../../server/fix-trial.ts";
+import { isSyntax } from "../../server/model/finding.ts";
 import { parseManifest } from "../../server/puppet/syntax/parse.ts";
 import { structureRules } from "../../server/salt/rules/structure/index.ts";
 import { SourceFile } from "../../server/text/source-file.ts";
@@ -48,7 +49,6 @@ function yaml(saved) {
     assert.deepEqual(plainData(quick), plainData(full.root));
 }
 
-const isSyntax = ({ rule }) => rule.endsWith("/syntax");
 const isRefusal = (finding) =>
   isSyntax(finding) || (finding.severity !== "info" && structureRules.some(({ id }) => id === finding.rule));
 

@@ -1,6 +1,6 @@
 import type { Rendering } from "../../salt/render/rendering.ts";
 import { documentsOf } from "../../salt/tree/documents.ts";
-import type { Range } from "../../text/span.ts";
+import { overlaps, type Range } from "../../text/span.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Source } from "./document.ts";
@@ -32,9 +32,8 @@ function renderedFrom({ map, text }: Rendering, path: string, range: Range): str
   const texts: string[] = [];
   let previous: Range | undefined;
   for (const { start, end, source, via, verbatim } of map.segments) {
-    const overlaps = (span: typeof via): boolean =>
-      span?.path === path && span.start < range.end && range.start < span.end;
-    const origin = overlaps(source) ? source : overlaps(via) ? via : undefined;
+    const touches = (span: typeof via): boolean => span?.path === path && overlaps(span, range);
+    const origin = touches(source) ? source : touches(via) ? via : undefined;
     if (origin) {
       const isCut = verbatim && origin === source;
       const from = isCut ? start + Math.max(0, range.start - source.start) : start;

@@ -3,7 +3,7 @@ import type { Argument, Declaration } from "../compile/model.ts";
 import type { Step } from "../effects/step.ts";
 import type { Patch } from "./patch.ts";
 import type { Target } from "./requisites.ts";
-import { need } from "./source.ts";
+import { liesWithin, need } from "./source.ts";
 
 // Jinja inside a state gives it other arguments in other renderings, and a fix is written from one of them.
 
@@ -41,6 +41,5 @@ export function sameCommand({ step, everywhere }: Target): Step[] {
 
 /** Where a branch picks only the function, an argument below it also serves the other branches' functions. */
 export function liesWithItsFunction(patch: Patch, { declaration, item }: Argument): boolean {
-  const { open } = patch.conditionsOf(declaration, item);
-  return patch.conditionsOf(declaration, need(declaration.funNode)).open.every((tag, index) => tag === open[index]);
+  return liesWithin(patch.conditionsOf(declaration, item), patch.conditionsOf(declaration, need(declaration.funNode)));
 }

@@ -198,6 +198,11 @@ export class Source {
   }
 }
 
+/** Whatever lies under `inner` lies under `outer` too. */
+export function liesWithin(inner: Conditions, outer: Conditions): boolean {
+  return outer.open.every((tag, index) => tag === inner.open[index]);
+}
+
 /** At most one of these holds in any rendering, since they are branches of one `if`. */
 export function areExclusive(all: readonly Conditions[]): boolean {
   return all.length === 1 || all.every(({ open, close }) => close.length === 1 && open[0] === all[0]?.open[0]);

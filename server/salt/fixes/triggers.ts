@@ -37,7 +37,10 @@ export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[
   const isOwn = (argument: Argument): boolean => own.some((step) => step.state.declaration === argument.declaration);
   need(own.every((step) => step.state.fun !== "dead" || watchesOf(step.state).length === 0));
   need(direct.filter(isOwn).every((argument) => liesWithItsFunction(patch, argument)));
-  const copies = [...guardsOf(patch, fault.step, own), ...direct.filter(isOwn).flatMap((each) => patch.copyOf(each))];
+  const copies = [
+    ...guardsOf(patch, fault.step, own, isOwn),
+    ...direct.filter(isOwn).flatMap((each) => patch.copyOf(each)),
+  ];
   const sharesState = itemsOf(state.arguments.get("names")?.value).length > 1;
   if (sharesState) {
     need(watches.every(({ reversed, argument }) => !reversed && isOwn(argument)));
@@ -60,8 +63,7 @@ export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[
 }
 
 /** The lines by which whatever held the restart back, such as a failed check of the new config, still does. */
-function guardsOf(patch: Patch, step: Step, own: readonly Step[]): string[] {
-  const isOwn = ({ declaration }: Argument): boolean => own.some(({ state }) => state.declaration === declaration);
+function guardsOf(patch: Patch, step: Step, own: readonly Step[], isOwn: (argument: Argument) => boolean): string[] {
   const requisites = own.flatMap(({ state }) => state.requisites);
   const guards = argumentsIn(own, (name) => GUARDS.test(name));
   need(guards.every(isOwn) && requisites.every(({ kind }) => kind !== "prereq"));

@@ -11,7 +11,7 @@ import { argumentsIn, needsSameArguments } from "./branches.ts";
 import { recastAsCommand } from "./defer.ts";
 import type { Patch } from "./patch.ts";
 import type { Daemon, PackageManager } from "./remedies.ts";
-import { areExclusive, type Conditions, need } from "./source.ts";
+import { areExclusive, type Conditions, liesWithin, need } from "./source.ts";
 import { changeFunction, derivedId, typedId } from "./states.ts";
 import { SALT_PACKAGE } from "./unit.ts";
 import { upgradeArguments, type Wanted } from "./upgrade-arguments.ts";
@@ -120,7 +120,7 @@ function wantedBy(patch: Patch, step: Step): Pick<Branch, "wanted" | "conditions
   const [conditions, ...others] = [...nodes, need(state.declaration.funNode)]
     .map((node) => patch.conditionsOf(state.declaration, node))
     .sort((a, b) => b.open.length - a.open.length);
-  need(others.every(({ open }) => open.every((tag, index) => tag === conditions?.open[index])));
+  need(others.every((other) => liesWithin(need(conditions), other)));
   const wanted = own.map(({ node, version }) => ({
     name: source.valueOf(node),
     version: version && textOf(version) !== "latest" ? source.valueOf(version) : undefined,
