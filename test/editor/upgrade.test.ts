@@ -47,9 +47,7 @@ test("beside another Salt extension, a squiggle appears and its quick fix applie
   await user.clickSquiggle();
   await user.hover();
   await user.screenshot("squiggle", 440);
-  await page.keyboard.press("Escape");
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget .monaco-list-row.focused").waitFor();
+  await user.openQuickFixes();
   await user.screenshot("quick-fix");
   await page.keyboard.press("Enter");
   await page.locator(".squiggly-error").first().waitFor({ state: "detached" });

@@ -1,11 +1,17 @@
 import { join } from "node:path";
-import type { Page } from "playwright-core";
+import type { Locator, Page } from "playwright-core";
 import { expect } from "vitest";
 
 const SCREENSHOTS = "out/screenshots";
 
 /** For `expect.poll`. Generous, because the editor and the lab share few cores. */
 export const SOON = { timeout: 180_000, interval: 200 };
+
+const appears = (locator: Locator, timeout: number) =>
+  locator.waitFor({ timeout }).then(
+    () => true,
+    () => false,
+  );
 
 /** What a person does in the editor, by keyboard and mouse. */
 export function workbench(page: Page) {
@@ -22,15 +28,24 @@ export function workbench(page: Page) {
     const isListed = async () => {
       await input.fill("");
       await input.fill(text);
-      return await wanted.waitFor({ timeout: 3000 }).then(
-        () => true,
-        () => false,
-      );
+      return await appears(wanted, 3000);
     };
     await expect.poll(isListed, SOON).toBe(true);
     await wanted.click();
     // What opens under the pointer would show its tooltip.
     await page.mouse.move(0, 0);
+  }
+
+  /**
+   * Presses keys until `result` shows. While the editor starts, it drops a request whenever one of its own extensions
+   * registers a provider, and it forgets the first half of a chord after five seconds.
+   */
+  async function pressFor(keys: string[], result: Locator) {
+    const shows = async () => {
+      for (const key of ["Escape", ...keys]) await page.keyboard.press(key);
+      return await appears(result, 30_000);
+    };
+    await expect.poll(shows, SOON).toBe(true);
   }
 
   return {
@@ -78,10 +93,9 @@ export function workbench(page: Page) {
       await page.keyboard.press("Enter");
     },
 
-    async hover() {
-      for (const key of ["Control+k", "Control+i"]) await page.keyboard.press(key);
-      await page.locator(".monaco-hover", { hasText: "Belay" }).waitFor();
-    },
+    hover: () => pressFor(["Control+k", "Control+i"], page.locator(".monaco-hover", { hasText: "Belay" })),
+
+    openQuickFixes: () => pressFor(["Control+."], page.locator(".action-widget .monaco-list-row.focused")),
 
     async hideSideBar() {
       await page.locator(".part.sidebar .monaco-list-row").first().waitFor();
