@@ -65,6 +65,7 @@ export function upgrade(target: string | undefined, flags: UpgradeFlags): Promis
     if (dryRun || run !== undefined || pillar !== undefined)
       throw new Failure("--eject only writes files, so it goes with none of --dry-run, --resume and --pillar.");
     const folder = eject({ ...options, target: target ?? "" }, into, surroundings);
+    if (options.connection !== undefined) process.stderr.write("--connection is ignored: --eject asks no master.\n");
     const howTo = `With ${into} as a file root: salt-run state.orchestrate ${EJECTED_SLS}.rollout`;
     if (format === "json") printJson({ folder, sls: EJECTED_SLS });
     else process.stdout.write(`${printable(`Wrote ${folder}. Its README.md says more.`)}\n${printable(howTo)}\n`);

@@ -29,6 +29,11 @@ test.concurrent("an edited file is not overwritten", async ({ desk, expect }) =>
   expect(readFileSync(join(desk.folder, SETTINGS), "utf8")).toBe("attempt: 2");
 });
 
+test.concurrent("a connection is said to be ignored", async ({ desk, expect }) => {
+  const { status, stderr } = await desk.belay([...EJECT, "--connection", "prod"]);
+  expect([status, stderr]).toEqual([0, expect.stringMatching(/--connection is ignored/)]);
+});
+
 test.concurrent.for([
   [["--pause", "5"], /nothing like --pause/],
   [["--agent", "puppet"], /upgrade only Salt/],
