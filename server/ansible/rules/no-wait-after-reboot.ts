@@ -2,6 +2,7 @@ import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import { delayFor, type Reboot, rebootsIn } from "../effects/reboots.ts";
 import { addArguments, replaceNumber } from "../fixes/arguments.ts";
+import { alwaysReboots } from "../fixes/own-text.ts";
 import { addWait, waitForConnection } from "../fixes/waits.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
@@ -76,7 +77,7 @@ function missingWait(reboot: Reboot, next: Step, isSoon: boolean): Problem {
     severity: isSoon ? "error" : "warning",
     message: `${step.subject} reboots the host in the background, and ${next.title} goes on without waiting: it runs on the old boot, or loses the host. Add wait_for_connection with "delay: ${delayFor(reboot)}", or use the reboot module.`,
     related: [{ at: next.at, message: "This needs the host." }],
-    fixes: edit ? [{ title: "Wait for the host to come back", edits: [edit] }] : [],
+    fixes: edit && alwaysReboots(step) ? [{ title: "Wait for the host to come back", edits: [edit] }] : [],
   };
 }
 

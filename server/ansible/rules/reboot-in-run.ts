@@ -5,6 +5,7 @@ import { valueAt } from "../../yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { delayFor, type Reboot, rebootsIn } from "../effects/reboots.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
+import { alwaysReboots } from "../fixes/own-text.ts";
 import { addWait, moduleName, OWN_ADDRESS, waitForConnection } from "../fixes/waits.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
@@ -64,7 +65,7 @@ export const rebootInRun: Rule<Run> = {
       yield {
         at: step.at,
         message: `${step.subject} reboots the host before the task has returned, so the host is unreachable and ${loss}. Use the ${rebootModule(reboot)} module, which waits for the host.`,
-        fixes: fixesFor(reboot, run),
+        fixes: alwaysReboots(step) ? fixesFor(reboot, run) : [],
       };
     }
   },

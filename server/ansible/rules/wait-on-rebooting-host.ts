@@ -1,9 +1,11 @@
 import type { Fix } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import type { Edit } from "../../text/span.ts";
+import { textOf } from "../../yaml/node.ts";
 import { delayFor, type Reboot, rebootsIn } from "../effects/reboots.ts";
 import { addArguments } from "../fixes/arguments.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
+import { alwaysReboots } from "../fixes/own-text.ts";
 import { addWait, OWN_ADDRESS, waitForConnection } from "../fixes/waits.ts";
 import { isLocalhost } from "../run/play.ts";
 import type { Run } from "../run/run.ts";
@@ -82,7 +84,7 @@ function fixesFor(reboot: Reboot, wait: Step): Fix[] {
   const delegated = delegate(reboot, wait);
   if (delegated) return [{ title: "Wait from the controller", edits: delegated }];
   const edit = addWait(reboot.step, waitForConnection(reboot.step, delayFor(reboot)));
-  return edit ? [{ title: "Wait for the host to come back first", edits: [edit] }] : [];
+  return edit && alwaysReboots(reboot.step) ? [{ title: "Wait for the host to come back first", edits: [edit] }] : [];
 }
 
 function delegate(reboot: Reboot, wait: Step): Edit[] | undefined {
@@ -90,6 +92,7 @@ function delegate(reboot: Reboot, wait: Step): Edit[] | undefined {
   const [{ host, port, delay, state } = {}] = wait.calls;
   const seenFromOutside = host === undefined ? String(port) === "22" : !isLocalhost(textOfData(host));
   if (!editor || !port || !seenFromOutside || wait.module !== "wait_for") return undefined;
+  if (wait.task.path !== reboot.step.task.path && takesHostFromCaller(wait)) return undefined;
   const missing = {
     ...(host === undefined && { host: OWN_ADDRESS }),
     ...(delay === undefined && state !== "stopped" && { delay: String(delayFor(reboot)) }),
@@ -102,4 +105,10 @@ function delegate(reboot: Reboot, wait: Step): Edit[] | undefined {
   const added = addArguments(wait, missing);
   if (added?.at.start === keywords.at.start) return [...edits, { at: added.at, text: added.text + keywords.text }];
   return added && [...edits, added, keywords];
+}
+
+/** Another caller may name a host that the controller can't see. */
+function takesHostFromCaller({ task: { args } }: Step): boolean {
+  const written = typeof args.host === "string" ? args.host : (textOf(args.host) ?? "");
+  return written.includes("{{") && !/\b(inventory_hostname|ansible_)/.test(written);
 }

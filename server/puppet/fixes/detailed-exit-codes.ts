@@ -6,6 +6,7 @@ import type { Resource } from "../evaluate/catalog.ts";
 import type { Run } from "../run/run.ts";
 import { type Addition, editExec, placeBeside } from "./command-text.ts";
 import { addAttributes, type NewAttribute, replacement } from "./edits.ts";
+import { settledCommand } from "./shared-text.ts";
 
 const TITLE = 'Make "puppet apply" fail when a resource fails';
 const FLAG = "--detailed-exitcodes";
@@ -22,7 +23,7 @@ export function detailedInScript(file: SourceFile, command: Command): Fix[] {
 export function detailedInExec(run: Run, resource: Resource, commands: readonly Command[]): Fix[] {
   const file = run.project.workspace.file(resource.at.path);
   const [command] = commands;
-  if (!file || !command) return [];
+  if (!file || !command || !/\bapply\b/.test(settledCommand(run, resource))) return [];
   const line = resource.subject;
   const standsAlone = readScript(line, { dialect: command.dialect }).commands.length === 1;
   const each = standsAlone ? [] : commands.map((it) => inShell(line, it));
@@ -37,6 +38,7 @@ function withReturns(file: SourceFile, resource: Resource, command: Command): Ed
   // PowerShell turns every failure into 1.
   if (command.dialect === "powershell" || !accepted.every((code) => code === "0" || code === "2")) return undefined;
   const own = resource.ownAttribute("returns");
+  if (own && !["array", "literal", "string"].includes(own.value.kind)) return undefined;
   const isSet = accepted.includes("0") && accepted.includes("2");
   const edits = addFlag(file, resource, command, own || isSet ? [] : [["returns", SUCCESSES]]);
   return edits && own && !isSet ? [...edits, replacement(file, own.value, SUCCESSES)] : edits;

@@ -11,6 +11,7 @@ import { type Block, type Expression, walk } from "../syntax/ast.ts";
 import { type Addition, editExec, placeBeside } from "./command-text.ts";
 import { addReference, indentAt } from "./edits.ts";
 import { HOLD_SCRIPT } from "./hold-script.ts";
+import { settledCommand } from "./shared-text.ts";
 
 const HOLD = "/usr/local/sbin/puppet-hold";
 const SCRIPT_CALL = /(?<![\w/.-])(?:(?:[\w/]*\/)?(?:ba|da)?sh +)?(\/[\w./-]+)/g;
@@ -22,6 +23,8 @@ export function holdRuns(run: Run, resource: Resource, upgrades: readonly StepEf
   const file = workspace.file(resource.at.path);
   const additions = upgrades.map((upgrade) => prefixFor(run, resource.subject, upgrade));
   if (!file || resource.type !== "exec" || !additions.every((it) => it !== undefined)) return [];
+  const settled = settledCommand(run, resource);
+  if (!additions.every(({ offset }) => isWrittenOut(resource.subject.slice(offset), settled))) return [];
   const distinct = additions.filter(({ offset }, index) => offset !== additions[index - 1]?.offset);
   const requires = resource.ownAttribute("require");
   // Where `require` can't be added to, it is enough that the script is declared first.
@@ -30,6 +33,12 @@ export function holdRuns(run: Run, resource: Resource, upgrades: readonly StepEf
   const declaration = declareScript(file, manifestAt(workspace, file.path).body, resource);
   if (!command || !declaration) return [];
   return [{ title: "Keep runs out while the agent is upgraded", edits: [declaration, ...reference, ...command] }];
+}
+
+/** What a caller hands in as a whole may as well be a run of Puppet, which the script would keep out. */
+function isWrittenOut(held: string, settled: string): boolean {
+  const program = /^(?:\S*\b(?:ba|da)?sh +)?([^\s'";&|]+)/.exec(held)?.[1] ?? "";
+  return settled.includes(fileName(program)) || /\b(install|update|upgrade)\b/.test(settled);
 }
 
 function prefixFor(run: Run, line: string, upgrade: StepEffect): Addition | undefined {

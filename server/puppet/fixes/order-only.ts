@@ -3,10 +3,12 @@ import type { SourceFile } from "../../text/source-file.ts";
 import type { Edit } from "../../text/span.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { flatten, isList } from "../evaluate/values.ts";
+import { manifestAt } from "../project/outline.ts";
 import type { Edge } from "../run/graph.ts";
 import { REFRESHED_TYPES, type Run, type Trigger } from "../run/run.ts";
 import type { Attribute, Expression } from "../syntax/ast.ts";
 import { addAttributes, addReference, removeItem, renameAttribute, replacement } from "./edits.ts";
+import { isRepeated, isSettledReference, typesLeftOut } from "./shared-text.ts";
 
 /** Turns the edges by which upgrades refresh `service` into plain ordering, if no other refresh goes with them. */
 export function orderOnly(run: Run, service: Resource, triggers: readonly Trigger[]): Fix[] {
@@ -14,7 +16,9 @@ export function orderOnly(run: Run, service: Resource, triggers: readonly Trigge
   const upgrades = triggers.map(({ source }) => source);
   const isOnlyOurs = ({ from, to }: Edge): boolean =>
     graph.within(from).every((it) => upgrades.includes(it) || it.type === "anchor") &&
-    graph.within(to).every((it) => it === service || !REFRESHED_TYPES.includes(it.type));
+    graph.within(to).every((it) => it === service || !REFRESHED_TYPES.includes(it.type)) &&
+    typesLeftOut(run, from).every((type) => type === "anchor") &&
+    typesLeftOut(run, to).every((type) => !REFRESHED_TYPES.includes(type) && !run.project.find("define", type));
   const each = [...new Set(triggers.map(({ edge }) => edge))].map((edge) => {
     const siblings = graph.edges.filter((it) => writtenAs(it) === writtenAs(edge));
     return isOnlyOurs(edge) ? weaken(run, edge, siblings, siblings.every(isOnlyOurs)) : undefined;
@@ -34,9 +38,13 @@ function weaken(run: Run, edge: Edge, siblings: readonly Edge[], wholly: boolean
   const { origin } = edge.relationship;
   const file = origin && run.project.workspace.file("chain" in origin ? origin.path : origin.owner.at.path);
   if (!file) return undefined;
+  const manifest = manifestAt(run.project.workspace, file.path).body;
+  const isOwn = (node: Expression): boolean => !isRepeated(manifest, node.start) && isSettledReference(manifest, node);
   if ("chain" in origin) {
-    const { arrow, arrowAt } = origin.chain;
-    return wholly ? [replacement(file, arrowAt, arrow.replace("~", "-"))] : undefined;
+    const { arrow, arrowAt, left, right } = origin.chain;
+    return wholly && isOwn(left.kind === "chain" ? left.right : left) && isOwn(right)
+      ? [replacement(file, arrowAt, arrow.replace("~", "-"))]
+      : undefined;
   }
   const { owner } = origin;
   const attribute = owner.ownAttribute(origin.attribute);
@@ -45,6 +53,7 @@ function weaken(run: Run, edge: Edge, siblings: readonly Edge[], wholly: boolean
   // An attribute of the resource's own would hide a default.
   if (!attribute || !owner.body || (!ordering && (owner.settings.has(name) || owner.settings.has("*"))))
     return undefined;
+  if (!isOwn(attribute.value)) return undefined;
   if (wholly && !ordering) return [renameAttribute(file, attribute, name)];
   if (siblings.some(({ from, to }) => from !== owner && to !== owner)) return undefined;
   const [moved, removal] = wholly ? takeAttribute(file, attribute) : takeItem(run, file, edge, owner, attribute);

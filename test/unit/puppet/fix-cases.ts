@@ -19,6 +19,22 @@ service { 'agent': name => 'puppet', restart => 'pkill -HUP puppet' }
 Service <| title == 'agent' |> <- Package['openvox-agent']
 `,
     ],
+    "classes whose package and service are parameters": [
+      `class install ($package = 'puppet-agent') {
+  if $a { package { $package: ensure => latest } } else { package { $package: ensure => '8.1.0' } }
+}
+class daemon ($service = 'puppet') { service { $service: restart => "systemctl reload \${service}" } } # warning:
+include install, daemon
+Class['install'] ~> Class['daemon']
+`,
+      `class install ($package = 'puppet-agent') {
+  if $a { package { $package: ensure => latest } } else { package { $package: ensure => '8.1.0' } }
+}
+class daemon ($service = 'puppet') { service { $service: restart => "systemctl reload \${service}" } }
+include install, daemon
+Class['install'] -> Class['daemon']
+`,
+    ],
     subscribe: [
       `package { 'puppet-agent': ensure => latest }
 service { 'puppet':

@@ -68,6 +68,73 @@ test.each([
     file { '/opt/up.sh': content => "#!/bin/sh\\nsystemd-run yum -y update puppet-agent\\n" }
     exec { 'nohup /opt/up.sh &': }`,
   ],
+  [
+    "a defined type that runs any command",
+    `
+    define run ($cmd) { exec { $title: command => $cmd } }
+    run { 'a': cmd => 'puppet apply a.pp' }`,
+  ],
+  [
+    "a defined type that runs any subcommand",
+    `
+    define run ($sub) { exec { "puppet \${sub} && touch /done": } }
+    run { 'a': sub => 'apply a.pp' }`,
+  ],
+  ["a loop over commands", "['puppet apply a.pp', 'make'].each |$cmd| { exec { $cmd: } }"],
+  [
+    "a command that a branch picks",
+    "if $a { $cmd = 'puppet apply a.pp' } else { $cmd = 'make' } exec { 'x': command => $cmd }",
+  ],
+  ["a command that is a parameter", "class m ($cmd = 'puppet apply a.pp') { exec { 'x': command => $cmd } }"],
+  ["exit codes that are a parameter", "class m ($ok = 0) { exec { 'puppet apply a.pp': returns => $ok } }"],
+  [
+    "a defined type that detaches any command",
+    `
+    define later ($cmd) { exec { $title: command => "systemd-run \${cmd}" } }
+    later { 'a': cmd => 'yum -y update puppet-agent' }`,
+  ],
+  [
+    "a defined type that notifies for any package",
+    `
+    define managed ($service) { package { $title: ensure => latest, notify => Service[$service] } }
+    managed { 'puppet-agent': service => 'puppet' }
+    service { 'puppet': restart => 'systemctl reload puppet' }`,
+  ],
+  [
+    "a loop over packages that Hiera can add to",
+    `
+    class m ($names = ['puppet-agent']) {
+      $names.each |$name| { package { $name: ensure => latest } ~> Service['puppet'] }
+      service { 'puppet': restart => 'systemctl reload puppet' }
+    }`,
+  ],
+  [
+    "a notification that a branch picks",
+    `
+    if $a { $whom = Service['puppet'] } else { $whom = Service['pxp-agent'] }
+    package { 'puppet-agent': ensure => latest, notify => $whom }
+    service { 'puppet': restart => 'systemctl reload puppet' }`,
+  ],
+  [
+    "a class that holds a file for other nodes",
+    `
+    class install ($configure = false) {
+      package { 'puppet-agent': ensure => latest }
+      if $configure { file { '/etc/puppet/puppet.conf': } }
+    }
+    include install
+    service { 'puppet': restart => 'systemctl reload puppet', subscribe => Class['install'] }`,
+  ],
+  [
+    "a class that holds another service for other nodes",
+    `
+    class daemon ($pxp = false) {
+      service { 'puppet': restart => 'systemctl reload puppet' }
+      if $pxp { service { 'pxp-agent': } }
+    }
+    include daemon
+    package { 'puppet-agent': ensure => latest, notify => Class['daemon'] }`,
+  ],
   ["a guard", "exec { '/bin/true': unless => 'puppet apply --noop a.pp' }"],
   ["an exec that accepts failures of its own", "exec { 'puppet apply a.pp': returns => [0, 1] }"],
   [
