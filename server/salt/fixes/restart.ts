@@ -1,7 +1,9 @@
 import { lifelineOfService } from "../../commands/names.ts";
 import type { Fix } from "../../model/finding.ts";
-import { isGuarded, isTrue } from "../effects/arguments.ts";
+import { overlaps } from "../../text/span.ts";
+import { CONTROL, isGuarded, isTrue } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";
+import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { needsNoFollowers, needsOwnSource } from "./bystanders.ts";
 import { deferCommand, doesNothingElse, isForWindows, recastAsCommand, waitBefore } from "./defer.ts";
@@ -18,7 +20,9 @@ function titleFor(daemon: Daemon): string {
 
 /** The arguments of a detached restart. On Windows, Salt's own function makes a task for it. */
 function restartForms({ everywhere }: Fault, daemon: Daemon, service: string, isNew: boolean): Forms {
-  const saltCall = service.startsWith("venv-") ? "venv-salt-call" : "salt-call";
+  const names = everywhere.flatMap(({ effects }) => effects.flatMap(({ name }) => name ?? []));
+  const isBundle = /\{\{/.test(service) ? names.length > 0 && names.every(inBundle) : inBundle(service);
+  const saltCall = isBundle ? "venv-salt-call" : "salt-call";
   const restart = `${saltCall} --local service.restart ${service}`;
   const windows = isFollowedWhenLast(everywhere, !isNew)
     ? [...argumentFor("name", `${AFTER_JOB_IN_POWERSHELL}; ${restart}`), "- shell: powershell"]
@@ -27,6 +31,10 @@ function restartForms({ everywhere }: Fault, daemon: Daemon, service: string, is
     unix: argumentFor("name", `${waitBefore({ lifeline: daemon, action: "restart" }, everywhere)}; ${restart}`),
     windows,
   };
+}
+
+function inBundle(service: string): boolean {
+  return service.startsWith("venv-");
 }
 
 /** For a restart that the job waits for. */
@@ -91,18 +99,29 @@ export function replaceWithRestart(fault: Fault, daemon: Daemon, effect: StateEf
         ),
       );
       recastAsCommand(patch, fault, [
-        ...choose(restartForms(fault, daemon, effect.name ?? daemon, false)),
+        ...choose(restartForms(fault, daemon, asTyped(patch, step, effect.name ?? daemon), false)),
         "- bg: True",
       ]);
     },
   );
 }
 
+/** The `{{ … }}` that wrote a name into a state, since pillar may give other hosts another. */
+function asTyped(patch: Patch, { document, state }: Step, name: string): string {
+  const { text, map } = document.rendering;
+  const acting = state.declaration.arguments.filter((it) => !CONTROL.test(it.name)).map(({ value }) => value);
+  const places = state.name === name && state.nameDocument === document ? [state.nameNode] : acting;
+  const tag = map.segments.find(
+    (it) => !it.verbatim && places.some((place) => overlaps(place, it)) && text.slice(it.start, it.end) === name,
+  );
+  return tag ? patch.source(document).written(tag) : name;
+}
+
 /** For a stop and a start that, together, were meant as a restart. */
 export function replaceStopWithRestart(fault: Fault): (Fix | undefined)[] {
   const { step } = fault;
   const [stop] = step.effects;
-  const starts = ({ effects }: typeof step): boolean =>
+  const starts = ({ effects }: Step): boolean =>
     effects.some(({ lifeline, action }) => lifeline === "salt-minion" && action === "start");
   if (!stop || step.isLoneJob) return [];
   if (starts(step)) return replaceWithRestart(fault, "salt-minion", stop);

@@ -80,3 +80,24 @@ test("a watch in brackets keeps its condition", () => {
   const text = fixed(`salt-minion:\n  test.nop: []\n${on("  service.running: [watch: [file: conf]]")}`);
   expect(text).toMatch(/\{% if pillar.get\('a'\) %\}\n +- watch: \[file: conf\]/);
 });
+
+const named = (name) => `{% set svc = pillar.get('service', '${name}') %}\n`;
+
+test.each([
+  ["a module's argument", "r:\n  module.run:\n    - service.restart:\n      - name: {{ svc }}\n", "{{ svc }}"],
+  ["a command", "r:\n  cmd.run:\n    - name: service {{ svc }} stop; service {{ svc }} start\n", "{{ svc }}"],
+  [
+    "only an id",
+    "r-{{ svc }}:\n  module.run:\n    - name: service.restart\n    - m_name: salt-minion\n",
+    "salt-minion",
+  ],
+])("a restart names its service as it was typed, where pillar writes %s", (_, text, service) => {
+  expect(fixed(`${named("salt-minion")}${text}${ON_CONF}`)).toContain(
+    `; salt-call --local service.restart ${service}\n`,
+  );
+});
+
+test("the bundle's minion is restarted by its own salt-call, also under a variable", () => {
+  const text = fixed(`${named("venv-salt-minion")}s:\n  service.running:\n    - name: {{ svc }}\n${WATCH}`);
+  expect(text).toContain("; venv-salt-call --local service.restart {{ svc }}\n");
+});
