@@ -1,6 +1,9 @@
 import { toPath } from "../server/disk/files.ts";
-import type { Finding } from "../server/model/finding.ts";
-import { parentOf, relativePath } from "../server/workspace/paths.ts";
+import { getOrAdd } from "../server/model/collections.ts";
+import { atLeast, type Finding, SEVERITIES, type Severity } from "../server/model/finding.ts";
+import { SourceFile } from "../server/text/source-file.ts";
+import { realPathOf } from "../server/workspace/links.ts";
+import { join, parentOf, relativePath } from "../server/workspace/paths.ts";
 import type { Workspace } from "../server/workspace/workspace.ts";
 import { Failure } from "./failure.ts";
 import { fingerprintOf } from "./fingerprint.ts";
@@ -14,29 +17,54 @@ interface Entry {
   readonly rule: string;
   readonly path: string;
   readonly fingerprint: string;
+  /** An entry without one holds a finding of any severity. */
+  readonly severity?: Severity;
 }
 
 export async function writeBaseline(name: string, workspace: Workspace, findings: readonly Finding[]): Promise<void> {
-  const entries = findings.map((finding) => entryOf(name, workspace, finding));
+  // `--write-baseline *.sls` takes the first state file for its value.
+  const present = name.endsWith(".json") ? undefined : workspace.content(toPath(name));
+  if (present && !(present instanceof SourceFile && /^\s*$|"findings":/.test(present.text)))
+    throw new Failure(`${name} is not a Belay baseline, so --write-baseline leaves it alone. Name a new file.`);
+  const entries = findings.map(
+    (finding): Entry => ({
+      rule: finding.rule,
+      path: shortestWay(workspace, folderOf(name), finding.at.path),
+      fingerprint: fingerprintOf(workspace, finding),
+      severity: finding.severity,
+    }),
+  );
   await save(name, `${JSON.stringify({ version: FORMAT_VERSION, findings: entries }, null, 2)}\n`);
 }
 
-/** The findings that a baseline doesn't hold. Each of its entries stands for one finding. */
+/** The findings that a baseline doesn't hold. Each of its entries stands for one finding, unless that has grown worse. */
 export function beyondBaseline(name: string, workspace: Workspace, findings: readonly Finding[]): Finding[] {
-  const keyOf = ({ rule, path, fingerprint }: Entry): string => `${rule}\n${path}\n${fingerprint}`;
-  const left = new Map<string, number>();
-  for (const key of readEntries(name).map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);
+  const keyOf = (rule: string, path: string, fingerprint: string): string =>
+    `${rule}\n${realPathOf(workspace, path)}\n${fingerprint}`;
+  const folder = folderOf(name);
+  const left = new Map<string, Severity[]>();
+  for (const { rule, path, fingerprint, severity = "error" } of readEntries(name)) {
+    const found = workspace.isFile(join(folder, path)) ? join(folder, path) : join(realPathOf(workspace, folder), path);
+    getOrAdd(left, keyOf(rule, found, fingerprint), () => []).push(severity);
+  }
   return findings.filter((finding) => {
-    const key = keyOf(entryOf(name, workspace, finding));
-    const count = left.get(key) ?? 0;
-    left.set(key, count - 1);
-    return count <= 0;
+    const held = left.get(keyOf(finding.rule, finding.at.path, fingerprintOf(workspace, finding))) ?? [];
+    const mildest = SEVERITIES.find((severity) => atLeast(severity, finding.severity) && held.includes(severity));
+    if (mildest) held.splice(held.indexOf(mildest), 1);
+    return !mildest;
   });
 }
 
-function entryOf(name: string, workspace: Workspace, finding: Finding): Entry {
-  const path = relativePath(parentOf(toPath(name)) ?? "/", finding.at.path);
-  return { rule: finding.rule, path, fingerprint: fingerprintOf(workspace, finding) };
+function folderOf(name: string): string {
+  return parentOf(toPath(name)) ?? "/";
+}
+
+/** Where a link leads to the checkout, the way as typed leaves it and comes back in, and fits no other machine. */
+function shortestWay(workspace: Workspace, folder: string, path: string): string {
+  const typed = relativePath(folder, path);
+  const real = relativePath(realPathOf(workspace, folder), realPathOf(workspace, path));
+  const climbs = (way: string): number => way.split("/").filter((part) => part === "..").length;
+  return climbs(real) < climbs(typed) ? real : typed;
 }
 
 function readEntries(name: string): readonly Entry[] {
@@ -52,6 +80,7 @@ function readEntries(name: string): readonly Entry[] {
     throw new Failure(`${name} has format version ${baseline.version}, which needs a newer Belay.`);
   }
   if (baseline?.version !== FORMAT_VERSION || !Array.isArray(baseline.findings)) throw notOurs;
-  if (!baseline.findings.every((entry) => typeof entry?.fingerprint === "string")) throw notOurs;
+  if (!baseline.findings.every((entry) => typeof entry?.fingerprint === "string" && typeof entry.path === "string"))
+    throw notOurs;
   return baseline.findings;
 }

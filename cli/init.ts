@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { stringify } from "yaml";
+import schema from "../schemas/belay.schema.json" with { type: "json" };
 import { filesToCheck } from "../server/analyzer.ts";
 import { toPath } from "../server/disk/files.ts";
 import { mainRootsOf } from "../server/salt/tree/main-roots.ts";
-import { SETTINGS_FILE } from "../server/settings/settings.ts";
-import { counted } from "../server/text/words.ts";
+import { SETTINGS_FILE, settingsFor } from "../server/settings/settings.ts";
+import { counted, printable } from "../server/text/words.ts";
 import { Workspace } from "../server/workspace/workspace.ts";
 import { Failure } from "./failure.ts";
 import { save } from "./save.ts";
@@ -13,6 +14,8 @@ import { openSession, shownPath } from "./session.ts";
 /** Writes a `belay.yaml` for the working directory: what Belay finds there, and the other settings as comments. */
 export async function init(flags: { readonly saltVersion?: string }): Promise<number> {
   if (existsSync(SETTINGS_FILE)) throw new Failure(`There is a ${SETTINGS_FILE} here already; edit it, or remove it.`);
+  if (flags.saltVersion !== undefined && !new RegExp(schema.properties.saltVersion.pattern).test(flags.saltVersion))
+    throw new Failure(`"${flags.saltVersion}" is not a Salt version such as 3006.25.`);
   const { files, options } = openSession([], flags);
   const workspace = new Workspace(files, options);
   const { roots, pillarRoots } = mainRootsOf(workspace, filesToCheck(workspace, [toPath(".")]));
@@ -47,9 +50,11 @@ export async function init(flags: { readonly saltVersion?: string }): Promise<nu
       "{prod: {via: ssh, host: salt.example.com, sudo: true}}",
     ),
   ];
+  const above = settingsFor(workspace, toPath(".")).path;
   await save(SETTINGS_FILE, sections.join("\n"));
   const found = `${counted(roots.length, "file root")} and ${counted(pillarRoots.length, "pillar root")}`;
   process.stdout.write(`Wrote ${SETTINGS_FILE}, with ${found}.\n`);
+  if (above) process.stderr.write(`${printable(shownPath(above))} no longer applies here: copy what you need of it.\n`);
   return 0;
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { causeOf, diskFiles, toPath } from "../server/disk/files.ts";
 import type { Finding } from "../server/model/finding.ts";
@@ -64,7 +64,8 @@ export async function openWorkspace(flags: TreeFlags): Promise<Workspace> {
   const workspace = new Workspace(files, options);
   const settings = settingsFor(workspace, toPath("."));
   // Judging settings means loading every rule.
-  if (settings.path) refuseBadSettings(workspace, (await import("../server/analyzer.ts")).settingsFindings(settings));
+  if (settings.path)
+    refuseBadSettings(workspace, (await import("../server/analyzer.ts")).settingsFindings(workspace, settings));
   return workspace;
 }
 
@@ -103,7 +104,12 @@ export function readMapping(name: string): Record<string, unknown> {
 }
 
 function existing(name: string, complaint = `There is no file or folder "${name}".`): string {
-  if (!existsSync(name)) throw new Failure(complaint);
+  try {
+    if (statSync(name).isDirectory()) accessSync(name, constants.R_OK | constants.X_OK);
+  } catch (error) {
+    const isDenied = (error as NodeJS.ErrnoException).code === "EACCES";
+    throw new Failure(isDenied ? `Can't read ${name}: ${causeOf(error)}.` : complaint);
+  }
   return toPath(name);
 }
 

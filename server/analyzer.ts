@@ -1,5 +1,6 @@
 import { frontEndOf } from "./front-ends.ts";
-import { atLeast, type Finding } from "./model/finding.ts";
+import { loadGates } from "./gates/load.ts";
+import { atLeast, type Finding, isSyntax } from "./model/finding.ts";
 import { findingOf } from "./model/rule.ts";
 import { allRules } from "./rules/index.ts";
 import { invalidSettings, unusedSuppression } from "./rules/own.ts";
@@ -22,6 +23,8 @@ interface FileReport {
   readonly findings: readonly Finding[];
   readonly used: readonly Suppression[];
   readonly settings: Settings;
+  /** A fault or a limit kept some of it from being judged. */
+  readonly isPartial: boolean;
 }
 
 /** Checks files and folders. Called again after a change, it judges only what depends on that change. */
@@ -39,7 +42,7 @@ export function check(workspace: Workspace, paths: readonly string[]): Report {
     for (const suppression of report.used) used.add(suppression);
     allSettings.add(report.settings);
   }
-  for (const settings of allSettings) findings.push(...settingsFindings(settings));
+  for (const settings of allSettings) findings.push(...settingsFindings(workspace, settings));
   for (const path of files) findings.push(...unusedIn(workspace, path, used));
   return { files, findings: distinct(findings) };
 }
@@ -52,7 +55,7 @@ export function filesToCheck(workspace: Workspace, paths: readonly string[]): re
 /** One file's share of `check`: the same array until something that it rests on changes. */
 export const checkFile = query((workspace, path): readonly Finding[] | undefined => {
   const settings = settingsFor(workspace, path);
-  if (basename(path) === SETTINGS_FILE) return settingsFindings(settings);
+  if (basename(path) === SETTINGS_FILE) return settingsFindings(workspace, settings);
   const report = settings.excludes(path) ? undefined : reportOf(workspace, path);
   return report && [...report.findings, ...unusedIn(workspace, path, new Set(report.used))];
 });
@@ -70,7 +73,7 @@ const reportOf = query((workspace, path): FileReport | undefined => {
     if (silencers.length > 0 || severity === "off" || settings.excludes(finding.at.path)) continue;
     findings.push({ ...finding, severity });
   }
-  return { findings, used, settings: settingsFor(workspace, path) };
+  return { findings, used, settings: settingsFor(workspace, path), isPartial: raw.some(isSyntax) };
 });
 
 function rawFindings(workspace: Workspace, path: string): readonly Finding[] | undefined {
@@ -83,17 +86,23 @@ function rawFindings(workspace: Workspace, path: string): readonly Finding[] | u
   return [findingOf(frontEnd.syntaxRule, { at: { path, start: 0, end: 0 }, message: content.reason, severity })];
 }
 
-export function settingsFindings({ problems, rules }: Settings): Finding[] {
+export function settingsFindings(workspace: Workspace, { path = "", problems, rules, gates }: Settings): Finding[] {
   const ids = allRules.map((rule) => rule.id);
   const unknown = [...rules].filter(([id]) => !ids.includes(id));
   const misspelt = unknown.map(([id, { at }]) => ({ at, message: `There is no rule "${id}".${didYouMean(id, ids)}` }));
-  return [...problems, ...misspelt].map((problem) => findingOf(invalidSettings, problem));
+  const inGates = loadGates(workspace, gates).problems.map((problem) =>
+    workspace.content(problem.at.path)
+      ? problem
+      : { at: { path, start: 0, end: 0 }, message: `The gates file "${basename(problem.at.path)}" does not exist.` },
+  );
+  return [...problems, ...misspelt, ...inGates].map((problem) => findingOf(invalidSettings, problem));
 }
 
 function unusedIn(workspace: Workspace, path: string, used: ReadonlySet<Suppression>): Finding[] {
   const { rules } = settingsFor(workspace, path);
   const level = rules.get(unusedSuppression.id)?.level ?? "off";
   if (level === "off" && !workspace.options.reportUnusedSuppressions) return [];
+  if (reportOf(workspace, path)?.isPartial) return [];
   const ids = allRules.map(({ id }) => id);
   return suppressionsOf(workspace, path)
     .filter((suppression) => !used.has(suppression))

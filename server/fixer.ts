@@ -3,8 +3,9 @@ import { passesTrial } from "./fix-trial.ts";
 import { type Finding, isSyntax } from "./model/finding.ts";
 import { settingsFor } from "./settings/settings.ts";
 import type { Edit } from "./text/span.ts";
+import { Draft } from "./workspace/draft.ts";
 import type { Files } from "./workspace/files.ts";
-import { type Options, Workspace } from "./workspace/workspace.ts";
+import type { Options, Workspace } from "./workspace/workspace.ts";
 
 /** Fixes settle long before this; it only bounds two that undo each other. */
 const PASSES_PER_FINDING = 10;
@@ -22,8 +23,8 @@ export interface Fixed {
 
 /** Applies each finding's preferred fix, until nothing changes, and writes nothing. With `only`, no other file is edited. */
 export function fix(files: Files, options: Options, paths: readonly string[], only?: string): Fixed {
-  const texts = new Map<string, string>();
-  const workspace = new Workspace({ list: files.list, read: (path) => texts.get(path) ?? files.read(path) }, options);
+  const draft = new Draft(files, options);
+  const { workspace } = draft;
   const applied: Finding[] = [];
   const refused = new Set<string>();
   const report = check(workspace, paths);
@@ -34,28 +35,25 @@ export function fix(files: Files, options: Options, paths: readonly string[], on
     const candidates = remaining.filter(
       (finding) => isFixable(workspace, finding, only) && !refused.has(identity(finding)),
     );
-    const batch = independent(candidates).slice(0, oneByOne ? 1 : undefined);
+    const batch = independent(draft, candidates).slice(0, oneByOne ? 1 : undefined);
     if (batch.length === 0) break;
     const unsound = batch.filter(({ fixes: [first] }) => first && !passesTrial(workspace, first));
     for (const finding of unsound) refused.add(identity(finding));
     if (unsound.length > 0) continue;
-    const before = applyEdits(workspace, texts, batch.flatMap(editsOf));
+    const edits = batch.flatMap(editsOf);
+    const undos = applyEdits(draft, edits);
     const after = check(workspace, paths).findings;
-    if (isProgress(remaining, after)) {
+    if (isProgress(remaining, after) && !harmsLinks(draft, edits, remaining, after)) {
       applied.push(...batch);
       remaining = after;
       continue;
     }
     // A fix that breaks a file or cures nothing is taken back, and its finding stays.
-    for (const [path, text] of before) {
-      if (text === undefined) texts.delete(path);
-      else texts.set(path, text);
-      workspace.edited(path);
-    }
+    for (const undo of undos) undo();
     if (batch.length === 1) for (const finding of batch) refused.add(identity(finding));
     oneByOne = batch.length > 1;
   }
-  return { texts, applied, remaining, workspace, checked: report.files.length };
+  return { texts: draft.texts, applied, remaining, workspace, checked: report.files.length };
 }
 
 /** The new text of each file that `fix` changes. */
@@ -78,29 +76,36 @@ function identity({ rule, at, message }: Finding): string {
 }
 
 /** At most one fix for each file in a pass, since one fix can change what the next should do. */
-function independent(findings: readonly Finding[]): Finding[] {
+function independent(draft: Draft, findings: readonly Finding[]): Finding[] {
   const taken = new Set<string>();
   return findings.filter((finding) => {
-    const paths = [finding.at, ...finding.related.map(({ at }) => at), ...editsOf(finding).map(({ at }) => at)];
-    if (paths.some(({ path }) => taken.has(path))) return false;
-    for (const { path } of paths) taken.add(path);
+    const paths = [finding, ...finding.related, ...editsOf(finding)].map(({ at }) => draft.realPathOf(at.path));
+    if (paths.some((path) => taken.has(path))) return false;
+    for (const path of paths) taken.add(path);
     return true;
   });
 }
 
-/** Gives what `texts` held before, for each file that it changes. */
-function applyEdits(
-  workspace: Workspace,
-  texts: Map<string, string>,
+/** Gives the ways to take them back. */
+function applyEdits(draft: Draft, edits: readonly Edit[]): (() => void)[] {
+  return [...new Set(edits.map(({ at }) => at.path))].flatMap((path) => {
+    const text = draft.workspace.file(path)?.edited(edits.filter(({ at }) => at.path === path));
+    return text === undefined ? [] : draft.change(path, text);
+  });
+}
+
+/** A link can put a file into a second tree, where what mends it in the first is wrong. */
+function harmsLinks(
+  draft: Draft,
   edits: readonly Edit[],
-): Map<string, string | undefined> {
-  const before = new Map(edits.map(({ at }) => [at.path, texts.get(at.path)]));
-  for (const path of before.keys()) {
-    const file = workspace.file(path);
-    if (file) texts.set(path, file.edited(edits.filter(({ at }) => at.path === path)));
-    workspace.edited(path);
-  }
-  return before;
+  before: readonly Finding[],
+  after: readonly Finding[],
+): boolean {
+  const growth = (path: string): number =>
+    after.filter(({ at }) => at.path === path).length - before.filter(({ at }) => at.path === path).length;
+  return edits.some(({ at: { path } }) =>
+    [...draft.namesOf(path)].some((name) => growth(name) > Math.max(0, growth(path))),
+  );
 }
 
 function isProgress(before: readonly Finding[], after: readonly Finding[]): boolean {

@@ -2,10 +2,11 @@ import type { Finding } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
 import type { Span } from "../text/span.ts";
+import { realPathOf } from "../workspace/links.ts";
 import { query, type Workspace } from "../workspace/workspace.ts";
 import { valueAt, type YamlNode } from "../yaml/node.ts";
 import { documentOf, isPlainlyAnsible, kindOf, mapsIn, yamlOf } from "./project/documents.ts";
-import { folderOf, projectOf, realPath } from "./project/layout.ts";
+import { folderOf, projectOf } from "./project/layout.ts";
 import { isYamlName, runsOf } from "./project/runs.ts";
 import { drainBeforeGate } from "./rules/drain-before-gate.ts";
 import { drainWithoutSerial } from "./rules/drain-without-serial.ts";
@@ -64,7 +65,7 @@ export const ansible: FrontEnd = {
     const kind = kindOf(workspace, path);
     const faults = isPlainlyAnsible(path, workspace.file(path)?.text ?? "") ? checkForm(workspace, path) : [];
     if (!kind) return faults.length > 0 ? faults : undefined;
-    const real = realPath(workspace, path);
+    const real = realPathOf(workspace, path);
     const findings = findingsOf(workspace, projectOf(workspace, folderOf(real))).get(real);
     return findings || kind !== "list" || faults.length > 0 ? [...faults, ...(findings ?? [])] : undefined;
   },

@@ -3,7 +3,7 @@ import type { RuleInfo } from "../model/rule.ts";
 export const invalidSettings: RuleInfo = {
   id: "belay/invalid-settings",
   severity: "error",
-  summary: "`belay.yaml` doesn't fit its schema, or names a rule or folder that doesn't exist.",
+  summary: "`belay.yaml` or its gates don't fit their schema, or name something that doesn't exist.",
   explanation: `
     The editor marks the line. The command line stops with exit status 2, since a check under the wrong settings could
     pass a tree that should fail.`,

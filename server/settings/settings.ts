@@ -1,12 +1,12 @@
-import picomatch from "picomatch";
 import belaySchema from "../../schemas/belay.schema.json" with { type: "json" };
 import connectionsSchema from "../../schemas/connections.schema.json" with { type: "json" };
 import type { Problem, Severity } from "../model/finding.ts";
 import { SourceFile } from "../text/source-file.ts";
 import type { Span } from "../text/span.ts";
-import { join, parentOf, pathBelow, resolveFrom } from "../workspace/paths.ts";
+import { join, parentOf, resolveFrom } from "../workspace/paths.ts";
 import { query, type Workspace } from "../workspace/workspace.ts";
 import { checkedYaml } from "./checked-yaml.ts";
+import { matcher } from "./globs.ts";
 
 export const SETTINGS_FILE = "belay.yaml";
 
@@ -50,7 +50,9 @@ export const settingsFor = query((workspace, path): Settings => {
 
 const nearestFile: (workspace: Workspace, folder: string) => string = query((workspace, folder) => {
   const path = join(folder, SETTINGS_FILE);
-  if (workspace.content(path)) return path;
+  const content = workspace.content(path);
+  // In a folder that may not be entered, any name gives an error.
+  if (content instanceof SourceFile || (content && workspace.isFile(path))) return path;
   const parent = parentOf(folder);
   return parent ? nearestFile(workspace, parent) : "";
 });
@@ -86,18 +88,7 @@ const settingsIn = query((workspace, path): Settings => {
     connections: written.connections ?? {},
     installers: written.installers,
     problems: [...unreadable, ...(checked?.problems ?? []), ...missingRoots],
-    excludes: matcher(folder, written.exclude),
-    runsOutsideAgent: matcher(folder, written.runsOutsideAgent),
+    excludes: matcher(workspace, folder, written.exclude),
+    runsOutsideAgent: matcher(workspace, folder, written.runsOutsideAgent),
   };
 });
-
-/** Globs count from the settings file's folder, and one that names a folder covers all that is in it. */
-function matcher(folder: string, globs: readonly string[] = []): (path: string) => boolean {
-  if (globs.length === 0) return () => false;
-  const bare = globs.map((glob) => glob.replace(/^\.?\/(?=.)|(?<=.)\/$/g, ""));
-  const matches = picomatch([...bare, ...bare.map((glob) => `${glob}/**`)], { dot: true, nonegate: true });
-  return (path) => {
-    const below = pathBelow(folder, path);
-    return below !== undefined && matches(below);
-  };
-}

@@ -119,6 +119,10 @@ describe("belay check", () => {
       'belay.yaml:2: "exclud" is not a setting. Did you mean "exclude"?',
     ],
     [["check"], { "belay.yaml": "rules: {salt/restart-in-rum: off}" }, 'Did you mean "salt/restart-in-run"?'],
+    [["check"], { "belay.yaml": "gates: [g.yaml]" }, 'The gates file "g.yaml" does not exist.'],
+    [["check"], { "belay.yaml": "gates: [g.yaml]", "g.yaml": "gate: []" }, `g.yaml:1: The file needs "gates".`],
+    [["check", "--write-baseline", "a.sls"], {}, "a.sls is not a Belay baseline"],
+    [["init", "--salt-version", "3006.x"], {}, '"3006.x" is not a Salt version'],
     [["rules", "restart-in-run"], {}, 'Did you mean "salt/restart-in-run"?'],
     [["order", "nowhere"], {}, "nowhere"],
   ])("%j with %j ends in one sentence and status 2", (args, files, words) => {
@@ -135,6 +139,28 @@ describe("a baseline", () => {
     write({ "salt/a.sls": `# Moved.\n${WATCHED_MINION.replace(/^ +/gm, "$&$&")}`, "salt/b.sls": WATCHED_MINION });
     expect(found(["--baseline", "base.json"])).toEqual(["salt/b.sls:6:3 salt/restart-in-run"]);
     expect(found(["--baseline", "../base.json"], { cwd: "salt" })).toEqual(["b.sls:6:3 salt/restart-in-run"]);
+  });
+
+  test("holds a finding that has grown milder, and not one that has grown worse", () => {
+    const { belay, found, write } = project({ "a.sls": WATCHED_MINION });
+    const note = WATCHED_MINION.replace(/nginx:.*/s, "");
+    belay(["check", "--write-baseline", "error.json"]);
+    write({ "a.sls": note });
+    belay(["check", "--write-baseline", "note.json"]);
+    expect([found(), found(["--baseline", "error.json"])]).toEqual([[RESTART], []]);
+    write({ "a.sls": WATCHED_MINION });
+    expect(found(["--baseline", "note.json"])).toEqual([RESTART]);
+  });
+
+  test("holds its findings by whatever link they are reached", () => {
+    const { belay, found, path, read } = project({ "repo/common/web/a.sls": WATCHED_MINION, "repo/salt/b.sls": "" });
+    symlinkSync("../common/web", path("repo/salt/web"));
+    symlinkSync("repo", path("linked"));
+    const baseline = path("linked/base");
+    for (const _ of ["new", "again"])
+      expect(belay(["check", "--write-baseline", baseline], { cwd: "repo" }).status).toBe(0);
+    expect(JSON.parse(read("repo/base")).findings[0].path).toBe("common/web/a.sls");
+    expect(found(["--baseline", baseline, "salt"], { cwd: "repo" })).toEqual([]);
   });
 
   test.each([

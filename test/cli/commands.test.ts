@@ -17,6 +17,11 @@ test("belay init names the roots that it finds, and changes no finding", () => {
   expect([belay(["init"]).status, read("belay.yaml")]).toEqual([2, written]);
 });
 
+test("belay init says which settings it hides", () => {
+  const { belay } = project({ "belay.yaml": "exclude: [old]", "salt/a.sls": "" });
+  expect(belay(["init"], { cwd: "salt" }).stderr).toContain("../belay.yaml no longer applies here");
+});
+
 test("the examples that belay init writes as comments are valid settings", () => {
   const { belay, read, write } = project();
   belay(["init"]);

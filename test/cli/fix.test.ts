@@ -1,6 +1,7 @@
-import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { project, WATCHED_MINION } from "./belay.ts";
+import { BELAY, project, WATCHED_MINION } from "./belay.ts";
 
 test("belay fix keeps a file's mode and a link to it, and leaves nothing behind", () => {
   const { belay, found, path, root } = project({ "real.txt": WATCHED_MINION });
@@ -22,4 +23,46 @@ test("--diff and standard input give the same change, and write nothing", () => 
   expect(read("a.sls")).toBe(piped.stdout);
   expect(piped.stdout).not.toBe(saved);
   expect(piped.stdout).toMatch(/^\uFEFF([^\r\n]*\r\n)+$/);
+});
+
+test("a file with two names is fixed once, and the diff names the real one", () => {
+  const { belay, found, path, run } = project({ "b.sls": "vim:\n  pkg.instaled: []\n" });
+  symlinkSync("b.sls", path("a.sls"));
+  expect(run("git", ["apply"], { input: belay(["fix", "--diff"]).stdout }).status).toBe(0);
+  expect(found()).toEqual([]);
+});
+
+test("a fix is withheld that would break the other tree of a linked file", () => {
+  const shared = "include: [conf]\nweb:\n  service.running:\n    - require:\n      - pkg: nginx-pkg\n";
+  const top = "base: {'*': [a]}";
+  const { belay, path, read } = project({
+    ...{ "dev/top.sls": top, "dev/a.sls": shared, "dev/conf.sls": "nginx_pkg: pkg.installed\n" },
+    ...{ "prod/top.sls": top, "prod/conf.sls": "nginx-pkg: pkg.installed\n" },
+  });
+  symlinkSync("../dev/a.sls", path("prod/a.sls"));
+  expect([belay(["fix"]).status, read("dev/a.sls")]).toEqual([1, shared]);
+});
+
+test.each([["--diff"], ["-"]])("fix %s says why it fails", (how) => {
+  const input = "a:\n  pkg.nosuchthingatall: []\n";
+  const { status, stderr } = project({ "a.sls": input }).belay(["fix", how], { input });
+  expect([status, stderr]).toEqual([1, expect.stringContaining("1 finding would be left")]);
+});
+
+test("a user who may not write one file, or read a folder, is told so and loses nothing", () => {
+  const { run, read, path, root } = project({ "a.sls": WATCHED_MINION, "b.sls": WATCHED_MINION, "shut/c.sls": "" });
+  // Root may do anything, and nobody else need be able to reach the checkout.
+  cpSync(dirname(BELAY), path("node_modules/dist"), { recursive: true });
+  const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+  const belay = (...args) => run(process.execPath, [path("node_modules/dist/belay.js"), ...args], user);
+  chmodSync(root, 0o777);
+  chmodSync(path("a.sls"), 0o666);
+  chmodSync(path("b.sls"), 0o444);
+  chmodSync(path("shut"), 0);
+  const said = [belay("fix"), belay("check", "shut"), belay("check", "shut/c.sls")].map(({ stderr }) => stderr);
+  chmodSync(path("shut"), 0o700);
+  expect(said).toEqual(
+    ["write b.sls", "read shut", "read shut/c.sls"].map((what) => `belay: Can't ${what}: permission denied.\n`),
+  );
+  expect(read("a.sls")).toBe(WATCHED_MINION);
 });

@@ -1,4 +1,5 @@
 import { hasUnknown } from "../../text/unknown.ts";
+import { realPathOf } from "../../workspace/links.ts";
 import { ancestorsOf, basename, join, parentOf, resolveFrom } from "../../workspace/paths.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 
@@ -26,21 +27,11 @@ export const projectOf = query((workspace, folder): string => {
   );
 });
 
-/** A path with its links resolved. Projects often link `roles` into each folder of playbooks. */
-export function realPath(workspace: Workspace, path: string): string {
-  const parent = parentOf(path);
-  if (!parent) return path;
-  const folder = realFolder(workspace, parent);
-  return workspace.list(folder).get(basename(path))?.linksTo ?? join(folder, basename(path));
-}
-
-const realFolder = query(realPath);
-
 /** The first of these folders that has the file. */
 export function findFile(workspace: Workspace, name: string, folders: readonly string[]): string | undefined {
   if (hasUnknown(name)) return undefined;
   const found = folders.map((folder) => resolveFrom(folder, name)).find((path) => workspace.isFile(path));
-  return found && realPath(workspace, found);
+  return found && realPathOf(workspace, found);
 }
 
 /** `main` may be `main.yml`, `main.yaml`, `main` or a folder of files. */
@@ -49,7 +40,7 @@ export function filesNamed(workspace: Workspace, folder: string, name: string): 
   const entry = [".yml", ".yaml", ""].map((end) => entries.get(basename(name) + end)).find(Boolean);
   if (!entry) return [];
   const path = join(folder, name, "..", entry.name);
-  return entry.isFolder ? yamlFilesIn(workspace, path) : [realPath(workspace, path)];
+  return entry.isFolder ? yamlFilesIn(workspace, path) : [realPathOf(workspace, path)];
 }
 
 export function yamlFilesIn(workspace: Workspace, folder: string): string[] {
@@ -79,7 +70,7 @@ export function findRole(
     : [name];
   const candidates = names.flatMap((each) => folders.map((folder) => resolveFrom(folder, each)));
   const found = candidates.find((path) => workspace.isFolder(path));
-  return found && realPath(workspace, found);
+  return found && realPathOf(workspace, found);
 }
 
 /** The role that a file of tasks or handlers lies in, going by its path. */

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { pastLimit } from "../../model/limit.ts";
+import { realPathOf } from "../../workspace/links.ts";
 import { filesUnder } from "../../workspace/walk.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import { plainData, textOf, valueAt } from "../../yaml/node.ts";
@@ -10,7 +11,7 @@ import { textFrom } from "../run/templating.ts";
 import type { Imported } from "../run/variable-files.ts";
 import { Variables } from "../run/variables.ts";
 import { kindOf, mapsIn, yamlOf } from "./documents.ts";
-import { findFile, folderOf, realPath } from "./layout.ts";
+import { findFile, folderOf } from "./layout.ts";
 
 /** Bounds playbooks that import each other many times over. */
 const MAX_PLAYS = 2000;
@@ -21,7 +22,7 @@ export function isYamlName(path: string): boolean {
 
 export const projectFiles = query(
   (workspace, project): readonly string[] => [
-    ...new Set(filesUnder(workspace, project).map((path) => realPath(workspace, path))),
+    ...new Set(filesUnder(workspace, project).map((path) => realPathOf(workspace, path))),
   ],
   isDeepStrictEqual,
 );

@@ -28,3 +28,8 @@ test.each([
     "salt/restart-in-run",
   ]);
 });
+
+test("a comment is not called unused in a file that a syntax error keeps from being judged", () => {
+  const text = `${WATCHED_MINION.replace("salt-minion:", `# ${IGNORE}\nsalt-minion:`)}b: [\n`;
+  expect(rulesOf(text, { reportUnusedSuppressions: true })).toEqual(["salt/syntax"]);
+});
