@@ -54,7 +54,8 @@ export function renderTemplate(
       if (restoreNewline && text.endsWith("\n"))
         output.write("\n", { path, start: text.length - 1, end: text.length }, true, undefined);
     });
-    renderings.push({ text: output.text, map: new SourceMap(path, output.segments), guessed: guesser.guessed, errors });
+    const map = new SourceMap(path, output.segments, output.guessedValues);
+    renderings.push({ text: output.text, map, guessed: guesser.guessed, errors });
     if (errors.at(-1)?.kind === "limit") break;
     const affords = (budget: typeof FOR_IMPORTS): boolean =>
       renderings.length < budget.renderings && steps < budget.steps;

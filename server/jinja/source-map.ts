@@ -12,12 +12,18 @@ export interface Segment extends Range {
   readonly guess?: Span;
 }
 
+/** What a `{{ … }}` printed where real data may give something else, such as a default for pillar. It can be empty. */
+export interface GuessedValue extends Range {
+  readonly tag: Span;
+}
+
 /** Tells where each character of a rendering of the file at `path` was written. */
 export class SourceMap {
   /** `segments` are in order, none is empty, and together they cover the rendered text. */
   constructor(
     readonly path: string,
     readonly segments: readonly Segment[],
+    readonly guessedValues: readonly GuessedValue[] = [],
   ) {}
 
   /** The map of a text that no template changed. */

@@ -73,6 +73,8 @@ export interface Deed {
   readonly format?: PackageFormat;
   /** Every package of the transaction, the lifeline's own among them. */
   readonly packages?: readonly PackageRequest[];
+  /** The same command acts on a service that is no lifeline. */
+  readonly withOthers?: true;
   /** The argument that tells an installer to throw away the agent's configuration and keys. */
   readonly wipesConfig?: string;
 }

@@ -62,11 +62,14 @@ export function actOnService(call: Call, name: string, action: Action, platform?
 function applyVerb(call: Call, verb: string, names: readonly string[], manager: Manager, timing?: Timing): void {
   const action = actionOf(verb, manager.verbs);
   if (!action) return;
-  for (const written of names) {
-    const name = call.program === "launchctl" ? fileName(written).replace(/\.plist$/, "") : written;
+  const services = names.map((name) => (call.program === "launchctl" ? fileName(name).replace(/\.plist$/, "") : name));
+  const withOthers = services.some((name) => /^[^/]/.test(name) && !lifelineOfService(name));
+  for (const name of services) {
     const reloads = verb.includes("reload") && isAmong(lifelineOfService(name), RELOADABLE);
     const kicked = verb === "kickstart" && call.args.some((arg) => /^-\w*k/.test(arg));
-    actOnService(call, name, reloads ? "reload" : kicked ? "restart" : action, manager.platform ?? "unix", timing);
+    const lifeline = lifelineOfService(name);
+    const deed = { name, platform: manager.platform ?? "unix", ...(withOthers && { withOthers }) };
+    if (lifeline) call.does({ lifeline, action: reloads ? "reload" : kicked ? "restart" : action, ...deed }, timing);
   }
 }
 

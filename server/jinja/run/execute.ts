@@ -96,8 +96,12 @@ function write(value: Value, tag: Range, scope: Scope): undefined {
   const source = spanOf(tag, scope);
   runtime.output.doubt = bothDoubts(runtime.output.doubt, runtime.guesser.doubt);
   const origin = runtime.origin?.respaced(text, source);
-  if (origin) runtime.output.splice(origin, source, runtime.guess);
-  else runtime.output.write(text, source, false, runtime.guess);
+  const { output } = runtime;
+  const start = output.text.length;
+  if (origin) output.splice(origin, source, runtime.guess);
+  else output.write(text, source, false, runtime.guess);
+  if (!origin && runtime.guesser.doubt?.isGuess)
+    output.guessedValues.push({ start, end: output.text.length, tag: source });
 }
 
 function runIf({ branches }: If, scope: Scope): Signal {

@@ -1,12 +1,13 @@
 import type { Span } from "../../text/span.ts";
 import type { Doubt } from "../guess/guesser.ts";
-import type { Segment } from "../source-map.ts";
+import type { GuessedValue, Segment } from "../source-map.ts";
 import { checkLength, spend } from "../values/budget.ts";
 
 /** Rendered text, with where each stretch of it was written. */
 export class Output {
   text = "";
   readonly segments: Segment[] = [];
+  readonly guessedValues: GuessedValue[] = [];
   /** The doubts of the values that were printed. */
   doubt: Doubt | undefined;
 
@@ -33,6 +34,8 @@ export class Output {
     this.text += other.text;
     for (const { start, end, source, verbatim, guess: own } of other.segments)
       this.segments.push({ start: start + shift, end: end + shift, source, verbatim, via, guess: own ?? guess });
+    for (const { start, end, tag } of other.guessedValues)
+      this.guessedValues.push({ start: start + shift, end: end + shift, tag });
   }
 
   /**

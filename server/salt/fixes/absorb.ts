@@ -5,9 +5,10 @@ import type { Requisite } from "../compile/model.ts";
 import { triggersOf, watchesOf } from "../effects/arguments.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
-import { deferCommand, doesNothingElse, isForWindows } from "./defer.ts";
+import { deferCommand, isForWindows } from "./defer.ts";
 import type { Patch } from "./patch.ts";
 import { AFTER_JOB, type Daemon, upgradeUnit, yieldToUpgrade } from "./remedies.ts";
+import { isReplaceable } from "./replaceable.ts";
 import { requisitesNaming } from "./requisites.ts";
 import { spliceCommand } from "./splice.ts";
 import { keepAsRequire } from "./triggers.ts";
@@ -54,11 +55,7 @@ function isDispensable(patch: Patch, step: Step, everywhere: readonly Step[], up
     document.rendering.hosts.every((host) => upgrades.some(({ run }) => run.hosts.includes(host)));
   const isAlone = idEntry.value.kind !== "map" || idEntry.value.entries.length === 1;
   return (
-    isWhole &&
-    isAlone &&
-    step.effects.length === 1 &&
-    doesNothingElse(step) &&
-    requisitesNaming(everywhere).length === 0
+    isWhole && isAlone && step.effects.length === 1 && isReplaceable(step) && requisitesNaming(everywhere).length === 0
   );
 }
 

@@ -8,30 +8,15 @@ import type { Fault } from "../rules/step-rule.ts";
 import { needsSameArguments, sameCommand } from "./branches.ts";
 import { needsOwnSource } from "./bystanders.ts";
 import { isFollowedWhenLast } from "./forms.ts";
+import { hasShellGuard, settingsForGuards, usesPowerShell } from "./guards.ts";
 import { attempt, type Patch } from "./patch.ts";
 import { AFTER_JOB, AFTER_JOB_IN_POWERSHELL, PAUSES, yieldToUpgrade } from "./remedies.ts";
+import { doesNothingElse, needsGuessesKept } from "./replaceable.ts";
 import type { Target } from "./requisites.ts";
 import { argumentFor } from "./scalars.ts";
 import { need } from "./source.ts";
 import { spliceCommand } from "./splice.ts";
 import { hostsToServe, recast } from "./states.ts";
-
-/** Commands that may just as well wait for the job's end with a restart. */
-const INCIDENTAL =
-  /^(sleep|start-sleep|timeout|ping|echo|printf|logger|wall|date|true|:|exec|exit|disown|sync|set|cd|get-service|write-host|write-output)$/;
-
-/** The step does nothing that the rest of the run could be waiting for. */
-export function doesNothingElse({ commands, effects }: Step): boolean {
-  return commands.every(
-    (command) =>
-      !command.script &&
-      (INCIDENTAL.test(command.program) ||
-        command.program.startsWith("cmd.") ||
-        command.timing.attachment !== "inline" ||
-        command.words.includes("daemon-reload") ||
-        effects.some((effect) => (effect.command ?? command) === command)),
-  );
-}
 
 /**
  * Another user may not signal the job, and so could not tell that it is still there. Under `parallel` a command's parent
@@ -129,7 +114,9 @@ export function recastAsCommand(patch: Patch, target: Target, lines: readonly st
   const { state } = target.step;
   need(!sameCommand(target).some((step) => isTrue(step.state, "parallel")));
   need(target.step.commands.filter(({ program }) => /^\w+\.\w+$/.test(program)).length <= 1);
-  recast(patch, target, state.fun.startsWith("wa") ? "cmd.wait" : "cmd.run", lines);
+  const all = [...lines, ...settingsForGuards(patch, state, lines)];
+  needsGuessesKept(patch, target.step, all.join("\n"));
+  recast(patch, target, state.fun.startsWith("wa") ? "cmd.wait" : "cmd.run", all);
   patch.setArgument(state.declaration, "order", "last");
 }
 
@@ -148,7 +135,7 @@ export function deferToEnd(fault: Fault, effect: StateEffect | undefined): (Fix 
     if (!isForWindows(step, effect)) deferCommand(patch, fault, effect);
     else {
       need(effect.command?.dialect === "powershell" || effect.command?.program === "salt-call");
-      need(doesNothingElse(step));
+      need(doesNothingElse(step) && (usesPowerShell(state) || !hasShellGuard(state)));
       spliceCommand(patch, fault, [{ start: 0, end: 0, text: `${AFTER_JOB_IN_POWERSHELL}; ` }]);
       setForCommand(patch, step, "shell", "powershell");
       setForCommand(patch, step, "bg", "True");

@@ -1,13 +1,13 @@
 import type { Fix } from "../../model/finding.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import { itemsOf, textOf } from "../../yaml/node.ts";
-import { argumentOf } from "../effects/arguments.ts";
+import { argumentOf, isTrue } from "../effects/arguments.ts";
 import { isMinionUpgrade, isReboot, pinOf } from "../effects/effects.ts";
 import type { Step } from "../effects/step.ts";
 import { disruptionsBy, stepsAppliedBy } from "../rules/orchestration/applied.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { attempt, type Patch } from "./patch.ts";
-import { scalarFor } from "./scalars.ts";
+import { scalarFor, withoutTags } from "./scalars.ts";
 import { need } from "./source.ts";
 import { derivedId, recast, typedId } from "./states.ts";
 
@@ -18,6 +18,8 @@ const PING = "- name: test.ping";
 const MARGINS = { restart: 15, reboot: 45 };
 
 function targetOf(patch: Patch, { state, document }: Step): string[] {
+  // A roster's hosts need not be minions.
+  need(!isTrue(state, "ssh"));
   const source = patch.source(document);
   const { key, value } = state.declaration.idEntry;
   const { start, end } = source.block(key, value);
@@ -140,11 +142,7 @@ function isSpeltOut(step: Step, version: string): boolean {
   const upgrades = [step, ...stepsAppliedBy(step)].filter(({ effects }) => effects.some(isMinionUpgrade));
   return upgrades.every(({ document, state }) => {
     const { start, end } = document.rendering.map.locate(state.declaration.idEntry.value);
-    return step.workspace
-      .file(document.path)
-      ?.text.slice(start, end)
-      .replace(/\{\{.*?\}\}/gs, "")
-      .includes(version);
+    return withoutTags(step.workspace.file(document.path)?.text.slice(start, end) ?? "").includes(version);
   });
 }
 

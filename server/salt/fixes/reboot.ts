@@ -1,12 +1,15 @@
 import type { Fix } from "../../model/finding.ts";
+import type { State } from "../compile/model.ts";
+import { callsOf } from "../effects/calls.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { needsOwnSource } from "./bystanders.ts";
-import { deferCommand, deferToEnd, doesNothingElse, isForWindows, recastAsCommand } from "./defer.ts";
+import { deferCommand, deferToEnd, isForWindows, recastAsCommand } from "./defer.ts";
 import { fixesByPlatform, isFollowedWhenLast } from "./forms.ts";
+import { inPowerShell } from "./guards.ts";
 import { attempt } from "./patch.ts";
 import { AFTER_JOB, AFTER_JOB_IN_POWERSHELL } from "./remedies.ts";
-import { argumentFor } from "./scalars.ts";
+import { isReplaceable } from "./replaceable.ts";
 import { need } from "./source.ts";
 
 const TITLE = "Reboot once the job has ended";
@@ -24,15 +27,22 @@ export function deferReboot(fault: Fault, effect: StateEffect | undefined): (Fix
     ];
   }
   const windows = isFollowedWhenLast(everywhere)
-    ? [...argumentFor("name", `${AFTER_JOB_IN_POWERSHELL}; shutdown /r /t 5`), "- shell: powershell", "- bg: True"]
+    ? [...inPowerShell(step.state, `${AFTER_JOB_IN_POWERSHELL}; shutdown /r /t 5`), "- bg: True"]
     : ["- name: shutdown /r /t 60"];
   return fixesByPlatform(
     isForWindows(step, effect) ? { ...fault, hosts: ["Windows"] } : fault,
     TITLE,
     (patch, choose) => {
       needsOwnSource(patch, fault);
-      need(doesNothingElse(step) && step.effects.length === 1);
+      need(isReplaceable(step) && step.effects.length === 1 && !waitsForPendingReboot(step.state));
       recastAsCommand(patch, fault, choose({ unix: [`- name: ${AFTER_JOB}; shutdown -r now`, "- bg: True"], windows }));
     },
+  );
+}
+
+/** On Windows, Salt's function can first ask whether a reboot is due. Its state does so unless it is told not to. */
+function waitsForPendingReboot(state: State): boolean {
+  return callsOf(state).some(
+    ({ args, kwargs }) => (kwargs.only_on_pending_reboot ?? args[3] ?? state.module === "system") !== false,
   );
 }

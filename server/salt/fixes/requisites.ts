@@ -1,7 +1,9 @@
 import { hasUnknown } from "../../text/unknown.ts";
-import type { Requisite } from "../compile/model.ts";
+import type { Argument, Requisite, State } from "../compile/model.ts";
 import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
+import { runsOf } from "../tree/runs.ts";
+import { sourceKeyOf } from "./branches.ts";
 import type { Patch } from "./patch.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
@@ -23,6 +25,14 @@ export function requisitesNaming(everywhere: readonly Step[]): Requisite[] {
   return naming;
 }
 
+/** A branch or another file may declare the same id, and on those hosts an argument that names it means that state. */
+export function needsNoNamesake({ workspace, state }: Step, { declaration }: Argument): void {
+  const placeOf = ({ declaration: own }: State): string => sourceKeyOf(own, own.idEntry.key);
+  const isNamesake = (other: State): boolean =>
+    other.id === state.id && other.module === state.module && placeOf(other) !== placeOf(state);
+  need(!runsOf(workspace, declaration.document.path).some(({ states }) => states.some(isNamesake)));
+}
+
 /** Points an entry of a requisite list at another state. */
 export function retarget(patch: Patch, { argument, entry }: Requisite, module: string, id: string): void {
   const { document } = argument.declaration;
@@ -42,6 +52,7 @@ export function keepRequisites(patch: Patch, { step, everywhere }: Target, modul
   for (const requisite of requisitesNaming(everywhere)) {
     const isById = everywhere.some(({ state }) => state.id === requisite.target);
     if (isById && (requisite.module === "id" || requisite.module === module)) continue;
+    needsNoNamesake(step, requisite.argument);
     const [pair] = requisite.entry.kind === "map" ? requisite.entry.entries : [];
     if (isById && pair) patch.replace(requisite.argument.declaration.document, pair.key, module);
     else {

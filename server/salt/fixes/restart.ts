@@ -6,10 +6,12 @@ import type { StateEffect } from "../effects/effects.ts";
 import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { needsNoFollowers, needsOwnSource } from "./bystanders.ts";
-import { deferCommand, doesNothingElse, isForWindows, recastAsCommand, waitBefore } from "./defer.ts";
+import { deferCommand, isForWindows, recastAsCommand, waitBefore } from "./defer.ts";
 import { type Forms, fixesByPlatform, isFollowedWhenLast } from "./forms.ts";
+import { inPowerShell } from "./guards.ts";
 import { attempt, type Patch } from "./patch.ts";
 import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon } from "./remedies.ts";
+import { isReplaceable } from "./replaceable.ts";
 import { argumentFor } from "./scalars.ts";
 import { areExclusive, need } from "./source.ts";
 import { moveTriggers } from "./triggers.ts";
@@ -19,13 +21,13 @@ function titleFor(daemon: Daemon): string {
 }
 
 /** The arguments of a detached restart. On Windows, Salt's own function makes a task for it. */
-function restartForms({ everywhere }: Fault, daemon: Daemon, service: string, isNew: boolean): Forms {
+function restartForms({ step, everywhere }: Fault, daemon: Daemon, service: string, isNew: boolean): Forms {
   const names = everywhere.flatMap(({ effects }) => effects.flatMap(({ name }) => name ?? []));
   const isBundle = /\{\{/.test(service) ? names.length > 0 && names.every(inBundle) : inBundle(service);
   const saltCall = isBundle ? "venv-salt-call" : "salt-call";
   const restart = `${saltCall} --local service.restart ${service}`;
   const windows = isFollowedWhenLast(everywhere, !isNew)
-    ? [...argumentFor("name", `${AFTER_JOB_IN_POWERSHELL}; ${restart}`), "- shell: powershell"]
+    ? inPowerShell(step.state, `${AFTER_JOB_IN_POWERSHELL}; ${restart}`)
     : argumentFor("name", restart);
   return {
     unix: argumentFor("name", `${waitBefore({ lifeline: daemon, action: "restart" }, everywhere)}; ${restart}`),
@@ -91,7 +93,7 @@ export function replaceWithRestart(fault: Fault, daemon: Daemon, effect: StateEf
     (patch, choose) => {
       needsOwnSource(patch, fault);
       const all = everywhere.flatMap(({ effects }) => effects);
-      need(step.state.module !== "supervisord" && doesNothingElse(step));
+      need(step.state.module !== "supervisord" && isReplaceable(step));
       need(
         all.every(
           ({ lifeline, action, name }) =>

@@ -11,6 +11,10 @@ export function outsideTags(text: string, change: (piece: string) => string): st
     .join("");
 }
 
+export function withoutTags(text: string): string {
+  return text.replace(new RegExp(TAG, "gs"), "");
+}
+
 /** Text as it must be typed inside a scalar of some style. */
 export function escapedFor(style: YamlScalar["style"], text: string): string {
   if (style === "single") return outsideTags(text, (piece) => piece.replaceAll("'", "''"));

@@ -144,6 +144,14 @@ export class Source {
     return { start, end, indent };
   }
 
+  /** The comments that follow a node's scalars on their lines, as they were typed. */
+  commentsIn(node: YamlNode): string[] {
+    if (node.kind === "list") return node.flow ? [] : node.items.flatMap((item) => this.commentsIn(item));
+    if (node.kind === "map" && !node.flow)
+      return node.entries.flatMap(({ key, value }) => [...this.commentsAfter(key.end), ...this.commentsIn(value)]);
+    return node.kind === "scalar" && node.style !== "block" && node.text !== "" ? this.commentsAfter(node.end) : [];
+  }
+
   /** Whether a `{% … %}` lies within a list item, in this rendering's branch or another. */
   hasTagsIn(item: YamlNode): boolean {
     const isFlow = !/^ *- +(\{ *)?$/.test(this.lineBefore(this.offsetOf(item.start, "start")));
@@ -186,6 +194,14 @@ export class Source {
       !own.slice(ofId.length).some(({ kind }) => /^(macro|set-block|block)$/.test(kind)) &&
       !/\n[\w/'"].*:\s/.test(this.masked.slice(id, at))
     );
+  }
+
+  private commentsAfter(offset: number): string[] {
+    const { text, map } = this.document.rendering;
+    const lead = /:? +#/y;
+    lead.lastIndex = offset;
+    const hash = lead.test(text) ? map.exact({ start: lead.lastIndex - 1, end: lead.lastIndex }) : undefined;
+    return hash?.path === this.path ? [this.text.slice(hash.start, this.endOfLine(hash.start))] : [];
   }
 
   private lineBefore(offset: number): string {

@@ -52,7 +52,8 @@ export function recast(patch: Patch, fault: Target, fun: string, lines: readonly
   need(!dropped.some(({ item }) => patch.source(declaration.document).hasTagsIn(item)));
   const [first, ...others] = dropped;
   for (const argument of others) patch.removeArgument(argument);
-  if (first) patch.replaceArgument(first, lines);
+  const comments = dropped.flatMap(({ item }) => patch.source(declaration.document).commentsIn(item));
+  if (first) patch.replaceArgument(first, [...comments, ...lines]);
   else patch.addArguments(declaration, lines);
   keepRequisites(patch, fault, module);
 }

@@ -12,8 +12,9 @@ import {
   sourceKeyOf,
 } from "./branches.ts";
 import { needsOwnSource } from "./bystanders.ts";
+import { guardSettingsOf } from "./guards.ts";
 import type { Patch } from "./patch.ts";
-import { retarget } from "./requisites.ts";
+import { needsNoNamesake, retarget } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
 import { derivedId, typedId } from "./states.ts";
@@ -37,6 +38,7 @@ export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[
   const isOwn = (argument: Argument): boolean => own.some((step) => step.state.declaration === argument.declaration);
   need(own.every((step) => step.state.fun !== "dead" || watchesOf(step.state).length === 0));
   need(direct.filter(isOwn).every((argument) => liesWithItsFunction(patch, argument)));
+  for (const { argument } of watches) if (!isOwn(argument)) needsNoNamesake(fault.step, argument);
   const copies = [
     ...guardsOf(patch, fault.step, own, isOwn),
     ...direct.filter(isOwn).flatMap((each) => patch.copyOf(each)),
@@ -68,6 +70,7 @@ function guardsOf(patch: Patch, step: Step, own: readonly Step[], isOwn: (argume
   const guards = argumentsIn(own, (name) => GUARDS.test(name));
   need(guards.every(isOwn) && requisites.every(({ kind }) => kind !== "prereq"));
   need(requisites.every(({ kind, reversed, argument }) => !GUARDS.test(kind) || (!reversed && isOwn(argument))));
+  need(own.every(({ state }) => guardSettingsOf(state).length === 0));
   const lines = guards.flatMap((argument) => patch.copyOf(argument));
   if (!requisites.some(({ kind }) => kind.startsWith("require"))) return lines;
   const declarations = own.map(({ state }) => state.declaration);
@@ -133,7 +136,8 @@ function splitOff(patch: Patch, fault: Fault): void {
     need(itemsOf(given.get("names")?.value).find((item) => item === nameNode)),
   );
   const kept = declaration.arguments.filter(({ name }) => ["enable", "require", "onlyif", "unless"].includes(name));
-  const name = `- name: ${patch.source(declaration.document).written(nameNode)}`;
+  const source = patch.source(declaration.document);
+  const name = [`- name: ${source.written(nameNode)}`, ...source.commentsIn(nameNode)].join("  ");
   patch.addState(declaration, {
     id: derivedId(patch, fault, "salt").typed,
     fun: "service.running",

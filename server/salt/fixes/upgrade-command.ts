@@ -8,7 +8,7 @@ import { canOutliveJob } from "./defer.ts";
 import type { Patch } from "./patch.ts";
 import { type Daemon, PACKAGE_MANAGERS } from "./remedies.ts";
 import { keepRequisites } from "./requisites.ts";
-import { argumentFor } from "./scalars.ts";
+import { argumentFor, withoutTags } from "./scalars.ts";
 import { need } from "./source.ts";
 import { inUnit, SALT_PACKAGE } from "./unit.ts";
 
@@ -96,7 +96,8 @@ function dueTest({ command, packages = [] }: StateEffect): ((typed: string) => s
     specs,
     packages.every(({ version }) => version),
   );
-  return (typed) => need(specs.every((spec) => typed.includes(spec) && /^[\w.+:=~-]+$/.test(spec)) && test);
+  return (typed) =>
+    need(specs.every((spec) => withoutTags(typed).includes(spec) && /^[\w.+:=~-]+$/.test(spec)) && test);
 }
 
 /** A unit starts in `/` with an empty environment. */

@@ -9,8 +9,10 @@ import type { Host } from "../render/rendering.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { argumentsIn, needsSameArguments } from "./branches.ts";
 import { recastAsCommand } from "./defer.ts";
+import { guardSettingsOf } from "./guards.ts";
 import type { Patch } from "./patch.ts";
 import type { Daemon, PackageManager } from "./remedies.ts";
+import { withoutTags } from "./scalars.ts";
 import { areExclusive, type Conditions, liesWithin, need } from "./source.ts";
 import { changeFunction, derivedId, typedId } from "./states.ts";
 import { SALT_PACKAGE } from "./unit.ts";
@@ -42,6 +44,7 @@ export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, only?: 
   const branches = branchesOf(patch, fault, daemon);
   for (const { steps, hosts, wanted, conditions } of branches) {
     needsSameArguments(steps, (name) => GUARDS.test(name) || ["fromrepo", "hold", "update_holds"].includes(name));
+    need(steps.every((step) => guardSettingsOf(step.state).length === 0));
     const own = { ...fault, step: need(steps[0]), hosts: [...hosts] };
     const guards = argumentsIn(steps, (name) => GUARDS.test(name)).flatMap((argument) => patch.copyOf(argument));
     const [installer] = steps.map((step) => stopUpgrading(patch, { ...fault, step }, conditions));
@@ -114,6 +117,8 @@ function wantedBy(patch: Patch, step: Step): Pick<Branch, "wanted" | "conditions
     .map((listed) => {
       const version = state.fun === "installed" ? versionNodeOf(listed, state.arguments.get("version")) : undefined;
       need(!version || /^(\d[\w.+:~-]*|latest)$/.test(textOf(version) ?? ""));
+      // Other data may pin what reads "latest" here.
+      need(!version || textOf(version) !== "latest" || source.valueOf(version) === "latest");
       return { ...listed, version };
     });
   const nodes = leading(own).flatMap(({ node, version }) => (version ? [node, version] : [node]));
@@ -162,7 +167,9 @@ function stopUpgrading(patch: Patch, fault: Fault, conditions: Conditions): stri
   const kept = declaration.arguments.filter(
     ({ name }) => GUARDS.test(name) || ["require", "fromrepo", "require_in"].includes(name),
   );
-  const names = own.map(({ node }) => `  - ${source.written(node)}`);
+  const names = own.map(({ node, item }) =>
+    [`  - ${source.written(node)}`, ...source.commentsIn(need(item))].join("  "),
+  );
   const lines = [`- ${need(list).name}:`, ...names, ...kept.flatMap((argument) => patch.copyOf(argument))];
   patch.addState(declaration, { id, fun: "pkg.installed", arguments: lines, conditions }, "before");
   return id;
@@ -170,7 +177,7 @@ function stopUpgrading(patch: Patch, fault: Fault, conditions: Conditions): stri
 
 /** The packages of a `module.run`, which must all be Salt's and be spelt out. */
 function wantedByCall(patch: Patch, { step }: Fault): Wanted[] {
-  const typed = patch.source(step.document).written(need(step.state.declaration.moduleEntry).value);
+  const typed = withoutTags(patch.source(step.document).written(need(step.state.declaration.moduleEntry).value));
   const packages = need(step.effects[0]?.packages);
   const isSpeltOut = ({ name, version = "" }: (typeof packages)[number]): boolean =>
     SALT_PACKAGE.test(name) && /^[\w.+:~-]*$/.test(version) && typed.includes(version);

@@ -7,10 +7,11 @@ import { textArgument } from "../effects/arguments.ts";
 import { isWindowsInstaller } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { needsOwnSource } from "./bystanders.ts";
-import { doesNothingElse, recastAsCommand } from "./defer.ts";
+import { recastAsCommand } from "./defer.ts";
 import { isFollowedWhenLast } from "./forms.ts";
 import { attempt } from "./patch.ts";
 import { upgradeUnit } from "./remedies.ts";
+import { isReplaceable } from "./replaceable.ts";
 import { folded, outsideTags } from "./scalars.ts";
 import { need } from "./source.ts";
 import { spliceCommand } from "./splice.ts";
@@ -25,9 +26,7 @@ export function installThroughTask(fault: Fault): Fix | undefined {
   return attempt(step.workspace, "Run the installer from a SYSTEM task, as the last state", (patch) => {
     needsOwnSource(patch, fault);
     const command = need(step.effects.find(isWindowsInstaller)?.command);
-    need(
-      state.module === "cmd" && doesNothingElse(step) && step.effects.length === 1 && !isFollowedWhenLast(everywhere),
-    );
+    need(state.module === "cmd" && isReplaceable(step) && step.effects.length === 1 && !isFollowedWhenLast(everywhere));
     const typed = patch.source(state.nameDocument).valueOf(state.nameNode).trim();
     // A line for cmd goes into the task as it was typed; one for PowerShell is rebuilt from its words.
     const isCmdLine = command.dialect === "cmd" && step.commands.length === 1 && command.wrappers.length === 0;

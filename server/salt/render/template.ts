@@ -28,6 +28,8 @@ export function rendererOf(text: string): "data" | "jinja" | "foreign" {
   const usesJinja = names[0] === "jinja";
   const rest = usesJinja ? names.slice(1) : names;
   if (rest.length === 0 || !rest.every((name) => DATA_RENDERERS.has(name))) return "foreign";
+  // Its own tags merge keys that plain YAML would call repeated.
+  if (rest.includes("yamlex") && /!(aggregate|reset)\b/.test(text)) return "foreign";
   return usesJinja ? "jinja" : "data";
 }
 

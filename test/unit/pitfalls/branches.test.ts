@@ -73,7 +73,7 @@ test.each([
   ["tools-salt", `tools:\n  pkg.latest:\n    - pkgs:\n      - curl\n${on("      - salt-minion")}`],
   ["all-hold-salt", `all:\n  test.nop: []\n${on("  pkg.uptodate: []")}`],
 ])("%s is added only for the hosts whose branch needs it", (id, text) => {
-  expect(fixed(text)).toContain(`{% if pillar.get('a') %}\n${id}:`);
+  expect(fixed(text)).toMatch(new RegExp(`get\\('a'\\) %}\\n(#.*\\n)?${id}:`));
 });
 
 test("a watch in brackets keeps its condition", () => {

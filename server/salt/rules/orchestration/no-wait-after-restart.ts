@@ -1,7 +1,9 @@
+import { isTrue } from "../../effects/arguments.ts";
+import { isReboot } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
 import { insertPoll } from "../../fixes/polls.ts";
 import { quoted, relatedSteps, type StepRule } from "../step-rule.ts";
-import { isStep, lastDisruption, shareMinions, waits } from "./applied.ts";
+import { disruptionsBy, isStep, lastDisruption, shareMinions, waits } from "./applied.ts";
 import { POLL, RECONFIGURE, restartExample } from "./examples.ts";
 
 const DEPLOY = `
@@ -38,7 +40,9 @@ export const noWaitAfterRestart: StepRule = {
 
 function unawaitedRestart(step: Step): Step | undefined {
   if (!isStep(step, "state", "function") || waits(step)) return undefined;
-  const last = lastDisruption(step, (other) => shareMinions(step, other));
+  // salt-ssh needs only the host.
+  const concerns = (other: Step): boolean => !isTrue(step.state, "ssh") || disruptionsBy(other).some(isReboot);
+  const last = lastDisruption(step, (other) => shareMinions(step, other) && concerns(other));
   // Only the first step to run into the restart is at fault.
   const isCovered = last?.between.some(
     (other) => waits(other) || other.state.name === "test.sleep" || shareMinions(other, last.cause),

@@ -3,6 +3,9 @@ import { walk } from "../../../jinja/syntax/walk.ts";
 import type { Fix } from "../../../model/finding.ts";
 import type { Rule } from "../../../model/rule.ts";
 
+/** Signs of the platforms whose `pkg` module has no `version_cmp`. */
+const LACKS_VERSION_CMP = /windows|powershell|\bwin_|\b[a-z]:\\|-py3\b|\.(exe|msi)\b|macos|darwin/i;
+
 const example = (test: string): Record<string, string> => ({
   "compat.sls": `
       {% if ${test} %}
@@ -20,7 +23,7 @@ export const versionAsText: Rule<Template> = {
     an upgrade is skipped where it is due. Tests for equality are sound, and quiet.
 
     The fix compares \`saltversioninfo\` with a list of numbers, or calls \`pkg.version_cmp\` where the other side is no
-    literal.`,
+    literal. Windows and macOS lack that, so a file that shows signs of them gets \`pkg_resource.version_compare\`.`,
   fixable: true,
   bad: example("grains['saltversion'] >= '3006.9'"),
   good: example("grains['saltversioninfo'] >= [3006, 9]"),
@@ -28,16 +31,17 @@ export const versionAsText: Rule<Template> = {
   *check(template) {
     if (!/saltversion(?!info)|test\.version/.test(template.text)) return;
     const aliases = new Set<string>();
-    const comparisons: Compare[] = [];
+    const comparisons = new Map<Compare, ReadonlySet<string>>();
     walk(template.body, (node) => {
-      if (node.kind === "compare") comparisons.push(node);
+      if (node.kind === "compare") comparisons.set(node, new Set(aliases));
       if (node.kind !== "set" || node.target.kind !== "name") return;
       if (isSaltVersion(node.value, aliases)) aliases.add(node.target.name);
+      else aliases.delete(node.target.name);
     });
-    for (const comparison of comparisons) {
+    for (const [comparison, known] of comparisons) {
       const { operators, operands } = comparison;
       const isVersion = (index: number): boolean =>
-        operands[index] !== undefined && isSaltVersion(operands[index], aliases);
+        operands[index] !== undefined && isSaltVersion(operands[index], known);
       if (!operators.some((operator, index) => /^[<>]/.test(operator) && (isVersion(index) || isVersion(index + 1))))
         continue;
       yield {
@@ -83,7 +87,9 @@ function compareNumbers({ path, text }: Template, comparison: Compare, versionSi
   const numbers = ["grains['saltversioninfo']", `[${literal.split(".").map(Number).join(", ")}]`];
   const replacement = /^\d+(\.\d+)*$/.test(literal)
     ? (versionSide === 0 ? numbers : numbers.toReversed()).join(` ${operator} `)
-    : `salt['pkg.version_cmp'](${sides.join(", ")}) ${operator} 0`;
+    : LACKS_VERSION_CMP.test(text)
+      ? `salt['pkg_resource.version_compare'](${sides.join(`, '${operator}', `)})`
+      : `salt['pkg.version_cmp'](${sides.join(", ")}) ${operator} 0`;
   return {
     title: "Compare the versions as numbers",
     edits: [{ at: { path, start: comparison.start, end: comparison.end }, text: replacement }],

@@ -56,10 +56,13 @@ export function conditionsOf(
   ranges: readonly Range[],
   siblings: readonly SlsDocument[],
 ): Set<string> | undefined {
-  const { text, guessed, hosts } = document.rendering;
+  const { text, map, guessed, hosts } = document.rendering;
   if (ranges.some(({ start, end }) => hasUnknown(text.slice(start, end)))) return undefined;
   const conditions = new Set<string>();
   if (!guessed) return conditions;
+  const blanks = map.guessedValues.filter(({ start, end }) => start === end);
+  if (blanks.some((blank) => ranges.some(({ start, end }) => start <= blank.start && blank.start < end)))
+    return undefined;
   const rivals = siblings.filter(
     (other) => other !== document && other.rendering.hosts.some((host) => hosts.includes(host)),
   );

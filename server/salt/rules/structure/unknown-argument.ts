@@ -1,9 +1,11 @@
 import { getOrAdd } from "../../../model/collections.ts";
+import { itemsOf, textOf } from "../../../yaml/node.ts";
 import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { linksOf, namesStates } from "../../compile/links.ts";
 import { Lookup } from "../../compile/lookup.ts";
 import type { Argument, Declaration, Series } from "../../compile/model.ts";
+import { resolveSaltUrl } from "../../tree/layout.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
 import { runsOf } from "../../tree/runs.ts";
 import { fixOf, respell } from "./edits.ts";
@@ -29,7 +31,7 @@ export const unknownArgument = stateRule(
 
       Functions such as \`cmd.run\` and \`file.managed\` accept any argument, so \`onchange\` for \`onchanges\` is
       silently ignored and the command runs every time. For those, only a slip for a requisite, a global argument or
-      one of the function's own is reported, as a warning. The fix respells it, so that it takes effect,
+      one of the function's own is reported, as a warning, and not if the state's template reads it. The fix respells it, so that it takes effect,
       unless it is a requisite whose target is not in the file or its includes.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
@@ -112,13 +114,25 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
   if (isTakenSomewhere || isKeyword(name)) return undefined;
   const isKnown = parameters.length > 0 && !RELAYS.has(module);
   const meant = slipOf(argument, isKnown ? [...parameters, ...keywords] : keywords.filter(namesStates));
-  if (!meant) return undefined;
+  if (!meant || (!isKeyword(meant) && mayFeedTemplate(argument, subject))) return undefined;
   return {
     at: key,
     message: `Salt ignores the unknown argument "${name}". Did you mean "${meant}"?`,
     severity: "warning",
     fix: namesStates(meant) && lacksTarget(argument, subject) ? undefined : respelt(meant),
   };
+}
+
+/** A state hands its template every argument that it doesn't know. */
+function mayFeedTemplate({ name, declaration }: Argument, { workspace, place }: Subject): boolean {
+  const given = (wanted: string): Argument | undefined => declaration.arguments.find((each) => each.name === wanted);
+  if (!given("template")) return false;
+  const texts = itemsOf(given("source")?.value).map((url) => {
+    const path = resolveSaltUrl(workspace, place.path, textOf(url) ?? "");
+    return path && workspace.file(path)?.text;
+  });
+  const tags = texts.flatMap((text) => text?.match(/\{[{%].*?[%}]\}/gs) ?? []);
+  return tags.some((tag) => tag.split(/\W+/).includes(name));
 }
 
 /** Once it takes effect, a requisite whose target the file doesn't bring would break a run that works today. */
