@@ -39,6 +39,10 @@ export function reopensNode(step: Step): boolean {
   return readingsOf(step).some(({ commands }) => commands.some(({ words }) => words.includes("uncordon")));
 }
 
+export function removesNode(step: Step): boolean {
+  return readingsOf(step).some(({ commands }) => commands.some(({ words }) => / delete nodes? /.test(words.join(" "))));
+}
+
 function drainBy({ program, words }: Command): Drain[] {
   if (!words.some((word) => /drain|evacuate/.test(word))) return [];
   const line = `${hasUnknown(program) ? "?" : program} ${words.slice(1).join(" ")} `;

@@ -8,13 +8,14 @@ import { readingsOf } from "./commands.ts";
 
 /**
  * - `deny`, `open`: what happens to traffic that no rule accepts.
+ * - `catch-all`: a rule that refuses it, and unlike a policy goes with a flush.
  * - `allow`: SSH is, or may be, accepted. `keep`: connections that are already there are.
  * - `flush`: the rules go, and the policy stays.
  */
 export interface FirewallChange {
   /** `replies` is the OUTPUT chain of iptables. */
   readonly tool: "ufw" | "iptables" | "replies";
-  readonly change: "deny" | "open" | "allow" | "keep" | "flush" | "enable" | "disable";
+  readonly change: "deny" | "open" | "catch-all" | "allow" | "keep" | "flush" | "enable" | "disable";
 }
 
 type Change = FirewallChange["change"];
@@ -149,7 +150,7 @@ function tableChanges(rule: TableRule, isSsh: (ports: string | undefined) => boo
   if (rule.flush) return chain === "INPUT" ? ["flush"] : [];
   if (policy) return policy !== "DROP" ? ["open"] : chain === "INPUT" ? ["deny"] : [];
   if (!jump) return rule.narrowed && hasUnknown(chain) ? ["allow"] : [];
-  if (jump === "DROP" || jump === "REJECT") return chain === "INPUT" && !rule.narrowed ? ["deny"] : [];
+  if (jump === "DROP" || jump === "REJECT") return chain === "INPUT" && !rule.narrowed ? ["catch-all"] : [];
   if (jump === "LOG" || rule.device === "lo" || /^(udp|icmp)$/.test(rule.protocol ?? "") || !isSsh(rule.ports))
     return [];
   return rule.states && !rule.ports && !/NEW/.test(rule.states) ? ["keep"] : ["allow"];

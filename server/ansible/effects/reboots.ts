@@ -1,6 +1,7 @@
 import type { Effect } from "../../model/effect.ts";
 import { hasUnknown } from "../../text/unknown.ts";
-import { needsHostOf, type Run, stepsAfter } from "../run/run.ts";
+import { excludeEachOther } from "../run/conditions.ts";
+import { needsHostOf, nextStep, type Run, stepsAfter } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 import { type Data, textOfData } from "../run/templating.ts";
 import { isAsync, readingsOf } from "./commands.ts";
@@ -8,6 +9,7 @@ import { effectOn } from "./effects.ts";
 
 /** How long a host gets to go down before anything looks for it again. */
 const SECONDS_TO_GO_DOWN = 30;
+const SHORTEST_LOOK = 20;
 
 /** A reboot by a command. The `reboot` module does its own waiting, and is not one. */
 export interface Reboot {
@@ -28,10 +30,23 @@ export interface Reboot {
 export function* rebootsIn(run: Run): Generator<Reboot> {
   for (const [index, step] of run.steps.entries()) {
     const effect = effectOn(step, "host", "reboot");
-    if (!effect) continue;
+    if (!effect || (effect.attachment === "scheduled" && nextStep(run, index, cancelsReboot))) continue;
     const isImmediate = effect.attachment === "inline" || (effect.delay === 0 && !isAsync(step));
     yield { step, effect, isImmediate, ...sequelOf(step, stepsAfter(run, index)) };
   }
+}
+
+/** The reboot was only a way back, in case the tasks between lost the host. */
+function cancelsReboot(step: Step): boolean {
+  return readingsOf(step).some(({ commands }) =>
+    commands.some(({ program, words }) => program === "shutdown" && /^(-c|[/-]a)$/i.test(words[1] ?? "")),
+  );
+}
+
+/** `wait_for` counts its delay against its timeout. */
+export function hasTimeForDelay(reboot: Reboot, wait: Step): boolean {
+  const timeout = secondsIn(wait.calls[0]?.timeout ?? 300);
+  return wait.module === "wait_for_connection" || timeout >= delayFor(reboot) + SHORTEST_LOOK;
 }
 
 /** The delay that a wait needs after this reboot. */
@@ -44,6 +59,7 @@ function sequelOf(reboot: Step, later: Iterable<Step>): Pick<Reboot, "next" | "s
   let seenDown: Step | undefined;
   for (const next of later) {
     if (next.unread) return { next, sequel: "unknown", pause, seenDown };
+    if (excludeEachOther(reboot, next)) continue;
     const [args = {}] = /^(pause|(win_)?wait_for\w*)$/.test(next.module) ? next.calls : [];
     const onHost = needsHostOf(next, reboot);
     const waitsFor = /^(win_)?wait_for$/.test(next.module);

@@ -1,11 +1,12 @@
 import type { Rule } from "../../model/rule.ts";
 import { textOf, valueAt } from "../../yaml/node.ts";
-import { drainOf, reopensNode } from "../effects/drains.ts";
+import { drainOf, removesNode, reopensNode } from "../effects/drains.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
+import { loopOf } from "../run/loops.ts";
 import { nextStep, type Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 import { entryAt } from "../run/task.ts";
-import { mayBeTrue } from "../run/templating.ts";
+import { mayBeTrue, textFrom } from "../run/templating.ts";
 
 export const drainWithoutSerial: Rule<Run> = {
   id: "ansible/drain-without-serial",
@@ -16,10 +17,11 @@ export const drainWithoutSerial: Rule<Run> = {
     takes work again, and the workloads have nowhere to go. \`throttle: 1\` only drains them one after another.
 
     It is quiet when the play has \`serial\`, when it names one address, one member of a group or hosts that can't be
-    known, and when the task runs once or drains one fixed node. So is a play that never uncordons, if it picks
-    its hosts by their facts or by a variable that the operator is to set.
+    known, and when the task runs once, drains one fixed node or is included for one host after another. So is a play
+    that never uncordons, if it deletes the node, or picks its hosts by their facts or by a variable for the operator.
 
-    The fix adds \`serial: 1\` to the play, which then takes one host through all its tasks at a time.`,
+    The fix adds \`serial: 1\` to the play, which then takes one host through all its tasks at a time. It is not offered
+    where a task has \`run_once\`, which would then run for every host.`,
   fixable: true,
   bad: {
     "site.yml": `
@@ -47,11 +49,13 @@ export const drainWithoutSerial: Rule<Run> = {
     for (const [index, step] of run.steps.entries()) {
       const { play } = step;
       if (!play?.hasManyHosts || drainOf(step)?.isFixed !== false || picksOneHost(step)) continue;
-      if (takesSomeOut(run, index, step)) continue;
+      if (isInLoopOverHosts(step) || takesSomeOut(run, index, step)) continue;
       const serial = entryAt(play.node, "serial");
       if (serial && !/^(0|100%)$/.test(textOf(serial.value) ?? "")) continue;
       const hosts = entryAt(play.node, "hosts");
-      const editor = MapEditor.ofPlay(run.workspace, play.path, play.node);
+      // Under `serial`, what runs once does so for each host.
+      const repeats = run.steps.some((other) => other.play === play && other.runsOn !== "nothing" && runsOnce(other));
+      const editor = repeats ? undefined : MapEditor.ofPlay(run.workspace, play.path, play.node);
       const edit = serial ? editor?.set("serial", "1") : editor?.add(["serial: 1"], hosts);
       const { start, end } = hosts?.key ?? play.node;
       yield {
@@ -69,10 +73,22 @@ function takesSomeOut(run: Run, index: number, drain: Step): boolean {
   const reopens = (step: Step): boolean => step.play === drain.play && reopensNode(step);
   const byOperator = /\|\s*(default|d)\((?!\s*['"]all['"])/.test(textOf(valueAt(drain.play?.node, "hosts")) ?? "");
   const byFacts = drain.conditions.some((condition) => /\bansible_\w+/.test(condition));
-  return (byOperator || byFacts) && !nextStep(run, index, reopens);
+  const removes = nextStep(run, index, (step) => step.play === drain.play && removesNode(step)) !== undefined;
+  return (byOperator || byFacts || removes) && !nextStep(run, index, reopens);
 }
 
 function picksOneHost(step: Step): boolean {
   const byName = /\b(inventory_hostname\w*|ansible_(hostname|fqdn|nodename))\s*==|==\s*inventory_hostname/;
-  return mayBeTrue(step.keyword("run_once")) || step.conditions.some((condition) => byName.test(condition));
+  return runsOnce(step) || step.conditions.some((condition) => byName.test(condition));
+}
+
+function runsOnce(step: Step): boolean {
+  const { includes, variables } = step.context;
+  const given = includes.map((node) => textFrom(valueAt(node, "run_once"), variables));
+  return [step.keyword("run_once"), ...given].some(mayBeTrue);
+}
+
+/** An include takes one node through all its tasks before the next. */
+function isInLoopOverHosts({ context: { includes } }: Step): boolean {
+  return includes.some((node) => /\bgroups\b|hosts\b/.test(textOf(loopOf(node)?.value) ?? ""));
 }

@@ -1,6 +1,7 @@
 import type { Problem, Related } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import { type FirewallChange, firewallChanges } from "../effects/firewall.ts";
+import { mayAllowSshUnseen } from "../effects/unseen-rules.ts";
 import { shareHosts } from "../run/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
@@ -18,7 +19,8 @@ export const firewallLockout: Rule<Run> = {
     Allow SSH first (\`limit\` allows too), and set the policy to \`ACCEPT\` before a flush.
 
     It is quiet while ufw is not yet enabled, when one command or script both denies and allows, and when the port that
-    is allowed can't be known. firewalld and nftables are not followed.`,
+    is allowed can't be known. Where no task allows SSH, it is also quiet if an inventory, a file of rules or another
+    playbook may. firewalld and nftables are not followed.`,
   fixable: false,
   bad: {
     "site.yml": `
@@ -55,6 +57,7 @@ export const firewallLockout: Rule<Run> = {
 interface Firewall {
   /** The step that set the default to deny, or `false` once it is known to accept. */
   denied?: Step | false;
+  byPolicy?: boolean;
   enabled?: Step;
   flushed?: Step;
   allowsSsh?: boolean;
@@ -77,7 +80,7 @@ function* lockouts(run: Run, steps: readonly Step[], tool: FirewallChange["tool"
     if (!culprit || state.allowsSsh || changes.length === 0) continue;
     const allow = calls.slice(index + 1).find((call) => call.changes.includes("allow"))?.step;
     const afterFlush = tool === "iptables" && state.flushed === step && culprit !== step;
-    if (allow ? state.keepsConnection : !afterFlush && !(state.denied && seesAllOf(run, step))) continue;
+    if (allow ? state.keepsConnection : !afterFlush && (!state.denied || mayAllowSshUnseen(run, step))) continue;
     if (afterFlush) yield flushUnderDrop(step, culprit, allow);
     else if (tool !== "replies") yield earlyDeny(culprit, step, allow);
     else if (allow) yield lostReplies(culprit, allow);
@@ -85,28 +88,30 @@ function* lockouts(run: Run, steps: readonly Step[], tool: FirewallChange["tool"
   }
 }
 
-function applied(change: FirewallChange["change"], step: Step, { denied }: Firewall): Firewall {
+function applied(change: FirewallChange["change"], step: Step, { denied, byPolicy }: Firewall): Firewall {
   switch (change) {
     case "deny":
+      return { denied: denied || step, byPolicy: true };
+    case "catch-all":
       return { denied: denied || step };
     case "open":
-      return { denied: false };
+      return { denied: false, byPolicy: false };
     case "allow":
       return { allowsSsh: true };
     case "keep":
       return { keepsConnection: true };
     case "flush":
-      return { flushed: step, allowsSsh: false, keepsConnection: false };
+      return {
+        flushed: step,
+        allowsSsh: false,
+        keepsConnection: false,
+        denied: denied && !byPolicy ? undefined : denied,
+      };
     case "enable":
       return { enabled: step };
     case "disable":
       return { enabled: undefined };
   }
-}
-
-/** Otherwise SSH may have been allowed by something that is not in the tree. */
-function seesAllOf({ steps }: Run, step: Step): boolean {
-  return step.play !== undefined && !steps.slice(0, steps.indexOf(step)).some(({ unread }) => unread);
 }
 
 function flushUnderDrop(flush: Step, policy: Step, allow: Step | undefined): Problem {

@@ -1,6 +1,6 @@
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import { delayFor, type Reboot, rebootsIn } from "../effects/reboots.ts";
+import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../effects/reboots.ts";
 import { addArguments, replaceNumber } from "../fixes/arguments.ts";
 import { alwaysReboots } from "../fixes/own-text.ts";
 import { addWait, waitForConnection } from "../fixes/waits.ts";
@@ -20,11 +20,11 @@ export const noWaitAfterReboot: Rule<Run> = {
     An \`async\` reboot returns at once. The next tasks still reach the old boot, and the first one after the host goes
     down fails. A wait with no \`delay\` is little better, since it succeeds before the host has gone: that is a warning.
 
-    It is quiet when the reboot is the last thing that the host does, when it is five minutes or more away, when a
-    pause comes first, and when the play waits for the port to close and then to open.
+    It is quiet when the reboot is the last thing that the host does, when it is five minutes or more away or is
+    cancelled later, when a pause comes first, and when the play waits for the port to close and then to open.
 
-    The fix adds \`wait_for_connection\`, or gives the wait a delay that outlasts the reboot's own. The \`reboot\` module
-    does all of this in one task.`,
+    The fix adds \`wait_for_connection\`, or gives the wait a delay that outlasts the reboot's own, if its timeout has room
+    for that. The \`reboot\` module does all of this in one task.`,
   fixable: true,
   bad: {
     "site.yml": `
@@ -64,7 +64,7 @@ export const noWaitAfterReboot: Rule<Run> = {
       const delay = effect.delay ?? (effect.attachment === "scheduled" ? Infinity : 0);
       if (reboot.seenDown ? pause > 0 || sequel !== "task" : pause > 0 && pause >= delay) continue;
       if (sequel === "task" && delay < PLANNED) yield missingWait(reboot, next, delay < SOON);
-      else if (sequel === "wait" && delay < Infinity) yield earlyWait(reboot, next);
+      else if (sequel === "wait" && delay < PLANNED) yield earlyWait(reboot, next);
     }
   },
 };
@@ -89,6 +89,9 @@ function earlyWait(reboot: Reboot, wait: Step): Problem {
     severity: "warning",
     message: `${reboot.step.subject} reboots the host in the background, and ${wait.title} can succeed before the host has gone down. Give the wait "delay: ${delay}".`,
     related: [{ at: wait.at, message: "This looks for the host too early." }],
-    fixes: edit ? [{ title: "Let the host go down before waiting for it", edits: [edit] }] : [],
+    fixes:
+      edit && hasTimeForDelay(reboot, wait)
+        ? [{ title: "Let the host go down before waiting for it", edits: [edit] }]
+        : [],
   };
 }

@@ -1,16 +1,16 @@
 import type { Rule } from "../../model/rule.ts";
 import { hasUnknown } from "../../text/unknown.ts";
-import { query } from "../../workspace/workspace.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { effectOn } from "../effects/effects.ts";
 import { writesOf, writesOfCommand } from "../effects/files.ts";
-import { projectFiles } from "../project/runs.ts";
+import { inventoryPorts } from "../project/inventory.ts";
 import { shareHosts } from "../run/play.ts";
 import { needsHostOf, nextStep, type Run } from "../run/run.ts";
 import { perStep, type Step } from "../run/step.ts";
+import { textOfData } from "../run/templating.ts";
 
-const SSHD_CONFIG = /\/sshd_config(\.d\/[^/]+)?$/;
-const INVENTORY = /\/(inventor(y|ies)[^/]*|group_vars|host_vars|hosts[^/]*|ansible\.cfg)(\/|$)/;
+/** In any other folder, it is a container's. */
+const SSHD_CONFIG = /(\/etc|ssh|\uFDD0)\/sshd_config(\.d\/[^/]+)?$/;
 
 export const sshPortChange: Rule<Run> = {
   id: "ansible/ssh-port-change",
@@ -95,19 +95,16 @@ export const sshPortChange: Rule<Run> = {
 const portsSetBy = perStep((step): string[] => {
   const commands = readingsOf(step).flatMap((reading) => reading.commands);
   const writes = [...writesOf(step, SSHD_CONFIG), ...commands.flatMap((it) => writesOfCommand(it, SSHD_CONFIG))];
-  return writes.flatMap(({ text }) => [...text.matchAll(/^[ \t]*Port[ \t=]+(\S+)/gim)].map(([, port = ""]) => port));
+  // A line that goes in beside another leaves that one there.
+  const beside = step.calls.flatMap((args) =>
+    args.regexp ? [] : (textOfData(args.insertafter ?? args.insertbefore) ?? []),
+  );
+  const lines = [...(writes.length > 0 ? beside : []), ...writes.map(({ text }) => text)].join("\n");
+  return [...lines.matchAll(/^\^?[ \t]*(?:Port[ \t=]+|ListenAddress +[\d.]+:)([^\s$]+)/gim)].map(
+    ([, port = ""]) => port,
+  );
 });
 
 function setsPort({ task }: Step): boolean {
   return "ansible_port" in task.args || "ansible_ssh_port" in task.args;
 }
-
-/** The ports that any inventory of the project connects to. */
-const inventoryPorts = query((workspace, project): string[] =>
-  projectFiles(workspace, project)
-    .filter((path) => INVENTORY.test(path.slice(project.length)))
-    .flatMap((path) => [
-      ...(workspace.file(path)?.text ?? "").matchAll(/(?:ansible_(?:ssh_)?|remote_)port\W{1,4}(\d+)/g),
-    ])
-    .map(([, port = ""]) => port),
-);

@@ -1,8 +1,9 @@
 import type { Fix } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import type { Edit } from "../../text/span.ts";
+import { hasUnknown } from "../../text/unknown.ts";
 import { textOf } from "../../yaml/node.ts";
-import { delayFor, type Reboot, rebootsIn } from "../effects/reboots.ts";
+import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../effects/reboots.ts";
 import { addArguments } from "../fixes/arguments.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
 import { alwaysReboots } from "../fixes/own-text.ts";
@@ -15,6 +16,8 @@ import { isTrue, textOfData } from "../run/templating.ts";
 
 /** After a pause this long, the host is expected to be back. */
 const LONG_PAUSE = 60;
+/** Any other port may be closed to the controller. */
+const LOGIN_PORTS = ["22", "2222", "5985", "5986"];
 
 export const waitOnRebootingHost: Rule<Run> = {
   id: "ansible/wait-on-rebooting-host",
@@ -27,7 +30,7 @@ export const waitOnRebootingHost: Rule<Run> = {
     It is quiet when the task is delegated or local, and after \`wait_for_connection\` or the \`reboot\` module.
 
     The fix delegates the task to the controller, without \`become\`, and gives it the host's address and a delay where it
-    has none. A wait for something that only the host can see, such as a file, gets \`wait_for_connection\` before it.`,
+    has none. A wait for something that only the host may see, such as a file or a database, gets \`wait_for_connection\` before it.`,
   fixable: true,
   bad: {
     "site.yml": `
@@ -83,20 +86,26 @@ export const waitOnRebootingHost: Rule<Run> = {
 function fixesFor(reboot: Reboot, wait: Step): Fix[] {
   const delegated = delegate(reboot, wait);
   if (delegated) return [{ title: "Wait from the controller", edits: delegated }];
-  const edit = addWait(reboot.step, waitForConnection(reboot.step, delayFor(reboot)));
+  const edit = addWait(reboot.seenDown ?? reboot.step, waitForConnection(reboot.step, delayFor(reboot)));
   return edit && alwaysReboots(reboot.step) ? [{ title: "Wait for the host to come back first", edits: [edit] }] : [];
 }
 
 function delegate(reboot: Reboot, wait: Step): Edit[] | undefined {
   const editor = MapEditor.ofTask(wait);
   const [{ host, port, delay, state } = {}] = wait.calls;
-  const seenFromOutside = host === undefined ? String(port) === "22" : !isLocalhost(textOfData(host));
+  const address = textOfData(host);
+  const isLogin = hasUnknown(String(port)) || [...LOGIN_PORTS, wait.port].includes(String(port));
+  const seenFromOutside =
+    address === undefined
+      ? String(port) === "22"
+      : isLogin && !isLocalhost(address) && !/^(0\.0\.0\.0|::)$/.test(address);
   if (!editor || !port || !seenFromOutside || wait.module !== "wait_for") return undefined;
   if (wait.task.path !== reboot.step.task.path && takesHostFromCaller(wait)) return undefined;
   const missing = {
     ...(host === undefined && { host: OWN_ADDRESS }),
     ...(delay === undefined && state !== "stopped" && { delay: String(delayFor(reboot)) }),
   };
+  if (missing.delay && !hasTimeForDelay(reboot, wait)) return undefined;
   const becomes = isTrue(wait.keyword("become"));
   const ownBecome = entryAt(wait.task.node, "become");
   const keywords = editor.add(["delegate_to: localhost", ...(becomes && !ownBecome ? ["become: false"] : [])]);

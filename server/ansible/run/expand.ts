@@ -77,7 +77,17 @@ function firstContext(
   variables: Variables,
 ): Context {
   const flags = { isHandler: false, isRescue: false };
-  return { workspace, play, playbookFolder, variables, role: undefined, parents: [], conditions: [], ...flags };
+  return {
+    workspace,
+    play,
+    playbookFolder,
+    variables,
+    role: undefined,
+    parents: [],
+    includes: [],
+    conditions: [],
+    ...flags,
+  };
 }
 
 function roleNameIn(use: YamlNode, variables: Variables): string {
@@ -213,7 +223,7 @@ class Expander implements Expansion {
     const given =
       task.module === "include" ? outer.variables.written("given", task.args, outer.variables) : outer.variables;
     for (const variables of roundsOf(task.node, given).slice(0, MAX_INCLUDE_ROUNDS)) {
-      const context = { ...outer, variables, parents };
+      const context = { ...outer, variables, parents, includes: [...outer.includes, task.node] };
       const isRole = task.module.endsWith("_role");
       const name = isRole ? (textFrom(task.args.name, variables) ?? "") : "";
       const found = isRole

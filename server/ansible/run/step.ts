@@ -21,6 +21,8 @@ export interface Context {
   readonly variables: Variables;
   /** The play, roles, imports and blocks whose keywords it inherits, outermost first. */
   readonly parents: readonly YamlMap[];
+  /** The tasks that include or import it, outermost first. */
+  readonly includes: readonly YamlMap[];
   /** Each `when` above it. */
   readonly conditions: readonly string[];
   readonly isHandler: boolean;

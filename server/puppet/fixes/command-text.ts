@@ -49,7 +49,10 @@ export function editExec(
   const isTitle = !resource.settings.has("command");
   const written = isTitle ? body?.title : resource.ownAttribute("command")?.value;
   const edits = written && editValue(file, written, resource.subject, additions);
-  if (!edits || !body) return undefined;
+  // Puppet refuses an attribute that a splat sets too.
+  const isInHash = ([name]: NewAttribute): boolean =>
+    resource.settings.has("*") || (resource.settings.has(name) && !resource.settings.get(name)?.written);
+  if (!edits || !body || attributes.some(isInHash) || (isTitle && resource.settings.has("*"))) return undefined;
   if (!isTitle) return [...edits, ...addAttributes(file, body, attributes)];
   let command = file.text.slice(written.start, written.end);
   for (const { at, text } of edits.toReversed()) {

@@ -2,7 +2,7 @@ import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import type { Resource } from "../evaluate/catalog.ts";
-import { type FirewallRule, firewallRuleOf, isPurge } from "../run/firewall.ts";
+import { type FirewallRule, firewallRuleOf, isPurge, keepLifelines, namesPorts } from "../run/firewall.ts";
 import type { Run } from "../run/run.ts";
 
 export const firewallLockout: Rule<Run> = {
@@ -14,7 +14,8 @@ export const firewallLockout: Rule<Run> = {
     first cuts the run off from its server, and you from SSH, and the run may never get to the accept rules.
 
     It fires on a \`firewall\` rule or a chain's \`policy\` that drops everything, SSH or port 8140, and that is applied
-    or numbered before the accept rules of its chain. Drops of single addresses or other ports are quiet.
+    or numbered before the accept rules of its chain. Drops of single addresses or other ports are quiet, and so is one
+    that follows the rules for established connections and for SSH.
 
     A purge that no edge puts after the accept rules is info: it can delete the rule that keeps the connection open
     before its successor exists.`,
@@ -73,14 +74,16 @@ export const firewallLockout: Rule<Run> = {
 function earlyDrop(run: Run, drop: Resource, accepts: readonly FirewallRule[]): Problem | undefined {
   // Where some rules are known to guard the lifelines, the others may come when they like.
   const vital = accepts.filter(({ coversLifeline }) => coversLifeline);
-  const needed = (vital.length > 0 ? vital : accepts).map(({ resource }) => resource);
+  const needed = (vital.length > 0 || namesPorts(drop) ? vital : accepts).map(({ resource }) => resource);
   const problem = (accept: Resource, message: string): Problem => ({
     at: drop.at,
     message,
     related: [{ at: accept.at, message: "This rule comes too late." }],
   });
-  const late = run.stepsAfter(drop).find(({ resource }) => needed.includes(resource))?.resource;
-  if (late) {
+  const after = run.stepsAfter(drop).map(({ resource }) => resource);
+  const late = after.find((resource) => needed.includes(resource));
+  const early = needed.filter((resource) => !after.includes(resource));
+  if (late && !(drop.text("chain") !== "OUTPUT" && keepLifelines(early))) {
     return problem(
       late,
       `${drop.label} is applied before ${late.label}, so it can cut the run off from its server and you from SSH. Order the accept rules first, with "->" or "require".`,

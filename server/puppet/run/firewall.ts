@@ -56,6 +56,17 @@ function holdsLifelinePort(ports: string): boolean {
   return LIFELINE_PORTS.some((port) => low <= port && port <= high);
 }
 
+export function namesPorts({ settings }: Resource): boolean {
+  return PORTS.some((attribute) => settings.has(attribute));
+}
+
+/** Whether these accept rules keep both the connections that are open and new ones for SSH. */
+export function keepLifelines(accepts: readonly Resource[]): boolean {
+  const anyHas = (attributes: readonly string[], pattern: RegExp): boolean =>
+    accepts.some((rule) => attributes.flatMap((name) => rule.texts(name)).some((value) => pattern.test(value)));
+  return anyHas(STATES, /ESTABLISHED/) && anyHas(PORTS, /^(22|ssh)$/);
+}
+
 /** It deletes the rules that the catalog doesn't hold. */
 export function isPurge(resource: Resource): boolean {
   const purged = resource.type === "resources" ? /^firewall$/ : /^(INPUT|OUTPUT):filter:/;

@@ -135,6 +135,7 @@ test.each([
     include daemon
     package { 'puppet-agent': ensure => latest, notify => Class['daemon'] }`,
   ],
+  ["exit codes from a splat", "$all = { returns => 0 } exec { 'x': command => 'puppet apply a.pp', * => $all }"],
   ["a guard", "exec { '/bin/true': unless => 'puppet apply --noop a.pp' }"],
   ["an exec that accepts failures of its own", "exec { 'puppet apply a.pp': returns => [0, 1] }"],
   [
@@ -143,5 +144,10 @@ test.each([
   ],
 ])("offers no fix for %s", (_, source) => {
   const findings = findingsIn({ "site.pp": source }).filter(({ rule }) => rule !== "puppet/upgrade-in-run");
+  expect(findings.map(({ fixes }) => fixes)).toEqual([[]]);
+});
+
+test("offers no fix that would hide the status from a script that looks for changes", () => {
+  const findings = findingsIn({ "run.sh": "puppet apply a.pp\nrc=$?\nif [ $rc -eq 2 ]; then echo changed; fi\n" });
   expect(findings.map(({ fixes }) => fixes)).toEqual([[]]);
 });

@@ -134,3 +134,22 @@ describe(firewallLockout.id, () => {
     "resources { 'host': purge => true }",
   ]);
 });
+
+test.each([
+  [
+    "a drop that follows the rules for open connections and SSH",
+    `
+    firewall { '000 open': proto => all, state => ['RELATED', 'ESTABLISHED'], jump => accept }
+    -> firewall { '010 ssh': dport => 22, jump => accept }
+    -> firewall { '999 rest': proto => all, jump => drop }
+    firewall { '100 backups': proto => all, source => '10.0.0.9', jump => accept }`,
+  ],
+  [
+    "a drop of one port before an accept of another",
+    `
+    firewall { '010 no ssh out': chain => 'OUTPUT', dport => 22, jump => reject }
+    firewall { '020 https out': chain => 'OUTPUT', dport => 443, jump => accept }`,
+  ],
+])("%s is quiet", (_, source) => {
+  checkRule(firewallLockout, { source });
+});
