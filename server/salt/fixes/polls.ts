@@ -1,7 +1,7 @@
 import type { Fix } from "../../model/finding.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import { itemsOf, textOf } from "../../yaml/node.ts";
-import { argumentOf, isTrue } from "../effects/arguments.ts";
+import { argumentOf, isTrue, textArgument } from "../effects/arguments.ts";
 import { isMinionUpgrade, isReboot, pinOf } from "../effects/effects.ts";
 import type { Step } from "../effects/step.ts";
 import { disruptionsBy, stepsAppliedBy } from "../rules/orchestration/applied.ts";
@@ -11,15 +11,21 @@ import { scalarFor, withoutTags } from "./scalars.ts";
 import { need } from "./source.ts";
 import { derivedId, recast, typedId } from "./states.ts";
 
-const UNTIL_ALL_ANSWER = ["- expect_minions: True", "- retry:", "    attempts: 60", "    interval: 5"];
+const INTERVAL = 5;
+const SHORTEST_WAIT = 300;
 const PING = "- name: test.ping";
 
 /** Seconds in which a detached effect is sure to have begun. */
 const MARGINS = { restart: 15, reboot: 45 };
 
+function untilAllAnswer(seconds = 0): string[] {
+  const attempts = Math.ceil(Math.max(seconds || 0, SHORTEST_WAIT) / INTERVAL);
+  return ["- expect_minions: True", "- retry:", `    attempts: ${attempts}`, `    interval: ${INTERVAL}`];
+}
+
 function targetOf(patch: Patch, { state, document }: Step): string[] {
-  // A roster's hosts need not be minions.
-  need(!isTrue(state, "ssh"));
+  // A poll would wait for every minion of the target, and a roster's hosts need not be minions.
+  need(!isTrue(state, "ssh") && !state.arguments.has("subset") && !state.arguments.has("fail_minions"));
   const source = patch.source(document);
   const { key, value } = state.declaration.idEntry;
   const { start, end } = source.block(key, value);
@@ -70,7 +76,7 @@ export function insertPoll({ step }: Fault, cause: Step | undefined): Fix | unde
     const lines = [
       PING,
       ...targetOf(patch, restart),
-      ...UNTIL_ALL_ANSWER,
+      ...untilAllAnswer(),
       "- require:",
       `  - cmd: ${pause}`,
       ...blocks,
@@ -91,7 +97,11 @@ export function replaceWaitWithPoll(fault: Fault, cause: Step | undefined): Fix 
     need(!step.state.arguments.has("retry"));
     const pause = addPause(patch, fault, cause, "before");
     const required = step.state.arguments.get("require");
-    recast(patch, fault, "salt.function", [PING, ...target, ...UNTIL_ALL_ANSWER]);
+    recast(patch, fault, "salt.function", [
+      PING,
+      ...target,
+      ...untilAllAnswer(Number(textArgument(step.state, "timeout"))),
+    ]);
     if (required) patch.addItems(required, [`cmd: ${pause}`]);
     else patch.addArguments(step.state.declaration, ["- require:", `  - cmd: ${pause}`]);
   });
@@ -127,7 +137,7 @@ export function pollForVersion(fault: Fault): Fix | undefined {
       "- name: match.grain",
       `- arg: ['saltversion:${version}']`,
       ...targetOf(patch, step),
-      ...UNTIL_ALL_ANSWER,
+      ...untilAllAnswer(),
     ];
     const lines = [...check, "- require:", `  - salt: ${typedId(patch, step)}`];
     patch.addState(step.state.declaration, {

@@ -1,7 +1,7 @@
 import type { Fix } from "../../model/finding.ts";
 import type { State } from "../compile/model.ts";
 import { callsOf } from "../effects/calls.ts";
-import type { StateEffect } from "../effects/effects.ts";
+import { isMinionUpgrade, type StateEffect } from "../effects/effects.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { needsOwnSource } from "./bystanders.ts";
 import { deferCommand, deferToEnd, isForWindows, recastAsCommand } from "./defer.ts";
@@ -17,6 +17,8 @@ const TITLE = "Reboot once the job has ended";
 export function deferReboot(fault: Fault, effect: StateEffect | undefined): (Fix | undefined)[] {
   const { step, everywhere } = fault;
   if (!effect || step.document.role === "orchestration") return [];
+  // The upgrade's own fix takes the whole command, reboot and all.
+  if (step.effects.some((each) => isMinionUpgrade(each) && each.attachment === "inline")) return [];
   if (effect.attachment !== "inline" && effect.delay !== 0) return deferToEnd(fault, effect);
   if (effect.command && !isForWindows(step, effect)) {
     return [

@@ -77,7 +77,7 @@ export const PACKAGE_MANAGERS: readonly PackageManager[] = [
     refresh: "yum -q clean expire-cache",
     install: "yum -y --setopt=best=1 install",
     pin: (name, version) => `${name}-${version}`,
-    fromRepository: (name) => `--enablerepo=${name}`,
+    fromRepository: (name) => `--disablerepo='*' --enablerepo=${name}`,
     holds: ["yum versionlock delete", "yum versionlock add"],
     isDue: (options, specs, pinned) =>
       pinned ? lacksRpm(specs) : `! yum -q check-update ${options}${specs.join(" ")}`,

@@ -1,5 +1,6 @@
 import type { Command } from "../../commands/read.ts";
 import { CONTROL } from "../effects/arguments.ts";
+import type { Doings } from "../effects/effects.ts";
 import type { Step } from "../effects/step.ts";
 import type { Patch } from "./patch.ts";
 import { need } from "./source.ts";
@@ -9,7 +10,7 @@ const INCIDENTAL =
   /^(sleep|start-sleep|timeout|ping|echo|printf|logger|wall|date|true|:|exec|exit|disown|sync|set|cd|get-service|write-host|write-output)$/;
 
 /** The step does nothing that the rest of the run could be waiting for. */
-export function doesNothingElse({ commands, effects }: Step): boolean {
+export function doesNothingElse({ commands, effects }: Doings): boolean {
   return commands.every(
     (command) =>
       !command.script &&

@@ -64,7 +64,9 @@ function commandsFor(
   const specs = wanted.map(({ name, version = pinned }) => (version ? manager.pin(name, version) : name));
   const [repository] = itemsOf(state.arguments.get("fromrepo")?.value);
   const options = repository ? `${manager.fromRepository(patch.source(document).valueOf(repository))} ` : "";
-  const keepsHold = isTrue(state, "hold") || isTrue(state, "update_holds");
+  const keepsHold = isTrue(state, "hold");
+  // Salt puts back only the holds that it found.
+  need(keepsHold || !isTrue(state, "update_holds"));
   const names = wanted.map(({ name }) => name).join(" ");
   const [lift, restore] = keepsHold ? manager.holds.map((command) => `${command} ${names}`) : [];
   const install = `${manager.install} ${options}`.trimEnd();

@@ -1,12 +1,16 @@
-import { readScript } from "../../commands/read.ts";
+import { type Command, readScript } from "../../commands/read.ts";
+import { contains } from "../../text/span.ts";
 import { itemsOf, textOf } from "../../yaml/node.ts";
+import type { State } from "../compile/model.ts";
 import { argumentOf, isGuarded, textArgument } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";
+import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";
 import { needsSameArguments, sameCommand } from "./branches.ts";
 import { canOutliveJob } from "./defer.ts";
 import type { Patch } from "./patch.ts";
-import { type Daemon, PACKAGE_MANAGERS } from "./remedies.ts";
+import { AFTER_JOB, type Daemon, PACKAGE_MANAGERS } from "./remedies.ts";
+import { doesNothingElse } from "./replaceable.ts";
 import { keepRequisites } from "./requisites.ts";
 import { argumentFor, withoutTags } from "./scalars.ts";
 import { need } from "./source.ts";
@@ -19,6 +23,8 @@ const HOSTS_BY_PROGRAM: Readonly<Record<string, string>> = {
   dnf: "RedHat",
   zypper: "Suse",
 };
+
+const PICKS_SOURCE = /^(-[trc]$|--(\w*repo|from|target-release|default-release|disableexcludes|releasever)|downgrade$)/;
 
 /** Runs a state's own command in a unit. Packages that aren't Salt's are still installed in the run. */
 export function wrapInUnit(patch: Patch, fault: Fault, effect: StateEffect, daemon: Daemon): void {
@@ -34,13 +40,16 @@ export function wrapInUnit(patch: Patch, fault: Fault, effect: StateEffect, daem
     effect.attachment === "inline" ||
       readScript(foreground(state.name)).commands.every(({ timing }) => timing.attachment === "inline"),
   );
-  const typed = foreground(patch.source(state.nameDocument).valueOf(state.nameNode));
+  const typed = foreground(patch.source(state.nameDocument).valueOf(state.nameNode)).replace(`${AFTER_JOB}; `, "");
+  // In a unit the parent is systemd, and a quote that Jinja prints would end the unit's own.
+  need(!/\$\{?PPID/.test(typed) && !printsQuotes(state));
   const names = (effect.packages ?? []).map(({ name }) => name);
   const others = names.filter((name) => !SALT_PACKAGE.test(name) && effect.name !== name);
   const isSplit = others.length > 0 && effect.attachment === "inline";
-  need(!isSplit || (!typed.includes("\n") && fault.step.effects.every((each) => each.command === command)));
+  const isAlone = fault.step.commands.every((each) => each === command || isRefresh(each));
+  need(!isSplit || (isAlone && !/\n|;$|\s#/.test(typed)));
   const detached = isSplit ? without(typed, others) : typed;
-  const due = isGuarded(state) || isSplit ? undefined : dueTest(effect);
+  const due = isGuarded(state) || isSplit || !onlyUpgrades(fault.step, command) ? undefined : dueTest(effect);
   const lines = inUnit(fault.step, daemon, detached.split("\n"), {
     flags: inheritedSettings(fault),
     shell: textArgument(state, "shell"),
@@ -66,6 +75,30 @@ export function wrapInUnit(patch: Patch, fault: Fault, effect: StateEffect, daem
   if (!isChosen) patch.addArguments(declaration, guard);
   if (!isSplit) patch.setArgument(declaration, "order", "last");
   keepRequisites(patch, fault);
+}
+
+function printsQuotes({ nameNode, nameDocument: { rendering } }: State): boolean {
+  return rendering.map.segments.some(
+    (it) =>
+      !it.verbatim &&
+      contains(nameNode, it.start) &&
+      /["`\\]/.test(rendering.text.slice(Math.max(it.start, nameNode.start + 1), it.end)),
+  );
+}
+
+function isRefresh({ program, words }: Command): boolean {
+  const verbs = /^apt/.test(program) ? /^(update|clean)$/ : /^(clean|makecache|refresh|ref)$/;
+  return Object.hasOwn(HOSTS_BY_PROGRAM, program) && words.some((word) => verbs.test(word));
+}
+
+/** A test can tell beforehand whether it is due only if it does no other work, and takes the host's sources as they are. */
+function onlyUpgrades(step: Step, command: Command): boolean {
+  const others = step.commands.filter((each) => !isRefresh(each));
+  return (
+    !command.words.some((word) => PICKS_SOURCE.test(word)) &&
+    doesNothingElse({ commands: others, effects: step.effects }) &&
+    others.every((each) => each === command || !Object.hasOwn(HOSTS_BY_PROGRAM, each.program))
+  );
 }
 
 /** Drops packages from a command line, with their versions. */

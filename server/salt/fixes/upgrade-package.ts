@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { getOrAdd } from "../../model/collections.ts";
 import { textOf, type YamlNode } from "../../yaml/node.ts";
-import type { Argument } from "../compile/model.ts";
+import type { Argument, State } from "../compile/model.ts";
 import { GUARDS, triggersOf } from "../effects/arguments.ts";
 import { type ListedPackage, packagesOf } from "../effects/packages.ts";
 import type { Step } from "../effects/step.ts";
@@ -24,6 +24,7 @@ const UNSUPPORTED = [
   "skip_verify",
   "enablerepo",
   "disablerepo",
+  "disableexcludes",
   "saltenv",
   "reinstall",
   "allow_updates",
@@ -48,6 +49,9 @@ export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, only?: 
     const own = { ...fault, step: need(steps[0]), hosts: [...hosts] };
     const guards = argumentsIn(steps, (name) => GUARDS.test(name)).flatMap((argument) => patch.copyOf(argument));
     const [installer] = steps.map((step) => stopUpgrading(patch, { ...fault, step }, conditions));
+    // Another state's `require_in` stays with the old id.
+    const isGated = steps.some(({ state }) => state.requisites.some(({ reversed }) => reversed));
+    const gates = isGated ? [typedId(patch, own.step)] : [];
     patch.addState(declaration, {
       id: derivedId(patch, fault, "upgrade").typed,
       fun: "cmd.run",
@@ -56,7 +60,7 @@ export function splitUpgrade(patch: Patch, fault: Fault, daemon: Daemon, only?: 
         ...guards,
         "- order: last",
         "- require:",
-        `  - pkg: ${installer}`,
+        ...[...new Set([installer, ...gates])].map((id) => `  - pkg: ${id}`),
       ],
       conditions,
     });
@@ -153,7 +157,12 @@ function stopUpgrading(patch: Patch, fault: Fault, conditions: Conditions): stri
   // Jinja may add packages to the list that this rendering lacks.
   const block = list && source.block(list.item, list.item);
   const mayGrow = block !== undefined && source.text.slice(block.start, block.end).includes("{%");
-  if (!(hasOthers || mayGrow) || (state.fun === "installed" && !version)) {
+  const guard = firstInstallGuard(state, own);
+  if (guard && !(hasOthers || mayGrow)) {
+    patch.addArguments(declaration, guard);
+    return typedId(patch, fault.step);
+  }
+  if (!guard && (!(hasOthers || mayGrow) || (state.fun === "installed" && !version))) {
     if (state.fun === "latest") changeFunction(patch, fault, "pkg.installed");
     if (version) patch.removeArgument(version);
     for (const { item, node } of own) {
@@ -165,14 +174,34 @@ function stopUpgrading(patch: Patch, fault: Fault, conditions: Conditions): stri
   for (const { item } of own) patch.removeItem(declaration, need(list).value, need(item));
   const id = derivedId(patch, fault, "salt").typed;
   const kept = declaration.arguments.filter(
-    ({ name }) => GUARDS.test(name) || ["require", "fromrepo", "require_in"].includes(name),
+    ({ name }) =>
+      GUARDS.test(name) ||
+      ["require", "fromrepo", "require_in", "failhard", "refresh"].includes(name) ||
+      (guard && name === "version"),
   );
   const names = own.map(({ node, item }) =>
-    [`  - ${source.written(node)}`, ...source.commentsIn(need(item))].join("  "),
+    [`  - ${source.written(guard ? need(item) : node)}`, ...source.commentsIn(need(item))].join("  "),
   );
-  const lines = [`- ${need(list).name}:`, ...names, ...kept.flatMap((argument) => patch.copyOf(argument))];
+  const lines = [
+    `- ${need(list).name}:`,
+    ...names,
+    ...kept.flatMap((argument) => patch.copyOf(argument)),
+    ...(guard ?? []),
+  ];
   patch.addState(declaration, { id, fun: "pkg.installed", arguments: lines, conditions }, "before");
   return id;
+}
+
+/**
+ * A missing master or API would come in at the newest release without its pin, and drag the running minion along.
+ * So such a state keeps its pins, and acts only while one of its programs is missing.
+ */
+function firstInstallGuard(state: State, own: readonly ListedPackage[]): string[] | undefined {
+  const programs = own.map(({ name }) => name).filter((name) => /^salt-(?!common)/.test(name));
+  const isPinned = state.fun === "installed" && own.some(({ version }) => version && version !== "latest");
+  if (!isPinned || programs.every((name) => name === "salt-minion")) return undefined;
+  need(!state.arguments.has("unless"));
+  return ["- unless:", ...programs.map((name) => `  - command -v ${name}`)];
 }
 
 /** The packages of a `module.run`, which must all be Salt's and be spelt out. */

@@ -50,3 +50,8 @@ export function relatedScript({ command }: StateEffect): Related[] {
   const script = command?.script;
   return script ? [{ at: { path: script.path, ...script.range }, message: "the script does it here" }] : [];
 }
+
+/** Whether any run that reaches a state holds such a step. A file that a top file applies is seldom applied alone. */
+export function someBeside(everywhere: readonly Step[], test: (step: Step) => boolean): boolean {
+  return everywhere.some(({ all }) => all.some(test));
+}

@@ -16,6 +16,12 @@ test.each([
     triggered("module.run", `pkg.install:\n  - name: salt-minion\n  - version: ${fromPillar("3008.4")}`),
   ],
   ["a package from pillar", state("up", "cmd.run", `name: apt-get -y install ${fromPillar("salt-minion")}`)],
+  ["the order of a command's parts", state("up", "cmd.run", "name: apt-get -y install git salt-minion && mv /a /b")],
+  [
+    "a quote that Jinja prints",
+    `{% set x = '-x "a b"' %}\n${state("up", "cmd.run", "name: yum -y {{ x }} update salt-minion")}`,
+  ],
+  ["the lack of a hold", state("salt-minion", "pkg.latest", "update_holds: True")],
   ["a delay from pillar", triggered("module.run", `system.reboot:\n  - at_time: ${fromPillar("0")}`)],
   ["a test for a pending reboot", onWindows(triggered("system.reboot", "timeout: 0"))],
   [
@@ -84,32 +90,65 @@ test("a comparison of versions calls a function that Windows has", () => {
   expect(fixed(text)).toContain("salt['pkg_resource.version_compare'](grains.saltversion, '<', pillar.goal)");
 });
 
-const OVER_SSH = ["tgt: web1", "ssh: True"];
-const thenOverSsh = (...call) =>
-  sls(state("a", "salt.function", ...call, ...OVER_SSH), state("b", "salt.state", "highstate: True", ...OVER_SSH));
+test.each([
+  "sed -i s/3006/3007/ /etc/yum.repos.d/salt.repo; yum -y update salt-minion",
+  "yum -y --enablerepo=salt-3007 update salt-minion",
+  "yum versionlock delete salt-minion; yum -y update salt-minion",
+  "dnf -y downgrade salt-minion",
+  "apt-get -t backports -y install salt-minion",
+])("no test is put before %j, which it could only misjudge", (line) => {
+  expect(fixed(state("up", "cmd.run", named(line)))).not.toMatch(/check-update|apt-get -s/);
+});
 
-test("no minion is polled for a step over ssh", () => {
-  const found = findingsIn({ "orch/a.sls": thenOverSsh("name: system.reboot", "arg: [1]") });
+test("a reboot after an upgrade goes into the unit as it is", () => {
+  expect(fixed(state("up", "cmd.run", "name: yum -y update salt-minion && reboot"))).toContain(
+    'yum -y update salt-minion && reboot"',
+  );
+});
+
+test.each([[""], ["\n  - curl"]])("a missing API is still installed at its pin, beside %j", (others) => {
+  const pins = "\n  - salt-common: '3008.4'\n  - salt-minion: '3008.4'\n  - salt-api: '3008.4'";
+  const text = fixed(state("base", "pkg.installed", `pkgs:${pins}${others}`));
+  expect(text).toMatch(/- salt-api: '3008.4'\n +- unless:\n +- command -v salt-minion\n +- command -v salt-api\n/);
+});
+
+test("another state's require_in still holds the upgrade back", () => {
+  const gate = state("preflight", "test.nop", "require_in:\n  - pkg: base");
+  const text = fixed(sls(gate, state("base", "pkg.latest", "pkgs:\n  - curl\n  - salt-minion")));
+  expect(text).toMatch(/base-upgrade:[\s\S]*- pkg: base-salt\n +- pkg: base\n/);
+});
+
+test("fromrepo leaves yum no other source", () => {
+  const text = fixed(onlyOn("RedHat", state("salt-minion", "pkg.latest", "fromrepo: lts")));
+  expect(text).toContain("install --disablerepo='*' --enablerepo=lts");
+});
+
+const restartOf = (...args) =>
+  state("a", "salt.function", "name: service.restart", "arg: [salt-minion]", "tgt: web*", ...args);
+
+test.each(["subset: 2", "fail_minions: [web3]"])("no poll asks more minions to answer than %s does", (limit) => {
+  const next = state("b", "salt.state", "highstate: True", "tgt: web*");
+  const found = findingsIn({ "orch/a.sls": sls(restartOf(limit), next) });
   expect(found.map(({ rule, fixes }) => [rule, fixes])).toContainEqual(["salt/no-wait-after-restart", []]);
 });
 
-const TEMPLATED = state("/etc/a", "file.managed", "source: salt://a.j2", "template: jinja", "model: x1");
-
-test.each([
-  ["a step over ssh after a restart", { "orch/a.sls": thenOverSsh("name: service.restart", "arg: [salt-minion]") }],
-  ["an id that pillar gives", { "a.sls": `${fromPillar("")}:\n  user.present: []\n` }],
-  ["a variable for a template", { "a.sls": TEMPLATED, "a.j2": "{{ model }}" }],
-  ["yamlex's tags", { "a.sls": "#!jinja|yamlex\nvim:\n  pkg.installed:\n    - pkgs: !aggregate [vim]\n" }],
-  [
-    "a version that has become a number",
-    { "a.sls": "{% set v = grains.saltversion %}{% set v = v.split('.')[0] | int %}{% if v >= 3006 %}{% endif %}" },
-  ],
-])("%s is quiet", (_, files) => {
-  expect(findingsIn(files).map(({ rule }) => rule)).toEqual([]);
+test("a poll waits as long as the wait that it replaces", () => {
+  const wait = state("w", "salt.wait_for_event", "name: salt/minion/*/start", "id_list: [web1]", "timeout: 1800");
+  const [text] = checkFixes(treeOf({ "orch/a.sls": sls(restartOf(), wait) })).values();
+  expect(text).toContain("attempts: 360\n");
 });
 
-test("a slip that the template doesn't read is still reported", () => {
-  expect(findingsIn({ "a.sls": TEMPLATED, "a.j2": "model: {{ 1 }}" }).map(({ rule }) => rule)).toEqual([
-    "salt/unknown-argument",
-  ]);
+test.each([
+  [
+    "a service for a package",
+    { "a.sls": sls("web: service.running", state("c", "test.nop", "require:\n  - pkg: web")) },
+  ],
+  [
+    "one letter for another",
+    { "a.sls": sls("conf-a: test.nop", state("c", "test.nop", "require:\n  - test: conf-b")) },
+  ],
+  ["a file that is listed too", { "u/init.sls": "include: [u.johnny, u.joanny]", "u/johnny.sls": "" }],
+  ["other pillar", { "pillar/top.sls": "base: {a: [keys.stagin]}", "pillar/keys/staging.sls": "a: 1" }],
+])("no fix takes %s", (_, files) => {
+  expect(findingsIn(files).map(({ fixes }) => fixes)).toEqual([[]]);
 });

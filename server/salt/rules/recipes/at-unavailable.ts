@@ -2,7 +2,7 @@ import { packagesOf } from "../../effects/packages.ts";
 import type { Step } from "../../effects/step.ts";
 import { replaceAt } from "../../fixes/at.ts";
 import { CONFIG, SAFE_RESTART } from "../examples.ts";
-import { quoted, relatedScript, type StepRule } from "../step-rule.ts";
+import { quoted, relatedScript, type StepRule, someBeside } from "../step-rule.ts";
 
 export const atUnavailable: StepRule = {
   id: "salt/at-unavailable",
@@ -28,7 +28,7 @@ export const atUnavailable: StepRule = {
   },
   good: { "minion.sls": CONFIG + SAFE_RESTART },
 
-  judge(step) {
+  judge(step, everywhere) {
     const handed = step.effects.find(({ lifeline, scheduler }) => lifeline === "salt-minion" && scheduler === "at");
     if (!handed) return undefined;
     const related = relatedScript(handed);
@@ -38,7 +38,7 @@ export const atUnavailable: StepRule = {
         related,
       };
     }
-    if (step.all.some(providesAt)) return undefined;
+    if (someBeside(everywhere, providesAt)) return undefined;
     return {
       message: `${quoted(step)} hands the minion to "at", but nothing in the run installs it or starts atd, so it may never happen. Use a command that waits for the job to end, or require atd.`,
       severity: "info",

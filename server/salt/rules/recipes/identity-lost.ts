@@ -1,6 +1,6 @@
 import { globMatcher } from "../../compile/glob.ts";
 import type { Step } from "../../effects/step.ts";
-import { quoted, relatedScript, type StepRule } from "../step-rule.ts";
+import { quoted, relatedScript, type StepRule, someBeside } from "../step-rule.ts";
 
 const CONFIG_FOLDERS = [
   "/etc/salt",
@@ -37,11 +37,11 @@ export const identityLost: StepRule = {
           - name: /etc/salt/pki/minion/minion_master.pub`,
   },
 
-  judge(step) {
+  judge(step, everywhere) {
     if (step.runsOnMaster) return undefined;
     const wipe = step.effects.find(({ wipesConfig }) => wipesConfig);
-    const lost = CONFIG_FOLDERS.flatMap((folder) => lostUnder(folder, step));
-    if ((!wipe && lost.length === 0) || isRetired(step)) return undefined;
+    const lost = CONFIG_FOLDERS.flatMap((folder) => lostUnder(folder, step, everywhere));
+    if ((!wipe && lost.length === 0) || isRetired(step, lost)) return undefined;
     const supplied = [step, ...step.later].flatMap(({ files }) => files.supplied);
     const isRestored = (path: string): boolean => supplied.some((to) => covers(to, path) || covers(path, to));
     if (wipe && !CONFIG_FOLDERS.some(isRestored)) {
@@ -69,13 +69,13 @@ export function removesIdentity({ files }: Step): boolean {
 }
 
 /** The key and the main configuration file, as far as the step removes them. */
-function lostUnder(folder: string, step: Step): string[] {
+function lostUnder(folder: string, step: Step, everywhere: readonly Step[]): string[] {
   const isRemoved = (path: string): boolean => step.files.removed.some((removed) => covers(removed, path));
   const key = folder + KEY;
   const config = folder + CONFIG;
   const hasDropIns = (): boolean =>
     !isRemoved(`${folder}/minion.d/any.conf`) &&
-    step.all.some(({ files }) => files.written.some((path) => covers(`${folder}/minion.d`, path)));
+    someBeside(everywhere, ({ files }) => files.written.some((path) => covers(`${folder}/minion.d`, path)));
   return [...(isRemoved(key) ? [key] : []), ...(isRemoved(config) && !hasDropIns() ? [config] : [])];
 }
 
@@ -87,9 +87,11 @@ function covers(outer: string, path: string): boolean {
   return wanted.length <= parts.length && wanted.every((part, index) => globMatcher(part)(parts[index] ?? ""));
 }
 
-function isRetired(step: Step): boolean {
+function isRetired(step: Step, lost: readonly string[]): boolean {
+  // The bundle is a minion of its own, with its own folder.
+  const counts = (name = ""): boolean => !name.startsWith("venv-") || lost.some((path) => path.includes("venv-"));
   const actions = step.all.flatMap(({ effects }) =>
-    effects.flatMap(({ lifeline, action }) => (lifeline === "salt-minion" ? action : [])),
+    effects.flatMap(({ lifeline, action, name }) => (lifeline === "salt-minion" && counts(name) ? action : [])),
   );
   const retires = actions.some((action) => action === "remove" || action === "disable");
   return retires && !actions.some((action) => ["install", "upgrade", "start", "restart"].includes(action));

@@ -2,6 +2,7 @@ import { hasUnknown } from "../../../text/unknown.ts";
 import { isFalse, textArgument } from "../../effects/arguments.ts";
 import { interruptsMinion, isReboot } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
+import { resolveSaltUrl } from "../../tree/layout.ts";
 import { CONFIG, SAFE_RESTART } from "../examples.ts";
 import { quoted, relatedSteps, type StepRule } from "../step-rule.ts";
 
@@ -53,5 +54,7 @@ function keepsId({ workspace, state, document }: Step): boolean {
   if (state.fun === "managed" && !hasContent) return true;
   if (hasUnknown(textArgument(state, "contents") ?? "")) return true;
   const { start, end } = document.rendering.map.locate(state.declaration.idEntry.value);
-  return OWN_ID.test(workspace.file(document.path)?.text.slice(start, end) ?? "");
+  const source = resolveSaltUrl(workspace, document.path, textArgument(state, "source") ?? "");
+  const texts = [workspace.file(document.path)?.text.slice(start, end), source && workspace.file(source)?.text];
+  return texts.some((text) => OWN_ID.test(text ?? ""));
 }

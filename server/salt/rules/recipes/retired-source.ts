@@ -3,10 +3,10 @@ import type { Command } from "../../../commands/read.ts";
 import type { Problem } from "../../../model/finding.ts";
 import { textOf, valueAt, type YamlNode } from "../../../yaml/node.ts";
 import type { SlsDocument, State } from "../../compile/model.ts";
-import { isFalse, isTrue } from "../../effects/arguments.ts";
+import { isFalse, isTrue, textArgument } from "../../effects/arguments.ts";
 import { callsOf } from "../../effects/calls.ts";
 import { linesWritten } from "../../effects/sources.ts";
-import { placeOfNode } from "../../effects/step.ts";
+import { placeOfNode, type Step } from "../../effects/step.ts";
 import { quoted, type StepRule } from "../step-rule.ts";
 import { winrepoReleases } from "../winrepo.ts";
 
@@ -58,7 +58,7 @@ export const retiredSource: StepRule = {
     const written = addressesOf(step.state).find(({ text }) => closedHostIn(text));
     const host =
       closedHostIn(written?.text ?? "") ??
-      (REPOSITORY_FILE.test(step.state.name) ? closedHostIn(linesWritten(step)) : undefined) ??
+      (REPOSITORY_FILE.test(step.state.name) ? closedHostIn(enabledSources(step)) : undefined) ??
       closedHostIn(step.commands.filter(namesClosedHost).flatMap(addressesIn).join("\n"));
     if (!host) return undefined;
     return {
@@ -78,6 +78,13 @@ export function* retiredInstallers(document: SlsDocument): Iterable<Problem> {
         message: `This installer is on ${host}, which closed in 2024. ${ADVICE}`,
       };
   }
+}
+
+/** What a state writes to a file of repositories, less the sections that are switched off. */
+function enabledSources(step: Step): string {
+  if (textArgument(step.state, "mode") === "delete") return "";
+  const sections = linesWritten(step).split(/^(?=\[|Types:)/m);
+  return sections.filter((section) => !/^enabled *[=:] *(0|false|no)\b/im.test(section)).join("");
 }
 
 function closedHostIn(text: string): string | undefined {
@@ -108,6 +115,7 @@ function addressesOf(state: State): { text: string; node: YamlNode; document: Sl
 }
 
 function addressesIn(command: Command): string[] {
+  if (command.words.some((word) => /^(--remove|removerepo|rr)$/.test(word))) return [];
   const writesRepository = [...command.redirects, ...(command.program === "tee" ? command.words : [])].some((path) =>
     REPOSITORY_FILE.test(path),
   );

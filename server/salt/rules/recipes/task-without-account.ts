@@ -27,7 +27,7 @@ export const taskWithoutAccount: StepRule = {
 
   judge(step) {
     const task = step.effects.find(({ lifeline, lacksAccount }) => lifeline === "salt-minion" && lacksAccount);
-    if (!task) return undefined;
+    if (!task || step.state.arguments.has("runas")) return undefined;
     return {
       message: `${quoted(step)} creates the minion's task with no account, which fails under LocalSystem, so the task never runs. Add "/ru SYSTEM".`,
       related: relatedScript(task),

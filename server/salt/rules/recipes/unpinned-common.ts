@@ -4,7 +4,7 @@ import { isMinionUpgrade } from "../../effects/effects.ts";
 import { platformsOf } from "../../effects/platforms.ts";
 import { upgradesIn } from "../../effects/upgrades.ts";
 import { pinCommon } from "../../fixes/pins.ts";
-import { quoted, type StepRule } from "../step-rule.ts";
+import { quoted, type StepRule, someBeside } from "../step-rule.ts";
 
 const example = (more: string): Record<string, string> => ({
   "belay.yaml": 'runsOutsideAgent: ["image/**"]',
@@ -29,7 +29,7 @@ export const unpinnedCommon: StepRule = {
   bad: example(""),
   good: example("\n            - salt-common: '3008.4'"),
 
-  judge(step) {
+  judge(step, everywhere) {
     const upgrade = step.effects.find((effect) => isMinionUpgrade(effect) && (effect.format ?? "deb") === "deb");
     const version = upgrade && pinFor(upgrade, "salt-minion");
     if (
@@ -41,7 +41,8 @@ export const unpinnedCommon: StepRule = {
       return undefined;
     if (upgradesIn(step).length === 0 && !step.settings.runsOutsideAgent(step.document.path)) return undefined;
     if (!platformsOf(step).includes("Debian")) return undefined;
-    const isPinned = step.all.some(
+    const isPinned = someBeside(
+      everywhere,
       ({ effects, files }) =>
         effects.some((effect) => pinFor(effect, "salt-common")) ||
         files.written.some((path) => path.startsWith("/etc/apt/preferences")),

@@ -26,7 +26,7 @@ export const missingInclude: StructureRule = {
 
     Any other name may come from a formula or another environment, and stays quiet. So does a name that is built
     from unknown data, one that a build makes from \`name.sls.in\`, and pillar that is no slip, since it may be secret.
-    The fix respells a name that is a slip for exactly one other.`,
+    The fix respells a name that is a slip for exactly one other, except in pillar.`,
   basis: "The tests run the examples on real Salt 3006 and 3008.",
   fixable: true,
   bad: { "web/init.sls": "include:\n  - .confg", "web/config.sls": "/etc/nginx: file.directory" },
@@ -75,11 +75,10 @@ function faultOf(document: SlsDocument, include: Include, subject: Subject): Fau
   }
   const stem = sls.replace(/\.sls$/, "");
   const isNested = /[./]/.test(stem);
-  const slip = names.includes(stem)
-    ? stem
-    : isGlob(sls)
-      ? undefined
-      : siblingFor(stem, names, isNested ? undefined : 1);
+  const sibling = isGlob(sls) ? undefined : siblingFor(stem, names, isNested ? undefined : 1);
+  // Whoever lists `web_a` beside `web_b` means two files.
+  const isListed = namesIn(document, subject).some((other) => other.sls === sibling);
+  const slip = names.includes(stem) ? stem : isListed ? undefined : sibling;
   const stemPath = sls.replaceAll(".", "/");
   // Secret and generated pillar is often kept in the same folders, but out of the repository.
   const isOurs = written.startsWith(".") || slip !== undefined || (!place.isPillar && ownsFolder(subject, stemPath));
@@ -90,9 +89,9 @@ function faultOf(document: SlsDocument, include: Include, subject: Subject): Fau
   return {
     at: node,
     message: `There is no SLS "${sls}" in the roots, so Salt refuses the run. ${advice}`,
-    // A name at the top level could still be a formula's, so respelling it is left to the user.
+    // A name at the top level could still be a formula's, and other pillar is another host's secrets.
     fix:
-      meant && (isNested || dots || slip === stem)
+      meant && (slip === stem || (!place.isPillar && (isNested || dots)))
         ? fixOf(document, `Include "${slip}"`, respell(document, node, written, meant))
         : undefined,
   };

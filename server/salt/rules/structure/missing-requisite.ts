@@ -22,7 +22,8 @@ export const missingRequisite = stateRule(
 
       It is quiet if any file of the tree has the target, on any host. It is also quiet if a run with this file holds
       something that Belay can't see into: a formula, another environment, a \`#!py\` file, or an id built from unknown
-      data that could be the target. The fix respells a target, or its module, where just one state is that close.`,
+      data that could be the target. The fix respells a target, or its module, where just one state is that close.
+      It never swaps \`pkg\` and \`service\`.`,
     basis: "The tests run the examples on real Salt 3006 and 3008.",
     fixable: true,
     bad: {
@@ -89,7 +90,9 @@ function linkFault(link: Link, subject: Subject): Fault | undefined {
   );
   const what = isBare(link) ? `"${target}"` : `"${module}: ${target}"`;
   if (pair && otherModule !== undefined && rival === undefined) {
-    const changes = respell(document, pair.key, module, otherModule);
+    // A package and its service share a name, so a state is missing more often than the module is wrong.
+    const isPair = [module, otherModule].sort().join() === "pkg,service";
+    const changes = isPair ? undefined : respell(document, pair.key, module, otherModule);
     return fault(
       what,
       `${otherModule}: ${target}`,

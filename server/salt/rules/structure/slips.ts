@@ -14,7 +14,9 @@ function slipsBetween(word: string, candidate: string): number {
 /** A word that says the opposite, or that counts differently, is another thing and no slip. */
 function differsInMeaning(a: string, b: string): boolean {
   const opposes = (long: string, short: string): boolean => /^(un|de|no)$/.test(long.replace(short, ""));
-  return opposes(a, b) || opposes(b, a) || a.replace(/\D/g, "") !== b.replace(/\D/g, "");
+  const [letterOfA, letterOfB] = [a, b].map((word) => /[-_]([a-z])$/.exec(word)?.[1]);
+  const isLettered = letterOfA !== undefined && letterOfB !== undefined && letterOfA !== letterOfB;
+  return opposes(a, b) || opposes(b, a) || isLettered || a.replace(/\D/g, "") !== b.replace(/\D/g, "");
 }
 
 /** The one candidate that a word is plainly a slip for. Unlike a suggestion in a message, a fix may rest on it. */

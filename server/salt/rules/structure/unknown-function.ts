@@ -9,6 +9,8 @@ import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, isKnownModule, s
 
 /** A message lists a module's functions only where they are few. */
 const MOST_LISTED = 8;
+/** These are one letter from a module of Salt's, and no slip for it. */
+const OTHER_TOOLS = new Set(["pipx", "pip3", "pnpm", "npx"]);
 
 export const unknownFunction = stateRule(
   {
@@ -76,7 +78,7 @@ function misspeltModule(
     module,
     modules.filter((name) => intended(module, [name]) && offersFunction(name)),
   );
-  if (!at || !meant) return undefined;
+  if (!at || !meant || OTHER_TOOLS.has(module)) return undefined;
   return {
     at,
     message: `Salt has no state module "${module}", so this state fails unless an extension adds one. Did you mean "${meant}"?`,

@@ -1,0 +1,61 @@
+// Sound trees that lie close to a finding.
+import { expect, test } from "vitest";
+import { findingsIn } from "../../support/check.ts";
+import { sls, state } from "./samples/sample.ts";
+
+const OVER_SSH = ["tgt: web1", "ssh: True"];
+const thenOverSsh = (...call) =>
+  sls(state("a", "salt.function", ...call, ...OVER_SSH), state("b", "salt.state", "highstate: True", ...OVER_SSH));
+
+test("no minion is polled for a step over ssh", () => {
+  const found = findingsIn({ "orch/a.sls": thenOverSsh("name: system.reboot", "arg: [1]") });
+  expect(found.map(({ rule, fixes }) => [rule, fixes])).toContainEqual(["salt/no-wait-after-restart", []]);
+});
+
+const TEMPLATED = state("/etc/a", "file.managed", "source: salt://a.j2", "template: jinja", "model: x1");
+
+test.each([
+  ["a step over ssh after a restart", { "orch/a.sls": thenOverSsh("name: service.restart", "arg: [salt-minion]") }],
+  ["a tool whose name is near a module's", { "a.sls": "black: pipx.installed" }],
+  [
+    "a main config that another file of the highstate replaces",
+    {
+      "top.sls": "base: {'*': [a, b]}",
+      "a.sls": state("/etc/salt/minion.d/master.conf", "file.managed", "contents: 'master: m'"),
+      "b.sls": "/etc/salt/minion: file.absent",
+    },
+  ],
+  [
+    "a move to the bundle",
+    { "a.sls": "venv-salt-minion: pkg.installed\nsalt-minion: pkg.purged\n/etc/salt: file.absent" },
+  ],
+  [
+    "a closed repository that is switched off or removed",
+    {
+      "a.sls": sls(
+        state(
+          "/etc/yum.repos.d/a.repo",
+          "file.managed",
+          "contents: ['[a]', 'baseurl=https://repo.saltproject.io/a', 'enabled=0']",
+        ),
+        state("/etc/apt/a.list", "file.line", "content: deb https://repo.saltproject.io/a", "mode: delete"),
+        state("c", "cmd.run", "name: add-apt-repository --remove 'deb https://repo.saltproject.io/a b main'"),
+      ),
+    },
+  ],
+  ["an id that pillar gives", { "a.sls": "{{ pillar.get('user', '') }}:\n  user.present: []\n" }],
+  ["a variable for a template", { "a.sls": TEMPLATED, "a.j2": "{{ model }}" }],
+  ["yamlex's tags", { "a.sls": "#!jinja|yamlex\nvim:\n  pkg.installed:\n    - pkgs: !aggregate [vim]\n" }],
+  [
+    "a version that has become a number",
+    { "a.sls": "{% set v = grains.saltversion %}{% set v = v.split('.')[0] | int %}{% if v >= 3006 %}{% endif %}" },
+  ],
+])("%s is quiet", (_, files) => {
+  expect(findingsIn(files).map(({ rule }) => rule)).toEqual([]);
+});
+
+test("a slip that the template doesn't read is still reported", () => {
+  expect(findingsIn({ "a.sls": TEMPLATED, "a.j2": "model: {{ 1 }}" }).map(({ rule }) => rule)).toEqual([
+    "salt/unknown-argument",
+  ]);
+});
