@@ -9,7 +9,7 @@ import { SETTINGS_FILE, type Settings, settingsFor } from "./settings/settings.t
 import { type Suppression, silences, suppressionsOf } from "./suppressions.ts";
 import { SourceFile } from "./text/source-file.ts";
 import { didYouMean } from "./text/suggest.ts";
-import { basename } from "./workspace/paths.ts";
+import { basename, parentOf, relativePath } from "./workspace/paths.ts";
 import { query, type Workspace } from "./workspace/workspace.ts";
 
 export interface Report {
@@ -93,7 +93,10 @@ export function settingsFindings(workspace: Workspace, { path = "", problems, ru
   const inGates = loadGates(workspace, gates).problems.map((problem) =>
     workspace.content(problem.at.path)
       ? problem
-      : { at: { path, start: 0, end: 0 }, message: `The gates file "${basename(problem.at.path)}" does not exist.` },
+      : {
+          at: { path, start: 0, end: 0 },
+          message: `The gates file "${relativePath(parentOf(path) ?? "/", problem.at.path)}" does not exist.`,
+        },
   );
   return [...problems, ...misspelt, ...inGates].map((problem) => findingOf(invalidSettings, problem));
 }

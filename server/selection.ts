@@ -1,7 +1,7 @@
 import { frontEndOf } from "./front-ends.ts";
 import { SETTINGS_FILE, settingsFor } from "./settings/settings.ts";
 import { ignoredBelow } from "./workspace/git.ts";
-import { basename } from "./workspace/paths.ts";
+import { basename, pathBelow } from "./workspace/paths.ts";
 import { filesUnder } from "./workspace/walk.ts";
 import { query } from "./workspace/workspace.ts";
 
@@ -11,6 +11,8 @@ export const selectionOf = query((workspace, top): readonly string[] => {
     (basename(path) === SETTINGS_FILE || frontEndOf(path) !== undefined) &&
     !settingsFor(workspace, path).excludes(path);
   if (!workspace.isFolder(top)) return isOurs(top) ? [top] : [];
-  const isIgnored = ignoredBelow(workspace, top);
+  const isIgnored = ignoredBelow(workspace, top, (folder) =>
+    settingsFor(workspace, top).roots.some((root) => pathBelow(folder, root) !== undefined),
+  );
   return filesUnder(workspace, top).filter((path) => isOurs(path) && !isIgnored(path));
 });

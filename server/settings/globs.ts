@@ -13,14 +13,12 @@ export function matcher(
   const bare = globs.map((glob) => glob.replace(/^\.?\/(?=.)|(?<=.)\/$/g, ""));
   const matches = compile(bare);
   const matchesAnywhere = compile(bare.filter((glob) => glob.startsWith("**/")));
-  const fits = (from: string, path: string): boolean => {
-    const seen = pathBelow(from, path) ?? relativePath(from, path);
-    return matches(seen) || (seen.startsWith("../") && matchesAnywhere(seen.replace(/^(\.\.\/)+/, "")));
-  };
+  const seenFrom = (from: string, path: string): string => pathBelow(from, path) ?? relativePath(from, path);
   return (path) => {
-    if (fits(folder, path)) return true;
+    const seen = seenFrom(folder, path);
+    if (matches(seen) || (seen.startsWith("../") && matchesAnywhere(seen.replace(/^(\.\.\/)+/, "")))) return true;
     const real = realPathOf(workspace, path);
-    return real !== path && fits(realPathOf(workspace, folder), real);
+    return real !== path && matches(seenFrom(realPathOf(workspace, folder), real));
   };
 }
 

@@ -26,6 +26,7 @@ test("the files that are checked are those that git would add", () => {
 test("a worktree and an ignored clone are left alone unless named, and a submodule is not", () => {
   const { found } = project({
     ...faulty("trees/f/a.sls", "modules/m/a.sls", "formula/a.sls"),
+    ".git/HEAD": "",
     ".gitignore": "modules/\n",
     "trees/f/.git": "gitdir: /repo/.git/worktrees/f\n",
     "modules/m/.git/HEAD": "",
@@ -33,6 +34,14 @@ test("a worktree and an ignored clone are left alone unless named, and a submodu
   });
   expect(filesOf(found())).toEqual(["formula/a.sls"]);
   expect(filesOf(found(["trees/f", "modules/m"]))).toEqual(["modules/m/a.sls", "trees/f/a.sls"]);
+});
+
+test.each([
+  ["that is a root", { ".git/HEAD": "", "belay.yaml": "roots: [prod]" }],
+  ["that lies in no checkout", {}],
+])("a worktree %s is checked", (_, files) => {
+  const { found } = project({ ...faulty("prod/a.sls"), "prod/.git": "gitdir: /repo/worktrees/prod\n", ...files });
+  expect(filesOf(found())).toEqual(["prod/a.sls"]);
 });
 
 test.each(["../boot", "../boot/**", "**/boot/**"])("settings in another folder exclude %s", (glob) => {

@@ -1,32 +1,21 @@
 import { textOf } from "../../yaml/node.ts";
 import { inventoryFiles, inventoryPorts } from "../project/inventory.ts";
-import { projectFiles } from "../project/runs.ts";
+import { runsOf } from "../project/runs.ts";
 import { loopOf } from "../run/loops.ts";
+import { shareHosts } from "../run/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 import { textOfData } from "../run/templating.ts";
+import { firewallChanges } from "./firewall.ts";
 
 const RULE_FILES = /^\/etc\/(ufw\/.*\.rules|iptables\/|sysconfig\/iptables)/;
-const ALLOWS_SSH = [/\b(ufw|iptables)\b/, /\b(allow|limit|ACCEPT)\b/, /\b22\b|ssh/i];
 
 /** Whether something that the run's tasks don't show may have allowed SSH before a step. */
 export function mayAllowSshUnseen(run: Run, step: Step): boolean {
-  const { workspace, project, steps } = run;
-  const earlier = steps.slice(0, steps.indexOf(step));
+  const earlier = run.steps.slice(0, run.steps.indexOf(step));
   if (!step.play || earlier.some((each) => each.unread || deliversRules(each))) return true;
   const rules = earlier.filter(({ module }) => module === "ufw" || module === "iptables");
-  if (rules.length > 0 && inventoryPorts(workspace, project).some((port) => port !== "22")) return true;
-  const textAt = (path: string): string => workspace.file(path)?.text ?? "";
-  const inventories = inventoryFiles(workspace, project)
-    .filter((path) => !path.startsWith(`${step.context.playbookFolder}/group_vars/`))
-    .map(textAt);
-  const isInInventory = (name: string): boolean =>
-    inventories.some((text) => new RegExp(`\\b${name} *[:=]`).test(text));
-  if (rules.flatMap(variablesOf).some(isInInventory)) return true;
-  const own = new Set(steps.map(({ task }) => task.path));
-  return projectFiles(workspace, project).some(
-    (path) => /\.ya?ml$/.test(path) && !own.has(path) && ALLOWS_SSH.every((sign) => sign.test(textAt(path))),
-  );
+  return rules.some((rule) => allowsSshForSomeInventory(run, rule)) || isAllowedByAnotherPlaybook(run, step);
 }
 
 function deliversRules(step: Step): boolean {
@@ -35,8 +24,29 @@ function deliversRules(step: Step): boolean {
   );
 }
 
-/** Those that its arguments and its loop begin with. */
-function variablesOf({ task: { args, node } }: Step): string[] {
-  const texts = [...Object.values(args), loopOf(node)?.value].map((it) => (typeof it === "string" ? it : textOf(it)));
-  return [...texts.join().matchAll(/\{\{\W*(\w+)/g)].map(([, name = ""]) => name);
+/** An inventory may move SSH to the rule's port, or give the rule SSH's. */
+function allowsSshForSomeInventory({ workspace, project }: Run, { task, calls }: Step): boolean {
+  const ports = inventoryPorts(workspace, project);
+  const numbersIn = (text: string): string[] => text.match(/(?<![\w.])\d+(?![\w.])/g) ?? [];
+  if (numbersIn(JSON.stringify(calls)).some((port) => port !== "22" && ports.includes(port))) return true;
+  const written = [...Object.values(task.args), loopOf(task.node)?.value].map((it) =>
+    typeof it === "string" ? it : textOf(it),
+  );
+  const texts = inventoryFiles(workspace, project).map((path) => workspace.file(path)?.text ?? "");
+  return [...written.join().matchAll(/\{\{\W*(\w+)/g)].some(([, name]) => {
+    const definition = new RegExp(`^( *)${name} *[:=].*(?:\\n\\1[ -].*)*`, "gm");
+    const values = texts.flatMap((text) => text.match(definition) ?? []).join("\n");
+    return numbersIn(values).some((port) => port === "22" || ports.includes(port));
+  });
+}
+
+function isAllowedByAnotherPlaybook({ workspace, project, steps }: Run, { play }: Step): boolean {
+  const own = new Set(steps);
+  const allows = (step: Step): boolean =>
+    firewallChanges(step)
+      .flat()
+      .some(({ change }) => change === "allow");
+  return runsOf(workspace, project).some((other) =>
+    other.steps.some((step) => !own.has(step) && shareHosts(step.play, play) && allows(step)),
+  );
 }

@@ -15,7 +15,7 @@ export function alwaysReboots({ task, context, play }: Step): boolean {
     .written("play", fieldsOf(play?.path === task.path ? valueAt(play.node, "vars") : undefined))
     .written("task", fieldsOf(valueAt(task.node, "vars")))
     .with("given", (name) => {
-      const value = /reboot/i.test(name) ? variableOf(name, context.variables) : undefined;
+      const value = /reboot|shutdown/i.test(name) ? variableOf(name, context.variables) : undefined;
       return value === undefined ? undefined : { value };
     });
   const own = new Step(task, { ...context, variables });

@@ -89,6 +89,8 @@ function runsOnce(step: Step): boolean {
 }
 
 /** An include takes one node through all its tasks before the next. */
-function isInLoopOverHosts({ context: { includes } }: Step): boolean {
+function isInLoopOverHosts({ task, context: { includes } }: Step): boolean {
+  const written = Object.values(task.args).map((it) => (typeof it === "string" ? it : textOf(it)));
+  if (/inventory_hostname|(?<![.'"])\bansible_/.test(written.join())) return false;
   return includes.some((node) => /\bgroups\b|hosts\b/.test(textOf(loopOf(node)?.value) ?? ""));
 }

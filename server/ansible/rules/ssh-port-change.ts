@@ -100,7 +100,7 @@ const portsSetBy = perStep((step): string[] => {
     args.regexp ? [] : (textOfData(args.insertafter ?? args.insertbefore) ?? []),
   );
   const lines = [...(writes.length > 0 ? beside : []), ...writes.map(({ text }) => text)].join("\n");
-  return [...lines.matchAll(/^\^?[ \t]*(?:Port[ \t=]+|ListenAddress +[\d.]+:)([^\s$]+)/gim)].map(
+  return [...lines.matchAll(/^\^?[ \t]*(?:Port[ \t=]+|ListenAddress +[\d.]+:(?=22\b))([^\s$]+)/gim)].map(
     ([, port = ""]) => port,
   );
 });

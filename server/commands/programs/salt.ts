@@ -47,9 +47,9 @@ function service(action: Action): SaltFunction {
     const name = given.text("name", 0) ?? "";
     // On Windows, Salt hands the restart of its own minion to a task.
     const ownTask = call.onWindows && action === "restart" && lifelineOfService(name) === "salt-minion";
-    if (ownTask) actOnService(call, name, action, "windows", scheduled(call.timing, "task", 2));
+    if (ownTask) actOnService(call, name, action, { platform: "windows" }, scheduled(call.timing, "task", 2));
     else if (!given.isSet("no_block")) actOnService(call, name, action);
-    else actOnService(call, name, action, "unix", scheduled(call.timing, "systemd", 0));
+    else actOnService(call, name, action, { platform: "unix" }, scheduled(call.timing, "systemd", 0));
   };
 }
 

@@ -54,9 +54,15 @@ function actionOf(verb: string, own: Verbs = {}): Action | undefined {
   return [...Object.entries(own), ...Object.entries(VERBS)].find(([verbs]) => isAmong(verb.toLowerCase(), verbs))?.[1];
 }
 
-export function actOnService(call: Call, name: string, action: Action, platform?: Deed["platform"], at?: Timing): void {
+export function actOnService(
+  call: Call,
+  name: string,
+  action: Action,
+  how?: Pick<Deed, "platform" | "withOthers">,
+  at?: Timing,
+): void {
   const lifeline = lifelineOfService(name);
-  if (lifeline) call.does({ lifeline, action, name, platform }, at);
+  if (lifeline) call.does({ lifeline, action, name, ...how }, at);
 }
 
 function applyVerb(call: Call, verb: string, names: readonly string[], manager: Manager, timing?: Timing): void {
@@ -64,12 +70,11 @@ function applyVerb(call: Call, verb: string, names: readonly string[], manager: 
   if (!action) return;
   const services = names.map((name) => (call.program === "launchctl" ? fileName(name).replace(/\.plist$/, "") : name));
   const withOthers = services.some((name) => /^[^/]/.test(name) && !lifelineOfService(name));
+  const how = { platform: manager.platform ?? "unix", ...(withOthers && { withOthers }) };
   for (const name of services) {
     const reloads = verb.includes("reload") && isAmong(lifelineOfService(name), RELOADABLE);
     const kicked = verb === "kickstart" && call.args.some((arg) => /^-\w*k/.test(arg));
-    const lifeline = lifelineOfService(name);
-    const deed = { name, platform: manager.platform ?? "unix", ...(withOthers && { withOthers }) };
-    if (lifeline) call.does({ lifeline, action: reloads ? "reload" : kicked ? "restart" : action, ...deed }, timing);
+    actOnService(call, name, reloads ? "reload" : kicked ? "restart" : action, how, timing);
   }
 }
 

@@ -12,8 +12,6 @@ const TITLE = 'Make "puppet apply" fail when a resource fails';
 const FLAG = "--detailed-exitcodes";
 const SUCCESSES = "[0, 2]";
 const CHANGES_ARE_FINE = " || test $? -eq 2";
-/** The status is kept and compared with a detailed one, which that test would take away. */
-const SEEKS_DETAIL = /^[;\s]*[^\n]*\$\?[\s\S]*?((-eq|-ne|=) *["']?[246]\b|^[ \t|\d]*[246][|\d]*\))/m;
 /** Past any other wrapper the status that follows the command line may not be that of `puppet apply`. */
 const PLAIN_WRAPPERS = ["sudo", "env", "time", "timeout", "nice", "ionice", "command", "bundle"];
 
@@ -68,11 +66,19 @@ function inShell(line: string, command: Command): Addition[] | undefined {
   const { start, end } = command.range;
   const flag = flagFor(line, command);
   if (!flag || command.dialect !== "sh" || !isPlain(command) || line.slice(start, end).includes("<<")) return undefined;
-  if (SEEKS_DETAIL.test(line.slice(end))) return undefined;
+  if (seeksDetail(line.slice(end))) return undefined;
   const before = line.slice(0, start).replaceAll("\\\n", "").trimEnd();
   const bindsTighter = /(&&|[|!])$/.test(before) || /^[ \t]*\|(?!\|)/.test(line.slice(end));
   if (!bindsTighter) return [flag, { offset: end, text: CHANGES_ARE_FINE }];
   return [{ offset: start, text: "{ " }, flag, { offset: end, text: `${CHANGES_ARE_FINE}; }` }];
+}
+
+/** Whether what follows compares the status with a detailed one, which `|| test` would take away. */
+function seeksDetail(rest: string): boolean {
+  const [next = ""] = rest.replace(/^[;\s]+/, "").split("\n");
+  const kept = /^(?:local +)?(\w+)=\$\?/.exec(next)?.[1];
+  const status = `"?\\$\\{?${kept ?? "\\?"}\\}?"?`;
+  return new RegExp(`${status} +(-eq|-ne|[=!]?=) +"?[246]\\b|case +${status} `).test(kept ? rest : next);
 }
 
 function flagFor(line: string, command: Command): Addition | undefined {

@@ -9,6 +9,7 @@ import { type Block, type Expression, type Lambda, type Node, type ResourceBody,
 
 /** Far more than code needs, and it ends a variable that is defined by itself. */
 const MAX_HOPS = 8;
+const AGENT_PACKAGE = /^package ["']?(puppet\d*|(puppet|openvox)-agent)["']?$/;
 
 interface Declaration {
   readonly type: string;
@@ -48,7 +49,9 @@ export function typesLeftOut({ catalog, project }: Run, outer: Resource): string
     const all = unit ? declarationsIn(project.workspace, unit) : [];
     // Two branches often declare one resource, each in its own way.
     const taken = new Set(all.filter(({ body }) => declared.has(body)).map(({ label }) => label));
-    return all.filter(({ type, label }) => type !== "class" && !taken.has(label)).map(({ type }) => type);
+    const isOther = ({ type, label }: Declaration): boolean =>
+      type !== "class" && !taken.has(label) && !AGENT_PACKAGE.test(label);
+    return all.filter(isOther).map(({ type }) => type);
   });
 }
 

@@ -81,9 +81,12 @@ function earlyDrop(run: Run, drop: Resource, accepts: readonly FirewallRule[]): 
     related: [{ at: accept.at, message: "This rule comes too late." }],
   });
   const after = run.stepsAfter(drop).map(({ resource }) => resource);
-  const late = after.find((resource) => needed.includes(resource));
-  const early = needed.filter((resource) => !after.includes(resource));
-  if (late && !(drop.text("chain") !== "OUTPUT" && keepLifelines(early))) {
+  const isSafe = drop.text("chain") !== "OUTPUT" && keepLifelines(needed.filter((it) => !after.includes(it)));
+  // A server's own port still counts, unless the drop is for another.
+  const counts = (accept: Resource): boolean =>
+    !isSafe || (accept.texts("dport").includes("8140") && !namesPorts(drop));
+  const late = after.find((resource) => needed.includes(resource) && counts(resource));
+  if (late) {
     return problem(
       late,
       `${drop.label} is applied before ${late.label}, so it can cut the run off from its server and you from SSH. Order the accept rules first, with "->" or "require".`,

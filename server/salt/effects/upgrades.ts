@@ -30,10 +30,9 @@ function isMet(pin: string, running: unknown): boolean {
   return typeof running === "string" && sameVersion(releaseOf(pin.replace(/^==?/, "")), releaseOf(running));
 }
 
-/** The state runs only where a program of Salt is absent, so it is meant to install and not to upgrade. */
+/** The state runs only where Salt is absent, so no minion can be its parent. */
 function isFirstInstall({ state }: Step): boolean {
-  const namesSalt = (text: string): boolean =>
-    /salt-(minion|call|master|api|syndic|ssh|cloud|proxy)(\.exe|\.bat)?$/i.test(text);
+  const namesSalt = (text: string): boolean => /salt-(minion|call|master)(\.exe|\.bat)?$/i.test(text);
   const testsPresence = (test: string): boolean => {
     const [command, ...others] = readScript(test).commands;
     return (

@@ -49,7 +49,7 @@ export function wrapInUnit(patch: Patch, fault: Fault, effect: StateEffect, daem
   const isAlone = fault.step.commands.every((each) => each === command || isRefresh(each));
   need(!isSplit || (isAlone && !/\n|;$|\s#/.test(typed)));
   const detached = isSplit ? without(typed, others) : typed;
-  const due = isGuarded(state) || isSplit || !onlyUpgrades(fault.step, command) ? undefined : dueTest(effect);
+  const due = isGuarded(state) || isSplit || !onlyUpgrades(fault.step, command, effect) ? undefined : dueTest(effect);
   const lines = inUnit(fault.step, daemon, detached.split("\n"), {
     flags: inheritedSettings(fault),
     shell: textArgument(state, "shell"),
@@ -92,10 +92,12 @@ function isRefresh({ program, words }: Command): boolean {
 }
 
 /** A test can tell beforehand whether it is due only if it does no other work, and takes the host's sources as they are. */
-function onlyUpgrades(step: Step, command: Command): boolean {
+function onlyUpgrades(step: Step, command: Command, { packages = [] }: StateEffect): boolean {
+  // The test for a pinned rpm asks no source.
+  const asksSources = command.program.startsWith("apt") || packages.some(({ version }) => !version);
   const others = step.commands.filter((each) => !isRefresh(each));
   return (
-    !command.words.some((word) => PICKS_SOURCE.test(word)) &&
+    !(asksSources && command.words.some((word) => PICKS_SOURCE.test(word))) &&
     doesNothingElse({ commands: others, effects: step.effects }) &&
     others.every((each) => each === command || !Object.hasOwn(HOSTS_BY_PROGRAM, each.program))
   );

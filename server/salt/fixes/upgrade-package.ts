@@ -193,14 +193,15 @@ function stopUpgrading(patch: Patch, fault: Fault, conditions: Conditions): stri
 }
 
 /**
- * A missing master or API would come in at the newest release without its pin, and drag the running minion along.
- * So such a state keeps its pins, and acts only while one of its programs is missing.
+ * A missing master would come in at the newest release without its pin, and drag the running minion along.
+ * So such a state keeps its pins, and acts only while one of its programs is missing. With the API or the like, which
+ * a working host may well lack, that would still be an upgrade in the run.
  */
 function firstInstallGuard(state: State, own: readonly ListedPackage[]): string[] | undefined {
   const programs = own.map(({ name }) => name).filter((name) => /^salt-(?!common)/.test(name));
   const isPinned = state.fun === "installed" && own.some(({ version }) => version && version !== "latest");
   if (!isPinned || programs.every((name) => name === "salt-minion")) return undefined;
-  need(!state.arguments.has("unless"));
+  need(!state.arguments.has("unless") && programs.every((name) => /^salt-(minion|master)$/.test(name)));
   return ["- unless:", ...programs.map((name) => `  - command -v ${name}`)];
 }
 

@@ -51,7 +51,9 @@ export function relatedScript({ command }: StateEffect): Related[] {
   return script ? [{ at: { path: script.path, ...script.range }, message: "the script does it here" }] : [];
 }
 
-/** Whether any run that reaches a state holds such a step. A file that a top file applies is seldom applied alone. */
-export function someBeside(everywhere: readonly Step[], test: (step: Step) => boolean): boolean {
-  return everywhere.some(({ all }) => all.some(test));
+/** Whether a step's run holds such a step. For a file alone it is enough that all runs that lead to the file do. */
+export function someBeside(step: Step, everywhere: readonly Step[], test: (step: Step) => boolean): boolean {
+  const isAlone = ({ run, document }: Step): boolean => run.entry === document.path;
+  const outer = isAlone(step) ? everywhere.filter((each) => !isAlone(each)) : [];
+  return step.all.some(test) || (outer.length > 0 && outer.every(({ all }) => all.some(test)));
 }

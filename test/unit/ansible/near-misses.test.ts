@@ -45,6 +45,22 @@ test.each([
   expect(findingsIn(files).map(({ rule }) => rule)).toEqual([]);
 });
 
+const ALLOW_WEB = `- ufw: {rule: allow, port: "{{ web }}"}\n  vars: {web: 443}\n${DENY}`;
+
+test.each([
+  ["a rule for other hosts", site(DENY, { "b.yml": play("- ufw: {rule: allow, port: 22}", "hosts: bastion") })],
+  ["a port that no rule allows", site(ALLOW_WEB, { "hosts.ini": "a ansible_port=2222" })],
+  ["an inventory's other port", site(ALLOW_WEB, { "inventories/a/group_vars/web.yml": "web: 8443\nother: 22" })],
+  [
+    "a loop that only picks a delegate",
+    site('- include_tasks: one.yml\n  loop: "{{ groups.masters }}"', {
+      "one.yml": DRAIN.replaceAll("item", "inventory_hostname"),
+    }),
+  ],
+])("%s excuses nothing", (_, files) => {
+  expect(findingsIn(files).map(({ severity }) => severity)).toEqual(["error"]);
+});
+
 test.each([
   ["a wait that would time out in its delay", `${REBOOT}- local_action: wait_for host=a port=22 timeout=30`],
   ["a play with work that runs once", `- command: migrate\n  run_once: true\n${DRAIN}`],

@@ -21,6 +21,7 @@ test.each([
     "a quote that Jinja prints",
     `{% set x = '-x "a b"' %}\n${state("up", "cmd.run", "name: yum -y {{ x }} update salt-minion")}`,
   ],
+  ["the pin of an API", state("s", "pkg.installed", "pkgs:\n  - salt-minion: '3008.4'\n  - salt-api: '3008.4'")],
   ["the lack of a hold", state("salt-minion", "pkg.latest", "update_holds: True")],
   ["a delay from pillar", triggered("module.run", `system.reboot:\n  - at_time: ${fromPillar("0")}`)],
   ["a test for a pending reboot", onWindows(triggered("system.reboot", "timeout: 0"))],
@@ -85,6 +86,11 @@ test("a hold is skipped on hosts that have no such package", () => {
   expect(fixed(onlyOn("Debian", patch))).not.toMatch(/onlyif|versionlock/);
 });
 
+test("a variable that a branch sets anew stays in its comparison", () => {
+  const sets = "{% set v = grains.saltversion %}{% if pillar.v %}{% set v = pillar.v %}{% endif %}";
+  expect(fixed(`${sets}{% if v < '3006.9' %}{% endif %}`)).toContain("salt['pkg.version_cmp'](v, '3006.9') < 0");
+});
+
 test("a comparison of versions calls a function that Windows has", () => {
   const text = `{% if grains.saltversion < pillar.goal %}\n${state("C:/old", "file.absent", String.raw`name: C:\old`)}{% endif %}\n`;
   expect(fixed(text)).toContain("salt['pkg_resource.version_compare'](grains.saltversion, '<', pillar.goal)");
@@ -100,16 +106,23 @@ test.each([
   expect(fixed(state("up", "cmd.run", named(line)))).not.toMatch(/check-update|apt-get -s/);
 });
 
+test("a pinned rpm keeps its test, whichever repository it comes from", () => {
+  const line = "name: yum -y --enablerepo=new install salt-minion-3008.4";
+  expect(fixed(state("up", "cmd.run", line))).toContain("! rpm -q salt-minion-3008.4");
+});
+
 test("a reboot after an upgrade goes into the unit as it is", () => {
   expect(fixed(state("up", "cmd.run", "name: yum -y update salt-minion && reboot"))).toContain(
     'yum -y update salt-minion && reboot"',
   );
 });
 
-test.each([[""], ["\n  - curl"]])("a missing API is still installed at its pin, beside %j", (others) => {
-  const pins = "\n  - salt-common: '3008.4'\n  - salt-minion: '3008.4'\n  - salt-api: '3008.4'";
+test.each([[""], ["\n  - curl"]])("a missing master is still installed at its pin, beside %j", (others) => {
+  const pins = "\n  - salt-common: '3008.4'\n  - salt-minion: '3008.4'\n  - salt-master: '3008.4'";
   const text = fixed(state("base", "pkg.installed", `pkgs:${pins}${others}`));
-  expect(text).toMatch(/- salt-api: '3008.4'\n +- unless:\n +- command -v salt-minion\n +- command -v salt-api\n/);
+  expect(text).toMatch(
+    /- salt-master: '3008.4'\n +- unless:\n +- command -v salt-minion\n +- command -v salt-master\n/,
+  );
 });
 
 test("another state's require_in still holds the upgrade back", () => {

@@ -59,3 +59,12 @@ test("a slip that the template doesn't read is still reported", () => {
     "salt/unknown-argument",
   ]);
 });
+
+test("one host's drop-in doesn't excuse the loss of another's config", () => {
+  const files = {
+    "top.sls": "base: {web*: [b], db*: [a, b]}",
+    "a.sls": state("/etc/salt/minion.d/master.conf", "file.managed", "contents: 'master: m'"),
+    "b.sls": "/etc/salt/minion: file.absent",
+  };
+  expect(findingsIn(files).map(({ rule }) => rule)).toEqual(["salt/identity-lost"]);
+});

@@ -27,6 +27,10 @@ test.each([
     "if ! sudo puppet apply a.pp; then exit 1; fi",
     "if ! { sudo puppet apply --detailed-exitcodes a.pp || test $? -eq 2; }; then exit 1; fi",
   ],
+  [
+    'puppet apply a.pp\necho "gave $?"\nRETRIES=2',
+    'puppet apply --detailed-exitcodes a.pp || test $? -eq 2\necho "gave $?"\nRETRIES=2',
+  ],
   ['puppet apply "$1"\nrc=$?', 'puppet apply --detailed-exitcodes "$1" || test $? -eq 2\nrc=$?'],
   ["A=1 \\\n  puppet apply \\\n  a.pp", "A=1 \\\n  puppet apply --detailed-exitcodes \\\n  a.pp || test $? -eq 2"],
   [

@@ -153,3 +153,12 @@ test.each([
 ])("%s is quiet", (_, source) => {
   checkRule(firewallLockout, { source });
 });
+
+test("a drop that follows the rule for SSH can still shut out the server's port", () => {
+  const source = `
+    firewall { '000 open': proto => all, state => ['ESTABLISHED'], jump => accept }
+    -> firewall { '010 ssh': dport => 22, jump => accept }
+    -> firewall { '100 rest': proto => all, jump => drop } # warning: 200 puppet
+    -> firewall { '200 puppet': dport => 8140, jump => accept }`;
+  checkRule(firewallLockout, { source });
+});

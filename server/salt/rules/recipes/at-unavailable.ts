@@ -38,7 +38,7 @@ export const atUnavailable: StepRule = {
         related,
       };
     }
-    if (someBeside(everywhere, providesAt)) return undefined;
+    if (someBeside(step, everywhere, providesAt)) return undefined;
     return {
       message: `${quoted(step)} hands the minion to "at", but nothing in the run installs it or starts atd, so it may never happen. Use a command that waits for the job to end, or require atd.`,
       severity: "info",

@@ -75,7 +75,7 @@ function lostUnder(folder: string, step: Step, everywhere: readonly Step[]): str
   const config = folder + CONFIG;
   const hasDropIns = (): boolean =>
     !isRemoved(`${folder}/minion.d/any.conf`) &&
-    someBeside(everywhere, ({ files }) => files.written.some((path) => covers(`${folder}/minion.d`, path)));
+    someBeside(step, everywhere, ({ files }) => files.written.some((path) => covers(`${folder}/minion.d`, path)));
   return [...(isRemoved(key) ? [key] : []), ...(isRemoved(config) && !hasDropIns() ? [config] : [])];
 }
 

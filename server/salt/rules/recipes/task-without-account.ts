@@ -1,3 +1,4 @@
+import { textArgument } from "../../effects/arguments.ts";
 import { addSystemAccount } from "../../fixes/windows.ts";
 import { WINDOWS_CONFIG, WINDOWS_REPORTS } from "../examples.ts";
 import { quoted, relatedScript, type StepRule } from "../step-rule.ts";
@@ -27,7 +28,7 @@ export const taskWithoutAccount: StepRule = {
 
   judge(step) {
     const task = step.effects.find(({ lifeline, lacksAccount }) => lifeline === "salt-minion" && lacksAccount);
-    if (!task || step.state.arguments.has("runas")) return undefined;
+    if (!task || !/system$/i.test(textArgument(step.state, "runas") ?? "SYSTEM")) return undefined;
     return {
       message: `${quoted(step)} creates the minion's task with no account, which fails under LocalSystem, so the task never runs. Add "/ru SYSTEM".`,
       related: relatedScript(task),

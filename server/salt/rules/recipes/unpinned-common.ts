@@ -42,6 +42,7 @@ export const unpinnedCommon: StepRule = {
     if (upgradesIn(step).length === 0 && !step.settings.runsOutsideAgent(step.document.path)) return undefined;
     if (!platformsOf(step).includes("Debian")) return undefined;
     const isPinned = someBeside(
+      step,
       everywhere,
       ({ effects, files }) =>
         effects.some((effect) => pinFor(effect, "salt-common")) ||

@@ -36,7 +36,9 @@ export const versionAsText: Rule<Template> = {
       if (node.kind === "compare") comparisons.set(node, new Set(aliases));
       if (node.kind !== "set" || node.target.kind !== "name") return;
       if (isSaltVersion(node.value, aliases)) aliases.add(node.target.name);
-      else aliases.delete(node.target.name);
+      // As in `set v = v.split('.')[0] | int`. Any other new value may lie in a branch.
+      else if (template.text.slice(node.value.start, node.value.end).split(/\W+/).includes(node.target.name))
+        aliases.delete(node.target.name);
     });
     for (const [comparison, known] of comparisons) {
       const { operators, operands } = comparison;
@@ -85,11 +87,14 @@ function compareNumbers({ path, text }: Template, comparison: Compare, versionSi
   const literal = other?.kind === "literal" ? text.slice(other.start, other.end).replace(/["']/g, "") : "";
   const sides = comparison.operands.map(({ start, end }) => text.slice(start, end));
   const numbers = ["grains['saltversioninfo']", `[${literal.split(".").map(Number).join(", ")}]`];
-  const replacement = /^\d+(\.\d+)*$/.test(literal)
-    ? (versionSide === 0 ? numbers : numbers.toReversed()).join(` ${operator} `)
-    : LACKS_VERSION_CMP.test(text)
-      ? `salt['pkg_resource.version_compare'](${sides.join(`, '${operator}', `)})`
-      : `salt['pkg.version_cmp'](${sides.join(", ")}) ${operator} 0`;
+  // A branch may give a variable another version than the grain's.
+  const isSetTwice = text.split(/\bset +/).filter((rest) => /^\w+/.exec(rest)?.[0] === sides[versionSide]).length > 1;
+  const replacement =
+    /^\d+(\.\d+)*$/.test(literal) && !isSetTwice
+      ? (versionSide === 0 ? numbers : numbers.toReversed()).join(` ${operator} `)
+      : LACKS_VERSION_CMP.test(text)
+        ? `salt['pkg_resource.version_compare'](${sides.join(`, '${operator}', `)})`
+        : `salt['pkg.version_cmp'](${sides.join(", ")}) ${operator} 0`;
   return {
     title: "Compare the versions as numbers",
     edits: [{ at: { path, start: comparison.start, end: comparison.end }, text: replacement }],
