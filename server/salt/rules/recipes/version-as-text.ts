@@ -37,8 +37,7 @@ export const versionAsText: Rule<Template> = {
       if (node.kind !== "set" || node.target.kind !== "name") return;
       if (isSaltVersion(node.value, aliases)) aliases.add(node.target.name);
       // As in `set v = v.split('.')[0] | int`. Any other new value may lie in a branch.
-      else if (template.text.slice(node.value.start, node.value.end).split(/\W+/).includes(node.target.name))
-        aliases.delete(node.target.name);
+      else if (reads(node.value, node.target.name)) aliases.delete(node.target.name);
     });
     for (const [comparison, known] of comparisons) {
       const { operators, operands } = comparison;
@@ -72,6 +71,14 @@ function isSaltVersion(node: Expression, aliases: ReadonlySet<string>): boolean 
     default:
       return dotted(node) === "grains.saltversion";
   }
+}
+
+function reads(expression: Expression, name: string): boolean {
+  let isRead = false;
+  walk([expression], (node) => {
+    isRead ||= node.kind === "name" && node.name === name;
+  });
+  return isRead;
 }
 
 /** `a.b`, however it is spelt. */
