@@ -29,8 +29,9 @@ export const waitOnRebootingHost: Rule<Run> = {
 
     It is quiet when the task is delegated or local, and after \`wait_for_connection\` or the \`reboot\` module.
 
-    The fix delegates the task to the controller, without \`become\`, and gives it the host's address and a delay where it
-    has none. A wait for something that only the host may see, such as a file or a database, gets \`wait_for_connection\` before it.`,
+    The fix delegates the task to the controller, without \`become\`, and gives it the host's address and a delay where
+    it has none. A wait for something that only the host may see, such as a file or a database, gets
+    \`wait_for_connection\` before it.`,
   fixable: true,
   bad: {
     "site.yml": `

@@ -19,12 +19,12 @@ export const upgradeInRun: StepRule = {
     \`policy-rc.d\` shim on Debian. It is quiet for a plain \`pkg.installed\`, for a version that is unknown or equals
     \`saltVersion\`, for a state that runs only where Salt is absent, and for Salt's Windows repository.
 
-    The fix leaves the state's other packages, and the install of a missing minion, in the run. A pinned master
-    keeps its pin there, so the run that first installs it can still move the minion. The fix hands the upgrade to
-    a systemd unit that waits for the job to end, and adds a state that fails in the next run if that unit failed.
-    A restart in the same run steps aside for the upgrade. States that react to the package's changes no longer see
-    the upgrade, since it happens after the run, and there is no fix where a \`prereq\` prepares for it. A host with no
-    systemd keeps its version, and each run there says so.`,
+    The fix leaves the state's other packages, and the install of a missing minion, in the run. A pinned master keeps
+    its pin there, so the run that first installs it can still move the minion. The fix hands the upgrade to a systemd
+    unit that waits for the job to end, and adds a state that fails in the next run if that unit failed. A restart in
+    the same run steps aside for the upgrade. States that react to the package's changes no longer see the upgrade,
+    since it happens after the run, and there is no fix where a \`prereq\` prepares for it. A host with no systemd keeps
+    its version, and each run there says so.`,
   fixable: true,
   bad: {
     "minion.sls": `

@@ -30,9 +30,9 @@ export const unknownArgument = stateRule(
       whole run at that state and returns no results.
 
       Functions such as \`cmd.run\` and \`file.managed\` accept any argument, so \`onchange\` for \`onchanges\` is
-      silently ignored and the command runs every time. For those, only a slip for a requisite, a global argument or
-      one of the function's own is reported, as a warning, and not if the state's template reads it. The fix respells it, so that it takes effect,
-      unless it is a requisite whose target is not in the file or its includes.`,
+      silently ignored and the command runs every time. For those, only a slip for a requisite, a global argument or one
+      of the function's own is reported, as a warning, and not if the state's template reads it. The fix respells it, so
+      that it takes effect, unless it is a requisite whose target is not in the file or its includes.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
     bad: {
