@@ -10,6 +10,9 @@ const ONLY_ANSIBLE =
   /^[- ] +(ansible\.\w+\.\w+|become|register|notify|delegate_to|with_items|changed_when|ignore_errors|ignore_unreachable|local_action|set_fact|include_tasks|lineinfile|wait_for_connection|poll) *:/m;
 const ROLE_TASKS = /\/roles\/[^/]+\/(tasks|handlers)\//;
 const PAYLOAD = /\/(templates|files)\/[^/]+$|\/roles\/[^/]+\/(templates|files)\//;
+/** A Helm chart's, a cookiecutter's or a role's template, however deep, becomes YAML only once it is rendered. */
+const TEMPLATE_FOLDER = /\/templates\/|\{\{/;
+const TAG_LINE = /^[ \t]*\{[{%]/m;
 const PLAY_SECTION = new RegExp(`^[^\\S\\n]+(${PLAY_SECTIONS.join("|")}):`, "m");
 
 export const documentOf = query((workspace, path): YamlDocument | undefined => {
@@ -28,7 +31,7 @@ function startsAsList(text: string): boolean {
 
 /** Whether a file is meant to hold plays or tasks, whether or not it parses. */
 export function isPlainlyAnsible(path: string, text: string): boolean {
-  if (PAYLOAD.test(path)) return false;
+  if (PAYLOAD.test(path) || (TEMPLATE_FOLDER.test(path) && TAG_LINE.test(text))) return false;
   if (ROLE_TASKS.test(path)) return true;
   return startsAsList(text) && (ONLY_ANSIBLE.test(text) || (PLAY_KEY.test(text) && PLAY_SECTION.test(text)));
 }

@@ -9,7 +9,8 @@ export const syntax: Rule<{ path: string; errors: readonly YamlError[] }> = {
     Ansible refuses a file that it can't parse, and Belay's other rules see only a part of it, so their silence would
     mean nothing. The first fault of the file is reported. A note says where a playbook passes one of Belay's limits.
 
-    It is quiet for YAML that shows no sign of plays or tasks, and for files in a \`templates\` or \`files\` folder.`,
+    It is quiet for YAML that shows no sign of plays or tasks, for files in a \`templates\` or \`files\` folder, and for
+    the templates of a Helm chart or a cookiecutter.`,
   basis: "Ansible reads these files with PyYAML, and tests compare Belay's reader with it.",
   fixable: false,
   bad: {

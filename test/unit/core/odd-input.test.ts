@@ -121,3 +121,13 @@ test("a fix that copies a version keeps a quote in it escaped", () => {
   const pin = check(workspace, ["/tree"]).findings.find(({ rule }) => rule === "salt/unpinned-common");
   expect(pin.fixes[0].edits[0].text).toContain("salt-common: '3008.4''x'");
 });
+
+test.each([
+  ["chart/templates/jobs/play.yaml", "{{- if .Values.ping }}", []],
+  ["{{cookiecutter.name}}/roles/web/tasks/main.yml", "{% if cookiecutter.ping %}", []],
+  ["plays/site.yml", "{% if ping %}", ["ansible/syntax"]],
+  ["templates/plays/site.yml", "  - name: a: b", ["ansible/syntax"]],
+])("%s, with the line %s, gets %j", (path, line, rules) => {
+  const found = findingsIn({ [path]: `- hosts: all\n  tasks:\n${line}\n  - ping:\n` });
+  expect(found.map(({ rule }) => rule)).toEqual(rules);
+});

@@ -13,6 +13,8 @@ test("no minion is polled for a step over ssh", () => {
 });
 
 const TEMPLATED = state("/etc/a", "file.managed", "source: salt://a.j2", "template: jinja", "model: x1");
+const CLOSED = "https://repo.saltproject.io/key.pub";
+const fetched = (...sources) => state("/etc/key.pub", "file.managed", `source: [${sources}]`, "skip_verify: True");
 
 test.each([
   ["a step over ssh after a restart", { "orch/a.sls": thenOverSsh("name: service.restart", "arg: [salt-minion]") }],
@@ -43,6 +45,7 @@ test.each([
       ),
     },
   ],
+  ["a closed host among other sources", { "a.sls": fetched(CLOSED, "salt://key.pub") }],
   ["an id that pillar gives", { "a.sls": "{{ pillar.get('user', '') }}:\n  user.present: []\n" }],
   ["a variable for a template", { "a.sls": TEMPLATED, "a.j2": "{{ model }}" }],
   ["yamlex's tags", { "a.sls": "#!jinja|yamlex\nvim:\n  pkg.installed:\n    - pkgs: !aggregate [vim]\n" }],
@@ -67,4 +70,9 @@ test("one host's drop-in doesn't excuse the loss of another's config", () => {
     "b.sls": "/etc/salt/minion: file.absent",
   };
   expect(findingsIn(files).map(({ rule }) => rule)).toEqual(["salt/identity-lost"]);
+});
+
+test("a list of sources that are all closed is still reported", () => {
+  const files = { "a.sls": fetched(CLOSED, "https://repo.saltstack.com/key.pub") };
+  expect(findingsIn(files).map(({ rule }) => rule)).toEqual(["salt/retired-source"]);
 });

@@ -1,7 +1,7 @@
 import { urlsFetched } from "../../../commands/files.ts";
 import type { Command } from "../../../commands/read.ts";
 import type { Problem } from "../../../model/finding.ts";
-import { textOf, valueAt, type YamlNode } from "../../../yaml/node.ts";
+import { itemsOf, textOf, valueAt, type YamlNode } from "../../../yaml/node.ts";
 import type { SlsDocument, State } from "../../compile/model.ts";
 import { isFalse, isTrue, textArgument } from "../../effects/arguments.ts";
 import { callsOf } from "../../effects/calls.ts";
@@ -43,7 +43,8 @@ export const retiredSource: StepRule = {
     2024. Downloads from them fail, and a repository left pointing there can break every dnf or apt run on the host.
     Nothing older than 3006 is hosted anywhere now. \`saltutil.update\` fetched esky builds, which no longer exist.
 
-    The rule is quiet for a state that removes or disables such a repository.`,
+    The rule is quiet for a state that removes or disables such a repository, and for a list of sources with another
+    one in it, since Salt takes the first that answers.`,
   basis: "This rests on the Salt Project's announcement of the closure, and on reports from the field.",
   fixable: false,
   bad: example("https://repo.saltproject.io/salt/py3/debian/12/amd64/latest"),
@@ -103,13 +104,10 @@ function addressesOf(state: State): { text: string; node: YamlNode; document: Sl
     const argument = state.arguments.get(name);
     if (!argument) return [];
     const { document } = argument.declaration;
-    return [
-      {
-        text: document.rendering.text.slice(argument.value.start, argument.value.end).replace(/^[ \t]*#.*/gm, ""),
-        node: argument.value,
-        document,
-      },
-    ];
+    const textIn = ({ start, end }: YamlNode): string =>
+      document.rendering.text.slice(start, end).replace(/^[ \t]*#.*/gm, "");
+    const hasFallback = name === "source" && itemsOf(argument.value).some((item) => !closedHostIn(textIn(item)));
+    return hasFallback ? [] : [{ text: textIn(argument.value), node: argument.value, document }];
   });
   return isRepository ? [{ text: state.name, node: state.nameNode, document: state.nameDocument }, ...found] : found;
 }
