@@ -12,7 +12,7 @@ import { isLocalhost } from "../run/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 import { entryAt } from "../run/task.ts";
-import { isTrue, textOfData } from "../run/templating.ts";
+import { isTrue, textFrom, textOfData } from "../run/templating.ts";
 
 /** After a pause this long, the host is expected to be back. */
 const LONG_PAUSE = 60;
@@ -31,7 +31,7 @@ export const waitOnRebootingHost: Rule<Run> = {
 
     The fix delegates the task to the controller, without \`become\`, and gives it the host's address and a delay where
     it has none. A wait for something that only the host may see, such as a file or a database, gets
-    \`wait_for_connection\` before it.`,
+    \`wait_for_connection\` before it. So does a wait for \`ansible_host\`, which delegation can turn into \`localhost\`.`,
   fixable: true,
   bad: {
     "site.yml": `
@@ -102,6 +102,7 @@ function delegate(reboot: Reboot, wait: Step): Edit[] | undefined {
       : isLogin && !isLocalhost(address) && !/^(0\.0\.0\.0|::)$/.test(address);
   if (!editor || !port || !seenFromOutside || wait.module !== "wait_for") return undefined;
   if (wait.task.path !== reboot.step.task.path && takesHostFromCaller(wait)) return undefined;
+  if (becomesController(wait)) return undefined;
   const missing = {
     ...(host === undefined && { host: OWN_ADDRESS }),
     ...(delay === undefined && state !== "stopped" && { delay: String(delayFor(reboot)) }),
@@ -115,6 +116,12 @@ function delegate(reboot: Reboot, wait: Step): Edit[] | undefined {
   const added = addArguments(wait, missing);
   if (added?.at.start === keywords.at.start) return [...edits, { at: added.at, text: added.text + keywords.text }];
   return added && [...edits, added, keywords];
+}
+
+/** In a delegated task, these are the delegate's unless the inventory sets them for the host. */
+function becomesController({ task, context }: Step): boolean {
+  const delegated = context.variables.given({ ansible_host: "localhost", ansible_ssh_host: "localhost" });
+  return textFrom(task.args.host, delegated) === "localhost";
 }
 
 /** Another caller may name a host that the controller can't see. */

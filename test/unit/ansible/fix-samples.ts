@@ -1,5 +1,6 @@
 import { play } from "./play.ts";
 
+const BY_ADDRESS = `hosts: web\nvars: {address: "{{ ansible_host | default(inventory_hostname) }}"}`;
 const ASYNC_REBOOT = `
   - name: Reboot
     shell: sleep 2 && reboot
@@ -153,6 +154,14 @@ export const FIX_SAMPLES = {
     play(`${ASYNC_REBOOT}\n  - wait_for: path=/run/ready  # error:`),
     play(
       `${ASYNC_REBOOT}\n\n  - name: Wait for the host to come back\n    wait_for_connection:\n      delay: 32\n  - wait_for: path=/run/ready`,
+    ),
+  ],
+  "a wait for ansible_host stays on the host": [
+    "wait-on-rebooting-host",
+    play(`${ASYNC_REBOOT}\n  - wait_for: host={{ address }} port=22  # error:`, BY_ADDRESS),
+    play(
+      `${ASYNC_REBOOT}\n\n  - name: Wait for the host to come back\n    wait_for_connection:\n      delay: 32\n  - wait_for: host={{ address }} port=22`,
+      BY_ADDRESS,
     ),
   ],
   "the play gets serial": [
