@@ -18,6 +18,7 @@ const TOLERATED = /^(Comments must be separated|Unresolved tag|Unresolved alias|
 const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/^Nested mappings are not allowed/, 'A second ": " follows a key here. Quote the value, or mend the indentation.'],
   [/^Implicit keys need to be on a single line/, "This line has no colon, or the next one is indented wrongly."],
+  [/^A block sequence may not be used as an implicit map key/, "This item is not in line with the rest of its list."],
   [/^Implicit map keys need to be followed/, 'This key has no ": " after it.'],
   [/^Source contains multiple documents/, 'A second "---" starts another document. Only one is read.'],
   [/^Invalid escape sequence (.*)/, '"$1" is no escape in double quotes. Use single quotes, or double the backslash.'],

@@ -110,13 +110,13 @@ function firstDifference(
 function restore(recording: Recording, runtime: Runtime, shared: Dict): Module {
   const { guesser } = runtime;
   const copies = new Map<Value, Value>([[recording.shared, shared]]);
-  const copyOf = ({ exports, output }: Module): Module => {
+  const copyOf = ({ template, exports, output }: Module): Module => {
     const copied = new Map<string, Binding>();
     exports.forEach((binding, name) => {
       const value = deepCopy(binding.value, copies);
       copied.set(name, value === binding.value ? binding : { ...binding, value });
     });
-    return new Module(copied, output, guesser);
+    return new Module(template, copied, output, guesser);
   };
   guesser.guessed ||= recording.guessed;
   for (const [template, module] of recording.nested) runtime.modules.set(template, copyOf(module));

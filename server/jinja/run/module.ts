@@ -1,4 +1,5 @@
 import type { Guesser } from "../guess/guesser.ts";
+import type { Template } from "../syntax/ast.ts";
 import { Instance, type Value } from "../values/value.ts";
 import type { Output } from "./output.ts";
 import type { Binding } from "./scope.ts";
@@ -8,6 +9,7 @@ export class Module extends Instance {
   readonly type = "TemplateModule";
 
   constructor(
+    readonly template: Template,
     readonly exports: ReadonlyMap<string, Binding>,
     readonly output: Output,
     private readonly guesser: Guesser,

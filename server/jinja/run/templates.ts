@@ -1,4 +1,5 @@
 import { hasUnknown, UNKNOWN } from "../../text/unknown.ts";
+import { GUESS } from "../guess/guesser.ts";
 import { applyNamed } from "../library/apply.ts";
 import type { Expression, FromImport, Import, Include, Template } from "../syntax/ast.ts";
 import { asText, itemsOf } from "../values/coerce.ts";
@@ -11,7 +12,7 @@ import { executeAll, spanOf } from "./execute.ts";
 import { runOrReuse } from "./import-cache.ts";
 import { Module } from "./module.ts";
 import type { Runtime } from "./runtime.ts";
-import { type Frame, Scope } from "./scope.ts";
+import { type Binding, type Frame, Scope } from "./scope.ts";
 
 /** The top scope of a template that sees only the environment, or also what it `inherited`. */
 export function topScope(runtime: Runtime, template: Template, inherited = startingScope(runtime)): Scope {
@@ -72,11 +73,20 @@ export function runFromImport(node: FromImport, scope: Scope): undefined {
   for (const { name, alias } of node.names) {
     const binding =
       module instanceof Module
-        ? (module.exports.get(name) ?? { value: new Undefined(`the imported template does not export '${name}'`) })
+        ? (module.exports.get(name) ?? missingExport(name, module.template, runtime))
         : { value: new Unknown(`${module?.id}#${name}`) };
     scope.bindings.set(alias.name, { ...binding, isImported: true });
     runtime.environment.observe?.(alias, binding.value, template.path);
   }
+}
+
+/** Other data may lead the template through a branch that sets the name. */
+function missingExport(name: string, { text }: Template, { guesser }: Runtime): Binding {
+  const mayBeSet = guesser.guessed && new RegExp(`\\b(set|macro|as)\\s+${name}\\b`).test(text);
+  return {
+    value: new Undefined(`the imported template does not export '${name}'`),
+    doubt: mayBeSet ? GUESS : undefined,
+  };
 }
 
 export function runInclude(node: Include, scope: Scope): undefined {
@@ -109,7 +119,7 @@ function runModule(runtime: Runtime, template: Template, inherited: Frame["inher
   const output = runtime.capture(() => runTemplate(top));
   runtime.guess = guess;
   const exports = new Map([...top.bindings].filter(([name, { isImported }]) => !isImported && !name.startsWith("_")));
-  return new Module(exports, output, runtime.guesser);
+  return new Module(template, exports, output, runtime.guesser);
 }
 
 /** The first template that exists among those named. What a missing one holds is unknown, unless it `mayBeMissing`. */

@@ -1,4 +1,4 @@
-import type { Guesser } from "../../jinja/guess/guesser.ts";
+import { GUESS, type Guesser } from "../../jinja/guess/guesser.ts";
 import { awareBuiltin, type Builtin, builtin, type Invocation, type Library } from "../../jinja/library/builtin.ts";
 import {
   allItemsOf,
@@ -91,10 +91,13 @@ function entryFor(table: Dict, selector: Given, guesser: Guesser): Value {
   return null;
 }
 
-function filterBy(args: readonly Given[], selector: Given, guesser: Guesser): Value {
+/** With `isTypical`, other releases of the host have another selector, and may find the entry that this one lacks. */
+function filterBy(args: readonly Given[], selector: Given, guesser: Guesser, isTypical = false): Value {
   const [lookup, , merge = null, fallback = "default", base = null] = args;
   const table = asDict(lookup);
-  let entry = entryFor(table, selector, guesser) ?? table.get(fallback) ?? null;
+  const own = entryFor(table, selector, guesser);
+  if (own === null && isTypical) guesser.addDoubt(GUESS);
+  let entry = own ?? table.get(fallback) ?? null;
   const basis = isTrue(base) ? table.get(base) : undefined;
   if (basis !== undefined && entry === null) entry = basis;
   else if (basis instanceof Dict) entry = mergeInto(deepCopy(basis), entry, false, guesser);
@@ -139,9 +142,10 @@ export const SALT_FUNCTIONS: Library = {
   "grains.item": saltFunction("* **", (keys, { grains, guesser }, named) =>
     subset(grains, keys, named.get("default"), guesser),
   ),
-  "grains.filter_by": saltFunction("lookup_dict grain merge default base", (args, { grains, guesser }) =>
-    filterBy(args, usualGrain(grains, pathOf(args[1] ?? "os_family")), guesser),
-  ),
+  "grains.filter_by": saltFunction("lookup_dict grain merge default base", (args, { grains, guesser }) => {
+    const path = pathOf(args[1] ?? "os_family");
+    return filterBy(args, usualGrain(grains, path), guesser, grains instanceof Grains && grains.varies(str(path[0])));
+  }),
   "config.get": configGet,
   "defaults.get": saltFunction("key default", ([key, fallback], minion) => {
     const [formula, ...path] = asExactText(key).split(":");

@@ -70,7 +70,8 @@ export class Grains extends Dict {
     super.set(key, value);
   }
 
-  private varies(name: string): boolean {
+  /** Whether hosts of this kind differ in a grain. */
+  varies(name: string): boolean {
     return Object.hasOwn(this.host.typical, name) && !Object.hasOwn(this.host.fixed, name);
   }
 

@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../text/unknown.ts";
-import { parentOf } from "../../workspace/paths.ts";
+import { parentOf, pathBelow } from "../../workspace/paths.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import type { YamlDocument } from "../../yaml/node.ts";
 import { parseWellFormed, parseYaml } from "../../yaml/parse.ts";
@@ -8,7 +8,7 @@ import type { Role, SlsDocument } from "../compile/model.ts";
 import { renderFile } from "../render/render.ts";
 import { hasTopFile } from "./discover.ts";
 import { placeOf, rootsOfTree, type SlsFile, type Tree } from "./layout.ts";
-import { isSpareTop, roleOfData, roleOfText } from "./roles.ts";
+import { isSpareTop, isStrayPillar, roleOfData, roleOfText } from "./roles.ts";
 
 /** A line that starts with an unknown value and has no key: what a macro or a `yaml` filter wrote there is not known. */
 const UNKNOWN_LINE = new RegExp(`^( *)${UNKNOWN}(?![^\\n]*:(\\s|$))`, "gm");
@@ -36,12 +36,10 @@ const documentsByKey = query((workspace, key): readonly SlsDocument[] => {
   const renderings = renderFile(workspace, { path, sls, roots, role: expected });
   if (renderings === "foreign") return [];
   const parsed = renderings.map((rendering) => ({ rendering, yaml: parseRendered(rendering.text) }));
+  const data = parsed.map(({ yaml }) => yaml.root);
+  const shown = fixed ?? roleOfData(data, expected);
   const role =
-    fixed ??
-    roleOfData(
-      parsed.map(({ yaml }) => yaml.root),
-      expected,
-    );
+    shown === "state" && isStrayPillar(pathBelow(parentOf(root) ?? root, path) ?? "", data) ? "pillar" : shown;
   return parsed.map(({ rendering, yaml }) => readDocument({ path, sls, root, role, rendering }, yaml));
 });
 

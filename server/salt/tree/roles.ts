@@ -1,9 +1,11 @@
 import { textOf, valueAt, type YamlNode } from "../../yaml/node.ts";
+import { stateCatalog } from "../catalog/states.ts";
 import { entriesOf, idEntriesOf, listItemsOf } from "../compile/declarations.ts";
 import type { Role } from "../compile/model.ts";
 
 const REACTION = /^(local|runner|wheel|caller)\.|^cmd\.\w+\.\w/;
 const STEP = /^salt\.(state|function|runner|wheel|wait_for_event|parallel_runners)$/;
+const NAMES_PILLAR = /(^|[/_.-])pillars?[/_.-]/i;
 
 /**
  * The roles that show in a file's content: how each looks in the template, and in one id's data.
@@ -53,4 +55,13 @@ export function roleOfData(renderings: readonly (YamlNode | undefined)[], expect
   if (renderings.every((data) => data === undefined)) return expected;
   const bodies = renderings.flatMap(idEntriesOf).map(({ value }) => value);
   return SIGNS.find(({ inData }) => bodies.some(inData))?.role ?? "state";
+}
+
+/** Pillar for a test or an example, which lies among states. Its path says so, and it calls none of Salt's states. */
+export function isStrayPillar(path: string, renderings: readonly (YamlNode | undefined)[]): boolean {
+  if (!NAMES_PILLAR.test(path)) return false;
+  const bodies = renderings.flatMap(idEntriesOf).map(({ value }) => value);
+  const isState = (name: string): boolean =>
+    Object.values(stateCatalog).some((catalog) => catalog.has(name.split(".")[0] ?? ""));
+  return bodies.length > 0 && !bodies.flatMap(functionsIn).some((name) => name.includes(".") && isState(name));
 }

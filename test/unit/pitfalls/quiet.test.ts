@@ -46,6 +46,22 @@ test.each([
     },
   ],
   ["a closed host among other sources", { "a.sls": fetched(CLOSED, "salt://key.pub") }],
+  [
+    "a formula's pillar for its tests",
+    { FORMULA: "", "test/salt/pillar/a.sls": "users:\n  ann: {uid: 1}\nold: [bob]" },
+  ],
+  [
+    "pillar in a folder of another name",
+    { "ci/test_pillars/top.sls": "base: {'*': [a]}", "ci/test_pillars/a.sls": "ci: True" },
+  ],
+  ["a switch that is no slip for creates", { "a.sls": state("/srv/a", "file.directory", "create: True") }],
+  [
+    "a target whose id pillar completes in another file",
+    {
+      "a.sls": state("a", "test.nop", "require: [user: web_account]"),
+      "b.sls": "{% for name in pillar.users %}\n{{ name }}_account: user.present\n{% endfor %}",
+    },
+  ],
   ["an id that pillar gives", { "a.sls": "{{ pillar.get('user', '') }}:\n  user.present: []\n" }],
   ["a variable for a template", { "a.sls": TEMPLATED, "a.j2": "{{ model }}" }],
   ["yamlex's tags", { "a.sls": "#!jinja|yamlex\nvim:\n  pkg.installed:\n    - pkgs: !aggregate [vim]\n" }],
@@ -75,4 +91,14 @@ test("one host's drop-in doesn't excuse the loss of another's config", () => {
 test("a list of sources that are all closed is still reported", () => {
   const files = { "a.sls": fetched(CLOSED, "https://repo.saltstack.com/key.pub") };
   expect(findingsIn(files).map(({ rule }) => rule)).toEqual(["salt/retired-source"]);
+});
+
+test("states are still judged where their path names pillar", () => {
+  const files = { "top.sls": "", "sync_pillar/a.sls": "vim: pkg.installed\nnano: installed" };
+  expect(findingsIn(files).map(({ rule }) => rule)).toEqual(["salt/invalid-state"]);
+});
+
+test("no fix makes a slip for a destructive argument take effect", () => {
+  const found = findingsIn({ "a.sls": state("/etc/mysql", "file.directory", "clear: True") });
+  expect(found.map(({ rule, fixes }) => [rule, fixes])).toEqual([["salt/unknown-argument", []]]);
 });

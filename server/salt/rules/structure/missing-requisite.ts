@@ -20,10 +20,10 @@ export const missingRequisite = stateRule(
       Salt 3008 refuses the whole run, and 3006 fails the state and all that depend on it. A missing target of
       \`extend\` or of an \`_in\` form stops both.
 
-      It is quiet if any file of the tree has the target, on any host. It is also quiet if a run with this file holds
-      something that Belay can't see into: a formula, another environment, a \`#!py\` file, or an id built from unknown
-      data that could be the target. The fix respells a target, or its module, where just one state is that close.
-      It never swaps \`pkg\` and \`service\`.`,
+      It is quiet if any file of the tree has the target, on any host, or an id that pillar could complete to it. It is
+      also quiet if a run with this file holds something that Belay can't see into: a formula, another environment, a
+      \`#!py\` file, or a wholly unknown id. The fix respells a target, or its module, where just one state is that
+      close. It never swaps \`pkg\` and \`service\`.`,
     basis: "The tests run the examples on real Salt 3006 and 3008.",
     fixable: true,
     bad: {

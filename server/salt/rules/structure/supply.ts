@@ -122,15 +122,23 @@ function mayMatch(text: string, { target, by }: Wanted): boolean {
   return matcherOfPartlyUnknown(text)(target);
 }
 
+/** The states whose id is built from unknown data and words of its own, such as `{{ name }}_sql_user`. */
+const partlyNamedIn = query((workspace, tree): readonly Named[] => {
+  const named = slsFilesIn(workspace, tree).flatMap((path) => namedIn(workspace, path));
+  return named.filter(({ id }) => hasUnknown(id) && /[a-z]{3}/i.test(id));
+}, isDeepStrictEqual);
+
 /** Whether no state in the roots is the target, and nothing unknown in a run with the file could be. */
 export function isNowhere(workspace: Workspace, path: string, wanted: Wanted): boolean {
   const isIn = (file: string): boolean => holds(lookupOfFile(workspace, file), wanted);
   const near = includedBy(workspace, path);
   if (isIn(path) || (near.length <= MOST_NEAR && near.some((file) => isIn(file.path)))) return false;
-  const key = JSON.stringify([placeOf(workspace, path).tree, wanted]);
+  const { tree } = placeOf(workspace, path);
+  const key = JSON.stringify([tree, wanted]);
   if (isOpen(workspace, path) || isInTree(workspace, key)) return false;
   const mayBe = ({ module, id, name }: Named): boolean =>
     (wanted.by === "extend" || wanted.module === "id" || wanted.module === module || hasUnknown(module)) &&
     (mayMatch(id, wanted) || mayMatch(name, wanted) || (hasUnknown(module) && [id, name].includes(wanted.target)));
+  if (partlyNamedIn(workspace, tree).some((state) => mayBe({ ...state, name: "" }))) return false;
   return companyOf(workspace, path)?.some(mayBe) === false && !isHiddenInTree(workspace, key);
 }

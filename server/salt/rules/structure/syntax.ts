@@ -1,4 +1,5 @@
 import { FOR_OWN_BRANCHES } from "../../../jinja/render.ts";
+import { hasTags } from "../../../jinja/syntax/lexer.ts";
 import { append } from "../../../model/collections.ts";
 import type { Problem } from "../../../model/finding.ts";
 import { pastLimit } from "../../../model/limit.ts";
@@ -8,7 +9,7 @@ import { textOf, type YamlError } from "../../../yaml/node.ts";
 import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import type { RenderError } from "../../render/rendering.ts";
-import { slsFilesIn } from "../../tree/layout.ts";
+import { isUsedAsTemplate } from "./as-template.ts";
 import { lineEndOf, lineStartOf } from "./edits.ts";
 import { certainProblems, type Fault, type StructureRule, type Subject, scoped } from "./faults.ts";
 import { ownsFolder } from "./missing-include.ts";
@@ -55,11 +56,14 @@ function untakenBranches({ documents, place: { path } }: Subject): Problem[] {
   return [pastLimit({ path, start: 0, end: 0 }, excess, FOR_OWN_BRANCHES[limit])];
 }
 
-function* yamlFaults(document: SlsDocument): Iterable<Fault> {
+function* yamlFaults(document: SlsDocument, subject: Subject): Iterable<Fault> {
   for (const error of document.yamlErrors) {
     const { firstKey } = error;
     if (!firstKey) {
-      yield { at: error, message: error.message, evidence: surroundingsOf(document, error) };
+      // A template that writes another becomes YAML only where that one is rendered.
+      const writesTemplate = hasTags(document.rendering.text) && isUsedAsTemplate(subject);
+      if (!writesTemplate && !restsOnEmptyDefault(document, error))
+        yield { at: error, message: error.message, evidence: surroundingsOf(document, error) };
       return;
     }
     const isId =
@@ -73,6 +77,15 @@ function* yamlFaults(document: SlsDocument): Iterable<Fault> {
       related: [{ at: firstKey, message: "Its first use." }],
     };
   }
+}
+
+/** `pass:{{ secret }} file` holds a ": " only for as long as the secret is missing. */
+function restsOnEmptyDefault(document: SlsDocument, error: YamlError): boolean {
+  const { text, map } = document.rendering;
+  const [first, last] = [lineStartOf(document, error.start), lineEndOf(document, error)];
+  return map.guessedValues.some(
+    ({ start, end }) => start === end && first < start && end <= last && text[start - 1] === ":",
+  );
 }
 
 /** The text that an error of YAML rests on: its line, and how the line before it begins. */
@@ -147,15 +160,4 @@ function isNeverBound({ workspace, place }: Subject, error: RenderError, name: s
   if (!/is undefined/.test(error.message) || !/^\w+$/.test(name)) return false;
   const binding = new RegExp(`\\b(set|for|import|as|macro|with|call)\\b[^=%]*\\b${name}\\b|\\b${name}\\s*=(?!=)`);
   return !binding.test(workspace.file(place.path)?.text ?? "");
-}
-
-/** A file that another one includes through Jinja, or delivers, gets its variables from there. */
-function isUsedAsTemplate({ workspace, place }: Subject): boolean {
-  if (/(^|\.)(files|templates?)\./.test(place.sls)) return true;
-  const name = basename(place.path) === "init.sls" ? place.path.split("/").slice(-2).join("/") : basename(place.path);
-  const use = new RegExp(`^[^#\\n]*(\\{%|salt://)[^\\n]*["'/]${name.replace(/\W/g, "\\$&")}`, "m");
-  return slsFilesIn(workspace, place.tree).some((path) => {
-    const text = path === place.path ? "" : (workspace.file(path)?.text ?? "");
-    return text.includes(name) && use.test(text);
-  });
 }

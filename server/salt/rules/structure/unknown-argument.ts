@@ -17,6 +17,8 @@ import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, seriesRejecting 
 const RELAYS = new Set(["module", "salt", "loop", "event", "test"]);
 /** The singular of one of these, with a single value, is another mistake than a slip. */
 const LISTS = new Set(["names", "pkgs", "sources"]);
+/** Once one of these takes effect, a run destroys what it has left alone until now. */
+const DESTRUCTIVE = /clean|force|purge|remove|delete|overwrite|prune|reinstall|wipe/;
 /** Shorter words lie too close to other words. */
 const SHORTEST_MISSPELT = 4;
 
@@ -32,7 +34,8 @@ export const unknownArgument = stateRule(
       Functions such as \`cmd.run\` and \`file.managed\` accept any argument, so \`onchange\` for \`onchanges\` is
       silently ignored and the command runs every time. For those, only a slip for a requisite, a global argument or one
       of the function's own is reported, as a warning, and not if the state's template reads it. The fix respells it, so
-      that it takes effect, unless it is a requisite whose target is not in the file or its includes.`,
+      that it takes effect, unless it is a requisite whose target is not in the file or its includes, or an argument
+      that destroys, such as \`clean\` or \`force\`.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
     bad: {
@@ -96,7 +99,7 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
   const parameters = ALL_SERIES.flatMap((each) => signatureIn(each)?.parameters ?? []).map((each) => each.name);
   const keywords = [...stateCatalog["3008"].keywords];
   const respelt = (meant: string | undefined): Fault["fix"] =>
-    meant === undefined || declaration.arguments.some((other) => other.name === meant)
+    meant === undefined || DESTRUCTIVE.test(meant) || declaration.arguments.some((other) => other.name === meant)
       ? undefined
       : fixOf(document, `Make it act as "${meant}"`, respell(document, key, name, meant));
   if (series.some((each) => subject.series.includes(each))) {
@@ -158,10 +161,12 @@ function extendedFunction({ id, module }: Declaration, { workspace, place }: Sub
 
 /** What an argument that a function takes in silence was meant to be. */
 function slipOf({ name, value, declaration }: Argument, candidates: readonly string[]): string | undefined {
+  const isSwitch = value.kind === "scalar" && typeof value.value === "boolean";
   const possible = candidates.filter(
     (word) =>
       word.length >= SHORTEST_MISSPELT &&
       word[0] === name[0]?.toLowerCase() &&
+      !(word === "creates" && isSwitch) &&
       (value.kind === "list" || !(namesStates(word) || LISTS.has(word))),
   );
   const meant = intended(name, possible, 1) ?? intended(name, possible.filter(namesStates));

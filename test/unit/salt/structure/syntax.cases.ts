@@ -1,3 +1,8 @@
+const USES_MAP = "{% from 'map.jinja' import web with context %}\n{{ web.pkg }}: pkg.installed";
+/** It is too long for Belay to try its other branch. */
+const mapSetting = (name) =>
+  `{% for _ in range(5000) %}{% endfor %}{% if pillar.a is defined %}{% set ${name} = {'pkg': 'a'} %}{% endif %}`;
+
 export const SYNTAX = {
   "an if that is never closed": `
     {% if true %}  # error: endif
@@ -88,6 +93,37 @@ export const SYNTAX = {
   "quiet: a lookup table that leaves hosts out": `
     {% set web = salt['grains.filter_by']({'Debian': {'pkg': 'apache2'}}) %}
     {{ web.pkg }}: pkg.installed`,
+  "quiet: a lookup table for another release": {
+    files: `
+      {% set web = salt['grains.filter_by']({'Ubuntu': {'pkg': 'apache2'}}, grain='os') %}
+      {{ web.pkg }}: pkg.installed`,
+    skipsSalt: true,
+  },
+  "a key that a host's own entry lacks": `
+    {% set web = salt['grains.filter_by']({'default': {'pkg': 'apache2'}}) %}
+    {{ web.pgk }}: pkg.installed  # error: no attribute 'pgk'`,
+  "quiet: a name that a map exports only with pillar": {
+    files: { "web.sls": USES_MAP, "map.jinja": mapSetting("web") },
+    skipsSalt: true,
+  },
+  "a name that a map never exports": {
+    files: { "web.sls": `${USES_MAP}  # error: export`, "map.jinja": mapSetting("db") },
+  },
+  "quiet: a colon before a value that pillar gives": {
+    files: "a:\n  cmd.run:\n    - name: sign pass:{{ salt['pillar.get']('secret', '') }} file",
+    skipsSalt: true,
+  },
+  "quiet: a delivered template that writes a template": {
+    files: { "web/files/react.sls": "{% raw %}{% if data.ok %}\na: test.nop\n{% endif %}{% endraw %}" },
+    skipsSalt: true,
+  },
+  "quiet: a file that is included by a built name": {
+    files: {
+      "web.sls": "{% set name = 'a' %}{% include 'parts/' ~ pillar.get('v', 'v2') ~ '/init.sls' %}",
+      "parts/v2/init.sls": "{{ name }}: test.nop",
+    },
+  },
+  "an item that is indented too far": "a:\n  test:\n    - nop\n    - name: a\n      - order: 1  # error: not in line",
   "quiet: a variable that only some hosts set": `
     {% if grains.os_family == 'Debian' %}{% set pkg = 'apache2' %}{% endif %}
     {{ pkg }}: pkg.installed`,
