@@ -11,7 +11,7 @@ export class Budget {
   depth = 0;
   /** The first expression that was left out. */
   stoppedAt: Span | undefined;
-  private steps = 0;
+  steps = 0;
 
   get isSpent(): boolean {
     return this.steps > MAX_STEPS;

@@ -1,3 +1,4 @@
+import { forRecentTexts } from "../../text/recent.ts";
 import type { Span } from "../../text/span.ts";
 import { hasUnknown } from "../../text/unknown.ts";
 import type { Attribute, Expression, Node, ResourceBody } from "../syntax/ast.ts";
@@ -77,7 +78,8 @@ export function collect(node: Node<"collector">, scope: Scope): Value {
   const settings = settingsOf(node.attributes, scope);
   const collection = new Collection();
   const { resources } = scope.compiler.catalog;
-  const find = (): Resource[] => (node.exported ? [] : resources.filter((it) => it.type === type && fits(it)));
+  const isNew = (it: Resource): boolean => it.type === type && !collection.members.has(it);
+  const find = (): Resource[] => (node.exported ? [] : resources.filter((it) => isNew(it) && fits(it)));
   whenDeclared(scope, find, (resource) => {
     resource.isVirtual = false;
     override(resource, settings);
@@ -118,20 +120,25 @@ function matcher(query: Expression, scope: Scope, depth: number): (resource: Res
   }
   const attribute = textOf(evaluate(query.left, scope));
   const wanted = textOf(evaluate(query.right, scope)).toLowerCase();
-  return (resource) => {
-    const texts = searchable(resource, attribute).map((text) => text.toLowerCase());
-    return !hasUnknown(wanted) && texts.includes(wanted) === (query.operator === "==");
-  };
+  if (hasUnknown(wanted)) return () => false;
+  const isWanted = (text: string): boolean => text.length === wanted.length && text.toLowerCase() === wanted;
+  const hasTag = (it: Resource): boolean => ownTagsOf(it).some(isWanted);
+  const has = (it: Resource): boolean =>
+    attribute === "tag" ? hasTag(it) || it.ancestors.some(hasTag) : searchable(it, attribute).some(isWanted);
+  return (resource) => has(resource) === (query.operator === "==");
 }
 
 function searchable(resource: Resource, attribute: string): string[] {
   if (attribute === "title") return [resource.title];
   if (attribute === "name") return [resource.text("name") ?? resource.title];
-  if (attribute !== "tag") return resource.value(attribute) === undefined ? [""] : resource.texts(attribute);
-  return [resource, ...resource.ancestors].flatMap((it) => {
-    const name = it.type === "class" ? it.title : it.type;
-    return [...it.texts("tag"), name, ...name.split("::")];
-  });
+  return resource.value(attribute) === undefined ? [""] : resource.texts(attribute);
+}
+
+const tagsOfName = forRecentTexts(100_000, (name) => [name, ...name.split("::")]);
+
+function ownTagsOf(resource: Resource): readonly string[] {
+  const automatic = tagsOfName(resource.type === "class" ? resource.title : resource.type);
+  return resource.settings.has("tag") ? [...resource.texts("tag"), ...automatic] : automatic;
 }
 
 export function chain(node: Node<"chain">, scope: Scope): Value {

@@ -54,18 +54,23 @@ export function textOf(value: Value): string {
   return typeof value === "object" ? UNKNOWN : String(value ?? "");
 }
 
-/** Tells values apart, so that the same question about them gets the same answer. */
-export function identify(value: Value): string {
+/** Tells values apart, so that the same question about them gets the same answer. Only the first `length` characters are sure. */
+export function identify(value: Value, length = Number.POSITIVE_INFINITY): string {
   if (value instanceof Unknown) return `?${value.id}`;
   if (value instanceof Type) return `${value.name}[${value.title}]`;
   if (value instanceof Pattern) return `/${value.source}/`;
-  if (isList(value)) return `[${value.map(identify)}]`;
-  return isHash(value) ? `{${identify([...value])}}` : String(JSON.stringify(value));
+  if (isHash(value)) return `{${identify([...value], length)}}`;
+  if (!isList(value)) return String(JSON.stringify(typeof value === "string" ? value.slice(0, length) : value));
+  let text = "";
+  for (const item of value) if (text.length < length) text += `${text && ","}${identify(item, length - text.length)}`;
+  return `[${text}]`;
 }
+
+const MAX_ID = 200;
 
 /** What an operation gives when Belay can't work it out. */
 export function unknownResult(operation: string, ...operands: Value[]): Unknown {
-  return new Unknown(`${operation}${identify(operands).slice(0, 200)}`);
+  return new Unknown(`${operation}${identify(operands, MAX_ID).slice(0, MAX_ID)}`);
 }
 
 const MAX_WEIGHT = 200_000;
@@ -79,7 +84,12 @@ export function bounded(value: Value): Value {
 function weightOf(value: Value): number {
   if (typeof value === "string") return 1 + value.length;
   if (!isList(value) && !isHash(value)) return 1;
-  const weight = weights.get(value) ?? [...value.values()].reduce<number>((sum, item) => sum + weightOf(item), 1) * 1.1;
-  weights.set(value, weight);
+  let weight = weights.get(value);
+  if (weight !== undefined) return weight;
+  weight = 1;
+  for (const item of value.values()) weight += weightOf(item);
+  weight *= 1.1;
+  // Weighing a small value again is quicker than keeping its weight.
+  if (weight > 200) weights.set(value, weight);
   return weight;
 }

@@ -64,14 +64,18 @@ export class World {
   }
 }
 
-/** Calls `compile` in one world after another, until each question has had both answers. Unix hosts come first. */
-export function inEveryWorld<T>(compile: (world: World) => T): T[] {
+/**
+ * Calls `compile` in one world after another, until each question has had both answers. Unix hosts come first.
+ * Once `isSpent`, only the first worlds are made, which say yes and then no to every question.
+ */
+export function inEveryWorld<T>(compile: (world: World) => T, isSpent: () => boolean): T[] {
   const results: T[] = [];
   let dependsOnHost = false;
   for (const hosts of [UNIX_HOSTS, WINDOWS_HOSTS]) {
     const taken = new Map<Site, Set<boolean>>();
     const worlds: World[] = [];
     for (let given: Answers | undefined = new Map(); given && worlds.length < MAX_WORLDS; ) {
+      if (worlds.length >= (hosts === UNIX_HOSTS ? 2 : 1) && isSpent()) break;
       const world = new World(hosts, given, taken);
       results.push(compile(world));
       worlds.push(world);

@@ -1,3 +1,4 @@
+import { getOrAdd } from "../../model/collections.ts";
 import { basename, join } from "../../workspace/paths.ts";
 import { filesUnder } from "../../workspace/walk.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
@@ -34,9 +35,18 @@ const sourcesIn = query((workspace, root): ReadonlyMap<string, readonly Source[]
 
 const dataAt = query((workspace, path) => parseYaml(workspace.file(path)?.text ?? "", "ansible").root);
 
+type Choices = readonly (YamlNode | undefined)[];
+
+/** Any edit to a data file makes the sources anew. */
+const choicesOf = new WeakMap<readonly Source[], Choices>();
+
 /** Each value that Hiera may give some host for a key; `undefined` stands for the hosts that get none. */
-export function hieraChoices(workspace: Workspace, root: string, key: string): (YamlNode | undefined)[] {
-  const all = sourcesIn(workspace, root).get(key) ?? [];
+export function hieraChoices(workspace: Workspace, root: string, key: string): Choices {
+  const all = sourcesIn(workspace, root).get(key);
+  return all ? getOrAdd(choicesOf, all, () => choicesAmong(workspace, all, key)) : [undefined];
+}
+
+function choicesAmong(workspace: Workspace, all: readonly Source[], key: string): Choices {
   const isCommon = ({ path }: Source): boolean => FOR_ALL_HOSTS.test(basename(path));
   const hidesModules = all.some((source) => isCommon(source) && !source.inModule);
   const sources = hidesModules ? all.filter(({ inModule }) => !inModule) : all;

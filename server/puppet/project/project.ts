@@ -64,6 +64,11 @@ export class Project {
     this.ownUnits = unitsAt(workspace, path);
   }
 
+  /** How many classes, defined types, functions and nodes it has. */
+  get size(): number {
+    return this.index.named.size;
+  }
+
   find(keyword: Unit["keyword"], name: string): Unit | undefined {
     const own = this.ownUnits.find((unit) => unit.keyword === keyword && unit.name === name);
     return own ?? this.index.named.get(`${keyword} ${name}`);

@@ -7,6 +7,9 @@ import { keyOf, type Unit, unitsAt } from "../project/outline.ts";
 import { Project } from "../project/project.ts";
 import { Run } from "./run.ts";
 
+/** Shared among a tree's units. Each role of a large site compiles the same base again, in every world. */
+const STEPS_FOR_TREE = 30_000_000;
+
 interface Compiled {
   readonly runs: readonly Run[];
   /** The keys of the classes and defined types that are part of any of them. */
@@ -21,13 +24,15 @@ export function compile(workspace: Workspace, entry: Unit): Compiled {
   const unixRuns: Run[] = [];
   const reached = new Set<string>();
   let limit: Problem | undefined;
+  let stepsLeft = STEPS_FOR_TREE / project.size;
   const runIn = (world: World, isThorough: boolean): Run => {
     const compiler = new Compiler(project, world, entry, isThorough);
     limit = compiler.compile() ?? limit;
+    stepsLeft -= compiler.budget.steps;
     for (const unit of compiler.reached) reached.add(keyOf(unit));
     return new Run(compiler.catalog, project, world.hosts, world.hosts === WINDOWS_HOSTS ? unixRuns : undefined);
   };
-  const runs = inEveryWorld((world) => {
+  const runToJudgeIn = (world: World): Run => {
     const quick = runIn(world, false);
     // After a restart of the server, any module's files count.
     const run = quick.steps.some((it) => it.effectsOn("puppet-server", "restart").length > 0)
@@ -35,7 +40,8 @@ export function compile(workspace: Workspace, entry: Unit): Compiled {
       : quick;
     if (!run.onUnix) unixRuns.push(run);
     return run;
-  });
+  };
+  const runs = inEveryWorld(runToJudgeIn, () => stepsLeft < 0);
   return { runs, reached, limit };
 }
 

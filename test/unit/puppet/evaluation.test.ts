@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { check } from "../../../server/analyzer.ts";
+import { unitsAt } from "../../../server/puppet/project/outline.ts";
 import { Project } from "../../../server/puppet/project/project.ts";
 import { upgradeInRun } from "../../../server/puppet/rules/upgrade-in-run.ts";
+import { compile } from "../../../server/puppet/run/runs.ts";
 import { checkRule, findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
 
 const AGENT = "package { 'puppet-agent': ensure => $v }";
@@ -208,4 +210,16 @@ test("finds the way to a class at the end of a very long chain", () => {
   const workspace = workspaceOf({ "manifests/chain.pp": chain, "manifests/last.pp": "class c8000 {}" });
   const names = new Project(workspace, `${ROOT}/manifests/last.pp`).unitsLeadingHere().map(({ name }) => name);
   expect([names.length, names[0], names.at(-1)]).toEqual([8001, "c0", "c8000"]);
+});
+
+test("a costly class takes every branch in a small tree, and the first two ways in a large one", () => {
+  const numbers = (count: number) => Array.from({ length: count }, (_, index) => index);
+  const branches = numbers(8).map((index) => `'${index}': { notify { 'n': } }`);
+  const costly = `class a { [${numbers(200)}].each |$n| { [${numbers(100)}] } case $role { ${branches.join(" ")} } }`;
+  const worldsBeside = (others: number) => {
+    const classes = numbers(others).map((index) => `class b::c${index} {}`);
+    const workspace = workspaceOf({ ...module("a", costly), ...module("b", classes.join("\n")) });
+    return compile(workspace, unitsAt(workspace, `${ROOT}/modules/a/manifests/init.pp`)[0]).runs.length;
+  };
+  expect([worldsBeside(10), worldsBeside(3000)]).toEqual([9, 2]);
 });
