@@ -4,7 +4,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { Run, SlsDocument, State } from "../compile/model.ts";
 import { type Step, Survey } from "../effects/step.ts";
 import { documentsOf } from "../tree/documents.ts";
-import { draftsOf, runsOf, runsReaching } from "../tree/runs.ts";
+import { draftsOf, runsReaching, unkeptRunsOf } from "../tree/runs.ts";
 import { bySource, judgeSteps, sourceKey } from "./judge-steps.ts";
 import { detachInsideUnit } from "./life/detach-inside-unit.ts";
 import { installerNotDetached } from "./life/installer-not-detached.ts";
@@ -73,7 +73,7 @@ export function checkRuns(workspace: Workspace, path: string): Finding[] {
   const stepsIn = (runs: readonly Run[], isWanted: (state: State) => boolean): Step[] =>
     runs.flatMap((run) => run.states.filter(isWanted).map((state) => survey.step(state, run)));
   const isOwn = ({ declaration }: State): boolean => declaration.document.path === path;
-  const alone = stepsIn((documents.some(borrows) ? runsOf : draftsOf)(workspace, path), isOwn);
+  const alone = stepsIn((documents.some(borrows) ? unkeptRunsOf : draftsOf)(workspace, path), isOwn);
   const downloads = alone.filter((step) => DOWNLOADS.some((rule) => rule.judge(step, [])));
   const findings = judgeAll(sameSource(alone, downloads), (steps, everywhere) =>
     applyEach(DOWNLOADS, steps, everywhere),

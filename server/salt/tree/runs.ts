@@ -43,9 +43,12 @@ export function jobOfHighstate(workspace: Workspace, tree: Tree, { document, hos
 }
 
 /** The file applied alone. Each of its renderings is in a run, with the files that it includes on the same host. */
-export const runsOf = query((workspace, path): readonly Run[] =>
-  jobsOf(workspace, path).flatMap((job) => runsOfJob(workspace, job)),
-);
+export const runsOf = query(unkeptRunsOf);
+
+/** The same, for one look at them: where every file includes half the tree, their states would fill the memory. */
+export function unkeptRunsOf(workspace: Workspace, path: string): readonly Run[] {
+  return jobsOf(workspace, path).flatMap((job) => runsOfJob(workspace, job));
+}
 
 /** A draft for each of a file's renderings. Unlike its runs, they cost the same however much it includes. */
 export const draftsOf = query((workspace, path): readonly Run[] => {

@@ -11,7 +11,7 @@ import { documentsIn, documentsOf } from "../../tree/documents.ts";
 import { familyHeadOf, includersOf } from "../../tree/include-graph.ts";
 import { placeOf, type Tree } from "../../tree/layout.ts";
 import { outlineOf } from "../../tree/outline.ts";
-import { highstateRunsOf, runsOf, seriesOf } from "../../tree/runs.ts";
+import { highstateRunsOf, seriesOf, unkeptRunsOf } from "../../tree/runs.ts";
 import { topFileOf } from "../../tree/top.ts";
 import { conditionsOf } from "./certainty.ts";
 import { cycleSuspectsIn } from "./cycle-suspects.ts";
@@ -106,7 +106,7 @@ function* runsCovering(workspace: Workspace, tree: Tree, paths: readonly string[
     if (documentsOf(workspace, path).every((document) => covered.has(document))) continue;
     for (const run of path === topFileOf(workspace, tree)
       ? highstateRunsOf(workspace, tree)
-      : runsOf(workspace, path)) {
+      : unkeptRunsOf(workspace, path)) {
       for (const document of run.documents) covered.add(document);
       yield run;
     }
