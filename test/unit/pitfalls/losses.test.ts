@@ -165,3 +165,25 @@ test.each([
 ])("no fix takes %s", (_, files) => {
   expect(findingsIn(files).map(({ fixes }) => fixes)).toEqual([[]]);
 });
+
+const IGNORED = {
+  "beside the function": (target) => `a:\n  test.nop:\n    - name: a\n  require:\n    - test: ${target}`,
+  "under a slip": (target) => state("a", "test.nop", `requires:\n  - test: ${target}`),
+  "in a replaced list": (target) => state("a", "test.nop", `require:\n  - test: ${target}`, "require:\n  - test: free"),
+  "in no list": (target) => state("a", "test.nop", `require_in: ${target}`),
+};
+
+test.each(Object.entries(IGNORED))("a requisite %s takes effect only where the run survives that", (_, written) => {
+  const tie = written("").includes("require_in") ? "require_in" : "require";
+  const others = ["free: test.nop", "other: test.nop", state("tied", "test.nop", `${tie}: [test: a]`)];
+  const fixesWith = (target) =>
+    findingsIn({ "a.sls": sls(written(target), ...others) })
+      .filter(({ rule }) => !/missing|cycle/.test(rule))
+      .map(({ fixes }) => fixes.length);
+  expect(["other", "absent", "tied"].map(fixesWith)).toEqual([[1], [0], [0]]);
+});
+
+test("a mapping that names no function is not made a list", () => {
+  const found = findingsIn({ "a.sls": "vim: pkg.installed\nmysql:\n  user:\n    ann: {uid: 1}" });
+  expect(found.map(({ rule, fixes }) => [rule, fixes])).toEqual([["salt/invalid-state", []]]);
+});

@@ -4,6 +4,7 @@ import { namesStates, REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/link
 import type { Series } from "../../compile/model.ts";
 import { fixOf, respell } from "./edits.ts";
 import type { Fault } from "./faults.ts";
+import { canTakeEffect } from "./ignored-requisites.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
 import { ALL_SERIES } from "./vocabulary.ts";
 
@@ -36,7 +37,10 @@ export function* argumentFaults(shape: Shape, item: YamlNode): Iterable<Fault> {
     for (const requisite of listItemsOf(entry.value)) yield* requisiteFaults(shape, requisite, series, true);
   } else if (REVERSED_KINDS.has(name)) {
     const ignored = stringOf(entry.value) === undefined ? [] : notAList(shape, entry, undefined, "so Salt ignores it");
-    for (const fault of ignored) yield { ...fault, toleratedBy: ALL_SERIES };
+    for (const fault of ignored) {
+      const fix = canTakeEffect(name, entry.value, shape.document, shape.subject) ? fault.fix : undefined;
+      yield { ...fault, fix, toleratedBy: ALL_SERIES };
+    }
     for (const requisite of listItemsOf(entry.value)) yield* requisiteFaults(shape, requisite, undefined, false);
   } else if (name === "listen_in") {
     if (isBlank(entry.value)) yield* notAList(shape, entry, undefined, "so the run ends with no results");

@@ -6,6 +6,7 @@ import type { SlsDocument } from "../../compile/model.ts";
 import { includersOf } from "../../tree/include-graph.ts";
 import { asListItem, columnOf, fixOf, insertAt } from "./edits.ts";
 import { type Fault, type Subject, stateRule } from "./faults.ts";
+import { canTakeEffect } from "./ignored-requisites.ts";
 import { argumentFaults, hasShape } from "./invalid-arguments.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
 import { intended } from "./slips.ts";
@@ -157,7 +158,12 @@ function* moduleFaults(
       fix: fixOf(shape.document, "Run it with no arguments", changes),
     };
   }
-  if (value.kind !== "list") return yield* notAList(shape, entry);
+  if (value.kind !== "list") {
+    // As a list it would still name no function, and it may well be data.
+    const isMendable = fun !== undefined || isExtension || value.kind !== "map";
+    for (const fault of notAList(shape, entry)) yield isMendable ? fault : { ...fault, fix: undefined };
+    return;
+  }
   if (fun === undefined || value.items.some(({ kind }) => kind === "scalar"))
     yield* functionFaults(shape, entry, fun, isExtension);
   // Of several `listen_in`, Salt looks only at the last.
@@ -174,6 +180,7 @@ function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly
   const shift = hasRoom ? columnOf(document, list.start) - columnOf(document, key.start) : -1;
   const isSilent =
     /^(require|watch)$/.test(name) && value.kind === "list" && value.items.every(({ kind }) => kind === "map");
+  const isHarmless = !isSilent || canTakeEffect(name, value, document, shape.subject);
   const outcome = isSilent ? "so Salt 3006 ignores it and 3008 refuses the run" : REFUSED;
   return {
     at: key,
@@ -182,7 +189,7 @@ function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly
     fix: fixOf(
       document,
       `Make "${name}" an argument of the function`,
-      asListItem(document, { start: key.start, end: value.end }, source, shift),
+      isHarmless ? asListItem(document, { start: key.start, end: value.end }, source, shift) : undefined,
     ),
   };
 }

@@ -4,7 +4,8 @@ import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Argument, Declaration } from "../../compile/model.ts";
 import { standsAlone } from "../../compile/slots.ts";
 import { columnOf, lineEndOf, lineStartOf, sourceOf } from "./edits.ts";
-import { type Fault, stateRule } from "./faults.ts";
+import { type Fault, type Subject, stateRule } from "./faults.ts";
+import { canTakeEffect } from "./ignored-requisites.ts";
 
 /** Salt goes through each use of these, as it does for the `_in` forms. */
 const ACCUMULATING = new Set(["names", "use", "use_in"]);
@@ -44,19 +45,19 @@ export const repeatedArgument = stateRule(
               - file: /srv/www`,
     },
   },
-  function* (document, { workspace }) {
-    const source = workspace.file(document.path)?.text ?? "";
-    for (const declaration of document.declarations) yield* faultsOf(declaration, source, () => true);
+  function* (document, subject) {
+    for (const declaration of document.declarations) yield* faultsOf(declaration, subject, () => true);
     for (const extension of document.extensions)
-      yield* faultsOf(extension, source, (name) => !REQUISITE_KINDS.has(name));
+      yield* faultsOf(extension, subject, (name) => !REQUISITE_KINDS.has(name));
   },
 );
 
 function* faultsOf(
   { document, arguments: args }: Declaration,
-  source: string,
+  subject: Subject,
   replaces: (name: string) => boolean,
 ): Iterable<Fault> {
+  const source = subject.workspace.file(document.path)?.text ?? "";
   const written = ({ value }: Argument): string => document.rendering.text.slice(value.start, value.end).trim();
   const seen = new Map<string, Argument>();
   for (const argument of args) {
@@ -71,7 +72,8 @@ function* faultsOf(
       evidence: [key, earlier.key],
       message: `This "${name}" replaces the earlier one, which Salt ignores. ${isList ? "Join them in one list." : "Keep only one."}`,
       related: [{ at: earlier.key, message: "This one is ignored." }],
-      fix: isList ? joined(earlier, argument, source) : undefined,
+      fix:
+        isList && canTakeEffect(name, earlier.value, document, subject) ? joined(earlier, argument, source) : undefined,
     };
   }
 }

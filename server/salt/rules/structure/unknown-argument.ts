@@ -2,14 +2,14 @@ import { getOrAdd } from "../../../model/collections.ts";
 import { itemsOf, textOf } from "../../../yaml/node.ts";
 import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
-import { linksOf, namesStates } from "../../compile/links.ts";
-import { Lookup } from "../../compile/lookup.ts";
+import { namesStates } from "../../compile/links.ts";
 import type { Argument, Declaration, Series } from "../../compile/model.ts";
 import { resolveSaltUrl } from "../../tree/layout.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
 import { runsOf } from "../../tree/runs.ts";
 import { fixOf, respell } from "./edits.ts";
 import { type Fault, type Subject, stateRule } from "./faults.ts";
+import { canTakeEffect } from "./ignored-requisites.ts";
 import { intended } from "./slips.ts";
 import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, seriesRejecting } from "./vocabulary.ts";
 
@@ -34,8 +34,8 @@ export const unknownArgument = stateRule(
       Functions such as \`cmd.run\` and \`file.managed\` accept any argument, so \`onchange\` for \`onchanges\` is
       silently ignored and the command runs every time. For those, only a slip for a requisite, a global argument or one
       of the function's own is reported, as a warning, and not if the state's template reads it. The fix respells it, so
-      that it takes effect, unless it is a requisite whose target is not in the file or its includes, or an argument
-      that destroys, such as \`clean\` or \`force\`.`,
+      that it takes effect, unless it is a requisite that would break the run, or an argument that destroys, such as
+      \`clean\` or \`force\`.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
     bad: {
@@ -122,7 +122,7 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
     at: key,
     message: `Salt ignores the unknown argument "${name}". Did you mean "${meant}"?`,
     severity: "warning",
-    fix: namesStates(meant) && lacksTarget(argument, subject) ? undefined : respelt(meant),
+    fix: namesStates(meant) && !canTakeEffect(meant, argument.value, document, subject) ? undefined : respelt(meant),
   };
 }
 
@@ -136,18 +136,6 @@ function mayFeedTemplate({ name, declaration }: Argument, { workspace, place }: 
   });
   const tags = texts.flatMap((text) => text?.match(/\{[{%].*?[%}]\}/gs) ?? []);
   return tags.some((tag) => tag.split(/\W+/).includes(name));
-}
-
-/** Once it takes effect, a requisite whose target the file doesn't bring would break a run that works today. */
-function lacksTarget(argument: Argument, { workspace, place }: Subject): boolean {
-  const { id } = argument.declaration;
-  const runs = runsOf(workspace, place.path).filter(({ states }) => states.some((state) => state.id === id));
-  return runs.some(({ states }) => {
-    const lookup = new Lookup(states);
-    return linksOf(argument).some(({ module, target }) =>
-      module === "sls" ? !states.some(({ sls }) => sls === target) : lookup.matching(module, target).length === 0,
-    );
-  });
 }
 
 /** The function of the state that an `extend` changes, if it is the same in every run of the file. */
