@@ -63,11 +63,16 @@ function checkForm(workspace: Workspace, path: string): Finding[] {
 
 function checkManifest(workspace: Workspace, path: string): Finding[] | undefined {
   const faults = checkForm(workspace, path);
-  if (faults.length > 0 && PASCAL.test(workspace.file(path)?.text ?? "")) return undefined;
+  if (faults.length > 0 && isNoManifest(path, workspace.file(path)?.text ?? "")) return undefined;
   const verdicts = verdictsOn(workspace, path);
   const findings = verdicts.flatMap((verdict) => verdict.findings.filter(({ at }) => at.path === path));
   const limit = verdicts.find((verdict) => verdict.limit?.at.path === path)?.limit;
   return [...faults, ...findings, ...(limit ? [findingOf(syntax, limit)] : [])];
+}
+
+/** A template for a manifest becomes one only once it is rendered. */
+function isNoManifest(path: string, text: string): boolean {
+  return PASCAL.test(text) || (path.includes("/templates/") && text.includes("<%"));
 }
 
 function checkScript(workspace: Workspace, path: string): Finding[] | undefined {

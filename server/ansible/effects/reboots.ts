@@ -60,6 +60,7 @@ function sequelOf(reboot: Step, later: Iterable<Step>): Pick<Reboot, "next" | "s
   for (const next of later) {
     if (next.unread) return { next, sequel: "unknown", pause, seenDown };
     if (excludeEachOther(reboot, next)) continue;
+    if (givesUpAfter(reboot, next)) break;
     const [args = {}] = /^(pause|(win_)?wait_for\w*)$/.test(next.module) ? next.calls : [];
     const onHost = needsHostOf(next, reboot);
     const waitsFor = /^(win_)?wait_for$/.test(next.module);
@@ -75,6 +76,12 @@ function sequelOf(reboot: Step, later: Iterable<Step>): Pick<Reboot, "next" | "s
     else if (onHost && !effectOn(next, "host", "reboot")) return { next, sequel: "task", pause, seenDown };
   }
   return { next: undefined, sequel: "nothing", pause, seenDown };
+}
+
+/** A `fail` that each rebooted host comes to takes it out of every later play too. */
+function givesUpAfter({ conditions }: Step, next: Step): boolean {
+  const isSure = next.module === "fail" && next.conditions.every((condition) => conditions.includes(condition));
+  return isSure && next.keyword("ignore_errors") === undefined;
 }
 
 function waitsItsOwnWay(step: Step, onHost: boolean): boolean {

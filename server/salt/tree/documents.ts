@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../text/unknown.ts";
-import { parentOf, pathBelow } from "../../workspace/paths.ts";
+import { parentOf } from "../../workspace/paths.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
 import type { YamlDocument } from "../../yaml/node.ts";
 import { parseWellFormed, parseYaml } from "../../yaml/parse.ts";
@@ -38,8 +38,7 @@ const documentsByKey = query((workspace, key): readonly SlsDocument[] => {
   const parsed = renderings.map((rendering) => ({ rendering, yaml: parseRendered(rendering.text) }));
   const data = parsed.map(({ yaml }) => yaml.root);
   const shown = fixed ?? roleOfData(data, expected);
-  const role =
-    shown === "state" && isStrayPillar(pathBelow(parentOf(root) ?? root, path) ?? "", data) ? "pillar" : shown;
+  const role = shown === "state" && isStrayPillar(path, data) ? "pillar" : shown;
   return parsed.map(({ rendering, yaml }) => readDocument({ path, sls, root, role, rendering }, yaml));
 });
 

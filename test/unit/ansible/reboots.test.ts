@@ -28,6 +28,9 @@ checkCases("reboot-in-run", {
 });
 
 checkCases("no-wait-after-reboot", {
+  "a failure on purpose, for the same hosts":
+    "- when: moved\n  block:\n    - {shell: sleep 2 && reboot, async: 9, poll: 0}\n    - fail:\n- ping:",
+  "a failure for other hosts": `${LATER}  # error:\n- {fail: , when: broken}\n- ping:`,
   "nothing more on the host": `${LATER}\n- debug: msg=bye\n- {command: date, delegate_to: localhost}`,
   "a pause": `${LATER}\n- pause: minutes=2\n- ping:`,
   "a wait for the port to close, then to open": `

@@ -54,6 +54,17 @@ test.each([
     "pillar in a folder of another name",
     { "ci/test_pillars/top.sls": "base: {'*': [a]}", "ci/test_pillars/a.sls": "ci: True" },
   ],
+  [
+    "examples of pillar with a top file each",
+    { "pillar_examples/aws/top.sls": "base: {'*': [a]}", "pillar_examples/aws/a.sls": "a: {name: b}" },
+  ],
+  ["a custom module that is named after a built-in one", { "a.sls": "a: c_selinux.module" }],
+  ["one value in two spellings", { "a.sls": state("/a", "file.directory", "makedirs: true", "makedirs: True") }],
+  [
+    "an include that the template looks for first",
+    { "repo/init.sls": "{% if salt['state.sls_exists']('repo.own') %}\ninclude: [repo.own]\n{% endif %}" },
+  ],
+  ["a template for a manifest", { "modules/a/templates/site.pp": "<% @all.each do |it| %>include <%= it %><% end %>" }],
   ["a switch that is no slip for creates", { "a.sls": state("/srv/a", "file.directory", "create: True") }],
   [
     "a target whose id pillar completes in another file",

@@ -15,6 +15,8 @@ import { intended } from "./slips.ts";
 
 /** The endings of a file from which a build, or each site, makes an SLS. */
 const SOURCE_ENDINGS = ["in", "j2", "tmpl", "template", "example", "sample", "dist"];
+/** How a template asks whether a file is there. */
+const LOOKS_FIRST = /\b(sls_exists|list_states|list_master|stat_file|hash_file|file_exists)\b/;
 
 export const missingInclude: StructureRule = {
   id: "salt/missing-include",
@@ -25,8 +27,9 @@ export const missingInclude: StructureRule = {
     of this tree, or that is a slip for one of the tree's names.
 
     Any other name may come from a formula or another environment, and stays quiet. So does a name that is built
-    from unknown data, one that a build makes from \`name.sls.in\`, and pillar that is no slip, since it may be secret.
-    The fix respells a name that is a slip for exactly one other, except in pillar.`,
+    from unknown data, one that the template looks for first, one that a build makes from \`name.sls.in\`, and pillar
+    that is no slip, since it may be secret. The fix respells a name that is a slip for exactly one other, except in
+    pillar.`,
   basis: "The tests run the examples on real Salt 3006 and 3008.",
   fixable: true,
   bad: { "web/init.sls": "include:\n  - .confg", "web/config.sls": "/etc/nginx: file.directory" },
@@ -66,6 +69,8 @@ function faultOf(document: SlsDocument, include: Include, subject: Subject): Fau
   const written = textOf(node) ?? "";
   if (saltenv !== undefined || hasUnknown(written) || filesOfInclude(workspace, place.tree, include).length > 0)
     return undefined;
+  const isGuarded = document.rendering.map.segmentAt(node.start)?.guess !== undefined;
+  if (isGuarded && LOOKS_FIRST.test(workspace.file(place.path)?.text ?? "")) return undefined;
   if (sls === undefined)
     return { at: node, message: `"${written}" leads above the root, so Salt refuses the run. Use fewer dots.` };
   const names = slsNamesIn(workspace, place.tree).filter((name) => name !== place.sls);

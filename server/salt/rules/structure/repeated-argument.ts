@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Fix } from "../../../model/finding.ts";
 import type { Range } from "../../../text/span.ts";
 import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Argument, Declaration } from "../../compile/model.ts";
 import { standsAlone } from "../../compile/slots.ts";
+import { writtenData } from "../../effects/arguments.ts";
 import { columnOf, lineEndOf, lineStartOf, sourceOf } from "./edits.ts";
 import { type Fault, type Subject, stateRule } from "./faults.ts";
 import { canTakeEffect } from "./ignored-requisites.ts";
@@ -58,13 +60,17 @@ function* faultsOf(
   replaces: (name: string) => boolean,
 ): Iterable<Fault> {
   const source = subject.workspace.file(document.path)?.text ?? "";
-  const written = ({ value }: Argument): string => document.rendering.text.slice(value.start, value.end).trim();
   const seen = new Map<string, Argument>();
   for (const argument of args) {
     const { name, key } = argument;
     const earlier = seen.get(name);
     seen.set(name, argument);
-    if (!earlier || earlier.item === argument.item || written(earlier) === written(argument)) continue;
+    if (
+      !earlier ||
+      earlier.item === argument.item ||
+      isDeepStrictEqual(writtenData(earlier.value), writtenData(argument.value))
+    )
+      continue;
     if (ACCUMULATING.has(name) || REVERSED_KINDS.has(name) || !replaces(name)) continue;
     const isList = REQUISITE_KINDS.has(name) || name === "listen_in";
     yield {

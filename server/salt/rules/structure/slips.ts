@@ -11,12 +11,14 @@ function slipsBetween(word: string, candidate: string): number {
   return a[index] === b[index + 1] && a[index + 1] === b[index] ? 1 : gap;
 }
 
-/** A word that says the opposite, or that counts differently, is another thing and no slip. */
+/** A word that says the opposite, counts differently or has a part more is another thing and no slip. */
 function differsInMeaning(a: string, b: string): boolean {
   const opposes = (long: string, short: string): boolean => /^(un|de|no)$/.test(long.replace(short, ""));
   const [letterOfA, letterOfB] = [a, b].map((word) => /[-_]([a-z])$/.exec(word)?.[1]);
   const isLettered = letterOfA !== undefined && letterOfB !== undefined && letterOfA !== letterOfB;
-  return opposes(a, b) || opposes(b, a) || isLettered || a.replace(/\D/g, "") !== b.replace(/\D/g, "");
+  const extendsBy = (long: string, short: string): boolean => /^\w[-_]$|^[-_]\w$/.test(long.replace(short, ""));
+  const isOther = (long: string, short: string): boolean => opposes(long, short) || extendsBy(long, short);
+  return isOther(a, b) || isOther(b, a) || isLettered || a.replace(/\D/g, "") !== b.replace(/\D/g, "");
 }
 
 /** The one candidate that a word is plainly a slip for. Unlike a suggestion in a message, a fix may rest on it. */
