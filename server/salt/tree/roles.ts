@@ -1,4 +1,4 @@
-import { textOf, valueAt, type YamlNode } from "../../yaml/node.ts";
+import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../yaml/node.ts";
 import { stateCatalog } from "../catalog/states.ts";
 import { entriesOf, idEntriesOf, listItemsOf } from "../compile/declarations.ts";
 import type { Role } from "../compile/model.ts";
@@ -57,11 +57,18 @@ export function roleOfData(renderings: readonly (YamlNode | undefined)[], expect
   return SIGNS.find(({ inData }) => bodies.some(inData))?.role ?? "state";
 }
 
-/** Pillar for a test or an example, which lies among states. Its path says so, and it calls none of Salt's states. */
+/** Pillar for a test or an example, which lies among states. Its path says so, and it calls no state. */
 export function isStrayPillar(path: string, renderings: readonly (YamlNode | undefined)[]): boolean {
   if (!NAMES_PILLAR.test(path)) return false;
   const bodies = renderings.flatMap(idEntriesOf).map(({ value }) => value);
-  const isState = (name: string): boolean =>
-    Object.values(stateCatalog).some((catalog) => catalog.has(name.split(".")[0] ?? ""));
-  return bodies.length > 0 && !bodies.flatMap(functionsIn).some((name) => name.includes(".") && isState(name));
+  return bodies.length > 0 && !bodies.some(callsState);
+}
+
+/** A function of Salt's own in any spelling, or a custom one with its arguments. */
+function callsState(body: YamlNode): boolean {
+  const isBuiltIn = (name: string): boolean =>
+    Object.values(stateCatalog).some((catalog) => catalog.has(/^(\w+)\./.exec(name)?.[1] ?? ""));
+  const hasArguments = ({ key, value }: YamlEntry): boolean =>
+    /^\w+\.\w+$/.test(textOf(key) ?? "") && listItemsOf(value).some(({ kind }) => kind === "map");
+  return functionsIn(body).some(isBuiltIn) || entriesOf(body).some(hasArguments);
 }

@@ -104,8 +104,8 @@ test("a list of sources that are all closed is still reported", () => {
   expect(findingsIn(files).map(({ rule }) => rule)).toEqual(["salt/retired-source"]);
 });
 
-test("states are still judged where their path names pillar", () => {
-  const files = { "top.sls": "", "sync_pillar/a.sls": "vim: pkg.installed\nnano: installed" };
+test.each(["pkg.installed", "{own.synced: [name: a]}"])("%s is a state even where its path names pillar", (body) => {
+  const files = { "top.sls": "base: {'*': [sync_pillar.a]}", "sync_pillar/a.sls": `vim: ${body}\nnano: installed` };
   expect(findingsIn(files).map(({ rule }) => rule)).toEqual(["salt/invalid-state"]);
 });
 
