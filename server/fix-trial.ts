@@ -16,7 +16,7 @@ export function passesTrial(workspace: Workspace, fix: Fix): boolean {
       const frontEnd = frontEndOf(path);
       const text = workspace.file(path)?.edited(fix.edits.filter(({ at }) => at.path === path));
       if (!frontEnd || text === undefined) return true;
-      const after = damageIn(frontEnd.checkForm(scratchWorkspace(workspace, path, text), path));
+      const after = damageIn(frontEnd.checkForm(scratchWorkspace(workspace, [[path, text]]), path));
       return after === 0 || after <= damageIn(frontEnd.checkForm(workspace, path));
     }),
   );

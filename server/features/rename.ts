@@ -1,7 +1,7 @@
 import { globMatcher } from "../salt/compile/glob.ts";
 import { Lookup } from "../salt/compile/lookup.ts";
 import { placeOf, slsFilesOf } from "../salt/tree/layout.ts";
-import { outlineOf } from "../salt/tree/outline.ts";
+import { type Outline, outlineOf } from "../salt/tree/outline.ts";
 import { contains, type Edit, insertion, type Span } from "../text/span.ts";
 import { hasUnknown } from "../text/unknown.ts";
 import { pathBelow } from "../workspace/paths.ts";
@@ -63,7 +63,12 @@ export function rename(workspace: Workspace, { id, home }: Renameable, newId: st
       return source ? followers(workspace, source, { id, home: home.path, newId }) : [];
     }),
   ];
-  for (const file of files) verify(workspace, file, edits, { id, home: home.path, newId });
+  const texts = new Map<string, string>();
+  for (const file of new Set(edits.map(({ at }) => at.path)))
+    texts.set(file, workspace.file(file)?.edited(edits.filter(({ at }) => at.path === file)) ?? "");
+  const renamed = scratchWorkspace(workspace, texts);
+  for (const file of files)
+    verify(workspace, file, outlineOf(texts.has(file) ? renamed : workspace, file), { id, home: home.path, newId });
   return edits;
 }
 
@@ -120,13 +125,10 @@ function keepingName({ path, masked }: Source, call: Part, id: string): Edit[] {
   return [insertion(path, afterColon + comment.length, item)];
 }
 
-/** Renders a file again, to catch what its text doesn't show: a name given in one branch only, a requisite from a macro. */
-function verify(workspace: Workspace, path: string, edits: readonly Edit[], { id, home, newId }: Change): void {
-  const own = edits.filter(({ at }) => at.path === path);
+/** Catches what only a new rendering of a file shows: a name given in one branch only, a requisite from a macro. */
+function verify(workspace: Workspace, path: string, after: Outline, { id, home, newId }: Change): void {
   const before = outlineOf(workspace, path);
-  const text = own.length > 0 ? workspace.file(path)?.edited(own) : undefined;
-  const after = text === undefined ? before : outlineOf(scratchWorkspace(workspace, path, text), path);
-  const work = ({ named }: typeof before): string =>
+  const work = ({ named }: Outline): string =>
     [...new Set(named.flatMap(({ module, name, isExtension }) => (isExtension ? [] : `${module} ${name}`)))]
       .sort()
       .join();

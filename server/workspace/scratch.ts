@@ -1,11 +1,15 @@
-import { type Files, withFile } from "./files.ts";
+import type { Files } from "./files.ts";
 import { Workspace } from "./workspace.ts";
 
-/** A workspace to try another text of one file in, which leaves the real one alone. */
-export function scratchWorkspace(workspace: Workspace, path: string, text: string): Workspace {
+/** A workspace to try other texts of some files in, which leaves the real one alone. */
+export function scratchWorkspace(
+  workspace: Workspace,
+  texts: Iterable<readonly [path: string, text: string]>,
+): Workspace {
+  const changed = new Map(texts);
   const files: Files = {
-    read: (each) => workspace.file(each)?.saved,
+    read: (path) => changed.get(path) ?? workspace.file(path)?.saved,
     list: (folder) => [...workspace.list(folder).values()],
   };
-  return new Workspace(withFile(files, path, text), workspace.options);
+  return new Workspace(files, workspace.options);
 }

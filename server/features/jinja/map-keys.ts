@@ -3,10 +3,10 @@ import { childrenOf, walk } from "../../jinja/syntax/walk.ts";
 import { reachable } from "../../model/collections.ts";
 import { templateOf } from "../../salt/render/template.ts";
 import type { Range, Span } from "../../text/span.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { query, type Workspace } from "../../workspace/workspace.ts";
 import { masked } from "../source/mask.ts";
 import { lineageOf, partsBelow, sketch } from "../source/sketch.ts";
-import { bindingsOf, meaningOf, namesUsedIn } from "./bindings.ts";
+import { type Binding, bindingsOf, meaningOf, namesUsedIn } from "./bindings.ts";
 import { importedFiles, originsOf } from "./imports.ts";
 import { keyOf, type Lookup } from "./lookups.ts";
 
@@ -24,29 +24,42 @@ interface WrittenKey extends Span {
 export function placesOfMapKey(workspace: Workspace, path: string, offset: number, { root, keys }: Lookup): Span[] {
   const fits = ({ lineage }: WrittenKey): boolean =>
     keys.every(({ name }, index) => lineage.at(index - keys.length) === name);
-  return [...statementsBehind(workspace, path, root, offset)].flatMap(([statement, file]) => {
-    const found = keysWrittenBy(workspace, file, statement).filter(fits);
+  const variables = meaningOf(bindingsOf(workspace, path), root, offset);
+  const origins = originsOf(workspace, path, variables).map((origin) => `${origin.start}\0${origin.path}`);
+  const pieces = new Map(origins.flatMap((origin) => [...dataBehind(workspace, origin)]));
+  return [...pieces.values()].flatMap((written) => {
+    const found = written.filter(fits);
     const least = found.reduce((depth, { lineage }) => Math.min(depth, lineage.length), Infinity);
     return found.filter(({ lineage }) => lineage.length === least);
   });
 }
 
-/** The statements that set or update a variable, and the variables that those use, each with its file. */
-function statementsBehind(workspace: Workspace, path: string, name: string, offset: number): Map<Node, string> {
+/** The keys that each statement behind a binding writes. Every file of a formula asks this of the same map. */
+const dataBehind = query((workspace, key): ReadonlyMap<Node, readonly WrittenKey[]> => {
+  const [start, path = ""] = key.split("\0");
+  const bindings = bindingsOf(workspace, path).filter((binding) => binding.start === Number(start));
+  const statements = [...statementsBehind(workspace, path, bindings)];
+  return new Map(statements.map(([statement, file]) => [statement, keysWrittenBy(workspace, file, statement)]));
+});
+
+/** The statements that set or update some variables, and the variables that those use, each with its file. */
+function statementsBehind(workspace: Workspace, path: string, variables: readonly Binding[]): Map<Node, string> {
   const files = new Map<Node, string>();
-  const sourcesOf = (file: string, variable: string, at: number): Node[] => {
-    const bindings = meaningOf(bindingsOf(workspace, file), variable, at);
-    return originsOf(workspace, file, bindings).flatMap((origin) => {
+  const sourcesOf = (file: string, bindings: readonly Binding[]): Node[] =>
+    originsOf(workspace, file, bindings).flatMap((origin) => {
       // A loop's body makes none of its items.
       if (!["set", "set-block", "import"].includes(origin.by.kind)) return [];
       const statements = [origin.by, ...updatesOf(templateOf(workspace, origin.path), origin.name)];
       for (const statement of statements) files.set(statement, origin.path);
       return statements;
     });
-  };
-  reachable(sourcesOf(path, name, offset), (statement) =>
-    [...namesUsedIn(statement)].flatMap((used) => sourcesOf(files.get(statement) ?? path, used, statement.start)),
-  );
+  reachable(sourcesOf(path, variables), (statement) => {
+    const file = files.get(statement) ?? path;
+    const meanings = [...namesUsedIn(statement)].map((used) =>
+      meaningOf(bindingsOf(workspace, file), used, statement.start),
+    );
+    return sourcesOf(file, meanings.flat());
+  });
   return files;
 }
 

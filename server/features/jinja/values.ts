@@ -62,7 +62,7 @@ export function readInserted(
   reading: Reading,
 ): Readings {
   const head = `${before}{% do `;
-  const scratch = scratchWorkspace(workspace, path, `${head}${expression} %}${after}`);
+  const scratch = scratchWorkspace(workspace, [[path, `${head}${expression} %}${after}`]]);
   return listen(workspace, scratch, path, { start: head.length, end: head.length + expression.length }, reading);
 }
 
