@@ -1,6 +1,6 @@
 import type { Node, Template } from "../../jinja/syntax/ast.ts";
 import { childrenOf, walk } from "../../jinja/syntax/walk.ts";
-import { reachable } from "../../model/collections.ts";
+import { append, reachable } from "../../model/collections.ts";
 import { templateOf } from "../../salt/render/template.ts";
 import type { Range, Span } from "../../text/span.ts";
 import { query, type Workspace } from "../../workspace/workspace.ts";
@@ -49,7 +49,7 @@ function statementsBehind(workspace: Workspace, path: string, variables: readonl
     originsOf(workspace, file, bindings).flatMap((origin) => {
       // A loop's body makes none of its items.
       if (!["set", "set-block", "import"].includes(origin.by.kind)) return [];
-      const statements = [origin.by, ...updatesOf(templateOf(workspace, origin.path), origin.name)];
+      const statements = [origin.by, ...(updatesIn(workspace, origin.path).get(origin.name) ?? [])];
       for (const statement of statements) files.set(statement, origin.path);
       return statements;
     });
@@ -63,17 +63,17 @@ function statementsBehind(workspace: Workspace, path: string, variables: readonl
   return files;
 }
 
-/** `do map.update(…)`, and `do salt['defaults.merge'](map, …)`. */
-function updatesOf({ body }: Template, name: string): Node[] {
-  const updates: Node[] = [];
-  walk(body, (node) => {
+/** For each variable of a template, its `do map.update(…)` and `do salt['defaults.merge'](map, …)`. */
+const updatesIn = query((workspace, path): ReadonlyMap<string, readonly Node[]> => {
+  const updates = new Map<string, Node[]>();
+  walk(templateOf(workspace, path).body, (node) => {
     if (node.kind !== "do" || node.value.kind !== "call") return;
     const { callee, args } = node.value;
-    if ([callee, ...(namesUsedIn(callee).has("salt") ? args.slice(0, 1) : [])].some((it) => namesUsedIn(it).has(name)))
-      updates.push(node);
+    const changed = [callee, ...(namesUsedIn(callee).has("salt") ? args.slice(0, 1) : [])];
+    for (const name of new Set(changed.flatMap((it) => [...namesUsedIn(it)]))) append(updates, name, node);
   });
   return updates;
-}
+});
 
 function keysWrittenBy(workspace: Workspace, path: string, statement: Node): WrittenKey[] {
   if (statement.kind === "import") {
