@@ -54,7 +54,10 @@ export function textOf(value: Value): string {
   return typeof value === "object" ? UNKNOWN : String(value ?? "");
 }
 
-/** Tells values apart, so that the same question about them gets the same answer. Only the first `length` characters are sure. */
+/**
+ * Tells values apart, so that the same question about them gets the same answer.
+ * Past the first `length` characters, it may leave parts out.
+ */
 export function identify(value: Value, length = Number.POSITIVE_INFINITY): string {
   if (value instanceof Unknown) return `?${value.id}`;
   if (value instanceof Type) return `${value.name}[${value.title}]`;

@@ -180,7 +180,13 @@ test.each(Object.entries(IGNORED))("a requisite %s takes effect only where the r
     findingsIn({ "a.sls": sls(written(target), ...others) })
       .filter(({ rule }) => !/missing|cycle/.test(rule))
       .map(({ fixes }) => fixes.length);
-  expect(["other", "absent", "tied"].map(fixesWith)).toEqual([[1], [0], [0]]);
+  expect(["other", "absent", "tied", "a"].map(fixesWith)).toEqual([[1], [0], [0], [0]]);
+});
+
+test("an ignored requisite may name another module of its own id", () => {
+  expect(fixed("web:\n  pkg.installed: []\n  service.running:\n    - requires: [pkg: web]")).toContain(
+    "- require: [pkg: web]",
+  );
 });
 
 test("a mapping that names no function is not made a list", () => {

@@ -13,25 +13,31 @@ import type { Subject } from "./faults.ts";
  * brings each target, and none closes a cycle.
  */
 export function canTakeEffect(kind: string, list: YamlNode, document: SlsDocument, subject: Subject): boolean {
-  const isOwner = ({ declaration }: State): boolean =>
-    declaration.document === document && contains(declaration.idEntry.value, list.start);
   const runs = runsOf(subject.workspace, subject.place.path).filter(({ documents }) => documents.includes(document));
   return runs.every(({ states }) => {
     const lookup = new Lookup(states);
-    const owners = states.filter(isOwner);
+    const owners = ownersOf(states, kind, list, document);
     return itemsOf(list).every((item) => {
       const [pair] = entriesOf(item);
       const [module = "id"] = textOf(pair?.key)?.split(".") ?? [];
       const name = textOf(pair?.value ?? item) ?? "";
       const targets = module === "sls" ? states.filter(({ sls }) => sls === name) : lookup.matching(module, name);
-      // Another module of the same id is an owner too, and may be named.
-      const others = targets.filter((target) => !owners.includes(target));
       const closesCycle = REVERSED_KINDS.has(kind)
-        ? waitsFor(owners, others)
-        : ORDERING_KINDS.includes(kind) && waitsFor(others, owners);
+        ? waitsFor(owners, targets)
+        : ORDERING_KINDS.includes(kind) && waitsFor(targets, owners);
       return targets.length > 0 && !closesCycle;
     });
   });
+}
+
+/** The states that the list is an argument of or, where it stands beside them, those of its id. */
+function ownersOf(states: readonly State[], kind: string, { start }: YamlNode, document: SlsDocument): State[] {
+  const ofId = states.filter(
+    ({ declaration, module }) =>
+      declaration.document === document && module !== kind && contains(declaration.idEntry.value, start),
+  );
+  const holders = ofId.filter(({ declaration: { moduleEntry } }) => moduleEntry && contains(moduleEntry.value, start));
+  return holders.length > 0 ? holders : ofId;
 }
 
 function waitsFor(waiters: readonly State[], awaited: readonly State[]): boolean {
