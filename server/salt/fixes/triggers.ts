@@ -14,6 +14,7 @@ import {
 import { needsOwnSource } from "./bystanders.ts";
 import { guardSettingsOf } from "./guards.ts";
 import type { Patch } from "./patch.ts";
+import { testForRunning } from "./printed-function.ts";
 import { needsNoNamesake, retarget } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
 import { need } from "./source.ts";
@@ -44,11 +45,16 @@ export function moveTriggers(patch: Patch, fault: Fault, lines: readonly string[
     ...direct.filter(isOwn).flatMap((each) => patch.copyOf(each)),
   ];
   const sharesState = itemsOf(state.arguments.get("names")?.value).length > 1;
+  const isRunning = testForRunning(patch, own);
   if (sharesState) {
-    need(watches.every(({ reversed, argument }) => !reversed && isOwn(argument)));
+    need(!isRunning && watches.every(({ reversed, argument }) => !reversed && isOwn(argument)));
     splitOff(patch, fault);
   }
-  patch.addState(declaration, { id: id.typed, fun: "cmd.wait", arguments: [...lines, ...copies] });
+  // The state stays where the service is dead, since other files may name it.
+  const action = isRunning
+    ? [`{%- if ${isRunning} %}`, ...lines, "{%- else %}", "- name: exit 0", "{%- endif %}"]
+    : lines;
+  patch.addState(declaration, { id: id.typed, fun: "cmd.wait", arguments: [...action, ...copies] });
   if (sharesState) return;
   for (const argument of direct) {
     keepAsRequire(patch, argument);

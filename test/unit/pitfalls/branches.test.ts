@@ -31,10 +31,27 @@ test.each([
   ],
   ["whether a watch restarts", `salt-minion:\n${on("  service.enabled:", "  service.running:")}${WATCH}`],
   ["whether the minion runs", `salt-minion:\n${on("  service.dead:", "  service.running:")}${WATCH}`],
+  ["who picks the function", `salt-minion:\n${on("  service.{{ 'running' }}:", "  service.running:")}${WATCH}`],
 ])("there is no fix where a branch changes %s", (_, text) => {
   const found = findingsIn(treeWith(text)).filter(({ severity }) => severity === "error");
   expect(found.length).toBeGreaterThan(0);
   expect(found.flatMap(({ fixes }) => fixes)).toEqual([]);
+});
+
+test.each([
+  [`  service.{{ pillar.get('f', 'running') }}:\n${WATCH}`, "pillar.get('f', 'running')"],
+  [
+    `  service:\n    - {{pillar.get('m', {}).get('f', 'running')}}\n${WATCH}`,
+    "pillar.get('m', {}).get('f', 'running')",
+  ],
+  [`  service.{{ pillar.get('f') or 'running' }}:\n${WATCH}`, "(pillar.get('f') or 'running')"],
+  [
+    `  test.nop: []\n${on(`  service.{{ pillar.get('f', 'running') }}:\n${WATCH}`)}`,
+    "pillar.get('a') and pillar.get('f', 'running')",
+  ],
+])("a service that pillar may want dead is restarted only where it runs: %j", (body, tested) => {
+  const [, restart] = fixed(`salt-minion:\n${body}`).split(`  cmd.wait:\n{%- if ${tested} == 'running' %}\n`);
+  expect(restart).toMatch(/service.restart salt-minion.*\{%- else %\}\n +- name: exit 0\n\{%- endif/s);
 });
 
 test("no poll is added for a step whose target a branch picks", () => {

@@ -23,7 +23,8 @@ export const restartInRun: StepRule = {
     a reactor or \`salt.function\`.
 
     The fix keeps the service state and moves its triggers, also those in other files, to a command that waits for the
-    job to end and then restarts the minion. Whatever held the restart back, such as a failed \`require\`, still does.`,
+    job to end and then restarts the minion. Whatever held the restart back, such as a failed \`require\`, still does.
+    Where Jinja prints the service's function, the command restarts only if that is \`running\`.`,
   fixable: true,
   bad: {
     "minion.sls": `${CONFIG}
