@@ -16,6 +16,7 @@ export const BUILT_IN_ONLY: readonly OptionKey[] = [
   "pause",
   "verify",
   "maxFailures",
+  "skipSaltPip",
 ];
 
 /** The flag, such as `--max-failures`, of the first of these options that the request gives. */
@@ -89,6 +90,7 @@ export function orderOf({ run, request }: Pick<Plan, "run" | "request">): Order 
     deadline: deadlineOf(request),
     rollback: request.rollback ?? true,
     verify: request.verify ?? "",
+    skipSaltPip: request.skipSaltPip,
     installers: request.installers,
   };
 }

@@ -68,6 +68,7 @@ export function program(agent: PosixAgent, verb: Verb, order: Order, more: reado
     DEADLINE: order.deadline,
     ROLLBACK: order.rollback ? "yes" : "",
     VERIFY: verb === "start" ? order.verify : "",
+    SKIP_SALT_PIP: order.skipSaltPip ? "yes" : "",
     EXPIRES: order.expires ?? 0,
     SKEWS: (order.skews ?? []).map(({ identity, seconds }) => `${identity}=${seconds}`).join(" "),
     PROVEN: (order.proven ?? []).join(" "),

@@ -13,6 +13,7 @@ export interface Order {
   readonly deadline: number;
   readonly rollback: boolean;
   readonly verify: string;
+  readonly skipSaltPip?: boolean;
   readonly installers?: readonly Installer[];
   /** For `start`: seconds since 1970 after which it is stale, and how far each wrong clock is ahead, by identity. */
   readonly expires?: number;

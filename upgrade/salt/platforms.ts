@@ -1,11 +1,12 @@
 import script from "../host/posix/salt.sh";
+import saltPip from "../host/posix/salt-pip.sh";
 import { linux, type PosixAgent } from "../host/posix.ts";
 import type { Platform } from "../host/protocol.ts";
 import windowsScript from "../host/windows/salt.ps1";
 import { type WindowsAgent, windows } from "../host/windows.ts";
 
 export const SALT_ON_LINUX: PosixAgent = {
-  script,
+  script: `${saltPip}\n${script}`,
   package: "salt-minion",
   service: "salt-minion",
   packages: [

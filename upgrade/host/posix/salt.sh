@@ -19,22 +19,9 @@ salt_setting() {
 # Asked of Salt once, while it still works.
 salt_cache() { get cache || { put cache "$(salt_setting cachedir /var/cache/salt/minion)" && get cache; }; }
 
-salt_extras_folder() {
-  echo "$AGENT_HOME/extras-$(timeout 30 "$AGENT_HOME/bin/python3" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"
-}
-
-# The packages that salt-pip installed, as requirements.
-salt_extras() {
-  [ -x "$AGENT_HOME/bin/python3" ] || return 0
-  for info in "$(salt_extras_folder)"/*.dist-info; do
-    [ -d "$info" ] && basename "$info" .dist-info | sed 's/-\([^-]*\)$/==\1/'
-  done
-  return 0
-}
-
 agent_facts() {
   if [ -x "$AGENT_HOME/bin/python3" ]; then say trait onedir; else say trait classic; fi
-  for extra in $(salt_extras); do say extra "$extra"; done
+  pip_facts
   # A lone `master: NAME` needs no Salt to read it.
   if grep -Eqs '^(include:|master: *($|[[#]))' "$AGENT_CONFIG/minion" "$AGENT_CONFIG"/minion.d/*.conf; then
     for master in $(salt_setting master); do say master "$master"; done
@@ -54,8 +41,7 @@ agent_busy() {
 }
 
 agent_save() {
-  mkdir -m 700 "$WORK/config" && salt_extras >"$WORK/extras" || return
-  [ ! -s "$WORK/extras" ] || put extras_folder "$(salt_extras_folder)"
+  mkdir -m 700 "$WORK/config" && pip_save || return
   # 4506 is the return port, which a minion that is locked out also holds.
   remote_ports "$AGENT_SERVICE" | grep -v 119A >"$WORK/ports"
   for each in $IDENTITY $SETTINGS; do
@@ -74,11 +60,7 @@ agent_restore() {
   # With cached grains a new daemon would report its old version and pid.
   [ ! -e "$(salt_cache)/grains.cache.p" ] || needs_restart
   rm -f "$(salt_cache)/grains.cache.p"
-  [ -s "$WORK/extras" ] && [ "$(salt_extras_folder)" != "$(get extras_folder)" ] || return 0
-  needs_restart
-  timeout -k 5 "$DEADLINE" salt-pip install -r "$WORK/extras" 9<&- >&2 && return
-  echo "salt-pip could not install $(xargs <"$WORK/extras") for the new Python."
-  return 1
+  pip_restore
 }
 
 salt_put_back() {

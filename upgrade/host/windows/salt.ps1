@@ -118,6 +118,7 @@ function Restore-AgentFiles {
 }
 
 function Restore-AgentExtras {
+    if ($Order.skipSaltPip) { return }
     $present = @(Get-SaltExtras)
     $lost = @((Get-Value 'extras') -split "`n" | Where-Object { $_ -and $_ -notin $present })
     if (-not $lost) { return }
