@@ -1,10 +1,10 @@
+import { getOrAdd } from "../server/base/collections.ts";
+import { SourceFile } from "../server/base/text/source-file.ts";
+import { realPathOf } from "../server/base/workspace/links.ts";
+import { join, parentOf, relativePath } from "../server/base/workspace/paths.ts";
+import type { Workspace } from "../server/base/workspace/workspace.ts";
 import { toPath } from "../server/disk/files.ts";
-import { getOrAdd } from "../server/model/collections.ts";
 import { atLeast, type Finding, SEVERITIES, type Severity } from "../server/model/finding.ts";
-import { SourceFile } from "../server/text/source-file.ts";
-import { realPathOf } from "../server/workspace/links.ts";
-import { join, parentOf, relativePath } from "../server/workspace/paths.ts";
-import type { Workspace } from "../server/workspace/workspace.ts";
 import { Failure } from "./failure.ts";
 import { fingerprintOf } from "./fingerprint.ts";
 import { save } from "./save.ts";

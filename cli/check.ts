@@ -1,7 +1,7 @@
-import { check as analyze } from "../server/analyzer.ts";
+import { check as analyze } from "../server/analysis/analyzer.ts";
+import { counted, printable } from "../server/base/text/words.ts";
+import { Workspace } from "../server/base/workspace/workspace.ts";
 import { atLeast, type Severity } from "../server/model/finding.ts";
-import { counted, printable } from "../server/text/words.ts";
-import { Workspace } from "../server/workspace/workspace.ts";
 import type { Result } from "./formats/result.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
 

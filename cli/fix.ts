@@ -1,9 +1,9 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { fix as applyFixes } from "../server/fixer.ts";
+import { fix as applyFixes } from "../server/analysis/fixer.ts";
+import { counted, printable } from "../server/base/text/words.ts";
+import { realPathOf } from "../server/base/workspace/links.ts";
+import { Workspace } from "../server/base/workspace/workspace.ts";
 import { atLeast, type Severity } from "../server/model/finding.ts";
-import { counted, printable } from "../server/text/words.ts";
-import { realPathOf } from "../server/workspace/links.ts";
-import { Workspace } from "../server/workspace/workspace.ts";
 import { formatText } from "./formats/text.ts";
 import { saveAll } from "./save.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { stringify } from "yaml";
 import schema from "../schemas/belay.schema.json" with { type: "json" };
-import { filesToCheck } from "../server/analyzer.ts";
+import { filesToCheck } from "../server/analysis/analyzer.ts";
+import { counted, printable } from "../server/base/text/words.ts";
+import { Workspace } from "../server/base/workspace/workspace.ts";
+import { SETTINGS_FILE, settingsFor } from "../server/config/settings/settings.ts";
 import { toPath } from "../server/disk/files.ts";
 import { mainRootsOf } from "../server/salt/tree/main-roots.ts";
-import { SETTINGS_FILE, settingsFor } from "../server/settings/settings.ts";
-import { counted, printable } from "../server/text/words.ts";
-import { Workspace } from "../server/workspace/workspace.ts";
 import { Failure } from "./failure.ts";
 import { save } from "./save.ts";
 import { openSession, shownPath } from "./session.ts";

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { printable } from "../server/text/words.ts";
+import { printable } from "../server/base/text/words.ts";
 import { speedUpFlatMap } from "./engine.ts";
 import { Failure } from "./failure.ts";
 import { buildProgram } from "./program.ts";

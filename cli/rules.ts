@@ -1,7 +1,7 @@
+import { allRules } from "../server/analysis/rules/index.ts";
+import { rulePage } from "../server/analysis/rules/page.ts";
+import { didYouMean } from "../server/base/text/suggest.ts";
 import type { RuleInfo } from "../server/model/rule.ts";
-import { allRules } from "../server/rules/index.ts";
-import { rulePage } from "../server/rules/page.ts";
-import { didYouMean } from "../server/text/suggest.ts";
 import { Failure } from "./failure.ts";
 import { colors, printJson } from "./terminal.ts";
 

@@ -1,15 +1,15 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
+import { invalidSettings } from "../server/analysis/rules/own.ts";
+import { decode } from "../server/base/text/decode.ts";
+import { SourceFile } from "../server/base/text/source-file.ts";
+import { type Files, withFile } from "../server/base/workspace/files.ts";
+import { type Options, Workspace } from "../server/base/workspace/workspace.ts";
+import { settingsFor } from "../server/config/settings/settings.ts";
 import { causeOf, diskFiles, toPath } from "../server/disk/files.ts";
 import type { Finding } from "../server/model/finding.ts";
-import { invalidSettings } from "../server/rules/own.ts";
-import { settingsFor } from "../server/settings/settings.ts";
-import { decode } from "../server/text/decode.ts";
-import { SourceFile } from "../server/text/source-file.ts";
-import { type Files, withFile } from "../server/workspace/files.ts";
-import { type Options, Workspace } from "../server/workspace/workspace.ts";
-import { plainData } from "../server/yaml/node.ts";
-import { parseYaml } from "../server/yaml/parse.ts";
+import { plainData } from "../server/syntax/yaml/node.ts";
+import { parseYaml } from "../server/syntax/yaml/parse.ts";
 import { tuneForShortRun } from "./engine.ts";
 import { Failure } from "./failure.ts";
 
@@ -65,7 +65,10 @@ export async function openWorkspace(flags: TreeFlags): Promise<Workspace> {
   const settings = settingsFor(workspace, toPath("."));
   // Judging settings means loading every rule.
   if (settings.path)
-    refuseBadSettings(workspace, (await import("../server/analyzer.ts")).settingsFindings(workspace, settings));
+    refuseBadSettings(
+      workspace,
+      (await import("../server/analysis/analyzer.ts")).settingsFindings(workspace, settings),
+    );
   return workspace;
 }
 

@@ -1,6 +1,6 @@
 import { commands, Disposable, window } from "vscode";
+import { counted } from "../server/base/text/words.ts";
 import { APPLY_FIXES } from "../server/lsp/protocol.ts";
-import { counted } from "../server/text/words.ts";
 
 export function fixAllCommands(): Disposable {
   return Disposable.from(

@@ -10,9 +10,9 @@ import {
   workspace,
 } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
+import { counted, someOf } from "../server/base/text/words.ts";
 import { CheckedRequest, TreeRequest } from "../server/lsp/protocol.ts";
-import { counted, someOf } from "../server/text/words.ts";
-import type { TreeSummary } from "../server/views/tree-summary.ts";
+import type { TreeSummary } from "../server/salt/editor/views/tree-summary.ts";
 import { plain } from "./messages.ts";
 import { Follower, isSls } from "./views/following.ts";
 

@@ -1,6 +1,6 @@
+import { allRules } from "../server/analysis/rules/index.ts";
+import { labResultsOf, markdownTable, rulePage } from "../server/analysis/rules/page.ts";
 import type { RuleInfo } from "../server/model/rule.ts";
-import { allRules } from "../server/rules/index.ts";
-import { labResultsOf, markdownTable, rulePage } from "../server/rules/page.ts";
 
 export const RULE_DOCS = "docs/rules";
 
@@ -37,6 +37,6 @@ function labTable(): string {
     labResultsOf(rule).map(({ scenario, version, bad, fixed }) => [link(rule), scenario, version, bad, fixed]),
   );
   const table = markdownTable(["Rule", "Scenario", "Version", "As written", "After the fix or remedy"], rows);
-  const method = "Each row is one run of `npm run lab:rules` on real hosts. [The lab](../lab.md) gives the method.";
+  const method = "Each row is one run of `npm run lab:rules` on real hosts. [The lab](../dev/lab.md) gives the method.";
   return `# What the lab saw\n\n${method}\n\n${table}\n`;
 }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
+import { compareVersions, releaseOf, sameVersion } from "../server/base/versions/version.ts";
 import { toPath } from "../server/disk/files.ts";
-import { compareVersions, releaseOf, sameVersion } from "../server/versions/version.ts";
 import { systemClock as clock, SECOND } from "./clock.ts";
 import { groupBy } from "./collections.ts";
 import { driverFor } from "./driver.ts";

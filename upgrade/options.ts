@@ -1,4 +1,4 @@
-import { isVersion, releaseOf } from "../server/versions/version.ts";
+import { isVersion, releaseOf } from "../server/base/versions/version.ts";
 import type { Order } from "./host/protocol.ts";
 import { UpgradeError } from "./model/error.ts";
 import type { Plan } from "./model/plan.ts";

@@ -1,11 +1,11 @@
+import { didYouMean } from "../server/base/text/suggest.ts";
+import { parentOf, pathBelow, resolveFrom } from "../server/base/workspace/paths.ts";
+import { Workspace } from "../server/base/workspace/workspace.ts";
+import type { Gates } from "../server/config/gates/gate.ts";
+import { loadGates } from "../server/config/gates/load.ts";
+import { type Settings, settingsFor } from "../server/config/settings/settings.ts";
 import { diskFiles, toPath } from "../server/disk/files.ts";
-import type { Gates } from "../server/gates/gate.ts";
-import { loadGates } from "../server/gates/load.ts";
 import type { Problem } from "../server/model/finding.ts";
-import { type Settings, settingsFor } from "../server/settings/settings.ts";
-import { didYouMean } from "../server/text/suggest.ts";
-import { parentOf, pathBelow, resolveFrom } from "../server/workspace/paths.ts";
-import { Workspace } from "../server/workspace/workspace.ts";
 import type { Connection, NamedConnection } from "./model/connection.ts";
 import { UpgradeError } from "./model/error.ts";
 import type { Installer } from "./model/installer.ts";

@@ -14,6 +14,7 @@ async function allowedAfter(program: Command, before: readonly string[], current
   if (option?.required) return option.argChoices ?? [];
   if (current.startsWith("-")) return help.visibleOptions(command).flatMap(({ long }) => long ?? []);
   if (command === program) return help.visibleCommands(program).map((each) => each.name());
-  if (command.name() === "rules") return (await import("../../server/rules/index.ts")).allRules.map(({ id }) => id);
+  if (command.name() === "rules")
+    return (await import("../../server/analysis/rules/index.ts")).allRules.map(({ id }) => id);
   return command.registeredArguments[0]?.argChoices ?? [];
 }

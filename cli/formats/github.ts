@@ -1,4 +1,4 @@
-import { printable } from "../../server/text/words.ts";
+import { printable } from "../../server/base/text/words.ts";
 import { placeOf, type Result } from "./result.ts";
 
 const COMMANDS = { error: "error", warning: "warning", info: "notice" } as const;

@@ -1,6 +1,6 @@
+import type { Span } from "../../server/base/text/span.ts";
+import type { Workspace } from "../../server/base/workspace/workspace.ts";
 import type { Finding } from "../../server/model/finding.ts";
-import type { Span } from "../../server/text/span.ts";
-import type { Workspace } from "../../server/workspace/workspace.ts";
 import { shownPath } from "../session.ts";
 
 /** What a format prints. */

@@ -1,10 +1,10 @@
 import manifest from "../../package.json" with { type: "json" };
-import { triedFixes } from "../../server/fix-trial.ts";
+import { triedFixes } from "../../server/analysis/fix-trial.ts";
+import { allRules } from "../../server/analysis/rules/index.ts";
+import { rulePage } from "../../server/analysis/rules/page.ts";
+import type { Span } from "../../server/base/text/span.ts";
+import type { Workspace } from "../../server/base/workspace/workspace.ts";
 import type { Fix } from "../../server/model/finding.ts";
-import { allRules } from "../../server/rules/index.ts";
-import { rulePage } from "../../server/rules/page.ts";
-import type { Span } from "../../server/text/span.ts";
-import type { Workspace } from "../../server/workspace/workspace.ts";
 import { uniqueFingerprints } from "../fingerprint.ts";
 import { shownPath } from "../session.ts";
 import { jsonText } from "../terminal.ts";

@@ -1,7 +1,7 @@
 import { eastAsianWidth } from "get-east-asian-width";
+import { counted, printable } from "../../server/base/text/words.ts";
+import type { Workspace } from "../../server/base/workspace/workspace.ts";
 import { type Finding, SEVERITIES } from "../../server/model/finding.ts";
-import { counted, printable } from "../../server/text/words.ts";
-import type { Workspace } from "../../server/workspace/workspace.ts";
 import { colors } from "../terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 

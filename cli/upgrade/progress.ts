@@ -1,5 +1,5 @@
 import { createLogUpdate } from "log-update";
-import { counted, printable } from "../../server/text/words.ts";
+import { counted, printable } from "../../server/base/text/words.ts";
 import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
 import { tally } from "../../upgrade/model/report.ts";
 import type { Run } from "../../upgrade/model/run.ts";

@@ -1,6 +1,6 @@
 import confirm from "@inquirer/confirm";
 import password from "@inquirer/password";
-import { printable } from "../../server/text/words.ts";
+import { printable } from "../../server/base/text/words.ts";
 import type { Login } from "../../upgrade/model/run.ts";
 import { Failure } from "../failure.ts";
 

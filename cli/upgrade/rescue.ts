@@ -1,4 +1,4 @@
-import { counted, someOf } from "../../server/text/words.ts";
+import { counted, someOf } from "../../server/base/text/words.ts";
 import { listedIn } from "../../upgrade/fleet.ts";
 import { prepareRescue } from "../../upgrade/index.ts";
 import { fieldsOf, parseJson } from "../../upgrade/json.ts";

@@ -1,10 +1,10 @@
+import { printable } from "../../server/base/text/words.ts";
+import { inRange } from "../../server/base/versions/range.ts";
+import { isVersion } from "../../server/base/versions/version.ts";
+import { type Gates, PACKAGE_TYPES } from "../../server/config/gates/gate.ts";
+import { route } from "../../server/config/gates/route.ts";
+import { saltTraits } from "../../server/config/gates/salt.ts";
 import { toPath } from "../../server/disk/files.ts";
-import { type Gates, PACKAGE_TYPES } from "../../server/gates/gate.ts";
-import { route } from "../../server/gates/route.ts";
-import { saltTraits } from "../../server/gates/salt.ts";
-import { printable } from "../../server/text/words.ts";
-import { inRange } from "../../server/versions/range.ts";
-import { isVersion } from "../../server/versions/version.ts";
 import { Project, productsIn } from "../../upgrade/project.ts";
 import { Failure } from "../failure.ts";
 import { printJson } from "../terminal.ts";

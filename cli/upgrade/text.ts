@@ -1,4 +1,4 @@
-import { counted, printable, someOf } from "../../server/text/words.ts";
+import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { groupBy } from "../../upgrade/collections.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
 import { isFailure, isSuccess, type Report, tally } from "../../upgrade/model/report.ts";

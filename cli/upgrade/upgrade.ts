@@ -1,4 +1,4 @@
-import { printable } from "../../server/text/words.ts";
+import { printable } from "../../server/base/text/words.ts";
 import { EJECTED_SLS, eject, prepare, resume } from "../../upgrade/index.ts";
 import { reportOf } from "../../upgrade/model/plan.ts";
 import { type Report, succeeded } from "../../upgrade/model/report.ts";

@@ -1,9 +1,9 @@
 import { Range, Uri, WorkspaceEdit, window, workspace } from "vscode";
 import { isMap, parseDocument } from "yaml";
 import schema from "../../schemas/connections.schema.json" with { type: "json" };
+import { Workspace } from "../../server/base/workspace/workspace.ts";
+import { SETTINGS_FILE, settingsFor } from "../../server/config/settings/settings.ts";
 import { diskFiles, toPath } from "../../server/disk/files.ts";
-import { SETTINGS_FILE, settingsFor } from "../../server/settings/settings.ts";
-import { Workspace } from "../../server/workspace/workspace.ts";
 import { listConnections } from "../../upgrade/index.ts";
 import type { Connection } from "../../upgrade/model/connection.ts";
 import { answer, plain, required } from "../messages.ts";

@@ -1,4 +1,4 @@
-import { counted, printable } from "../../server/text/words.ts";
+import { counted, printable } from "../../server/base/text/words.ts";
 import type { HostState } from "../../upgrade/model/events.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
 import { type Outcome, tally } from "../../upgrade/model/report.ts";

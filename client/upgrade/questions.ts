@@ -1,6 +1,6 @@
 import { type QuickPickItem, window } from "vscode";
-import { counted } from "../../server/text/words.ts";
-import { isVersion } from "../../server/versions/version.ts";
+import { counted } from "../../server/base/text/words.ts";
+import { isVersion } from "../../server/base/versions/version.ts";
 import { offeredVersions } from "../../upgrade/index.ts";
 import { type Selection, TARGET_TYPES, type Target, type TargetType } from "../../upgrade/model/request.ts";
 import type { OfferedVersion } from "../../upgrade/model/run.ts";

@@ -1,5 +1,5 @@
 import { ProgressLocation, window } from "vscode";
-import { counted, printable, someOf } from "../../server/text/words.ts";
+import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { listConnections, prepareRescue } from "../../upgrade/index.ts";
 import type { Plan } from "../../upgrade/model/plan.ts";
 import type { PreparedRescue, RescuedHost } from "../../upgrade/model/rescue.ts";

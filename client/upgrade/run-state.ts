@@ -1,4 +1,4 @@
-import { printable, someOf } from "../../server/text/words.ts";
+import { printable, someOf } from "../../server/base/text/words.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
 import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";

@@ -1,5 +1,5 @@
 import { ViewColumn, window } from "vscode";
-import { counted, printable } from "../../server/text/words.ts";
+import { counted, printable } from "../../server/base/text/words.ts";
 import { hostLog, listConnections, listRuns, prepare, resume } from "../../upgrade/index.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
 import type { UpgradeEvent } from "../../upgrade/model/events.ts";

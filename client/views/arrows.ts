@@ -1,4 +1,4 @@
-import type { Step } from "../../server/views/run-picture.ts";
+import type { Step } from "../../server/salt/editor/views/run-picture.ts";
 import { type Html, html } from "./html.ts";
 
 /** In pixels. `media/run-order.css` gives every row this height. */

@@ -17,8 +17,8 @@ import {
 } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { RenderedRequest } from "../../server/lsp/protocol.ts";
-import type { Choice } from "../../server/views/choice.ts";
-import type { Mark, RenderedFile } from "../../server/views/rendered-file.ts";
+import type { Choice } from "../../server/salt/editor/views/choice.ts";
+import type { Mark, RenderedFile } from "../../server/salt/editor/views/rendered-file.ts";
 import { answer, plain, reporting } from "../messages.ts";
 import { currentSls, Follower } from "./following.ts";
 import { ReadOnlyDocuments } from "./read-only.ts";

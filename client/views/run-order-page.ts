@@ -1,6 +1,6 @@
-import { counted, someOf } from "../../server/text/words.ts";
-import type { Outage } from "../../server/views/outage.ts";
-import type { RunPicture, Step } from "../../server/views/run-picture.ts";
+import { counted, someOf } from "../../server/base/text/words.ts";
+import type { Outage } from "../../server/salt/editor/views/outage.ts";
+import type { RunPicture, Step } from "../../server/salt/editor/views/run-picture.ts";
 import { arrows, familyOf } from "./arrows.ts";
 import { type Html, html, type Regions } from "./html.ts";
 

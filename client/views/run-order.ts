@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { commands, type Disposable, type ExtensionContext, type Uri, ViewColumn, window } from "vscode";
 import type { LanguageClient, Location } from "vscode-languageclient/node";
 import { RunOrderRequest } from "../../server/lsp/protocol.ts";
-import type { RunChoice, RunPicture } from "../../server/views/run-picture.ts";
+import type { RunChoice, RunPicture } from "../../server/salt/editor/views/run-picture.ts";
 import { reporting } from "../messages.ts";
 import { currentSls, Follower } from "./following.ts";
 import { Panel } from "./panel.ts";

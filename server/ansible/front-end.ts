@@ -1,10 +1,10 @@
+import type { Span } from "../base/text/span.ts";
+import { realPathOf } from "../base/workspace/links.ts";
+import { query, type Workspace } from "../base/workspace/workspace.ts";
 import type { Finding } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
-import type { Span } from "../text/span.ts";
-import { realPathOf } from "../workspace/links.ts";
-import { query, type Workspace } from "../workspace/workspace.ts";
-import { valueAt, type YamlNode } from "../yaml/node.ts";
+import { valueAt, type YamlNode } from "../syntax/yaml/node.ts";
 import { documentOf, isPlainlyAnsible, kindOf, mapsIn, yamlOf } from "./project/documents.ts";
 import { folderOf, projectOf } from "./project/layout.ts";
 import { isYamlName, runsOf } from "./project/runs.ts";

@@ -1,8 +1,8 @@
 import { closeSync, type Dirent, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { MAX_FILE_BYTES } from "../text/decode.ts";
-import type { Files, FolderEntry } from "../workspace/files.ts";
+import { MAX_FILE_BYTES } from "../base/text/decode.ts";
+import type { Files, FolderEntry } from "../base/workspace/files.ts";
 
 const ABSENT = new Set(["ENOENT", "ENOTDIR", "EISDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"]);
 

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { checkFile, distinct, filesToCheck } from "../analyzer.ts";
+import { checkFile, distinct, filesToCheck } from "../analysis/analyzer.ts";
 import type { Finding } from "../model/finding.ts";
 import type { Session } from "./session.ts";
 

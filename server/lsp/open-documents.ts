@@ -1,6 +1,6 @@
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { Files } from "../workspace/files.ts";
-import { basename, pathBelow } from "../workspace/paths.ts";
+import type { Files } from "../base/workspace/files.ts";
+import { basename, pathBelow } from "../base/workspace/paths.ts";
 
 /** The disk as the user sees it: an open document hides its file, and exists even if it was never saved. */
 export class OpenDocuments implements Files {

@@ -1,10 +1,10 @@
 import { RequestType, RequestType0 } from "vscode-jsonrpc";
 import type { Location } from "vscode-languageserver";
 import type { RuleInfo } from "../model/rule.ts";
-import type { Choice } from "../views/choice.ts";
-import type { RenderedFile } from "../views/rendered-file.ts";
-import type { RunChoice, RunPicture } from "../views/run-picture.ts";
-import type { TreeSummary } from "../views/tree-summary.ts";
+import type { Choice } from "../salt/editor/views/choice.ts";
+import type { RenderedFile } from "../salt/editor/views/rendered-file.ts";
+import type { RunChoice, RunPicture } from "../salt/editor/views/run-picture.ts";
+import type { TreeSummary } from "../salt/editor/views/tree-summary.ts";
 
 /** The server's command. Its arguments are the URIs of files or folders, or none for the workspace. */
 export const APPLY_FIXES = "belay.applyFixes";

@@ -9,10 +9,10 @@ import {
   type WorkspaceEdit,
 } from "vscode-languageserver";
 import { URI } from "vscode-uri";
+import type { SourceFile } from "../base/text/source-file.ts";
+import type { Edit, Span } from "../base/text/span.ts";
+import { Workspace } from "../base/workspace/workspace.ts";
 import { diskFiles, toPath } from "../disk/files.ts";
-import type { SourceFile } from "../text/source-file.ts";
-import type { Edit, Span } from "../text/span.ts";
-import { Workspace } from "../workspace/workspace.ts";
 import { Checker } from "./checker.ts";
 import { Publisher } from "./diagnostics.ts";
 import { OpenDocuments } from "./open-documents.ts";

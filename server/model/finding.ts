@@ -1,4 +1,4 @@
-import type { Edit, Span } from "../text/span.ts";
+import type { Edit, Span } from "../base/text/span.ts";
 
 export const SEVERITIES = ["info", "warning", "error"] as const;
 export type Severity = (typeof SEVERITIES)[number];

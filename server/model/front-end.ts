@@ -1,5 +1,5 @@
-import type { Span } from "../text/span.ts";
-import type { Workspace } from "../workspace/workspace.ts";
+import type { Span } from "../base/text/span.ts";
+import type { Workspace } from "../base/workspace/workspace.ts";
 import type { Finding } from "./finding.ts";
 import type { RuleInfo } from "./rule.ts";
 

@@ -1,4 +1,4 @@
-import type { Span } from "../text/span.ts";
+import type { Span } from "../base/text/span.ts";
 import type { Problem } from "./finding.ts";
 
 /** The note for code of which a part was not looked at. `excess` is a clause with `#` in the place of the limit. */

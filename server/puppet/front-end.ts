@@ -1,9 +1,9 @@
+import type { Span } from "../base/text/span.ts";
+import { showUnknown } from "../base/text/unknown.ts";
+import type { Workspace } from "../base/workspace/workspace.ts";
 import type { Finding } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf, type Rule } from "../model/rule.ts";
-import type { Span } from "../text/span.ts";
-import { showUnknown } from "../text/unknown.ts";
-import type { Workspace } from "../workspace/workspace.ts";
 import { manifestAt } from "./project/outline.ts";
 import { agentKilledInRun } from "./rules/agent-killed-in-run.ts";
 import { applyExitCode, problemsInScript } from "./rules/apply-exit-code.ts";

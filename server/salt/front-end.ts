@@ -1,9 +1,9 @@
-import { hasTags } from "../jinja/syntax/lexer.ts";
+import type { Span } from "../base/text/span.ts";
+import { query, type Workspace } from "../base/workspace/workspace.ts";
 import type { Finding } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
-import type { Span } from "../text/span.ts";
-import { query, type Workspace } from "../workspace/workspace.ts";
+import { hasTags } from "../syntax/jinja/syntax/lexer.ts";
 import { rendererOf, templateOf } from "./render/template.ts";
 import { installerNotDetached, unscheduledDefinitions } from "./rules/life/installer-not-detached.ts";
 import { templatesUsedBy } from "./rules/recipes/imports.ts";

@@ -1,18 +1,18 @@
 import assert from "node:assert/strict";
-import { check } from "../../server/analyzer.ts";
-import { readScript } from "../../server/commands/read.ts";
-import { triedFixes } from "../../server/fix-trial.ts";
+import { check } from "../../server/analysis/analyzer.ts";
+import { triedFixes } from "../../server/analysis/fix-trial.ts";
+import { SourceFile } from "../../server/base/text/source-file.ts";
+import { memoryFiles } from "../../server/base/workspace/files.ts";
+import { Workspace } from "../../server/base/workspace/workspace.ts";
 import { isSyntax } from "../../server/model/finding.ts";
 import { parseManifest } from "../../server/puppet/syntax/parse.ts";
 import { structureRules } from "../../server/salt/rules/structure/index.ts";
-import { SourceFile } from "../../server/text/source-file.ts";
-import { memoryFiles } from "../../server/workspace/files.ts";
-import { Workspace } from "../../server/workspace/workspace.ts";
-import { Builder } from "../../server/yaml/builder.ts";
-import { readWithRecovery } from "../../server/yaml/full-reader.ts";
-import { plainData } from "../../server/yaml/node.ts";
-import { parseYaml } from "../../server/yaml/parse.ts";
-import { GAVE_UP, QuickReader } from "../../server/yaml/quick-reader.ts";
+import { readScript } from "../../server/syntax/commands/read.ts";
+import { Builder } from "../../server/syntax/yaml/builder.ts";
+import { readWithRecovery } from "../../server/syntax/yaml/full-reader.ts";
+import { plainData } from "../../server/syntax/yaml/node.ts";
+import { parseYaml } from "../../server/syntax/yaml/parse.ts";
+import { GAVE_UP, QuickReader } from "../../server/syntax/yaml/quick-reader.ts";
 import { CMD, JINJA, POWERSHELL, SHELL, textsEnding, trees } from "./cases.ts";
 
 function assertInside({ start, end }, text) {

@@ -1,5 +1,5 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { dedent } from "../../server/text/dedent.ts";
+import { dedent } from "../../server/base/text/dedent.ts";
 import { connect } from "./client.ts";
 
 /** Marks the cursor in a test's file. A bar would clash with Jinja's filters. */

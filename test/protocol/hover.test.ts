@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { functionNames } from "../../server/features/reference/functions.ts";
-import summaries from "../../server/features/reference/summaries.json" with { type: "json" };
+import { functionNames } from "../../server/salt/editor/reference/functions.ts";
+import summaries from "../../server/salt/editor/reference/summaries.json" with { type: "json" };
 import { atCursor } from "./cursor.ts";
 import { FORMULA, IMPORT_MAP } from "./formula.ts";
 

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { dedent } from "../../server/text/dedent.ts";
+import { dedent } from "../../server/base/text/dedent.ts";
 
 /** Writes texts by relative path. One that starts with a line break is dedented. */
 export function writeTree(folder: string, files: Record<string, string | Uint8Array>) {

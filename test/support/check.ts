@@ -1,9 +1,9 @@
 import { expect } from "vitest";
-import { check } from "../../server/analyzer.ts";
-import { fix } from "../../server/fixer.ts";
-import { dedent } from "../../server/text/dedent.ts";
-import { memoryFiles } from "../../server/workspace/files.ts";
-import { Workspace } from "../../server/workspace/workspace.ts";
+import { check } from "../../server/analysis/analyzer.ts";
+import { fix } from "../../server/analysis/fixer.ts";
+import { dedent } from "../../server/base/text/dedent.ts";
+import { memoryFiles } from "../../server/base/workspace/files.ts";
+import { Workspace } from "../../server/base/workspace/workspace.ts";
 
 export const ROOT = "/tree";
 const MARK = /\s+# (error|warning|info):(?: (.*))?$/;

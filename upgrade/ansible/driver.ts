@@ -1,4 +1,4 @@
-import { counted } from "../../server/text/words.ts";
+import { counted } from "../../server/base/text/words.ts";
 import type { Clock } from "../clock.ts";
 import type { Driver } from "../driver.ts";
 import { daemonOf } from "../host/protocol.ts";

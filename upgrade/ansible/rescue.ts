@@ -1,4 +1,4 @@
-import { counted } from "../../server/text/words.ts";
+import { counted } from "../../server/base/text/words.ts";
 import { systemClock as clock } from "../clock.ts";
 import { groupBy } from "../collections.ts";
 import type { Reply } from "../fleet.ts";

@@ -1,8 +1,8 @@
-import { releaseOf, sameVersion } from "../../server/versions/version.ts";
+import { releaseOf, sameVersion } from "../../server/base/versions/version.ts";
 import type { HostScript, Presence, Reply } from "../fleet.ts";
 import type { Installer } from "../model/installer.ts";
 
-/** docs/upgrade-internals.md says what each verb does and prints. */
+/** docs/dev/upgrade-internals.md says what each verb does and prints. */
 export type Verb = "inspect" | "start" | "status" | "confirm" | "cancel" | "log";
 
 /** The same for every host of a call. */

@@ -1,4 +1,4 @@
-import type { Hop } from "../../server/gates/route.ts";
+import type { Hop } from "../../server/config/gates/route.ts";
 import type { NamedConnection } from "./connection.ts";
 import type { HostReport, Report } from "./report.ts";
 import type { UpgradeRequest } from "./request.ts";

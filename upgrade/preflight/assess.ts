@@ -1,7 +1,14 @@
-import { type Gates, gatesOn, type Move, PACKAGE_TYPES, type Trait, whyNotTarget } from "../../server/gates/gate.ts";
-import { route } from "../../server/gates/route.ts";
-import { someOf } from "../../server/text/words.ts";
-import { compareVersions, isVersion } from "../../server/versions/version.ts";
+import { someOf } from "../../server/base/text/words.ts";
+import { compareVersions, isVersion } from "../../server/base/versions/version.ts";
+import {
+  type Gates,
+  gatesOn,
+  type Move,
+  PACKAGE_TYPES,
+  type Trait,
+  whyNotTarget,
+} from "../../server/config/gates/gate.ts";
+import { route } from "../../server/config/gates/route.ts";
 import { groupBy } from "../collections.ts";
 import type { Survey } from "../fleet.ts";
 import { daemonOf, runs } from "../host/protocol.ts";

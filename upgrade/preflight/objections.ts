@@ -1,4 +1,4 @@
-import { checkFile } from "../../server/analyzer.ts";
+import { checkFile } from "../../server/analysis/analyzer.ts";
 import type { Project } from "../project.ts";
 
 /** What `belay check` calls an error in the user's own orchestration or playbook. */

@@ -1,4 +1,4 @@
-import type { Gates } from "../../server/gates/gate.ts";
+import type { Gates } from "../../server/config/gates/gate.ts";
 import type { Clock } from "../clock.ts";
 import type { Plan } from "../model/plan.ts";
 import type { UpgradeRequest } from "../model/request.ts";

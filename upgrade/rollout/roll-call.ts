@@ -1,4 +1,4 @@
-import { sameVersion } from "../../server/versions/version.ts";
+import { sameVersion } from "../../server/base/versions/version.ts";
 import { SECOND } from "../clock.ts";
 import { groupBy } from "../collections.ts";
 import { runs, statusOf } from "../host/protocol.ts";

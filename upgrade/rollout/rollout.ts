@@ -1,4 +1,4 @@
-import { counted } from "../../server/text/words.ts";
+import { counted } from "../../server/base/text/words.ts";
 import { SECOND } from "../clock.ts";
 import { chunks } from "../collections.ts";
 import type { PlannedHost } from "../model/plan.ts";

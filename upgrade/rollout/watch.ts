@@ -1,4 +1,4 @@
-import { sameVersion } from "../../server/versions/version.ts";
+import { sameVersion } from "../../server/base/versions/version.ts";
 import { SECOND } from "../clock.ts";
 import { type Order, runs, type Status, type Verb } from "../host/protocol.ts";
 import type { Phase } from "../model/events.ts";

@@ -1,6 +1,6 @@
-import type { Trait } from "../../server/gates/gate.ts";
-import { counted, someOf } from "../../server/text/words.ts";
-import { compareVersions } from "../../server/versions/version.ts";
+import { counted, someOf } from "../../server/base/text/words.ts";
+import { compareVersions } from "../../server/base/versions/version.ts";
+import type { Trait } from "../../server/config/gates/gate.ts";
 import type { Survey } from "../fleet.ts";
 import { UpgradeError } from "../model/error.ts";
 import { orderOf } from "../options.ts";

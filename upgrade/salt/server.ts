@@ -1,5 +1,5 @@
-import { inRange } from "../../server/versions/range.ts";
-import { compareVersions, isVersion } from "../../server/versions/version.ts";
+import { inRange } from "../../server/base/versions/range.ts";
+import { compareVersions, isVersion } from "../../server/base/versions/version.ts";
 import { UpgradeError } from "../model/error.ts";
 import { lastLine } from "../process.ts";
 import type { SaltFleet } from "./fleet.ts";

@@ -1,6 +1,6 @@
-import { type Reading, type ReadOptions, readScript, readWords } from "../../commands/read.ts";
-import { dialectOfScript } from "../../commands/syntax/dialect.ts";
 import type { Timing } from "../../model/effect.ts";
+import { type Reading, type ReadOptions, readScript, readWords } from "../../syntax/commands/read.ts";
+import { dialectOfScript } from "../../syntax/commands/syntax/dialect.ts";
 import { wordsOf } from "../run/arguments.ts";
 import { type Arguments, perStep, type Step } from "../run/step.ts";
 import { textOfData, textsOfData } from "../run/templating.ts";

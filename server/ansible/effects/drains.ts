@@ -1,5 +1,5 @@
-import type { Command } from "../../commands/read.ts";
-import { hasUnknown } from "../../text/unknown.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import type { Command } from "../../syntax/commands/read.ts";
 import { type Arguments, perStep, type Step } from "../run/step.ts";
 import { isTrue } from "../run/templating.ts";
 import { readingsOf } from "./commands.ts";

@@ -1,7 +1,7 @@
-import { unixArguments } from "../../commands/options.ts";
-import type { Command } from "../../commands/read.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import { textOf, valueAt } from "../../yaml/node.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { unixArguments } from "../../syntax/commands/options.ts";
+import type { Command } from "../../syntax/commands/read.ts";
+import { textOf, valueAt } from "../../syntax/yaml/node.ts";
 import { type Arguments, perStep, type Step } from "../run/step.ts";
 import { isTrue, textOfData, textsOfData } from "../run/templating.ts";
 import { readingsOf } from "./commands.ts";

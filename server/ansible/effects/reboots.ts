@@ -1,5 +1,5 @@
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Effect } from "../../model/effect.ts";
-import { hasUnknown } from "../../text/unknown.ts";
 import { excludeEachOther } from "../run/conditions.ts";
 import { needsHostOf, nextStep, type Run, stepsAfter } from "../run/run.ts";
 import type { Step } from "../run/step.ts";

@@ -1,4 +1,4 @@
-import { textOf } from "../../yaml/node.ts";
+import { textOf } from "../../syntax/yaml/node.ts";
 import { inventoryFiles, inventoryPorts } from "../project/inventory.ts";
 import { runsOf } from "../project/runs.ts";
 import { loopOf } from "../run/loops.ts";

@@ -1,4 +1,4 @@
-import type { Edit } from "../../text/span.ts";
+import type { Edit } from "../../base/text/span.ts";
 import type { Step } from "../run/step.ts";
 import { fileToEdit, MapEditor } from "./map-editor.ts";
 

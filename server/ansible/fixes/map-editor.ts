@@ -1,7 +1,7 @@
-import type { SourceFile } from "../../text/source-file.ts";
-import { type Edit, overlaps, type Range } from "../../text/span.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { YamlEntry, YamlMap, YamlNode } from "../../yaml/node.ts";
+import type { SourceFile } from "../../base/text/source-file.ts";
+import { type Edit, overlaps, type Range } from "../../base/text/span.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { YamlEntry, YamlMap, YamlNode } from "../../syntax/yaml/node.ts";
 import { documentOf } from "../project/documents.ts";
 import type { Step } from "../run/step.ts";
 import { entryAt } from "../run/task.ts";

@@ -1,4 +1,4 @@
-import { valueAt } from "../../yaml/node.ts";
+import { valueAt } from "../../syntax/yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { effectOn } from "../effects/effects.ts";
 import { Step } from "../run/step.ts";

@@ -1,9 +1,9 @@
-import { unixArguments, windowsArguments } from "../../commands/options.ts";
-import type { Command } from "../../commands/read.ts";
+import type { Edit } from "../../base/text/span.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Fix } from "../../model/finding.ts";
-import type { Edit } from "../../text/span.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import { valueAt } from "../../yaml/node.ts";
+import { unixArguments, windowsArguments } from "../../syntax/commands/options.ts";
+import type { Command } from "../../syntax/commands/read.ts";
+import { valueAt } from "../../syntax/yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { delayFor, type Reboot } from "../effects/reboots.ts";
 import type { Run } from "../run/run.ts";

@@ -1,5 +1,5 @@
-import type { Edit } from "../../text/span.ts";
-import { textOf, valueAt } from "../../yaml/node.ts";
+import type { Edit } from "../../base/text/span.ts";
+import { textOf, valueAt } from "../../syntax/yaml/node.ts";
 import type { Step } from "../run/step.ts";
 import { MapEditor } from "./map-editor.ts";
 

@@ -1,6 +1,6 @@
-import { query, type Workspace } from "../../workspace/workspace.ts";
-import { itemsOf, valueAt, type YamlDocument, type YamlMap, type YamlNode } from "../../yaml/node.ts";
-import { parseYaml } from "../../yaml/parse.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { itemsOf, valueAt, type YamlDocument, type YamlMap, type YamlNode } from "../../syntax/yaml/node.ts";
+import { parseYaml } from "../../syntax/yaml/parse.ts";
 import { keysOf } from "../run/task.ts";
 
 const PLAY_KEY = /(^[- ] +|^ +- +|[{,]\s*)["']?(hosts|(ansible\.builtin\.)?import_playbook)["']? *:/m;

@@ -1,4 +1,4 @@
-import { query } from "../../workspace/workspace.ts";
+import { query } from "../../base/workspace/workspace.ts";
 import { projectFiles } from "./runs.ts";
 
 const INVENTORY = /\/(inventor(y|ies)[^/]*|group_vars|host_vars|hosts[^/]*|ansible\.cfg)(\/|$)/;

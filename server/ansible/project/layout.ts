@@ -1,7 +1,7 @@
-import { hasUnknown } from "../../text/unknown.ts";
-import { realPathOf } from "../../workspace/links.ts";
-import { ancestorsOf, basename, join, parentOf, resolveFrom } from "../../workspace/paths.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { realPathOf } from "../../base/workspace/links.ts";
+import { ancestorsOf, basename, join, parentOf, resolveFrom } from "../../base/workspace/paths.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 
 const ROOT_MARKS = ["ansible.cfg", ".git"];
 const ROOT_FOLDERS = ["roles", "playbooks", "group_vars"];

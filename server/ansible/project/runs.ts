@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
+import { realPathOf } from "../../base/workspace/links.ts";
+import { filesUnder } from "../../base/workspace/walk.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { pastLimit } from "../../model/limit.ts";
-import { realPathOf } from "../../workspace/links.ts";
-import { filesUnder } from "../../workspace/walk.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
-import { plainData, textOf, valueAt } from "../../yaml/node.ts";
+import { plainData, textOf, valueAt } from "../../syntax/yaml/node.ts";
 import { type Expansion, expandAlone, expandPlay } from "../run/expand.ts";
 import type { Run } from "../run/run.ts";
 import { fieldsOf, keysOf } from "../run/task.ts";

@@ -1,7 +1,7 @@
-import type { Gate } from "../../gates/gate.ts";
-import { gatesFor } from "../../gates/load.ts";
+import type { Gate } from "../../config/gates/gate.ts";
+import { gatesFor } from "../../config/gates/load.ts";
 import type { Rule } from "../../model/rule.ts";
-import { itemsOf, textOf } from "../../yaml/node.ts";
+import { itemsOf, textOf } from "../../syntax/yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { drainOf } from "../effects/drains.ts";
 import { transactions } from "../effects/effects.ts";

@@ -1,5 +1,5 @@
 import type { Rule } from "../../model/rule.ts";
-import { textOf, valueAt } from "../../yaml/node.ts";
+import { textOf, valueAt } from "../../syntax/yaml/node.ts";
 import { drainOf, removesNode, reopensNode } from "../effects/drains.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
 import { loopOf } from "../run/loops.ts";

@@ -1,5 +1,5 @@
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Rule } from "../../model/rule.ts";
-import { hasUnknown } from "../../text/unknown.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { effectOn } from "../effects/effects.ts";
 import { writesOf, writesOfCommand } from "../effects/files.ts";

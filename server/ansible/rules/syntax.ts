@@ -1,5 +1,5 @@
 import type { Rule } from "../../model/rule.ts";
-import type { YamlError } from "../../yaml/node.ts";
+import type { YamlError } from "../../syntax/yaml/node.ts";
 
 export const syntax: Rule<{ path: string; errors: readonly YamlError[] }> = {
   id: "ansible/syntax",

@@ -1,8 +1,8 @@
+import type { Edit } from "../../base/text/span.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Fix } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import type { Edit } from "../../text/span.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import { textOf } from "../../yaml/node.ts";
+import { textOf } from "../../syntax/yaml/node.ts";
 import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../effects/reboots.ts";
 import { addArguments } from "../fixes/arguments.ts";
 import { MapEditor } from "../fixes/map-editor.ts";

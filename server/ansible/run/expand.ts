@@ -1,9 +1,9 @@
+import type { Span } from "../../base/text/span.ts";
+import { join } from "../../base/workspace/paths.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Problem } from "../../model/finding.ts";
 import { pastLimit } from "../../model/limit.ts";
-import type { Span } from "../../text/span.ts";
-import { join } from "../../workspace/paths.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { itemsOf, valueAt, type YamlMap, type YamlNode } from "../../yaml/node.ts";
+import { itemsOf, valueAt, type YamlMap, type YamlNode } from "../../syntax/yaml/node.ts";
 import { mapsIn, yamlOf } from "../project/documents.ts";
 import { filesNamed, findFile, findRole, folderOf, roleOf } from "../project/layout.ts";
 import { Handlers } from "./handlers.ts";

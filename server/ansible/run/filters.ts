@@ -1,10 +1,10 @@
-import { awareBuiltin, builtin, type Library } from "../../jinja/library/builtin.ts";
-import { updated } from "../../jinja/library/collection-methods.ts";
-import { allItemsOf, asDict, asText, itemsOf, truthOf } from "../../jinja/values/coerce.ts";
-import { distinct, includes } from "../../jinja/values/compare.ts";
-import { Unknown } from "../../jinja/values/unknown.ts";
-import { Dict, type Value } from "../../jinja/values/value.ts";
-import { hasUnknown } from "../../text/unknown.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { awareBuiltin, builtin, type Library } from "../../syntax/jinja/library/builtin.ts";
+import { updated } from "../../syntax/jinja/library/collection-methods.ts";
+import { allItemsOf, asDict, asText, itemsOf, truthOf } from "../../syntax/jinja/values/coerce.ts";
+import { distinct, includes } from "../../syntax/jinja/values/compare.ts";
+import { Unknown } from "../../syntax/jinja/values/unknown.ts";
+import { Dict, type Value } from "../../syntax/jinja/values/value.ts";
 import { dataOf, isTrue, textOfData } from "./templating.ts";
 
 /** Ansible's own filters, as far as they pick services, packages and commands. Any other gives an unknown. */

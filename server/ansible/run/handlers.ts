@@ -1,5 +1,5 @@
-import { basename } from "../../workspace/paths.ts";
-import { itemsOf, textOf, valueAt, type YamlMap } from "../../yaml/node.ts";
+import { basename } from "../../base/workspace/paths.ts";
+import { itemsOf, textOf, valueAt, type YamlMap } from "../../syntax/yaml/node.ts";
 import type { Context, Step } from "./step.ts";
 import { dataOf, textFrom, valueFrom } from "./templating.ts";
 

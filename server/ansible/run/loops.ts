@@ -1,6 +1,6 @@
-import { Unknown } from "../../jinja/values/unknown.ts";
-import { Dict, Sequence, type Value } from "../../jinja/values/value.ts";
-import { textOf, valueAt, type YamlEntry, type YamlMap } from "../../yaml/node.ts";
+import { Unknown } from "../../syntax/jinja/values/unknown.ts";
+import { Dict, Sequence, type Value } from "../../syntax/jinja/values/value.ts";
+import { textOf, valueAt, type YamlEntry, type YamlMap } from "../../syntax/yaml/node.ts";
 import { keyAndValue } from "./filters.ts";
 import { valueFrom } from "./templating.ts";
 import type { Variables } from "./variables.ts";

@@ -1,6 +1,6 @@
-import { hasUnknown } from "../../text/unknown.ts";
-import { basename } from "../../workspace/paths.ts";
-import { textOf, valueAt, type YamlMap } from "../../yaml/node.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { basename } from "../../base/workspace/paths.ts";
+import { textOf, valueAt, type YamlMap } from "../../syntax/yaml/node.ts";
 import { dataOf, textFrom, textsOfData, valueFrom, variableOf } from "./templating.ts";
 import type { Variables } from "./variables.ts";
 

@@ -1,5 +1,5 @@
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Problem } from "../../model/finding.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import { shareHosts } from "./play.ts";
 import type { Step } from "./step.ts";
 

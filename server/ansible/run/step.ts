@@ -1,6 +1,6 @@
-import type { Span } from "../../text/span.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { itemsOf, textOf, valueAt, type YamlMap, type YamlNode } from "../../yaml/node.ts";
+import type { Span } from "../../base/text/span.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { itemsOf, textOf, valueAt, type YamlMap, type YamlNode } from "../../syntax/yaml/node.ts";
 import { loopOf, roundsOf } from "./loops.ts";
 import { isLocalhost, type Play } from "./play.ts";
 import type { Task } from "./task.ts";

@@ -1,4 +1,4 @@
-import { itemsOf, textOf, valueAt, type YamlEntry, type YamlMap, type YamlNode } from "../../yaml/node.ts";
+import { itemsOf, textOf, valueAt, type YamlEntry, type YamlMap, type YamlNode } from "../../syntax/yaml/node.ts";
 import { keyValueArguments } from "./arguments.ts";
 
 const KEYWORDS =

@@ -1,11 +1,9 @@
-import type { Environment } from "../../jinja/environment.ts";
-
-import { evaluateExpression, renderTemplate } from "../../jinja/render.ts";
-import { parseTemplate } from "../../jinja/syntax/parse.ts";
-
-import { Unknown } from "../../jinja/values/unknown.ts";
-import { Dict, Float, Sequence, Undefined, type Value } from "../../jinja/values/value.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
+import type { Environment } from "../../syntax/jinja/environment.ts";
+import { evaluateExpression, renderTemplate } from "../../syntax/jinja/render.ts";
+import { parseTemplate } from "../../syntax/jinja/syntax/parse.ts";
+import { Unknown } from "../../syntax/jinja/values/unknown.ts";
+import { Dict, Float, Sequence, Undefined, type Value } from "../../syntax/jinja/values/value.ts";
 import { FILTERS } from "./filters.ts";
 import type { Written } from "./task.ts";
 import type { Variables } from "./variables.ts";

@@ -1,9 +1,9 @@
-import { fromPlain } from "../../jinja/values/convert.ts";
-import { Unknown } from "../../jinja/values/unknown.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import { join } from "../../workspace/paths.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
-import { itemsOf, textOf, valueAt, type YamlMap, type YamlNode } from "../../yaml/node.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { join } from "../../base/workspace/paths.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { fromPlain } from "../../syntax/jinja/values/convert.ts";
+import { Unknown } from "../../syntax/jinja/values/unknown.ts";
+import { itemsOf, textOf, valueAt, type YamlMap, type YamlNode } from "../../syntax/yaml/node.ts";
 import { yamlOf } from "../project/documents.ts";
 import { filesNamed, findFile, folderOf, projectOf, yamlFilesIn } from "../project/layout.ts";
 import type { Step } from "./step.ts";

@@ -1,4 +1,4 @@
-import type { Value } from "../../jinja/values/value.ts";
+import type { Value } from "../../syntax/jinja/values/value.ts";
 import type { Written } from "./task.ts";
 
 export type Definition =

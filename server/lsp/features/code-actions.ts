@@ -1,11 +1,11 @@
 import { diffLines } from "diff";
 import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver";
-import { triedFixes } from "../../fix-trial.ts";
-import { fixAll } from "../../fixer.ts";
+import { triedFixes } from "../../analysis/fix-trial.ts";
+import { fixAll } from "../../analysis/fixer.ts";
+import { ignoreHere } from "../../analysis/suppressions.ts";
+import { SourceFile } from "../../base/text/source-file.ts";
+import type { Edit } from "../../base/text/span.ts";
 import type { Finding, Fix } from "../../model/finding.ts";
-import { ignoreHere } from "../../suppressions.ts";
-import { SourceFile } from "../../text/source-file.ts";
-import type { Edit } from "../../text/span.ts";
 import { toDiagnostic } from "../diagnostics.ts";
 import type { Feature } from "../feature.ts";
 import { APPLY_FIXES } from "../protocol.ts";

@@ -1,4 +1,4 @@
-import { orchestrationName } from "../../views/tree-summary.ts";
+import { orchestrationName } from "../../salt/editor/views/tree-summary.ts";
 import type { Feature } from "../feature.ts";
 import { type OwnCapabilities, RUN_ORCHESTRATION } from "../protocol.ts";
 

@@ -5,10 +5,10 @@ import {
   InsertTextMode,
   MarkupKind,
 } from "vscode-languageserver";
-import { completionAt } from "../../features/completion/complete.ts";
-import type { Suggestion } from "../../features/completion/suggestion.ts";
-import { bestMatches } from "../../features/letters.ts";
-import { describeFunction } from "../../features/reference/functions.ts";
+import { completionAt } from "../../salt/editor/completion/complete.ts";
+import type { Suggestion } from "../../salt/editor/completion/suggestion.ts";
+import { bestMatches } from "../../salt/editor/fuzzy-match.ts";
+import { describeFunction } from "../../salt/editor/reference/functions.ts";
 import { seriesOf } from "../../salt/tree/runs.ts";
 import type { Feature } from "../feature.ts";
 import type { OwnCapabilities } from "../protocol.ts";

@@ -1,5 +1,5 @@
 import { MarkupKind } from "vscode-languageserver";
-import { hoverAt } from "../../features/hover.ts";
+import { hoverAt } from "../../salt/editor/hover.ts";
 import type { Feature } from "../feature.ts";
 
 export const hover: Feature = {

@@ -1,6 +1,6 @@
 import type { TextDocumentPositionParams } from "vscode-languageserver";
-import type { Mention } from "../../features/mentions.ts";
-import { distinctSpans, mentionAt, referencesTo } from "../../features/navigation.ts";
+import type { Mention } from "../../salt/editor/mentions.ts";
+import { distinctSpans, mentionAt, referencesTo } from "../../salt/editor/navigation.ts";
 import type { Feature } from "../feature.ts";
 
 export const navigation: Feature = {

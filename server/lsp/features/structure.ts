@@ -1,6 +1,6 @@
 import { type DocumentSymbol, FoldingRangeKind, type SymbolInformation, SymbolKind } from "vscode-languageserver";
-import { foldsOf } from "../../features/folding.ts";
-import { type OutlineEntry, outlineOf, search } from "../../features/outline.ts";
+import { foldsOf } from "../../salt/editor/folding.ts";
+import { type OutlineEntry, outlineOf, search } from "../../salt/editor/outline.ts";
 import type { Feature } from "../feature.ts";
 
 const KINDS: Readonly<Record<OutlineEntry["kind"], SymbolKind>> = {

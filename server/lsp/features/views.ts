@@ -1,8 +1,8 @@
-import { filesToCheck } from "../../analyzer.ts";
-import { allRules } from "../../rules/index.ts";
-import { renderedFile } from "../../views/rendered-file.ts";
-import { runPicture } from "../../views/run-picture.ts";
-import { orchestrationName, treeSummary } from "../../views/tree-summary.ts";
+import { filesToCheck } from "../../analysis/analyzer.ts";
+import { allRules } from "../../analysis/rules/index.ts";
+import { renderedFile } from "../../salt/editor/views/rendered-file.ts";
+import { runPicture } from "../../salt/editor/views/run-picture.ts";
+import { orchestrationName, treeSummary } from "../../salt/editor/views/tree-summary.ts";
 import type { Feature } from "../feature.ts";
 import {
   CheckedRequest,

@@ -1,6 +1,6 @@
+import type { Span } from "../../base/text/span.ts";
 import type { Problem } from "../../model/finding.ts";
 import { pastLimit } from "../../model/limit.ts";
-import type { Span } from "../../text/span.ts";
 
 /** Expressions, resources and turns of loops. */
 const MAX_STEPS = 200_000;

@@ -1,4 +1,4 @@
-import type { Span } from "../../text/span.ts";
+import type { Span } from "../../base/text/span.ts";
 import { type Attribute, canonical, type Node, type ResourceBody } from "../syntax/ast.ts";
 import { Collection, flatten, Type, textOf, type Value } from "./values.ts";
 

@@ -1,7 +1,7 @@
+import type { Span } from "../../base/text/span.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
+import { join } from "../../base/workspace/paths.ts";
 import type { Problem } from "../../model/finding.ts";
-import type { Span } from "../../text/span.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
-import { join } from "../../workspace/paths.ts";
 import { holdsClue } from "../project/clues.ts";
 import { definitionsAt, manifestAt, moduleOf, type Unit } from "../project/outline.ts";
 import type { Project } from "../project/project.ts";

@@ -1,5 +1,5 @@
-import { hasUnknown, UNKNOWN } from "../../text/unknown.ts";
-import { compareVersions } from "../../versions/version.ts";
+import { hasUnknown, UNKNOWN } from "../../base/text/unknown.ts";
+import { compareVersions } from "../../base/versions/version.ts";
 import { flatten, type Hash, isHash, isList, isUncertain, textOf, type Value } from "./values.ts";
 
 /** Gives `undefined` where it can't tell the result. The first argument is never wholly unknown. */

@@ -1,6 +1,6 @@
-import { forRecentTexts } from "../../text/recent.ts";
-import type { Span } from "../../text/span.ts";
-import { hasUnknown } from "../../text/unknown.ts";
+import { forRecentTexts } from "../../base/text/recent.ts";
+import type { Span } from "../../base/text/span.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Attribute, Expression, Node, ResourceBody } from "../syntax/ast.ts";
 import { Resource, type Setting, type Settings } from "./catalog.ts";
 import { evaluate } from "./evaluate.ts";

@@ -1,4 +1,4 @@
-import { hasUnknown } from "../../text/unknown.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
 import { canonical, type Lambda, type Node } from "../syntax/ast.ts";
 import type { Resource } from "./catalog.ts";
 import { DATA_FUNCTIONS } from "./data-functions.ts";

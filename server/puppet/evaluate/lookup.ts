@@ -1,5 +1,5 @@
-import { UNKNOWN } from "../../text/unknown.ts";
-import { textOf, type YamlNode } from "../../yaml/node.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
+import { textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import { hieraChoices } from "../project/hiera.ts";
 import type { Scope } from "./scope.ts";
 import { Unknown, type Value } from "./values.ts";

@@ -1,4 +1,4 @@
-import { hasUnknown } from "../../text/unknown.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
 import { canonical, type Node } from "../syntax/ast.ts";
 import { without } from "./data-functions.ts";
 import { evaluate } from "./evaluate.ts";

@@ -1,4 +1,4 @@
-import type { Range, Span } from "../../text/span.ts";
+import type { Range, Span } from "../../base/text/span.ts";
 import type { Resource, Settings } from "./catalog.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Value } from "./values.ts";

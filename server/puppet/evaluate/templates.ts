@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../../text/unknown.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
 import { variable } from "./evaluate.ts";
 import type { Scope } from "./scope.ts";
 import { isHash, textOf, type Value } from "./values.ts";

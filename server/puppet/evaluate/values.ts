@@ -1,4 +1,4 @@
-import { hasUnknown, UNKNOWN } from "../../text/unknown.ts";
+import { hasUnknown, UNKNOWN } from "../../base/text/unknown.ts";
 import type { Host } from "./hosts.ts";
 
 /** A value that only a real run knows. Those with the same id are the same value. */

@@ -1,6 +1,6 @@
-import { type Command, readScript } from "../../commands/read.ts";
-import type { SourceFile } from "../../text/source-file.ts";
-import { type Edit, insertion } from "../../text/span.ts";
+import type { SourceFile } from "../../base/text/source-file.ts";
+import { type Edit, insertion } from "../../base/text/span.ts";
+import { type Command, readScript } from "../../syntax/commands/read.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import type { Expression, Node } from "../syntax/ast.ts";
 import { addAttributes, type NewAttribute, replacement } from "./edits.ts";

@@ -1,7 +1,7 @@
-import { type Command, readScript } from "../../commands/read.ts";
+import type { SourceFile } from "../../base/text/source-file.ts";
+import { type Edit, insertion } from "../../base/text/span.ts";
 import type { Fix } from "../../model/finding.ts";
-import type { SourceFile } from "../../text/source-file.ts";
-import { type Edit, insertion } from "../../text/span.ts";
+import { type Command, readScript } from "../../syntax/commands/read.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import type { Run } from "../run/run.ts";
 import { type Addition, editExec, placeBeside } from "./command-text.ts";

@@ -1,5 +1,5 @@
-import type { SourceFile } from "../../text/source-file.ts";
-import { type Edit, insertion, type Range } from "../../text/span.ts";
+import type { SourceFile } from "../../base/text/source-file.ts";
+import { type Edit, insertion, type Range } from "../../base/text/span.ts";
 import type { Attribute, ResourceBody } from "../syntax/ast.ts";
 
 export type NewAttribute = readonly [name: string, value: string];

@@ -1,5 +1,5 @@
-import { UNKNOWN } from "../../text/unknown.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { definitionsAt, manifestAt, type Unit } from "../project/outline.ts";
 import type { Run } from "../run/run.ts";

@@ -1,9 +1,9 @@
-import { getOrAdd } from "../../model/collections.ts";
-import { basename, join } from "../../workspace/paths.ts";
-import { filesUnder } from "../../workspace/walk.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
-import { valueAt, type YamlNode } from "../../yaml/node.ts";
-import { parseYaml } from "../../yaml/parse.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import { basename, join } from "../../base/workspace/paths.ts";
+import { filesUnder } from "../../base/workspace/walk.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { valueAt, type YamlNode } from "../../syntax/yaml/node.ts";
+import { parseYaml } from "../../syntax/yaml/parse.ts";
 import { fileHoldsClue } from "./clues.ts";
 import { homesIn } from "./layout.ts";
 

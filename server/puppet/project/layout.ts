@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { ancestorsOf, basename, join, parentOf, pathBelow } from "../../workspace/paths.ts";
-import { filesUnder } from "../../workspace/walk.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import { ancestorsOf, basename, join, parentOf, pathBelow } from "../../base/workspace/paths.ts";
+import { filesUnder } from "../../base/workspace/walk.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 
 /** What an environment's module path holds by convention. `environment.conf` can name more. */
 const MODULE_FOLDERS = ["site-modules", "site", "dist", "modules"];

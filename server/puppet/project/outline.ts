@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { UNKNOWN } from "../../text/unknown.ts";
-import { query } from "../../workspace/workspace.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
+import { query } from "../../base/workspace/workspace.ts";
 import { type Block, canonical, type Definition, walk } from "../syntax/ast.ts";
 import { type Manifest, parseManifest } from "../syntax/parse.ts";
 import { holdsClue } from "./clues.ts";

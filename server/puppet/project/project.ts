@@ -1,7 +1,7 @@
-import type { SourceFile } from "../../text/source-file.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
-import { basename, join } from "../../workspace/paths.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import type { SourceFile } from "../../base/text/source-file.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
+import { basename, join } from "../../base/workspace/paths.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { fileHoldsClue } from "./clues.ts";
 import { keysWithClues } from "./hiera.ts";
 import { homeOf, homesIn, manifestsIn, rootOf } from "./layout.ts";

@@ -1,5 +1,5 @@
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Rule } from "../../model/rule.ts";
-import { hasUnknown } from "../../text/unknown.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { declarationsOf } from "../run/agent.ts";
 import type { Run } from "../run/run.ts";

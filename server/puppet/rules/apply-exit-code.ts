@@ -1,8 +1,8 @@
-import { type Command, readScript } from "../../commands/read.ts";
+import type { SourceFile } from "../../base/text/source-file.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import type { SourceFile } from "../../text/source-file.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
+import { type Command, readScript } from "../../syntax/commands/read.ts";
 import { detailedInExec, detailedInScript } from "../fixes/detailed-exit-codes.ts";
 import { declarationsOf } from "../run/agent.ts";
 import type { Run } from "../run/run.ts";

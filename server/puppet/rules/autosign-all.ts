@@ -1,6 +1,6 @@
-import type { Command } from "../../commands/read.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
 import type { Rule } from "../../model/rule.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
+import type { Command } from "../../syntax/commands/read.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { declarationsOf } from "../run/agent.ts";
 import type { Run } from "../run/run.ts";

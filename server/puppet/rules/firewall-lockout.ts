@@ -1,6 +1,6 @@
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import { hasUnknown } from "../../text/unknown.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { type FirewallRule, firewallRuleOf, isPurge, keepLifelines, namesPorts } from "../run/firewall.ts";
 import type { Run } from "../run/run.ts";

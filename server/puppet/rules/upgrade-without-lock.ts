@@ -1,5 +1,5 @@
-import type { Command } from "../../commands/read.ts";
 import type { Rule } from "../../model/rule.ts";
+import type { Command } from "../../syntax/commands/read.ts";
 import { holdRuns } from "../fixes/hold-runs.ts";
 import { agentUpgrades, declarationsOf } from "../run/agent.ts";
 import type { Run } from "../run/run.ts";

@@ -1,4 +1,4 @@
-import { hasUnknown } from "../../text/unknown.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 
 /** A rule of the puppetlabs-firewall module, or the policy of a chain. */

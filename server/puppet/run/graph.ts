@@ -1,5 +1,5 @@
-import { hasUnknown } from "../../text/unknown.ts";
-import { parentOf } from "../../workspace/paths.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { parentOf } from "../../base/workspace/paths.ts";
 import type { Catalog, Relationship, Resource } from "../evaluate/catalog.ts";
 import { flatten, isUncertain, Type, type Value } from "../evaluate/values.ts";
 

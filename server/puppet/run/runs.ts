@@ -1,5 +1,5 @@
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Problem } from "../../model/finding.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
 import { Compiler } from "../evaluate/compiler.ts";
 import { WINDOWS_HOSTS } from "../evaluate/hosts.ts";
 import { inEveryWorld, type World } from "../evaluate/world.ts";

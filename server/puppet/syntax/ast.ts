@@ -1,4 +1,4 @@
-import type { Range } from "../../text/span.ts";
+import type { Range } from "../../base/text/span.ts";
 
 /** Text of a string. It is cut at escapes and margins, so where the lengths agree it stands in the file as it is. */
 export interface Chunk extends Range {

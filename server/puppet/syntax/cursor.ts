@@ -1,4 +1,4 @@
-import type { Range } from "../../text/span.ts";
+import type { Range } from "../../base/text/span.ts";
 import type { SyntaxFault } from "./ast.ts";
 import { MAX_DEPTH, TOO_DEEP, type Token } from "./lexer.ts";
 

@@ -1,4 +1,4 @@
-import type { Range } from "../../text/span.ts";
+import type { Range } from "../../base/text/span.ts";
 import type { Chunk, Quoting } from "./ast.ts";
 import { findHeredoc, readText, type TextStyle } from "./strings.ts";
 

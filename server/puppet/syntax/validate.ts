@@ -1,4 +1,4 @@
-import type { Range } from "../../text/span.ts";
+import type { Range } from "../../base/text/span.ts";
 import { type Attribute, type Block, type Definition, type Expression, type SyntaxFault, walk } from "./ast.ts";
 
 type Report = (at: Range, message: string) => void;

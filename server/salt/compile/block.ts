@@ -1,4 +1,4 @@
-import { getOrAdd } from "../../model/collections.ts";
+import { getOrAdd } from "../../base/collections.ts";
 import { type Form, formsOf } from "./forms.ts";
 import { type Link, REQUISITE_KINDS } from "./links.ts";
 import type { Declaration } from "./model.ts";

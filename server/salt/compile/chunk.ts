@@ -1,4 +1,4 @@
-import type { YamlNode } from "../../yaml/node.ts";
+import type { YamlNode } from "../../syntax/yaml/node.ts";
 import type { Block } from "./block.ts";
 import type { Form } from "./forms.ts";
 import type { Argument, Declaration, Requisite, SlsDocument, State } from "./model.ts";

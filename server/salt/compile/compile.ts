@@ -1,10 +1,10 @@
-import { textOf, valueAt } from "../../yaml/node.ts";
+import { textOf, valueAt } from "../../syntax/yaml/node.ts";
 import { Chunk } from "./chunk.ts";
 import { applyExtends, applyReversed } from "./extend.ts";
 import { globMatcher } from "./glob.ts";
 import type { Dangling, Declaration, Loaded, SlsDocument, State } from "./model.ts";
+import { tiesAmong } from "./resolve-requisites.ts";
 import { Table } from "./table.ts";
-import { tiesAmong } from "./ties.ts";
 
 export interface Compiled {
   readonly states: readonly State[];

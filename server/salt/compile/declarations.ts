@@ -1,5 +1,5 @@
-import { hasUnknown } from "../../text/unknown.ts";
-import { textOf, valueAt, type YamlDocument, type YamlEntry, type YamlNode } from "../../yaml/node.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { textOf, valueAt, type YamlDocument, type YamlEntry, type YamlNode } from "../../syntax/yaml/node.ts";
 import type { Argument, Declaration, Include, SlsDocument } from "./model.ts";
 
 type Mutable<T> = { -readonly [K in keyof T]: T[K] };

@@ -1,4 +1,4 @@
-import { append, getOrAdd } from "../../model/collections.ts";
+import { append, getOrAdd } from "../../base/collections.ts";
 import { type Block, Contents, NO_BLOCKS } from "./block.ts";
 import { isBare, type Link, REVERSED_KINDS } from "./links.ts";
 import type { Argument, Dangling, Declaration, SlsDocument } from "./model.ts";

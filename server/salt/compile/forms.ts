@@ -1,5 +1,5 @@
-import { hasUnknown } from "../../text/unknown.ts";
-import { textOf, type YamlNode } from "../../yaml/node.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import { argumentsIn, entriesOf, listItemsOf, stringOf } from "./declarations.ts";
 import type { Link } from "./links.ts";
 import type { Argument, Declaration, State } from "./model.ts";

@@ -1,4 +1,4 @@
-import { forRecentTexts } from "../../text/recent.ts";
+import { forRecentTexts } from "../../base/text/recent.ts";
 
 export function isGlob(text: string): boolean {
   return /[*?[]/.test(text);

@@ -1,4 +1,4 @@
-import { textOf, type YamlNode } from "../../yaml/node.ts";
+import { textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import { entriesOf, listItemsOf } from "./declarations.ts";
 import type { Argument, Requisite } from "./model.ts";
 

@@ -1,4 +1,4 @@
-import { append, getOrAdd } from "../../model/collections.ts";
+import { append, getOrAdd } from "../../base/collections.ts";
 import { globMatcher, isGlob } from "./glob.ts";
 
 export interface Named {

@@ -1,4 +1,4 @@
-import type { YamlDocument, YamlEntry, YamlError, YamlNode } from "../../yaml/node.ts";
+import type { YamlDocument, YamlEntry, YamlError, YamlNode } from "../../syntax/yaml/node.ts";
 import type { Host, Rendering } from "../render/rendering.ts";
 
 /** Salt's two ways of compiling and ordering a run. */

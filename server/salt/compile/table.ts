@@ -1,5 +1,5 @@
-import { append, getOrAdd, lazy } from "../../model/collections.ts";
-import type { YamlEntry, YamlNode } from "../../yaml/node.ts";
+import { append, getOrAdd, lazy } from "../../base/collections.ts";
+import type { YamlEntry, YamlNode } from "../../syntax/yaml/node.ts";
 import { type Block, Contents, NO_BLOCKS } from "./block.ts";
 import { stringOf } from "./declarations.ts";
 import type { Argument, Declaration, SlsDocument } from "./model.ts";

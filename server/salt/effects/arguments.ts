@@ -1,4 +1,4 @@
-import { itemsOf, plainData, textOf, type YamlNode } from "../../yaml/node.ts";
+import { itemsOf, plainData, textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import type { Requisite, State } from "../compile/model.ts";
 
 export function argumentOf(state: State, name: string): YamlNode | undefined {

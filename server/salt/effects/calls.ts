@@ -1,5 +1,5 @@
-import { getOrAdd } from "../../model/collections.ts";
-import { itemsOf, textOf, type YamlNode } from "../../yaml/node.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import { itemsOf, textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import type { State } from "../compile/model.ts";
 import { argumentOf, isTrue, keywordsOf, textArgument, watchesOf, writtenData } from "./arguments.ts";
 

@@ -1,7 +1,7 @@
-import type { Command, Reading } from "../../commands/read.ts";
-import { getOrAdd } from "../../model/collections.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Effect } from "../../model/effect.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { Command, Reading } from "../../syntax/commands/read.ts";
 import type { Run, State } from "../compile/model.ts";
 import { callsOf } from "./calls.ts";
 import { deedsOfPackageState } from "./packages.ts";

@@ -1,7 +1,7 @@
-import { deedsOfPackages } from "../../commands/names.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
 import type { Deed, PackageRequest } from "../../model/effect.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
-import { itemsOf, textOf, type YamlNode } from "../../yaml/node.ts";
+import { deedsOfPackages } from "../../syntax/commands/names.ts";
+import { itemsOf, textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import type { SlsDocument, State } from "../compile/model.ts";
 import { argumentOf, isTrue, textArgument } from "./arguments.ts";
 

@@ -1,4 +1,4 @@
-import { getOrAdd } from "../../model/collections.ts";
+import { getOrAdd } from "../../base/collections.ts";
 import type { SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
 import type { Step } from "./step.ts";

@@ -1,6 +1,6 @@
-import { type Dialect, type Reading, readSaltCall } from "../../commands/read.ts";
-import { getOrAdd } from "../../model/collections.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { type Dialect, type Reading, readSaltCall } from "../../syntax/commands/read.ts";
 import type { Run, State } from "../compile/model.ts";
 import { callsOf, type SaltCall } from "./calls.ts";
 import { filesAt, type HostFile, isSameFile } from "./deliveries.ts";

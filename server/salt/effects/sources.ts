@@ -1,8 +1,8 @@
-import { readScript, type Script } from "../../commands/read.ts";
-import { hasTags } from "../../jinja/syntax/lexer.ts";
-import { getOrAdd } from "../../model/collections.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { readScript, type Script } from "../../syntax/commands/read.ts";
+import { hasTags } from "../../syntax/jinja/syntax/lexer.ts";
 import type { Run, State } from "../compile/model.ts";
 import { renderText, templateOf } from "../render/render.ts";
 import type { Rendering } from "../render/rendering.ts";

@@ -1,8 +1,8 @@
-import { getOrAdd } from "../../model/collections.ts";
-import { type Settings, settingsFor } from "../../settings/settings.ts";
-import type { Span } from "../../text/span.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { YamlNode } from "../../yaml/node.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import type { Span } from "../../base/text/span.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { type Settings, settingsFor } from "../../config/settings/settings.ts";
+import type { YamlNode } from "../../syntax/yaml/node.ts";
 import type { Run, SlsDocument, State } from "../compile/model.ts";
 import { seriesOf } from "../tree/runs.ts";
 import { type Doings, doingsOf, type StateEffect } from "./effects.ts";

@@ -1,7 +1,7 @@
-import { readScript } from "../../commands/read.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { releaseOf, sameVersion } from "../../base/versions/version.ts";
 import type { Lifeline } from "../../model/effect.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import { releaseOf, sameVersion } from "../../versions/version.ts";
+import { readScript } from "../../syntax/commands/read.ts";
 import { textsArgument } from "./arguments.ts";
 import { pinOf, type StateEffect } from "./effects.ts";
 import type { Step } from "./step.ts";

@@ -1,6 +1,6 @@
-import { append } from "../../model/collections.ts";
+import { append } from "../../base/collections.ts";
 import type { Effect } from "../../model/effect.ts";
-import { itemsOf } from "../../yaml/node.ts";
+import { itemsOf } from "../../syntax/yaml/node.ts";
 import type { Requisite } from "../compile/model.ts";
 import { triggersOf, watchesOf } from "../effects/arguments.ts";
 import { placeOfState, type Step } from "../effects/step.ts";

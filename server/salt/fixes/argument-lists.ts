@@ -1,4 +1,4 @@
-import type { YamlList, YamlNode } from "../../yaml/node.ts";
+import type { YamlList, YamlNode } from "../../syntax/yaml/node.ts";
 import type { Declaration } from "../compile/model.ts";
 import { indented, layoutOf } from "./layout.ts";
 import type { Patch } from "./patch.ts";

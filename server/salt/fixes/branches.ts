@@ -1,4 +1,4 @@
-import type { Range } from "../../text/span.ts";
+import type { Range } from "../../base/text/span.ts";
 import type { Argument, Declaration } from "../compile/model.ts";
 import type { Step } from "../effects/step.ts";
 import type { Patch } from "./patch.ts";

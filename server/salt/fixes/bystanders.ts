@@ -1,6 +1,6 @@
-import { getOrAdd, sameItems } from "../../model/collections.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import { query } from "../../workspace/workspace.ts";
+import { getOrAdd, sameItems } from "../../base/collections.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { query } from "../../base/workspace/workspace.ts";
 import { exclusionsOf } from "../compile/compile.ts";
 import { linksOf } from "../compile/links.ts";
 import type { Declaration, SlsDocument } from "../compile/model.ts";

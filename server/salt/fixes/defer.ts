@@ -1,6 +1,6 @@
-import { readScript } from "../../commands/read.ts";
 import type { Effect } from "../../model/effect.ts";
 import type { Fix } from "../../model/finding.ts";
+import { readScript } from "../../syntax/commands/read.ts";
 import { isTrue, textArgument } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import type { Step } from "../effects/step.ts";

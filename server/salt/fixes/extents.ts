@@ -1,4 +1,4 @@
-import { overlaps, type Range } from "../../text/span.ts";
+import { overlaps, type Range } from "../../base/text/span.ts";
 import { entriesOf } from "../compile/declarations.ts";
 import type { SlsDocument } from "../compile/model.ts";
 

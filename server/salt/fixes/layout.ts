@@ -1,4 +1,4 @@
-import type { Range } from "../../text/span.ts";
+import type { Range } from "../../base/text/span.ts";
 import type { Declaration } from "../compile/model.ts";
 
 /** How far a function is indented under its id, and the column of its arguments' dashes. */

@@ -1,8 +1,8 @@
-import { getOrAdd } from "../../model/collections.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import { type Edit, overlaps, type Range } from "../../base/text/span.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Fix } from "../../model/finding.ts";
-import { type Edit, overlaps, type Range } from "../../text/span.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { textOf, type YamlList, type YamlNode } from "../../yaml/node.ts";
+import { textOf, type YamlList, type YamlNode } from "../../syntax/yaml/node.ts";
 import type { Argument, Declaration, SlsDocument } from "../compile/model.ts";
 import { writeArguments, writeRemovals } from "./argument-lists.ts";
 import { indented, layoutOf } from "./layout.ts";

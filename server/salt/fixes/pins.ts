@@ -1,6 +1,6 @@
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Fix } from "../../model/finding.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { YamlScalar } from "../../yaml/node.ts";
+import type { YamlScalar } from "../../syntax/yaml/node.ts";
 import type { SlsDocument } from "../compile/model.ts";
 import { packagesOf } from "../effects/packages.ts";
 import type { Fault } from "../rules/step-rule.ts";

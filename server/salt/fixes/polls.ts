@@ -1,6 +1,6 @@
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Fix } from "../../model/finding.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import { itemsOf, textOf } from "../../yaml/node.ts";
+import { itemsOf, textOf } from "../../syntax/yaml/node.ts";
 import { argumentOf, isTrue, textArgument } from "../effects/arguments.ts";
 import { isMinionUpgrade, isReboot, pinOf } from "../effects/effects.ts";
 import type { Step } from "../effects/step.ts";

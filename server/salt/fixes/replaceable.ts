@@ -1,4 +1,4 @@
-import type { Command } from "../../commands/read.ts";
+import type { Command } from "../../syntax/commands/read.ts";
 import { CONTROL } from "../effects/arguments.ts";
 import type { Doings } from "../effects/effects.ts";
 import type { Step } from "../effects/step.ts";

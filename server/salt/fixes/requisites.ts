@@ -1,4 +1,4 @@
-import { hasUnknown } from "../../text/unknown.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Argument, Requisite, State } from "../compile/model.ts";
 import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";

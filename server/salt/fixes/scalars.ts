@@ -1,5 +1,5 @@
-import type { YamlScalar } from "../../yaml/node.ts";
-import { typePlain } from "../../yaml/scalars.ts";
+import type { YamlScalar } from "../../syntax/yaml/node.ts";
+import { typePlain } from "../../syntax/yaml/scalars.ts";
 
 const TAG = /(\{\{.*?\}\})/s;
 

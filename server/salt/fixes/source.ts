@@ -1,9 +1,9 @@
-import type { Node, Template } from "../../jinja/syntax/ast.ts";
-import { nodesAt } from "../../jinja/syntax/walk.ts";
-import type { Range } from "../../text/span.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import type { YamlNode } from "../../yaml/node.ts";
-import { parseYaml } from "../../yaml/parse.ts";
+import type { Range } from "../../base/text/span.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Node, Template } from "../../syntax/jinja/syntax/ast.ts";
+import { nodesAt } from "../../syntax/jinja/syntax/walk.ts";
+import type { YamlNode } from "../../syntax/yaml/node.ts";
+import { parseYaml } from "../../syntax/yaml/parse.ts";
 import type { SlsDocument } from "../compile/model.ts";
 import { rendererOf, templateOf } from "../render/template.ts";
 import { isShared, stateAround } from "./extents.ts";

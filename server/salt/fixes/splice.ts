@@ -1,4 +1,4 @@
-import type { Range } from "../../text/span.ts";
+import type { Range } from "../../base/text/span.ts";
 import type { State } from "../compile/model.ts";
 
 import type { Patch } from "./patch.ts";

@@ -1,4 +1,4 @@
-import { itemsOf } from "../../yaml/node.ts";
+import { itemsOf } from "../../syntax/yaml/node.ts";
 import type { Argument, Requisite } from "../compile/model.ts";
 import { GUARDS, watchesOf } from "../effects/arguments.ts";
 import type { Step } from "../effects/step.ts";

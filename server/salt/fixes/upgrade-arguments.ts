@@ -1,4 +1,4 @@
-import { itemsOf } from "../../yaml/node.ts";
+import { itemsOf } from "../../syntax/yaml/node.ts";
 import { isTrue } from "../effects/arguments.ts";
 import type { Step } from "../effects/step.ts";
 import type { Fault } from "../rules/step-rule.ts";

@@ -1,6 +1,6 @@
-import { type Command, readScript } from "../../commands/read.ts";
-import { contains } from "../../text/span.ts";
-import { itemsOf, textOf } from "../../yaml/node.ts";
+import { contains } from "../../base/text/span.ts";
+import { type Command, readScript } from "../../syntax/commands/read.ts";
+import { itemsOf, textOf } from "../../syntax/yaml/node.ts";
 import type { State } from "../compile/model.ts";
 import { argumentOf, isGuarded, textArgument } from "../effects/arguments.ts";
 import type { StateEffect } from "../effects/effects.ts";

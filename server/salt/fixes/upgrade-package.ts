@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { getOrAdd } from "../../model/collections.ts";
-import { textOf, type YamlNode } from "../../yaml/node.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import { textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import type { Argument, State } from "../compile/model.ts";
 import { GUARDS, triggersOf } from "../effects/arguments.ts";
 import { type ListedPackage, packagesOf } from "../effects/packages.ts";

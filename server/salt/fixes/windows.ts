@@ -1,7 +1,7 @@
+import { hasUnknown } from "../../base/text/unknown.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Fix } from "../../model/finding.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { valueAt, type YamlEntry } from "../../yaml/node.ts";
+import { valueAt, type YamlEntry } from "../../syntax/yaml/node.ts";
 import type { SlsDocument } from "../compile/model.ts";
 import { textArgument } from "../effects/arguments.ts";
 import { isWindowsInstaller } from "../effects/effects.ts";

@@ -1,4 +1,4 @@
-import { shortestWay } from "../../model/collections.ts";
+import { shortestWay } from "../../base/collections.ts";
 import type { Requisite, Series, State } from "../compile/model.ts";
 import { targetsIn3006 } from "./depth-first.ts";
 import { cyclicGroups, graphOf, type Node } from "./graph.ts";

@@ -1,4 +1,4 @@
-import { getOrAdd } from "../../model/collections.ts";
+import { getOrAdd } from "../../base/collections.ts";
 import { globMatcher } from "../compile/glob.ts";
 import type { Requisite, RunOrder, State } from "../compile/model.ts";
 import { orderingRequisites, type Watches } from "./numbers.ts";

@@ -1,4 +1,4 @@
-import { getOrAdd } from "../../model/collections.ts";
+import { getOrAdd } from "../../base/collections.ts";
 import type { State } from "../compile/model.ts";
 import type { Ordering } from "./numbers.ts";
 

@@ -1,4 +1,4 @@
-import { compareText } from "../../model/collections.ts";
+import { compareText } from "../../base/collections.ts";
 import { ORDERING_KINDS } from "../compile/links.ts";
 import type { Requisite, State } from "../compile/model.ts";
 

@@ -1,8 +1,8 @@
-import { getOrAdd } from "../../model/collections.ts";
-import type { Range, Span } from "../../text/span.ts";
-import { hasUnknown, showUnknown } from "../../text/unknown.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
-import { textOf } from "../../yaml/node.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import type { Range, Span } from "../../base/text/span.ts";
+import { hasUnknown, showUnknown } from "../../base/text/unknown.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { textOf } from "../../syntax/yaml/node.ts";
 import { isGlob } from "../compile/glob.ts";
 import type { Declaration, Run, Series, SlsDocument } from "../compile/model.ts";
 import { isReadable } from "../rules/structure/faults.ts";

@@ -1,4 +1,4 @@
-import { append, compareText } from "../../model/collections.ts";
+import { append, compareText } from "../../base/collections.ts";
 import type { State } from "../compile/model.ts";
 import { graphOf, type Node } from "./graph.ts";
 import { Heap } from "./heap.ts";

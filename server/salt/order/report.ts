@@ -1,10 +1,10 @@
-import { settingsFor } from "../../settings/settings.ts";
-import type { Span } from "../../text/span.ts";
-import { didYouMean } from "../../text/suggest.ts";
-import { showUnknown } from "../../text/unknown.ts";
-import { join, resolveFrom } from "../../workspace/paths.ts";
-import { filesUnder } from "../../workspace/walk.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { Span } from "../../base/text/span.ts";
+import { didYouMean } from "../../base/text/suggest.ts";
+import { showUnknown } from "../../base/text/unknown.ts";
+import { join, resolveFrom } from "../../base/workspace/paths.ts";
+import { filesUnder } from "../../base/workspace/walk.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { settingsFor } from "../../config/settings/settings.ts";
 import type { Run, RunOrder, Series, State } from "../compile/model.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
 import { documentsIn } from "../tree/documents.ts";

@@ -1,9 +1,9 @@
-import { serialItems, sortedEntries } from "../../jinja/library/json.ts";
-import { spend, spendOnText } from "../../jinja/values/budget.ts";
-import { codeEscape, floatText, joined } from "../../jinja/values/print.ts";
-import { Unknown } from "../../jinja/values/unknown.ts";
-import { Dict, Float, type Value } from "../../jinja/values/value.ts";
-import { UNKNOWN } from "../../text/unknown.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
+import { serialItems, sortedEntries } from "../../syntax/jinja/library/json.ts";
+import { spend, spendOnText } from "../../syntax/jinja/values/budget.ts";
+import { codeEscape, floatText, joined } from "../../syntax/jinja/values/print.ts";
+import { Unknown } from "../../syntax/jinja/values/unknown.ts";
+import { Dict, Float, type Value } from "../../syntax/jinja/values/value.ts";
 
 /** Text that YAML 1.1 would read as a null, a boolean, a number, a date or a merge key. */
 const TYPED = new RegExp(

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
-import { awareBuiltin, type Builtin, builtin, type Library } from "../../jinja/library/builtin.ts";
-import { updated } from "../../jinja/library/collection-methods.ts";
-import { safeInHtml, toJson } from "../../jinja/library/json.ts";
-import { typeTest } from "../../jinja/library/tests.ts";
-import { floatOf, textFilter } from "../../jinja/library/value-filters.ts";
-import { attributeOf } from "../../jinja/values/access.ts";
-import { spend } from "../../jinja/values/budget.ts";
+import { awareBuiltin, type Builtin, builtin, type Library } from "../../syntax/jinja/library/builtin.ts";
+import { updated } from "../../syntax/jinja/library/collection-methods.ts";
+import { safeInHtml, toJson } from "../../syntax/jinja/library/json.ts";
+import { typeTest } from "../../syntax/jinja/library/tests.ts";
+import { floatOf, textFilter } from "../../syntax/jinja/library/value-filters.ts";
+import { attributeOf } from "../../syntax/jinja/values/access.ts";
+import { spend } from "../../syntax/jinja/values/budget.ts";
 import {
   allItemsOf,
   asDict,
@@ -18,12 +18,21 @@ import {
   isTrue,
   itemsOf,
   known,
-} from "../../jinja/values/coerce.ts";
-import { compare, distinct, includes, sorted } from "../../jinja/values/compare.ts";
-import { raise } from "../../jinja/values/failure.ts";
-import { operate } from "../../jinja/values/operators.ts";
-import { joined, str } from "../../jinja/values/print.ts";
-import { Dict, Float, Instance, NO_KEYWORDS, Sequence, tuple, typeName, type Value } from "../../jinja/values/value.ts";
+} from "../../syntax/jinja/values/coerce.ts";
+import { compare, distinct, includes, sorted } from "../../syntax/jinja/values/compare.ts";
+import { raise } from "../../syntax/jinja/values/failure.ts";
+import { operate } from "../../syntax/jinja/values/operators.ts";
+import { joined, str } from "../../syntax/jinja/values/print.ts";
+import {
+  Dict,
+  Float,
+  Instance,
+  NO_KEYWORDS,
+  Sequence,
+  tuple,
+  typeName,
+  type Value,
+} from "../../syntax/jinja/values/value.ts";
 import { foundOr, pathOf, traverse } from "./data.ts";
 import { doubleQuoted, singleQuoted, toYaml } from "./dump.ts";
 import { loadYaml } from "./load.ts";

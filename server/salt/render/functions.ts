@@ -1,5 +1,12 @@
-import { GUESS, type Guesser } from "../../jinja/guess/guesser.ts";
-import { awareBuiltin, type Builtin, builtin, type Invocation, type Library } from "../../jinja/library/builtin.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { GUESS, type Guesser } from "../../syntax/jinja/guess/guesser.ts";
+import {
+  awareBuiltin,
+  type Builtin,
+  builtin,
+  type Invocation,
+  type Library,
+} from "../../syntax/jinja/library/builtin.ts";
 import {
   allItemsOf,
   asDict,
@@ -9,15 +16,14 @@ import {
   given,
   isTrue,
   truthOf,
-} from "../../jinja/values/coerce.ts";
-import { compare } from "../../jinja/values/compare.ts";
-import { deepCopy } from "../../jinja/values/convert.ts";
-import { notKnown } from "../../jinja/values/failure.ts";
-import { comparison } from "../../jinja/values/operators.ts";
-import { str } from "../../jinja/values/print.ts";
-import { More, Unknown } from "../../jinja/values/unknown.ts";
-import { ABSENT, Dict, type Value } from "../../jinja/values/value.ts";
-import { hasUnknown } from "../../text/unknown.ts";
+} from "../../syntax/jinja/values/coerce.ts";
+import { compare } from "../../syntax/jinja/values/compare.ts";
+import { deepCopy } from "../../syntax/jinja/values/convert.ts";
+import { notKnown } from "../../syntax/jinja/values/failure.ts";
+import { comparison } from "../../syntax/jinja/values/operators.ts";
+import { str } from "../../syntax/jinja/values/print.ts";
+import { More, Unknown } from "../../syntax/jinja/values/unknown.ts";
+import { ABSENT, Dict, type Value } from "../../syntax/jinja/values/value.ts";
 import { globMatcher } from "../compile/glob.ts";
 import { foundOr, mergedLists, mergeInto, pathOf, traverse } from "./data.ts";
 import { toYaml } from "./dump.ts";

@@ -1,7 +1,7 @@
-import type { Guesser } from "../../jinja/guess/guesser.ts";
-import { fromPlain } from "../../jinja/values/convert.ts";
-import { Unknown } from "../../jinja/values/unknown.ts";
-import { Dict, type Value } from "../../jinja/values/value.ts";
+import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
+import { fromPlain } from "../../syntax/jinja/values/convert.ts";
+import { Unknown } from "../../syntax/jinja/values/unknown.ts";
+import { Dict, type Value } from "../../syntax/jinja/values/value.ts";
 import type { SaltEnvironment } from "./environment.ts";
 import { type BuiltInHost, UNIVERSAL_GRAINS } from "./hosts.ts";
 

@@ -1,11 +1,11 @@
-import { metered, spend } from "../../jinja/values/budget.ts";
-import { deepCopy, freeze } from "../../jinja/values/convert.ts";
-import { notKnown, raise } from "../../jinja/values/failure.ts";
-import { fromYaml } from "../../jinja/values/from-yaml.ts";
-import type { Value } from "../../jinja/values/value.ts";
-import { forRecentTexts } from "../../text/recent.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import { parseYaml } from "../../yaml/parse.ts";
+import { forRecentTexts } from "../../base/text/recent.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { metered, spend } from "../../syntax/jinja/values/budget.ts";
+import { deepCopy, freeze } from "../../syntax/jinja/values/convert.ts";
+import { notKnown, raise } from "../../syntax/jinja/values/failure.ts";
+import { fromYaml } from "../../syntax/jinja/values/from-yaml.ts";
+import type { Value } from "../../syntax/jinja/values/value.ts";
+import { parseYaml } from "../../syntax/yaml/parse.ts";
 
 const CHARACTERS_PER_STEP = 16;
 

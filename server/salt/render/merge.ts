@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Rendered } from "../../jinja/render.ts";
+import type { Rendered } from "../../syntax/jinja/render.ts";
 import type { Host, Rendering } from "./rendering.ts";
 
 type Merged = Rendered & { readonly hosts: Host[] };

@@ -1,7 +1,7 @@
 import { type Context, createContext, runInContext } from "node:vm";
-import { spend, spendTime } from "../../jinja/values/budget.ts";
-import { asExactText, type Given, isTrue } from "../../jinja/values/coerce.ts";
-import { notKnown, OverBudget } from "../../jinja/values/failure.ts";
+import { spend, spendTime } from "../../syntax/jinja/values/budget.ts";
+import { asExactText, type Given, isTrue } from "../../syntax/jinja/values/coerce.ts";
+import { notKnown, OverBudget } from "../../syntax/jinja/values/failure.ts";
 
 const SPELLINGS: Readonly<Record<string, string>> = { "\\A": "(?<![^])", "\\Z": "(?![^])", "(?P<": "(?<" };
 const TIMEOUT_MS = 1000;

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import type { Template } from "../../jinja/syntax/ast.ts";
-import type { SourceFile } from "../../text/source-file.ts";
-import { join, pathBelow } from "../../workspace/paths.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import type { SourceFile } from "../../base/text/source-file.ts";
+import { join, pathBelow } from "../../base/workspace/paths.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Template } from "../../syntax/jinja/syntax/ast.ts";
 import { importedBy } from "./template.ts";
 
 /** The files that the template at `path` can reach. */

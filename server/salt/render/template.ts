@@ -1,8 +1,8 @@
-import type { Template } from "../../jinja/syntax/ast.ts";
-import type { LexerOptions } from "../../jinja/syntax/lexer.ts";
-import { type CustomTag, parseTemplate } from "../../jinja/syntax/parse.ts";
-import { settingsFor } from "../../settings/settings.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { settingsFor } from "../../config/settings/settings.ts";
+import type { Template } from "../../syntax/jinja/syntax/ast.ts";
+import type { LexerOptions } from "../../syntax/jinja/syntax/lexer.ts";
+import { type CustomTag, parseTemplate } from "../../syntax/jinja/syntax/parse.ts";
 
 const customTags = new Map<string, CustomTag>([
   ["profile", { form: "section", end: "endprofile" }],

@@ -1,4 +1,4 @@
-import { append } from "../../model/collections.ts";
+import { append } from "../../base/collections.ts";
 import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import { findingOf } from "../../model/rule.ts";
 import { placeOfState, type Step } from "../effects/step.ts";

@@ -1,6 +1,6 @@
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Finding } from "../../model/finding.ts";
 import type { RuleInfo } from "../../model/rule.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
 import type { Run, SlsDocument, State } from "../compile/model.ts";
 import { type Step, Survey } from "../effects/step.ts";
 import { documentsOf } from "../tree/documents.ts";

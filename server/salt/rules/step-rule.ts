@@ -1,6 +1,6 @@
+import { showUnknown } from "../../base/text/unknown.ts";
 import type { Fix, Problem, Related } from "../../model/finding.ts";
 import type { RuleInfo } from "../../model/rule.ts";
-import { showUnknown } from "../../text/unknown.ts";
 import type { StateEffect } from "../effects/effects.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import type { Host } from "../render/rendering.ts";

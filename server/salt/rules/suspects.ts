@@ -1,6 +1,6 @@
-import { sameItems } from "../../model/collections.ts";
+import { sameItems } from "../../base/collections.ts";
+import { query } from "../../base/workspace/workspace.ts";
 import type { Effect } from "../../model/effect.ts";
-import { query } from "../../workspace/workspace.ts";
 import type { Step } from "../effects/step.ts";
 import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
 import { outlineOf } from "../tree/outline.ts";

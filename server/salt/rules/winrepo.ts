@@ -1,4 +1,4 @@
-import { textOf, type YamlEntry } from "../../yaml/node.ts";
+import { textOf, type YamlEntry } from "../../syntax/yaml/node.ts";
 import type { SlsDocument } from "../compile/model.ts";
 
 /** Each version of each package that a winrepo file defines. */

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { getOrAdd } from "../../model/collections.ts";
-import { join, pathBelow } from "../../workspace/paths.ts";
-import { filesUnder } from "../../workspace/walk.ts";
-import { query } from "../../workspace/workspace.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import { join, pathBelow } from "../../base/workspace/paths.ts";
+import { filesUnder } from "../../base/workspace/walk.ts";
+import { query } from "../../base/workspace/workspace.ts";
 import { rootsOfTree } from "./layout.ts";
 import { capturesOf } from "./references.ts";
 

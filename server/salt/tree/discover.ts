@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { sameItems } from "../../model/collections.ts";
-import { ancestorsOf, basename, join, parentOf, pathBelow } from "../../workspace/paths.ts";
-import { filesUnder } from "../../workspace/walk.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import { sameItems } from "../../base/collections.ts";
+import { ancestorsOf, basename, join, parentOf, pathBelow } from "../../base/workspace/paths.ts";
+import { filesUnder } from "../../base/workspace/walk.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { referencesOf } from "./references.ts";
 
 /** Only a file root holds these. */

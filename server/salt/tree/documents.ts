@@ -1,8 +1,8 @@
-import { UNKNOWN } from "../../text/unknown.ts";
-import { parentOf } from "../../workspace/paths.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
-import type { YamlDocument } from "../../yaml/node.ts";
-import { parseWellFormed, parseYaml } from "../../yaml/parse.ts";
+import { UNKNOWN } from "../../base/text/unknown.ts";
+import { parentOf } from "../../base/workspace/paths.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import type { YamlDocument } from "../../syntax/yaml/node.ts";
+import { parseWellFormed, parseYaml } from "../../syntax/yaml/parse.ts";
 import { readDocument } from "../compile/declarations.ts";
 import type { Role, SlsDocument } from "../compile/model.ts";
 import { renderFile } from "../render/render.ts";

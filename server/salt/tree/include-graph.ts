@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { append, reachable, sameItems } from "../../model/collections.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import { append, reachable, sameItems } from "../../base/collections.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Include, SlsDocument } from "../compile/model.ts";
 import { documentsOf } from "./documents.ts";
 import { placeOf, type SlsFile, slsFilesIn, type Tree } from "./layout.ts";

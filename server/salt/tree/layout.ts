@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { compareText, sameItems } from "../../model/collections.ts";
-import { settingsFor } from "../../settings/settings.ts";
-import { hasUnknown } from "../../text/unknown.ts";
-import { join, parentOf, pathBelow } from "../../workspace/paths.ts";
-import { filesUnder } from "../../workspace/walk.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import { compareText, sameItems } from "../../base/collections.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { join, parentOf, pathBelow } from "../../base/workspace/paths.ts";
+import { filesUnder } from "../../base/workspace/walk.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { settingsFor } from "../../config/settings/settings.ts";
 import { absoluteSls } from "../compile/declarations.ts";
 import { globMatcher, isGlob } from "../compile/glob.ts";
 import { discoverRoot, withFormulas } from "./discover.ts";

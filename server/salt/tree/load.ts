@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { getOrAdd, lazy } from "../../model/collections.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import { getOrAdd, lazy } from "../../base/collections.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { stateCatalog } from "../catalog/states.ts";
 import { compile } from "../compile/compile.ts";
 import type { Include, Loaded, Run, RunOrder, Series, SlsDocument } from "../compile/model.ts";

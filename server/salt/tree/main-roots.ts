@@ -1,6 +1,6 @@
-import { append } from "../../model/collections.ts";
-import { pathBelow } from "../../workspace/paths.ts";
-import type { Workspace } from "../../workspace/workspace.ts";
+import { append } from "../../base/collections.ts";
+import { pathBelow } from "../../base/workspace/paths.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
 import { type Place, placeOf, rootsOfTree } from "./layout.ts";
 
 export interface MainRoots {

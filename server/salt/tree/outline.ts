@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { query } from "../../workspace/workspace.ts";
-import { textOf } from "../../yaml/node.ts";
+import { query } from "../../base/workspace/workspace.ts";
+import { textOf } from "../../syntax/yaml/node.ts";
 import { argumentsIn, entriesOf, listItemsOf, stringOf } from "../compile/declarations.ts";
 import { type Link, linksOf, namesStates } from "../compile/links.ts";
 import type { Named } from "../compile/lookup.ts";

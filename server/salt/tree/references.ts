@@ -1,5 +1,5 @@
-import { sameItems } from "../../model/collections.ts";
-import { query } from "../../workspace/workspace.ts";
+import { sameItems } from "../../base/collections.ts";
+import { query } from "../../base/workspace/workspace.ts";
 
 const TEMPLATE = /\{%[-+]?\s*(?:from|import|include|import_yaml|import_json|import_text)\s+["']([\w][^"'\n]*)["']/g;
 const URL = /salt:\/\/([\w][\w./-]*)(?=["'\s]|$)/g;

@@ -1,4 +1,4 @@
-import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../yaml/node.ts";
+import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../syntax/yaml/node.ts";
 import { stateCatalog } from "../catalog/states.ts";
 import { entriesOf, idEntriesOf, listItemsOf } from "../compile/declarations.ts";
 import type { Role } from "../compile/model.ts";

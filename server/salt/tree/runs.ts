@@ -1,6 +1,6 @@
-import { getOrAdd, reachable } from "../../model/collections.ts";
-import { settingsFor } from "../../settings/settings.ts";
-import { query, type Workspace } from "../../workspace/workspace.ts";
+import { getOrAdd, reachable } from "../../base/collections.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { settingsFor } from "../../config/settings/settings.ts";
 import type { Run, Series, SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
 import { documentsOf } from "./documents.ts";

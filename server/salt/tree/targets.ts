@@ -1,4 +1,4 @@
-import { hasUnknown } from "../../text/unknown.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
 import { globMatcher, isGlob } from "../compile/glob.ts";
 import { BUILT_IN_HOSTS } from "../render/hosts.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";

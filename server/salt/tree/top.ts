@@ -1,7 +1,7 @@
-import { getOrAdd } from "../../model/collections.ts";
-import { basename, join } from "../../workspace/paths.ts";
-import { query } from "../../workspace/workspace.ts";
-import { itemsOf, textOf, valueAt } from "../../yaml/node.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import { basename, join } from "../../base/workspace/paths.ts";
+import { query } from "../../base/workspace/workspace.ts";
+import { itemsOf, textOf, valueAt } from "../../syntax/yaml/node.ts";
 import { entriesOf, includeOf } from "../compile/declarations.ts";
 import type { Include, SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";

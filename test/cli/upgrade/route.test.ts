@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect } from "vitest";
-import { SALT_GATES } from "../../../server/gates/salt.ts";
+import { SALT_GATES } from "../../../server/config/gates/salt.ts";
 import { test } from "./desk.ts";
 
 const OPENSHIFT = ["--gates", resolve("examples/openshift/gates.yaml")];

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { ansible } from "../../../server/ansible/front-end.ts";
-import { dedent } from "../../../server/text/dedent.ts";
+import { dedent } from "../../../server/base/text/dedent.ts";
 import { run } from "../../support/cache.ts";
 import { debianPackages } from "../../support/packages.ts";
 import { FIX_SAMPLES } from "../../unit/ansible/fix-samples.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parsePowerShell } from "../../../server/commands/syntax/powershell.ts";
+import { parsePowerShell } from "../../../server/syntax/commands/syntax/powershell.ts";
 import { run } from "../../support/cache.ts";
 import { condaPackage } from "../../support/packages.ts";
 import ownScript from "./command-names.ps1";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { renderTemplate } from "../../../server/jinja/render.ts";
-import { parseTemplate } from "../../../server/jinja/syntax/parse.ts";
-import { hasUnknown } from "../../../server/text/unknown.ts";
+import { hasUnknown } from "../../../server/base/text/unknown.ts";
+import { renderTemplate } from "../../../server/syntax/jinja/render.ts";
+import { parseTemplate } from "../../../server/syntax/jinja/syntax/parse.ts";
 import { Dice } from "../../support/dice.ts";
 import { expand, JINJA, LIBRARY, PRELUDE } from "../../support/jinja-generator.ts";
 import { askPython, SCALE, SEED } from "./python.ts";

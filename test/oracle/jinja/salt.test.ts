@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { hasUnknown } from "../../../server/base/text/unknown.ts";
 import { renderFile } from "../../../server/salt/render/render.ts";
-import { hasUnknown } from "../../../server/text/unknown.ts";
 import { ROOT, workspaceOf } from "../../support/check.ts";
 import { Dice } from "../../support/dice.ts";
 import { expand } from "../../support/jinja-generator.ts";

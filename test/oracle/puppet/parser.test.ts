@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { check } from "../../../server/analyzer.ts";
+import { check } from "../../../server/analysis/analyzer.ts";
+import { dedent } from "../../../server/base/text/dedent.ts";
 import { HOLD_SCRIPT } from "../../../server/puppet/fixes/hold-script.ts";
 import { puppet } from "../../../server/puppet/front-end.ts";
 import { syntax } from "../../../server/puppet/rules/syntax.ts";
 import { upgradeWithoutLock } from "../../../server/puppet/rules/upgrade-without-lock.ts";
 import { parseManifest } from "../../../server/puppet/syntax/parse.ts";
-import { dedent } from "../../../server/text/dedent.ts";
 import { checkRule, workspaceOf } from "../../support/check.ts";
 import { debianPackages } from "../../support/packages.ts";
 import { snippetsIn } from "../../support/snippets.ts";

@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
+import { Workspace } from "../../../server/base/workspace/workspace.ts";
 import { diskFiles } from "../../../server/disk/files.ts";
 import { reportOrder } from "../../../server/salt/order/report.ts";
 import { placeOf, slsFilesOf } from "../../../server/salt/tree/layout.ts";
-import { Workspace } from "../../../server/workspace/workspace.ts";
 import type { Host } from "../../lab/host.ts";
 import { APPLY_SCRIPT, type Applied, grainsOf, linesOf, resultsIn } from "./real-salt.ts";
 

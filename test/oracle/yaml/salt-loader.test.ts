@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseYaml } from "../../../server/yaml/parse.ts";
+import { parseYaml } from "../../../server/syntax/yaml/parse.ts";
 import { run } from "../../support/cache.ts";
 import { realSalt } from "../../support/salt.ts";
 import { mistypedYamlText, yamlText } from "../../support/yaml-texts.ts";

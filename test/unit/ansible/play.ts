@@ -1,6 +1,6 @@
 import { describe, test } from "vitest";
 import { ansible } from "../../../server/ansible/front-end.ts";
-import { dedent } from "../../../server/text/dedent.ts";
+import { dedent } from "../../../server/base/text/dedent.ts";
 import { checkRule } from "../../support/check.ts";
 
 /** A playbook of one play with these tasks. `header` holds the play's other lines. */

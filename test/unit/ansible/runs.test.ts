@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { check } from "../../../server/analyzer.ts";
+import { check } from "../../../server/analysis/analyzer.ts";
 import { ansible } from "../../../server/ansible/front-end.ts";
 import { runsOf } from "../../../server/ansible/project/runs.ts";
-import { dedent } from "../../../server/text/dedent.ts";
+import { dedent } from "../../../server/base/text/dedent.ts";
 import { findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
 import { ORDER_SAMPLE } from "./order-sample.ts";
 import { play } from "./play.ts";

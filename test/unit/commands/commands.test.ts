@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { pathsCopied, pathsRemoved, pathsWritten, urlsFetched } from "../../../server/commands/files.ts";
-import { installerOf } from "../../../server/commands/installers.ts";
-import { lifelineOfPackage } from "../../../server/commands/names.ts";
-import { pathKey } from "../../../server/commands/paths.ts";
-import { effectsOfSaltCall, readScript, readWords } from "../../../server/commands/read.ts";
-import { UNKNOWN } from "../../../server/text/unknown.ts";
+import { UNKNOWN } from "../../../server/base/text/unknown.ts";
+import { pathsCopied, pathsRemoved, pathsWritten, urlsFetched } from "../../../server/syntax/commands/files.ts";
+import { installerOf } from "../../../server/syntax/commands/installers.ts";
+import { lifelineOfPackage } from "../../../server/syntax/commands/names.ts";
+import { pathKey } from "../../../server/syntax/commands/paths.ts";
+import { effectsOfSaltCall, readScript, readWords } from "../../../server/syntax/commands/read.ts";
 import { summary } from "./summary.ts";
 
 const commandIn = (text, program, options = {}) =>

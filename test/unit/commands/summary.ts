@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { type CommandEffect, type ReadOptions, readScript } from "../../../server/commands/read.ts";
-import { UNKNOWN } from "../../../server/text/unknown.ts";
+import { UNKNOWN } from "../../../server/base/text/unknown.ts";
+import { type CommandEffect, type ReadOptions, readScript } from "../../../server/syntax/commands/read.ts";
 
 /** `restart salt-minion`, then whatever is not the default: `child`, the scheduler, `+30`, `+?`, `waits`, `clock`. */
 export function summary(effects: readonly CommandEffect[]): string {

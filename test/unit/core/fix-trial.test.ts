@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { check } from "../../../server/analyzer.ts";
-import { triedFixes } from "../../../server/fix-trial.ts";
-import { fix } from "../../../server/fixer.ts";
+import { check } from "../../../server/analysis/analyzer.ts";
+import { triedFixes } from "../../../server/analysis/fix-trial.ts";
+import { fix } from "../../../server/analysis/fixer.ts";
 import { ROOT, workspaceOf } from "../../support/check.ts";
 
 const NOHUP = "    - name: nohup apt-get install -y salt-minion &\n";

@@ -19,7 +19,7 @@ const imports = ["cli", "client", "server", "upgrade"].flatMap((top) =>
 
 const IO = /^node:(fs|child_process|net|https?|os|process)/;
 
-// docs/architecture.md gives the reasons.
+// docs/dev/architecture.md gives the reasons.
 test.each([
   ["only the client imports vscode", /^(?!client\/)/, /^vscode$/],
   ["only the lsp folder and the client speak LSP", /^(?!client\/|server\/lsp\/)/, /^vscode-(language|jsonrpc)/],
@@ -45,11 +45,7 @@ test.each([
     /^(cli|client|server\/lsp)\//,
     /^server\/(salt|puppet|ansible)\/(rules|fixes|effects)\//,
   ],
-  [
-    "the shared parts know no front end",
-    /^server\/(text|yaml|jinja|commands|model|workspace|versions|gates)\//,
-    /^server\/(salt|puppet|ansible)\//,
-  ],
+  ["the shared parts know no front end", /^server\/(base|model|syntax|config)\//, /^server\/(salt|puppet|ansible)\//],
   [
     "no front end uses another",
     /^server\/(salt|puppet|ansible)\//,

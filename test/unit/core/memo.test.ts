@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { memoryFiles } from "../../../server/workspace/files.ts";
-import { query, Workspace } from "../../../server/workspace/workspace.ts";
+import { memoryFiles } from "../../../server/base/workspace/files.ts";
+import { query, Workspace } from "../../../server/base/workspace/workspace.ts";
 
 function setUp() {
   const texts = new Map([

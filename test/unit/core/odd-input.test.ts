@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { check } from "../../../server/analyzer.ts";
-import { allRules } from "../../../server/rules/index.ts";
-import { memoryFiles } from "../../../server/workspace/files.ts";
-import { Workspace } from "../../../server/workspace/workspace.ts";
+import { check } from "../../../server/analysis/analyzer.ts";
+import { allRules } from "../../../server/analysis/rules/index.ts";
+import { memoryFiles } from "../../../server/base/workspace/files.ts";
+import { Workspace } from "../../../server/base/workspace/workspace.ts";
 import { WATCHED_MINION } from "../../cli/belay.ts";
 import { findingsIn, treeOf } from "../../support/check.ts";
 

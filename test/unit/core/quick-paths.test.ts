@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { flatMap } from "../../../cli/engine.ts";
-import { basename, join } from "../../../server/workspace/paths.ts";
+import { basename, join } from "../../../server/base/workspace/paths.ts";
 
 const SEEDED = { seed: 1, numRuns: 2000 };
 const path = fc

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { whyNotTarget } from "../../../server/gates/gate.ts";
-import { gatesFor } from "../../../server/gates/load.ts";
-import { route } from "../../../server/gates/route.ts";
-import { forbiddingGate, SALT_GATES } from "../../../server/gates/salt.ts";
-import { memoryFiles } from "../../../server/workspace/files.ts";
-import { Workspace } from "../../../server/workspace/workspace.ts";
+import { memoryFiles } from "../../../server/base/workspace/files.ts";
+import { Workspace } from "../../../server/base/workspace/workspace.ts";
+import { whyNotTarget } from "../../../server/config/gates/gate.ts";
+import { gatesFor } from "../../../server/config/gates/load.ts";
+import { route } from "../../../server/config/gates/route.ts";
+import { forbiddingGate, SALT_GATES } from "../../../server/config/gates/salt.ts";
 
 function load(text) {
   const files = new Map([

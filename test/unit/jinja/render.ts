@@ -1,5 +1,5 @@
+import { UNKNOWN } from "../../../server/base/text/unknown.ts";
 import { renderFile } from "../../../server/salt/render/render.ts";
-import { UNKNOWN } from "../../../server/text/unknown.ts";
 import { ROOT, workspaceOf } from "../../support/check.ts";
 
 /** The renderings of `web/init.sls`. No text is dedented, or given a final line break. */

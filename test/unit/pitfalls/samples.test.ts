@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { allRules } from "../../../server/rules/index.ts";
+import { allRules } from "../../../server/analysis/rules/index.ts";
 import { checkFixes, findingsIn, treeOf } from "../../support/check.ts";
 import { ALL_SAMPLES } from "./samples/all.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check } from "../../../server/analyzer.ts";
+import { check } from "../../../server/analysis/analyzer.ts";
 import { unitsAt } from "../../../server/puppet/project/outline.ts";
 import { Project } from "../../../server/puppet/project/project.ts";
 import { upgradeInRun } from "../../../server/puppet/rules/upgrade-in-run.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { allRules } from "../../../server/rules/index.ts";
+import { allRules } from "../../../server/analysis/rules/index.ts";
 import { checkFixes, findingsIn, treeOf } from "../../support/check.ts";
 
 describe.for(allRules)("$id", (rule) => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check, checkFile } from "../../../server/analyzer.ts";
+import { check, checkFile } from "../../../server/analysis/analyzer.ts";
 import { ROOT, treeOf, workspaceOf } from "../../support/check.ts";
 import { Dice } from "../../support/dice.ts";
 

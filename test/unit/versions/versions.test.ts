@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import semver from "semver";
 import { expect, test } from "vitest";
-import { inRange, isRange } from "../../../server/versions/range.ts";
-import { compareVersions, isVersion, releaseOf, sameVersion } from "../../../server/versions/version.ts";
+import { inRange, isRange } from "../../../server/base/versions/range.ts";
+import { compareVersions, isVersion, releaseOf, sameVersion } from "../../../server/base/versions/version.ts";
 
 test("orders versions by their numbers", () => {
   const ordered = ["3.2.1.9", "3.2.1.31", "3.6", "3.10", "3004", "3006.9", "3006.10", "3008.0rc1", "3008.0rc2", "3008"];

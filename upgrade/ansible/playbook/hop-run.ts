@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Hop } from "../../../server/gates/route.ts";
+import type { Hop } from "../../../server/config/gates/route.ts";
 import { type Clock, SECOND } from "../../clock.ts";
 import { stateFolder } from "../../journal/store.ts";
 import { fieldsOf, parseJson, textsOf } from "../../json.ts";

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import type { Hop } from "../../../server/gates/route.ts";
-import { someOf } from "../../../server/text/words.ts";
-import { compareVersions, sameVersion } from "../../../server/versions/version.ts";
+import { someOf } from "../../../server/base/text/words.ts";
+import { compareVersions, sameVersion } from "../../../server/base/versions/version.ts";
+import type { Hop } from "../../../server/config/gates/route.ts";
 import { SECOND } from "../../clock.ts";
 import { groupBy } from "../../collections.ts";
 import { UpgradeError } from "../../model/error.ts";

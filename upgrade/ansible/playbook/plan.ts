@@ -1,7 +1,7 @@
-import { type Gates, gatesOn } from "../../../server/gates/gate.ts";
-import { type Hop, type Route, route } from "../../../server/gates/route.ts";
-import { counted } from "../../../server/text/words.ts";
-import { sameVersion } from "../../../server/versions/version.ts";
+import { counted } from "../../../server/base/text/words.ts";
+import { sameVersion } from "../../../server/base/versions/version.ts";
+import { type Gates, gatesOn } from "../../../server/config/gates/gate.ts";
+import { type Hop, type Route, route } from "../../../server/config/gates/route.ts";
 import { UpgradeError } from "../../model/error.ts";
 import { type Assessment, downgradeProblem, mergeNotes } from "../../preflight/assess.ts";
 import { draftOf } from "../../preflight/draft.ts";

@@ -1,4 +1,4 @@
-import type { Hop } from "../../../server/gates/route.ts";
+import type { Hop } from "../../../server/config/gates/route.ts";
 import type { AnsibleConnection } from "../../model/connection.ts";
 import type { AnsibleFleet } from "../fleet.ts";
 

@@ -1,4 +1,4 @@
-import { releaseOf } from "../../../server/versions/version.ts";
+import { releaseOf } from "../../../server/base/versions/version.ts";
 import type { Reply } from "../../fleet.ts";
 import { Facts } from "../../host/protocol.ts";
 import { shellWord } from "../../host/quote.ts";

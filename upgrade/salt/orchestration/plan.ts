@@ -1,6 +1,6 @@
-import { someOf } from "../../../server/text/words.ts";
-import { sameVersion } from "../../../server/versions/version.ts";
-import { join } from "../../../server/workspace/paths.ts";
+import { someOf } from "../../../server/base/text/words.ts";
+import { sameVersion } from "../../../server/base/versions/version.ts";
+import { join } from "../../../server/base/workspace/paths.ts";
 import type { Call } from "../../connections/master.ts";
 import { fieldsOf, textsOf } from "../../json.ts";
 import { UpgradeError } from "../../model/error.ts";

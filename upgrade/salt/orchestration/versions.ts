@@ -1,5 +1,5 @@
-import { counted } from "../../../server/text/words.ts";
-import { sameVersion } from "../../../server/versions/version.ts";
+import { counted } from "../../../server/base/text/words.ts";
+import { sameVersion } from "../../../server/base/versions/version.ts";
 import { SECOND } from "../../clock.ts";
 import type { Call } from "../../connections/master.ts";
 import { fieldsOf } from "../../json.ts";

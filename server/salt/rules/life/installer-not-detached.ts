@@ -1,7 +1,7 @@
-import { installerOf } from "../../../commands/installers.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
 import type { Problem } from "../../../model/finding.ts";
-import type { Workspace } from "../../../workspace/workspace.ts";
-import { textOf, valueAt } from "../../../yaml/node.ts";
+import { installerOf } from "../../../syntax/commands/installers.ts";
+import { textOf, valueAt } from "../../../syntax/yaml/node.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { isWindowsInstaller } from "../../effects/effects.ts";
 import { placeOfNode } from "../../effects/step.ts";

@@ -1,5 +1,5 @@
+import { inRange } from "../../../base/versions/range.ts";
 import type { Related } from "../../../model/finding.ts";
-import { inRange } from "../../../versions/range.ts";
 import { watchesOf } from "../../effects/arguments.ts";
 import { placeOfNode, type Step } from "../../effects/step.ts";
 import { detachRestart } from "../../fixes/restart.ts";

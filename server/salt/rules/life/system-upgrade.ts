@@ -1,5 +1,5 @@
-import { hasUnknown } from "../../../text/unknown.ts";
-import { query, type Workspace } from "../../../workspace/workspace.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
+import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import { linesWritten } from "../../effects/sources.ts";
 import { type Step, Survey } from "../../effects/step.ts";
 import { holdSalt } from "../../fixes/hold.ts";

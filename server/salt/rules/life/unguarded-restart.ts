@@ -1,4 +1,4 @@
-import { nodesAt } from "../../../jinja/syntax/walk.ts";
+import { nodesAt } from "../../../syntax/jinja/syntax/walk.ts";
 import { isGuarded } from "../../effects/arguments.ts";
 import type { Step } from "../../effects/step.ts";
 import { templateOf } from "../../render/render.ts";

@@ -1,4 +1,4 @@
-import { showUnknown } from "../../../text/unknown.ts";
+import { showUnknown } from "../../../base/text/unknown.ts";
 import { isWindowsInstaller, pinOf } from "../../effects/effects.ts";
 import { POLICY_FILE } from "../../effects/host-files.ts";
 import { goesThroughWinrepo, upgradesIn } from "../../effects/upgrades.ts";

@@ -1,5 +1,5 @@
-import { getOrAdd } from "../../../model/collections.ts";
-import { hasUnknown } from "../../../text/unknown.ts";
+import { getOrAdd } from "../../../base/collections.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
 import { globMatcher } from "../../compile/glob.ts";
 import { isFalse, isTrue, textArgument, textsArgument } from "../../effects/arguments.ts";
 import { callsOf } from "../../effects/calls.ts";

@@ -1,4 +1,4 @@
-import { hasUnknown } from "../../../text/unknown.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
 import { textArgument } from "../../effects/arguments.ts";
 import { expectMinions } from "../../fixes/polls.ts";
 import { quoted, relatedSteps, type StepRule } from "../step-rule.ts";

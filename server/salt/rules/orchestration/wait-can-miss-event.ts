@@ -1,4 +1,4 @@
-import { hasUnknown } from "../../../text/unknown.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
 import { argumentOf, isTrue, textsArgument } from "../../effects/arguments.ts";
 import type { Step } from "../../effects/step.ts";
 import { replaceWaitWithPoll } from "../../fixes/polls.ts";

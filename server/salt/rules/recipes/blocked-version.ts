@@ -1,7 +1,7 @@
-import { type PackageType, whyNotTarget } from "../../../gates/gate.ts";
-import { gatesFor } from "../../../gates/load.ts";
-import { forbiddingGate } from "../../../gates/salt.ts";
-import { releaseOf } from "../../../versions/version.ts";
+import { releaseOf } from "../../../base/versions/version.ts";
+import { type PackageType, whyNotTarget } from "../../../config/gates/gate.ts";
+import { gatesFor } from "../../../config/gates/load.ts";
+import { forbiddingGate } from "../../../config/gates/salt.ts";
 import { pinOf, type StateEffect } from "../../effects/effects.ts";
 import { platformsOf } from "../../effects/platforms.ts";
 import type { Step } from "../../effects/step.ts";

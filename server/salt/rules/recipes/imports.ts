@@ -1,8 +1,8 @@
-import type { Expression } from "../../../jinja/syntax/ast.ts";
-import { walk } from "../../../jinja/syntax/walk.ts";
-import { reachable, sameItems } from "../../../model/collections.ts";
-import { ancestorsOf, join, pathBelow } from "../../../workspace/paths.ts";
-import { query, type Workspace } from "../../../workspace/workspace.ts";
+import { reachable, sameItems } from "../../../base/collections.ts";
+import { ancestorsOf, join, pathBelow } from "../../../base/workspace/paths.ts";
+import { query, type Workspace } from "../../../base/workspace/workspace.ts";
+import type { Expression } from "../../../syntax/jinja/syntax/ast.ts";
+import { walk } from "../../../syntax/jinja/syntax/walk.ts";
 import { templateOf } from "../../render/render.ts";
 import { placeOf } from "../../tree/layout.ts";
 

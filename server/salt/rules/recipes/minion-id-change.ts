@@ -1,4 +1,4 @@
-import { hasUnknown } from "../../../text/unknown.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
 import { isFalse, textArgument } from "../../effects/arguments.ts";
 import { interruptsMinion, isReboot } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";

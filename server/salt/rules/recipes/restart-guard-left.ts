@@ -1,4 +1,4 @@
-import { reachable } from "../../../model/collections.ts";
+import { reachable } from "../../../base/collections.ts";
 import type { Effect } from "../../../model/effect.ts";
 import type { State } from "../../compile/model.ts";
 import { isTrue } from "../../effects/arguments.ts";

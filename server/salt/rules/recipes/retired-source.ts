@@ -1,7 +1,7 @@
-import { urlsFetched } from "../../../commands/files.ts";
-import type { Command } from "../../../commands/read.ts";
 import type { Problem } from "../../../model/finding.ts";
-import { itemsOf, textOf, valueAt, type YamlNode } from "../../../yaml/node.ts";
+import { urlsFetched } from "../../../syntax/commands/files.ts";
+import type { Command } from "../../../syntax/commands/read.ts";
+import { itemsOf, textOf, valueAt, type YamlNode } from "../../../syntax/yaml/node.ts";
 import type { SlsDocument, State } from "../../compile/model.ts";
 import { isFalse, isTrue, textArgument } from "../../effects/arguments.ts";
 import { callsOf } from "../../effects/calls.ts";

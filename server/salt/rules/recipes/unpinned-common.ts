@@ -1,5 +1,5 @@
+import { hasUnknown } from "../../../base/text/unknown.ts";
 import type { Effect } from "../../../model/effect.ts";
-import { hasUnknown } from "../../../text/unknown.ts";
 import { isMinionUpgrade } from "../../effects/effects.ts";
 import { platformsOf } from "../../effects/platforms.ts";
 import { upgradesIn } from "../../effects/upgrades.ts";

@@ -1,4 +1,4 @@
-import { installerOf } from "../../../commands/installers.ts";
+import { installerOf } from "../../../syntax/commands/installers.ts";
 import { isTrue, textsArgument } from "../../effects/arguments.ts";
 import { placeOfNode } from "../../effects/step.ts";
 import { quoted, type StepRule } from "../step-rule.ts";

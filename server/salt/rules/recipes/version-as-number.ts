@@ -1,6 +1,6 @@
+import type { Workspace } from "../../../base/workspace/workspace.ts";
 import type { Rule } from "../../../model/rule.ts";
-import type { Workspace } from "../../../workspace/workspace.ts";
-import { textOf, type YamlNode, type YamlScalar } from "../../../yaml/node.ts";
+import { textOf, type YamlNode, type YamlScalar } from "../../../syntax/yaml/node.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { placeOfNode } from "../../effects/step.ts";
 import { quoteScalar } from "../../fixes/pins.ts";

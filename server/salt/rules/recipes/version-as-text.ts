@@ -1,7 +1,7 @@
-import type { Compare, Expression, Template } from "../../../jinja/syntax/ast.ts";
-import { walk } from "../../../jinja/syntax/walk.ts";
 import type { Fix } from "../../../model/finding.ts";
 import type { Rule } from "../../../model/rule.ts";
+import type { Compare, Expression, Template } from "../../../syntax/jinja/syntax/ast.ts";
+import { walk } from "../../../syntax/jinja/syntax/walk.ts";
 
 /** Signs of the platforms whose `pkg` module has no `version_cmp`. */
 const LACKS_VERSION_CMP = /windows|powershell|\bwin_|\b[a-z]:\\|-py3\b|\.(exe|msi)\b|macos|darwin/i;

@@ -1,4 +1,4 @@
-import { basename } from "../../../workspace/paths.ts";
+import { basename } from "../../../base/workspace/paths.ts";
 import { globMatcher } from "../../compile/glob.ts";
 import { slsFilesIn } from "../../tree/layout.ts";
 import { capturesOf } from "../../tree/references.ts";

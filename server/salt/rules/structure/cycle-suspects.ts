@@ -1,6 +1,6 @@
-import { append, sameItems } from "../../../model/collections.ts";
-import { hasUnknown } from "../../../text/unknown.ts";
-import { query } from "../../../workspace/workspace.ts";
+import { append, sameItems } from "../../../base/collections.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
+import { query } from "../../../base/workspace/workspace.ts";
 import { ORDERING_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import { Lookup } from "../../compile/lookup.ts";
 import { cyclicGroups } from "../../order/graph.ts";

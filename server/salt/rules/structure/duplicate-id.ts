@@ -1,7 +1,7 @@
-import { append, getOrAdd, reachable } from "../../../model/collections.ts";
+import { append, getOrAdd, reachable } from "../../../base/collections.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
+import { query } from "../../../base/workspace/workspace.ts";
 import type { Problem } from "../../../model/finding.ts";
-import { hasUnknown } from "../../../text/unknown.ts";
-import { query } from "../../../workspace/workspace.ts";
 import type { Declaration, Include, Run, SlsDocument } from "../../compile/model.ts";
 import type { Host } from "../../render/rendering.ts";
 import { documentsIn } from "../../tree/documents.ts";

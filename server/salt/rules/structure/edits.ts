@@ -1,6 +1,6 @@
+import type { Edit, Range } from "../../../base/text/span.ts";
 import type { Fix } from "../../../model/finding.ts";
-import type { Edit, Range } from "../../../text/span.ts";
-import { parseYaml } from "../../../yaml/parse.ts";
+import { parseYaml } from "../../../syntax/yaml/parse.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { isShared } from "../../fixes/extents.ts";
 

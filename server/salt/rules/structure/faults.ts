@@ -1,9 +1,9 @@
-import { append } from "../../../model/collections.ts";
+import { append } from "../../../base/collections.ts";
+import type { Range } from "../../../base/text/span.ts";
+import { showUnknown } from "../../../base/text/unknown.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
 import type { Fix, Problem, Severity } from "../../../model/finding.ts";
 import type { Rule, RuleInfo } from "../../../model/rule.ts";
-import type { Range } from "../../../text/span.ts";
-import { showUnknown } from "../../../text/unknown.ts";
-import type { Workspace } from "../../../workspace/workspace.ts";
 import type { Series, SlsDocument } from "../../compile/model.ts";
 import type { Host } from "../../render/rendering.ts";
 import type { Place } from "../../tree/layout.ts";

@@ -1,6 +1,6 @@
-import { reachable } from "../../../model/collections.ts";
-import { contains } from "../../../text/span.ts";
-import { itemsOf, textOf, type YamlNode } from "../../../yaml/node.ts";
+import { reachable } from "../../../base/collections.ts";
+import { contains } from "../../../base/text/span.ts";
+import { itemsOf, textOf, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../compile/declarations.ts";
 import { ORDERING_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import { Lookup } from "../../compile/lookup.ts";

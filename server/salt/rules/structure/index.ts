@@ -1,6 +1,6 @@
+import type { Workspace } from "../../../base/workspace/workspace.ts";
 import type { Finding } from "../../../model/finding.ts";
 import { applyRules, type RuleInfo } from "../../../model/rule.ts";
-import type { Workspace } from "../../../workspace/workspace.ts";
 import { documentsOf } from "../../tree/documents.ts";
 import { placeOf } from "../../tree/layout.ts";
 import { seriesOf } from "../../tree/runs.ts";

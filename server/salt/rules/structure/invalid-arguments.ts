@@ -1,4 +1,4 @@
-import { textOf, type YamlEntry, type YamlNode } from "../../../yaml/node.ts";
+import { textOf, type YamlEntry, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
 import { namesStates, REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Series } from "../../compile/model.ts";

@@ -3,7 +3,7 @@ import type { Argument } from "../../compile/model.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
 import { fixOf, respell } from "./edits.ts";
 import { type Fault, stateRule } from "./faults.ts";
-import { intended } from "./slips.ts";
+import { intended } from "./typos.ts";
 import { functionsOf } from "./vocabulary.ts";
 
 const WORDS = ["first", "last"];

@@ -1,6 +1,6 @@
-import { strayNear } from "../../../text/strays.ts";
-import { UNKNOWN } from "../../../text/unknown.ts";
-import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../../yaml/node.ts";
+import { strayNear } from "../../../base/text/stray-characters.ts";
+import { UNKNOWN } from "../../../base/text/unknown.ts";
+import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf, idEntriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { includersOf } from "../../tree/include-graph.ts";
@@ -9,7 +9,7 @@ import { type Fault, type Subject, stateRule } from "./faults.ts";
 import { canTakeEffect } from "./ignored-requisites.ts";
 import { argumentFaults, hasShape } from "./invalid-arguments.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
-import { intended } from "./slips.ts";
+import { intended } from "./typos.ts";
 import { functionsOf, isKeyword, isKnownModule } from "./vocabulary.ts";
 
 export const invalidState = stateRule(

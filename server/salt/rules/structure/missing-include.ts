@@ -1,7 +1,7 @@
-import { hasUnknown } from "../../../text/unknown.ts";
-import { join } from "../../../workspace/paths.ts";
-import { filesUnder } from "../../../workspace/walk.ts";
-import { textOf, valueAt } from "../../../yaml/node.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
+import { join } from "../../../base/workspace/paths.ts";
+import { filesUnder } from "../../../base/workspace/walk.ts";
+import { textOf, valueAt } from "../../../syntax/yaml/node.ts";
 import { entriesOf, includeOf, listItemsOf } from "../../compile/declarations.ts";
 import { isGlob } from "../../compile/glob.ts";
 import type { Include, SlsDocument } from "../../compile/model.ts";
@@ -11,7 +11,7 @@ import { filesOfInclude } from "../../tree/load.ts";
 import { topFileOf } from "../../tree/top.ts";
 import { fixOf, respell } from "./edits.ts";
 import { certainProblems, type Fault, isReadable, type StructureRule, type Subject } from "./faults.ts";
-import { intended } from "./slips.ts";
+import { intended } from "./typos.ts";
 
 /** The endings of a file from which a build, or each site, makes an SLS. */
 const SOURCE_ENDINGS = ["in", "j2", "tmpl", "template", "example", "sample", "dist"];

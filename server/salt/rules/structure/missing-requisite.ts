@@ -1,5 +1,5 @@
-import { hasUnknown } from "../../../text/unknown.ts";
-import type { YamlNode } from "../../../yaml/node.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
+import type { YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf, stringOf } from "../../compile/declarations.ts";
 import { isGlob } from "../../compile/glob.ts";
 import { isBare, type Link, ORDERING_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
@@ -8,8 +8,8 @@ import { findSls, slsNamesIn } from "../../tree/layout.ts";
 import { allLinksOf } from "../../tree/outline.ts";
 import { fixOf, respell } from "./edits.ts";
 import { type Fault, type Subject, stateRule } from "./faults.ts";
-import { intended } from "./slips.ts";
-import { companyOf, isNowhere, type Wanted } from "./supply.ts";
+import { companyOf, isNowhere, type Wanted } from "./target-resolution.ts";
+import { intended } from "./typos.ts";
 
 export const missingRequisite = stateRule(
   {

@@ -1,10 +1,10 @@
-import { walk } from "../../../jinja/syntax/walk.ts";
 import type { Problem } from "../../../model/finding.ts";
+import { walk } from "../../../syntax/jinja/syntax/walk.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { rendererOf, templateOf } from "../../render/template.ts";
 import { capturesOf } from "../../tree/references.ts";
 import type { Subject } from "./faults.ts";
-import { intended } from "./slips.ts";
+import { intended } from "./typos.ts";
 import { ALL_SERIES } from "./vocabulary.ts";
 
 const FILTERS = new Set(ALL_SERIES.flatMap((series) => stateCatalog[series].filters));

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Range } from "../../../base/text/span.ts";
 import type { Fix } from "../../../model/finding.ts";
-import type { Range } from "../../../text/span.ts";
 import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Argument, Declaration } from "../../compile/model.ts";
 import { standsAlone } from "../../compile/slots.ts";

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { append, getOrAdd, reachable } from "../../../model/collections.ts";
+import { append, getOrAdd, reachable } from "../../../base/collections.ts";
+import type { Span } from "../../../base/text/span.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
+import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import type { Problem } from "../../../model/finding.ts";
-import type { Span } from "../../../text/span.ts";
-import { hasUnknown } from "../../../text/unknown.ts";
-import { query, type Workspace } from "../../../workspace/workspace.ts";
 import type { Requisite, Run, Series, SlsDocument, State } from "../../compile/model.ts";
 import { cyclesIn, type Tie } from "../../order/cycles.ts";
 import type { Host } from "../../render/rendering.ts";

@@ -1,4 +1,4 @@
-import { textOf, type YamlEntry, type YamlNode } from "../../../yaml/node.ts";
+import { textOf, type YamlEntry, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { isUnknown } from "../../compile/declarations.ts";
 import type { Series, SlsDocument } from "../../compile/model.ts";
 import { asListItem, type Change, fixOf, insertAt } from "./edits.ts";

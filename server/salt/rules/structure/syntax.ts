@@ -1,11 +1,11 @@
-import { FOR_OWN_BRANCHES } from "../../../jinja/render.ts";
-import { hasTags } from "../../../jinja/syntax/lexer.ts";
-import { append } from "../../../model/collections.ts";
+import { append } from "../../../base/collections.ts";
+import type { Range } from "../../../base/text/span.ts";
+import { basename } from "../../../base/workspace/paths.ts";
 import type { Problem } from "../../../model/finding.ts";
 import { pastLimit } from "../../../model/limit.ts";
-import type { Range } from "../../../text/span.ts";
-import { basename } from "../../../workspace/paths.ts";
-import { textOf, type YamlError } from "../../../yaml/node.ts";
+import { FOR_OWN_BRANCHES } from "../../../syntax/jinja/render.ts";
+import { hasTags } from "../../../syntax/jinja/syntax/lexer.ts";
+import { textOf, type YamlError } from "../../../syntax/yaml/node.ts";
 import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import type { RenderError } from "../../render/rendering.ts";

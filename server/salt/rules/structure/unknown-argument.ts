@@ -1,5 +1,5 @@
-import { getOrAdd } from "../../../model/collections.ts";
-import { itemsOf, textOf } from "../../../yaml/node.ts";
+import { getOrAdd } from "../../../base/collections.ts";
+import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
 import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { namesStates } from "../../compile/links.ts";
@@ -10,7 +10,7 @@ import { runsOf } from "../../tree/runs.ts";
 import { fixOf, respell } from "./edits.ts";
 import { type Fault, type Subject, stateRule } from "./faults.ts";
 import { canTakeEffect } from "./ignored-requisites.ts";
-import { intended } from "./slips.ts";
+import { intended } from "./typos.ts";
 import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, seriesRejecting } from "./vocabulary.ts";
 
 /** These hand their arguments to a function of the user's choice, so any word can be one. */

@@ -1,10 +1,10 @@
-import { hasUnknown } from "../../../text/unknown.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import type { Declaration } from "../../compile/model.ts";
 import { ANY_FUNCTION, customStatesIn } from "../../tree/custom-states.ts";
 import { fixOf, respell } from "./edits.ts";
 import { type Fault, listed, type Subject, stateRule } from "./faults.ts";
-import { intended } from "./slips.ts";
+import { intended } from "./typos.ts";
 import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, isKnownModule, seriesRejecting } from "./vocabulary.ts";
 
 /** A message lists a module's functions only where they are few. */

@@ -1,4 +1,4 @@
-import { settingsFor } from "../../../settings/settings.ts";
+import { settingsFor } from "../../../config/settings/settings.ts";
 import type { Functions } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import type { Series } from "../../compile/model.ts";

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { LabResult } from "../../../../server/rules/page.ts";
+import type { LabResult } from "../../../../server/analysis/rules/page.ts";
 import { PROJECT } from "../../host.ts";
 import type { Scenario } from "./scenario.ts";
 
-const RESULTS = join(PROJECT, "server/rules/lab-results.json");
+const RESULTS = join(PROJECT, "server/analysis/rules/lab-results.json");
 
 const recorded = (): Record<string, LabResult[]> => JSON.parse(readFileSync(RESULTS, "utf8"));
 

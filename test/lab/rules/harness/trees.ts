@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { dedent } from "../../../../server/text/dedent.ts";
+import { dedent } from "../../../../server/base/text/dedent.ts";
 import { PROJECT } from "../../host.ts";
 import { thisMachine } from "../../shell.ts";
 import type { Files, Scenario } from "./scenario.ts";

@@ -1,4 +1,4 @@
-import { dedent } from "../../../../server/text/dedent.ts";
+import { dedent } from "../../../../server/base/text/dedent.ts";
 import type { Release } from "../../images/parts.ts";
 
 export interface Series {

@@ -1,4 +1,4 @@
-import { dedent } from "../../../../server/text/dedent.ts";
+import { dedent } from "../../../../server/base/text/dedent.ts";
 
 /** One text, which is `init.sls`, or several by path. */
 export type Tree = string | Record<string, string>;

@@ -1,0 +1,83 @@
+import type { Span } from "../../../base/text/span.ts";
+import { showUnknown } from "../../../base/text/unknown.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
+import type { Run, Series, State } from "../../compile/model.ts";
+import { Survey } from "../../effects/step.ts";
+import { type Obstacle, obstaclesOf } from "../../order/obstacles.ts";
+import { placeOf } from "../../tree/layout.ts";
+import { runsReaching, seriesOf } from "../../tree/runs.ts";
+import { type Choice, type Chosen, choose } from "./choice.ts";
+import { type Outage, outageOf } from "./outage.ts";
+
+export interface RunChoice extends Choice {
+  /** The SLS name that is applied, or `top` for a highstate. */
+  readonly entry?: string;
+  readonly series?: Series;
+}
+
+/** Other steps are named by their index. */
+export interface Step<Place = Span> {
+  readonly id: string;
+  readonly name: string;
+  readonly function: string;
+  readonly sls: string;
+  readonly at: Place;
+  /** The call that `listen` adds at the end. */
+  readonly isListener: boolean;
+  readonly requisites: readonly { readonly kind: string; readonly step: number }[];
+  readonly pulledBy: number | undefined;
+  readonly outage: Outage | undefined;
+}
+
+export interface RunPicture<Place = Span> extends Chosen {
+  /** The file's own SLS name, and those whose runs reach it. */
+  readonly sls: string;
+  readonly entry: string;
+  readonly entries: readonly string[];
+  readonly series: Series;
+  /** Why Salt may not run it like this. */
+  readonly obstacles: readonly Pick<Obstacle, "message" | "refuses">[];
+  readonly steps: readonly Step<Place>[];
+}
+
+/** One run that reaches a file, in Salt's order, or `undefined` for a file that Salt doesn't apply. */
+export function runPicture(workspace: Workspace, path: string, wanted: RunChoice): RunPicture | undefined {
+  const runs = path.endsWith(".sls") ? runsReaching(workspace, path) : [];
+  const nameOf = (run: Run): string => placeOf(workspace, run.entry).sls;
+  const entries = [...new Set(runs.map(nameOf))];
+  const entry = entries.find((each) => each === wanted.entry) ?? entries[0];
+  const found = choose(
+    runs.filter((run) => nameOf(run) === entry),
+    wanted,
+  );
+  if (!found || entry === undefined) return undefined;
+  const { way: run, ...chosen } = found;
+  const series = wanted.series ?? seriesOf(workspace, path).at(-1) ?? "3008";
+  const { sls, tree } = placeOf(workspace, path);
+  const obstacles = obstaclesOf(workspace, tree, run, series).map(({ message, refuses }) => ({ message, refuses }));
+  return { ...chosen, sls, entry, entries, series, obstacles, steps: stepsOf(workspace, run, series) };
+}
+
+function stepsOf(workspace: Workspace, run: Run, series: Series): Step[] {
+  const { states, listeners, pulledBy } = run.order(series);
+  const indexOf = new Map<State | undefined, number>(states.map((state, index) => [state, index]));
+  const survey = new Survey(workspace);
+  const stepOf = (state: State, isListener: boolean): Step => {
+    const { document, idEntry } = state.declaration;
+    const requisites = state.requisites.filter(({ kind }) => (kind === "listen") === isListener && kind !== "use");
+    return {
+      id: showUnknown(state.id),
+      name: showUnknown(state.name),
+      function: showUnknown(`${state.module}.${isListener ? "mod_watch" : state.fun}`),
+      sls: state.sls,
+      at: document.rendering.map.locate(idEntry.key),
+      isListener,
+      requisites: requisites.flatMap(({ kind, targets }) =>
+        targets.flatMap((target) => indexOf.get(target) ?? []).map((step) => ({ kind, step })),
+      ),
+      pulledBy: isListener ? undefined : indexOf.get(pulledBy.get(state)),
+      outage: outageOf(survey.step(state, run), isListener),
+    };
+  };
+  return [...states.map((state) => stepOf(state, false)), ...listeners.map(({ state }) => stepOf(state, true))];
+}

@@ -1,0 +1,114 @@
+import type { Range, Span } from "../../../base/text/span.ts";
+import type { Environment, TemplateError } from "../environment.ts";
+import type { Guesser } from "../guess/guesser.ts";
+import type { Template } from "../syntax/ast.ts";
+import { MAX_DEPTH } from "../values/budget.ts";
+import { derived, extrasOf, withoutExtras } from "../values/derive.ts";
+import { NOT_KNOWN, OverBudget, Raised } from "../values/failure.ts";
+import { Unknown } from "../values/unknown.ts";
+import type { Keywords, Value } from "../values/value.ts";
+import { signatureOfGlobal } from "./import-cache.ts";
+import type { Module } from "./module.ts";
+import { Output } from "./output.ts";
+
+const MAX_ERRORS = 50;
+
+/** The state of one rendering. */
+export class Runtime {
+  output = new Output();
+  /** The innermost branch or loop that was entered on a guess. */
+  guess: Span | undefined;
+  /** The text that the current expression last got from a macro or a block. */
+  origin: Output | undefined;
+  /** The statement of the rendered file that is running. */
+  statement: Range = { start: 0, end: 0 };
+  readonly errors: TemplateError[] = [];
+  /** Templates imported without context, which Jinja runs only once. */
+  readonly modules = new Map<Template, Module>();
+  /** Each import of one of those, in order. */
+  readonly moduleUses: Template[] = [];
+  private depth = 0;
+
+  constructor(
+    readonly template: Template,
+    readonly environment: Environment,
+    readonly guesser: Guesser,
+  ) {}
+
+  /** Runs a macro, a block or another template, and gives what it wrote. */
+  capture(work: () => void): Output {
+    if (this.depth >= MAX_DEPTH) throw new OverBudget("Macros or templates call each other too deeply here.");
+    const { output, statement } = this;
+    const captured = new Output();
+    this.output = captured;
+    this.depth++;
+    try {
+      work();
+    } finally {
+      this.depth--;
+      this.output = output;
+      this.statement = statement;
+    }
+    return captured;
+  }
+
+  /**
+   * Runs an operation whose operands may not be known well enough. Then it tries again with the collections
+   * holding only their known items, if that can be assumed; failing that, the result is unknown.
+   */
+  attempt(name: string, args: readonly Value[], run: (args: readonly Value[]) => Value, keywords?: Keywords): Value {
+    try {
+      return run(args);
+    } catch (failure) {
+      if (failure !== NOT_KNOWN) throw failure;
+    }
+    const extras = args.some((value) => value instanceof Unknown) ? [] : args.flatMap(extrasOf);
+    if (extras.length === 0 || !extras.every((subject) => this.guesser.assumeNot({ kind: "true", subject })))
+      return derived(name, args, keywords);
+    return this.attempt(name, args.map(withoutExtras), run, keywords);
+  }
+
+  /** Notes a failure at a node, and gives the unknown that the rendering goes on with. */
+  recover(failure: unknown, path: string, { start, end }: Range): Unknown {
+    if (failure instanceof Raised) {
+      // What fails on an assumed value may well work on the real one.
+      if (!this.guesser.doubt?.isGuess) this.report("runtime", { path, start, end }, failure.message);
+    } else if (failure !== NOT_KNOWN) throw failure;
+    return new Unknown(`${path}@${start}-${end}`);
+  }
+
+  report(kind: TemplateError["kind"], at: Span, message: string): void {
+    this.guesser.tape.note(undefined, (runtime) => runtime.report(kind, at, message));
+    const isRepeat = this.errors.some((error) => error.at.start === at.start && error.at.path === at.path);
+    if (kind !== "limit" && (isRepeat || this.errors.length >= MAX_ERRORS)) return;
+    const { path } = this.template;
+    const { start, end } = this.statement;
+    this.errors.push(at.path === path ? { kind, at, message } : { kind, at, message, via: { path, start, end } });
+  }
+
+  global(name: string): Value | undefined {
+    const value = this.environment.global(name);
+    const { tape } = this.guesser;
+    if (tape.listeners > 0) {
+      const answer = signatureOfGlobal(value, this.environment.reuse?.shared);
+      tape.note(answer, (now) => signatureOfGlobal(now.global(name), now.environment.reuse?.shared), `global ${name}`);
+    }
+    return value;
+  }
+
+  load(name: string): Template | undefined {
+    return this.guesser.tape.note(this.environment.load?.(name), (runtime) => runtime.load(name));
+  }
+
+  startingVariables(): ReadonlyMap<string, Value> | undefined {
+    const variables = this.environment.startingVariables?.();
+    const signature = (found: typeof variables): string => [...(found?.values() ?? [])].join("\0");
+    const { tape } = this.guesser;
+    if (tape.listeners > 0) tape.note(signature(variables), (runtime) => signature(runtime.startingVariables()));
+    return variables;
+  }
+
+  reportSyntaxOf({ path, errors }: Template): void {
+    for (const { start, end, message } of errors) this.report("syntax", { path, start, end }, message);
+  }
+}
