@@ -16,6 +16,8 @@ export interface Options {
   /** A settings file to use for every path. */
   readonly config?: string;
   readonly reportUnusedSuppressions?: boolean;
+  /** Turns off every shortcut that is only there for speed, so that tests can show that none changes a finding. */
+  readonly exhaustive?: boolean;
 }
 
 const CONTENTS = new Table((workspace: Workspace, path): SourceFile | Unreadable | undefined => {
