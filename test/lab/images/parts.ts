@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { cached, run } from "../../support/cache.ts";
@@ -45,6 +45,16 @@ export function withLayer(below: string[], packages: string[]) {
     run("unshare", ["--mount", "--pid", "--kill-child", "bash", here("layer.sh"), out, below.join(":"), ...packages]),
   );
   return [join(folder, "files"), ...below];
+}
+
+/** The layers `below`, with one on top after which `withLayer` takes its packages from Debian's unstable suite. */
+export function withUnstable(below: string[]) {
+  const folder = cached("lab-unstable-source", (root) => {
+    mkdirSync(join(root, "etc/apt"), { recursive: true });
+    const stable = readFileSync(join(baseSystem(), "etc/apt/debian.list"), "utf8");
+    writeFileSync(join(root, "etc/apt/debian.list"), `${stable.split("\n")[0]?.replace("bookworm", "sid")}\n`);
+  });
+  return [folder, ...below];
 }
 
 /** Makes the base system and every release, two at a time, unless the cache has them. */
