@@ -2,7 +2,7 @@ import { isVersion, releaseOf } from "../server/base/versions/version.ts";
 import type { Order } from "./host/protocol.ts";
 import { UpgradeError } from "./model/error.ts";
 import type { Plan } from "./model/plan.ts";
-import type { Amount, OptionKey, UpgradeRequest } from "./model/request.ts";
+import { type Amount, flagOf, type OptionKey, type UpgradeRequest } from "./model/request.ts";
 
 const DEFAULT_DEADLINE = 600;
 export const LEAST_GUARD_SECONDS = 180;
@@ -22,7 +22,7 @@ export const BUILT_IN_ONLY: readonly OptionKey[] = [
 /** The flag, such as `--max-failures`, of the first of these options that the request gives. */
 export function firstGiven(request: UpgradeRequest, keys: readonly OptionKey[]): string | undefined {
   const key = keys.find((each) => request[each] !== undefined);
-  return key && `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+  return key && flagOf(key);
 }
 
 function refuse(sentence: string): never {

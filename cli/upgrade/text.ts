@@ -1,7 +1,9 @@
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { groupBy } from "../../upgrade/collections.ts";
+import { shellWord } from "../../upgrade/host/quote.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
 import { isFailure, isSuccess, type Report, tally } from "../../upgrade/model/report.ts";
+import { flagOf, type Options, optionsOf } from "../../upgrade/model/request.ts";
 import type { RescuedHost } from "../../upgrade/model/rescue.ts";
 import { deadlineOf } from "../../upgrade/options.ts";
 import { colors } from "../terminal.ts";
@@ -31,6 +33,7 @@ export function planText(plan: Plan): string {
   const master = plan.masterVersion === null ? "" : `, whose master runs ${plan.masterVersion}`;
   const lines = [
     `${what}${request.to ? ` to ${request.to}` : ""} over ${plan.connection.name}${master}: ${tally(plan.hosts)}.`,
+    `  ${optionsLine(optionsOf(request))}`,
   ];
   const from = new Map(plan.hosts.map((host) => [host.id, host.from]));
   for (const [index, { hosts }] of waves.slice(0, WAVES_SHOWN).entries())
@@ -57,7 +60,16 @@ export function planText(plan: Plan): string {
   return `${lines.map(printable).join("\n")}\n`;
 }
 
-export function reportText({ run, halted, hosts }: Report): string {
+/** As they would be typed. */
+function optionsLine(options: Options): string {
+  const words = Object.entries(options).map(([key, value]) => {
+    if (typeof value !== "boolean") return `${flagOf(key)} ${shellWord(String(value))}`;
+    return value ? flagOf(key) : flagOf(`no-${key}`);
+  });
+  return `Options: ${words.join(" ") || "the defaults."}`;
+}
+
+export function reportText({ run, options, halted, hosts }: Report): string {
   const rows = hosts.map(({ id, from, running, outcome, reason }) => [
     id,
     from ?? "-",
@@ -68,7 +80,11 @@ export function reportText({ run, halted, hosts }: Report): string {
   const tints = hosts.map(({ outcome }) =>
     isSuccess(outcome) ? colors.green : isFailure(outcome) ? colors.red : colors.yellow,
   );
-  const end = [`Run ${run}: ${tally(hosts)}.`, ...(halted ? [`Halted: ${printable(halted)}`] : [])];
+  const end = [
+    printable(optionsLine(options)),
+    `Run ${run}: ${tally(hosts)}.`,
+    ...(halted ? [`Halted: ${printable(halted)}`] : []),
+  ];
   return `${hostTable(["HOST", "FROM", "RUNNING", "OUTCOME", "REASON"], rows, tints)}\n${end.join("\n")}\n`;
 }
 

@@ -14,6 +14,7 @@ import {
   type StepEvent,
   titleOf,
 } from "./run-state.ts";
+import { inEditorWords } from "./wording.ts";
 
 const TONES: Partial<Record<Outcome | StepEvent["state"] | RescuedHost["outcome"], string>> = {
   upgraded: "good",
@@ -71,7 +72,8 @@ function status(state: RunState): Html {
     resumable: `Not finished: ${done} of ${counted(total, "host")} done. Resume looks at the hosts, and carries on.`,
     finished: `Finished: ${outcomes}.`,
   };
-  const notice = (tone: string, text: string): Html => html`<p class="notice ${tone}">${printable(text)}</p>`;
+  const notice = (tone: string, text: string): Html =>
+    html`<p class="notice ${tone}">${printable(inEditorWords(text))}</p>`;
   return html`
     <p role="status">${printable(sentences[stage])}</p>
     ${stage !== "plan" && stage !== "finished" && html`<progress max="${total}" value="${done}"></progress>`}
@@ -145,7 +147,7 @@ function hostRow({ id, from, running, phase, outcome, reason, startedAt, endedAt
     <td>${printable(version)}</td>
     <td class="state ${tone}">${outcome ?? phase}</td>
     <td class="time">${hasTime && html`<span data-since="${startedAt}" data-until="${endedAt}"></span>`}</td>
-    <td>${printable(reason ?? "")}</td>
+    <td>${printable(inEditorWords(reason ?? ""))}</td>
     <td class="log">${startedAt !== undefined && log}</td>
   </tr>`;
 }

@@ -91,7 +91,12 @@ export class RunState {
 
   report(): Report {
     const hosts = [...this.hosts.values()].map((host) => ({ ...host, outcome: host.outcome ?? "lost" }));
-    return reportOf(this.plan, hosts, this.halted);
+    return reportOf(this.planInForce, hosts, this.halted);
+  }
+
+  /** The plan, with the option that a resumed run may have changed. */
+  get planInForce(): Plan {
+    return { ...this.plan, request: { ...this.plan.request, maxFailures: this.maxFailures } };
   }
 
   private change(ids: readonly string[], change: Partial<HostState>): HostState[] {

@@ -1,7 +1,7 @@
 import type { Hop } from "../../server/config/gates/route.ts";
 import type { NamedConnection } from "./connection.ts";
 import type { HostReport, Report } from "./report.ts";
-import type { UpgradeRequest } from "./request.ts";
+import { optionsOf, type UpgradeRequest } from "./request.ts";
 
 /** A host after preflight. Its outcome is `planned`, `current`, `offline` or `blocked`. */
 export interface PlannedHost extends HostReport {
@@ -52,6 +52,7 @@ export function reportOf(plan: Plan, hosts: readonly HostReport[] = plan.hosts, 
   return {
     run: plan.run,
     to: plan.request.to ?? null,
+    options: optionsOf(plan.request),
     halted,
     hosts: hosts.map(({ id, from, running, outcome, reason }) => ({ id, from, running, outcome, reason })),
   };

@@ -1,3 +1,5 @@
+import type { Options } from "./request.ts";
+
 export const OUTCOMES = [
   "upgraded",
   "current",
@@ -28,6 +30,7 @@ export interface HostReport {
 export interface Report {
   readonly run: string;
   readonly to: string | null;
+  readonly options: Options;
   readonly halted: string | null;
   readonly hosts: readonly HostReport[];
 }

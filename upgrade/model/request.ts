@@ -49,3 +49,30 @@ export interface UpgradeRequest extends Selection {
 }
 
 export type OptionKey = keyof UpgradeRequest;
+
+/** These say what runs, and where. Every other key is an option that tunes how. */
+const SUBJECT = [
+  "target",
+  "targetType",
+  "connection",
+  "agent",
+  "to",
+  "orchestration",
+  "playbook",
+  "pillar",
+  "installers",
+] as const satisfies OptionKey[];
+
+export type Options = Omit<UpgradeRequest, (typeof SUBJECT)[number]>;
+
+/** The options that a request gives. */
+export function optionsOf(request: UpgradeRequest): Options {
+  const isGiven = ([key, value]: [string, unknown]): boolean =>
+    !SUBJECT.some((each) => each === key) && value !== undefined && !(key === "rollback" && value === true);
+  return Object.fromEntries(Object.entries(request).filter(isGiven));
+}
+
+/** An option's name in sentences, journals and reports, such as `--max-failures`. The editor puts its own in its place. */
+export function flagOf(key: string): string {
+  return `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}

@@ -100,6 +100,17 @@ test.concurrent.for([
   expect([host.starts, existsSync(desk.runs)]).toEqual([0, false]);
 });
 
+test.concurrent("the plan and the report show the options as they would be typed", async ({ desk }) => {
+  await desk.serve([["web1", {}]]);
+  const options = ["--batch", "20%", "--verify", "curl -f localhost", "--no-rollback"];
+  const { stdout, stderr } = await desk.belay([...UPGRADE, "--yes", ...options]);
+  for (const text of [stderr, stdout])
+    for (const words of ["--batch 20%", "--verify 'curl -f localhost'", "--no-rollback"])
+      expect(/Options: .*/.exec(text)?.[0]).toContain(words);
+  const json = await desk.belay([...UPGRADE, "--dry-run", "--format", "json", "--canary", "2"]);
+  expect(JSON.parse(json.stdout).options).toEqual({ canary: 2 });
+});
+
 test.concurrent("after a hang-up, the host in flight is followed to its end, and no other starts", async ({ desk }) => {
   await desk.serve([
     ["web1", {}],
