@@ -17,7 +17,7 @@ export interface FixFlags extends TreeFlags {
 export async function fix(names: readonly string[], flags: FixFlags): Promise<number> {
   const { files, options, paths, piped } = openSession(names, flags);
   const original = new Workspace(files, options);
-  const { texts, applied, remaining, workspace, checked } = applyFixes(files, options, paths, piped);
+  const { texts, applied, remaining, workspace, checked } = applyFixes(original, paths, piped);
   refuseBadSettings(workspace, remaining);
   if (flags.diff) {
     for (const [path, text] of texts)

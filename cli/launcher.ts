@@ -1,26 +1,24 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { bundleFor, bytecodeFileOf, scriptOf } from "./bundles.ts";
+import { codeCacheOf, scriptOf } from "./v8.ts";
 
-/** Runs one of our bundles as `require` would, with its bytecode if the build made that for this Node. */
-function load(name: string): unknown {
+/** The commands that run too briefly to pay for loading the language server and the upgrader. */
+const BRIEF_COMMANDS = ["check", "fix", "order", "rules"];
+
+const nodeRequire = createRequire(__filename);
+
+/** Runs one of our bundles as `require` would, with its code cache if the build made one for this Node. */
+function loadCached(name: string): unknown {
   const path = join(__dirname, "bundles", name);
-  const nodeRequire = createRequire(path);
+  const cache = codeCacheOf(path);
   const module = { exports: {} };
-  const require = (id: string): unknown => (id.startsWith("./") ? load(id) : nodeRequire(id));
-  scriptOf(path, bytecodeOf(path)).runInThisContext()(module.exports, require, module, path, pathToFileURL(path).href);
+  const require = (id: string): unknown => (id.startsWith("./") ? loadCached(id) : nodeRequire(id));
+  const script = scriptOf(path, existsSync(cache) ? readFileSync(cache) : undefined);
+  script.runInThisContext()(module.exports, require, module, path);
   return module.exports;
 }
 
-function bytecodeOf(path: string): Buffer | undefined {
-  try {
-    return readFileSync(bytecodeFileOf(path));
-  } catch {
-    return undefined;
-  }
-}
-
-load(`${bundleFor(process.argv[2])}.cjs`);
+if (BRIEF_COMMANDS.includes(process.argv[2] ?? "")) loadCached("brief.cjs");
+else nodeRequire("./bundles/whole.cjs");

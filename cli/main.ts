@@ -1,20 +1,18 @@
 import { CommanderError } from "commander";
 import { printable } from "../server/base/text/words.ts";
-import { speedUpFlatMap } from "./engine.ts";
 import { Failure } from "./failure.ts";
 import { buildProgram } from "./program.ts";
 
 const COULD_NOT_RUN = 2;
-
-speedUpFlatMap();
 
 // A reader that has seen enough, such as `head`, is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") report(error);
 });
 
+// Left to find the arguments itself, Commander takes the script for one of them when an editor runs it in Electron.
 buildProgram()
-  .parseAsync()
+  .parseAsync(process.argv)
   .catch((error: unknown) => {
     // Commander has printed its own message.
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : COULD_NOT_RUN;

@@ -3,8 +3,8 @@ import manifest from "../package.json" with { type: "json" };
 import { SEVERITIES } from "../server/model/finding.ts";
 import { addCompletionCommands } from "./completion/command.ts";
 import { collect, exitWith, formatOption } from "./declare.ts";
-import { tuneForLongRun } from "./engine.ts";
 import { addUpgradeCommands } from "./upgrade/command.ts";
+import { tuneForLongRun } from "./v8.ts";
 
 /** Declares the commands. Each loads its code only when it runs, so that none pays for another. */
 export function buildProgram(): Command {

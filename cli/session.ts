@@ -10,8 +10,8 @@ import { causeOf, diskFiles, toPath } from "../server/disk/files.ts";
 import type { Finding } from "../server/model/finding.ts";
 import { plainData } from "../server/syntax/yaml/node.ts";
 import { parseYaml } from "../server/syntax/yaml/parse.ts";
-import { tuneForShortRun } from "./engine.ts";
 import { Failure } from "./failure.ts";
+import { tuneForShortRun } from "./v8.ts";
 
 const STDIN = "-";
 

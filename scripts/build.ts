@@ -1,8 +1,7 @@
 import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { bytecodeFileOf, scriptOf } from "../cli/bundles.ts";
-import { tuneForShortRun } from "../cli/engine.ts";
+import { codeCacheOf, scriptOf, tuneForShortRun } from "../cli/v8.ts";
 import { onDemand } from "./on-demand.ts";
 
 /** Large, and many commands never need them. */
@@ -40,17 +39,18 @@ function buildCommands(name: string, ...plugins: Plugin[]): Promise<unknown> {
     plugins: [...plugins, onDemand([...LIBRARIES, ...BUILT_INS])],
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "__url" },
+    banner: { js: '"use strict"; const __url = require("node:url").pathToFileURL(__filename).href;' },
   });
 }
 
 /** Compiling is most of the time that a short check takes, so it is done here, for every function. */
-function writeBytecode(name: string): void {
+function writeCodeCache(name: string): void {
   const bundle = `dist/bundles/${name}.cjs`;
   setFlagsFromString("--no-lazy");
   const script = scriptOf(bundle);
   // V8 takes only bytecode that was saved under its present flags.
   setFlagsFromString("--lazy");
-  writeFileSync(bytecodeFileOf(bundle), script.createCachedData());
+  writeFileSync(codeCacheOf(bundle), script.createCachedData());
 }
 
 rmSync("dist", { recursive: true, force: true });
@@ -65,7 +65,7 @@ await Promise.all([
 // Node starts a CommonJS file sooner than a module.
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 chmodSync("dist/belay.js", 0o755);
-writeBytecode("brief");
+writeCodeCache("brief");
 // The libraries load later, when the flags have changed.
 tuneForShortRun();
-for (const name of LIBRARIES) writeBytecode(name);
+for (const name of LIBRARIES) writeCodeCache(name);

@@ -1,5 +1,5 @@
 import { getOrAdd } from "../base/collections.ts";
-import { scratchWorkspace } from "../base/workspace/scratch.ts";
+import { Overlay } from "../base/workspace/overlay.ts";
 import type { Workspace } from "../base/workspace/workspace.ts";
 import { type Finding, type Fix, isSyntax } from "../model/finding.ts";
 import { frontEndOf } from "./front-ends.ts";
@@ -16,7 +16,7 @@ export function passesTrial(workspace: Workspace, fix: Fix): boolean {
       const frontEnd = frontEndOf(path);
       const text = workspace.file(path)?.edited(fix.edits.filter(({ at }) => at.path === path));
       if (!frontEnd || text === undefined) return true;
-      const after = damageIn(frontEnd.checkForm(scratchWorkspace(workspace, [[path, text]]), path));
+      const after = damageIn(frontEnd.checkForm(new Overlay(workspace, [[path, text]]).workspace, path));
       return after === 0 || after <= damageIn(frontEnd.checkForm(workspace, path));
     }),
   );

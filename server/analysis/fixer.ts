@@ -1,7 +1,6 @@
 import type { Edit } from "../base/text/span.ts";
-import { Draft } from "../base/workspace/draft.ts";
-import type { Files } from "../base/workspace/files.ts";
-import type { Options, Workspace } from "../base/workspace/workspace.ts";
+import { Overlay } from "../base/workspace/overlay.ts";
+import type { Workspace } from "../base/workspace/workspace.ts";
 import { settingsFor } from "../config/settings/settings.ts";
 import { type Finding, isSyntax } from "../model/finding.ts";
 import { check } from "./analyzer.ts";
@@ -22,9 +21,9 @@ export interface Fixed {
 }
 
 /** Applies each finding's preferred fix, until nothing changes, and writes nothing. With `only`, no other file is edited. */
-export function fix(files: Files, options: Options, paths: readonly string[], only?: string): Fixed {
-  const draft = new Draft(files, options);
-  const { workspace } = draft;
+export function fix(base: Workspace, paths: readonly string[], only?: string): Fixed {
+  const overlay = new Overlay(base);
+  const { workspace } = overlay;
   const applied: Finding[] = [];
   const refused = new Set<string>();
   const report = check(workspace, paths);
@@ -35,15 +34,15 @@ export function fix(files: Files, options: Options, paths: readonly string[], on
     const candidates = remaining.filter(
       (finding) => isFixable(workspace, finding, only) && !refused.has(identity(finding)),
     );
-    const batch = independent(draft, candidates).slice(0, oneByOne ? 1 : undefined);
+    const batch = independent(overlay, candidates).slice(0, oneByOne ? 1 : undefined);
     if (batch.length === 0) break;
     const unsound = batch.filter(({ fixes: [first] }) => first && !passesTrial(workspace, first));
     for (const finding of unsound) refused.add(identity(finding));
     if (unsound.length > 0) continue;
     const edits = batch.flatMap(editsOf);
-    const undos = applyEdits(draft, edits);
+    const undos = applyEdits(overlay, edits);
     const after = check(workspace, paths).findings;
-    if (isProgress(remaining, after) && !harmsLinks(draft, edits, remaining, after)) {
+    if (isProgress(remaining, after) && !harmsLinks(overlay, edits, remaining, after)) {
       applied.push(...batch);
       remaining = after;
       continue;
@@ -53,12 +52,7 @@ export function fix(files: Files, options: Options, paths: readonly string[], on
     if (batch.length === 1) for (const finding of batch) refused.add(identity(finding));
     oneByOne = batch.length > 1;
   }
-  return { texts: draft.texts, applied, remaining, workspace, checked: report.files.length };
-}
-
-/** The new text of each file that `fix` changes. */
-export function fixAll(files: Files, options: Options, paths: readonly string[]): ReadonlyMap<string, string> {
-  return fix(files, options, paths).texts;
+  return { texts: overlay.texts, applied, remaining, workspace, checked: report.files.length };
 }
 
 function editsOf(finding: Finding): readonly Edit[] {
@@ -76,10 +70,10 @@ function identity({ rule, at, message }: Finding): string {
 }
 
 /** At most one fix for each file in a pass, since one fix can change what the next should do. */
-function independent(draft: Draft, findings: readonly Finding[]): Finding[] {
+function independent(overlay: Overlay, findings: readonly Finding[]): Finding[] {
   const taken = new Set<string>();
   return findings.filter((finding) => {
-    const paths = [finding, ...finding.related, ...editsOf(finding)].map(({ at }) => draft.realPathOf(at.path));
+    const paths = [finding, ...finding.related, ...editsOf(finding)].map(({ at }) => overlay.realPathOf(at.path));
     if (paths.some((path) => taken.has(path))) return false;
     for (const path of paths) taken.add(path);
     return true;
@@ -87,16 +81,16 @@ function independent(draft: Draft, findings: readonly Finding[]): Finding[] {
 }
 
 /** Gives the ways to take them back. */
-function applyEdits(draft: Draft, edits: readonly Edit[]): (() => void)[] {
+function applyEdits(overlay: Overlay, edits: readonly Edit[]): (() => void)[] {
   return [...new Set(edits.map(({ at }) => at.path))].flatMap((path) => {
-    const text = draft.workspace.file(path)?.edited(edits.filter(({ at }) => at.path === path));
-    return text === undefined ? [] : draft.change(path, text);
+    const text = overlay.workspace.file(path)?.edited(edits.filter(({ at }) => at.path === path));
+    return text === undefined ? [] : overlay.change(path, text);
   });
 }
 
 /** A link can put a file into a second tree, where what mends it in the first is wrong. */
 function harmsLinks(
-  draft: Draft,
+  overlay: Overlay,
   edits: readonly Edit[],
   before: readonly Finding[],
   after: readonly Finding[],
@@ -104,7 +98,7 @@ function harmsLinks(
   const growth = (path: string): number =>
     after.filter(({ at }) => at.path === path).length - before.filter(({ at }) => at.path === path).length;
   return edits.some(({ at: { path } }) =>
-    [...draft.namesOf(path)].some((name) => growth(name) > Math.max(0, growth(path))),
+    [...overlay.namesOf(path)].some((name) => growth(name) > Math.max(0, growth(path))),
   );
 }
 

@@ -63,7 +63,7 @@ export function checkRule(rule, { source, files, fixed, options = {} }) {
 
 /** The terms for every fix: it is applied, settles, adds no warning or error, and keeps the file's BOM and line ends. */
 export function checkFixes(tree, options = {}) {
-  const run = (texts) => fix(memoryFiles(texts), { folders: [ROOT], ...options }, [ROOT]);
+  const run = (texts) => fix(new Workspace(memoryFiles(texts), { folders: [ROOT], ...options }), [ROOT]);
   const before = findingsIn(tree, options);
   const { texts, remaining } = run(tree);
   const after = new Map([...tree, ...texts]);

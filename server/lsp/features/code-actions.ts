@@ -1,7 +1,7 @@
 import { diffLines } from "diff";
 import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver";
 import { triedFixes } from "../../analysis/fix-trial.ts";
-import { fixAll } from "../../analysis/fixer.ts";
+import { fix } from "../../analysis/fixer.ts";
 import { ignoreHere } from "../../analysis/suppressions.ts";
 import { SourceFile } from "../../base/text/source-file.ts";
 import type { Edit } from "../../base/text/span.ts";
@@ -30,7 +30,7 @@ export const codeActions: Feature = {
 
     connection.onExecuteCommand(async ({ arguments: uris = [] }) => {
       const { options } = session.workspace;
-      const fixed = fixAll(session.documents, options, uris.length > 0 ? session.pathsOf(uris) : options.folders);
+      const fixed = fix(session.workspace, uris.length > 0 ? session.pathsOf(uris) : options.folders).texts;
       const edits = [...fixed].flatMap(([path, saved]) => editsTo(session.workspace.file(path), saved));
       if (edits.length === 0) return 0;
       const { applied } = await connection.workspace.applyEdit({

@@ -1,7 +1,7 @@
 import { contains, type Edit, insertion, type Span } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
+import { Overlay } from "../../base/workspace/overlay.ts";
 import { pathBelow } from "../../base/workspace/paths.ts";
-import { scratchWorkspace } from "../../base/workspace/scratch.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { globMatcher } from "../compile/glob.ts";
 import { Lookup } from "../compile/lookup.ts";
@@ -66,7 +66,7 @@ export function rename(workspace: Workspace, { id, home }: Renameable, newId: st
   const texts = new Map<string, string>();
   for (const file of new Set(edits.map(({ at }) => at.path)))
     texts.set(file, workspace.file(file)?.edited(edits.filter(({ at }) => at.path === file)) ?? "");
-  const renamed = scratchWorkspace(workspace, texts);
+  const renamed = new Overlay(workspace, texts).workspace;
   for (const file of files)
     verify(workspace, file, outlineOf(texts.has(file) ? renamed : workspace, file), { id, home: home.path, newId });
   return edits;

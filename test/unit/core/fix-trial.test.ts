@@ -11,7 +11,7 @@ function trial(text) {
   const workspace = workspaceOf({ "init.sls": text });
   const fixable = check(workspace, [ROOT]).findings.filter(({ fixes }) => fixes.length > 0);
   const left = fixable.map((finding) => triedFixes(workspace, finding).length);
-  return { left, changed: fix(workspace.files, workspace.options, [ROOT]).texts.size };
+  return { left, changed: fix(workspace, [ROOT]).texts.size };
 }
 
 test("a fix that leaves the file sound passes", () => {

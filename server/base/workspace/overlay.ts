@@ -1,24 +1,30 @@
 import { getOrAdd } from "../collections.ts";
+import { SourceFile } from "../text/source-file.ts";
 import type { Files } from "./files.ts";
 import { realPathOf } from "./links.ts";
-import { type Options, Workspace } from "./workspace.ts";
+import { Workspace } from "./workspace.ts";
 
-/** New texts laid over files. A file that links give several names has its new text under all of them. */
-export class Draft {
+/**
+ * New texts laid over a workspace, which stays as it is. A file that links give several names has its new text under
+ * all of them.
+ */
+export class Overlay {
   readonly workspace: Workspace;
   /** By real path: the name under which a file was first changed, and its text. */
   private readonly changed = new Map<string, [path: string, text: string]>();
   private readonly names = new Map<string, Set<string>>();
-  private readonly links: Workspace;
 
-  constructor(files: Files, options: Options) {
-    this.links = new Workspace(files, options);
+  constructor(
+    readonly base: Workspace,
+    texts: Iterable<readonly [path: string, text: string]> = [],
+  ) {
     const read: Files["read"] = (path) => {
-      const content = this.changed.get(this.realPathOf(path))?.[1] ?? files.read(path);
+      const content = this.changed.get(this.realPathOf(path))?.[1] ?? this.readBase(path);
       if (content !== undefined) this.namesOf(path).add(path);
       return content;
     };
-    this.workspace = new Workspace({ list: (folder) => [...this.links.list(folder).values()], read }, options);
+    this.workspace = new Workspace({ list: (folder) => [...base.list(folder).values()], read }, base.options);
+    for (const [path, text] of texts) this.change(path, text);
   }
 
   /** The new text of each changed file. */
@@ -27,7 +33,7 @@ export class Draft {
   }
 
   realPathOf(path: string): string {
-    return realPathOf(this.links, path);
+    return realPathOf(this.base, path);
   }
 
   /** Every name under which a file has been read. */
@@ -46,5 +52,10 @@ export class Draft {
     };
     set([before?.[0] ?? path, text]);
     return () => set(before);
+  }
+
+  private readBase(path: string): ReturnType<Files["read"]> {
+    const content = this.base.content(path);
+    return content instanceof SourceFile ? content.saved : content && this.base.files.read(path);
   }
 }
