@@ -1,8 +1,8 @@
 import type { Span } from "../server/base/text/span.ts";
 import { counted, printable } from "../server/base/text/words.ts";
 import type { Workspace } from "../server/base/workspace/workspace.ts";
-import type { Obstacle } from "../server/salt/order/obstacles.ts";
-import { type OrderReport, reasonOf, reportOrder, type Step } from "../server/salt/order/report.ts";
+import type { Obstacle } from "../server/salt/report/obstacles.ts";
+import { type OrderReport, reasonOf, reportOrder, type Step } from "../server/salt/report/order.ts";
 import { Failure } from "./failure.ts";
 import { shownPath } from "./session.ts";
 import { colors, printJson } from "./terminal.ts";

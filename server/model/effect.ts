@@ -63,7 +63,7 @@ export interface PackageRequest {
 }
 
 /** What is done to a lifeline, apart from when. */
-export interface Deed {
+export interface UntimedEffect {
   readonly lifeline: Lifeline;
   readonly action: Action;
   /** The service or package, as written. */
@@ -79,4 +79,4 @@ export interface Deed {
   readonly wipesConfig?: string;
 }
 
-export interface Effect extends Deed, Timing {}
+export interface Effect extends UntimedEffect, Timing {}

@@ -5,13 +5,13 @@ import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
 import { hasTags } from "../syntax/jinja/syntax/lexer.ts";
 import { rendererOf, templateOf } from "./render/template.ts";
-import { installerNotDetached, unscheduledDefinitions } from "./rules/life/installer-not-detached.ts";
-import { templatesUsedBy } from "./rules/recipes/imports.ts";
-import { retiredInstallers, retiredSource } from "./rules/recipes/retired-source.ts";
-import { versionAsNumber } from "./rules/recipes/version-as-number.ts";
-import { versionAsText } from "./rules/recipes/version-as-text.ts";
+import { installerNotDetached, unscheduledDefinitions } from "./rules/interruptions/installer-not-detached.ts";
+import { retiredInstallers, retiredSource } from "./rules/maintenance/retired-source.ts";
+import { versionAsNumber } from "./rules/maintenance/version-as-number.ts";
+import { versionAsText } from "./rules/maintenance/version-as-text.ts";
 import { checkRuns, runRules } from "./rules/run-rules.ts";
-import { checkForm, checkStructure, structureRules, syntaxRule } from "./rules/structure/index.ts";
+import { checkForm, checkStructure, structureRules, syntaxRule } from "./rules/structure-rules.ts";
+import { templatesUsedBy } from "./rules/support/templates.ts";
 import { documentsOf } from "./tree/documents.ts";
 
 function check(workspace: Workspace, path: string): Finding[] {

@@ -6,7 +6,7 @@ import { memoryFiles } from "../../server/base/workspace/files.ts";
 import { Workspace } from "../../server/base/workspace/workspace.ts";
 import { isSyntax } from "../../server/model/finding.ts";
 import { parseManifest } from "../../server/puppet/syntax/parse.ts";
-import { structureRules } from "../../server/salt/rules/structure/index.ts";
+import { structureRules } from "../../server/salt/rules/structure-rules.ts";
 import { readScript } from "../../server/syntax/commands/read.ts";
 import { Builder } from "../../server/syntax/yaml/builder.ts";
 import { readWithRecovery } from "../../server/syntax/yaml/full-reader.ts";

@@ -1,5 +1,5 @@
 import type { Timing } from "../../model/effect.ts";
-import { type Reading, type ReadOptions, readScript, readWords } from "../../syntax/commands/read.ts";
+import { type ReadOptions, readScript, readWords, type ScriptAnalysis } from "../../syntax/commands/read.ts";
 import { dialectOfScript } from "../../syntax/commands/syntax/dialect.ts";
 import { wordsOf } from "../run/arguments.ts";
 import { type Arguments, perStep, type Step } from "../run/step.ts";
@@ -16,7 +16,7 @@ export function timingOf(step: Step): Timing {
   return { attachment: isAsync(step) ? "child" : "inline", delay: 0 };
 }
 
-type Reader = (line: string, options: ReadOptions, step: Step, args: Arguments) => Reading;
+type Reader = (line: string, options: ReadOptions, step: Step, args: Arguments) => ScriptAnalysis;
 
 const READERS: Readonly<Record<string, Reader>> = {
   shell: (line, options) => readScript(line, { ...options, dialect: "sh" }),
@@ -36,7 +36,7 @@ const READERS: Readonly<Record<string, Reader>> = {
 };
 
 /** What each call of a task runs. Empty for a module that takes no command. */
-export const readingsOf = perStep((step): readonly Reading[] => {
+export const readingsOf = perStep((step): readonly ScriptAnalysis[] => {
   const reader = Object.hasOwn(READERS, step.module) ? READERS[step.module] : undefined;
   if (!reader) return [];
   const timing = timingOf(step);

@@ -1,5 +1,5 @@
 import type { Action, Effect, Lifeline, PackageRequest } from "../../model/effect.ts";
-import { deedsOfPackages, lifelineOfService } from "../../syntax/commands/names.ts";
+import { effectsOfPackages, lifelineOfService } from "../../syntax/commands/names.ts";
 import { isSystemPip, packageRequest } from "../../syntax/commands/programs/packages.ts";
 import { type Arguments, perStep, type Step } from "../run/step.ts";
 import { isTrue, mayBeTrue, textOfData, textsOfData } from "../run/templating.ts";
@@ -80,8 +80,8 @@ const allEffectsOf = perStep((step): readonly Effect[] => {
   }
   for (const { action, packages } of transactions(step)) {
     const all = action === "upgrade" && packages.some(({ name }) => name === "*");
-    const deeds = all ? [{ lifeline: "host", action } as const] : deedsOfPackages(action, packages);
-    effects.push(...deeds.map((deed) => ({ ...timingOf(step), ...deed })));
+    const untimed = all ? [{ lifeline: "host", action } as const] : effectsOfPackages(action, packages);
+    effects.push(...untimed.map((effect) => ({ ...timingOf(step), ...effect })));
   }
   return effects;
 });

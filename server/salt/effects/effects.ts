@@ -1,40 +1,40 @@
 import { getOrAdd } from "../../base/collections.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Effect } from "../../model/effect.ts";
-import type { Command, Reading } from "../../syntax/commands/read.ts";
+import type { Command, ScriptAnalysis } from "../../syntax/commands/read.ts";
 import type { Run, State } from "../compile/model.ts";
 import { callsOf } from "./calls.ts";
-import { deedsOfPackageState } from "./packages.ts";
-import { readingsOf } from "./readings.ts";
+import { effectsOfPackageState } from "./packages.ts";
+import { analysesOf } from "./script-analyses.ts";
 
 export interface StateEffect extends Effect {
   /** The shell command that does it; `undefined` where Salt's own code does. */
   readonly command?: Command;
 }
 
-export interface Doings {
+export interface StateBehaviour {
   readonly effects: readonly StateEffect[];
   /** Shell commands, those of delivered scripts among them, and calls of Salt's functions under their dotted names. */
   readonly commands: readonly Command[];
 }
 
-const NOTHING: Doings = { effects: [], commands: [] };
-const ofPackageStates = new WeakMap<State["arguments"], Doings>();
-const ofReadings = new WeakMap<Reading, Doings>();
+const NOTHING: StateBehaviour = { effects: [], commands: [] };
+const ofPackageStates = new WeakMap<State["arguments"], StateBehaviour>();
+const ofAnalyses = new WeakMap<ScriptAnalysis, StateBehaviour>();
 
 /** What a state does in a run, which decides its triggers and the scripts that it can find. */
-export function doingsOf(workspace: Workspace, state: State, run: Run): Doings {
+export function behaviourOf(workspace: Workspace, state: State, run: Run): StateBehaviour {
   if (state.module === "pkg" && state.fun !== "uptodate") {
     return getOrAdd(ofPackageStates, state.arguments, () => ({
-      effects: deedsOfPackageState(state).map((deed) => ({ ...deed, attachment: "inline" })),
+      effects: effectsOfPackageState(state).map((effect) => ({ ...effect, attachment: "inline" })),
       commands: [],
     }));
   }
   const calls = callsOf(state, run.isDraft);
   if (calls.length === 0) return NOTHING;
   const parts = calls.flatMap((call) =>
-    readingsOf(workspace, state, run, call).map((reading) =>
-      getOrAdd(ofReadings, reading, ({ commands, effects }) => ({
+    analysesOf(workspace, state, run, call).map((analysis) =>
+      getOrAdd(ofAnalyses, analysis, ({ commands, effects }) => ({
         commands,
         effects: effects.map((effect) =>
           effect.command.program === call.fun ? { ...effect, command: undefined } : effect,

@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../base/text/unknown.ts";
-import type { Deed, PackageRequest } from "../../model/effect.ts";
-import { deedsOfPackages } from "../../syntax/commands/names.ts";
+import type { PackageRequest, UntimedEffect } from "../../model/effect.ts";
+import { effectsOfPackages } from "../../syntax/commands/names.ts";
 import { itemsOf, textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import type { SlsDocument, State } from "../compile/model.ts";
 import { argumentOf, isTrue, textArgument } from "./arguments.ts";
@@ -36,16 +36,16 @@ function versionOfFile(url = ""): string {
 }
 
 /** What a `pkg` state does to lifelines. */
-export function deedsOfPackageState(state: State): Deed[] {
+export function effectsOfPackageState(state: State): UntimedEffect[] {
   const packages = packagesOf(state).map(({ name, version }) =>
     version && version !== "latest" ? { name, version } : { name },
   );
   const isMoved = ({ version }: PackageRequest): boolean => Boolean(version);
-  const holds = isTrue(state, "hold") ? deedsOfPackages("hold", packages) : [];
+  const holds = isTrue(state, "hold") ? effectsOfPackages("hold", packages) : [];
   switch (state.fun) {
     case "latest":
       return [
-        ...deedsOfPackages(
+        ...effectsOfPackages(
           "upgrade",
           packages.map(({ name }) => ({ name })),
         ),
@@ -55,20 +55,20 @@ export function deedsOfPackageState(state: State): Deed[] {
       const moved = packagesOf(state)
         .filter(isMoved)
         .map(({ name }) => name);
-      const upgrades = deedsOfPackages(
+      const upgrades = effectsOfPackages(
         "upgrade",
         packages.filter(({ name }) => moved.includes(name)),
       );
-      const installs = deedsOfPackages("install", packages).filter((deed) =>
-        upgrades.every(({ lifeline }) => lifeline !== deed.lifeline),
+      const installs = effectsOfPackages("install", packages).filter((effect) =>
+        upgrades.every(({ lifeline }) => lifeline !== effect.lifeline),
       );
-      return [...upgrades.map((deed) => ({ ...deed, packages })), ...installs, ...holds];
+      return [...upgrades.map((effect) => ({ ...effect, packages })), ...installs, ...holds];
     }
     case "removed":
     case "purged":
-      return deedsOfPackages("remove", packages);
+      return effectsOfPackages("remove", packages);
     case "held":
-      return deedsOfPackages("hold", packages);
+      return effectsOfPackages("hold", packages);
     default:
       return [];
   }

@@ -1,11 +1,13 @@
 import { getOrAdd } from "../../base/collections.ts";
 import type { Span } from "../../base/text/span.ts";
+import { showUnknown } from "../../base/text/unknown.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import { type Settings, settingsFor } from "../../config/settings/settings.ts";
+import type { Action, Lifeline } from "../../model/effect.ts";
 import type { YamlNode } from "../../syntax/yaml/node.ts";
 import type { Run, SlsDocument, State } from "../compile/model.ts";
 import { seriesOf } from "../tree/runs.ts";
-import { type Doings, doingsOf, type StateEffect } from "./effects.ts";
+import { behaviourOf, type StateBehaviour, type StateEffect } from "./effects.ts";
 import { type FileChanges, fileChangesOf } from "./host-files.ts";
 import { packagesOf } from "./packages.ts";
 
@@ -26,7 +28,7 @@ export function placeOfState({ declaration }: State): Span {
 }
 
 /** Reads each state of each run once, for the length of one file's check. */
-export class Survey {
+export class StepCache {
   private readonly steps = new Map<State, Step>();
   private readonly stepsOfRun = new Map<Run, readonly Step[]>();
 
@@ -43,18 +45,18 @@ export class Survey {
 
 /** One state in one run: what a rule asks its questions of. */
 export class Step {
-  private doings: Doings | undefined;
+  private doings: StateBehaviour | undefined;
   private changes: FileChanges | undefined;
   private following: readonly Step[] | undefined;
 
   constructor(
-    readonly survey: Survey,
+    readonly stepCache: StepCache,
     readonly state: State,
     readonly run: Run,
   ) {}
 
   get workspace(): Workspace {
-    return this.survey.workspace;
+    return this.stepCache.workspace;
   }
 
   get document(): SlsDocument {
@@ -69,7 +71,14 @@ export class Step {
     return this.read().effects;
   }
 
-  get commands(): Doings["commands"] {
+  /** Its effects on a lifeline that have one of these actions, or any action if none is given. */
+  effectsOn(lifeline: Lifeline, ...actions: Action[]): StateEffect[] {
+    return this.effects.filter(
+      (effect) => effect.lifeline === lifeline && (actions.length === 0 || actions.includes(effect.action)),
+    );
+  }
+
+  get commands(): StateBehaviour["commands"] {
     return this.read().commands;
   }
 
@@ -92,8 +101,14 @@ export class Step {
     return this.run.hosts.every((host) => host === "Windows");
   }
 
+  /** Its id, as a message quotes it. */
+  get label(): string {
+    const id = showUnknown(this.state.id).replace(/\s+/g, " ");
+    return `"${id.length > 60 ? `${id.slice(0, 59)}…` : id}"`;
+  }
+
   /** Where a finding about what the state does points: the package, the command, or else the function. */
-  get place(): Span {
+  get at(): Span {
     const { state, document } = this;
     const named = this.effects.find(({ name }) => name !== undefined)?.name;
     const listed = state.module === "pkg" ? packagesOf(state).find(({ name }) => name === named) : undefined;
@@ -105,7 +120,7 @@ export class Step {
 
   /** Every step of the run, this one included, in table order. */
   get all(): readonly Step[] {
-    return this.survey.stepsOf(this.run);
+    return this.stepCache.stepsOf(this.run);
   }
 
   /** The steps that run after this one in any version of Salt that counts, then the listeners. */
@@ -142,11 +157,11 @@ export class Step {
     });
     return [...new Set(states)]
       .filter((state) => state !== this.state)
-      .map((state) => this.survey.step(state, this.run));
+      .map((state) => this.stepCache.step(state, this.run));
   }
 
-  private read(): Doings {
-    this.doings ??= doingsOf(this.workspace, this.state, this.run);
+  private read(): StateBehaviour {
+    this.doings ??= behaviourOf(this.workspace, this.state, this.run);
     return this.doings;
   }
 }

@@ -3,8 +3,8 @@ import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import { findingOf } from "../../model/rule.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
-import type { StepRule, Verdict } from "./step-rule.ts";
-import { isBlank } from "./structure/shapes.ts";
+import type { StepProblem, StepRule } from "./support/step-rule.ts";
+import { isBlank } from "./support/structure/shapes.ts";
 
 const HOST_NAMES: Readonly<Record<string, string>> = { RedHat: "Red Hat", Suse: "SUSE", MacOS: "macOS" };
 
@@ -21,27 +21,27 @@ export function sourceKey({ state }: Step): number {
 
 /** One finding for all runs in which a rule holds: the most severe, with the hosts that it holds on. */
 export function judgeSteps(rule: StepRule, steps: readonly Step[], everywhere: readonly Step[]): Finding | undefined {
-  const faulty: { step: Step; verdict: Verdict; severity: Severity }[] = [];
+  const faulty: { step: Step; problem: StepProblem; severity: Severity }[] = [];
   // Once a host has met the rule at its worst, no other run on it can change the finding.
   const settled = new Set<Host>();
   for (const step of steps) {
     if (settled.size > 0 && step.run.hosts.every((host) => settled.has(host))) continue;
-    const verdict = rule.judge(step, everywhere);
-    if (!verdict) continue;
-    const severity = verdict.severity ?? rule.severity;
-    faulty.push({ step, verdict, severity });
+    const problem = rule.judge(step, everywhere);
+    if (!problem) continue;
+    const severity = problem.severity ?? rule.severity;
+    faulty.push({ step, problem, severity });
     if (atLeast(severity, rule.severity)) for (const host of step.run.hosts) settled.add(host);
   }
   const worst = faulty.find(({ severity }) => faulty.every((other) => atLeast(severity, other.severity)));
   if (!worst) return undefined;
-  const { step, verdict } = worst;
+  const { step, problem } = worst;
   const hosts = [...new Set(faulty.flatMap((each) => each.step.run.hosts))];
   const severeHosts = faulty.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
   const fixes = steps.every(isEditable) ? rule.fixes?.({ step, everywhere, hosts }) : [];
   return findingOf(rule, {
-    ...verdict,
-    at: verdict.at ?? step.place,
-    message: (step.workspace.options.grains ? "" : whichHosts(severeHosts)) + verdict.message,
+    ...problem,
+    at: problem.at ?? step.at,
+    message: (step.workspace.options.grains ? "" : whichHosts(severeHosts)) + problem.message,
     fixes: fixes?.filter((fix) => fix !== undefined),
   });
 }

@@ -2,22 +2,31 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Finding } from "../../model/finding.ts";
 import type { RuleInfo } from "../../model/rule.ts";
 import type { Run, SlsDocument, State } from "../compile/model.ts";
-import { type Step, Survey } from "../effects/step.ts";
+import { type Step, StepCache } from "../effects/step.ts";
 import { documentsOf } from "../tree/documents.ts";
 import { draftsOf, runsReaching, unkeptRunsOf } from "../tree/runs.ts";
+import { detachInsideUnit } from "./interruptions/detach-inside-unit.ts";
+import { installerNotDetached } from "./interruptions/installer-not-detached.ts";
+import { masterRestartInRun } from "./interruptions/master-restart-in-run.ts";
+import { orderLastOverridden } from "./interruptions/order-last-overridden.ts";
+import { rebootInRun } from "./interruptions/reboot-in-run.ts";
+import { restartInRun } from "./interruptions/restart-in-run.ts";
+import { restartNotDetached } from "./interruptions/restart-not-detached.ts";
+import { restartNotLast } from "./interruptions/restart-not-last.ts";
+import { stopInRun } from "./interruptions/stop-in-run.ts";
+import { systemUpgrade } from "./interruptions/system-upgrade.ts";
+import { unguardedRestart } from "./interruptions/unguarded-restart.ts";
+import { upgradeInRun } from "./interruptions/upgrade-in-run.ts";
 import { bySource, judgeSteps, sourceKey } from "./judge-steps.ts";
-import { detachInsideUnit } from "./life/detach-inside-unit.ts";
-import { installerNotDetached } from "./life/installer-not-detached.ts";
-import { masterRestartInRun } from "./life/master-restart-in-run.ts";
-import { orderLastOverridden } from "./life/order-last-overridden.ts";
-import { rebootInRun } from "./life/reboot-in-run.ts";
-import { restartInRun } from "./life/restart-in-run.ts";
-import { restartNotDetached } from "./life/restart-not-detached.ts";
-import { restartNotLast } from "./life/restart-not-last.ts";
-import { stopInRun } from "./life/stop-in-run.ts";
-import { systemUpgrade } from "./life/system-upgrade.ts";
-import { unguardedRestart } from "./life/unguarded-restart.ts";
-import { upgradeInRun } from "./life/upgrade-in-run.ts";
+import { atUnavailable } from "./maintenance/at-unavailable.ts";
+import { blockedVersion } from "./maintenance/blocked-version.ts";
+import { identityLost } from "./maintenance/identity-lost.ts";
+import { minionIdChange } from "./maintenance/minion-id-change.ts";
+import { restartGuardLeft } from "./maintenance/restart-guard-left.ts";
+import { retiredSource } from "./maintenance/retired-source.ts";
+import { taskWithoutAccount } from "./maintenance/task-without-account.ts";
+import { unpinnedCommon } from "./maintenance/unpinned-common.ts";
+import { unverifiedInstaller } from "./maintenance/unverified-installer.ts";
 import { minionsBeforeMaster } from "./orchestration/minions-before-master.ts";
 import { noWaitAfterRestart } from "./orchestration/no-wait-after-restart.ts";
 import { silentMinionsPass } from "./orchestration/silent-minions-pass.ts";
@@ -25,16 +34,7 @@ import { unbatchedUpgrade } from "./orchestration/unbatched-upgrade.ts";
 import { upgradeNotVerified } from "./orchestration/upgrade-not-verified.ts";
 import { waitCanMissEvent } from "./orchestration/wait-can-miss-event.ts";
 import { waitWithoutTimeout } from "./orchestration/wait-without-timeout.ts";
-import { atUnavailable } from "./recipes/at-unavailable.ts";
-import { blockedVersion } from "./recipes/blocked-version.ts";
-import { identityLost } from "./recipes/identity-lost.ts";
-import { minionIdChange } from "./recipes/minion-id-change.ts";
-import { restartGuardLeft } from "./recipes/restart-guard-left.ts";
-import { retiredSource } from "./recipes/retired-source.ts";
-import { taskWithoutAccount } from "./recipes/task-without-account.ts";
-import { unpinnedCommon } from "./recipes/unpinned-common.ts";
-import { unverifiedInstaller } from "./recipes/unverified-installer.ts";
-import type { StepRule } from "./step-rule.ts";
+import type { StepRule } from "./support/step-rule.ts";
 import { mayMatter } from "./suspects.ts";
 
 /** One cause gives one finding: a state gets the first of these that fits, and its fix cures the others too. */
@@ -69,9 +69,9 @@ export const runRules: readonly RuleInfo[] = [...CUT_OFFS, ...INSIDE_AGENT, ...R
 export function checkRuns(workspace: Workspace, path: string): Finding[] {
   const documents = documentsOf(workspace, path);
   if (!documents.some(({ role }) => role === "state" || role === "orchestration")) return [];
-  const survey = new Survey(workspace);
+  const stepCache = new StepCache(workspace);
   const stepsIn = (runs: readonly Run[], isWanted: (state: State) => boolean): Step[] =>
-    runs.flatMap((run) => run.states.filter(isWanted).map((state) => survey.step(state, run)));
+    runs.flatMap((run) => run.states.filter(isWanted).map((state) => stepCache.step(state, run)));
   const isOwn = ({ declaration }: State): boolean => declaration.document.path === path;
   const alone = stepsIn((documents.some(borrows) ? unkeptRunsOf : draftsOf)(workspace, path), isOwn);
   const downloads = alone.filter((step) => DOWNLOADS.some((rule) => rule.judge(step, [])));
@@ -123,7 +123,7 @@ type Judge = (steps: readonly Step[], everywhere: readonly Step[]) => Finding[];
 /** Calls `judge` once for each place that a finding could point at. */
 function judgeAll(steps: readonly Step[], judge: Judge): Finding[] {
   return bySource(steps, sourceKey).flatMap((sameId) =>
-    bySource(sameId, (step) => step.place.start).flatMap((group) =>
+    bySource(sameId, (step) => step.at.start).flatMap((group) =>
       judge(
         group,
         sameId.filter(({ state }) => state.module === group[0]?.state.module),

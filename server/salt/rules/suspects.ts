@@ -4,7 +4,7 @@ import type { Effect } from "../../model/effect.ts";
 import type { Step } from "../effects/step.ts";
 import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
 import { outlineOf } from "../tree/outline.ts";
-import { removesIdentity } from "./recipes/identity-lost.ts";
+import { removesIdentity } from "./maintenance/identity-lost.ts";
 
 /** No rule minds these by themselves. */
 const HARMLESS: readonly Effect["action"][] = ["install", "hold"];

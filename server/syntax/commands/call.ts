@@ -1,5 +1,5 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
-import type { Deed, Timing } from "../../model/effect.ts";
+import type { Timing, UntimedEffect } from "../../model/effect.ts";
 import type { Command, Dialect } from "./command.ts";
 import type { Host } from "./host.ts";
 import type { Interpreter } from "./interpreter.ts";
@@ -70,9 +70,9 @@ export class Call {
     return typeof output === "string" ? output : undefined;
   }
 
-  does(deed: Deed, timing = this.timing): void {
-    const platform = deed.platform ?? this.frame.platform;
-    this.host.effects.push({ ...timing, ...deed, platform, command: this.record(this.timing) });
+  does(effect: UntimedEffect, timing = this.timing): void {
+    const platform = effect.platform ?? this.frame.platform;
+    this.host.effects.push({ ...timing, ...effect, platform, command: this.record(this.timing) });
   }
 
   path(written: string): string {

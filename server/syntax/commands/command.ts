@@ -34,7 +34,7 @@ export interface CommandEffect extends Effect {
 }
 
 /** Commands and effects are in the order written. */
-export interface Reading {
+export interface ScriptAnalysis {
   readonly commands: readonly Command[];
   readonly effects: readonly CommandEffect[];
   /** The Windows tasks that it creates, by their names in lower case. */

@@ -1,4 +1,4 @@
-import type { Action, Deed, Lifeline, PackageFormat, PackageRequest } from "../../model/effect.ts";
+import type { Action, Lifeline, PackageFormat, PackageRequest, UntimedEffect } from "../../model/effect.ts";
 
 type Names = readonly (readonly [RegExp, Lifeline])[];
 
@@ -59,16 +59,20 @@ export function lifelineOfProcess(pattern: string): Lifeline | undefined {
 }
 
 /** What one transaction does to each lifeline. A shared package goes with the master if only that is named. */
-export function deedsOfPackages(action: Action, packages: readonly PackageRequest[], format?: PackageFormat): Deed[] {
+export function effectsOfPackages(
+  action: Action,
+  packages: readonly PackageRequest[],
+  format?: PackageFormat,
+): UntimedEffect[] {
   const known = packages.flatMap(({ name }) => {
     const owner = lifelineOfPackage(name);
     return owner ? [{ name, ...owner }] : [];
   });
   const own = known.filter(({ shared }) => !shared);
   const forMaster = own.some(({ lifeline }) => lifeline === "salt-master");
-  const deeds = new Map<Lifeline, Deed>();
+  const untimed = new Map<Lifeline, UntimedEffect>();
   for (const { name, lifeline } of forMaster ? own : [...own, ...known]) {
-    if (!deeds.has(lifeline)) deeds.set(lifeline, { lifeline, action, name, format, packages });
+    if (!untimed.has(lifeline)) untimed.set(lifeline, { lifeline, action, name, format, packages });
   }
-  return [...deeds.values()];
+  return [...untimed.values()];
 }

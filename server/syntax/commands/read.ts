@@ -1,21 +1,21 @@
 import { Call } from "./call.ts";
-import type { Dialect, Reading, ReadOptions } from "./command.ts";
+import type { Dialect, ReadOptions, ScriptAnalysis } from "./command.ts";
 import { Host } from "./host.ts";
 import { Interpreter } from "./interpreter.ts";
 import { callSaltFunction } from "./programs/salt.ts";
 import { firstFrame } from "./shell.ts";
 import { guessDialect } from "./syntax/dialect.ts";
 
-export type { Command, CommandEffect, Dialect, Reading, ReadOptions, Script, Task } from "./command.ts";
+export type { Command, CommandEffect, Dialect, ReadOptions, Script, ScriptAnalysis, Task } from "./command.ts";
 
 /** The commands of a command line or a script, and what they do to lifelines. Nothing is run. */
-export function readScript(text: string, options: ReadOptions = {}): Reading {
+export function readScript(text: string, options: ReadOptions = {}): ScriptAnalysis {
   const dialect = options.dialect ?? guessDialect(text);
   return read([], dialect, options, (call) => call.runText(text, dialect, call.frame, options.args));
 }
 
 /** The same for a program that is started with no shell. */
-export function readWords(words: readonly string[], options: ReadOptions = {}): Reading {
+export function readWords(words: readonly string[], options: ReadOptions = {}): ScriptAnalysis {
   const dialect = options.dialect ?? guessDialect(words[0] ?? "");
   return read(words, dialect, options, (call) => call.perform());
 }
@@ -29,15 +29,20 @@ export function readSaltCall(
   args: readonly unknown[],
   kwargs: Readonly<Record<string, unknown>>,
   options: ReadOptions = {},
-): Reading {
+): ScriptAnalysis {
   return read([fun], options.dialect ?? "sh", options, (call) => callSaltFunction(call, fun, args, kwargs));
 }
 
-export function effectsOfSaltCall(...call: Parameters<typeof readSaltCall>): Reading["effects"] {
+export function effectsOfSaltCall(...call: Parameters<typeof readSaltCall>): ScriptAnalysis["effects"] {
   return readSaltCall(...call).effects;
 }
 
-function read(words: readonly string[], dialect: Dialect, options: ReadOptions, start: (call: Call) => void): Reading {
+function read(
+  words: readonly string[],
+  dialect: Dialect,
+  options: ReadOptions,
+  start: (call: Call) => void,
+): ScriptAnalysis {
   const host = new Host(options);
   const frame = firstFrame(dialect, options.timing ?? { attachment: "inline" }, options.directory);
   try {

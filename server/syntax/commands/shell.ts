@@ -1,6 +1,6 @@
 import type { Range } from "../../base/text/span.ts";
 import { UNKNOWN } from "../../base/text/unknown.ts";
-import type { Deed, Timing } from "../../model/effect.ts";
+import type { Timing, UntimedEffect } from "../../model/effect.ts";
 import type { Dialect, Script } from "./command.ts";
 import type { Node } from "./syntax/tree.ts";
 import { FIELD, JOB_PID, SHELL_PID } from "./values.ts";
@@ -40,7 +40,7 @@ export interface Frame {
   readonly childOfJob: boolean;
   /** It has left the agent's cgroup, though the step may still wait for it. */
   readonly outsideUnit: boolean;
-  readonly platform: Deed["platform"];
+  readonly platform: UntimedEffect["platform"];
   readonly input: string | undefined;
   readonly redirects: readonly string[];
   readonly wrappers: readonly string[];

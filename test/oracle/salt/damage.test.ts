@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { structureRules } from "../../../server/salt/rules/structure/index.ts";
+import { structureRules } from "../../../server/salt/rules/structure-rules.ts";
 import { findingsIn, ROOT } from "../../support/check.ts";
 import { Dice } from "../../support/dice.ts";
 import { SALT_RELEASES } from "../../support/salt.ts";

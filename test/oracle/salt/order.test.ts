@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { expect, test } from "vitest";
-import { reportOrder } from "../../../server/salt/order/report.ts";
+import { reportOrder } from "../../../server/salt/report/order.ts";
 import { ROOT, workspaceOf } from "../../support/check.ts";
 import { SALT_RELEASES } from "../../support/salt.ts";
 import { CUSTOM_STATES, graphOf } from "./graphs.ts";

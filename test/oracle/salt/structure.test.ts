@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { dedent } from "../../../server/base/text/dedent.ts";
-import { structureRules } from "../../../server/salt/rules/structure/index.ts";
+import { structureRules } from "../../../server/salt/rules/structure-rules.ts";
 import { SALT_RELEASES } from "../../support/salt.ts";
 import { type Case, STRUCTURE_CASES } from "../../unit/salt/structure/cases.ts";
 import { objectionsOf } from "./real-salt.ts";

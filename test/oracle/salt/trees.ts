@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Workspace } from "../../../server/base/workspace/workspace.ts";
 import { diskFiles } from "../../../server/disk/files.ts";
-import { reportOrder } from "../../../server/salt/order/report.ts";
+import { reportOrder } from "../../../server/salt/report/order.ts";
 import { placeOf, slsFilesOf } from "../../../server/salt/tree/layout.ts";
 import type { Host } from "../../lab/host.ts";
 import { APPLY_SCRIPT, type Applied, grainsOf, linesOf, resultsIn } from "./real-salt.ts";

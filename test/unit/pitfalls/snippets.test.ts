@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import manifest from "../../../package.json" with { type: "json" };
-import { minionIdChange } from "../../../server/salt/rules/recipes/minion-id-change.ts";
+import { minionIdChange } from "../../../server/salt/rules/maintenance/minion-id-change.ts";
 import snippets from "../../../snippets/sls.json" with { type: "json" };
 import { findingsIn } from "../../support/check.ts";
 import { SNIPPET_TREES } from "./samples/snippets.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reasonOf, reportOrder } from "../../../server/salt/order/report.ts";
+import { reasonOf, reportOrder } from "../../../server/salt/report/order.ts";
 import { workspaceOf } from "../../support/check.ts";
 
 /** Each state on a line of its own: the id, then the arguments of a `test.nop`. */

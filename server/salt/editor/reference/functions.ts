@@ -3,7 +3,7 @@ import { executionCatalog } from "../../catalog/modules.ts";
 import type { Catalog, Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import type { Series } from "../../compile/model.ts";
-import { ALL_SERIES } from "../../rules/structure/vocabulary.ts";
+import { ALL_SERIES } from "../../rules/support/structure/vocabulary.ts";
 import { paragraphs } from "../markdown.ts";
 import pages from "./pages.json" with { type: "json" };
 import summaries from "./summaries.json" with { type: "json" };

@@ -2,8 +2,8 @@ import type { Span } from "../../../base/text/span.ts";
 import { showUnknown } from "../../../base/text/unknown.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import type { Run, Series, State } from "../../compile/model.ts";
-import { Survey } from "../../effects/step.ts";
-import { type Obstacle, obstaclesOf } from "../../order/obstacles.ts";
+import { StepCache } from "../../effects/step.ts";
+import { type Obstacle, obstaclesOf } from "../../report/obstacles.ts";
 import { placeOf } from "../../tree/layout.ts";
 import { runsReaching, seriesOf } from "../../tree/runs.ts";
 import { type Choice, type Chosen, choose } from "./choice.ts";
@@ -61,7 +61,7 @@ export function runPicture(workspace: Workspace, path: string, wanted: RunChoice
 function stepsOf(workspace: Workspace, run: Run, series: Series): Step[] {
   const { states, listeners, pulledBy } = run.order(series);
   const indexOf = new Map<State | undefined, number>(states.map((state, index) => [state, index]));
-  const survey = new Survey(workspace);
+  const stepCache = new StepCache(workspace);
   const stepOf = (state: State, isListener: boolean): Step => {
     const { document, idEntry } = state.declaration;
     const requisites = state.requisites.filter(({ kind }) => (kind === "listen") === isListener && kind !== "use");
@@ -76,7 +76,7 @@ function stepsOf(workspace: Workspace, run: Run, series: Series): Step[] {
         targets.flatMap((target) => indexOf.get(target) ?? []).map((step) => ({ kind, step })),
       ),
       pulledBy: isListener ? undefined : indexOf.get(pulledBy.get(state)),
-      outage: outageOf(survey.step(state, run), isListener),
+      outage: outageOf(stepCache.step(state, run), isListener),
     };
   };
   return [...states.map((state) => stepOf(state, false)), ...listeners.map(({ state }) => stepOf(state, true))];

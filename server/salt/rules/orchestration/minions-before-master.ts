@@ -1,8 +1,8 @@
 import { textArgument } from "../../effects/arguments.ts";
-import { SAFE_UPGRADE } from "../examples.ts";
-import { quoted, relatedSteps, type StepRule } from "../step-rule.ts";
-import { neighboursOf, shareMinions, upgradesMaster, upgradesMinions } from "./applied.ts";
-import { upgradeExample, upgradeStep, versionPoll } from "./examples.ts";
+import { neighboursOf, shareMinions, upgradesMaster, upgradesMinions } from "../../effects/orchestration.ts";
+import { SAFE_UPGRADE } from "../support/examples.ts";
+import { upgradeExample, upgradeStep, versionPoll } from "../support/orchestration-examples.ts";
+import { relatedSteps, type StepRule } from "../support/step-rule.ts";
 
 const MINIONS = upgradeStep("web*") + versionPoll("web*");
 
@@ -37,7 +37,7 @@ export const minionsBeforeMaster: StepRule = {
       master && shareMinions(step, master) && textArgument(step.state, "tgt") === textArgument(master.state, "tgt");
     if (!master || isOwnHost || before.some(upgradesMaster)) return undefined;
     return {
-      message: `${quoted(step)} upgrades minions before ${quoted(master)} upgrades their master, so they may be unable to sign in. Upgrade the master first.`,
+      message: `${step.label} upgrades minions before ${master.label} upgrades their master, so they may be unable to sign in. Upgrade the master first.`,
       related: relatedSteps([master], "upgrades the master"),
     };
   },

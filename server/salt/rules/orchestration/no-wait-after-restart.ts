@@ -1,10 +1,10 @@
 import { isTrue } from "../../effects/arguments.ts";
 import { isReboot } from "../../effects/effects.ts";
+import { disruptionsBy, isStep, lastDisruption, shareMinions, waits } from "../../effects/orchestration.ts";
 import type { Step } from "../../effects/step.ts";
-import { insertPoll } from "../../fixes/polls.ts";
-import { quoted, relatedSteps, type StepRule } from "../step-rule.ts";
-import { disruptionsBy, isStep, lastDisruption, shareMinions, waits } from "./applied.ts";
-import { POLL, RECONFIGURE, restartExample } from "./examples.ts";
+import { insertPoll } from "../../fixes/recipes/polls.ts";
+import { POLL, RECONFIGURE, restartExample } from "../support/orchestration-examples.ts";
+import { relatedSteps, type StepRule } from "../support/step-rule.ts";
 
 const DEPLOY = `
       refresh-pillar:
@@ -30,12 +30,12 @@ export const noWaitAfterRestart: StepRule = {
     const cause = unawaitedRestart(step);
     if (!cause) return undefined;
     return {
-      message: `${quoted(step)} targets minions that ${quoted(cause)} has just taken down, so its job can be lost or cut off. Poll until they answer again first.`,
+      message: `${step.label} targets minions that ${cause.label} has just taken down, so its job can be lost or cut off. Poll until they answer again first.`,
       related: relatedSteps([cause], "takes them down"),
     };
   },
 
-  fixes: (fault) => [insertPoll(fault, unawaitedRestart(fault.step))],
+  fixes: (target) => [insertPoll(target, unawaitedRestart(target.step))],
 };
 
 function unawaitedRestart(step: Step): Step | undefined {

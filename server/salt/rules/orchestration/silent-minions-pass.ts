@@ -1,9 +1,9 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { textArgument } from "../../effects/arguments.ts";
-import { expectMinions } from "../../fixes/polls.ts";
-import { quoted, relatedSteps, type StepRule } from "../step-rule.ts";
-import { disruptionsBy, expectsMinions, isStep, lastDisruption, shareMinions } from "./applied.ts";
-import { POLL, RECONFIGURE, restartExample } from "./examples.ts";
+import { disruptionsBy, expectsMinions, isStep, lastDisruption, shareMinions } from "../../effects/orchestration.ts";
+import { expectMinions } from "../../fixes/recipes/polls.ts";
+import { POLL, RECONFIGURE, restartExample } from "../support/orchestration-examples.ts";
+import { relatedSteps, type StepRule } from "../support/step-rule.ts";
 
 const CHECKS =
   /^(test\.(ping|version|true|echo)|match\.\w+|grains\.(get|item|equals|has_value)|pkg\.version|service\.status|status\.\w+)$/;
@@ -33,10 +33,10 @@ export const silentMinionsPass: StepRule = {
     const cause = lastDisruption(step, (other) => shareMinions(step, other))?.cause;
     if (!cause) return undefined;
     return {
-      message: `${quoted(step)} succeeds even if some minions never come back from ${quoted(cause)}. Add "expect_minions: True".`,
+      message: `${step.label} succeeds even if some minions never come back from ${cause.label}. Add "expect_minions: True".`,
       related: relatedSteps([cause], "takes them down"),
     };
   },
 
-  fixes: (fault) => [expectMinions(fault)],
+  fixes: (target) => [expectMinions(target)],
 };

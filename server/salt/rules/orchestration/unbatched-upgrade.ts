@@ -1,7 +1,7 @@
 import { textArgument } from "../../effects/arguments.ts";
-import { quoted, type StepRule } from "../step-rule.ts";
-import { upgradesMinions } from "./applied.ts";
-import { upgradeExample, upgradeStep, versionPoll } from "./examples.ts";
+import { upgradesMinions } from "../../effects/orchestration.ts";
+import { upgradeExample, upgradeStep, versionPoll } from "../support/orchestration-examples.ts";
+import type { StepRule } from "../support/step-rule.ts";
 
 export const unbatchedUpgrade: StepRule = {
   id: "salt/unbatched-upgrade",
@@ -21,7 +21,7 @@ export const unbatchedUpgrade: StepRule = {
     const isLimited = state.arguments.has("batch") || state.arguments.has("subset");
     if (textArgument(state, "tgt") !== "*" || isLimited || !upgradesMinions(step)) return undefined;
     return {
-      message: `${quoted(step)} upgrades every minion at once, so a bad release takes them all. Add "batch", or go through canaries with "belay upgrade".`,
+      message: `${step.label} upgrades every minion at once, so a bad release takes them all. Add "batch", or go through canaries with "belay upgrade".`,
     };
   },
 };

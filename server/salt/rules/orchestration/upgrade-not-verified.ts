@@ -1,8 +1,8 @@
+import { isStep, neighboursOf, stepsAppliedBy, upgradesMinions } from "../../effects/orchestration.ts";
 import type { Step } from "../../effects/step.ts";
-import { pollForVersion } from "../../fixes/polls.ts";
-import { quoted, type StepRule } from "../step-rule.ts";
-import { isStep, neighboursOf, stepsAppliedBy, upgradesMinions } from "./applied.ts";
-import { upgradeExample, upgradeStep, versionPoll } from "./examples.ts";
+import { pollForVersion } from "../../fixes/recipes/polls.ts";
+import { upgradeExample, upgradeStep, versionPoll } from "../support/orchestration-examples.ts";
+import type { StepRule } from "../support/step-rule.ts";
 
 const READS_VERSION = /saltversion|test\.version|--version|pkg\.version|manage\.versions/;
 
@@ -23,11 +23,11 @@ export const upgradeNotVerified: StepRule = {
   judge(step) {
     if (!upgradesMinions(step) || neighboursOf(step).after.some(checksVersion)) return undefined;
     return {
-      message: `${quoted(step)} upgrades minions, and no later step checks their version, so a failed upgrade passes for a good one. Poll until they report the new version.`,
+      message: `${step.label} upgrades minions, and no later step checks their version, so a failed upgrade passes for a good one. Poll until they report the new version.`,
     };
   },
 
-  fixes: (fault) => [pollForVersion(fault)],
+  fixes: (target) => [pollForVersion(target)],
 };
 
 function checksVersion(step: Step): boolean {

@@ -1,10 +1,10 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { argumentOf, isTrue, textsArgument } from "../../effects/arguments.ts";
+import { disruptionsBy, isStep, lastDisruption } from "../../effects/orchestration.ts";
 import type { Step } from "../../effects/step.ts";
-import { replaceWaitWithPoll } from "../../fixes/polls.ts";
-import { quoted, relatedSteps, type StepRule } from "../step-rule.ts";
-import { disruptionsBy, isStep, lastDisruption } from "./applied.ts";
-import { POLL, RECONFIGURE, restartExample } from "./examples.ts";
+import { replaceWaitWithPoll } from "../../fixes/recipes/polls.ts";
+import { POLL, RECONFIGURE, restartExample } from "../support/orchestration-examples.ts";
+import { relatedSteps, type StepRule } from "../support/step-rule.ts";
 
 /** A restart this late leaves the wait time to start listening. */
 const SAFE_DELAY = 60;
@@ -33,7 +33,7 @@ export const waitCanMissEvent: StepRule = {
     if (!isStep(step, "wait_for_event")) return undefined;
     if (cannotMatch(step)) {
       return {
-        message: `${quoted(step)} has an id_list that is not a list of exact ids, so no event can ever match it. List the ids, or poll the target instead.`,
+        message: `${step.label} has an id_list that is not a list of exact ids, so no event can ever match it. List the ids, or poll the target instead.`,
       };
     }
     const cause = /^salt\/minion\/.*\/start$/.test(step.state.name) ? lastDisruption(step)?.cause : undefined;
@@ -45,12 +45,12 @@ export const waitCanMissEvent: StepRule = {
     )
       return undefined;
     return {
-      message: `${quoted(step)} starts listening only after ${quoted(cause)} has ended, so it misses a minion that is back by then. Poll the minions instead.`,
+      message: `${step.label} starts listening only after ${cause.label} has ended, so it misses a minion that is back by then. Poll the minions instead.`,
       related: relatedSteps([cause], "restarts them"),
     };
   },
 
-  fixes: (fault) => [replaceWaitWithPoll(fault, lastDisruption(fault.step)?.cause)],
+  fixes: (target) => [replaceWaitWithPoll(target, lastDisruption(target.step)?.cause)],
 };
 
 function cannotMatch({ state }: Step): boolean {

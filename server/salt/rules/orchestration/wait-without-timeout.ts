@@ -1,7 +1,7 @@
-import { replaceWaitWithPoll } from "../../fixes/polls.ts";
-import { quoted, type StepRule } from "../step-rule.ts";
-import { isStep, lastDisruption } from "./applied.ts";
-import { POLL, RECONFIGURE, restartExample } from "./examples.ts";
+import { isStep, lastDisruption } from "../../effects/orchestration.ts";
+import { replaceWaitWithPoll } from "../../fixes/recipes/polls.ts";
+import { POLL, RECONFIGURE, restartExample } from "../support/orchestration-examples.ts";
+import type { StepRule } from "../support/step-rule.ts";
 
 export const waitWithoutTimeout: StepRule = {
   id: "salt/wait-without-timeout",
@@ -24,9 +24,9 @@ export const waitWithoutTimeout: StepRule = {
   judge(step) {
     if (!isStep(step, "runner") || step.state.name !== "state.event") return undefined;
     return {
-      message: `${quoted(step)} waits with the state.event runner, which has no timeout, so one missed event hangs the orchestration for ever. Poll instead, with a limit.`,
+      message: `${step.label} waits with the state.event runner, which has no timeout, so one missed event hangs the orchestration for ever. Poll instead, with a limit.`,
     };
   },
 
-  fixes: (fault) => [replaceWaitWithPoll(fault, lastDisruption(fault.step)?.cause)],
+  fixes: (target) => [replaceWaitWithPoll(target, lastDisruption(target.step)?.cause)],
 };

@@ -11,8 +11,8 @@ import { filesOfInclude, runsOfJob } from "../../tree/load.ts";
 import { outlineOf } from "../../tree/outline.ts";
 import { jobOfHighstate, runsOf } from "../../tree/runs.ts";
 import { highstatesOf, topFileOf } from "../../tree/top.ts";
-import { conditionsOf } from "./certainty.ts";
-import { isReadable, type StructureRule, type Subject, scoped } from "./faults.ts";
+import { conditionsOf } from "../support/structure/certainty.ts";
+import { isReadable, type StructureRule, type Subject, scoped } from "../support/structure/file-rule.ts";
 
 export const duplicateId: StructureRule = {
   id: "salt/duplicate-id",

@@ -1,10 +1,10 @@
 import { stringOf } from "../../compile/declarations.ts";
 import type { Argument } from "../../compile/model.ts";
+import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
-import { fixOf, respell } from "./edits.ts";
-import { type Fault, stateRule } from "./faults.ts";
-import { intended } from "./typos.ts";
-import { functionsOf } from "./vocabulary.ts";
+import { type RenderedProblem, stateRule } from "../support/structure/file-rule.ts";
+import { intended } from "../support/structure/typos.ts";
+import { functionsOf } from "../support/structure/vocabulary.ts";
 
 const WORDS = ["first", "last"];
 
@@ -25,10 +25,10 @@ export const invalidOrder = stateRule(
   (document) =>
     (document.rendering.text.includes("order") ? [...document.declarations, ...document.extensions] : [])
       .flatMap(allArgumentsOf)
-      .flatMap((argument) => (argument.name === "order" ? (faultOf(argument) ?? []) : [])),
+      .flatMap((argument) => (argument.name === "order" ? (problemOf(argument) ?? []) : [])),
 );
 
-function faultOf({ value, declaration }: Argument): Fault | undefined {
+function problemOf({ value, declaration }: Argument): RenderedProblem | undefined {
   const { document, module, fun } = declaration;
   const word = stringOf(value);
   if (word === undefined || WORDS.includes(word)) return undefined;

@@ -3,14 +3,14 @@ import { UNKNOWN } from "../../../base/text/unknown.ts";
 import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf, idEntriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
+import { asListItem, columnOf, fixOf, insertAt } from "../../fixes/edit/rendered-text.ts";
 import { includersOf } from "../../tree/include-graph.ts";
-import { asListItem, columnOf, fixOf, insertAt } from "./edits.ts";
-import { type Fault, type Subject, stateRule } from "./faults.ts";
-import { canTakeEffect } from "./ignored-requisites.ts";
-import { argumentFaults, hasShape } from "./invalid-arguments.ts";
-import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
-import { intended } from "./typos.ts";
-import { functionsOf, isKeyword, isKnownModule } from "./vocabulary.ts";
+import { type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import { canTakeEffect } from "../support/structure/ignored-requisites.ts";
+import { argumentProblems, hasShape } from "../support/structure/invalid-arguments.ts";
+import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "../support/structure/shapes.ts";
+import { intended } from "../support/structure/typos.ts";
+import { functionsOf, isKeyword, isKnownModule } from "../support/structure/vocabulary.ts";
 
 export const invalidState = stateRule(
   {
@@ -31,13 +31,13 @@ export const invalidState = stateRule(
     good: { "web.sls": "nginx:\n  pkg.installed: []" },
   },
   (document, subject) => {
-    const faults = shapeFaults(document, subject);
-    return faults.length > 0 && isMeantAsStates(document, subject) ? faults : [];
+    const problems = shapeProblems(document, subject);
+    return problems.length > 0 && isMeantAsStates(document, subject) ? problems : [];
   },
 );
 
-export function shapeFaults(document: SlsDocument, subject: Subject): Fault[] {
-  return [...fileFaults({ document, subject, source: subject.workspace.file(document.path)?.text ?? "" })];
+export function shapeProblems(document: SlsDocument, subject: Subject): RenderedProblem[] {
+  return [...fileProblems({ document, subject, source: subject.workspace.file(document.path)?.text ?? "" })];
 }
 
 /** Files of data, for `import_yaml` or as examples of pillar, are often named `.sls` too. */
@@ -56,7 +56,7 @@ function isMeantAsStates({ rendering, data, declarations }: SlsDocument, subject
   );
 }
 
-function* fileFaults(shape: Shape): Iterable<Fault> {
+function* fileProblems(shape: Shape): Iterable<RenderedProblem> {
   const { data } = shape.document;
   if (data && data.kind !== "map" && !isBlank(data) && (data.kind === "scalar" || data.items.length > 0)) {
     const at = { start: data.start, end: data.start + 1 };
@@ -83,12 +83,12 @@ function* fileFaults(shape: Shape): Iterable<Fault> {
   const extensions = entriesOf(valueAt(data, "extend"));
   for (const entry of [...idEntriesOf(data), ...extensions]) {
     // One slip often breaks several things in a state, so only the first is reported.
-    const [first] = stateFaults(shape, entry, extensions.includes(entry));
+    const [first] = stateProblems(shape, entry, extensions.includes(entry));
     if (first) yield first;
   }
 }
 
-function* stateFaults(shape: Shape, entry: YamlEntry, isExtension: boolean): Iterable<Fault> {
+function* stateProblems(shape: Shape, entry: YamlEntry, isExtension: boolean): Iterable<RenderedProblem> {
   const { key, value } = entry;
   if (key.kind !== "scalar") return;
   if (typeof key.value !== "string" && !isExtension && key.text !== "") {
@@ -99,7 +99,7 @@ function* stateFaults(shape: Shape, entry: YamlEntry, isExtension: boolean): Ite
     };
   }
   if (value.kind === "map") {
-    for (const index of value.entries.keys()) yield* moduleFaults(shape, value.entries, index, isExtension);
+    for (const index of value.entries.keys()) yield* moduleProblems(shape, value.entries, index, isExtension);
     return;
   }
   if (mayBeFilled(shape, entry) || (!isExtension && /^[^\s.]+\.\S+$/.test(stringOf(value)?.trim() ?? ""))) return;
@@ -123,12 +123,12 @@ function adviceFor({ key, value }: YamlEntry): string {
     : 'Write "module.function:" under it, then the arguments.';
 }
 
-function* moduleFaults(
+function* moduleProblems(
   shape: Shape,
   entries: readonly YamlEntry[],
   index: number,
   isExtension: boolean,
-): Iterable<Fault> {
+): Iterable<RenderedProblem> {
   const entry = entries[index];
   const name = stringOf(entry?.key);
   if (!entry || name === undefined || name.startsWith("__") || isUnknown(entry.key)) return;
@@ -161,18 +161,18 @@ function* moduleFaults(
   if (value.kind !== "list") {
     // As a list it would still name no function, and it may well be data.
     const isMendable = fun !== undefined || isExtension || value.kind !== "map";
-    for (const fault of notAList(shape, entry)) yield isMendable ? fault : { ...fault, fix: undefined };
+    for (const problem of notAList(shape, entry)) yield isMendable ? problem : { ...problem, fix: undefined };
     return;
   }
   if (fun === undefined || value.items.some(({ kind }) => kind === "scalar"))
-    yield* functionFaults(shape, entry, fun, isExtension);
+    yield* functionProblems(shape, entry, fun, isExtension);
   // Of several `listen_in`, Salt looks only at the last.
   const isListener = (item: YamlNode): boolean => valueAt(item, "listen_in") !== undefined;
   for (const item of value.items.filter(hasShape))
-    if (!isListener(item) || item === value.items.findLast(isListener)) yield* argumentFaults(shape, item);
+    if (!isListener(item) || item === value.items.findLast(isListener)) yield* argumentProblems(shape, item);
 }
 
-function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly YamlEntry[]): Fault {
+function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly YamlEntry[]): RenderedProblem {
   const { document, source } = shape;
   const name = textOf(key) ?? "";
   const list = before.length === 1 ? before[0]?.value : undefined;
@@ -195,12 +195,12 @@ function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly
 }
 
 /** Salt takes every bare word in the list for the function. */
-function* functionFaults(
+function* functionProblems(
   shape: Shape,
   entry: YamlEntry,
   fun: string | undefined,
   isExtension: boolean,
-): Iterable<Fault> {
+): Iterable<RenderedProblem> {
   const words = listItemsOf(entry.value).filter((item) => stringOf(item) !== undefined);
   const isName = (word: YamlNode): boolean => /^\w+$/.test(textOf(word) ?? "");
   const functionWord = fun === undefined ? (words.find(isName) ?? words.find(isUnknown)) : undefined;

@@ -5,13 +5,19 @@ import { textOf, valueAt } from "../../../syntax/yaml/node.ts";
 import { entriesOf, includeOf, listItemsOf } from "../../compile/declarations.ts";
 import { isGlob } from "../../compile/glob.ts";
 import type { Include, SlsDocument } from "../../compile/model.ts";
+import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { includesOf } from "../../tree/include-graph.ts";
 import { rootsOfTree, slsNamesIn } from "../../tree/layout.ts";
 import { filesOfInclude } from "../../tree/load.ts";
 import { topFileOf } from "../../tree/top.ts";
-import { fixOf, respell } from "./edits.ts";
-import { certainProblems, type Fault, isReadable, type StructureRule, type Subject } from "./faults.ts";
-import { intended } from "./typos.ts";
+import {
+  certainProblems,
+  isReadable,
+  type RenderedProblem,
+  type StructureRule,
+  type Subject,
+} from "../support/structure/file-rule.ts";
+import { intended } from "../support/structure/typos.ts";
 
 /** The endings of a file from which a build, or each site, makes an SLS. */
 const SOURCE_ENDINGS = ["in", "j2", "tmpl", "template", "example", "sample", "dist"];
@@ -37,7 +43,7 @@ export const missingInclude: StructureRule = {
 
   check: (subject) =>
     certainProblems(subject, isReadable, (document) =>
-      namesIn(document, subject).flatMap((include) => faultOf(document, include, subject) ?? []),
+      namesIn(document, subject).flatMap((include) => problemOf(document, include, subject) ?? []),
     ),
 };
 
@@ -63,7 +69,7 @@ export function ownsFolder({ workspace, place }: Subject, relative: string): boo
   return below.length > 0 && rootsOfTree(place.tree).some((root) => holdsStates(join(root, folder)));
 }
 
-function faultOf(document: SlsDocument, include: Include, subject: Subject): Fault | undefined {
+function problemOf(document: SlsDocument, include: Include, subject: Subject): RenderedProblem | undefined {
   const { workspace, place } = subject;
   const { node, sls, saltenv } = include;
   const written = textOf(node) ?? "";
@@ -103,11 +109,11 @@ function faultOf(document: SlsDocument, include: Include, subject: Subject): Fau
 }
 
 /** The name in the same folder that a name's last part is a slip for. */
-function siblingFor(sls: string, names: readonly string[], mostSlips: number | undefined): string | undefined {
+function siblingFor(sls: string, names: readonly string[], mostTypos: number | undefined): string | undefined {
   const prefix = sls.slice(0, sls.lastIndexOf(".") + 1);
   const siblings = names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   const word = sls.slice(prefix.length);
-  const meant = prefix === "" && word.length < 5 ? undefined : intended(word, siblings, mostSlips);
+  const meant = prefix === "" && word.length < 5 ? undefined : intended(word, siblings, mostTypos);
   return meant && prefix + meant;
 }
 

@@ -4,12 +4,12 @@ import { entriesOf, stringOf } from "../../compile/declarations.ts";
 import { isGlob } from "../../compile/glob.ts";
 import { isBare, type Link, ORDERING_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Declaration } from "../../compile/model.ts";
+import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { findSls, slsNamesIn } from "../../tree/layout.ts";
 import { allLinksOf } from "../../tree/outline.ts";
-import { fixOf, respell } from "./edits.ts";
-import { type Fault, type Subject, stateRule } from "./faults.ts";
-import { companyOf, isNowhere, type Wanted } from "./target-resolution.ts";
-import { intended } from "./typos.ts";
+import { type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import { companyOf, isNowhere, type Wanted } from "../support/structure/target-resolution.ts";
+import { intended } from "../support/structure/typos.ts";
 
 export const missingRequisite = stateRule(
   {
@@ -46,8 +46,8 @@ export const missingRequisite = stateRule(
   (document, subject) => [
     ...[...document.declarations, ...document.extensions]
       .flatMap(allLinksOf)
-      .flatMap((link) => linkFault(link, subject) ?? []),
-    ...document.extensions.flatMap((extension) => extensionFault(extension, subject) ?? []),
+      .flatMap((link) => linkProblem(link, subject) ?? []),
+    ...document.extensions.flatMap((extension) => extensionProblem(extension, subject) ?? []),
   ],
 );
 
@@ -59,27 +59,27 @@ function outcomeOf(link: Link): string {
     : "so Salt ignores this entry";
 }
 
-function linkFault(link: Link, subject: Subject): Fault | undefined {
+function linkProblem(link: Link, subject: Subject): RenderedProblem | undefined {
   const { workspace, place } = subject;
   const { kind, module, target, entry, argument } = link;
   const { document, id: ownId } = argument.declaration;
   const [pair] = entriesOf(entry);
   const node: YamlNode = pair?.value ?? entry;
   if (hasUnknown(module + target) || stringOf(node) !== target) return undefined;
-  const fault = (what: string, meant: string | undefined, fix: Fault["fix"]): Fault => ({
+  const problem = (what: string, meant: string | undefined, fix: RenderedProblem["fix"]): RenderedProblem => ({
     at: node,
     evidence: [pair?.key ?? node, node],
     message: `"${kind}" names ${what}, which is nowhere in the roots, ${outcomeOf(link)}. ${meant ? `Did you mean "${meant}"?` : "Add it, or correct the name."}`,
     fix,
   });
-  const respelt = (meant: string | undefined): Fault["fix"] =>
+  const respelt = (meant: string | undefined): RenderedProblem["fix"] =>
     meant === undefined
       ? undefined
       : fixOf(document, `Point "${kind}" at "${meant}"`, respell(document, node, target, meant));
   if (module === "sls") {
     if (isGlob(target) || findSls(workspace, place.tree, target).length > 0 || !companyOf(workspace, place.path))
       return undefined;
-    return fault(`the SLS "${target}"`, intended(target, slsNamesIn(workspace, place.tree)), undefined);
+    return problem(`the SLS "${target}"`, intended(target, slsNamesIn(workspace, place.tree)), undefined);
   }
   const by: Wanted["by"] = ORDERING_KINDS.includes(kind) ? "glob" : kind.startsWith("listen") ? "exact" : "value";
   if (!isNowhere(workspace, place.path, { module, target, by })) return undefined;
@@ -93,7 +93,7 @@ function linkFault(link: Link, subject: Subject): Fault | undefined {
     // A package and its service share a name, so a state is missing more often than the module is wrong.
     const isPair = [module, otherModule].sort().join() === "pkg,service";
     const changes = isPair ? undefined : respell(document, pair.key, module, otherModule);
-    return fault(
+    return problem(
       what,
       `${otherModule}: ${target}`,
       fixOf(document, `Point "${kind}" at "${otherModule}: ${target}"`, changes),
@@ -108,10 +108,13 @@ function linkFault(link: Link, subject: Subject): Fault | undefined {
         target,
         names.filter((name) => !hasUnknown(name)),
       );
-  return fault(what, meant, respelt(meant));
+  return problem(what, meant, respelt(meant));
 }
 
-function extensionFault({ id, module, idEntry }: Declaration, { workspace, place }: Subject): Fault | undefined {
+function extensionProblem(
+  { id, module, idEntry }: Declaration,
+  { workspace, place }: Subject,
+): RenderedProblem | undefined {
   if (hasUnknown(id) || !isNowhere(workspace, place.path, { module, target: id, by: "extend" })) return undefined;
   const meant = intended(id, companyOf(workspace, place.path)?.map((state) => state.id) ?? []);
   const advice = meant ? `Did you mean "${meant}"?` : "Add it, or correct the id.";

@@ -5,9 +5,9 @@ import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Argument, Declaration } from "../../compile/model.ts";
 import { standsAlone } from "../../compile/slots.ts";
 import { writtenData } from "../../effects/arguments.ts";
-import { columnOf, lineEndOf, lineStartOf, sourceOf } from "./edits.ts";
-import { type Fault, type Subject, stateRule } from "./faults.ts";
-import { canTakeEffect } from "./ignored-requisites.ts";
+import { columnOf, lineEndOf, lineStartOf, sourceOf } from "../../fixes/edit/rendered-text.ts";
+import { type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import { canTakeEffect } from "../support/structure/ignored-requisites.ts";
 
 /** Salt goes through each use of these, as it does for the `_in` forms. */
 const ACCUMULATING = new Set(["names", "use", "use_in"]);
@@ -48,17 +48,17 @@ export const repeatedArgument = stateRule(
     },
   },
   function* (document, subject) {
-    for (const declaration of document.declarations) yield* faultsOf(declaration, subject, () => true);
+    for (const declaration of document.declarations) yield* problemsOf(declaration, subject, () => true);
     for (const extension of document.extensions)
-      yield* faultsOf(extension, subject, (name) => !REQUISITE_KINDS.has(name));
+      yield* problemsOf(extension, subject, (name) => !REQUISITE_KINDS.has(name));
   },
 );
 
-function* faultsOf(
+function* problemsOf(
   { document, arguments: args }: Declaration,
   subject: Subject,
   replaces: (name: string) => boolean,
-): Iterable<Fault> {
+): Iterable<RenderedProblem> {
   const source = subject.workspace.file(document.path)?.text ?? "";
   const seen = new Map<string, Argument>();
   for (const argument of args) {

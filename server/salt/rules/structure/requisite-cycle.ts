@@ -13,9 +13,9 @@ import { placeOf, type Tree } from "../../tree/layout.ts";
 import { outlineOf } from "../../tree/outline.ts";
 import { highstateRunsOf, seriesOf, unkeptRunsOf } from "../../tree/runs.ts";
 import { topFileOf } from "../../tree/top.ts";
-import { conditionsOf } from "./certainty.ts";
-import { cycleSuspectsIn } from "./cycle-suspects.ts";
-import { isReadable, type StructureRule, scoped } from "./faults.ts";
+import { conditionsOf } from "../support/structure/certainty.ts";
+import { cycleCandidatesIn } from "../support/structure/cycle-candidates.ts";
+import { isReadable, type StructureRule, scoped } from "../support/structure/file-rule.ts";
 
 /** A message names no more of a cycle's states than this. */
 const MOST_NAMED = 5;
@@ -77,7 +77,7 @@ const cyclesOfFile = query(
 const cyclesOfFamily = query((workspace, head): ReadonlyMap<string, readonly Cycle[]> => {
   const { tree } = placeOf(workspace, head);
   const cycles = new Map<string, Cycle>();
-  for (const run of runsCovering(workspace, tree, cycleSuspectsIn(workspace, head))) {
+  for (const run of runsCovering(workspace, tree, cycleCandidatesIn(workspace, head))) {
     for (const series of seriesOf(workspace, head)) {
       for (const ties of cyclesIn(run.states, series, isKnown)) {
         const problem = isCertain(workspace, tree, ties) ? problemOf(ties) : undefined;

@@ -8,12 +8,18 @@ import { hasTags } from "../../../syntax/jinja/syntax/lexer.ts";
 import { textOf, type YamlError } from "../../../syntax/yaml/node.ts";
 import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
+import { lineEndOf, lineStartOf } from "../../fixes/edit/rendered-text.ts";
 import type { RenderError } from "../../render/rendering.ts";
-import { isUsedAsTemplate } from "./as-template.ts";
-import { lineEndOf, lineStartOf } from "./edits.ts";
-import { certainProblems, type Fault, type StructureRule, type Subject, scoped } from "./faults.ts";
+import { isUsedAsTemplate } from "../support/structure/as-template.ts";
+import {
+  certainProblems,
+  type RenderedProblem,
+  type StructureRule,
+  type Subject,
+  scoped,
+} from "../support/structure/file-rule.ts";
+import { misspeltFilters } from "../support/structure/misspelt-filters.ts";
 import { ownsFolder } from "./missing-include.ts";
-import { misspeltFilters } from "./misspelt-filters.ts";
 
 export const syntax: StructureRule = {
   id: "salt/syntax",
@@ -45,7 +51,7 @@ export const syntax: StructureRule = {
     ...templateProblems(subject),
     ...untakenBranches(subject),
     ...misspeltFilters(subject),
-    ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlFaults),
+    ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlProblems),
   ],
 };
 
@@ -56,7 +62,7 @@ function untakenBranches({ documents, place: { path } }: Subject): Problem[] {
   return [pastLimit({ path, start: 0, end: 0 }, excess, FOR_OWN_BRANCHES[limit])];
 }
 
-function* yamlFaults(document: SlsDocument, subject: Subject): Iterable<Fault> {
+function* yamlProblems(document: SlsDocument, subject: Subject): Iterable<RenderedProblem> {
   for (const error of document.yamlErrors) {
     const { firstKey } = error;
     if (!firstKey) {

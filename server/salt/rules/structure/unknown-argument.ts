@@ -4,14 +4,20 @@ import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { namesStates } from "../../compile/links.ts";
 import type { Argument, Declaration, Series } from "../../compile/model.ts";
+import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { resolveSaltUrl } from "../../tree/layout.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
 import { runsOf } from "../../tree/runs.ts";
-import { fixOf, respell } from "./edits.ts";
-import { type Fault, type Subject, stateRule } from "./faults.ts";
-import { canTakeEffect } from "./ignored-requisites.ts";
-import { intended } from "./typos.ts";
-import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, seriesRejecting } from "./vocabulary.ts";
+import { type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import { canTakeEffect } from "../support/structure/ignored-requisites.ts";
+import { intended } from "../support/structure/typos.ts";
+import {
+  ALL_SERIES,
+  customFunctionsOf,
+  functionsOf,
+  isKeyword,
+  seriesRejecting,
+} from "../support/structure/vocabulary.ts";
 
 /** These hand their arguments to a function of the user's choice, so any word can be one. */
 const RELAYS = new Set(["module", "salt", "loop", "event", "test"]);
@@ -59,7 +65,7 @@ export const unknownArgument = stateRule(
     [...document.declarations, ...document.extensions].flatMap((declaration) => {
       const usual = usualArgumentsOf(declaration, subject);
       const others = allArgumentsOf(declaration).filter(({ name }) => !usual.has(name));
-      return others.flatMap((each) => faultOf(each, subject) ?? []);
+      return others.flatMap((each) => problemOf(each, subject) ?? []);
     }),
 );
 
@@ -84,7 +90,7 @@ function signaturesOf(module: string, fun: string, subject: Subject): (series: S
   return (series) => (isCustom ? undefined : functionsOf(module, series)?.get(fun));
 }
 
-function faultOf(argument: Argument, subject: Subject): Fault | undefined {
+function problemOf(argument: Argument, subject: Subject): RenderedProblem | undefined {
   const { name, key, declaration } = argument;
   const { document, module, funNode } = declaration;
   if (name.startsWith("__")) return undefined;
@@ -98,7 +104,7 @@ function faultOf(argument: Argument, subject: Subject): Fault | undefined {
   const isTakenSomewhere = ALL_SERIES.some(takes);
   const parameters = ALL_SERIES.flatMap((each) => signatureIn(each)?.parameters ?? []).map((each) => each.name);
   const keywords = [...stateCatalog["3008"].keywords];
-  const respelt = (meant: string | undefined): Fault["fix"] =>
+  const respelt = (meant: string | undefined): RenderedProblem["fix"] =>
     meant === undefined || DESTRUCTIVE.test(meant) || declaration.arguments.some((other) => other.name === meant)
       ? undefined
       : fixOf(document, `Make it act as "${meant}"`, respell(document, key, name, meant));

@@ -1,11 +1,18 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import type { Declaration } from "../../compile/model.ts";
+import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { ANY_FUNCTION, customStatesIn } from "../../tree/custom-states.ts";
-import { fixOf, respell } from "./edits.ts";
-import { type Fault, listed, type Subject, stateRule } from "./faults.ts";
-import { intended } from "./typos.ts";
-import { ALL_SERIES, customFunctionsOf, functionsOf, isKeyword, isKnownModule, seriesRejecting } from "./vocabulary.ts";
+import { listed, type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import { intended } from "../support/structure/typos.ts";
+import {
+  ALL_SERIES,
+  customFunctionsOf,
+  functionsOf,
+  isKeyword,
+  isKnownModule,
+  seriesRejecting,
+} from "../support/structure/vocabulary.ts";
 
 /** A message lists a module's functions only where they are few. */
 const MOST_LISTED = 8;
@@ -30,7 +37,7 @@ export const unknownFunction = stateRule(
     good: { "web.sls": "nginx: pkg.installed" },
   },
   (document, subject) =>
-    [...document.declarations, ...document.extensions].flatMap((each) => faultOf(each, subject) ?? []),
+    [...document.declarations, ...document.extensions].flatMap((each) => problemOf(each, subject) ?? []),
 );
 
 function namesIn(subject: Subject, module: string, series = ALL_SERIES): string[] {
@@ -40,7 +47,7 @@ function namesIn(subject: Subject, module: string, series = ALL_SERIES): string[
   );
 }
 
-function faultOf(declaration: Declaration, subject: Subject): Fault | undefined {
+function problemOf(declaration: Declaration, subject: Subject): RenderedProblem | undefined {
   const { document, module, fun, funNode, moduleEntry } = declaration;
   if (functionsOf(module, "3006")?.has(fun) && functionsOf(module, "3008")?.has(fun)) return undefined;
   // What is no word, and a requisite in the place of a module, are faults of shape.
@@ -58,7 +65,7 @@ function faultOf(declaration: Declaration, subject: Subject): Fault | undefined 
     evidence: [funNode, moduleEntry?.key ?? funNode],
     message: `There is no state function "${module}.${fun}", so this state fails.${meant ? ` Did you mean "${module}.${meant}"?` : choices}`,
     series,
-    isSlip: meant !== undefined,
+    isTypo: meant !== undefined,
     fix: meant ? fixOf(document, `Run "${module}.${meant}"`, respell(document, funNode, fun, meant, true)) : undefined,
   };
 }
@@ -66,7 +73,7 @@ function faultOf(declaration: Declaration, subject: Subject): Fault | undefined 
 function misspeltModule(
   { document, module, fun, funNode, moduleEntry }: Declaration,
   subject: Subject,
-): Fault | undefined {
+): RenderedProblem | undefined {
   const at = moduleEntry?.key ?? funNode;
   const modules = [
     ...ALL_SERIES.flatMap((series) => stateCatalog[series].moduleNames),
@@ -83,7 +90,7 @@ function misspeltModule(
     at,
     message: `Salt has no state module "${module}", so this state fails unless an extension adds one. Did you mean "${meant}"?`,
     severity: "warning",
-    isSlip: true,
+    isTypo: true,
     fix: fixOf(document, `Use the module "${meant}"`, respell(document, at, module, meant)),
   };
 }

@@ -1,7 +1,7 @@
 import { hasUnknown, UNKNOWN } from "../../../base/text/unknown.ts";
 import type { Action, PackageFormat, PackageRequest } from "../../../model/effect.ts";
 import type { Call, Programs } from "../call.ts";
-import { deedsOfPackages, lifelineOfPackage } from "../names.ts";
+import { effectsOfPackages, lifelineOfPackage } from "../names.ts";
 import { type Arguments, isAmong, splitAt, unixArguments } from "../options.ts";
 import { fileName } from "../paths.ts";
 
@@ -128,10 +128,10 @@ function manage(call: Call, manager: Manager): void {
     const request = packageRequest(/\.(deb|rpm)$/.test(spec) ? (call.host.sourceOf(call.path(spec)) ?? spec) : spec);
     return version ? { ...request, version } : request;
   });
-  for (const deed of deedsOfPackages(action, packages, format)) {
-    const pinned = format !== "rpm" && packages.some((it) => it.name === deed.name && it.version);
+  for (const effect of effectsOfPackages(action, packages, format)) {
+    const pinned = format !== "rpm" && packages.some((it) => it.name === effect.name && it.version);
     const forced = action === "install" && (pinned || args.has(forcing));
-    call.does({ ...deed, action: forced ? "upgrade" : action, platform });
+    call.does({ ...effect, action: forced ? "upgrade" : action, platform });
   }
 }
 

@@ -1,11 +1,11 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import type { Action, Deed } from "../../../model/effect.ts";
+import type { Action, UntimedEffect } from "../../../model/effect.ts";
 import type { Call, Programs } from "../call.ts";
 import { cmdletArguments, unixArguments, windowsArguments } from "../options.ts";
 import { scheduled, secondsOf, type When } from "../timing.ts";
 
 /** Reboots (`reboot`) or switches off (`stop`) the host. */
-export function endHost(call: Call, action: Action, when: When, platform?: Deed["platform"]): void {
+export function endHost(call: Call, action: Action, when: When, platform?: UntimedEffect["platform"]): void {
   const timing = when === 0 ? call.timing : scheduled(call.timing, "shutdown", when);
   call.does({ lifeline: "host", action, platform }, timing);
 }

@@ -2,7 +2,7 @@ import { UNKNOWN } from "../../../base/text/unknown.ts";
 import type { Action, PackageFormat, PackageRequest } from "../../../model/effect.ts";
 import { Call, type Programs } from "../call.ts";
 import type { Dialect } from "../command.ts";
-import { deedsOfPackages, lifelineOfService } from "../names.ts";
+import { effectsOfPackages, lifelineOfService } from "../names.ts";
 import { isAmong, splitAt, unixArguments } from "../options.ts";
 import { guessDialect } from "../syntax/dialect.ts";
 import { scheduled, secondsOf } from "../timing.ts";
@@ -73,7 +73,7 @@ function packages(action: Action, format?: PackageFormat): SaltFunction {
     const sources = requestsIn(given.value("sources")).map(({ name }) => ({ name }));
     const requests: PackageRequest[] = [...requestsIn(named, given.text("version")), ...sources];
     const forced = action === "install" && (given.isSet("upgrade") || requests.some(({ version }) => version));
-    for (const deed of deedsOfPackages(forced ? "upgrade" : action, requests, format)) call.does(deed);
+    for (const effect of effectsOfPackages(forced ? "upgrade" : action, requests, format)) call.does(effect);
   };
 }
 
@@ -182,7 +182,7 @@ function puppet(call: Call): void {
   if (type === "service") actOnService(call, name, isAmong(ensure, "stopped false") ? "stop" : "start");
   else if (type === "package" && /^(latest|\d)/.test(ensure)) {
     const request = ensure === "latest" ? { name } : { name, version: ensure };
-    for (const deed of deedsOfPackages("upgrade", [request])) call.does(deed);
+    for (const effect of effectsOfPackages("upgrade", [request])) call.does(effect);
   }
 }
 

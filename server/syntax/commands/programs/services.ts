@@ -1,4 +1,4 @@
-import type { Action, Deed, Timing } from "../../../model/effect.ts";
+import type { Action, Timing, UntimedEffect } from "../../../model/effect.ts";
 import type { Call, Programs } from "../call.ts";
 import { lifelineOfService } from "../names.ts";
 import { cmdletArguments, isAmong, unixArguments } from "../options.ts";
@@ -29,7 +29,7 @@ interface Manager {
   readonly elsewhere?: string;
   /** Those of its own, besides the usual ones. */
   readonly verbs?: Verbs;
-  readonly platform?: Deed["platform"];
+  readonly platform?: UntimedEffect["platform"];
 }
 
 const MANAGERS: Readonly<Record<string, Manager>> = {
@@ -58,7 +58,7 @@ export function actOnService(
   call: Call,
   name: string,
   action: Action,
-  how?: Pick<Deed, "platform" | "withOthers">,
+  how?: Pick<UntimedEffect, "platform" | "withOthers">,
   at?: Timing,
 ): void {
   const lifeline = lifelineOfService(name);

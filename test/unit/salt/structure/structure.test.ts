@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { structureRules } from "../../../../server/salt/rules/structure/index.ts";
+import { structureRules } from "../../../../server/salt/rules/structure-rules.ts";
 import { checkRule, findingsIn } from "../../../support/check.ts";
 import { STRUCTURE_CASES } from "./cases.ts";
 

@@ -1,0 +1,176 @@
+import { getOrAdd } from "../../../base/collections.ts";
+import { type Edit, overlaps, type Range } from "../../../base/text/span.ts";
+import type { Workspace } from "../../../base/workspace/workspace.ts";
+import type { Fix } from "../../../model/finding.ts";
+import { textOf, type YamlList, type YamlNode } from "../../../syntax/yaml/node.ts";
+import type { Argument, Declaration, SlsDocument } from "../../compile/model.ts";
+import { writeArguments, writeRemovals } from "./argument-lists.ts";
+import { indented, layoutOf } from "./layout.ts";
+import { NO_FIX, orRefuse, refuseUnless } from "./refusal.ts";
+import { type Conditions, EditableSource } from "./source.ts";
+
+/** A state to add. `arguments` are lines that start at column 0, and are indented as the file's own are. */
+export interface NewState {
+  readonly id: string;
+  readonly fun: string;
+  readonly comment?: string;
+  readonly arguments: readonly string[];
+  /** Jinja tags to put around it. */
+  readonly conditions?: Conditions;
+}
+
+/** A fix made of the edits that `write` records, or `undefined` if one of them has no safe place in the source. */
+export function attempt(workspace: Workspace, title: string, write: (patch: Patch) => void): Fix | undefined {
+  const patch = new Patch(workspace);
+  try {
+    write(patch);
+    return { title, edits: patch.finish() };
+  } catch (error) {
+    if (error !== NO_FIX) throw error;
+    return undefined;
+  }
+}
+
+/** Edits states as YAML, in the text that the user typed: comments, Jinja and layout stay as they are. */
+export class Patch {
+  private readonly edits = new Map<string, Edit>();
+  private readonly sources = new Map<SlsDocument, EditableSource>();
+  private readonly added = new Map<Declaration, string[]>();
+  private readonly removed = new Map<YamlList, { declaration: Declaration; items: Set<YamlNode> }>();
+  private readonly states: Edit[] = [];
+
+  constructor(readonly workspace: Workspace) {}
+
+  source(document: SlsDocument): EditableSource {
+    return getOrAdd(this.sources, document, () => new EditableSource(this.workspace, document));
+  }
+
+  replace(document: SlsDocument, range: Range, text: string): void {
+    this.edit(document.path, this.source(document).rangeOf(range), text);
+  }
+
+  /** Records an edit of the source itself. The same one from another rendering counts once. */
+  edit(path: string, { start, end }: Range, text: string): void {
+    this.edits.set([path, start, end, text].join("\0"), { at: { path, start, end }, text });
+  }
+
+  /** `value` is one line of YAML. */
+  setArgument(declaration: Declaration, name: string, value: string): void {
+    const present = declaration.arguments.findLast((argument) => argument.name === name);
+    if (!present) this.addArguments(declaration, [`- ${name}: ${value}`]);
+    else if (textOf(present.value)?.toLowerCase() !== value.toLowerCase()) {
+      refuseUnless(present.value.start > present.key.end && present.value.end > present.value.start);
+      this.replace(declaration.document, present.value, value);
+    }
+  }
+
+  addArguments(declaration: Declaration, lines: readonly string[]): void {
+    getOrAdd(this.added, declaration, () => []).push(...lines);
+  }
+
+  removeArgument({ declaration, item }: Argument): void {
+    refuseUnless(item.kind === "map" && item.entries.length === 1);
+    this.removeItem(declaration, orRefuse(declaration.moduleEntry).value, item);
+  }
+
+  /** Puts other arguments in the place of one. */
+  replaceArgument(argument: Argument, lines: readonly string[]): void {
+    const { declaration, item } = argument;
+    const list = orRefuse(declaration.moduleEntry).value;
+    if (list.kind === "list" && list.flow) {
+      this.removeArgument(argument);
+      this.addArguments(declaration, lines);
+      return;
+    }
+    refuseUnless(item.kind === "map" && item.entries.length === 1);
+    const block = this.source(declaration.document).block(item, item);
+    this.edit(declaration.document.path, block, indented(lines, block.indent).join("\n"));
+  }
+
+  removeItem(declaration: Declaration, list: YamlNode, item: YamlNode): void {
+    if (list.kind !== "list") throw NO_FIX;
+    getOrAdd(this.removed, list, () => ({ declaration, items: new Set() })).items.add(item);
+  }
+
+  /** Adds to the list that an argument holds. */
+  addItems({ declaration, item, value }: Argument, texts: readonly string[]): void {
+    if (value.kind !== "list") throw NO_FIX;
+    // Another key of the same item would come between the list and its new end.
+    refuseUnless(item.kind === "map" && item.entries.at(-1)?.value === value);
+    const source = this.source(declaration.document);
+    const last = orRefuse(value.items.at(-1));
+    const indent = value.flow ? "" : " ".repeat(source.block(last, last).indent);
+    const end = value.flow ? source.offsetOf(last.end, "end") : source.block(item, item).end;
+    this.edit(
+      source.path,
+      { start: end, end },
+      texts.map((text) => (value.flow ? `, ${text}` : `\n${indent}- ${text}`)).join(""),
+    );
+  }
+
+  /** `fun` is dotted. */
+  setFunction({ document, moduleEntry, funNode }: Declaration, fun: string): void {
+    const named = orRefuse(funNode);
+    const [module = "", bare = ""] = fun.split(".");
+    const isDotted = textOf(named)?.includes(".");
+    refuseUnless(!this.source(document).written(named).includes("{{"));
+    this.replace(document, named, isDotted ? fun : bare);
+    if (!isDotted) this.replace(document, orRefuse(moduleEntry).key, module);
+  }
+
+  /** An argument's lines as `NewState` takes them, under the conditions that it has within its state. */
+  copyOf({ declaration, item }: Argument): string[] {
+    const source = this.source(declaration.document);
+    refuseUnless(item.kind === "map" && item.entries.length === 1);
+    const list = declaration.moduleEntry?.value;
+    const isFlow = list?.kind === "list" && list.flow;
+    const { open, close } = this.conditionsOf(declaration, item);
+    return [...open, ...(isFlow ? [`- ${source.written(item)}`] : source.lines(source.block(item, item), 0)), ...close];
+  }
+
+  /** The Jinja branches that a part of a state lies in, and the state as a whole does not. */
+  conditionsOf({ document, idEntry }: Declaration, node: YamlNode): Conditions {
+    const source = this.source(document);
+    return source.conditions(source.offsetOf(node.start, "start"), source.offsetOf(idEntry.key.start, "start"));
+  }
+
+  addState(beside: Declaration, state: NewState, side: "before" | "after" = "after"): void {
+    const { document, idEntry } = beside;
+    const source = this.source(document);
+    const block = source.block(idEntry.key, idEntry.value);
+    const { step, dash } = layoutOf(beside);
+    const lines = [
+      ...(state.conditions?.open ?? []),
+      ...indented([...(state.comment ? [`# ${state.comment}`] : []), `${state.id}:`], block.indent),
+      ...indented([state.arguments.length > 0 ? `${state.fun}:` : `${state.fun}: []`], block.indent + step),
+      ...indented(state.arguments, dash),
+      ...(state.conditions?.close ?? []),
+    ];
+    // Comments directly above a state belong to it.
+    const above = /(^|\n)((?: *#(?!!|jinja2:).*\n)*)$/.exec(source.text.slice(0, block.start))?.[2]?.length ?? 0;
+    const at = side === "after" ? block.end : block.start - above;
+    refuseUnless(!source.text.slice(0, at).trimEnd().endsWith("-%}") || block.indent === 0);
+    const text = side === "after" ? `\n\n${lines.join("\n")}` : `${lines.join("\n")}\n\n`;
+    this.states.push({ at: { path: source.path, start: at, end: at }, text });
+  }
+
+  removeState({ document, idEntry }: Declaration): void {
+    refuseUnless(idEntry.value.kind !== "map" || idEntry.value.entries.length === 1);
+    const source = this.source(document);
+    const { start, end } = source.block(idEntry.key, idEntry.value);
+    const gap = /\n*$/.exec(source.text.slice(0, start))?.[0].length ?? 0;
+    this.edit(source.path, { start: start - gap, end }, "");
+  }
+
+  /** The edits, in an order in which those at one place make sense: items, then arguments, then states. */
+  finish(): Edit[] {
+    for (const [list, { declaration, items }] of this.removed)
+      writeRemovals(this, declaration, list, items, this.added.get(declaration) ?? []);
+    for (const [declaration, lines] of this.added) if (lines.length > 0) writeArguments(this, declaration, lines);
+    const states = new Map(this.states.map((edit) => [JSON.stringify(edit), edit]));
+    const edits = [...this.edits.values(), ...states.values()];
+    const clash = (a: Edit, b: Edit): boolean => a !== b && a.at.path === b.at.path && overlaps(a.at, b.at);
+    refuseUnless(edits.length > 0 && !edits.some((a) => edits.some((b) => clash(a, b))));
+    return edits;
+  }
+}

@@ -1,0 +1,92 @@
+import type { Edit, Range } from "../../../base/text/span.ts";
+import type { Fix } from "../../../model/finding.ts";
+import { parseYaml } from "../../../syntax/yaml/parse.ts";
+import type { SlsDocument } from "../../compile/model.ts";
+import { isShared } from "./anchors.ts";
+
+/** An edit of the rendered text. */
+export interface Change {
+  readonly at: Range;
+  readonly text: string;
+}
+
+export function insertAt(offset: number, text: string): Change {
+  return { at: { start: offset, end: offset }, text };
+}
+
+/** A fix, if every change lies in text that was typed in this file just as it is rendered. */
+export function fixOf(document: SlsDocument, title: string, changes: readonly Change[] | undefined): Fix | undefined {
+  const edits: Edit[] = [];
+  for (const { at, text } of changes ?? []) {
+    const span = document.rendering.map.exact(at);
+    if (span?.path !== document.path || isShared(document, at)) return undefined;
+    edits.push({ at: span, text });
+  }
+  return changes && edits.length > 0 && !breaksYaml(document, changes) ? { title, edits } : undefined;
+}
+
+/** What was one plain text can hold a bracket or a quote that counts once it is split. Only the changed ids are read. */
+function breaksYaml({ rendering: { text }, data }: SlsDocument, changes: readonly Change[]): boolean {
+  const sorted = changes.toSorted((a, b) => a.at.start - b.at.start);
+  const [first = 0, last = 0] = [sorted[0]?.at.start, sorted.at(-1)?.at.end];
+  const entries = data?.kind === "map" && !data.flow ? data.entries : [];
+  const start = text.lastIndexOf("\n", entries.findLast(({ key }) => key.start <= first)?.key.start ?? 0) + 1;
+  const end = entries.find(({ key }) => key.start > last)?.key.start ?? text.length;
+  let changed = "";
+  let copied = Math.min(start, first);
+  for (const change of sorted) {
+    changed += text.slice(copied, change.at.start) + change.text;
+    copied = change.at.end;
+  }
+  const isSound = (part: string): boolean => parseYaml(part, "salt").errors.length === 0;
+  return !isSound(changed + text.slice(copied, end)) && isSound(text.slice(start, end));
+}
+
+/** Replaces a word within a scalar, and leaves its quotes alone. `last` takes the word's last use there. */
+export function respell(
+  document: SlsDocument,
+  scalar: Range,
+  wrong: string,
+  right: string,
+  last = false,
+): Change[] | undefined {
+  const text = document.rendering.text.slice(scalar.start, scalar.end);
+  const index = last ? text.lastIndexOf(wrong) : text.indexOf(wrong);
+  const start = scalar.start + index;
+  return index < 0 ? undefined : [{ at: { start, end: start + wrong.length }, text: right }];
+}
+
+export function lineStartOf({ rendering }: SlsDocument, offset: number): number {
+  return offset === 0 ? 0 : rendering.text.lastIndexOf("\n", offset - 1) + 1;
+}
+
+/** The end of the line on which a range's last visible character stands. */
+export function lineEndOf({ rendering: { text } }: SlsDocument, { start, end }: Range): number {
+  const lineEnd = text.indexOf("\n", start + Math.max(0, text.slice(start, end).trimEnd().length - 1));
+  return lineEnd < 0 ? text.length : lineEnd;
+}
+
+export function columnOf(document: SlsDocument, offset: number): number {
+  return offset - lineStartOf(document, offset);
+}
+
+/** The source of a range, if no Jinja statement lies in it and each of its lines was typed as one line. */
+export function sourceOf(document: SlsDocument, range: Range, source: string): string | undefined {
+  const { start, end } = document.rendering.map.locate(range);
+  const typed = source.slice(start, end);
+  const rendered = document.rendering.text.slice(range.start, range.end);
+  return typed.includes("{%") || typed.split("\n").length !== rendered.split("\n").length ? undefined : typed;
+}
+
+/** Turns a block that starts its line into a list item whose dash stands `shift` columns to the right of that start. */
+export function asListItem(document: SlsDocument, block: Range, source: string, shift = 0): Change[] | undefined {
+  const { text } = document.rendering;
+  const range = { start: block.start, end: lineEndOf(document, block) };
+  const startsLine = text.slice(lineStartOf(document, block.start), block.start).trim() === "";
+  if (!startsLine || shift < 0 || sourceOf(document, range, source) === undefined) return undefined;
+  const laterLines = [...text.slice(range.start, range.end).matchAll(/\n(?=.)/g)];
+  return [
+    insertAt(block.start, `${" ".repeat(shift)}- `),
+    ...laterLines.map(({ index }) => insertAt(range.start + index + 1, " ".repeat(shift + 2))),
+  ];
+}

@@ -1,0 +1,72 @@
+import type { Declaration } from "../../compile/model.ts";
+import { CONTROL } from "../../effects/arguments.ts";
+import { platformsOf } from "../../effects/platforms.ts";
+import type { Step } from "../../effects/step.ts";
+import type { Host } from "../../render/rendering.ts";
+import { refuseIfArgumentsVary, sameCommand } from "./branches.ts";
+import type { Patch } from "./patch.ts";
+import { refuseUnless } from "./refusal.ts";
+import { keepRequisites } from "./requisites.ts";
+import { scalarFor } from "./scalars.ts";
+import { isExcludedSomewhere } from "./shared-text.ts";
+import type { FixTarget, WrittenState } from "./target.ts";
+
+/** The hosts that a fix has to serve. */
+export function hostsToServe({ everywhere, hosts }: FixTarget): Host[] {
+  const meant = new Set(everywhere.flatMap(platformsOf));
+  const served = hosts.filter((host) => meant.has(host));
+  return served.length > 0 ? served : [...hosts];
+}
+
+/** An id for a state that goes with this one: as typed beside it, and as rendered. */
+export function derivedId(
+  patch: Patch,
+  { step, everywhere }: FixTarget,
+  suffix: string,
+): { typed: string; rendered: string } {
+  refuseUnless(!isExcludedSomewhere(step));
+  const isTaken = (wanted: string): boolean => everywhere.some(({ run }) => run.states.some(({ id }) => id === wanted));
+  let ending = `-${suffix}`;
+  for (let count = 2; isTaken(step.state.id + ending); count++) ending = `-${suffix}-${count}`;
+  const typed = patch.source(step.document).valueOf(step.state.declaration.idEntry.key);
+  return { typed: scalarFor(typed + ending), rendered: step.state.id + ending };
+}
+
+export function typedId(patch: Patch, { document, state }: Step): string {
+  return scalarFor(patch.source(document).valueOf(state.declaration.idEntry.key));
+}
+
+/** Makes a state another function, keeping its id, its guards and its requisites. */
+export function recast(patch: Patch, target: WrittenState, fun: string, lines: readonly string[]): void {
+  const { state, run } = target.step;
+  const { declaration } = state;
+  const [module = ""] = fun.split(".");
+  refuseUnless(
+    state.namesIndex === 0 && [...state.arguments.values()].every((argument) => argument.declaration === declaration),
+  );
+  refuseUnless(
+    module === state.module || !run.states.some((other) => other.id === state.id && other.module === module),
+  );
+  const changes = fun !== `${state.module}.${state.fun}`;
+  refuseIfArgumentsVary(changes ? target.everywhere : sameCommand(target), (name) => !CONTROL.test(name));
+  if (changes) changeFunction(patch, target, fun);
+  const dropped = declaration.arguments.filter(({ name }) => !CONTROL.test(name));
+  refuseUnless(!dropped.some(({ item }) => patch.source(declaration.document).hasTagsIn(item)));
+  const [first, ...others] = dropped;
+  for (const argument of others) patch.removeArgument(argument);
+  const comments = dropped.flatMap(({ item }) => patch.source(declaration.document).commentsIn(item));
+  if (first) patch.replaceArgument(first, [...comments, ...lines]);
+  else patch.addArguments(declaration, lines);
+  keepRequisites(patch, target, module);
+}
+
+/** `fun` is dotted. An `extend` that names the old function, or a module that is given up, would bring it back. */
+export function changeFunction(patch: Patch, { step: { state }, everywhere }: WrittenState, fun: string): void {
+  const keepsModule = fun.startsWith(`${state.module}.`);
+  const undoes = (extension: Declaration): boolean =>
+    extension.module === state.module &&
+    [state.id, state.name].includes(extension.id) &&
+    (extension.fun !== "" || !keepsModule);
+  refuseUnless(!everywhere.some(({ run }) => run.documents.some(({ extensions }) => extensions.some(undoes))));
+  patch.setFunction(state.declaration, fun);
+}

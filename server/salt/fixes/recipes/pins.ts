@@ -1,0 +1,72 @@
+import type { Workspace } from "../../../base/workspace/workspace.ts";
+import type { Fix } from "../../../model/finding.ts";
+import type { YamlScalar } from "../../../syntax/yaml/node.ts";
+import type { SlsDocument } from "../../compile/model.ts";
+import { packagesOf } from "../../effects/packages.ts";
+import { spliceCommand } from "../edit/command-text.ts";
+import { attempt, type Patch } from "../edit/patch.ts";
+import { orRefuse, refuseUnless } from "../edit/refusal.ts";
+import { keepRequisites } from "../edit/requisites.ts";
+import { escapedFor } from "../edit/scalars.ts";
+import { refuseIfTextIsShared } from "../edit/shared-text.ts";
+import { hostsToServe } from "../edit/states.ts";
+import type { FixTarget } from "../edit/target.ts";
+
+export function quoteScalar(workspace: Workspace, document: SlsDocument, node: YamlScalar): Fix | undefined {
+  return attempt(workspace, "Quote the version", (patch) =>
+    patch.replace(document, node, `'${patch.source(document).written(node)}'`),
+  );
+}
+
+export function pinCommon(target: FixTarget): Fix | undefined {
+  const { step } = target;
+  return attempt(step.workspace, "Pin salt-common to the same version", (patch) => {
+    refuseIfTextIsShared(patch, target);
+    if (step.state.module === "cmd") pinInCommand(patch, target);
+    else pinInState(patch, target);
+  });
+}
+
+function pinInCommand(patch: Patch, target: FixTarget): void {
+  const { state } = target.step;
+  const typed = patch.source(state.nameDocument).valueOf(state.nameNode);
+  const [, version] = orRefuse(/\bsalt-minion=((?:\{\{.*?\}\}|[^\s;&|'")])+)/.exec(typed));
+  const start = orRefuse(/(?<=\s)salt-minion=/.exec(state.name)).index;
+  refuseUnless(!/\bsalt-common\b/.test(state.name));
+  spliceCommand(patch, target, [{ start, end: start, text: `salt-common=${version} ` }]);
+}
+
+function pinInState(patch: Patch, target: FixTarget): void {
+  const { state, document } = target.step;
+  const source = patch.source(document);
+  refuseUnless(state.module === "pkg" && state.namesIndex === 0);
+  const listed = packagesOf(state);
+  const minion = orRefuse(listed.find(({ name }) => name === "salt-minion"));
+  const common = listed.find(({ name }) => name === "salt-common");
+  const pkgs = state.arguments.get("pkgs");
+  refuseUnless(!pkgs || pkgs.value.kind === "list");
+  const pinned = pkgs
+    ? orRefuse(minion.item?.kind === "map" && minion.item.entries[0]).value
+    : orRefuse(state.arguments.get("version")).value;
+  const version = `'${escapedFor("single", source.valueOf(pinned))}'`;
+  const entry = `salt-common: ${version}`;
+  // Only Debian has a package of that name.
+  const reachesOthers = hostsToServe({ ...target, hosts: target.everywhere.flatMap(({ run }) => run.hosts) }).some(
+    (host) => host !== "Debian",
+  );
+  refuseUnless(!reachesOthers || source.hasJinja);
+  const guarded = (line: string): string[] =>
+    reachesOthers ? ["{%- if grains['os_family'] == 'Debian' %}", line, "{%- endif %}"] : [line];
+  if (common) patch.replace(document, orRefuse(common.item), entry);
+  else if (pkgs && !reachesOthers) patch.addItems(pkgs, [entry]);
+  else if (pkgs) {
+    const { end, indent } = source.block(orRefuse(minion.item), orRefuse(minion.item));
+    patch.edit(source.path, { start: end, end }, `\n${guarded(`${" ".repeat(indent)}- ${entry}`).join("\n")}`);
+  } else {
+    const name = state.arguments.get("name");
+    if (name) patch.removeArgument(name);
+    const own = `  - ${source.valueOf(minion.node)}: ${version}`;
+    patch.replaceArgument(orRefuse(state.arguments.get("version")), ["- pkgs:", own, ...guarded(`  - ${entry}`)]);
+    keepRequisites(patch, target);
+  }
+}

@@ -1,0 +1,137 @@
+import { overlaps } from "../../../base/text/span.ts";
+import type { Fix } from "../../../model/finding.ts";
+import { lifelineOfService } from "../../../syntax/commands/names.ts";
+import { CONTROL, isGuarded, isTrue } from "../../effects/arguments.ts";
+import type { StateEffect } from "../../effects/effects.ts";
+import type { Step } from "../../effects/step.ts";
+import { attempt, type Patch } from "../edit/patch.ts";
+import { refuseUnless } from "../edit/refusal.ts";
+import { argumentFor } from "../edit/scalars.ts";
+import { refuseIfOthersReact, refuseIfTextIsShared } from "../edit/shared-text.ts";
+import { areExclusive } from "../edit/source.ts";
+import type { FixTarget } from "../edit/target.ts";
+import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon } from "./commands.ts";
+import { deferCommand, isForWindows, recastAsCommand, waitBefore } from "./defer.ts";
+import { inPowerShell } from "./guards.ts";
+import { type Forms, fixesByPlatform, isFollowedWhenLast } from "./platforms.ts";
+import { isReplaceable } from "./replaceable.ts";
+import { moveTriggers } from "./triggers.ts";
+
+function titleFor(daemon: Daemon): string {
+  return `Restart the ${DAEMON_NAMES[daemon]} once the job has ended`;
+}
+
+/** The arguments of a detached restart. On Windows, Salt's own function makes a task for it. */
+function restartForms({ step, everywhere }: FixTarget, daemon: Daemon, service: string, isNew: boolean): Forms {
+  const names = everywhere.flatMap(({ effects }) => effects.flatMap(({ name }) => name ?? []));
+  const isBundle = /\{\{/.test(service) ? names.length > 0 && names.every(inBundle) : inBundle(service);
+  const saltCall = isBundle ? "venv-salt-call" : "salt-call";
+  const restart = `${saltCall} --local service.restart ${service}`;
+  const windows = isFollowedWhenLast(everywhere, !isNew)
+    ? inPowerShell(step.state, `${AFTER_JOB_IN_POWERSHELL}; ${restart}`)
+    : argumentFor("name", restart);
+  return {
+    unix: argumentFor("name", `${waitBefore({ lifeline: daemon, action: "restart" }, everywhere)}; ${restart}`),
+    windows,
+  };
+}
+
+function inBundle(service: string): boolean {
+  return service.startsWith("venv-");
+}
+
+/** For a restart that the job waits for. */
+export function detachRestart(target: FixTarget, daemon: Daemon): (Fix | undefined)[] {
+  const { step } = target;
+  const effect = step.effects.find(
+    ({ lifeline, action, attachment }) => lifeline === daemon && action === "restart" && attachment === "inline",
+  );
+  if (!effect || step.isLoneJob) return [];
+  if (step.state.module === "service") {
+    return fixesByPlatform(target, titleFor(daemon), (patch, choose) => {
+      if (daemon === "salt-master") refuseIfOthersReact(target);
+      const command = (service: string): string[] => choose(restartForms(target, daemon, service, true));
+      moveTriggers(patch, target, [...forEachName(patch, target, daemon, command), "- bg: True", "- order: last"]);
+    });
+  }
+  if (!effect.command || isForWindows(step, effect)) return replaceWithRestart(target, daemon, effect);
+  return [
+    attempt(step.workspace, titleFor(daemon), (patch) => {
+      refuseIfTextIsShared(patch, target);
+      deferCommand(patch, target, effect);
+    }),
+  ];
+}
+
+/** Where Jinja chooses among names for the daemon's service, each name's lines go under its own conditions. */
+function forEachName(
+  patch: Patch,
+  { everywhere }: FixTarget,
+  daemon: Daemon,
+  linesFor: (name: string) => string[],
+): string[] {
+  const states = everywhere.flatMap(({ state }) => (lifelineOfService(state.name) === daemon ? state : []));
+  const byName = new Map(states.map((state) => [patch.source(state.nameDocument).valueOf(state.nameNode), state]));
+  if (byName.size === 1) return [...byName.keys()].flatMap(linesFor);
+  const branches = [...byName].map(([name, { declaration, nameNode, nameDocument }]) => {
+    refuseUnless(nameDocument === declaration.document);
+    return { name, ...patch.conditionsOf(declaration, nameNode) };
+  });
+  refuseUnless(branches.length > 0 && areExclusive(branches));
+  return branches.flatMap(({ name, open, close }) => [...open, ...linesFor(name), ...close]);
+}
+
+/** Makes the whole state a detached restart. It must do nothing else, and name its service the same way everywhere. */
+export function replaceWithRestart(target: FixTarget, daemon: Daemon, effect: StateEffect): (Fix | undefined)[] {
+  const { step, everywhere } = target;
+  const isWindows = isForWindows(step, effect);
+  const hosts = target.hosts.filter((host) =>
+    isWindows ? host === "Windows" : host !== "Windows" || effect.platform !== "unix",
+  );
+  return fixesByPlatform(
+    { ...target, hosts: hosts.length > 0 ? hosts : ["Windows"] },
+    titleFor(daemon),
+    (patch, choose) => {
+      refuseIfTextIsShared(patch, target);
+      const all = everywhere.flatMap(({ effects }) => effects);
+      refuseUnless(step.state.module !== "supervisord" && isReplaceable(step));
+      refuseUnless(
+        all.every(
+          ({ lifeline, action, name }) =>
+            lifeline === daemon && ["restart", "stop", "start", "kill"].includes(action) && name === effect.name,
+        ),
+      );
+      recastAsCommand(patch, target, [
+        ...choose(restartForms(target, daemon, asTyped(patch, step, effect.name ?? daemon), false)),
+        "- bg: True",
+      ]);
+    },
+  );
+}
+
+/** The `{{ … }}` that wrote a name into a state, since pillar may give other hosts another. */
+function asTyped(patch: Patch, { document, state }: Step, name: string): string {
+  const { text, map } = document.rendering;
+  const acting = state.declaration.arguments.filter((it) => !CONTROL.test(it.name)).map(({ value }) => value);
+  const places = state.name === name && state.nameDocument === document ? [state.nameNode] : acting;
+  const tag = map.segments.find(
+    (it) => !it.verbatim && places.some((place) => overlaps(place, it)) && text.slice(it.start, it.end) === name,
+  );
+  return tag ? patch.source(document).written(tag) : name;
+}
+
+/** For a stop and a start that, together, were meant as a restart. */
+export function replaceStopWithRestart(target: FixTarget): (Fix | undefined)[] {
+  const { step } = target;
+  const [stop] = step.effects;
+  const starts = ({ effects }: Step): boolean =>
+    effects.some(({ lifeline, action }) => lifeline === "salt-minion" && action === "start");
+  if (!stop || step.isLoneJob) return [];
+  if (starts(step)) return replaceWithRestart(target, "salt-minion", stop);
+  // States between a stop and its start count on the minion being down.
+  const [next] = step.later;
+  const isPair = next !== undefined && starts(next) && isGuarded(step.state) && !isTrue(step.state, "bg");
+  return isPair && !step.state.requisites.some(({ kind }) => kind === "watch")
+    ? replaceWithRestart(target, "salt-minion", stop)
+    : [];
+}

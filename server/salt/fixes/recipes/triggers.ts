@@ -1,0 +1,154 @@
+import { itemsOf } from "../../../syntax/yaml/node.ts";
+import type { Argument, Requisite } from "../../compile/model.ts";
+import { GUARDS, watchesOf } from "../../effects/arguments.ts";
+import type { Step } from "../../effects/step.ts";
+import {
+  argumentsIn,
+  liesWithItsFunction,
+  onePerPlace,
+  placeOfArgument,
+  refuseIfArgumentsVary,
+  sourceKeyOf,
+} from "../edit/branches.ts";
+import type { Patch } from "../edit/patch.ts";
+import { orRefuse, refuseUnless } from "../edit/refusal.ts";
+import { refuseIfIdIsAmbiguous, retarget } from "../edit/requisites.ts";
+import { scalarFor } from "../edit/scalars.ts";
+import { refuseIfTextIsShared } from "../edit/shared-text.ts";
+import { derivedId, typedId } from "../edit/states.ts";
+import type { FixTarget } from "../edit/target.ts";
+import { guardSettingsOf } from "./guards.ts";
+import { testForRunning } from "./printed-function.ts";
+
+/**
+ * Leaves a service state to keep its service running, and adds a `cmd.wait` with `lines` that takes over all that it
+ * watched, wherever that was written. Unlike `onchanges`, a `cmd.wait` with no trigger in some run does nothing there.
+ */
+export function moveTriggers(patch: Patch, target: FixTarget, lines: readonly string[]): void {
+  const { state } = target.step;
+  refuseIfTextIsShared(patch, target);
+  const { declaration } = state;
+  const id = derivedId(patch, target, "restart");
+  const own = target.everywhere.filter((step) => step.state.namesIndex === state.namesIndex);
+  const watches = own.flatMap((step) => watchesOf(step.state));
+  refuseUnless(watches.length > 0 && watches.every(({ reversed, module }) => !reversed || module !== "sls"));
+  const direct = onePerPlace(
+    watches.filter(({ reversed }) => !reversed).map(({ argument }) => argument),
+    placeOfArgument,
+  );
+  const isOwn = (argument: Argument): boolean => own.some((step) => step.state.declaration === argument.declaration);
+  refuseUnless(own.every((step) => step.state.fun !== "dead" || watchesOf(step.state).length === 0));
+  refuseUnless(direct.filter(isOwn).every((argument) => liesWithItsFunction(patch, argument)));
+  for (const { argument } of watches) if (!isOwn(argument)) refuseIfIdIsAmbiguous(target.step, argument);
+  const copies = [
+    ...guardsOf(patch, target.step, own, isOwn),
+    ...direct.filter(isOwn).flatMap((each) => patch.copyOf(each)),
+  ];
+  const sharesState = itemsOf(state.arguments.get("names")?.value).length > 1;
+  const isRunning = testForRunning(patch, own);
+  if (sharesState) {
+    refuseUnless(!isRunning && watches.every(({ reversed, argument }) => !reversed && isOwn(argument)));
+    splitOff(patch, target);
+  }
+  // The state stays where the service is dead, since other files may name it.
+  const action = isRunning
+    ? [`{%- if ${isRunning} %}`, ...lines, "{%- else %}", "- name: exit 0", "{%- endif %}"]
+    : lines;
+  patch.addState(declaration, { id: id.typed, fun: "cmd.wait", arguments: [...action, ...copies] });
+  if (sharesState) return;
+  for (const argument of direct) {
+    keepAsRequire(patch, argument);
+    if (isOwn(argument)) continue;
+    refuseUnless(own.every((step) => step.state.id === state.id));
+    patch.addState(argument.declaration, { id: scalarFor(id.rendered), fun: "cmd", arguments: patch.copyOf(argument) });
+  }
+  const reversed = onePerPlace(
+    watches.filter((each) => each.reversed),
+    ({ argument, entry }) => sourceKeyOf(argument.declaration, entry),
+  );
+  refuseUnless(reversed.length === 0 || own.every((step) => step.state.id === state.id));
+  for (const requisite of reversed) redirect(patch, requisite, id.rendered);
+}
+
+/** The lines by which whatever held the restart back, such as a failed check of the new config, still does. */
+function guardsOf(patch: Patch, step: Step, own: readonly Step[], isOwn: (argument: Argument) => boolean): string[] {
+  const requisites = own.flatMap(({ state }) => state.requisites);
+  const guards = argumentsIn(own, (name) => GUARDS.test(name));
+  refuseUnless(guards.every(isOwn) && requisites.every(({ kind }) => kind !== "prereq"));
+  refuseUnless(
+    requisites.every(({ kind, reversed, argument }) => !GUARDS.test(kind) || (!reversed && isOwn(argument))),
+  );
+  refuseUnless(own.every(({ state }) => guardSettingsOf(state).length === 0));
+  const lines = guards.flatMap((argument) => patch.copyOf(argument));
+  if (!requisites.some(({ kind }) => kind.startsWith("require"))) return lines;
+  const declarations = own.map(({ state }) => state.declaration);
+  for (const declaration of onePerPlace(declarations, (each) => sourceKeyOf(each, orRefuse(each.funNode)))) {
+    const { open, close } = patch.conditionsOf(declaration, orRefuse(declaration.funNode));
+    lines.push(...open, "- require:", `  - service: ${typedId(patch, step)}`, ...close);
+  }
+  return lines;
+}
+
+/** A `watch` also orders, and that part of it stays with the service. */
+export function keepAsRequire(patch: Patch, argument: Argument): void {
+  const { declaration, name, key, value } = argument;
+  const source = patch.source(declaration.document);
+  const kind = name.replace("watch", "require");
+  const present = declaration.arguments.find((other) => other.name === kind);
+  const typed = source.rangeOf(declaration.idEntry.value);
+  const isElsewhere = new RegExp(`- +${kind}:`).test(source.text.slice(typed.start, typed.end));
+  if (name !== "listen" && !present && !isElsewhere) {
+    patch.replace(declaration.document, key, kind);
+    return;
+  }
+  patch.removeArgument(argument);
+  const { start, end } = source.rangeOf(value);
+  const isPlain =
+    !source.text.slice(source.rangeOf(key).start, end).includes("{%") &&
+    source.enclosing(start).length === source.enclosing(typed.start).length;
+  if (name === "listen" || !present || !isPlain) return;
+  const { text } = declaration.document.rendering;
+  const required = itemsOf(present.value).map((item) => text.slice(item.start, item.end));
+  const fresh = itemsOf(value).filter((item) => !required.includes(text.slice(item.start, item.end)));
+  if (fresh.length > 0)
+    patch.addItems(
+      present,
+      fresh.map((item) => source.written(item)),
+    );
+}
+
+/** Points a `watch_in` at the restart, and keeps its state ahead of the service. */
+function redirect(patch: Patch, requisite: Requisite, id: string): void {
+  const { argument, entry, kind } = requisite;
+  const { declaration } = argument;
+  const source = patch.source(declaration.document);
+  retarget(patch, requisite, "cmd", id);
+  const isConditional =
+    source.enclosing(source.rangeOf(entry).start).length >
+    source.enclosing(source.rangeOf(declaration.idEntry.key).start).length;
+  const list = declaration.moduleEntry?.value;
+  if (kind === "listen" || isConditional || (list?.kind === "list" && list.flow)) return;
+  const present = declaration.arguments.find(({ name }) => name === "require_in");
+  if (present) patch.addItems(present, [source.written(entry)]);
+  else patch.addArguments(declaration, ["- require_in:", `  - ${source.written(entry)}`]);
+}
+
+/** Takes the daemon out of a state's `names`, whose other services keep their watch, and gives it a state of its own. */
+function splitOff(patch: Patch, target: FixTarget): void {
+  const { declaration, nameNode, arguments: given } = target.step.state;
+  refuseUnless(patch.conditionsOf(declaration, nameNode).open.length === 0);
+  refuseIfArgumentsVary(target.everywhere, (name) => name === "enable" || name === "require" || GUARDS.test(name));
+  patch.removeItem(
+    declaration,
+    orRefuse(given.get("names")).value,
+    orRefuse(itemsOf(given.get("names")?.value).find((item) => item === nameNode)),
+  );
+  const kept = declaration.arguments.filter(({ name }) => ["enable", "require", "onlyif", "unless"].includes(name));
+  const source = patch.source(declaration.document);
+  const name = [`- name: ${source.written(nameNode)}`, ...source.commentsIn(nameNode)].join("  ");
+  patch.addState(declaration, {
+    id: derivedId(patch, target, "salt").typed,
+    fun: "service.running",
+    arguments: [name, ...kept.flatMap((argument) => patch.copyOf(argument))],
+  });
+}

@@ -1,0 +1,65 @@
+import { isReboot, type StateEffect } from "../../effects/effects.ts";
+import type { Step } from "../../effects/step.ts";
+import { AFTER_JOB } from "../../fixes/recipes/commands.ts";
+import { deferReboot } from "../../fixes/recipes/reboot.ts";
+import { listed, relatedScript, relatedSteps, type StepRule } from "../support/step-rule.ts";
+
+export const rebootInRun: StepRule = {
+  id: "salt/reboot-in-run",
+  severity: "error",
+  summary: "The host reboots before the job has returned.",
+  explanation: `
+    A reboot with no delay races the job's return, and Salt resumes nothing afterwards: later states are skipped, and an
+    orchestration sees a failed step. A delayed reboot has the same fault while other states are still to come.
+
+    A \`sleep\` in a background command counts as a delay. In \`salt.function\`, only \`arg\` and \`kwarg\` reach
+    \`system.reboot\`: the step's own \`timeout\` is no delay. The rule is quiet for a reboot that waits for the job to
+    end or is set for a time of day.
+
+    The fix orders the reboot last and has it wait for the job to end, or on Windows for a minute. To go on after a
+    reboot, use an orchestration that polls for the host.`,
+  fixable: true,
+  bad: {
+    "kernel.sls": `
+      reboot-host:
+        cmd.run:
+          - name: systemctl reboot
+          - onlyif: test -e /run/reboot-required`,
+  },
+  good: {
+    "kernel.sls": `
+      reboot-host:
+        cmd.run:
+          - name: ${AFTER_JOB}; systemctl reboot
+          - onlyif: test -e /run/reboot-required
+          - bg: True
+          - order: last`,
+  },
+
+  judge(step) {
+    const reboot = earlyReboot(step);
+    if (!reboot) return undefined;
+    const { later } = step;
+    const harm =
+      later.length > 0
+        ? `while ${listed(later)} must still run, and nothing resumes the run`
+        : "at once, so the job's return can be lost";
+    const advice = step.isLoneJob
+      ? 'Give it a delay, in "arg" or "kwarg".'
+      : "Order it last, and have it wait for the job to end.";
+    return {
+      message: `${step.label} reboots the host ${harm}. ${advice}`,
+      related: [...relatedScript(reboot), ...relatedSteps(later, "may not get to run")],
+    };
+  },
+
+  fixes: (target) => deferReboot(target, earlyReboot(target.step)),
+};
+
+function earlyReboot(step: Step): StateEffect | undefined {
+  return step.effects.find((effect) => {
+    if (!isReboot(effect) || effect.waitsForJob || effect.atClockTime) return false;
+    const isImmediate = effect.attachment === "inline" || effect.delay === 0;
+    return isImmediate || step.later.length > 0;
+  });
+}

@@ -1,0 +1,73 @@
+import type { Effect } from "../../../model/effect.ts";
+import type { Step } from "../../effects/step.ts";
+import { replaceStopWithRestart } from "../../fixes/recipes/restart.ts";
+import { CONFIG, SAFE_RESTART } from "../support/examples.ts";
+import { relatedScript, relatedSteps, type StepRule } from "../support/step-rule.ts";
+
+export const stopInRun: StepRule = {
+  id: "salt/stop-in-run",
+  severity: "error",
+  summary: "The minion is stopped, and whatever would start it again is missing or dies with it.",
+  explanation: `
+    Stopping the minion ends the job and everything that the job started, so a \`start\` in the same command or in a
+    later state never runs. \`nohup\`, \`&\` and \`bg: True\` don't help: the command stays in the service's cgroup, which
+    systemd empties from Salt 3006.26 on. Salt's unit has no \`Restart=\`, so the host stays unreachable.
+
+    The rule is quiet if a start under another parent is scheduled first, and if the run also disables or removes the
+    minion, since it is then retired on purpose.
+
+    The fix turns a stop and a start with nothing but pauses between them into one restart that waits for the job to end.`,
+  fixable: true,
+  bad: {
+    "minion.sls": `${CONFIG}
+      restart-minion:
+        cmd.run:
+          - name: nohup sh -c 'systemctl stop salt-minion; systemctl start salt-minion' >/dev/null 2>&1 &
+          - order: last
+          - onchanges:
+            - file: minion-config`,
+  },
+  good: { "minion.sls": CONFIG + SAFE_RESTART },
+
+  judge(step) {
+    const stop = step.effects.find((effect) => isStop(effect) || (is(effect, "remove") && step.later.some(revives)));
+    if (!stop) return undefined;
+    const index = step.effects.indexOf(stop);
+    const before = [...step.earlier.flatMap(({ effects }) => effects), ...step.effects.slice(0, index)];
+    const after = [...step.effects.slice(index + 1), ...step.later.flatMap(({ effects }) => effects)];
+    const survivors = stop.attachment === "scheduled" ? [...before, ...after] : before;
+    if (survivors.some((effect) => bringsBack(effect) && effect.attachment === "scheduled")) return undefined;
+    const doomed = after.some(bringsBack);
+    const all = step.all.flatMap(({ effects }) => effects);
+    if (!doomed && all.some((effect) => is(effect, "disable", "mask", "remove"))) return undefined;
+    // A later install leaves a service off that was disabled on purpose.
+    const isRetired = step.effects.some((effect) => is(effect, "disable", "mask"));
+    if (isRetired && !after.some((effect) => is(effect, "start", "restart"))) return undefined;
+    const verb = { kill: "kills", remove: "removes" }[stop.action as string] ?? "stops";
+    const outcome = doomed ? "which also ends whatever would start it again" : "and nothing starts it again";
+    return {
+      message: `${step.label} ${verb} the minion, ${outcome}, so the host stays unreachable. Use one restart that waits for the job to end, or hand the whole sequence to systemd-run or a SYSTEM task.`,
+      related: [...relatedScript(stop), ...relatedSteps(step.later.filter(revives), "would start it, but never runs")],
+    };
+  },
+
+  fixes: replaceStopWithRestart,
+};
+
+function is(effect: Effect, ...actions: Effect["action"][]): boolean {
+  return effect.lifeline === "salt-minion" && actions.includes(effect.action);
+}
+
+function isStop(effect: Effect): boolean {
+  return is(effect, "stop", "kill");
+}
+
+function bringsBack(effect: Effect): boolean {
+  return (
+    is(effect, "start", "restart", "upgrade", "install") || (effect.lifeline === "host" && effect.action === "reboot")
+  );
+}
+
+function revives({ effects }: Step): boolean {
+  return effects.some((effect) => effect.lifeline === "salt-minion" && bringsBack(effect));
+}

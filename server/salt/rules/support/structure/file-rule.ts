@@ -1,0 +1,122 @@
+import { append } from "../../../../base/collections.ts";
+import type { Range } from "../../../../base/text/span.ts";
+import { showUnknown } from "../../../../base/text/unknown.ts";
+import type { Workspace } from "../../../../base/workspace/workspace.ts";
+import type { Fix, Problem, Severity } from "../../../../model/finding.ts";
+import type { Rule, RuleInfo } from "../../../../model/rule.ts";
+import type { Series, SlsDocument } from "../../../compile/model.ts";
+import type { Host } from "../../../render/rendering.ts";
+import type { Place } from "../../../tree/layout.ts";
+import { conditionsOf, emitsToo, originOf } from "./certainty.ts";
+
+/** A file that the structure rules judge. */
+export interface Subject {
+  readonly workspace: Workspace;
+  readonly place: Place;
+  readonly series: readonly Series[];
+  readonly documents: readonly SlsDocument[];
+}
+
+export type StructureRule = Rule<Subject>;
+
+/** A mistake in one rendering. Its ranges are in the rendered text. */
+export interface RenderedProblem {
+  readonly at: Range;
+  readonly message: string;
+  readonly severity?: Severity;
+  /** The text that it rests on, where that is not just `at`. */
+  readonly evidence?: readonly Range[];
+  /** The series that mind it, where not all do. */
+  readonly series?: readonly Series[];
+  /** The series that start the run all the same. */
+  readonly toleratedBy?: readonly Series[];
+  /** No host is meant to get this text, so it counts even if other hosts get a sound one from the same place. */
+  readonly isTypo?: boolean;
+  readonly related?: readonly { readonly at: Range; readonly message: string }[];
+  readonly fix?: Fix | undefined;
+}
+
+/** Whether Salt gets as far as looking at a rendering's data. */
+export function isReadable({ rendering, yamlErrors }: SlsDocument): boolean {
+  return rendering.errors.length === 0 && yamlErrors.every(({ firstKey }) => firstKey);
+}
+
+export function holdsStates(document: SlsDocument): boolean {
+  return isReadable(document) && (document.role === "state" || document.role === "orchestration");
+}
+
+type Inspect = (document: SlsDocument, subject: Subject) => Iterable<RenderedProblem>;
+
+/** A rule that looks at each rendering of a state file by itself. */
+export function stateRule(info: RuleInfo, inspect: Inspect): StructureRule {
+  return { ...info, check: (subject) => certainProblems(subject, holdsStates, inspect) };
+}
+
+/** A problem with the rendering that has it. */
+interface InRendering {
+  readonly document: SlsDocument;
+  readonly problem: RenderedProblem;
+}
+
+/**
+ * The problems that rest on no guess. Their text is known, lies under at most one condition on unknown data, and is
+ * wrong in every rendering that emits it. So a typo in a guarded branch counts, and a list that is empty only
+ * for some pillar, or on a host that the file was never meant for, does not.
+ */
+export function certainProblems(
+  subject: Subject,
+  applies: (document: SlsDocument) => boolean,
+  inspect: Inspect,
+): Problem[] {
+  const documents = subject.documents.filter(applies);
+  const byOrigin = new Map<string, InRendering[]>();
+  for (const document of documents) {
+    for (const problem of inspect(document, subject)) {
+      if (problem.series && !problem.series.some((series) => subject.series.includes(series))) continue;
+      append(byOrigin, originOf(document, problem.at.start), { document, problem });
+    }
+  }
+  return [...byOrigin.values()].flatMap((alike) => {
+    const wrong = new Set(alike.map(({ document }) => document));
+    const sound = documents.filter((document) => !wrong.has(document));
+    const certain = alike.filter(({ document, problem }) => {
+      const evidence = problem.evidence ?? [problem.at];
+      const conditions = conditionsOf(document, evidence, subject.documents);
+      if (!conditions || conditions.size > 1) return false;
+      if (problem.isTypo && !document.rendering.guessed) return true;
+      return !sound.some((other) => emitsToo(other, document, [problem.at, ...evidence]));
+    });
+    const [first] = certain;
+    const hosts = certain.flatMap(({ document }) => document.rendering.hosts);
+    return first ? scoped(inSource(first), subject, hosts, first.problem.series) : [];
+  });
+}
+
+function inSource({ document, problem }: InRendering): Problem {
+  const { map } = document.rendering;
+  return {
+    at: map.locate(problem.at),
+    message: problem.message,
+    severity: problem.severity,
+    related: problem.related?.map(({ at, message }) => ({ at: map.locate(at), message })),
+    fixes: problem.fix && [problem.fix],
+  };
+}
+
+/** Says where a problem holds, if not everywhere. One that only some of the possible versions have is a warning. */
+export function scoped(problem: Problem, subject: Subject, hosts: readonly Host[], series = subject.series): Problem {
+  const allHosts = new Set(subject.documents.flatMap(({ rendering }) => rendering.hosts));
+  const someHosts = [...allHosts].filter((host) => hosts.includes(host));
+  const someSeries = subject.series.filter((each) => series.includes(each));
+  const dependsOnVersion = someSeries.length < subject.series.length;
+  const places = [
+    ...(someHosts.length < allHosts.size ? [`${listed(someHosts)} hosts`] : []),
+    ...(dependsOnVersion ? [`Salt ${listed(someSeries)}`] : []),
+  ];
+  const message = showUnknown(places.length > 0 ? `On ${places.join(" with ")}: ${problem.message}` : problem.message);
+  return { ...problem, message, severity: dependsOnVersion ? "warning" : problem.severity };
+}
+
+export function listed(words: readonly string[]): string {
+  return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} and ${words.at(-1)}`;
+}
