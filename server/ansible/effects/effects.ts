@@ -1,6 +1,6 @@
 import type { Action, Effect, Lifeline, PackageRequest } from "../../model/effect.ts";
-import { effectsOfPackages, lifelineOfService } from "../../syntax/commands/names.ts";
 import { isSystemPip, packageRequest } from "../../syntax/commands/programs/packages.ts";
+import { effectsOfPackages, lifelineOfService } from "../../syntax/commands/words/names.ts";
 import { type Arguments, perStep, type Step } from "../run/step.ts";
 import { isTrue, mayBeTrue, textOfData, textsOfData } from "../run/templating.ts";
 import { readingsOf, timingOf } from "./commands.ts";

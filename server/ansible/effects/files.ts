@@ -1,6 +1,6 @@
 import { join } from "../../base/workspace/paths.ts";
-import { pathsWritten } from "../../syntax/commands/files.ts";
 import type { Command } from "../../syntax/commands/read.ts";
+import { pathsWritten } from "../../syntax/commands/words/files.ts";
 import { findFile, folderOf } from "../project/layout.ts";
 import type { Arguments, Step } from "../run/step.ts";
 import { textFrom, textOfData } from "../run/templating.ts";

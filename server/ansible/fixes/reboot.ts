@@ -1,8 +1,8 @@
 import type { Edit } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Fix } from "../../model/finding.ts";
-import { unixArguments, windowsArguments } from "../../syntax/commands/options.ts";
 import type { Command } from "../../syntax/commands/read.ts";
+import { unixArguments, windowsArguments } from "../../syntax/commands/words/options.ts";
 import { valueAt } from "../../syntax/yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { delayFor, type Reboot } from "../effects/reboots.ts";

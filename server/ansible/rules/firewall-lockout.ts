@@ -1,6 +1,7 @@
 import type { Problem, Related } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import { type FirewallChange, firewallChanges } from "../effects/firewall.ts";
+import type { FirewallChange } from "../../syntax/commands/words/firewall.ts";
+import { firewallChanges } from "../effects/firewall.ts";
 import { mayAllowSshUnseen } from "../effects/unseen-rules.ts";
 import { shareHosts } from "../run/play.ts";
 import type { Run } from "../run/run.ts";

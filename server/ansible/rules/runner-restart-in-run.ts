@@ -1,5 +1,5 @@
 import type { Rule } from "../../model/rule.ts";
-import { fileName } from "../../syntax/commands/paths.ts";
+import { fileName } from "../../syntax/commands/words/paths.ts";
 import { isAsync, readingsOf } from "../effects/commands.ts";
 import { effectOn, serviceChanges } from "../effects/effects.ts";
 import { writesOf } from "../effects/files.ts";

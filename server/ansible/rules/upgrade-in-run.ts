@@ -1,6 +1,6 @@
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import { fileName } from "../../syntax/commands/paths.ts";
+import { fileName } from "../../syntax/commands/words/paths.ts";
 import { effectOn } from "../effects/effects.ts";
 import { needsHostOf, nextStep, type Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";

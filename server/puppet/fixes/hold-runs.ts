@@ -1,8 +1,8 @@
 import type { SourceFile } from "../../base/text/source-file.ts";
 import { type Edit, insertion } from "../../base/text/span.ts";
 import type { Fix } from "../../model/finding.ts";
-import { fileName } from "../../syntax/commands/paths.ts";
 import { type Command, readScript } from "../../syntax/commands/read.ts";
+import { fileName } from "../../syntax/commands/words/paths.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { manifestAt } from "../project/outline.ts";
 import type { Run } from "../run/run.ts";

@@ -1,5 +1,5 @@
-import { pathKey } from "../../syntax/commands/paths.ts";
 import type { Script } from "../../syntax/commands/read.ts";
+import { pathKey } from "../../syntax/commands/words/paths.ts";
 import type { Catalog, Resource } from "../evaluate/catalog.ts";
 import type { Project } from "../project/project.ts";
 

@@ -1,8 +1,8 @@
 import type { Action, Effect, Lifeline, PackageFormat, Timing } from "../../model/effect.ts";
-import { installerOf } from "../../syntax/commands/installers.ts";
-import { lifelineOfPackage, lifelineOfService } from "../../syntax/commands/names.ts";
 import { packageRequest } from "../../syntax/commands/programs/packages.ts";
 import { type Command, type Dialect, type ReadOptions, readScript, readWords } from "../../syntax/commands/read.ts";
+import { installerOf } from "../../syntax/commands/words/installers.ts";
+import { lifelineOfPackage, lifelineOfService } from "../../syntax/commands/words/names.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { flatten, isHash, isList, textOf } from "../evaluate/values.ts";
 import type { HostFiles } from "./files.ts";

@@ -1,8 +1,8 @@
 import { append, getOrAdd } from "../../base/collections.ts";
 import { forRecentTexts } from "../../base/text/recent.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
-import { onSearchPath, pathKey } from "../../syntax/commands/paths.ts";
 import type { Script, Task } from "../../syntax/commands/read.ts";
+import { onSearchPath, pathKey } from "../../syntax/commands/words/paths.ts";
 import type { Run, State } from "../compile/model.ts";
 import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
 import { outlineOf } from "../tree/outline.ts";

@@ -1,6 +1,6 @@
-import { pathsCopied, pathsRemoved, pathsWritten } from "../../syntax/commands/files.ts";
-import { pathKey } from "../../syntax/commands/paths.ts";
 import type { Command } from "../../syntax/commands/read.ts";
+import { pathsCopied, pathsRemoved, pathsWritten } from "../../syntax/commands/words/files.ts";
+import { pathKey } from "../../syntax/commands/words/paths.ts";
 import type { State } from "../compile/model.ts";
 import { isTrue, textArgument } from "./arguments.ts";
 import { callsOf } from "./calls.ts";

@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../base/text/unknown.ts";
 import type { PackageRequest, UntimedEffect } from "../../model/effect.ts";
-import { effectsOfPackages } from "../../syntax/commands/names.ts";
+import { effectsOfPackages } from "../../syntax/commands/words/names.ts";
 import { itemsOf, textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import type { SlsDocument, State } from "../compile/model.ts";
 import { argumentOf, isTrue, textArgument } from "./arguments.ts";

@@ -1,12 +1,16 @@
-import { Call } from "./call.ts";
-import type { Dialect, ReadOptions, ScriptAnalysis } from "./command.ts";
-import { Host } from "./host.ts";
-import { Interpreter } from "./interpreter.ts";
-import { callSaltFunction } from "./programs/salt.ts";
-import { firstFrame } from "./shell.ts";
-import { guessDialect } from "./syntax/dialect.ts";
+// Reads command lines and scripts in sh, PowerShell and cmd, for all three front ends, and says what they do to lifelines.
+// Each folder imports only from those before it: words → syntax → shell → programs.
 
-export type { Command, CommandEffect, Dialect, ReadOptions, Script, ScriptAnalysis, Task } from "./command.ts";
+import { callSaltFunction } from "./programs/salt.ts";
+import { KNOWN_PROGRAMS } from "./programs/table.ts";
+import { Call } from "./shell/call.ts";
+import { Host } from "./shell/host.ts";
+import { Interpreter, MAX_DEPTH, TOO_DEEP } from "./shell/interpreter.ts";
+import { firstFrame } from "./shell/shell.ts";
+import { guessDialect } from "./syntax/dialect.ts";
+import type { Dialect, ReadOptions, ScriptAnalysis } from "./words/command.ts";
+
+export type { Command, CommandEffect, Dialect, ReadOptions, Script, ScriptAnalysis, Task } from "./words/command.ts";
 
 /** The commands of a command line or a script, and what they do to lifelines. Nothing is run. */
 export function readScript(text: string, options: ReadOptions = {}): ScriptAnalysis {
@@ -46,10 +50,11 @@ function read(
   const host = new Host(options);
   const frame = firstFrame(dialect, options.timing ?? { attachment: "inline" }, options.directory);
   try {
-    start(new Call(new Interpreter(host), words, frame));
+    start(new Call(new Interpreter(host, KNOWN_PROGRAMS), words, frame));
   } catch (error) {
     // Text can be nested deeper than the stack in more ways than are counted. What was read by then stands.
     if (!(error instanceof RangeError)) throw error;
+    host.passLimit(TOO_DEEP, MAX_DEPTH);
   }
-  return { commands: host.commands, effects: host.effects, tasks: host.tasks };
+  return { commands: host.commands, effects: host.effects, tasks: host.tasks, limit: host.limit };
 }

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { UNKNOWN } from "../../../server/base/text/unknown.ts";
-import { pathsCopied, pathsRemoved, pathsWritten, urlsFetched } from "../../../server/syntax/commands/files.ts";
-import { installerOf } from "../../../server/syntax/commands/installers.ts";
-import { lifelineOfPackage } from "../../../server/syntax/commands/names.ts";
-import { pathKey } from "../../../server/syntax/commands/paths.ts";
 import { effectsOfSaltCall, readScript, readWords } from "../../../server/syntax/commands/read.ts";
+import { pathsCopied, pathsRemoved, pathsWritten, urlsFetched } from "../../../server/syntax/commands/words/files.ts";
+import { installerOf } from "../../../server/syntax/commands/words/installers.ts";
+import { lifelineOfPackage } from "../../../server/syntax/commands/words/names.ts";
+import { pathKey } from "../../../server/syntax/commands/words/paths.ts";
 import { summary } from "./summary.ts";
 
 const commandIn = (text, program, options = {}) =>
@@ -139,6 +139,36 @@ test.each([
   [urlsFetched, "rpm --import https://example.com/key", ["https://example.com/key"]],
 ])("files and addresses, case %#", (helper, text, expected) => {
   expect(readScript(text).commands.flatMap((command) => helper(command))).toEqual(expected);
+});
+
+const words = (count: number) => Array.from({ length: count }, (_, n) => `w${n}`);
+
+test.each([
+  ["sh", `for s in ${words(2000).join(" ")} salt-minion; do systemctl restart "$s"; done`],
+  ["cmd", `for %%s in (${words(2000).join(" ")} salt-minion) do net stop %%s`],
+  ["powershell", `foreach ($s in "${words(2000).join('","')}","salt-minion") { Restart-Service $s }`],
+])("a loop in %s is followed to its last word", (dialect, text) => {
+  expect(readScript(text, { dialect })).toMatchObject({ effects: [{ lifeline: "salt-minion" }], limit: undefined });
+});
+
+test.each([
+  "retry() { ping -c1 db || retry; test -f /a || retry; }; retry; reboot",
+  'walk() { for f in $(ls "$1"); do walk "$1/$f"; done; }; walk /srv; reboot',
+  'each() { systemctl restart "$1"; shift; [ -n "$1" ] && each "$@"; }; each a b c salt-minion',
+  `echo '[ -w / ] || sudo /tmp/me "$@"' > /tmp/me; /tmp/me; reboot`,
+])("the recursion in %j passes no limit", (text) => {
+  const { effects, limit } = readScript(text, { dialect: "sh" });
+  expect([effects.length, limit]).toEqual([1, undefined]);
+});
+
+test.each([
+  ["# steps", `l="${words(100).join(" ")}"; for a in $l; do for b in $l; do for c in $l; do :; done; done; done`],
+  ["nested more than", `${"( ".repeat(150)}ls${" )".repeat(150)}`],
+  ["scripts more than", 'f() { f "x$1"; }; f a'],
+  ["through more than", `${"sudo ".repeat(60)}ls`],
+  ["a value of more than", `a=x; ${"a=$a$a;".repeat(30)}`],
+])("a reading says that it passed the limit %j", (excess, text) => {
+  expect(readScript(text, { dialect: "sh" }).limit?.excess).toContain(excess);
 });
 
 describe.each(["sh", "cmd", "powershell"])("bad %s", (dialect) => {

@@ -1,6 +1,6 @@
 import { overlaps } from "../../../base/text/span.ts";
 import type { Fix } from "../../../model/finding.ts";
-import { lifelineOfService } from "../../../syntax/commands/names.ts";
+import { lifelineOfService } from "../../../syntax/commands/words/names.ts";
 import { CONTROL, isGuarded, isTrue } from "../../effects/arguments.ts";
 import type { StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";

@@ -1,6 +1,6 @@
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import type { Problem } from "../../../model/finding.ts";
-import { installerOf } from "../../../syntax/commands/installers.ts";
+import { installerOf } from "../../../syntax/commands/words/installers.ts";
 import { textOf, valueAt } from "../../../syntax/yaml/node.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { isWindowsInstaller } from "../../effects/effects.ts";

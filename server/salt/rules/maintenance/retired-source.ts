@@ -1,6 +1,6 @@
 import type { Problem } from "../../../model/finding.ts";
-import { urlsFetched } from "../../../syntax/commands/files.ts";
 import type { Command } from "../../../syntax/commands/read.ts";
+import { urlsFetched } from "../../../syntax/commands/words/files.ts";
 import { itemsOf, textOf, valueAt, type YamlNode } from "../../../syntax/yaml/node.ts";
 import type { SlsDocument, State } from "../../compile/model.ts";
 import { isFalse, isTrue, textArgument } from "../../effects/arguments.ts";

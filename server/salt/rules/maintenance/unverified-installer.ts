@@ -1,4 +1,4 @@
-import { installerOf } from "../../../syntax/commands/installers.ts";
+import { installerOf } from "../../../syntax/commands/words/installers.ts";
 import { isTrue, textsArgument } from "../../effects/arguments.ts";
 import { placeOfNode } from "../../effects/step.ts";
 import type { StepRule } from "../support/step-rule.ts";

@@ -1,7 +1,7 @@
-import type { Call, Programs } from "../call.ts";
-import { cmdletArguments, unixArguments } from "../options.ts";
-import { setArguments, setExported } from "../shell.ts";
-import { detailOf, FIELD } from "../values.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import { setArguments, setExported } from "../shell/shell.ts";
+import { cmdletArguments, unixArguments } from "../words/options.ts";
+import { detailOf, FIELD } from "../words/values.ts";
 
 function set({ args, shell }: Call): void {
   for (const [index, arg] of args.entries()) {

@@ -1,6 +1,6 @@
-import type { Call, Programs } from "../call.ts";
-import { type Installer, installerOf } from "../installers.ts";
-import { unixArguments, windowsArguments } from "../options.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import { type Installer, installerOf } from "../words/installers.ts";
+import { unixArguments, windowsArguments } from "../words/options.ts";
 import { runInitScript } from "./services.ts";
 
 const WIPES_CONFIG = /^(\/default-config|\/delete-root-dir|(CLEAN_INSTALL|REMOVE_CONFIG)=1)$/i;
@@ -25,7 +25,6 @@ function bootstrap(call: Call, installer: Installer): void {
   if (args.has("-M")) install(call, { ...installer, version, lifeline: "salt-master", name: "salt-master" }, "upgrade");
 }
 
-/** Runs a file that is known by its name or its source. False for any other. */
 export function runInstaller(call: Call, path: string): boolean {
   if (runInitScript(call)) return true;
   const removes = /[\\/]salt[\\/]uninst(\.exe)?$/i.test(path);

@@ -1,9 +1,9 @@
 import { UNKNOWN } from "../../../base/text/unknown.ts";
-import type { Call, Programs } from "../call.ts";
-import { downloadsOf, pathsCopied } from "../files.ts";
-import { cmdletArguments, unixArguments } from "../options.ts";
-import { fileName } from "../paths.ts";
-import { tagged } from "../values.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import { downloadsOf, pathsCopied } from "../words/files.ts";
+import { cmdletArguments, unixArguments } from "../words/options.ts";
+import { fileName } from "../words/paths.ts";
+import { tagged } from "../words/values.ts";
 import { pidInFile } from "./processes.ts";
 
 function echo({ args, shell }: Call): string {

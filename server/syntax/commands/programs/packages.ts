@@ -1,9 +1,9 @@
 import { hasUnknown, UNKNOWN } from "../../../base/text/unknown.ts";
 import type { Action, PackageFormat, PackageRequest } from "../../../model/effect.ts";
-import type { Call, Programs } from "../call.ts";
-import { effectsOfPackages, lifelineOfPackage } from "../names.ts";
-import { type Arguments, isAmong, splitAt, unixArguments } from "../options.ts";
-import { fileName } from "../paths.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import { effectsOfPackages, lifelineOfPackage } from "../words/names.ts";
+import { type Arguments, isAmong, splitAt, unixArguments } from "../words/options.ts";
+import { fileName } from "../words/paths.ts";
 
 /** Lists are separated by spaces. A verb may be an option (`rpm -U`) or two words (`versionlock add`). */
 interface Manager {

@@ -1,8 +1,8 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import type { Action, UntimedEffect } from "../../../model/effect.ts";
-import type { Call, Programs } from "../call.ts";
-import { cmdletArguments, unixArguments, windowsArguments } from "../options.ts";
-import { scheduled, secondsOf, type When } from "../timing.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import { cmdletArguments, unixArguments, windowsArguments } from "../words/options.ts";
+import { scheduled, secondsOf, type When } from "../words/timing.ts";
 
 /** Reboots (`reboot`) or switches off (`stop`) the host. */
 export function endHost(call: Call, action: Action, when: When, platform?: UntimedEffect["platform"]): void {

@@ -1,8 +1,8 @@
 import type { Action } from "../../../model/effect.ts";
-import type { Call, Programs } from "../call.ts";
-import { lifelineOfProcess } from "../names.ts";
-import { cmdletArguments, unixArguments, windowsArguments } from "../options.ts";
-import { detailOf, tagged } from "../values.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import { lifelineOfProcess } from "../words/names.ts";
+import { cmdletArguments, unixArguments, windowsArguments } from "../words/options.ts";
+import { detailOf, tagged } from "../words/values.ts";
 import { lookAt } from "./waits.ts";
 
 const PGREP_VALUED = "-u -U -g -G -P -t -s -F --signal --pidfile --user";

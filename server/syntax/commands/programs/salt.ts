@@ -1,12 +1,12 @@
 import { UNKNOWN } from "../../../base/text/unknown.ts";
 import type { Action, PackageFormat, PackageRequest } from "../../../model/effect.ts";
-import { Call, type Programs } from "../call.ts";
-import type { Dialect } from "../command.ts";
-import { effectsOfPackages, lifelineOfService } from "../names.ts";
-import { isAmong, splitAt, unixArguments } from "../options.ts";
+import { Call, type Programs } from "../shell/call.ts";
 import { guessDialect } from "../syntax/dialect.ts";
-import { scheduled, secondsOf } from "../timing.ts";
-import { JOB_PID } from "../values.ts";
+import type { Dialect } from "../words/command.ts";
+import { effectsOfPackages, lifelineOfService } from "../words/names.ts";
+import { isAmong, splitAt, unixArguments } from "../words/options.ts";
+import { scheduled, secondsOf } from "../words/timing.ts";
+import { JOB_PID } from "../words/values.ts";
 import { isSystemPip, packageRequest } from "./packages.ts";
 import { endHost, whenOfShutdown } from "./power.ts";
 import { signalProcess } from "./processes.ts";

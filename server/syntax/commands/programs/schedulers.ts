@@ -1,7 +1,7 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import type { Call, Programs } from "../call.ts";
-import { type Arguments, commandLine, splitAt, unixArguments } from "../options.ts";
-import { scheduled, secondsOf, type When } from "../timing.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import { type Arguments, commandLine, splitAt, unixArguments } from "../words/options.ts";
+import { scheduled, secondsOf, type When } from "../words/timing.ts";
 import { whenOfTime } from "./tasks.ts";
 
 const SYSTEMD_RUN_VALUED =

@@ -1,9 +1,9 @@
 import type { Action, Timing, UntimedEffect } from "../../../model/effect.ts";
-import type { Call, Programs } from "../call.ts";
-import { lifelineOfService } from "../names.ts";
-import { cmdletArguments, isAmong, unixArguments } from "../options.ts";
-import { fileName } from "../paths.ts";
-import { scheduled, secondsOf } from "../timing.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import { lifelineOfService } from "../words/names.ts";
+import { cmdletArguments, isAmong, unixArguments } from "../words/options.ts";
+import { fileName } from "../words/paths.ts";
+import { scheduled, secondsOf } from "../words/timing.ts";
 import { endHost } from "./power.ts";
 
 type Verbs = Readonly<Record<string, Action>>;

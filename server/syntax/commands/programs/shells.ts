@@ -1,5 +1,5 @@
-import { Call, type Programs } from "../call.ts";
-import { cmdletArguments, commandLine, unixArguments, windowsArguments } from "../options.ts";
+import { Call, type Programs } from "../shell/call.ts";
+import { cmdletArguments, commandLine, unixArguments, windowsArguments } from "../words/options.ts";
 
 const POWERSHELL_VALUED =
   "command file encodedcommand ec executionpolicy ep windowstyle version outputformat inputformat";

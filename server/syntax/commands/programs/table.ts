@@ -1,7 +1,9 @@
-import type { Program, Programs } from "../call.ts";
-import type { Dialect } from "../command.ts";
+// What each known program does when it is called. A file holds one family of programs, and this one lists the families.
+
+import type { KnownPrograms, Program, Programs } from "../shell/call.ts";
+import type { Dialect } from "../words/command.ts";
 import { BUILT_INS } from "./built-ins.ts";
-import { INSTALLERS } from "./installers.ts";
+import { INSTALLERS, runInstaller } from "./installers.ts";
 import { OUTPUTS } from "./outputs.ts";
 import { packageManagers } from "./packages.ts";
 import { POWER } from "./power.ts";
@@ -22,7 +24,7 @@ function tables(): Programs[] {
 }
 
 /** A name that means something else in one dialect is listed as `cmd:start`. Version numbers (`pip3.11`) don't count. */
-export function programNamed(name: string, dialect: Dialect): Program | undefined {
+function programNamed(name: string, dialect: Dialect): Program | undefined {
   programs ??= new Map(
     tables()
       .flatMap((table) => Object.entries(table))
@@ -30,3 +32,5 @@ export function programNamed(name: string, dialect: Dialect): Program | undefine
   );
   return programs.get(`${dialect}:${name}`) ?? programs.get(name) ?? programs.get(name.replace(/-?\d[\d.]{0,8}$/, ""));
 }
+
+export const KNOWN_PROGRAMS: KnownPrograms = { named: programNamed, runFile: runInstaller };

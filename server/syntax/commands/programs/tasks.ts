@@ -1,8 +1,8 @@
-import type { Call, Programs } from "../call.ts";
-import type { Task } from "../command.ts";
-import { cmdletArguments, commandLine, isAmong, windowsArguments } from "../options.ts";
-import { scheduled, type When } from "../timing.ts";
-import { detailOf, FIELD, tagged } from "../values.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import type { Task } from "../words/command.ts";
+import { cmdletArguments, commandLine, isAmong, windowsArguments } from "../words/options.ts";
+import { scheduled, type When } from "../words/timing.ts";
+import { detailOf, FIELD, tagged } from "../words/values.ts";
 
 const SCHTASKS_VALUED = "tn tr sc st sd ru rp rl mo d m i ri et ed du s u p xml delay";
 const TASK_VALUED =

@@ -1,8 +1,8 @@
 import { UNKNOWN } from "../../../base/text/unknown.ts";
-import type { Call, Programs } from "../call.ts";
-import { cmdletArguments, unixArguments, windowsArguments } from "../options.ts";
-import { afterJob, delayed, secondsOf } from "../timing.ts";
-import { JOB_PID } from "../values.ts";
+import type { Call, Programs } from "../shell/call.ts";
+import { cmdletArguments, unixArguments, windowsArguments } from "../words/options.ts";
+import { afterJob, delayed, secondsOf } from "../words/timing.ts";
+import { JOB_PID } from "../words/values.ts";
 
 /** A pid that can't be known gets the benefit of the doubt. */
 export function waitFor(call: Call, pid: string | undefined): void {

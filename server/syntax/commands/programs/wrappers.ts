@@ -1,6 +1,6 @@
-import { Call, type Programs } from "../call.ts";
-import { splitAt, unixArguments } from "../options.ts";
-import { FIELD } from "../values.ts";
+import { Call, type Programs } from "../shell/call.ts";
+import { splitAt, unixArguments } from "../words/options.ts";
+import { FIELD } from "../words/values.ts";
 
 /** A program that runs the rest of its arguments as a command. Lists of options are separated by spaces. */
 interface Wrapper {

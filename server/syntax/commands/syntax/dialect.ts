@@ -1,5 +1,5 @@
 import { forRecentTexts } from "../../../base/text/recent.ts";
-import type { Dialect } from "../command.ts";
+import type { Dialect } from "../words/command.ts";
 import { parseCmd } from "./cmd.ts";
 import { parsePowerShell } from "./powershell.ts";
 import { parseSh } from "./sh.ts";

@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../../base/text/unknown.ts";
-import { FIELD } from "../values.ts";
+import { FIELD } from "../words/values.ts";
 import { Scanner } from "./scanner.ts";
 import type { Node, Part, Word } from "./tree.ts";
 

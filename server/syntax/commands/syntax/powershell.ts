@@ -1,4 +1,4 @@
-import { FIELD } from "../values.ts";
+import { FIELD } from "../words/values.ts";
 import { BLANKS, opaque, PowerShellWords, SEPARATORS, VARIABLE, variableName } from "./powershell-words.ts";
 import { type Arm, NOTHING, type Node, type Part, type Word } from "./tree.ts";
 

@@ -1,4 +1,4 @@
-import { MAX_NESTING, NOTHING, type Node } from "./tree.ts";
+import { MAX_NESTING, NOTHING, type Node, TOO_DEEP } from "./tree.ts";
 
 /** What the splitters for cmd and PowerShell share: a cursor, and the grammar of `|`, `&&` and `||`. */
 export abstract class Scanner {
@@ -26,7 +26,7 @@ export abstract class Scanner {
   protected nested(read: () => Node): Node {
     if (this.depth > MAX_NESTING) {
       this.at = this.text.length;
-      return NOTHING;
+      return TOO_DEEP;
     }
     this.depth++;
     const node = read();

@@ -1,8 +1,17 @@
 import type * as Bash from "unbash";
 import { forEachChild, parse } from "unbash";
 import { UNKNOWN } from "../../../base/text/unknown.ts";
-import { FIELD } from "../values.ts";
-import { type Assignment, MAX_NESTING, NOTHING, type Node, type Part, type Redirects, type Word } from "./tree.ts";
+import { FIELD } from "../words/values.ts";
+import {
+  type Assignment,
+  MAX_NESTING,
+  NOTHING,
+  type Node,
+  type Part,
+  type Redirects,
+  TOO_DEEP,
+  type Word,
+} from "./tree.ts";
 
 /** The only code that knows unbash. */
 export function parseSh(text: string): Node {
@@ -15,7 +24,8 @@ class Adapter {
   constructor(private readonly text: string) {}
 
   node(node: Bash.SyntaxNode | undefined): Node {
-    if (!node || this.depth > MAX_NESTING) return NOTHING;
+    if (!node) return NOTHING;
+    if (this.depth > MAX_NESTING) return TOO_DEEP;
     this.depth++;
     const converted = this.convert(node);
     this.depth--;

@@ -1,7 +1,10 @@
+// Splits sh, PowerShell and cmd into one kind of tree, which this file defines.
+
 import type { Range } from "../../../base/text/span.ts";
 
 /** The little that sh, PowerShell and cmd have in common, which is all that the interpreter knows. */
-export type Node = Simple | Assignment | Value | Sequence | Chain | Pipeline | Scope | Branch | Loop | Definition;
+export type Node =
+  Simple | Assignment | Value | Sequence | Chain | Pipeline | Scope | Branch | Loop | Definition | typeof TOO_DEEP;
 
 export type Word = readonly Part[];
 
@@ -91,5 +94,6 @@ export interface Definition {
 
 export const NOTHING: Node = { kind: "sequence", items: [] };
 
-/** Deeper text is passed over, so that no input overflows the stack. */
-export const MAX_NESTING = 60;
+/** `TOO_DEEP` stands in the place of deeper text, so that no input overflows the stack. */
+export const MAX_NESTING = 100;
+export const TOO_DEEP = { kind: "too deep" } as const;

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { UNKNOWN } from "../../base/text/unknown.ts";
+import { UNKNOWN } from "../../../base/text/unknown.ts";
 
 const URL_START = /^[a-z][a-z0-9+]+:\/\//i;
 

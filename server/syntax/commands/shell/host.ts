@@ -1,15 +1,16 @@
-import type { Command, CommandEffect, ReadOptions, Script, Task } from "./command.ts";
-import { pathKey } from "./paths.ts";
-import { detailOf, tagged } from "./values.ts";
+import type { Command, CommandEffect, ReadOptions, Script, ScriptAnalysis, Task } from "../words/command.ts";
+import { pathKey } from "../words/paths.ts";
+import { detailOf, tagged } from "../words/values.ts";
 
-/** Ends recursion and loops within loops. The bootstrap script, of 9,000 lines, stays well below it. */
-const MAX_STEPS = 50_000;
+/** Ends loops within loops. The bootstrap script, of 9,000 lines, stays well below it. */
+const MAX_STEPS = 200_000;
 
 /** The machine that a script runs on: the files and tasks that it has made, and all that it has done so far. */
 export class Host {
   commands: Command[] = [];
   effects: CommandEffect[] = [];
   readonly tasks = new Map<string, Task>();
+  limit: ScriptAnalysis["limit"];
   private readonly written = new Map<string, string>();
   private steps = 0;
 
@@ -18,7 +19,13 @@ export class Host {
   /** False once the script has taken too many steps. */
   spend(steps = 1): boolean {
     this.steps += steps;
-    return this.steps <= MAX_STEPS;
+    if (this.steps <= MAX_STEPS) return true;
+    this.passLimit("ScriptAnalysis this command takes more than # steps", MAX_STEPS);
+    return false;
+  }
+
+  passLimit(excess: string, limit: number): void {
+    this.limit ??= { excess, limit };
   }
 
   write(path: string, content: string, appends = false): void {

@@ -1,5 +1,8 @@
-import type { Range } from "../../base/text/span.ts";
-import type { Effect, Timing } from "../../model/effect.ts";
+// The commands that the reader gives, and what their words mean by themselves: options, paths, times, and the names of
+// services, packages and installers. Nothing in this folder needs a running shell.
+
+import type { Range } from "../../../base/text/span.ts";
+import type { Effect, Timing } from "../../../model/effect.ts";
 import type { When } from "./timing.ts";
 
 export type Dialect = "sh" | "powershell" | "cmd";
@@ -39,6 +42,8 @@ export interface ScriptAnalysis {
   readonly effects: readonly CommandEffect[];
   /** The Windows tasks that it creates, by their names in lower case. */
   readonly tasks: ReadonlyMap<string, Task>;
+  /** The first limit that kept a part of it from being read, as `pastLimit` takes it. */
+  readonly limit?: { readonly excess: string; readonly limit: number };
 }
 
 export interface Script {

@@ -1,16 +1,29 @@
-import { hasUnknown, UNKNOWN } from "../../base/text/unknown.ts";
-import { Call } from "./call.ts";
-import type { Host } from "./host.ts";
-import { isAmong } from "./options.ts";
-import { hostPath } from "./paths.ts";
-import { type Frame, setArguments, subshell, variableOf } from "./shell.ts";
-import type { Branch, Chain, Loop, Node, Redirects, Scope, Simple, Word } from "./syntax/tree.ts";
-import { delayed } from "./timing.ts";
-import { FIELD } from "./values.ts";
+// Walks a parsed script as a shell would, with its variables, functions and pipes, on a host that exists only in memory.
+// What each program does is passed in from outside.
 
-const MAX_DEPTH = 150;
-const MAX_ROUNDS = 40;
-const MAX_VALUE_LENGTH = 200_000;
+import { hasUnknown, UNKNOWN } from "../../../base/text/unknown.ts";
+import {
+  type Branch,
+  type Chain,
+  type Loop,
+  MAX_NESTING,
+  type Node,
+  type Redirects,
+  type Scope,
+  type Simple,
+  type Word,
+} from "../syntax/tree.ts";
+import { isAmong } from "../words/options.ts";
+import { hostPath } from "../words/paths.ts";
+import { delayed } from "../words/timing.ts";
+import { FIELD } from "../words/values.ts";
+import { Call, type KnownPrograms } from "./call.ts";
+import type { Host } from "./host.ts";
+import { entering, type Frame, setArguments, subshell, variableOf } from "./shell.ts";
+
+export const MAX_DEPTH = 300;
+export const TOO_DEEP = "This nests commands, functions and scripts more than # levels deep";
+const MAX_VALUE_LENGTH = 2_000_000;
 
 /** Commands that are run for what they do, so that `&&` after one is no condition. */
 const NO_TEST =
@@ -19,10 +32,14 @@ const NO_TEST =
 
 /** Walks a script as a shell would, taking every branch once. Each method gives the output, where it is known. */
 export class Interpreter {
-  constructor(readonly host: Host) {}
+  constructor(
+    readonly host: Host,
+    readonly programs: KnownPrograms,
+  ) {}
 
   run(node: Node, outer: Frame): string | undefined {
-    if (outer.depth > MAX_DEPTH || !this.host.spend()) return undefined;
+    if (outer.depth > MAX_DEPTH) return void this.host.passLimit(TOO_DEEP, MAX_DEPTH);
+    if (!this.host.spend()) return undefined;
     const frame = { ...outer, depth: outer.depth + 1 };
     const { shell } = frame;
     switch (node.kind) {
@@ -59,6 +76,8 @@ export class Interpreter {
         return void this.branch(node, frame);
       case "loop":
         return void this.loop(node, frame);
+      case "too deep":
+        return void this.host.passLimit("This command is nested more than # levels deep", MAX_NESTING);
     }
   }
 
@@ -75,9 +94,11 @@ export class Interpreter {
     const defined = shell.functions.get((shell.dialect === "sh" ? words[0] : words[0]?.toLowerCase()) ?? "");
     return this.redirected(node, outer, (frame) => {
       if (!defined) return new Call(this, words, { ...frame, place, environment }).perform();
+      const entered = entering(frame, words[0] ?? "", words.slice(1));
+      if (!entered) return undefined;
       const callers = [...shell.variables].filter(([name]) => /^[\d@*-]/.test(name));
       setArguments(shell, words.slice(1));
-      const output = this.run(defined.body, { ...frame, place: defined.place });
+      const output = this.run(defined.body, { ...entered, place: defined.place });
       setArguments(shell, []);
       for (const [name, value] of callers) shell.variables.set(name, value);
       return output;
@@ -148,7 +169,7 @@ export class Interpreter {
     const fields = each?.values.flatMap((word) => this.fields(word, frame)) ?? [UNKNOWN];
     const values = dialect === "powershell" ? fields.flatMap((field) => field.split(",")) : fields;
     if (test) this.run(test, { ...frame, statusUsed: true });
-    for (const value of values.slice(0, MAX_ROUNDS)) {
+    for (const value of values) {
       if (each) variables.set(each.variable, value);
       this.run(body, { ...frame, conditional: frame.conditional || !each });
     }
@@ -178,9 +199,12 @@ export class Interpreter {
               })?.trimEnd() ?? UNKNOWN);
         text += splitting && part.split && !hasUnknown(value.charAt(0)) ? value.replace(/\s+/g, FIELD) : value;
       }
-      if (text.length > MAX_VALUE_LENGTH) return UNKNOWN;
+      if (text.length > MAX_VALUE_LENGTH) {
+        this.host.passLimit("This command makes a value of more than # characters", MAX_VALUE_LENGTH);
+        return UNKNOWN;
+      }
     }
-    return text;
+    return this.host.spend(text.length >> 8) ? text : UNKNOWN;
   }
 
   private variable(name: string, fallback: Word | undefined, frame: Frame): string {

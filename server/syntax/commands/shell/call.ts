@@ -1,15 +1,13 @@
-import { hasUnknown } from "../../base/text/unknown.ts";
-import type { Timing, UntimedEffect } from "../../model/effect.ts";
-import type { Command, Dialect } from "./command.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
+import type { Timing, UntimedEffect } from "../../../model/effect.ts";
+import { dialectOfScript, PARSERS } from "../syntax/dialect.ts";
+import type { Command, Dialect } from "../words/command.ts";
+import { fileName, hostPath, onSearchPath, programName } from "../words/paths.ts";
+import { inBackground, scheduled } from "../words/timing.ts";
+import { detailOf } from "../words/values.ts";
 import type { Host } from "./host.ts";
 import type { Interpreter } from "./interpreter.ts";
-import { fileName, hostPath, onSearchPath, programName } from "./paths.ts";
-import { runInstaller } from "./programs/installers.ts";
-import { programNamed } from "./programs/table.ts";
-import { childShell, type Frame, type Shell, setArguments, subshell } from "./shell.ts";
-import { dialectOfScript, PARSERS } from "./syntax/dialect.ts";
-import { inBackground, scheduled } from "./timing.ts";
-import { detailOf } from "./values.ts";
+import { childShell, entering, type Frame, type Shell, setArguments, subshell } from "./shell.ts";
 
 /** What a program does when it is called. It gives its output, where that is known. */
 export type Program = (call: Call) => unknown;
@@ -17,7 +15,14 @@ export type Program = (call: Call) => unknown;
 /** Programs by their names, which are separated by spaces. */
 export type Programs = Readonly<Record<string, Program>>;
 
-const MAX_WRAPPERS = 24;
+/** All that is known of programs. */
+export interface KnownPrograms {
+  named(name: string, dialect: Dialect): Program | undefined;
+  /** Runs a file that is known by its name or its source. False for any other. */
+  runFile(call: Call, path: string): boolean;
+}
+
+const MAX_WRAPPERS = 50;
 
 /** One call of a program, and all that the program can do in turn. */
 export class Call {
@@ -62,8 +67,10 @@ export class Call {
     return this.frame.platform === "windows";
   }
 
-  perform(program = programNamed(this.program, this.shell.dialect)): string | undefined {
-    if (this.words.length === 0 || this.frame.wrappers.length > MAX_WRAPPERS) return undefined;
+  perform(program = this.interpreter.programs.named(this.program, this.shell.dialect)): string | undefined {
+    if (this.words.length === 0) return undefined;
+    if (this.frame.wrappers.length > MAX_WRAPPERS)
+      return void this.host.passLimit("This runs a command through more than # others", MAX_WRAPPERS);
     const { timing } = this;
     const output = program ? program(this) : this.runFile();
     if (!this.peeled) this.record(timing);
@@ -119,15 +126,16 @@ export class Call {
     const named = detailOf("download", written) ?? written;
     const searched = !dialect && !this.onWindows && fileName(named) === named;
     for (const path of searched ? onSearchPath(named) : [this.path(named)]) {
-      if (runInstaller(this, path)) return undefined;
+      if (this.interpreter.programs.runFile(this, path)) return undefined;
       const script = hasUnknown(fileName(path)) ? undefined : this.host.scriptAt(path);
       if (!script || detailOf("download", script.text)) continue;
       const language = dialect ?? script.dialect ?? dialectOfScript(path, script.text);
-      if (!language) return undefined;
-      const { place, environment } = this.frame;
+      const entered = entering(this.frame, path, this.args);
+      if (!language || !entered) return undefined;
+      const { place, environment } = entered;
       const folder = path.slice(0, -fileName(path).length);
       const frame: Frame = {
-        ...this.frame,
+        ...entered,
         place: script.path ? { range: place.range, script: { path: script.path, locate: script.locate } } : place,
         environment: [...environment, ["0", path], ["~dp0", folder], ["psscriptroot", folder.slice(0, -1)]],
       };

@@ -1,4 +1,4 @@
-import type { Timing } from "../../model/effect.ts";
+import type { Timing } from "../../../model/effect.ts";
 
 const SECONDS_IN: readonly (readonly [RegExp, number])[] = [
   [/^(ms|msec)$/, 0.001],

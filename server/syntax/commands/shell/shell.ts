@@ -1,9 +1,9 @@
-import type { Range } from "../../base/text/span.ts";
-import { UNKNOWN } from "../../base/text/unknown.ts";
-import type { Timing, UntimedEffect } from "../../model/effect.ts";
-import type { Dialect, Script } from "./command.ts";
-import type { Node } from "./syntax/tree.ts";
-import { FIELD, JOB_PID, SHELL_PID } from "./values.ts";
+import type { Range } from "../../../base/text/span.ts";
+import { hasUnknown, UNKNOWN } from "../../../base/text/unknown.ts";
+import type { Timing, UntimedEffect } from "../../../model/effect.ts";
+import type { Node } from "../syntax/tree.ts";
+import type { Dialect, Script } from "../words/command.ts";
+import { FIELD, JOB_PID, SHELL_PID } from "../words/values.ts";
 
 /** The state of one running shell. */
 export interface Shell {
@@ -46,6 +46,8 @@ export interface Frame {
   readonly wrappers: readonly string[];
   /** `NAME=value` given to this command alone. */
   readonly environment: readonly (readonly [string, string])[];
+  /** The calls of functions and scripts that it lies in. */
+  readonly calls: readonly string[];
   readonly depth: number;
 }
 
@@ -77,8 +79,16 @@ export function firstFrame(dialect: Dialect, timing: Timing, directory: string |
     redirects: [],
     wrappers: [],
     environment: [],
+    calls: [],
     depth: 0,
   };
+}
+
+/** The frame inside a function or script, or `undefined` if the same call is running: it would show nothing new. */
+export function entering(frame: Frame, name: string, args: readonly string[]): Frame | undefined {
+  const known = args.map((arg) => (hasUnknown(arg) ? UNKNOWN : arg));
+  const call = [name, frame.shell.clock.timing.attachment, ...known].join(FIELD);
+  return frame.calls.includes(call) ? undefined : { ...frame, calls: [...frame.calls, call] };
 }
 
 function newShell(dialect: Dialect, clock: Shell["clock"], directory: string | undefined): Shell {

@@ -1,4 +1,4 @@
-import type { Action, Lifeline, PackageFormat, PackageRequest, UntimedEffect } from "../../model/effect.ts";
+import type { Action, Lifeline, PackageFormat, PackageRequest, UntimedEffect } from "../../../model/effect.ts";
 
 type Names = readonly (readonly [RegExp, Lifeline])[];
 

@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../../base/text/unknown.ts";
+import { UNKNOWN } from "../../../base/text/unknown.ts";
 
 /** Separates the items of an array, or of `"$@"`, inside one value. A noncharacter, like `UNKNOWN`. */
 export const FIELD = "\uFDD1";

@@ -1,4 +1,4 @@
-import type { Lifeline, PackageFormat } from "../../model/effect.ts";
+import type { Lifeline, PackageFormat } from "../../../model/effect.ts";
 import { fileName } from "./paths.ts";
 
 export interface Installer {
@@ -16,12 +16,12 @@ const FILE_NAMES: readonly (readonly [RegExp, Lifeline, PackageFormat])[] = [
   [/(puppet|openvox)-agent.*\.msi$|^puppet([-_]\d.*)?\.msi$/i, "puppet-agent", "msi"],
 ];
 
+const LONGEST_FILE_NAME = 255;
 const BOOTSTRAP_HOSTS = /^(\w+:\/\/)?(win)?bootstrap\.salt(project\.io|stack\.(com|org))(\/[\w/-]*)?$/i;
 
 /** The installer that a path or a URL names. */
 export function installerOf(pathOrUrl: string): Installer | undefined {
-  if (!/salt|puppet|openvox/i.test(pathOrUrl)) return undefined;
-  const file = BOOTSTRAP_HOSTS.test(pathOrUrl) ? "bootstrap-salt.sh" : fileName(pathOrUrl).slice(-200);
+  const file = BOOTSTRAP_HOSTS.test(pathOrUrl) ? "bootstrap-salt.sh" : fileName(pathOrUrl).slice(-LONGEST_FILE_NAME);
   const [, lifeline, format] = FILE_NAMES.find(([pattern]) => pattern.test(file)) ?? [];
   if (!lifeline || !format) return undefined;
   return { lifeline, format, name: lifeline, version: /[-_](\d+(?:\.\d+)+|\d{4})(?=[-_.])/.exec(file)?.[1] };
