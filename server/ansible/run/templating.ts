@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../base/text/unknown.ts";
-import type { Environment } from "../../syntax/jinja/environment.ts";
 import { evaluateExpression, renderTemplate } from "../../syntax/jinja/render.ts";
+import type { Environment } from "../../syntax/jinja/run/environment.ts";
 import { parseTemplate } from "../../syntax/jinja/syntax/parse.ts";
 import { Unknown } from "../../syntax/jinja/values/unknown.ts";
 import { Dict, Float, Sequence, Undefined, type Value } from "../../syntax/jinja/values/value.ts";

@@ -1,18 +1,26 @@
+/** What a key holds after its first part, which is a text. Parts are compared as a `Map` compares its keys. */
+export type KeyParts = readonly unknown[];
+
+const NO_PARTS: KeyParts = [];
+
 /** A function of a key whose results a `Memo` keeps. */
-export class Table<Context, T> {
+export class Table<Context, T, More extends KeyParts = []> {
   private static count = 0;
   readonly index = Table.count++;
 
   constructor(
-    readonly compute: (context: Context, key: string) => T,
+    readonly compute: (context: Context, key: string, ...more: More) => T,
     /** An equal result leaves whatever depends on it alone. */
     readonly same: (a: T, b: T) => boolean = Object.is,
   ) {}
 }
 
 interface Cell<Context> {
-  readonly table: Table<Context, unknown>;
+  readonly table: Table<Context, unknown, KeyParts>;
   readonly key: string;
+  readonly more: KeyParts;
+  /** The cells whose keys are one part longer, by that part. */
+  longer: Map<unknown, Cell<Context>> | undefined;
   value: unknown;
   inputs: Cell<Context>[];
   /** The number of the last computation that listed it among its inputs. */
@@ -41,8 +49,8 @@ export class Memo<Context> {
 
   constructor(private readonly context: Context) {}
 
-  get<T>(table: Table<Context, T>, key: string): T {
-    const cell = this.tables[table.index]?.get(key) ?? this.add(table as Table<Context, unknown>, key);
+  get<T, More extends KeyParts>(table: Table<Context, T, More>, key: string, more = NO_PARTS as More): T {
+    const cell = this.cellOf(table as Table<Context, unknown, KeyParts>, key, more);
     if (cell.running) throw new Error(`The result for "${key}" depends on itself.`);
     this.wasRead = true;
     if (this.reader !== 0 && cell.listedBy !== this.reader) {
@@ -55,33 +63,29 @@ export class Memo<Context> {
 
   /** Says that what a result read from outside may have changed. */
   invalidate<T>(table: Table<Context, T>, matches: (key: string) => boolean): void {
-    if (this.wasRead && ++this.revision % REVISIONS_KEPT === 0) this.forgetUnused();
+    if (this.wasRead && ++this.revision % REVISIONS_KEPT === 0)
+      for (const cells of this.tables) this.forgetUnused(cells);
     this.wasRead = false;
     for (const cell of this.tables[table.index]?.values() ?? []) if (matches(cell.key)) cell.stale = true;
   }
 
-  private add(table: Table<Context, unknown>, key: string): Cell<Context> {
-    const cell: Cell<Context> = {
-      table,
-      key,
-      value: undefined,
-      inputs: [],
-      listedBy: 0,
-      changedAt: 0,
-      checkedAt: 0,
-      stale: true,
-      running: false,
-    };
-    const cells = this.tables[table.index] ?? new Map();
-    this.tables[table.index] = cells.set(key, cell);
+  private cellOf(table: Table<Context, unknown, KeyParts>, key: string, more: KeyParts): Cell<Context> {
+    const cells = this.tables[table.index] ?? new Map<string, Cell<Context>>();
+    this.tables[table.index] = cells;
+    let cell = cells.get(key) ?? addCell(cells, key, table, key, NO_PARTS);
+    for (let index = 0; index < more.length; index++) {
+      cell.longer ??= new Map();
+      cell = cell.longer.get(more[index]) ?? addCell(cell.longer, more[index], table, key, more.slice(0, index + 1));
+    }
     return cell;
   }
 
   /** Half-typed names would pile up for ever. No result is newer than its inputs, so none that stays loses one. */
-  private forgetUnused(): void {
-    for (const cells of this.tables)
-      for (const cell of cells?.values() ?? [])
-        if (cell.checkedAt < this.revision - REVISIONS_KEPT) cells?.delete(cell.key);
+  private forgetUnused(cells: Map<unknown, Cell<Context>> | undefined): void {
+    for (const [part, cell] of cells ?? []) {
+      this.forgetUnused(cell.longer);
+      if (!cell.longer?.size && cell.checkedAt < this.revision - REVISIONS_KEPT) cells?.delete(part);
+    }
   }
 
   private refresh(cell: Cell<Context>): void {
@@ -93,7 +97,7 @@ export class Memo<Context> {
         cell.inputs = [];
         this.reader = ++this.computations;
         this.inputs = cell.inputs;
-        const value = cell.table.compute(this.context, cell.key);
+        const value = cell.table.compute(this.context, cell.key, ...cell.more);
         if (cell.changedAt === 0 || !cell.table.same(cell.value, value)) {
           cell.value = value;
           cell.changedAt = this.revision;
@@ -116,4 +120,28 @@ export class Memo<Context> {
     }
     return false;
   }
+}
+
+function addCell<Context>(
+  cells: Map<unknown, Cell<Context>>,
+  part: unknown,
+  table: Table<Context, unknown, KeyParts>,
+  key: string,
+  more: KeyParts,
+): Cell<Context> {
+  const cell: Cell<Context> = {
+    table,
+    key,
+    more,
+    longer: undefined,
+    value: undefined,
+    inputs: [],
+    listedBy: 0,
+    changedAt: 0,
+    checkedAt: 0,
+    stale: true,
+    running: false,
+  };
+  cells.set(part, cell);
+  return cell;
 }

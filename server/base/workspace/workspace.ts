@@ -1,7 +1,7 @@
 import { decode, type Unreadable } from "../text/decode.ts";
 import { SourceFile } from "../text/source-file.ts";
 import type { Files, FolderEntry } from "./files.ts";
-import { Memo, Table } from "./memo.ts";
+import { type KeyParts, Memo, Table } from "./memo.ts";
 import { basename, parentOf, pathBelow } from "./paths.ts";
 
 /** What the command line or the editor says. It wins over `belay.yaml`. */
@@ -87,13 +87,14 @@ export class Workspace {
 /**
  * Makes a function remember its result for each key, until a file or another query that it read changes.
  * With `same`, an equal result leaves whatever depends on it alone. A query must not depend on itself.
+ * A key is a text, and any further parameters: `query((workspace, path, series: Series) => …)`.
  */
-export function query<T>(
-  compute: (workspace: Workspace, key: string) => T,
+export function query<T, More extends KeyParts = []>(
+  compute: (workspace: Workspace, key: string, ...more: More) => T,
   same?: (a: T, b: T) => boolean,
-): (workspace: Workspace, key: string) => T {
+): (workspace: Workspace, key: string, ...more: More) => T {
   const table = new Table(compute, same);
-  return (workspace, key) => workspace.memo.get(table, key);
+  return (workspace, key, ...more) => workspace.memo.get(table, key, more);
 }
 
 function sameContent(a: SourceFile | Unreadable | undefined, b: SourceFile | Unreadable | undefined): boolean {

@@ -1,6 +1,6 @@
-import type { Series } from "../compile/model.ts";
 import modules3006 from "./modules-3006.json" with { type: "json" };
 import modules3008 from "./modules-3008.json" with { type: "json" };
+import type { Series } from "./series.ts";
 import { Catalog } from "./signature.ts";
 
 /** The execution modules that come with Salt. They are large, so `belay check` must not import this file. */

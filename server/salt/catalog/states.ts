@@ -1,4 +1,6 @@
-import type { Series } from "../compile/model.ts";
+// The functions that come with each series of Salt, and their parameters. `npm run catalog` writes the data from real installs.
+
+import type { Series } from "./series.ts";
 import { Catalog } from "./signature.ts";
 import states3006 from "./states-3006.json" with { type: "json" };
 import states3008 from "./states-3008.json" with { type: "json" };

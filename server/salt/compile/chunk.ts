@@ -4,13 +4,13 @@ import type { Form } from "./forms.ts";
 import type { Argument, Declaration, Requisite, SlsDocument, State } from "./model.ts";
 import { leadsItem } from "./slots.ts";
 
-/** Finds the states of a run that one of them is tied to. */
-export interface Ties {
+/** Finds the states of a run that one of them names. */
+export interface RequisiteResolver {
   requisitesOf(chunk: Chunk): readonly Requisite[];
   chunksOf(block: Block): readonly Chunk[];
 }
 
-/** A state of one run. Most runs are compiled for the sake of one state, so its ties are found when they are asked for. */
+/** A state of one run. Most runs are compiled for the sake of one state, so its requisites are resolved when they are asked for. */
 export class Chunk implements State {
   readonly declaration: Declaration;
   readonly id: string;
@@ -23,7 +23,7 @@ export class Chunk implements State {
   constructor(
     readonly block: Block,
     readonly form: Form,
-    private readonly ties: Ties,
+    private readonly resolver: RequisiteResolver,
   ) {
     this.declaration = block.declaration;
     this.id = block.home.id;
@@ -50,12 +50,12 @@ export class Chunk implements State {
   }
 
   get requisites(): readonly Requisite[] {
-    this.found ??= this.ties.requisitesOf(this);
+    this.found ??= this.resolver.requisitesOf(this);
     return this.found;
   }
 
   get prerequiredBy(): readonly (readonly State[])[] {
-    return this.block.prerequiredBy.map((other) => this.ties.chunksOf(other));
+    return this.block.prerequiredBy.map((other) => this.resolver.chunksOf(other));
   }
 
   get order(): State["order"] {

@@ -1,9 +1,12 @@
+// Turns the rendered files of one run into its states, as Salt's compiler does: `extend`, `exclude`, `use`, `names` and
+// the requisites. model.ts has the types that the layers above work with.
+
 import { textOf, valueAt } from "../../syntax/yaml/node.ts";
+import { globMatcher } from "../render/glob.ts";
 import { Chunk } from "./chunk.ts";
 import { applyExtends, applyReversed } from "./extend.ts";
-import { globMatcher } from "./glob.ts";
 import type { Dangling, Declaration, Loaded, SlsDocument, State } from "./model.ts";
-import { tiesAmong } from "./resolve-requisites.ts";
+import { resolverFor } from "./resolve-requisites.ts";
 import { Table } from "./table.ts";
 
 export interface Compiled {
@@ -20,10 +23,10 @@ export function compile(loaded: Loaded): Compiled {
     excluded.ids.has(id) || slsMatchers.some((matches) => matches(document.sls));
   const excludesAny = excluded.ids.size + excluded.sls.size > 0;
   const states: Chunk[] = [];
-  const ties = tiesAmong(loaded, states);
+  const resolver = resolverFor(loaded, states);
   table.forEachBlock((block) => {
     if (block.fun === "" || (excludesAny && isExcluded(block.home))) return;
-    for (const form of block.contents.forms) states.push(new Chunk(block, form, ties));
+    for (const form of block.contents.forms) states.push(new Chunk(block, form, resolver));
   });
   return { states, dangling };
 }

@@ -48,6 +48,7 @@ export function readDocument(
     yamlErrors: yaml.errors,
     shared: yaml.shared,
     open: place.rendering.errors.length > 0 || yaml.errors.some(({ firstKey }) => !firstKey) || yaml.hasGaps === true,
+    layout: undefined,
   };
   if (place.role !== "state" && place.role !== "orchestration" && place.role !== "reactor") return document;
   const ids = idEntriesOf(data);

@@ -1,5 +1,5 @@
 import { append, getOrAdd } from "../../base/collections.ts";
-import { globMatcher, isGlob } from "./glob.ts";
+import { globMatcher, isGlob } from "../render/glob.ts";
 
 export interface Named {
   readonly module: string;

@@ -1,8 +1,7 @@
 import type { YamlDocument, YamlEntry, YamlError, YamlNode } from "../../syntax/yaml/node.ts";
+import type { Series } from "../catalog/series.ts";
 import type { Host, Rendering } from "../render/rendering.ts";
-
-/** Salt's two ways of compiling and ordering a run. */
-export type Series = "3006" | "3008";
+import type { Layout } from "./table.ts";
 
 export type Role = "state" | "orchestration" | "pillar" | "top" | "reactor" | "winrepo";
 
@@ -26,6 +25,8 @@ export interface SlsDocument {
   readonly shared: YamlDocument["shared"];
   /** It may hold states that Belay can't see: it failed to render or parse, or a whole part of it is unknown. */
   readonly open: boolean;
+  /** Made by the first run that compiles it, for all the others. */
+  layout: Layout | undefined;
 }
 
 /** An SLS name under `include` or in a top file. */
@@ -146,6 +147,6 @@ export interface Run {
   readonly open: boolean;
   readonly dangling: readonly Dangling[];
   /** One file alone, standing for all its runs: whatever another file might add to its states counts as added. */
-  readonly isDraft: boolean;
+  readonly isIsolated: boolean;
   order(series: Series): RunOrder;
 }

@@ -1,14 +1,14 @@
 import { append, getOrAdd, lazy } from "../../base/collections.ts";
+import { globMatcher } from "../render/glob.ts";
 import type { Block } from "./block.ts";
-import type { Chunk, Ties } from "./chunk.ts";
+import type { Chunk, RequisiteResolver } from "./chunk.ts";
 import { linksOfForm } from "./forms.ts";
-import { globMatcher } from "./glob.ts";
 import { type Link, linksOf } from "./links.ts";
 import { Lookup } from "./lookup.ts";
 import type { Loaded, Requisite, State } from "./model.ts";
 
 /** Matches requisites to the states of a run. `states` must be whole before the first question. */
-export function tiesAmong(loaded: Loaded, states: readonly Chunk[]): Ties {
+export function resolverFor(loaded: Loaded, states: readonly Chunk[]): RequisiteResolver {
   const lookup = lazy(() => new Lookup(states));
   const ofSls = lazy(() => slsLookup(loaded, states));
   const listenedIn = lazy(() => reversedListens(states, lookup));

@@ -16,13 +16,10 @@ export function inSaltOrder(declarations: readonly Declaration[]): Declaration[]
 const FIRST_AUTO_ORDER = 10000;
 
 /** A file's blocks before any other file has changed them. Its automatic numbers count from 0. */
-interface Layout {
+export interface Layout {
   readonly rows: readonly (readonly Pick<Block, "declaration" | "home" | "contents" | "autoOrder">[])[];
   readonly numbersUsed: number;
 }
-
-/** A file is in many runs. */
-const layouts = new WeakMap<SlsDocument, Layout>();
 
 function layOut({ declarations }: SlsDocument): Layout {
   const numbersOfLists = new Map<YamlNode, number>();
@@ -52,7 +49,8 @@ export class Table {
   constructor(documents: readonly SlsDocument[], numbered: readonly SlsDocument[]) {
     let counter = FIRST_AUTO_ORDER;
     for (const document of numbered) {
-      const { rows, numbersUsed } = getOrAdd(layouts, document, layOut);
+      document.layout ??= layOut(document);
+      const { rows, numbersUsed } = document.layout;
       const blockOf = ({ declaration, home, contents, autoOrder }: Layout["rows"][number][number]): Block => ({
         declaration,
         home,

@@ -6,7 +6,7 @@ import { onSearchPath, pathKey } from "../../syntax/commands/words/paths.ts";
 import type { Run, State } from "../compile/model.ts";
 import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
 import { outlineOf } from "../tree/outline.ts";
-import { draftsOf } from "../tree/runs.ts";
+import { isolatedRunsOf } from "../tree/runs.ts";
 import { textsArgument } from "./arguments.ts";
 import { sourceText } from "./sources.ts";
 
@@ -58,7 +58,7 @@ const possibleFiles = query(
     const holders = fileStatesIn(workspace, head);
     const files: HostFile[] = [];
     for (const path of new Set(waysTo(key).flatMap(({ name }) => holders.get(name) ?? []))) {
-      for (const delivery of draftsOf(workspace, path).flatMap((draft) => deliveryIn(draft, key) ?? [])) {
+      for (const delivery of isolatedRunsOf(workspace, path).flatMap((draft) => deliveryIn(draft, key) ?? [])) {
         const file = fileOf(workspace, delivery);
         if (!files.some((other) => isSameFile(other, file))) files.push(file);
       }
@@ -87,7 +87,7 @@ export interface HostFile {
 export function filesAt(workspace: Workspace, run: Run, reader: State, path: string): readonly HostFile[] {
   if (path.startsWith("salt://")) return [{ script: sourceText(workspace, run, reader, [path]), source: undefined }];
   const key = pathKey(path);
-  if (run.isDraft) return possibleFiles(workspace, `${familyHeadOf(workspace, run.entry)}\0${key}`);
+  if (run.isIsolated) return possibleFiles(workspace, `${familyHeadOf(workspace, run.entry)}\0${key}`);
   const delivery = deliveryIn(run, key);
   return delivery ? [fileOf(workspace, delivery)] : [];
 }

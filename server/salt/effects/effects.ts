@@ -30,7 +30,7 @@ export function behaviourOf(workspace: Workspace, state: State, run: Run): State
       commands: [],
     }));
   }
-  const calls = callsOf(state, run.isDraft);
+  const calls = callsOf(state, run.isIsolated);
   if (calls.length === 0) return NOTHING;
   const parts = calls.flatMap((call) =>
     analysesOf(workspace, state, run, call).map((analysis) =>

@@ -1,6 +1,6 @@
 import { getOrAdd } from "../../base/collections.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
-import { globMatcher } from "../compile/glob.ts";
+import { globMatcher } from "../render/glob.ts";
 import { resolveSls } from "../tree/layout.ts";
 import { runsOf } from "../tree/runs.ts";
 import { isFalse, isTrue, textArgument, textsArgument } from "./arguments.ts";

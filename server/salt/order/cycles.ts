@@ -1,5 +1,6 @@
 import { shortestWay } from "../../base/collections.ts";
-import type { Requisite, Series, State } from "../compile/model.ts";
+import type { Series } from "../catalog/series.ts";
+import type { Requisite, State } from "../compile/model.ts";
 import { targetsIn3006 } from "./depth-first.ts";
 import { cyclicGroups, graphOf, type Node } from "./graph.ts";
 import { type Ordering, orderingRequisites } from "./numbers.ts";

@@ -1,6 +1,6 @@
 import { getOrAdd } from "../../base/collections.ts";
-import { globMatcher } from "../compile/glob.ts";
 import type { Requisite, RunOrder, State } from "../compile/model.ts";
+import { globMatcher } from "../render/glob.ts";
 import { orderingRequisites, type Watches } from "./numbers.ts";
 import type { Need } from "./skipped.ts";
 import { type Outcome, type Verdict, verdictOn } from "./verdict.ts";

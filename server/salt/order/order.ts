@@ -1,6 +1,9 @@
+// Puts the compiled states of a run in the order in which Salt runs them: depth first in 3006, by a priority queue in 3008.
+
+import type { Series } from "../catalog/series.ts";
 import { linksOf } from "../compile/links.ts";
 import { Lookup } from "../compile/lookup.ts";
-import type { Listener, RunOrder, Series, State } from "../compile/model.ts";
+import type { Listener, RunOrder, State } from "../compile/model.ts";
 import { depthFirst } from "./depth-first.ts";
 import { Numbers, type Watches } from "./numbers.ts";
 import { priorityQueue } from "./priority-queue.ts";

@@ -1,7 +1,7 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
+import { at, lookUp } from "../../syntax/jinja/library/access.ts";
 import { orDefault } from "../../syntax/jinja/library/collection-methods.ts";
-import { at, lookUp } from "../../syntax/jinja/values/access.ts";
 import { spend } from "../../syntax/jinja/values/budget.ts";
 import { allItemsOf, asDict, asExactText, type Given, known } from "../../syntax/jinja/values/coerce.ts";
 import { distinct } from "../../syntax/jinja/values/compare.ts";

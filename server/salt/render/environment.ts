@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import type { SourceFile } from "../../base/text/source-file.ts";
-import type { Environment, Observer } from "../../syntax/jinja/environment.ts";
 import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
 import { BoundBuiltin } from "../../syntax/jinja/library/apply.ts";
 import { awareBuiltin, builtin, entryOf, type Library } from "../../syntax/jinja/library/builtin.ts";
 import { jinjaGlobal } from "../../syntax/jinja/library/globals.ts";
+import type { Environment, Observer } from "../../syntax/jinja/run/environment.ts";
+import type { Tape } from "../../syntax/jinja/run/tape.ts";
 import type { Template } from "../../syntax/jinja/syntax/ast.ts";
 import { given, isTrue } from "../../syntax/jinja/values/coerce.ts";
 import { fromPlain } from "../../syntax/jinja/values/convert.ts";
@@ -78,6 +79,7 @@ export class SaltEnvironment implements Environment {
     private readonly setting: Setting,
     readonly grains: Dict,
     readonly guesser: Guesser,
+    private readonly tape: Tape,
   ) {
     this.filters = setting.is3006 ? SALT_3006_FILTERS : SALT_FILTERS;
     this.observe = setting.observe;
@@ -117,7 +119,7 @@ export class SaltEnvironment implements Environment {
 
   fileAt(name: string): SourceFile | undefined {
     const file = this.setting.roots.file(name);
-    return this.guesser.tape.note(file, ({ environment }) => (environment as SaltEnvironment).fileAt(name));
+    return this.tape.note(file, ({ environment }) => (environment as SaltEnvironment).fileAt(name));
   }
 
   private checkpoint(): () => void {

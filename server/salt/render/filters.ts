@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { awareBuiltin, type Builtin, builtin, type Library } from "../../syntax/jinja/library/builtin.ts";
+import { attributeOf } from "../../syntax/jinja/library/access.ts";
+import { awareBuiltin, type Builtin, builtin, Callable, type Library } from "../../syntax/jinja/library/builtin.ts";
 import { updated } from "../../syntax/jinja/library/collection-methods.ts";
 import { safeInHtml, toJson } from "../../syntax/jinja/library/json.ts";
+import { operate } from "../../syntax/jinja/library/operators.ts";
 import { typeTest } from "../../syntax/jinja/library/tests.ts";
 import { floatOf, textFilter } from "../../syntax/jinja/library/value-filters.ts";
-import { attributeOf } from "../../syntax/jinja/values/access.ts";
 import { spend } from "../../syntax/jinja/values/budget.ts";
 import {
   allItemsOf,
@@ -21,7 +22,6 @@ import {
 } from "../../syntax/jinja/values/coerce.ts";
 import { compare, distinct, includes, sorted } from "../../syntax/jinja/values/compare.ts";
 import { raise } from "../../syntax/jinja/values/failure.ts";
-import { operate } from "../../syntax/jinja/values/operators.ts";
 import { joined, str } from "../../syntax/jinja/values/print.ts";
 import {
   Dict,
@@ -191,7 +191,7 @@ export const SALT_FILTERS: Library = {
   extend_dict_key_value: atPath((old, value) => operate("+", old ?? [], [...itemsOf(value)])),
   method_call: builtin("obj f_name * **", ([object = null, name, ...args], { keywords, runtime }) => {
     const method = attributeOf(object, asExactText(name));
-    return method instanceof Instance ? method.call(args.map(given), keywords, runtime) : null;
+    return method instanceof Callable ? method.call(args.map(given), keywords, runtime) : null;
   }),
   path_join: builtin("*", joinPaths),
   base64_encode: builtin("instr", ([text]) => Buffer.from(asExactText(text)).toString("base64")),

@@ -7,6 +7,7 @@ import {
   type Invocation,
   type Library,
 } from "../../syntax/jinja/library/builtin.ts";
+import { comparison } from "../../syntax/jinja/library/operators.ts";
 import {
   allItemsOf,
   asDict,
@@ -20,14 +21,13 @@ import {
 import { compare } from "../../syntax/jinja/values/compare.ts";
 import { deepCopy } from "../../syntax/jinja/values/convert.ts";
 import { notKnown } from "../../syntax/jinja/values/failure.ts";
-import { comparison } from "../../syntax/jinja/values/operators.ts";
 import { str } from "../../syntax/jinja/values/print.ts";
 import { More, Unknown } from "../../syntax/jinja/values/unknown.ts";
 import { ABSENT, Dict, type Value } from "../../syntax/jinja/values/value.ts";
-import { globMatcher } from "../compile/glob.ts";
 import { foundOr, mergedLists, mergeInto, pathOf, traverse } from "./data.ts";
 import { toYaml } from "./dump.ts";
 import type { SaltEnvironment } from "./environment.ts";
+import { globMatcher } from "./glob.ts";
 import { Grains } from "./grains.ts";
 import { MINION_SETTINGS } from "./hosts.ts";
 import { loadYaml } from "./load.ts";

@@ -1,4 +1,5 @@
 import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
+import type { Tape } from "../../syntax/jinja/run/tape.ts";
 import { fromPlain } from "../../syntax/jinja/values/convert.ts";
 import { Unknown } from "../../syntax/jinja/values/unknown.ts";
 import { Dict, type Value } from "../../syntax/jinja/values/value.ts";
@@ -32,6 +33,7 @@ export class Grains extends Dict {
     private readonly saltVersion: string | undefined,
     private readonly read: Set<string>,
     private readonly guesser: Guesser,
+    private readonly tape: Tape,
   ) {
     super();
   }
@@ -66,7 +68,7 @@ export class Grains extends Dict {
   }
 
   override set(key: Value, value: Value): void {
-    this.guesser.tape.isVoid = true;
+    this.tape.isVoid = true;
     super.set(key, value);
   }
 
@@ -78,7 +80,7 @@ export class Grains extends Dict {
   private noteRead(name: string): unknown {
     this.read.add(name);
     const answer = name.startsWith("saltversion") ? this.saltVersion : grainOf(this.host, name);
-    return this.guesser.tape.note(
+    return this.tape.note(
       answer,
       ({ environment }) => ((environment as SaltEnvironment).grains as Grains).noteRead(name),
       `grain ${name}`,

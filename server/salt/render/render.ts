@@ -1,15 +1,18 @@
+// Renders a file as Salt would on each kind of host: Jinja with Salt's variables, functions, filters and tags.
+// The result is text. What it means is for ../compile.
+
 import { basename, pathBelow } from "../../base/workspace/paths.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Observer } from "../../syntax/jinja/environment.ts";
 import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
 import { type Rendered, renderTemplate } from "../../syntax/jinja/render.ts";
-import { SourceMap } from "../../syntax/jinja/source-map.ts";
+import type { Observer } from "../../syntax/jinja/run/environment.ts";
+import { SourceMap } from "../../syntax/jinja/run/source-map.ts";
+import type { Tape } from "../../syntax/jinja/run/tape.ts";
 import { hasTags } from "../../syntax/jinja/syntax/lexer.ts";
 import { asDict } from "../../syntax/jinja/values/coerce.ts";
 import { fromPlain } from "../../syntax/jinja/values/convert.ts";
 import { Unknown } from "../../syntax/jinja/values/unknown.ts";
 import type { Dict } from "../../syntax/jinja/values/value.ts";
-import type { Role } from "../compile/model.ts";
 import { SaltEnvironment, type Setting } from "./environment.ts";
 import { Grains, grainOf } from "./grains.ts";
 import { BUILT_IN_HOSTS } from "./hosts.ts";
@@ -33,7 +36,8 @@ export interface TemplateRequest {
 
 export interface RenderRequest extends TemplateRequest {
   readonly sls: string;
-  readonly role: Role;
+  /** A reactor also sees the event, as `data` and `tag`. */
+  readonly isReactor?: boolean;
 }
 
 const EVENT = { data: new Unknown("data"), tag: new Unknown("tag") };
@@ -46,7 +50,7 @@ export function renderFile(workspace: Workspace, request: RenderRequest): readon
   const renderer = rendererOf(workspace.file(request.path)?.text ?? "");
   if (renderer === "foreign") return renderer;
   if (renderer === "data") return unchanged(workspace, request.path);
-  return renderText(workspace, request.role === "reactor" ? { ...request, context: EVENT } : request);
+  return renderText(workspace, request.isReactor ? { ...request, context: EVENT } : request);
 }
 
 /** The ways in which any Jinja file can come out, such as a script that a state gives `template: jinja`. */
@@ -63,11 +67,15 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
     context: request.context ?? {},
   };
   const template = templateOf(workspace, path);
-  const renderOn = (host: Host, grainsFor: (guesser: Guesser) => Dict): Rendered[] => {
+  const renderOn = (host: Host, grainsFor: (guesser: Guesser, tape: Tape) => Dict): Rendered[] => {
     const own = { ...setting, observe: observe?.(host) };
-    return renderTemplate(template, (guesser) => new SaltEnvironment(own, grainsFor(guesser), guesser), {
-      restoreNewline: true,
-    });
+    return renderTemplate(
+      template,
+      (guesser, tape) => new SaltEnvironment(own, grainsFor(guesser, tape), guesser, tape),
+      {
+        restoreNewline: true,
+      },
+    );
   };
   const { grains } = workspace.options;
   const done: { host: Host; read: Set<string>; results: Rendered[] }[] = [];
@@ -79,7 +87,7 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
     const twin = observe ? undefined : done.find((other) => [...other.read].every((name) => agrees(other.host, name)));
     if (twin) return twin.results;
     const read = new Set<string>();
-    const results = renderOn(host, (guesser) => new Grains(BUILT_IN_HOSTS[host], version, read, guesser));
+    const results = renderOn(host, (guesser, tape) => new Grains(BUILT_IN_HOSTS[host], version, read, guesser, tape));
     done.push({ host, read, results });
     return results;
   };

@@ -1,5 +1,5 @@
-import type { TemplateError } from "../../syntax/jinja/environment.ts";
 import type { Rendered } from "../../syntax/jinja/render.ts";
+import type { TemplateError } from "../../syntax/jinja/run/environment.ts";
 
 /** The kinds of host that a file is rendered for. With `--grains` there is one, named after its `os_family`. */
 export const HOSTS = ["Debian", "RedHat", "Suse", "Windows", "MacOS", "FreeBSD"] as const;

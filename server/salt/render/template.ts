@@ -44,16 +44,16 @@ const optionsOf = query((workspace, path): LexerOptions | undefined => {
 /** A file's Jinja, with Salt's tags. A file that can't be read is empty. */
 export const templateOf = query((workspace, path): Template => parseFile(workspace, path, optionsOf(workspace, path)));
 
-const templateUnder = query((workspace, key): Template => {
-  const [path, options] = JSON.parse(key) as [string, LexerOptions];
-  return parseFile(workspace, path, options);
-});
+const templateUnder = query(
+  (workspace, path, trimBlocks: boolean, lstripBlocks: boolean): Template =>
+    parseFile(workspace, path, { trimBlocks, lstripBlocks }),
+);
 
 /** The template at `path` as `importer` sees it: the importer's `#jinja2:` line counts, and its own does not. */
 export function importedBy(workspace: Workspace, importer: string, path: string): Template {
   const options = optionsOf(workspace, importer);
   if (!options && !optionsOf(workspace, path)) return templateOf(workspace, path);
-  return templateUnder(workspace, JSON.stringify([path, { ...options, start: 0 }]));
+  return templateUnder(workspace, path, options?.trimBlocks ?? false, options?.lstripBlocks ?? false);
 }
 
 function parseFile(workspace: Workspace, path: string, options: LexerOptions | undefined): Template {

@@ -4,7 +4,7 @@ import type { RuleInfo } from "../../model/rule.ts";
 import type { Run, SlsDocument, State } from "../compile/model.ts";
 import { type Step, StepCache } from "../effects/step.ts";
 import { documentsOf } from "../tree/documents.ts";
-import { draftsOf, runsReaching, unkeptRunsOf } from "../tree/runs.ts";
+import { isolatedRunsOf, runsReaching, unkeptRunsOf } from "../tree/runs.ts";
 import { detachInsideUnit } from "./interruptions/detach-inside-unit.ts";
 import { installerNotDetached } from "./interruptions/installer-not-detached.ts";
 import { masterRestartInRun } from "./interruptions/master-restart-in-run.ts";
@@ -73,13 +73,13 @@ export function checkRuns(workspace: Workspace, path: string): Finding[] {
   const stepsIn = (runs: readonly Run[], isWanted: (state: State) => boolean): Step[] =>
     runs.flatMap((run) => run.states.filter(isWanted).map((state) => stepCache.step(state, run)));
   const isOwn = ({ declaration }: State): boolean => declaration.document.path === path;
-  const alone = stepsIn((documents.some(borrows) ? unkeptRunsOf : draftsOf)(workspace, path), isOwn);
+  const alone = stepsIn((documents.some(borrows) ? unkeptRunsOf : isolatedRunsOf)(workspace, path), isOwn);
   const downloads = alone.filter((step) => DOWNLOADS.some((rule) => rule.judge(step, [])));
   const findings = judgeAll(sameSource(alone, downloads), (steps, everywhere) =>
     applyEach(DOWNLOADS, steps, everywhere),
   );
   const isOrchestration = documents[0]?.role === "orchestration";
-  const drafts = documents.some(borrows) ? [...alone, ...stepsIn(draftsOf(workspace, path), isOwn)] : alone;
+  const drafts = documents.some(borrows) ? [...alone, ...stepsIn(isolatedRunsOf(workspace, path), isOwn)] : alone;
   const suspects = sameSource(drafts, isOrchestration ? drafts : drafts.filter(mayMatter));
   if (suspects.length === 0) return findings;
   const written = new Set(suspects.map(({ state }) => state.declaration.idEntry));

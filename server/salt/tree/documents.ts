@@ -26,14 +26,14 @@ function parseRendered(text: string): YamlDocument & { readonly hasGaps?: boolea
   return isSound(yaml) ? yaml : { ...parseYaml(commented, "salt"), hasGaps: true };
 }
 
-const documentsByKey = query((workspace, key): readonly SlsDocument[] => {
-  const [path = "", sls = "", root = "", ...roots] = key.split("\0");
+const documentsNamed = query((workspace, path, sls: string, root: string, tree: Tree): readonly SlsDocument[] => {
+  const roots = rootsOfTree(tree);
   const file = workspace.file(path);
   if (!file) return [];
   const isTop = path.endsWith("/top.sls") ? hasTopFile(workspace, parentOf(path) ?? path) : isSpareTop(path, file.text);
   const fixed: Role | undefined = isTop ? "top" : placeOf(workspace, path).isPillar ? "pillar" : undefined;
   const expected = fixed ?? roleOfText(file.text);
-  const renderings = renderFile(workspace, { path, sls, roots, role: expected });
+  const renderings = renderFile(workspace, { path, sls, roots, isReactor: expected === "reactor" });
   if (renderings === "foreign") return [];
   const parsed = renderings.map((rendering) => ({ rendering, yaml: parseRendered(rendering.text) }));
   const data = parsed.map(({ yaml }) => yaml.root);
@@ -44,7 +44,7 @@ const documentsByKey = query((workspace, key): readonly SlsDocument[] => {
 
 /** The renderings of a file as a tree loads it, perhaps under another of its names, such as `a/b` or `a.b.init`. */
 export function documentsIn(workspace: Workspace, tree: Tree, { path, sls, root }: SlsFile): readonly SlsDocument[] {
-  return documentsByKey(workspace, [path, sls, root, ...rootsOfTree(tree)].join("\0"));
+  return documentsNamed(workspace, path, sls, root, tree);
 }
 
 /** The renderings of a file under its usual name. There are none if it is unreadable, or for another renderer. */

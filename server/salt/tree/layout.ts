@@ -6,7 +6,7 @@ import { filesUnder } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { settingsFor } from "../../config/settings/settings.ts";
 import { absoluteSls } from "../compile/declarations.ts";
-import { globMatcher, isGlob } from "../compile/glob.ts";
+import { globMatcher, isGlob } from "../render/glob.ts";
 import { discoverRoot, withFormulas } from "./discover.ts";
 import { filesOfSls } from "./references.ts";
 

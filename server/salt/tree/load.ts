@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { getOrAdd, lazy } from "../../base/collections.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import type { Series } from "../catalog/series.ts";
 import { stateCatalog } from "../catalog/states.ts";
 import { compile } from "../compile/compile.ts";
-import type { Include, Loaded, Run, RunOrder, Series, SlsDocument } from "../compile/model.ts";
+import type { Include, Loaded, Run, RunOrder, SlsDocument } from "../compile/model.ts";
 import { orderStates } from "../order/order.ts";
 import type { Host } from "../render/rendering.ts";
 import { customStatesIn } from "./custom-states.ts";
@@ -22,19 +23,16 @@ export interface Job {
   readonly pinned?: ReadonlyMap<string, number>;
 }
 
-const filesOfName = query((workspace, key): readonly SlsFile[] => {
-  const cut = key.lastIndexOf("\0");
-  return findSls(workspace, key.slice(0, cut), key.slice(cut + 1));
-}, isDeepStrictEqual);
+const filesOfName = query(findSls, isDeepStrictEqual);
 
 /** The files that an entry of `include` or of a top file loads. Other environments are not known. */
 export function filesOfInclude(workspace: Workspace, tree: Tree, { sls, saltenv }: Include): readonly SlsFile[] {
-  if (sls === undefined || sls.includes("\0") || (saltenv !== undefined && saltenv !== "base")) return [];
-  return filesOfName(workspace, `${tree}\0${sls}`);
+  if (sls === undefined || (saltenv !== undefined && saltenv !== "base")) return [];
+  return filesOfName(workspace, tree, sls);
 }
 
 /** What has been looked up in a tree, for the length of one query: its jobs load the same files over and over. */
-export class Shelf {
+export class IncludeCache {
   private readonly documents = new Map<SlsFile, readonly SlsDocument[]>();
   private readonly includes = new Map<SlsDocument, { readonly files: readonly SlsFile[]; readonly open: boolean }>();
 
@@ -57,18 +55,18 @@ export class Shelf {
 }
 
 /** The runs of a job: one for each group of its hosts that gets the same renderings. */
-export function runsOfJob(workspace: Workspace, job: Job, shelf = new Shelf(workspace, job.tree)): Run[] {
+export function runsOfJob(workspace: Workspace, job: Job, cache = new IncludeCache(workspace, job.tree)): Run[] {
   const runs: Run[] = [];
   for (let { hosts } = job; hosts.length > 0; ) {
-    const loaded = load(shelf, job, hosts);
+    const loaded = load(cache, job, hosts);
     runs.push(runOf(workspace, job, loaded));
     hosts = hosts.filter((host) => !loaded.hosts.includes(host));
   }
   return runs;
 }
 
-/** One rendering with none of its includes, as a draft of every run that it can be in. */
-export function draftOf(workspace: Workspace, tree: Tree, document: SlsDocument): Run {
+/** One rendering with none of its includes, which stands for every run that it can be in. */
+export function isolatedRunOf(workspace: Workspace, tree: Tree, document: SlsDocument): Run {
   const documents = [document];
   const loaded = { documents, numbered: documents, loadedThrough: [0], hosts: document.rendering.hosts, open: true };
   return runOf(workspace, { tree, entry: document.path }, loaded, true);
@@ -86,11 +84,11 @@ interface Frame {
 }
 
 /** Loads a job for the first of `candidates`, and finds which of the others get the same. */
-function load(shelf: Shelf, job: Job, candidates: readonly Host[]): Load {
+function load(cache: IncludeCache, job: Job, candidates: readonly Host[]): Load {
   let hosts = candidates;
   let open = job.open ?? false;
   const choose = (file: SlsFile): SlsDocument | undefined => {
-    const all = shelf.documentsOf(file);
+    const all = cache.documentsOf(file);
     if (all.length < 2) return all[0];
     const index = job.pinned?.get(file.path);
     if (index !== undefined && index < all.length) return all[index];
@@ -117,7 +115,7 @@ function load(shelf: Shelf, job: Job, candidates: readonly Host[]): Load {
       const document = choose(file);
       open ||= document?.open ?? true;
       if (!document) continue;
-      const included = shelf.includedBy(document);
+      const included = cache.includedBy(document);
       open ||= included.open;
       stack.push({ document, place: documents.length, files: included.files.values() });
       documents.push(document);
@@ -127,7 +125,12 @@ function load(shelf: Shelf, job: Job, candidates: readonly Host[]): Load {
   return { documents, numbered, loadedThrough, hosts, open };
 }
 
-function runOf(workspace: Workspace, { tree, entry }: Pick<Job, "tree" | "entry">, loaded: Load, isDraft = false): Run {
+function runOf(
+  workspace: Workspace,
+  { tree, entry }: Pick<Job, "tree" | "entry">,
+  loaded: Load,
+  isIsolated = false,
+): Run {
   const custom = customStatesIn(workspace, tree);
   const compiled = lazy(() => compile(loaded));
   const orders = new Map<Series, RunOrder>();
@@ -141,7 +144,7 @@ function runOf(workspace: Workspace, { tree, entry }: Pick<Job, "tree" | "entry"
     hosts: loaded.hosts,
     documents: loaded.documents,
     open: loaded.open,
-    isDraft,
+    isIsolated,
     get states() {
       return compiled().states;
     },

@@ -1,12 +1,16 @@
+// A Salt tree on disk: its roots, the renderings of its files, what includes what, and the top file.
+// This file puts those together into the runs in which a file is judged.
+
 import { getOrAdd, reachable } from "../../base/collections.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { settingsFor } from "../../config/settings/settings.ts";
-import type { Run, Series, SlsDocument } from "../compile/model.ts";
+import type { Series } from "../catalog/series.ts";
+import type { Run, SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
 import { documentsOf } from "./documents.ts";
 import { filesReaching, includedBy } from "./include-graph.ts";
 import { placeOf, type SlsFile, type Tree } from "./layout.ts";
-import { draftOf, filesOfInclude, type Job, runsOfJob, Shelf } from "./load.ts";
+import { filesOfInclude, IncludeCache, isolatedRunOf, type Job, runsOfJob } from "./load.ts";
 import { type Highstate, highstatesOf, topFileOf } from "./top.ts";
 
 /** The series that the minions run; both where no version is set. 3007 compiles and orders as 3006 does. */
@@ -50,12 +54,12 @@ export function unkeptRunsOf(workspace: Workspace, path: string): readonly Run[]
   return jobsOf(workspace, path).flatMap((job) => runsOfJob(workspace, job));
 }
 
-/** A draft for each of a file's renderings. Unlike its runs, they cost the same however much it includes. */
-export const draftsOf = query((workspace, path): readonly Run[] => {
+/** Each of a file's renderings with none of its includes. Unlike its runs, these cost the same however much it includes. */
+export const isolatedRunsOf = query((workspace, path): readonly Run[] => {
   const { tree } = placeOf(workspace, path);
   return documentsOf(workspace, path)
     .filter(isApplied)
-    .map((document) => draftOf(workspace, tree, document));
+    .map((document) => isolatedRunOf(workspace, tree, document));
 });
 
 /** The runs that a tree's top file gives. */
@@ -88,17 +92,17 @@ export function runsReaching(
     .slice(1)
     .flatMap(outerJobs)
     .filter(({ files }) => files.some((file) => reaching.has(file.path)));
-  const shelf = new Shelf(workspace, tree);
-  const meetings = new Map<unknown, Meetings>();
-  const aspects = new Meetings();
+  const cache = new IncludeCache(workspace, tree);
+  const coverageOf = new Map<unknown, PairCoverage>();
+  const aspects = new PairCoverage();
   const chosen = documentsOf(workspace, path).flatMap((document, index) => {
     const aspect = aspectOf(document);
     if (aspect === undefined || !aspects.add([aspect], document.rendering.hosts)) return [];
-    return { document, index, met: getOrAdd(meetings, aspect, () => new Meetings()) };
+    return { document, index, met: getOrAdd(coverageOf, aspect, () => new PairCoverage()) };
   });
   const outer = jobs.flatMap((job) =>
     chosen.flatMap(({ document, index, met }) =>
-      runsThrough(workspace, shelf, job, document, index, reaching).filter((run) =>
+      runsThrough(workspace, cache, job, document, index, reaching).filter((run) =>
         met.add([run.entry, ...run.documents], run.hosts),
       ),
     ),
@@ -107,7 +111,7 @@ export function runsReaching(
 }
 
 /** The hosts on which each of some things has been seen. */
-class Meetings {
+class PairCoverage {
   private readonly seenOn = new Map<Host, Set<unknown>>();
 
   /** Whether any of it is new. */
@@ -126,7 +130,7 @@ class Meetings {
 /** A job's runs that load one rendering of a file, also where a pillar must switch an include on. */
 function runsThrough(
   workspace: Workspace,
-  shelf: Shelf,
+  cache: IncludeCache,
   job: Job,
   { path, rendering }: SlsDocument,
   index: number,
@@ -135,11 +139,11 @@ function runsThrough(
   const loads = (run: Run): boolean => run.documents.some((document) => document.path === path);
   const hosts = job.hosts.filter((host) => rendering.hosts.includes(host));
   const pinned = new Map([...(job.pinned ?? []), [path, index]]);
-  return runsOfJob(workspace, { ...job, hosts, pinned }, shelf).flatMap((run) => {
+  return runsOfJob(workspace, { ...job, hosts, pinned }, cache).flatMap((run) => {
     if (loads(run)) return [run];
     const detour = pinsLeadingOn(workspace, job, run, reaching);
     if (detour.length === 0) return [];
-    return runsOfJob(workspace, { ...job, hosts: run.hosts, pinned: new Map([...detour, ...pinned]) }, shelf).filter(
+    return runsOfJob(workspace, { ...job, hosts: run.hosts, pinned: new Map([...detour, ...pinned]) }, cache).filter(
       loads,
     );
   });

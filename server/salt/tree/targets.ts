@@ -1,5 +1,5 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
-import { globMatcher, isGlob } from "../compile/glob.ts";
+import { globMatcher, isGlob } from "../render/glob.ts";
 import { BUILT_IN_HOSTS } from "../render/hosts.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
 

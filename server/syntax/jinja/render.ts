@@ -1,10 +1,14 @@
-import type { Environment, TemplateError } from "./environment.ts";
+// Jinja, evaluated here with no Python. Data that isn't known before a run stays unknown, so a template can come out in
+// several ways. Each folder imports only from its left: syntax → values → guess → library → run.
+
 import { Coverage, type Plan } from "./guess/coverage.ts";
 import { Guesser } from "./guess/guesser.ts";
+import type { Environment, TemplateError } from "./run/environment.ts";
 import { evaluate } from "./run/evaluate.ts";
 import { Runtime } from "./run/runtime.ts";
+import { SourceMap } from "./run/source-map.ts";
+import { Tape } from "./run/tape.ts";
 import { runTemplate, topScope } from "./run/templates.ts";
-import { SourceMap } from "./source-map.ts";
 import type { Template } from "./syntax/ast.ts";
 import { parseTemplate } from "./syntax/parse.ts";
 import { metered } from "./values/budget.ts";
@@ -39,15 +43,18 @@ const FOR_IMPORTS = { renderings: 6, steps: 4_000 };
  */
 export function renderTemplate(
   template: Template,
-  environmentFor: (guesser: Guesser) => Environment,
+  environmentFor: (guesser: Guesser, tape: Tape) => Environment,
   { restoreNewline = false }: RenderOptions = {},
 ): Rendered[] {
   const { path, text } = template;
   const renderings: Rendered[] = [];
   const coverage = new Coverage();
   let steps = 0;
-  for (let guesser: Guesser | undefined = new Guesser(coverage); guesser; ) {
-    const runtime = new Runtime(template, environmentFor(guesser), guesser);
+  let plan: Plan | undefined;
+  do {
+    const tape = new Tape();
+    const guesser = new Guesser(coverage, tape, plan);
+    const runtime = new Runtime(template, environmentFor(guesser, tape), guesser, tape);
     const { output, errors } = runtime;
     steps += withinBudget(runtime, () => {
       runTemplate(topScope(runtime, template));
@@ -64,9 +71,8 @@ export function renderTemplate(
       const passedLimit = steps < FOR_OWN_BRANCHES.steps ? "renderings" : "steps";
       return renderings.map((each, index) => (index === 0 ? { ...each, passedLimit } : each));
     }
-    const plan: Plan | undefined = own ?? (affords(FOR_IMPORTS) ? coverage.nextPlan(true) : undefined);
-    guesser = plan && new Guesser(coverage, plan);
-  }
+    plan = own ?? (affords(FOR_IMPORTS) ? coverage.nextPlan(true) : undefined);
+  } while (plan);
   return renderings;
 }
 
@@ -77,7 +83,8 @@ export function renderTemplate(
 export function evaluateExpression(source: string, environment: Environment): { value: Value; guessed: boolean } {
   const template = parseTemplate("", `{{ ${source} }}`);
   const [output, ...others] = template.body;
-  const runtime = new Runtime(template, environment, new Guesser(new Coverage()));
+  const tape = new Tape();
+  const runtime = new Runtime(template, environment, new Guesser(new Coverage(), tape), tape);
   let value: Value = new Unknown(source);
   if (output?.kind === "output" && others.length === 0 && template.errors.length === 0)
     withinBudget(runtime, () => {

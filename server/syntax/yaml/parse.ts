@@ -1,3 +1,6 @@
+// YAML as PyYAML reads it, with the place of every node. The quick reader takes the common forms; the full reader
+// takes the rest, and recovers from errors.
+
 import { Builder, LimitPassed } from "./builder.ts";
 import { readWithRecovery } from "./full-reader.ts";
 import type { YamlDocument } from "./node.ts";

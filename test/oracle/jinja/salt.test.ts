@@ -22,7 +22,7 @@ test.each(SALT_RELEASES)("filters, data functions and imports give what Salt %s 
   let same = 0;
   const differences = cases.flatMap(([name, source], index) => {
     const sls = name.replace(/(\/init)?\.sls$/, "").replaceAll("/", ".");
-    const [{ text, errors }] = renderFile(workspace, { path: `${ROOT}/${name}`, sls, roots: [ROOT], role: "state" });
+    const [{ text, errors }] = renderFile(workspace, { path: `${ROOT}/${name}`, sls, roots: [ROOT] });
     // The two differences that docs/templates.md lists.
     const wanted = real[index].text?.replaceAll(/(?<=': )"(l1\\nl2)"/g, "'$1'");
     if (new Set(source.match(/'(\.\.?|f)\/(g\/)?place\.jinja'/g)).size > 1 && text !== wanted) return [];

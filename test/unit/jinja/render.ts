@@ -9,7 +9,7 @@ export function renderingsOf(source: string, { files = {}, ...options } = {}) {
     text,
   ]);
   const workspace = workspaceOf(new Map(texts), options);
-  return renderFile(workspace, { path: `${ROOT}/web/init.sls`, sls: "web", roots: [ROOT], role: "state" });
+  return renderFile(workspace, { path: `${ROOT}/web/init.sls`, sls: "web", roots: [ROOT] });
 }
 
 /** Each rendering's text, with `?` for what is unknown, or else its first error. */

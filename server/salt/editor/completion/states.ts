@@ -1,8 +1,8 @@
 import { contains } from "../../../base/text/span.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { nodesAt } from "../../../syntax/jinja/syntax/walk.ts";
+import type { Series } from "../../catalog/series.ts";
 import { namesStates } from "../../compile/links.ts";
-import type { Series } from "../../compile/model.ts";
 import { customStatesIn } from "../../tree/custom-states.ts";
 import { placeOf } from "../../tree/layout.ts";
 import { seriesOf } from "../../tree/runs.ts";

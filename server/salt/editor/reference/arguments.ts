@@ -1,7 +1,7 @@
 import { entryOf } from "../../../syntax/jinja/library/builtin.ts";
+import type { Series } from "../../catalog/series.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { namesStates } from "../../compile/links.ts";
-import type { Series } from "../../compile/model.ts";
 import { code, paragraphs } from "../markdown.ts";
 import type { Call } from "../source/slots.ts";
 import { findFunction } from "./functions.ts";

@@ -1,8 +1,8 @@
 import { entryOf } from "../../../syntax/jinja/library/builtin.ts";
 import { COLLECTION_FILTERS } from "../../../syntax/jinja/library/collection-filters.ts";
 import { VALUE_FILTERS } from "../../../syntax/jinja/library/value-filters.ts";
+import type { Series } from "../../catalog/series.ts";
 import { stateCatalog } from "../../catalog/states.ts";
-import type { Series } from "../../compile/model.ts";
 import { SALT_FILTERS } from "../../render/filters.ts";
 import summaries from "./summaries.json" with { type: "json" };
 

@@ -1,8 +1,8 @@
 import { entryOf } from "../../../syntax/jinja/library/builtin.ts";
 import { executionCatalog } from "../../catalog/modules.ts";
+import type { Series } from "../../catalog/series.ts";
 import type { Catalog, Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
-import type { Series } from "../../compile/model.ts";
 import { ALL_SERIES } from "../../rules/support/structure/vocabulary.ts";
 import { paragraphs } from "../markdown.ts";
 import pages from "./pages.json" with { type: "json" };

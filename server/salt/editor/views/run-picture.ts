@@ -1,7 +1,8 @@
 import type { Span } from "../../../base/text/span.ts";
 import { showUnknown } from "../../../base/text/unknown.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import type { Run, Series, State } from "../../compile/model.ts";
+import type { Series } from "../../catalog/series.ts";
+import type { Run, State } from "../../compile/model.ts";
 import { StepCache } from "../../effects/step.ts";
 import { type Obstacle, obstaclesOf } from "../../report/obstacles.ts";
 import { placeOf } from "../../tree/layout.ts";

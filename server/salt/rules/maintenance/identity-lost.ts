@@ -1,5 +1,5 @@
-import { globMatcher } from "../../compile/glob.ts";
 import type { Step } from "../../effects/step.ts";
+import { globMatcher } from "../../render/glob.ts";
 import { relatedScript, type StepRule, someBeside } from "../support/step-rule.ts";
 
 const CONFIG_FOLDERS = [

@@ -1,10 +1,10 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import type { YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf, stringOf } from "../../compile/declarations.ts";
-import { isGlob } from "../../compile/glob.ts";
 import { isBare, type Link, ORDERING_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
+import { isGlob } from "../../render/glob.ts";
 import { findSls, slsNamesIn } from "../../tree/layout.ts";
 import { allLinksOf } from "../../tree/outline.ts";
 import { type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";

@@ -1,9 +1,10 @@
 import { getOrAdd } from "../../../base/collections.ts";
 import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
+import type { Series } from "../../catalog/series.ts";
 import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { namesStates } from "../../compile/links.ts";
-import type { Argument, Declaration, Series } from "../../compile/model.ts";
+import type { Argument, Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { resolveSaltUrl } from "../../tree/layout.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";

@@ -1,4 +1,6 @@
-import { Tape } from "../run/tape.ts";
+// Decides conditions on unknown values. A guesser keeps one rendering free of contradictions, and coverage.ts plans
+// further renderings until each branch has been taken.
+
 import type { Claim, Unknown } from "../values/unknown.ts";
 import type { Coverage, Decision, Plan, Site } from "./coverage.ts";
 import { Facts, holdsWhenAbsent } from "./facts.ts";
@@ -12,6 +14,11 @@ export interface Doubt {
   readonly isGuess: boolean;
 }
 
+/** Hears each answer that a guesser gives, with a way to put the same question to another. */
+export interface Listener {
+  note<T>(answer: T, ask: (other: { readonly guesser: Guesser }) => unknown): T;
+}
+
 export const GUESS: Doubt = { claims: [], isGuess: true };
 const MAX_CLAIMS = 8;
 
@@ -20,7 +27,6 @@ export class Guesser {
   guessed = false;
   /** The doubts of all that the current expression has read. */
   doubt: Doubt | undefined;
-  readonly tape = new Tape();
   private imports = 0;
   private readonly facts = new Facts();
   private readonly decisions: Decision[] = [];
@@ -28,6 +34,7 @@ export class Guesser {
   /** With no `plan` it keeps as close as it can to absent data. */
   constructor(
     private readonly coverage: Coverage,
+    private readonly tape: Listener,
     private readonly plan?: Plan,
   ) {
     for (const decision of plan?.decisions ?? [])

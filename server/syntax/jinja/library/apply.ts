@@ -1,17 +1,17 @@
-import type { Runtime } from "../run/runtime.ts";
+import type { Guesser } from "../guess/guesser.ts";
 import { spendOnText } from "../values/budget.ts";
 import type { Given } from "../values/coerce.ts";
-import { derived } from "../values/derive.ts";
-import { raise } from "../values/failure.ts";
+import { derived, extrasOf, withoutExtras } from "../values/derive.ts";
+import { NOT_KNOWN, raise } from "../values/failure.ts";
 import { Unknown } from "../values/unknown.ts";
-import { Instance, type Keywords, NO_KEYWORDS, typeName, Undefined, type Value } from "../values/value.ts";
-import { type Builtin, entryOf } from "./builtin.ts";
+import { type Keywords, NO_KEYWORDS, typeName, Undefined, type Value } from "../values/value.ts";
+import { type Builtin, Callable, type CallContext, entryOf } from "./builtin.ts";
 import { COLLECTION_FILTERS } from "./collection-filters.ts";
 import { TESTS } from "./tests.ts";
 import { VALUE_FILTERS } from "./value-filters.ts";
 
-export function callValue(callee: Value, args: readonly Value[], keywords: Keywords, runtime: Runtime): Value {
-  if (callee instanceof Instance) return callee.call(args, keywords, runtime);
+export function callValue(callee: Value, args: readonly Value[], keywords: Keywords, runtime: CallContext): Value {
+  if (callee instanceof Callable) return callee.call(args, keywords, runtime);
   if (callee instanceof Unknown) return derived(callee.id, args, keywords);
   return raise(callee instanceof Undefined ? callee.reason : `'${typeName(callee)}' object is not callable`);
 }
@@ -22,7 +22,7 @@ export function applyNamed(
   name: string,
   args: readonly Value[],
   keywords: Keywords,
-  runtime: Runtime,
+  runtime: CallContext,
 ): Value {
   const { filters, tests } = runtime.environment;
   const found =
@@ -32,7 +32,13 @@ export function applyNamed(
   return found ? applyBuiltin(name, found, args, keywords, runtime) : derived(name, args, keywords);
 }
 
-function applyBuiltin(name: string, fun: Builtin, args: readonly Value[], keywords: Keywords, runtime: Runtime): Value {
+function applyBuiltin(
+  name: string,
+  fun: Builtin,
+  args: readonly Value[],
+  keywords: Keywords,
+  runtime: CallContext,
+): Value {
   const [first] = args;
   if (!fun.takesUnknown && first instanceof Unknown) return derived(name, args, keywords);
   if (typeof first === "string") spendOnText(first.length);
@@ -50,7 +56,29 @@ function applyBuiltin(name: string, fun: Builtin, args: readonly Value[], keywor
     }
     return fun.run(bound, { keywords: others, runtime });
   };
-  return runtime.attempt(name, args, run, keywords);
+  return attempt(runtime.guesser, name, args, run, keywords);
+}
+
+/**
+ * Runs an operation whose operands may not be known well enough. Then it tries again with the collections
+ * holding only their known items, if that can be assumed; failing that, the result is unknown.
+ */
+export function attempt(
+  guesser: Guesser,
+  name: string,
+  args: readonly Value[],
+  run: (args: readonly Value[]) => Value,
+  keywords?: Keywords,
+): Value {
+  try {
+    return run(args);
+  } catch (failure) {
+    if (failure !== NOT_KNOWN) throw failure;
+  }
+  const extras = args.some((value) => value instanceof Unknown) ? [] : args.flatMap(extrasOf);
+  if (extras.length === 0 || !extras.every((subject) => guesser.assumeNot({ kind: "true", subject })))
+    return derived(name, args, keywords);
+  return attempt(guesser, name, args.map(withoutExtras), run, keywords);
 }
 
 interface Signature {
@@ -73,7 +101,7 @@ function signatureOf({ parameters }: Builtin): Signature {
 }
 
 /** A builtin as a value: a function, or with a `receiver`, a method. */
-export class BoundBuiltin extends Instance {
+export class BoundBuiltin extends Callable {
   readonly type = "builtin_function_or_method";
 
   constructor(
@@ -84,7 +112,7 @@ export class BoundBuiltin extends Instance {
     super();
   }
 
-  override call(args: readonly Value[], keywords: Keywords, runtime: Runtime): Value {
+  override call(args: readonly Value[], keywords: Keywords, runtime: CallContext): Value {
     const all = this.receiver === undefined ? args : [this.receiver, ...args];
     return applyBuiltin(this.name, this.fun, all, keywords, runtime);
   }

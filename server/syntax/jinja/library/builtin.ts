@@ -1,11 +1,29 @@
-import type { Runtime } from "../run/runtime.ts";
+// Jinja's operators, filters, tests and globals, and the methods of Python's strings, lists and dicts.
+
+import type { Guesser } from "../guess/guesser.ts";
 import type { Given } from "../values/coerce.ts";
-import type { Keywords, Value } from "../values/value.ts";
+import { Instance, type Keywords, type Value } from "../values/value.ts";
+
+/** What a call can reach of the rendering that makes it. */
+export interface CallContext {
+  readonly guesser: Guesser;
+  readonly environment: Extensions;
+}
+
+/** These add to Jinja's own, and win over them. One that is in neither gives an unknown. */
+export interface Extensions {
+  readonly filters?: Library;
+  readonly tests?: Library;
+}
+
+export abstract class Callable extends Instance {
+  abstract call(args: readonly Value[], keywords: Keywords, runtime: CallContext): Value;
+}
 
 export interface Invocation {
   /** The named arguments that no parameter took. */
   readonly keywords: Keywords;
-  readonly runtime: Runtime;
+  readonly runtime: CallContext;
 }
 
 /** A filter, test, method or function that is written in TypeScript. */

@@ -1,4 +1,3 @@
-import { at, itemOf } from "../values/access.ts";
 import { spend } from "../values/budget.ts";
 import {
   allItemsOf,
@@ -14,13 +13,14 @@ import {
 import { compare, distinct, equals, sorted } from "../values/compare.ts";
 import { isOptional } from "../values/derive.ts";
 import { raise } from "../values/failure.ts";
-import { operate } from "../values/operators.ts";
 import { joined, str } from "../values/print.ts";
 import { More, Unknown } from "../values/unknown.ts";
 import { Sequence, Undefined, type Value } from "../values/value.ts";
+import { at, itemOf } from "./access.ts";
 import { applyNamed } from "./apply.ts";
 import { awareBuiltin, type Builtin, builtin, type Library } from "./builtin.ts";
 import { viewOf } from "./collection-methods.ts";
+import { operate } from "./operators.ts";
 import { reversed } from "./text.ts";
 
 type Getter = (item: Value) => Value;

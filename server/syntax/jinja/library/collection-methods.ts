@@ -1,5 +1,4 @@
 import type { Guesser } from "../guess/guesser.ts";
-import { lookUp } from "../values/access.ts";
 import { spend } from "../values/budget.ts";
 import { allItemsOf, asDict, asInteger, type Given, given, isTrue, itemsOf } from "../values/coerce.ts";
 import { equals, indexIn, sorted } from "../values/compare.ts";
@@ -8,6 +7,7 @@ import { notKnown, raise } from "../values/failure.ts";
 import { repr } from "../values/print.ts";
 import { More, Unknown } from "../values/unknown.ts";
 import { Dict, type Keywords, Sequence, tuple, type Value } from "../values/value.ts";
+import { lookUp } from "./access.ts";
 import { awareBuiltin, type Builtin, builtin, type Library } from "./builtin.ts";
 
 /** What a lookup with a default gives for a value that may be missing: the default, unless this rendering has it set. */

@@ -1,11 +1,11 @@
 import { UNKNOWN } from "../../../base/text/unknown.ts";
-import { attributeOf, itemOf, lookUp } from "../values/access.ts";
 import { spendOnText } from "../values/budget.ts";
 import { allItemsOf, asDict, asExactText, asInteger, asNumber, type Given, numberOf } from "../values/coerce.ts";
 import { notKnown, raise } from "../values/failure.ts";
 import { floatText, repr, str, withTwoDigitExponent } from "../values/print.ts";
 import { Unknown } from "../values/unknown.ts";
 import { Dict, Float, type Keywords, typeName, type Value } from "../values/value.ts";
+import { attributeOf, itemOf, lookUp } from "./access.ts";
 import { pad } from "./text.ts";
 
 interface Style {

@@ -1,10 +1,10 @@
 import { hasUnknown, UNKNOWN } from "../../../base/text/unknown.ts";
-import { sliceOf } from "../values/access.ts";
 import { allItemsOf, asExactText, asInteger, asText, type Given, given, isTrue } from "../values/coerce.ts";
 import { notKnown, raise } from "../values/failure.ts";
 import { joined } from "../values/print.ts";
 import { Unknown } from "../values/unknown.ts";
 import { Sequence, tuple, type Value } from "../values/value.ts";
+import { sliceOf } from "./access.ts";
 import { type Builtin, builtin, type Library } from "./builtin.ts";
 import { braceFormat } from "./format.ts";
 import { capitalize, center, pad, replace, reversed, split, splitLines, strip, withUnknownStretches } from "./text.ts";

@@ -1,11 +1,11 @@
 import type { Comparator } from "../syntax/ast.ts";
 import { asExactText, type Given, given } from "../values/coerce.ts";
 import { equals } from "../values/compare.ts";
-import { comparison, operate } from "../values/operators.ts";
 import { str } from "../values/print.ts";
 import { Unknown, whether } from "../values/unknown.ts";
 import { typeName, Undefined, type Value } from "../values/value.ts";
 import { awareBuiltin, type Builtin, builtin, type Library } from "./builtin.ts";
+import { comparison, operate } from "./operators.ts";
 
 function definedTest(wanted: boolean): Builtin {
   return awareBuiltin("value", ([value]) => {

@@ -1,5 +1,4 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import { attributeOf } from "../values/access.ts";
 import {
   allItemsOf,
   asExactText,
@@ -18,6 +17,7 @@ import { notKnown, raise } from "../values/failure.ts";
 import { joined, repr, str } from "../values/print.ts";
 import { Unknown } from "../values/unknown.ts";
 import { Dict, Float, Sequence, Undefined, type Value } from "../values/value.ts";
+import { attributeOf } from "./access.ts";
 import { awareBuiltin, type Builtin, builtin, type Library } from "./builtin.ts";
 import { orDefault } from "./collection-methods.ts";
 import { fixed, percentFormat } from "./format.ts";

@@ -1,3 +1,4 @@
+import { Callable } from "../library/builtin.ts";
 import type { NamedBlock } from "../syntax/ast.ts";
 import { walk } from "../syntax/walk.ts";
 import { raise } from "../values/failure.ts";
@@ -35,7 +36,7 @@ class Blocks extends Instance {
   }
 }
 
-class BlockValue extends Instance {
+class BlockValue extends Callable {
   readonly type = "BlockReference";
 
   constructor(

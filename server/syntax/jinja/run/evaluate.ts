@@ -1,12 +1,12 @@
 import type { Site } from "../guess/coverage.ts";
-import { applyNamed, callValue } from "../library/apply.ts";
+import { attributeOf, itemOf, sliceOf } from "../library/access.ts";
+import { applyNamed, attempt, callValue } from "../library/apply.ts";
 import { jinjaGlobal } from "../library/globals.ts";
+import { comparison, operate } from "../library/operators.ts";
 import type { Arguments, Compare, Expression, Name } from "../syntax/ast.ts";
-import { attributeOf, itemOf, sliceOf } from "../values/access.ts";
 import { spend } from "../values/budget.ts";
 import { asDict, asNumber, asText, exactInteger, itemsOf, known, truthOf } from "../values/coerce.ts";
 import { derived } from "../values/derive.ts";
-import { comparison, operate } from "../values/operators.ts";
 import { More, negation, Unknown } from "../values/unknown.ts";
 import { ABSENT, Dict, Float, type Keywords, NO_KEYWORDS, Sequence, Undefined, type Value } from "../values/value.ts";
 import type { Scope } from "./scope.ts";
@@ -41,11 +41,11 @@ function compute(node: Expression, scope: Scope): Value {
       return attributeOf(evaluate(node.object, scope), node.name);
     case "item": {
       const args = [evaluate(node.object, scope), evaluate(node.key, scope)];
-      return runtime.attempt("item", args, ([object = null, key = null]) => itemOf(object, key));
+      return attempt(runtime.guesser, "item", args, ([object = null, key = null]) => itemOf(object, key));
     }
     case "slice": {
       const args = [node.object, node.from, node.to, node.step].map((part) => (part ? evaluate(part, scope) : null));
-      return runtime.attempt("slice", args, ([object = null, from = null, to = null, step = null]) =>
+      return attempt(runtime.guesser, "slice", args, ([object = null, from = null, to = null, step = null]) =>
         sliceOf(object, from, to, step),
       );
     }
@@ -69,7 +69,9 @@ function compute(node: Expression, scope: Scope): Value {
       return unary(node.operator, evaluate(node.operand, scope));
     case "binary": {
       const args = [evaluate(node.left, scope), evaluate(node.right, scope)];
-      return runtime.attempt(node.operator, args, ([left = null, right = null]) => operate(node.operator, left, right));
+      return attempt(runtime.guesser, node.operator, args, ([left = null, right = null]) =>
+        operate(node.operator, left, right),
+      );
     }
     case "compare":
       return compareAll(node, scope);
@@ -148,7 +150,7 @@ function compareAll({ operators, operands }: Compare, scope: Scope): Value {
     const right = evaluate(operands[index + 1] as Expression, scope);
     // Both spellings of a comparison get one unknown, so that they never agree.
     const opposite = operator === "!=" ? "==" : operator === "not in" ? "in" : operator === ">=" ? "<" : undefined;
-    const result = scope.frame.runtime.attempt(opposite ?? operator, [left, right], ([a = null, b = null]) => {
+    const result = attempt(scope.frame.runtime.guesser, opposite ?? operator, [left, right], ([a = null, b = null]) => {
       const answer = comparison(operator, a, b);
       return opposite ? unary("not", answer) : answer;
     });

@@ -1,9 +1,9 @@
-import type { Environment } from "../environment.ts";
 import type { Template } from "../syntax/ast.ts";
 import { spend, stepsTaken } from "../values/budget.ts";
 import { deepCopy, freeze } from "../values/convert.ts";
 import { Unknown } from "../values/unknown.ts";
 import { type Dict, Instance, type Value } from "../values/value.ts";
+import type { Environment } from "./environment.ts";
 import { Module } from "./module.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Binding, Frame } from "./scope.ts";
@@ -36,9 +36,8 @@ export function runOrReuse(
   inherited: Inherited,
   run: (inherited: Inherited) => Module,
 ): Module {
-  const { environment, guesser } = runtime;
+  const { environment, guesser, tape } = runtime;
   const { reuse } = environment;
-  const { tape } = guesser;
   if (!reuse || tape.isVoid || template.tags.length === 0) return run(inherited);
   const earlier = recordings.get(template) ?? [];
   const start = tape.questions.length;

@@ -1,16 +1,15 @@
 import { type Doubt, GUESS } from "../guess/guesser.ts";
 import { BoundBuiltin } from "../library/apply.ts";
-import { builtin } from "../library/builtin.ts";
+import { builtin, Callable } from "../library/builtin.ts";
 import type { For } from "../syntax/ast.ts";
 import { spend } from "../values/budget.ts";
 import { type Given, given, itemsOf } from "../values/coerce.ts";
 import { equals } from "../values/compare.ts";
 import { raise } from "../values/failure.ts";
 import { More, Unknown } from "../values/unknown.ts";
-import { Instance, type Keywords, type Value } from "../values/value.ts";
+import type { Value } from "../values/value.ts";
 import { evaluate, holds } from "./evaluate.ts";
 import { assign, entering, executeAll } from "./execute.ts";
-import type { Runtime } from "./runtime.ts";
 import type { Scope } from "./scope.ts";
 
 export function runLoop(node: For, scope: Scope): undefined {
@@ -23,7 +22,7 @@ interface Turn {
 }
 
 /** Runs a loop, and is its `loop` variable. Like Jinja's, it looks at an item only when it has to. */
-class Loop extends Instance {
+class Loop extends Callable {
   readonly type = "LoopContext";
   private readonly items: readonly Value[];
   private readonly doubt: Doubt | undefined;
@@ -138,7 +137,8 @@ class Loop extends Instance {
     return previous === undefined || !equals(previous, values);
   }
 
-  override call([collection]: readonly Value[], _keywords: Keywords, runtime: Runtime): Value {
+  override call([collection]: readonly Value[]): Value {
+    const { runtime } = this.scope.frame;
     if (!this.node.recursive) raise("this loop must be marked 'recursive' to be called");
     // Unknown data has no bottom, so one level of it stands for all.
     if (collection instanceof Unknown && this.depth > 0) return "";

@@ -1,18 +1,17 @@
 import { callValue } from "../library/apply.ts";
+import { Callable } from "../library/builtin.ts";
 import type { CallBlock, Macro } from "../syntax/ast.ts";
-import { walk } from "../syntax/walk.ts";
 import { raise } from "../values/failure.ts";
 import { Unknown } from "../values/unknown.ts";
-import { Dict, Instance, type Keywords, Sequence, Undefined, type Value } from "../values/value.ts";
+import { Dict, type Keywords, Sequence, Undefined, type Value } from "../values/value.ts";
 import { evaluate, named, positional } from "./evaluate.ts";
 import { executeAll } from "./execute.ts";
-import type { Runtime } from "./runtime.ts";
 import type { Scope } from "./scope.ts";
 
 /** How often a macro may call itself on a guess. Unknown data has no bottom, so something has to end the descent. */
 const MAX_GUESSED_RECURSION = 2;
 
-export class MacroValue extends Instance {
+export class MacroValue extends Callable {
   readonly type = "Macro";
   private guessedCalls = 0;
 
@@ -28,7 +27,8 @@ export class MacroValue extends Instance {
     return name === "name" ? this.name : undefined;
   }
 
-  override call(args: readonly Value[], keywords: Keywords, runtime: Runtime): Value {
+  override call(args: readonly Value[], keywords: Keywords): Value {
+    const { runtime } = this.scope.frame;
     const guesses = runtime.guess && [...args, ...keywords.values()].some((arg) => arg instanceof Unknown) ? 1 : 0;
     if (guesses && this.guessedCalls >= MAX_GUESSED_RECURSION) return "";
     const scope = this.bind(args, keywords);
@@ -51,7 +51,7 @@ export class MacroValue extends Instance {
         value = fallback ? evaluate(fallback, scope) : new Undefined(`parameter '${name}' was not provided`);
       set(name, value);
     }
-    const mentioned = namesIn(this.node, scope.frame.template.text);
+    const mentioned = this.node.implicitParameters;
     if (mentioned.has("caller") && !scope.bindings.has("caller")) {
       set("caller", unused.get("caller") ?? new Undefined("No caller defined"));
       unused.delete("caller");
@@ -64,19 +64,6 @@ export class MacroValue extends Instance {
       raise(`macro '${this.name}' takes not more than ${parameters.length} argument(s)`);
     return scope;
   }
-}
-
-const mentions = new WeakMap<object, Set<string>>();
-
-/** A macro takes `varargs`, `kwargs` and `caller` only if its body names them. */
-function namesIn(macro: Macro | CallBlock, source: string): ReadonlySet<string> {
-  const names = mentions.get(macro) ?? new Set();
-  if (!mentions.has(macro)) {
-    if (/varargs|kwargs|caller/.test(source.slice(macro.start, macro.end)))
-      walk(macro.body, (node) => void (node.kind === "name" && names.add(node.name)));
-    mentions.set(macro, names);
-  }
-  return names;
 }
 
 export function callWithBlock(node: CallBlock, scope: Scope): Value {

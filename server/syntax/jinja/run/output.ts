@@ -1,7 +1,7 @@
 import type { Span } from "../../../base/text/span.ts";
 import type { Doubt } from "../guess/guesser.ts";
-import type { GuessedValue, Segment } from "../source-map.ts";
 import { checkLength, spend } from "../values/budget.ts";
+import type { GuessedValue, Segment } from "./source-map.ts";
 
 /** Rendered text, with where each stretch of it was written. */
 export class Output {

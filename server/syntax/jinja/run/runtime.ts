@@ -1,15 +1,17 @@
+// Runs a parsed template once: its statements, expressions, macros and imports, noting where each piece of text came from.
+
 import type { Range, Span } from "../../../base/text/span.ts";
-import type { Environment, TemplateError } from "../environment.ts";
 import type { Guesser } from "../guess/guesser.ts";
 import type { Template } from "../syntax/ast.ts";
 import { MAX_DEPTH } from "../values/budget.ts";
-import { derived, extrasOf, withoutExtras } from "../values/derive.ts";
 import { NOT_KNOWN, OverBudget, Raised } from "../values/failure.ts";
 import { Unknown } from "../values/unknown.ts";
-import type { Keywords, Value } from "../values/value.ts";
+import type { Value } from "../values/value.ts";
+import type { Environment, TemplateError } from "./environment.ts";
 import { signatureOfGlobal } from "./import-cache.ts";
 import type { Module } from "./module.ts";
 import { Output } from "./output.ts";
+import type { Tape } from "./tape.ts";
 
 const MAX_ERRORS = 50;
 
@@ -33,6 +35,7 @@ export class Runtime {
     readonly template: Template,
     readonly environment: Environment,
     readonly guesser: Guesser,
+    readonly tape: Tape,
   ) {}
 
   /** Runs a macro, a block or another template, and gives what it wrote. */
@@ -52,22 +55,6 @@ export class Runtime {
     return captured;
   }
 
-  /**
-   * Runs an operation whose operands may not be known well enough. Then it tries again with the collections
-   * holding only their known items, if that can be assumed; failing that, the result is unknown.
-   */
-  attempt(name: string, args: readonly Value[], run: (args: readonly Value[]) => Value, keywords?: Keywords): Value {
-    try {
-      return run(args);
-    } catch (failure) {
-      if (failure !== NOT_KNOWN) throw failure;
-    }
-    const extras = args.some((value) => value instanceof Unknown) ? [] : args.flatMap(extrasOf);
-    if (extras.length === 0 || !extras.every((subject) => this.guesser.assumeNot({ kind: "true", subject })))
-      return derived(name, args, keywords);
-    return this.attempt(name, args.map(withoutExtras), run, keywords);
-  }
-
   /** Notes a failure at a node, and gives the unknown that the rendering goes on with. */
   recover(failure: unknown, path: string, { start, end }: Range): Unknown {
     if (failure instanceof Raised) {
@@ -78,7 +65,7 @@ export class Runtime {
   }
 
   report(kind: TemplateError["kind"], at: Span, message: string): void {
-    this.guesser.tape.note(undefined, (runtime) => runtime.report(kind, at, message));
+    this.tape.note(undefined, (runtime) => runtime.report(kind, at, message));
     const isRepeat = this.errors.some((error) => error.at.start === at.start && error.at.path === at.path);
     if (kind !== "limit" && (isRepeat || this.errors.length >= MAX_ERRORS)) return;
     const { path } = this.template;
@@ -88,7 +75,7 @@ export class Runtime {
 
   global(name: string): Value | undefined {
     const value = this.environment.global(name);
-    const { tape } = this.guesser;
+    const { tape } = this;
     if (tape.listeners > 0) {
       const answer = signatureOfGlobal(value, this.environment.reuse?.shared);
       tape.note(answer, (now) => signatureOfGlobal(now.global(name), now.environment.reuse?.shared), `global ${name}`);
@@ -97,13 +84,13 @@ export class Runtime {
   }
 
   load(name: string): Template | undefined {
-    return this.guesser.tape.note(this.environment.load?.(name), (runtime) => runtime.load(name));
+    return this.tape.note(this.environment.load?.(name), (runtime) => runtime.load(name));
   }
 
   startingVariables(): ReadonlyMap<string, Value> | undefined {
     const variables = this.environment.startingVariables?.();
     const signature = (found: typeof variables): string => [...(found?.values() ?? [])].join("\0");
-    const { tape } = this.guesser;
+    const { tape } = this;
     if (tape.listeners > 0) tape.note(signature(variables), (runtime) => signature(runtime.startingVariables()));
     return variables;
   }

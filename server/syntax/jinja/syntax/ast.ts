@@ -80,8 +80,14 @@ export type For = Block<
   "for",
   { target: Expression; items: Expression; test?: Expression; recursive: boolean; body: Body; otherwise?: Branch }
 >;
-export type Macro = Block<"macro", { name: Name; parameters: readonly Parameter[]; body: Body }>;
-export type CallBlock = Block<"call-block", { parameters: readonly Parameter[]; call: Expression; body: Body }>;
+export interface MacroParts {
+  parameters: readonly Parameter[];
+  /** A macro takes `varargs`, `kwargs` and `caller` only if its body names them. */
+  implicitParameters: ReadonlySet<string>;
+  body: Body;
+}
+export type Macro = Block<"macro", { name: Name } & MacroParts>;
+export type CallBlock = Block<"call-block", { call: Expression } & MacroParts>;
 export type NamedBlock = Block<"block", { name: Name; scoped: boolean; body: Body }>;
 /** With `filter`, the target gets the template's output through that filter. */
 export type Import = Shape<"import", { template: Expression; target: Name; withContext: boolean; filter?: string }>;

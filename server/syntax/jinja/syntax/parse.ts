@@ -1,8 +1,11 @@
+// Reads a template into the nodes of ast.ts. It never fails: a broken template gives a partial tree and its errors.
+
 import type { Range } from "../../../base/text/span.ts";
-import type { Branch, Expression, For, If, ParseError, Statement, Template } from "./ast.ts";
+import type { Branch, Expression, For, If, MacroParts, ParseError, Statement, Template } from "./ast.ts";
 import { NO_ARGUMENTS } from "./expressions.ts";
 import { HeaderParser } from "./headers.ts";
 import { Lexer, type LexerOptions, type Piece } from "./lexer.ts";
+import { walk } from "./walk.ts";
 
 /** A tag that a host program adds, by the form that it takes. */
 export type CustomTag =
@@ -18,11 +21,12 @@ export interface ParseOptions extends LexerOptions {
 }
 
 const MAX_NESTING = 100;
+const IMPLICIT_PARAMETER = /\b(varargs|kwargs|caller)\b/;
 
 /** Never throws: it gives all that it could read, and errors. */
 export function parseTemplate(path: string, text: string, options: ParseOptions = {}): Template {
   const { pieces, tags, errors } = new Lexer(text, options);
-  const parser = new StatementParser(pieces, errors, options);
+  const parser = new StatementParser(text, pieces, errors, options);
   const body = parser.body([]);
   const hasBlocks = pieces.some((piece) => wordOf(piece) === "block");
   return {
@@ -48,6 +52,7 @@ class StatementParser {
   private readonly awaited: (readonly string[])[] = [];
 
   constructor(
+    private readonly text: string,
     private readonly pieces: readonly Piece[],
     private readonly errors: ParseError[],
     private readonly options: ParseOptions,
@@ -101,13 +106,13 @@ class StatementParser {
           kind: "macro",
           name: header.name(),
           parameters: header.parameters(),
-          ...this.block(header, "endmacro"),
+          ...this.macroBlock(header, "endmacro"),
         };
       case "call": {
         const parameters = header.sees("(") ? header.parameters() : [];
         const call = header.expression();
         if (call.kind !== "call") header.fail("Expected a call of a macro.", call);
-        return { kind: "call-block", parameters, call, ...this.block(header, "endcall") };
+        return { kind: "call-block", parameters, call, ...this.macroBlock(header, "endcall") };
       }
       case "filter":
         return { kind: "filter-block", value: header.blockFilters(true), ...this.block(header, "endfilter") };
@@ -194,6 +199,16 @@ class StatementParser {
   private block(header: HeaderParser, endWord: string, name?: string): Extent & { body: readonly Statement[] } {
     const { body } = this.branch(header, undefined, [endWord]);
     return { body, ...this.close(header, endWord, name) };
+  }
+
+  private macroBlock(header: HeaderParser, endWord: string): Extent & Omit<MacroParts, "parameters"> {
+    const block = this.block(header, endWord);
+    const implicitParameters = new Set<string>();
+    if (IMPLICIT_PARAMETER.test(this.text.slice(block.start, block.end)))
+      walk(block.body, (node) => {
+        if (node.kind === "name" && IMPLICIT_PARAMETER.test(node.name)) implicitParameters.add(node.name);
+      });
+    return { ...block, implicitParameters };
   }
 
   private close(header: HeaderParser, endWord: string, name?: string): Extent {

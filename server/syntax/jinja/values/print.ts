@@ -33,19 +33,16 @@ export function repr(value: Value): string {
   return value.type === "generator" ? UNKNOWN : (value.shown ?? `${value.type}([${inside}])`);
 }
 
-/** A loop can print a part of the same imported defaults in every turn of every rendering. */
-const printed = new WeakMap<Dict, { readonly text: string; readonly steps: number }>();
-
 function reprOfDict(dict: Dict): string {
   const original = dict.unreadOriginal;
-  const earlier = original && printed.get(original);
+  const earlier = original?.printed;
   if (earlier) {
     spend(earlier.steps);
     return earlier.text;
   }
   const before = stepsTaken();
   const text = `{${joined((original ?? dict).entries().map(([key, item]) => `${repr(key)}: ${repr(item)}`))}}`;
-  if (original) printed.set(original, { text, steps: stepsTaken() - before });
+  if (original) original.printed = { text, steps: stepsTaken() - before };
   return text;
 }
 

@@ -1,5 +1,6 @@
+// Python's data as a template sees it, with values that are unknown, and the budget that all work on them is charged to.
+
 import { hasUnknown, UNKNOWN } from "../../../base/text/unknown.ts";
-import type { Runtime } from "../run/runtime.ts";
 import { spend } from "./budget.ts";
 import { notKnown, raise } from "./failure.ts";
 import { Unknown } from "./unknown.ts";
@@ -54,10 +55,6 @@ export abstract class Instance {
     return undefined;
   }
 
-  call(_args: readonly Value[], _keywords: Keywords, _runtime: Runtime): Value {
-    return raise(`'${this.type}' object is not callable`);
-  }
-
   /** Python would print an address, which can't be known. */
   print(): string {
     return UNKNOWN;
@@ -73,6 +70,8 @@ export class Dict {
   hasUnknownKey = false;
   /** It will never change again, and nothing in it is held anywhere else, so a copy can wait until it is read. */
   isFrozenTree = false;
+  /** For a frozen one: how it prints. A loop can print the same imported defaults in every turn of every rendering. */
+  printed: { readonly text: string; readonly steps: number } | undefined;
   private own: Map<Key, Value> | undefined;
   /** Until a copy is first read: what it is a copy of, and the unknown that has been merged into it since. */
   private original: Dict | undefined;

@@ -1,5 +1,5 @@
 import { basename } from "../../../../base/workspace/paths.ts";
-import { globMatcher } from "../../../compile/glob.ts";
+import { globMatcher } from "../../../render/glob.ts";
 import { slsFilesIn } from "../../../tree/layout.ts";
 import { capturesOf } from "../../../tree/references.ts";
 import type { Subject } from "./file-rule.ts";

@@ -1,7 +1,7 @@
 import { getOrAdd } from "../../../../base/collections.ts";
 import type { Range } from "../../../../base/text/span.ts";
 import { hasUnknown } from "../../../../base/text/unknown.ts";
-import type { Segment } from "../../../../syntax/jinja/source-map.ts";
+import type { Segment } from "../../../../syntax/jinja/run/source-map.ts";
 import type { SlsDocument } from "../../../compile/model.ts";
 
 /** The same for one piece of a template, in every rendering that emits it. */

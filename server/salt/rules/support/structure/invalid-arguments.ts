@@ -1,7 +1,7 @@
 import { textOf, type YamlEntry, type YamlNode } from "../../../../syntax/yaml/node.ts";
+import type { Series } from "../../../catalog/series.ts";
 import { entriesOf, isUnknown, listItemsOf, stringOf } from "../../../compile/declarations.ts";
 import { namesStates, REQUISITE_KINDS, REVERSED_KINDS } from "../../../compile/links.ts";
-import type { Series } from "../../../compile/model.ts";
 import { fixOf, respell } from "../../../fixes/edit/rendered-text.ts";
 import type { RenderedProblem } from "./file-rule.ts";
 import { canTakeEffect } from "./ignored-requisites.ts";

@@ -1,6 +1,7 @@
 import { textOf, type YamlEntry, type YamlNode } from "../../../../syntax/yaml/node.ts";
+import type { Series } from "../../../catalog/series.ts";
 import { isUnknown } from "../../../compile/declarations.ts";
-import type { Series, SlsDocument } from "../../../compile/model.ts";
+import type { SlsDocument } from "../../../compile/model.ts";
 import { asListItem, type Change, fixOf, insertAt } from "../../../fixes/edit/rendered-text.ts";
 import type { RenderedProblem, Subject } from "./file-rule.ts";
 

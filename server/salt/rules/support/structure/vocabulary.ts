@@ -1,7 +1,7 @@
 import { settingsFor } from "../../../../config/settings/settings.ts";
+import type { Series } from "../../../catalog/series.ts";
 import type { Functions } from "../../../catalog/signature.ts";
 import { stateCatalog } from "../../../catalog/states.ts";
-import type { Series } from "../../../compile/model.ts";
 import { customStatesIn } from "../../../tree/custom-states.ts";
 import type { Subject } from "./file-rule.ts";
 

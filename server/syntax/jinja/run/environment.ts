@@ -1,17 +1,14 @@
-import type { Span } from "../../base/text/span.ts";
-import type { Library } from "./library/builtin.ts";
-import type { Expression, Template } from "./syntax/ast.ts";
-import type { Dict, Value } from "./values/value.ts";
+import type { Span } from "../../../base/text/span.ts";
+import type { Extensions } from "../library/builtin.ts";
+import type { Expression, Template } from "../syntax/ast.ts";
+import type { Dict, Value } from "../values/value.ts";
 
 /** All that a template can reach beyond the language itself. */
-export interface Environment {
+export interface Environment extends Extensions {
   /** A variable that every template sees, imported ones too. */
   global(name: string): Value | undefined;
   /** Variables that change as templates are loaded. A template keeps those that held when it started. */
   startingVariables?(): ReadonlyMap<string, Value>;
-  /** These add to Jinja's own, and win over them. One that is in neither gives an unknown. */
-  readonly filters?: Library;
-  readonly tests?: Library;
   load?(name: string): Template | undefined;
   /** A variable that is not set is unknown, where Jinja would have it undefined. */
   readonly lenient?: boolean;

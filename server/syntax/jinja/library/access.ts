@@ -1,11 +1,11 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import { methodOf } from "../library/methods.ts";
-import { allItemsOf, asInteger, type Given, itemsOf, known } from "./coerce.ts";
-import { mayEqual } from "./compare.ts";
-import { sketch } from "./derive.ts";
-import { notKnown, raise } from "./failure.ts";
-import { More, Unknown } from "./unknown.ts";
-import { ABSENT, Dict, Instance, Sequence, typeName, Undefined, type Value } from "./value.ts";
+import { allItemsOf, asInteger, type Given, itemsOf, known } from "../values/coerce.ts";
+import { mayEqual } from "../values/compare.ts";
+import { sketch } from "../values/derive.ts";
+import { notKnown, raise } from "../values/failure.ts";
+import { More, Unknown } from "../values/unknown.ts";
+import { ABSENT, Dict, Instance, Sequence, typeName, Undefined, type Value } from "../values/value.ts";
+import { methodOf } from "./methods.ts";
 
 /** `object.name`: a method comes before a key. */
 export function attributeOf(object: Value, name: string): Value {

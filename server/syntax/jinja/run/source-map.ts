@@ -1,4 +1,4 @@
-import type { Range, Span } from "../../base/text/span.ts";
+import type { Range, Span } from "../../../base/text/span.ts";
 
 /** A stretch of rendered text, and where it came from. */
 export interface Segment extends Range {

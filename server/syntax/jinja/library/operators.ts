@@ -1,14 +1,14 @@
 import { UNKNOWN } from "../../../base/text/unknown.ts";
-import { percentFormat } from "../library/format.ts";
 import type { BinaryOperator, Comparator } from "../syntax/ast.ts";
-import { spend, spendOnText } from "./budget.ts";
-import { asInteger, exactInteger, itemsOf, known, numberOf, truthOf } from "./coerce.ts";
-import { compare, equals, includes } from "./compare.ts";
-import { sketch } from "./derive.ts";
-import { raise } from "./failure.ts";
-import { str } from "./print.ts";
-import { negation, Unknown, whether } from "./unknown.ts";
-import { Dict, Float, Sequence, typeName, type Value } from "./value.ts";
+import { spend, spendOnText } from "../values/budget.ts";
+import { asInteger, exactInteger, itemsOf, known, numberOf, truthOf } from "../values/coerce.ts";
+import { compare, equals, includes } from "../values/compare.ts";
+import { sketch } from "../values/derive.ts";
+import { raise } from "../values/failure.ts";
+import { str } from "../values/print.ts";
+import { negation, Unknown, whether } from "../values/unknown.ts";
+import { Dict, Float, Sequence, typeName, type Value } from "../values/value.ts";
+import { percentFormat } from "./format.ts";
 
 export function operate(operator: BinaryOperator, left: Value, right: Value): Value {
   const a = numberOf(left);

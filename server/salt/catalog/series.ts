@@ -1,0 +1,2 @@
+/** Salt's two ways of compiling and ordering a run. */
+export type Series = "3006" | "3008";
