@@ -14,6 +14,8 @@ import type { FixTarget } from "../edit/target.ts";
 const INTERVAL = 5;
 const SHORTEST_WAIT = 300;
 const PING = "- name: test.ping";
+/** Under `sudo salt-run`, the default is the shell of the packaged master's user: nologin. */
+const SHELL = "- shell: /bin/sh";
 
 /** Seconds in which a detached effect is sure to have begun. */
 const MARGINS = { restart: 15, reboot: 45 };
@@ -49,7 +51,7 @@ function addPause(patch: Patch, beside: FixTarget, cause: Step | undefined, side
   const id = derivedId(patch, beside, "pause").typed;
   const after = cause && side === "after" ? ["- require:", `  - salt: ${typedId(patch, cause)}`] : [];
   const own = beside.step.state.declaration.arguments.filter(({ name }) => side === "before" && name === "require");
-  const lines = [`- name: sleep ${seconds}`, ...after, ...own.flatMap((argument) => patch.copyOf(argument))];
+  const lines = [`- name: sleep ${seconds}`, SHELL, ...after, ...own.flatMap((argument) => patch.copyOf(argument))];
   patch.addState(
     beside.step.state.declaration,
     { id, fun: "cmd.run", comment: "Lets the minions go down before they are polled.", arguments: lines },

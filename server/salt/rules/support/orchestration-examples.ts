@@ -18,6 +18,7 @@ export const POLL = `
       pause:
         cmd.run:
           - name: sleep 15
+          - shell: /bin/sh
 
       wait-for-minion:
         salt.function:
