@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { Host, type HostOptions, PROJECT } from "./host.ts";
 import { buildParts } from "./images/parts.ts";
-import { type MasterSettings, SaltService } from "./master.ts";
+import { type MasterSettings, OPERATOR, SaltService } from "./master.ts";
 import { addressOf, Sandbox } from "./sandbox/sandbox.ts";
-import { PrefixedShell, poll, type Shell, shellQuote, until } from "./shell.ts";
+import { PrefixedShell, poll, type Shell, SudoShell, shellQuote, until } from "./shell.ts";
 import { LabSsh } from "./ssh.ts";
 
 const MASTER = "master";
@@ -71,6 +71,11 @@ export class Lab {
 
   get master() {
     return this.host(MASTER);
+  }
+
+  /** Runs commands on the master through `sudo`. Salt's own then become the user `salt`, who has no shell. */
+  get operator(): Shell {
+    return new SudoShell(this.master, OPERATOR);
   }
 
   host(name: string) {
@@ -150,7 +155,7 @@ export class Lab {
 
   /** Runs `salt` on the master, and gives the return of each minion that answered. */
   async salt(target: string, ...call: string[]): Promise<Record<string, unknown>> {
-    const { stdout } = await this.master.attempt(["salt", "--out=json", "--static", target, ...call]);
+    const { stdout } = await this.operator.attempt(["salt", "--out=json", "--static", target, ...call]);
     return JSON.parse(stdout.match(/^\{.*/ms)?.[0] ?? "{}");
   }
 

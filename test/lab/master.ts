@@ -6,6 +6,7 @@ import { type Host, saltConfig } from "./host.ts";
 import type { Sandbox } from "./sandbox/sandbox.ts";
 import { until } from "./shell.ts";
 
+export const OPERATOR = "ops";
 const API_PORT = 8000;
 const EVENT_LOG = "/var/log/salt/events";
 /** Salt resolves links in the path of PAM's Python, which would lead out of its virtual environment. */
@@ -74,6 +75,8 @@ export class SaltService {
     };
     await host.write("/etc/salt/master.d/lab.conf", saltConfig({ ...config, ...this.settings.masterConfig }));
     await host.disk.run(`mkdir -p /srv/salt /srv/pillar && install -o salt /dev/null ${EVENT_LOG}`);
+    await host.disk.run(`useradd --create-home --shell /bin/bash ${OPERATOR}`);
+    await host.write(`/etc/sudoers.d/${OPERATOR}`, `${OPERATOR} ALL=(ALL) NOPASSWD: ALL\n`, 0o440);
     if (this.settings.api === false) {
       await host.disk.run("systemctl --root=/ disable salt-api.service");
       return;

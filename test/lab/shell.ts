@@ -97,6 +97,21 @@ export class PrefixedShell extends Shell {
   }
 }
 
+/** Commands as an operator gives them: typed after `sudo`, in the login shell of an account of their own. */
+export class SudoShell extends Shell {
+  constructor(
+    private readonly host: Shell,
+    private readonly user: string,
+  ) {
+    super();
+  }
+
+  argv(command: Command, options?: RunOptions) {
+    const line = ["sudo", "env", ...envArguments(command, options)].map(shellQuote).join(" ");
+    return this.host.argv(["runuser", "--login", this.user, "--command", `exec ${line}`]);
+  }
+}
+
 export const thisMachine = new PrefixedShell(["env"]);
 
 interface Polling {

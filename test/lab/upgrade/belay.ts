@@ -14,7 +14,7 @@ export type Via = "local" | "api" | "ssh" | "admin" | "denied" | "nodes";
 
 const isReport = new Ajv().compile<Report>(schema);
 
-/** `belay upgrade` as a user runs it: on the master for `local`, and otherwise from outside. */
+/** `belay upgrade` as a user runs it: with `sudo` on the master for `local`, and otherwise from outside. */
 export class Belay {
   said = "";
   private readonly process;
@@ -29,7 +29,7 @@ export class Belay {
     const options = { env, timeout: 1800 };
     this.process =
       via === "local"
-        ? lab.master.start(command, options)
+        ? lab.operator.start(command, options)
         : lab.outside.start([...command, "--connection", via], options);
     this.process.child.stderr.on("data", (text) => {
       this.said += text;

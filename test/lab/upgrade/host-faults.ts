@@ -191,7 +191,7 @@ export const DEB_FAULTS: Record<string, HostFault> = {
         "/srv/salt/top.sls": `base: {${host.name}: [slow]}`,
         "/srv/salt/slow.sls": JSON.stringify(states),
       });
-      await lab.master.run(["salt", "--async", host.name, "state.highstate"]);
+      await lab.operator.run(["salt", "--async", host.name, "state.highstate"]);
       await until("the highstate runs", () => host.succeeds("test -e /tmp/began"));
     },
     after: async ({ host }) => assert.ok(Number(await host.read("/tmp/ended")) <= timeOf(host, "installing")),

@@ -138,11 +138,11 @@ const ejected = (isBad: boolean): Play => ({
   async run(lab, hosts) {
     const [canary, other] = hosts;
     if (isBad) crashingRelease({ lab, host: canary });
-    await lab.master.run(["belay", "upgrade", "--to", NEW, "--eject", "/srv/salt"]);
-    await lab.master.run("belay check /srv/salt/salt_upgrade --fail-on info");
+    await lab.operator.run(["belay", "upgrade", "--to", NEW, "--eject", "/srv/salt"]);
+    await lab.operator.run("belay check /srv/salt/salt_upgrade --fail-on info");
     const pillar = `pillar=${JSON.stringify({ minions: hosts.map(({ name }) => name) })}`;
     const rollout = ["salt-run", "state.orchestrate", "salt_upgrade.rollout", pillar];
-    const { status, stdout } = await lab.master.attempt(rollout, { timeout: 1800 });
+    const { status, stdout } = await lab.operator.attempt(rollout, { timeout: 1800 });
     const context = stdout.slice(-4000);
     assert.equal(status, isBad ? 1 : 0, context);
     await all(hosts.map((host) => assertHolds(lab, host, isBad ? OLD : NEW, context)));

@@ -18,9 +18,15 @@ export async function bootFleet(trial: Trial, options: HostOptions, ...names: st
   return Promise.all(names.map(boot));
 }
 
-/** Starts `orch/main.sls` through salt-api. */
-export async function orchestrate(lab: Lab) {
-  const jid = await startRunner(lab, "state.orchestrate", { mods: "orch.main" });
+async function startWithSudo(lab: Lab) {
+  const jid = `${new Date().toISOString().replace(/\D/g, "")}000`;
+  await lab.operator.run(["salt-run", "--async", `--jid=${jid}`, "state.orchestrate", "orch.main"]);
+  return jid;
+}
+
+/** Starts `orch/main.sls` with `sudo salt-run`, or through salt-api, which runs it inside the master's services. */
+export async function orchestrate(lab: Lab, via: "sudo" | "api" = "sudo") {
+  const jid = await (via === "api" ? startRunner(lab, "state.orchestrate", { mods: "orch.main" }) : startWithSudo(lab));
   const returned = () => lab.events().find(({ tag }) => tag === `salt/run/${jid}/ret`)?.data.return;
   return {
     /** Its steps once it has ended, or undefined if it has not after so many seconds. */

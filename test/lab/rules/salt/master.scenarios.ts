@@ -45,7 +45,7 @@ function inStateRun(series: Series): Scenario {
         - source: salt://motd`;
   const apply = async (trial: Trial) => {
     await bootFleet(trial, {});
-    return acrossRestart(trial.lab, () => trial.lab.master.attempt("salt --out=json master state.apply main"));
+    return acrossRestart(trial.lab, () => trial.lab.operator.attempt("salt --out=json master state.apply main"));
   };
   return {
     rule: RULE,
@@ -90,7 +90,7 @@ function inOrchestration(series: Series): Scenario {
     async bad(trial) {
       const { lab } = trial;
       await bootFleet(trial, {});
-      const run = await acrossRestart(lab, () => orchestrate(lab));
+      const run = await acrossRestart(lab, () => orchestrate(lab, "api"));
       assert.equal(await run.ended(30), undefined);
       assert.equal(await lab.master.succeeds(["test", "-e", FINISHED]), false);
       return "The orchestration died with the master: it gave no result, and its next step never ran.";
@@ -99,7 +99,7 @@ function inOrchestration(series: Series): Scenario {
       const { lab } = trial;
       await bootFleet(trial, {});
       await acrossRestart(lab, () =>
-        lab.master.run("salt master state.apply reconfigure && systemctl restart salt-master"),
+        lab.operator.run("salt master state.apply reconfigure && systemctl restart salt-master"),
       );
       expectEnd(await (await orchestrate(lab)).ended(300));
       await lab.master.run(["test", "-e", FINISHED]);

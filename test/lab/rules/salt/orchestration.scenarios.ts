@@ -23,7 +23,8 @@ const restartStep = (target: string) => `
 const SLOW_STEP = `
   slow-step:
     cmd.run:
-      - name: until test -e /tmp/go-on; do sleep 1; done`;
+      - name: until test -e /tmp/go-on; do sleep 1; done
+      - shell: /bin/sh`;
 const endSlowStep = (lab: Lab) => lab.master.write("/tmp/go-on", "");
 
 const onSeries = ({ version }: Series) => ({ version, lab: { master: { version, ssh: false } } });
