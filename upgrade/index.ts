@@ -16,6 +16,7 @@ import type { OfferedVersion, Prepared, Run, RunSummary, Surroundings } from "./
 import { checkAmount, checkRequest, orderOf } from "./options.ts";
 import { inspect } from "./preflight/inspect.ts";
 import { type Place, Project } from "./project.ts";
+import { canGoOn } from "./rollout/budget.ts";
 import { Session } from "./rollout/session.ts";
 
 export { prepareRescue } from "./ansible/rescue.ts";
@@ -65,12 +66,12 @@ export async function prepare(asked: UpgradeRequest, surroundings: Surroundings)
   const progress = (message: string): void => emit({ type: "progress", message });
   const draft = await driver.plan({ run, request, gates: project.gates(), clock, signal, progress }, project);
   stopIfCancelled(signal);
-  const { pillar: _, ...journalled } = request;
+  const { pillar, ...journalled } = request;
   const isClear = connection.via === "api" && connection.url.startsWith("http:");
   const notes = isClear
     ? [...draft.notes, `${connection.url} has no TLS, so the password travels in clear.`]
     : draft.notes;
-  const plan: Plan = { run, request: journalled, connection, ...draft, notes };
+  const plan: Plan = { run, request: journalled, hasPillar: pillar !== undefined, connection, ...draft, notes };
   const plannedAt = clock.now();
   let isStarted = false;
   return {
@@ -111,23 +112,32 @@ export async function resume(
   });
 }
 
-/** The latest runs, newest first. Journals that can't be read are left out. */
-export function listRuns(limit = 20): RunSummary[] {
+/** Every run, newest first. Journals that can't be read are left out. */
+export function listRuns(): RunSummary[] {
+  return new RunStore().ids().flatMap((id) => findRun(id) ?? []);
+}
+
+/** `undefined` if it has no journal that can be read. */
+export function findRun(id: string): RunSummary | undefined {
   const store = new RunStore();
-  return store
-    .ids()
-    .slice(0, limit)
-    .flatMap((id): RunSummary[] => {
-      try {
-        const { state, startedAt } = store.read(id);
-        const { plan, waves, halted } = state;
-        const standing = store.driver(id) ? "running" : state.isResumable ? "resumable" : "finished";
-        return [{ plan, startedAt, waves, halted, hosts: [...state.hosts.values()], state: standing }];
-      } catch (error) {
-        if (error instanceof UpgradeError) return [];
-        throw error;
-      }
-    });
+  try {
+    // The lock first: a run that ends in between then looks as if it still ran, and not as if it had been cut off.
+    const isDriven = store.driver(id) !== undefined;
+    const { state, startedAt } = store.read(id);
+    return {
+      plan: state.planInForce,
+      startedAt,
+      waves: state.waves,
+      hosts: [...state.hosts.values()],
+      steps: state.result?.steps ?? [],
+      halted: state.halted,
+      canGoOn: canGoOn(state),
+      state: isDriven ? "running" : state.isResumable ? "resumable" : "finished",
+    };
+  } catch (error) {
+    if (error instanceof UpgradeError) return undefined;
+    throw error;
+  }
 }
 
 /** The end of the log that a host keeps of a run. It is the host's text: escape it. */

@@ -25,8 +25,8 @@ export function firstGiven(request: UpgradeRequest, keys: readonly OptionKey[]):
   return key && flagOf(key);
 }
 
-function refuse(sentence: string): never {
-  throw new UpgradeError(sentence);
+function refuse(sentence: string, about?: OptionKey): never {
+  throw new UpgradeError(sentence, about);
 }
 
 export function checkAmount(option: string, amount: Amount | undefined): void {
@@ -45,7 +45,7 @@ export function checkOptions(request: UpgradeRequest): void {
     refuse("Say what to do, with --to VERSION or --orchestration SLS.");
   if (to !== undefined && !isVersion(to)) refuse(`"${to}" is not a version such as 3008.4.`);
   if (to !== undefined && releaseOf(to) !== to)
-    refuse(`Name the release alone, as ${releaseOf(to)}: each host picks its own package of it.`);
+    refuse(`Name the release alone, as ${releaseOf(to)}: each host picks its own package of it.`, "to");
   checkAmount("--batch", batch);
   checkAmount("--max-failures", request.maxFailures);
   if (batch !== undefined && Number.parseFloat(batch) === 0) refuse("--batch must be at least 1.");

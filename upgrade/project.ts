@@ -1,3 +1,4 @@
+import { homedir } from "node:os";
 import { didYouMean } from "../server/base/text/suggest.ts";
 import { parentOf, pathBelow, resolveFrom } from "../server/base/workspace/paths.ts";
 import { Workspace } from "../server/base/workspace/workspace.ts";
@@ -31,9 +32,9 @@ export class Project {
     const folder = parentOf(this.settings.path ?? "") ?? this.folder;
     return Object.entries(this.settings.connections as Record<string, Connection>).map(([name, connection]) => {
       if (connection.via === "api" && connection.caFile)
-        return { ...connection, name, caFile: resolveFrom(folder, connection.caFile) };
+        return { ...connection, name, caFile: localPath(folder, connection.caFile) };
       if (connection.via === "local" && connection.configDir)
-        return { ...connection, name, configDir: resolveFrom(folder, connection.configDir) };
+        return { ...connection, name, configDir: localPath(folder, connection.configDir) };
       return connection.via === "ansible" ? { ...connection, name, folder } : { ...connection, name };
     });
   }
@@ -70,6 +71,14 @@ export class Project {
   private refuse([problem]: readonly Problem[]): void {
     if (problem) throw new UpgradeError(this.describe(problem));
   }
+}
+
+/** A path on this machine, as the belay.yaml in `folder` gives it. It may start with `~`. */
+export function localPath(folder: string, path: string): string {
+  return resolveFrom(
+    folder,
+    path.replace(/^~(?=[\\/]|$)/, () => homedir()),
+  );
 }
 
 export function productsIn({ gates, products }: Gates): string[] {

@@ -45,6 +45,8 @@ export class Progress {
     switch (event.type) {
       case "progress":
         return event.message;
+      case "outage":
+        return event.cause === null ? "The connection works again." : `${event.cause} Trying again.`;
       case "halted":
         return `No further host will start. ${event.reason}`;
       case "wave":

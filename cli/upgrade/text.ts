@@ -55,6 +55,7 @@ export function planText(plan: Plan): string {
     );
   lines.push(
     ...plan.notes.map((note) => `  Note: ${note}`),
+    ...(plan.warnings ?? []).map((warning) => `  Warning: ${warning}`),
     ...plan.objections.map((objection) => `  Needs --force: ${objection}`),
   );
   return `${lines.map(printable).join("\n")}\n`;

@@ -122,7 +122,7 @@ function stepTable({ plan, steps }: RunState): Html {
   const ids = new Set([...plan.steps.map(({ id }) => id), ...steps.keys()]);
   const rows = [...ids].map((id) => {
     const planned = plan.steps.find((step) => step.id === id);
-    const { state, comment = "" } = steps.get(id) ?? {};
+    const { state, comment = "" }: { state?: StepEvent["state"]; comment?: string } = steps.get(id) ?? {};
     const cells = [id, planned?.function ?? "", planned?.target ?? ""].map((text) => html`<td>${printable(text)}</td>`);
     return html`<tr>${cells}<td class="state ${state && TONES[state]}">${state}</td><td>${printable(comment)}</td></tr>`;
   });

@@ -18,8 +18,8 @@ const PERMISSIONS = {
     ...["test.version", "grains.item", "saltutil.running", "cmd.run_all"],
     {
       "@runner": [
-        ...["jobs.list_job", "state.orchestrate", "state.orchestrate_show_sls"],
-        { "salt.cmd": { args: ["test\\.version$"] } },
+        ...["jobs.list_job", "state.orchestrate", "state.orchestrate_show_sls", "state.soft_kill"],
+        { "salt.cmd": { args: ["(test\\.version|cp\\.hash_file)$"] } },
       ],
     },
     { "@wheel": ["key.list_all"] },

@@ -50,7 +50,7 @@ export class AnsibleFleet implements Fleet {
     const known = new Set(await this.match(target, signal));
     const listed = listedIn(target);
     if (known.size === 0 && !listed?.length)
-      throw new UpgradeError(`No host of the inventory matches "${target.target}".`);
+      throw new UpgradeError(`No host of the inventory matches "${target.target}".`, "target");
     const replies = await this.finish([...known], SURVEY, SURVEY_SECONDS, signal);
     const answerOf = (id: string): Presence | string =>
       known.has(id) ? presenceOf(replies.get(id)) : "The inventory has no host of this name.";

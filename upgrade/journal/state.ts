@@ -2,7 +2,7 @@ import type { HostState } from "../model/events.ts";
 import { type Plan, reportOf, type Wave } from "../model/plan.ts";
 import type { Report } from "../model/report.ts";
 import type { Amount } from "../model/request.ts";
-import type { TimedEntry } from "./entry.ts";
+import type { OrchestrationResult, TimedEntry } from "./entry.ts";
 
 /** All that is known of a run: its plan, with its journal's entries applied. */
 export class RunState {
@@ -10,7 +10,9 @@ export class RunState {
   waves: readonly Wave[];
   maxFailures: Amount | undefined;
   halted: string | null = null;
-  launch: { readonly jid?: string } | undefined;
+  launch: { readonly jid?: string; readonly marker?: string } | undefined;
+  isToldToStop = false;
+  result: OrchestrationResult | undefined;
   hasEnded = false;
 
   constructor(readonly plan: Plan) {
@@ -37,8 +39,14 @@ export class RunState {
             )
           : [];
       case "launch":
-        this.launch = { jid: entry.jid };
+        this.launch = { jid: entry.jid, marker: entry.marker };
         return this.change(entry.hosts, started);
+      case "stop":
+        this.isToldToStop = true;
+        return [];
+      case "result":
+        this.result = entry.result;
+        return [];
       case "phase":
         return this.change([entry.host], {
           phase: entry.phase,

@@ -1,5 +1,15 @@
+import type { OptionKey } from "./request.ts";
+
 /** Belay could not do its job. The message is one plain sentence for the user. */
-export class UpgradeError extends Error {}
+export class UpgradeError extends Error {
+  /** `about`: the part of the request that has to change, so that the editor can ask for it again. */
+  constructor(
+    message: string,
+    readonly about?: OptionKey,
+  ) {
+    super(message);
+  }
+}
 
 /** The master refused a password or a function. Trying again won't help. */
 export class Denied extends UpgradeError {}

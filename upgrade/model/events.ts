@@ -27,18 +27,23 @@ export interface HostState {
   readonly endedAt?: number;
 }
 
+/** What became of a step of the user's orchestration. */
+export interface StepResult {
+  readonly step: string;
+  readonly state: "ok" | "failed" | "not-run";
+  readonly comment: string;
+}
+
 export type UpgradeEvent =
   /** What Belay is busy with or waiting for, as a sentence. */
   | { readonly type: "progress"; readonly message: string }
+  /** Why the fleet can't be reached, while Belay keeps trying; null once it can again. */
+  | { readonly type: "outage"; readonly cause: string | null }
   /** The wave at `index` starts. `waves` can differ from the plan's, since a canary that drops out is replaced. */
   | { readonly type: "wave"; readonly index: number; readonly waves: readonly Wave[] }
   | { readonly type: "host"; readonly host: HostState }
-  /** A step of the user's orchestration. */
-  | {
-      readonly type: "step";
-      readonly step: string;
-      readonly state: "started" | "ok" | "failed";
-      readonly comment?: string;
-    }
+  /** A step of the user's orchestration starts. Salt announces it by what it does, and not by its id. */
+  | { readonly type: "step"; readonly step: string; readonly state: "started" }
+  | ({ readonly type: "step" } & StepResult)
   /** No further host will start. */
   | { readonly type: "halted"; readonly reason: string };

@@ -29,6 +29,8 @@ export interface PlannedStep {
   readonly id: string;
   readonly function: string;
   readonly target?: string;
+  /** The ids that its target matches, where Belay can tell. */
+  readonly hosts?: readonly string[];
 }
 
 /** Plain data. Ids, versions and reasons come from hosts: escape them wherever they are shown. */
@@ -36,6 +38,8 @@ export interface Plan {
   readonly run: string;
   /** Without its pillar, which may hold secrets. */
   readonly request: Omit<UpgradeRequest, "pillar">;
+  /** Whether it had one. Older journals don't say. */
+  readonly hasPillar?: boolean;
   readonly connection: NamedConnection;
   readonly masterVersion: string | null;
   /** Every id that the target matched, once. */
@@ -44,6 +48,8 @@ export interface Plan {
   readonly steps: readonly PlannedStep[];
   /** Sentences to show with the plan. */
   readonly notes: readonly string[];
+  /** Notes that say that the run may not be what the user has in mind. */
+  readonly warnings?: readonly string[];
   /** Sentences that need a confirmation of their own: with any, the run starts only if forced. */
   readonly objections: readonly string[];
 }

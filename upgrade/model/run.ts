@@ -1,4 +1,4 @@
-import type { HostState, UpgradeEvent } from "./events.ts";
+import type { HostState, StepResult, UpgradeEvent } from "./events.ts";
 import type { Plan, Wave } from "./plan.ts";
 import type { Report } from "./report.ts";
 
@@ -7,12 +7,19 @@ export interface Login {
   readonly user: string;
 }
 
+export interface OpenFile {
+  readonly path: string;
+  readonly text: string;
+}
+
 /** What the terminal or the editor provides. */
 export interface Surroundings {
   /** Where to look for belay.yaml, upwards. */
   readonly folder: string;
   /** A settings file to use instead. */
   readonly config?: string;
+  /** The orchestration as the editor shows it, saved or not. */
+  readonly openFile?: OpenFile;
   /** Asked once for each connection, unless BELAY_PASSWORD is set. Keep a password for exactly this URL and user. */
   password(login: Login): Promise<string | undefined>;
   /** The master refused that password: forget it. */
@@ -35,7 +42,10 @@ export interface Run {
   hosts(): readonly HostState[];
   /** No event is emitted before the caller has got the run. */
   readonly report: Promise<Report>;
-  /** Starts nothing new. Hosts in flight are followed to their end, and the rest can be resumed. */
+  /**
+   * Starts nothing new. Hosts in flight are followed to their end, and the rest can be resumed.
+   * An orchestration starts no further step; once it has ended, this ends the wait for its hosts.
+   */
   stop(): void;
 }
 
@@ -44,7 +54,10 @@ export interface RunSummary {
   readonly startedAt: number;
   readonly waves: readonly Wave[];
   readonly hosts: readonly HostState[];
+  readonly steps: readonly StepResult[];
   readonly halted: string | null;
+  /** Resuming it would look at a host or start one. After a failed canary it would only halt again. */
+  readonly canGoOn: boolean;
   /** `running`: a live process drives it. `resumable`: it was stopped or killed, or has `lost` hosts to look at again. */
   readonly state: "running" | "resumable" | "finished";
 }

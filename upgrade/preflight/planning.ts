@@ -13,4 +13,4 @@ export interface Planning {
   progress(message: string): void;
 }
 
-export type Draft = Omit<Plan, "run" | "request" | "connection">;
+export type Draft = Omit<Plan, "run" | "request" | "hasPillar" | "connection">;

@@ -26,7 +26,7 @@ export class Poll {
     const errors = results.flatMap((result) => (result.status === "rejected" ? [result.reason as unknown] : []));
     for (const error of errors) if (!(error instanceof UpgradeError)) throw error;
     const cause = (errors[0] as UpgradeError | undefined)?.message;
-    if (cause !== undefined && !this.outage) session.progress(`${cause} Trying again.`);
+    session.reportOutage(cause);
     this.outage = cause === undefined ? undefined : { since: this.outage?.since ?? clock.now(), cause };
     await clock.sleep(this.outage ? 3 * SECOND : Math.min(SECOND / 2 + (clock.now() - this.began) / 60, 3 * SECOND));
   }

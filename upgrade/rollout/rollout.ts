@@ -3,7 +3,8 @@ import { SECOND } from "../clock.ts";
 import { chunks } from "../collections.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import { isFailure } from "../model/report.ts";
-import { batchSize, failuresAllowed } from "../options.ts";
+import { batchSize } from "../options.ts";
+import { whyHalt } from "./budget.ts";
 import type { Session } from "./session.ts";
 import { promote } from "./waves.ts";
 
@@ -78,15 +79,10 @@ export class Rollout {
 
   private count(id: string): void {
     const { session } = this;
-    const { state } = session;
-    const outcome = state.hosts.get(id)?.outcome;
-    if (!isFailure(outcome)) return;
+    if (!isFailure(session.state.hosts.get(id)?.outcome)) return;
     this.failed.add(id);
-    const kind = state.waves.find((wave) => wave.kind !== "batch" && wave.hosts.includes(id))?.kind;
-    const allowed = failuresAllowed(state.maxFailures, this.planned.size);
-    if (kind) session.halt(`The ${kind} ${id} did not upgrade (${outcome}).`);
-    else if (this.failed.size > allowed)
-      session.halt(`${counted(this.failed.size, "host")} did not upgrade, and --max-failures allows ${allowed}.`);
+    const reason = whyHalt(session.state, id, this.failed.size, this.planned.size);
+    if (reason) session.halt(reason);
   }
 
   /** A canary that dropped out has shown nothing, so another of its kind goes first. */

@@ -9,6 +9,9 @@ import type { Run } from "../model/run.ts";
 /** One process's time in charge of a run. Every change goes through the journal, then out as an event. */
 export class Session {
   private readonly halting = new AbortController();
+  private isCutOff = false;
+  /** What a request to stop does. An orchestration has a way of its own. */
+  onStop = (): void => this.halt(`Stopped on request. To go on: belay upgrade --resume ${this.state.plan.run}`);
 
   constructor(
     readonly state: RunState,
@@ -56,6 +59,13 @@ export class Session {
     this.emit({ type: "progress", message });
   }
 
+  /** Takes the result of each try to reach the fleet, and says when an outage begins and ends. */
+  reportOutage(cause: string | undefined): void {
+    if (this.isCutOff === (cause !== undefined)) return;
+    this.isCutOff = !this.isCutOff;
+    this.emit({ type: "outage", cause: cause ?? null });
+  }
+
   /** Sets `drive` going, and closes the journal after it. */
   run(drive: () => Promise<void>): Run {
     const { state } = this;
@@ -77,7 +87,7 @@ export class Session {
       hosts: () => [...state.hosts.values()],
       report,
       stop: () => {
-        if (!isOver) this.halt(`Stopped on request. To go on: belay upgrade --resume ${state.plan.run}`);
+        if (!isOver) this.onStop();
       },
     };
   }

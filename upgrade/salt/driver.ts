@@ -31,12 +31,16 @@ export function saltDriver(
   const { orchestration, to = "" } = request;
 
   const serverProblem = async (session: Session): Promise<string | undefined> => {
+    session.progress("Asking the master its version.");
     for (let tries = 1; ; tries++) {
       try {
-        return belowTarget(await masterVersion(fleet), to);
+        const version = await masterVersion(fleet);
+        session.reportOutage(undefined);
+        return belowTarget(version, to);
       } catch (error) {
         if (!(error instanceof UpgradeError)) throw error;
         if (tries === MASTER_TRIES || session.halted.aborted) return error.message;
+        session.reportOutage(error.message);
         await clock.sleep(5 * SECOND, session.halted);
       }
     }
@@ -48,7 +52,7 @@ export function saltDriver(
     plan: (planning, project) =>
       orchestration === undefined
         ? planUpgrade(fleet, planning, to)
-        : planOrchestration(fleet, planning, project, orchestration),
+        : planOrchestration(fleet, planning, project, orchestration, surroundings.openFile),
     drive: (session, isFresh) =>
       orchestration === undefined
         ? new Rollout(

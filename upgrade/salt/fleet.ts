@@ -46,7 +46,7 @@ export class SaltFleet implements Fleet {
     const known = listed?.filter((id) => keys.has(id));
     const call = { function: "grains.item", words: ["kernel", "os", "saltversion", "zmqversion"] };
     const jid = known?.length === 0 ? undefined : await this.master.publish(known ? { target: known } : target, call);
-    if (jid === undefined) throw new UpgradeError(`No minion matches "${target.target}".`);
+    if (jid === undefined) throw new UpgradeError(`No minion matches "${target.target}".`, "target");
     let minions: readonly string[] = [];
     const read = async (): Promise<Job["returns"]> => {
       const job = await this.job(jid);
@@ -62,7 +62,7 @@ export class SaltFleet implements Fleet {
       const silence = listed && !keys.has(id) ? "The master has no accepted key for it." : "It did not answer.";
       hosts.set(id, returns.has(id) ? presenceOf(returns.get(id)) : silence);
     }
-    if (hosts.size === 0) throw new UpgradeError(`No minion matches "${target.target}".`);
+    if (hosts.size === 0) throw new UpgradeError(`No minion matches "${target.target}".`, "target");
     const others = byGrains ? [...keys].filter((id) => !hosts.has(id)).length : 0;
     const note = `The target leaves out ${counted(others, "accepted minion")}. One that is down only matches while the master has its grains cached.`;
     return { hosts, notes: others > 0 ? [note] : [] };

@@ -26,7 +26,7 @@ export async function surveyWithMaster(
   signal?.addEventListener("abort", () => failed.abort(), { signal: failed.signal });
   const checked = masterVersion(fleet).then((version) => {
     const problem = belowTarget(version, request.to);
-    if (problem && !request.includeMaster) throw new UpgradeError(problem);
+    if (problem && !request.includeMaster) throw new UpgradeError(problem, "includeMaster");
     return version;
   });
   return Promise.all([checked, fleet.survey(request, failed.signal)]).finally(() => failed.abort());
@@ -58,6 +58,7 @@ export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: stri
     const blocked = hosts.find(({ id, outcome }) => servers.has(id) && outcome === "blocked");
     throw new UpgradeError(
       blocked ? `The master runs ${master}, and its host ${blocked.id} can't be upgraded. ${blocked.reason}` : problem,
+      blocked ? "to" : "target",
     );
   }
   return {

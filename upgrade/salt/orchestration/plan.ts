@@ -1,11 +1,11 @@
 import { someOf } from "../../../server/base/text/words.ts";
 import { sameVersion } from "../../../server/base/versions/version.ts";
-import { join } from "../../../server/base/workspace/paths.ts";
 import type { Call } from "../../connections/master.ts";
 import { fieldsOf, textsOf } from "../../json.ts";
 import { UpgradeError } from "../../model/error.ts";
 import type { PlannedHost, PlannedStep } from "../../model/plan.ts";
 import { TARGET_TYPES, type TargetType, type UpgradeRequest } from "../../model/request.ts";
+import type { OpenFile } from "../../model/run.ts";
 import { deadlineOf } from "../../options.ts";
 import { downgradeProblem } from "../../preflight/assess.ts";
 import { offline, standing } from "../../preflight/inspect.ts";
@@ -16,11 +16,11 @@ import type { Project } from "../../project.ts";
 import type { SaltFleet } from "../fleet.ts";
 import { surveyWithMaster } from "../preflight.ts";
 import { belowTarget } from "../server.ts";
+import { compareWithMaster, ownCopyOf } from "./own-copy.ts";
 
 /** Runners that send to minions of their own choosing. */
 const REACHING_RUNNERS = /^(state\.(orch\w*|sls)|salt\.execute)$/;
 const MATCHERS = new Set<string>([...TARGET_TYPES, "grain_pcre", "pillar", "pillar_pcre", "ipcidr"]);
-const USUAL_ROOTS = ["", "salt", "states", "srv/salt"];
 
 interface Step extends PlannedStep {
   readonly order: number;
@@ -48,6 +48,7 @@ export async function planOrchestration(
   planning: Planning,
   project: Project,
   sls: string,
+  openFile?: OpenFile,
 ): Promise<Draft> {
   const { request } = planning;
   const [master, survey] = await surveyWithMaster(fleet, planning);
@@ -67,13 +68,23 @@ export async function planOrchestration(
     minions.length === 0
       ? []
       : await renderSteps(fleet, orchestrationCall("state.orchestrate_show_sls", sls, request, minions), sls);
-  const objections = objectionsToOwnCopy(project, sls);
-  for (const step of steps) objections.push(...(await reachOf(fleet, step, new Set(survey.hosts.keys()))));
+  const own = ownCopyOf(project, sls, openFile);
+  const objections = own ? objectionsTo(project, own.path) : [];
+  const planned: PlannedStep[] = [];
+  for (const step of steps) {
+    const { id, function: name, target } = step;
+    const reached = await reachOf(fleet, step);
+    const outside = reached?.filter((host) => !survey.hosts.has(host)) ?? [];
+    if (!reached) objections.push(`Belay can't tell which hosts the step "${id}" reaches.`);
+    if (outside.length > 0) objections.push(`The step "${id}" reaches outside the target: ${someOf(outside)}.`);
+    planned.push({ id, function: name, target, hosts: target === undefined ? undefined : reached });
+  }
+  const comparison = own && steps.length > 0 ? await compareWithMaster(fleet, project, own, sls) : undefined;
   return {
     masterVersion: master,
     hosts,
     waves: minions.length === 0 ? [] : [{ kind: "batch", hosts: minions }],
-    steps: steps.map(({ id, function: name, target }) => ({ id, function: name, target })),
+    steps: planned,
     notes: [
       ...survey.notes,
       ...(belowTarget(master, request.to)
@@ -86,6 +97,7 @@ export async function planOrchestration(
         : []),
       "No guard is armed: a host that this orchestration breaks is not rolled back.",
     ],
+    warnings: comparison === undefined ? [] : [comparison],
     objections,
   };
 }
@@ -96,7 +108,7 @@ async function renderSteps(fleet: SaltFleet, call: Call, sls: string): Promise<S
   const [high = answer] = Object.values(fieldsOf(answer));
   if (typeof high === "string" || Array.isArray(high)) {
     const said = typeof high === "string" ? lastLine(high) : textsOf(high)[0]?.split("\n")[0];
-    throw new UpgradeError(`The master can't render ${sls}: ${said}`);
+    throw new UpgradeError(`The master can't render ${sls}: ${said}`, "orchestration");
   }
   const steps = Object.entries(fieldsOf(high)).flatMap(([id, declarations]) =>
     Object.entries(fieldsOf(declarations)).flatMap(([module, list]): Step[] => {
@@ -108,30 +120,19 @@ async function renderSteps(fleet: SaltFleet, call: Call, sls: string): Promise<S
       return [{ id, function: name, target, order, arguments: given }];
     }),
   );
-  if (steps.length === 0) throw new UpgradeError(`${sls} has no steps on the master.`);
+  if (steps.length === 0) throw new UpgradeError(`${sls} has no steps on the master.`, "orchestration");
   return steps.sort((a, b) => a.order - b.order);
 }
 
-async function reachOf(fleet: SaltFleet, step: Step, allowed: ReadonlySet<string>): Promise<string[]> {
+/** The minions that a step sends to; `undefined` if Belay can't tell. */
+async function reachOf(fleet: SaltFleet, step: Step): Promise<readonly string[] | undefined> {
   const { name, tgt, tgt_type, expr_form, ssh } = step.arguments;
   const targetType = String(tgt_type ?? expr_form ?? "glob") as TargetType;
   const isOpaque =
     step.function === "salt.parallel_runners" ||
     (step.function === "salt.runner" && REACHING_RUNNERS.test(String(name))) ||
     (step.target !== undefined && (ssh || !MATCHERS.has(targetType)));
-  if (isOpaque) return [`Belay can't tell which hosts the step "${step.id}" reaches.`];
+  if (isOpaque) return undefined;
   if (step.target === undefined) return [];
-  const reached = await fleet.match({ target: Array.isArray(tgt) ? textsOf(tgt) : step.target, targetType });
-  const outside = reached.filter((id) => !allowed.has(id));
-  return outside.length > 0 ? [`The step "${step.id}" reaches outside the target: ${someOf(outside)}.`] : [];
-}
-
-function objectionsToOwnCopy(project: Project, sls: string): string[] {
-  const { workspace, settings, folder } = project;
-  const roots = [...settings.roots, ...USUAL_ROOTS.map((root) => join(folder, root))];
-  const stem = sls.replaceAll(".", "/");
-  const path = roots
-    .flatMap((root) => [join(root, `${stem}.sls`), join(root, stem, "init.sls")])
-    .find((each) => workspace.isFile(each));
-  return path === undefined ? [] : objectionsTo(project, path);
+  return await fleet.match({ target: Array.isArray(tgt) ? textsOf(tgt) : step.target, targetType });
 }

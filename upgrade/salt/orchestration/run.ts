@@ -1,6 +1,8 @@
 import { randomInt } from "node:crypto";
 import { SECOND } from "../../clock.ts";
-import { fieldsOf, textsOf } from "../../json.ts";
+import type { OrchestrationResult } from "../../journal/entry.ts";
+import { fieldsOf } from "../../json.ts";
+import { Denied, UpgradeError } from "../../model/error.ts";
 import type { UpgradeRequest } from "../../model/request.ts";
 import { deadlineOf } from "../../options.ts";
 import { lastLine } from "../../process.ts";
@@ -8,6 +10,7 @@ import { Poll } from "../../rollout/poll.ts";
 import type { Session } from "../../rollout/session.ts";
 import type { SaltFleet } from "../fleet.ts";
 import { orchestrationCall, participants } from "./plan.ts";
+import { readResult, withoutSteps } from "./result.ts";
 import { awaitVersions } from "./versions.ts";
 
 /** The master can't tell a running orchestration from a dead one, so this much silence counts as dead. */
@@ -21,82 +24,128 @@ export async function orchestrate(
   request: UpgradeRequest,
   sls: string,
 ): Promise<void> {
-  const { state, clock } = session;
-  const hosts = participants(state.plan.hosts);
-  if (hosts.length === 0) return;
-  const isResumed = state.launch !== undefined;
+  const { state } = session;
+  if (participants(state.plan.hosts).length === 0) return;
   // Pillar is not journalled, so only the process that made the plan can launch it.
-  if (!isResumed && request === state.plan.request)
+  if (!state.launch && request === state.plan.request)
     return session.halt("The orchestration was never launched: run it again.");
 
-  const marker = state.launch?.jid ?? newJid(clock.now());
-  const listening = new AbortController();
-  let heardAt = clock.now();
-  const onEvent = (tag: string, data: unknown): void => {
-    if (tag !== `salt/run/${marker}/args`) return;
-    const { type, name, tgt } = fieldsOf(data);
-    heardAt = clock.now();
-    session.emit({
-      type: "step",
-      state: "started",
-      step: `salt.${type} ${name}${tgt === undefined ? "" : ` on ${tgt}`}`,
-    });
-  };
-  // Steps as they go are a courtesy: the result comes from the job cache.
-  fleet.master.listen(onEvent, listening.signal).catch(() => {});
-  let failure: string | undefined;
-  try {
-    if (!isResumed) {
-      await clock.sleep(LISTENER_START, session.halted);
-      if (session.halted.aborted || !session.record({ type: "launch", hosts })) return;
-      session.emit({ type: "wave", index: 0, waves: state.waves });
-      const call = orchestrationCall("state.orchestrate", sls, request, hosts, { orchestration_jid: marker });
-      session.record({ type: "launch", hosts, jid: await fleet.master.startRunner(call, marker) });
-    }
-    const silence = Math.max(deadlineOf(request), LEAST_SILENCE_SECONDS) * SECOND;
-    const jid = state.launch?.jid;
-    if (jid !== undefined) failure = await awaitResult(fleet, session, jid, () => clock.now() - heardAt > silence);
-  } finally {
-    listening.abort();
+  if (!state.result) {
+    const result = await new Job(fleet, session, request, sls).follow();
+    if (!result) return;
+    session.record({ type: "result", result });
   }
+  for (const step of state.result?.steps ?? []) session.emit({ type: "step", ...step });
+  if (state.result?.problem) session.halt(state.result.problem);
   await awaitVersions(fleet, session);
-  if (failure) session.halt(failure);
 }
 
-/** Gives what went wrong, if anything did. Until the orchestration ends, the master doesn't know its job. */
-async function awaitResult(
-  fleet: SaltFleet,
-  session: Session,
-  jid: string,
-  isDead: () => boolean,
-): Promise<string | undefined> {
-  let result: unknown;
-  const step = async (): Promise<void> => {
-    [result] = (await fleet.job(jid))?.returns.values() ?? [];
-  };
-  const poll = new Poll(session, [{ step }]);
-  session.progress(`The orchestration is running on the master, as job ${jid}.`);
-  while (result === undefined) {
-    if (session.halted.aborted) {
-      session.progress("The master can't be told to stop an orchestration. It goes on.");
-      return undefined;
+/** An orchestration's time on the master. */
+class Job {
+  /** The id that its steps run under. salt-api gives the job itself another. */
+  private readonly marker: string;
+  private readonly hosts: readonly string[];
+  private heardAt: number;
+  private stop: "wanted" | "answered" | undefined;
+
+  constructor(
+    private readonly fleet: SaltFleet,
+    private readonly session: Session,
+    private readonly request: UpgradeRequest,
+    private readonly sls: string,
+  ) {
+    const { launch, plan } = session.state;
+    this.heardAt = session.clock.now();
+    this.marker = launch?.marker ?? launch?.jid ?? newJid(this.heardAt);
+    this.hosts = participants(plan.hosts);
+  }
+
+  /** Launches it unless that was done before, and waits for its end. `undefined` if it was not launched. */
+  async follow(): Promise<OrchestrationResult | undefined> {
+    const { fleet, session } = this;
+    const { state } = session;
+    session.onStop = (): void => {
+      if (!state.launch) session.halt("Stopped on request, before the orchestration was launched.");
+      else if (!this.stop) {
+        this.stop = "wanted";
+        session.progress("Telling the master to stop the orchestration.");
+      }
+    };
+    const listening = new AbortController();
+    // Steps as they go are a courtesy: the result comes from the job cache.
+    fleet.master.listen((tag, data) => this.hear(tag, data), listening.signal).catch(() => {});
+    try {
+      if (!state.launch) await this.launch();
+      if (!state.launch) return undefined;
+      const { jid } = state.launch;
+      return jid === undefined ? unconfirmed("") : await this.awaitResult(jid);
+    } catch (error) {
+      if (!(error instanceof UpgradeError)) throw error;
+      const refusal = `The orchestration was not launched. ${error.message}`;
+      if (!state.launch) return void session.halt(refusal);
+      return error instanceof Denied ? withoutSteps(refusal, this.hosts) : unconfirmed(` ${error.message}`);
+    } finally {
+      listening.abort();
     }
-    if (isDead()) return `The orchestration (job ${jid}) gave no result.`;
-    await poll.tick();
   }
-  const document = fieldsOf(result).return;
-  const [steps] = Object.values(fieldsOf(fieldsOf(document).data ?? document));
-  if (typeof document === "string" || Array.isArray(steps))
-    return `The orchestration could not run: ${lastLine(typeof document === "string" ? document : textsOf(steps).join(" "))}`;
-  let failure: string | undefined;
-  for (const each of Object.values(fieldsOf(steps))
-    .map(fieldsOf)
-    .sort((a, b) => Number(a.__run_num__) - Number(b.__run_num__))) {
-    const [id, comment] = [String(each.__id__ ?? each.name), String(each.comment ?? "").split("\n")[0]];
-    session.emit({ type: "step", step: id, state: each.result === false ? "failed" : "ok", comment });
-    if (each.result === false) failure ??= `The step "${id}" failed: ${comment}`;
+
+  private async launch(): Promise<void> {
+    const { fleet, session, hosts, marker } = this;
+    session.progress("Checking that the master answers.");
+    // salt-run starts an orchestration even while the master is down, but a job can't be published then.
+    await Promise.all([fleet.publishTo(hosts, { function: "test.version" }), session.clock.sleep(LISTENER_START)]);
+    if (session.halted.aborted || !session.record({ type: "launch", hosts, marker })) return;
+    session.emit({ type: "wave", index: 0, waves: session.state.waves });
+    const call = orchestrationCall("state.orchestrate", this.sls, this.request, hosts, { orchestration_jid: marker });
+    session.record({ type: "launch", hosts, marker, jid: await fleet.master.startRunner(call, marker) });
   }
-  return failure ?? (fieldsOf(result).success === false ? "The orchestration failed." : undefined);
+
+  private hear(tag: string, data: unknown): void {
+    if (tag !== `salt/run/${this.marker}/args`) return;
+    const { type, name, tgt } = fieldsOf(data);
+    this.heardAt = this.session.clock.now();
+    const step = `salt.${type} ${name}${tgt === undefined ? "" : ` on ${tgt}`}`;
+    this.session.emit({ type: "step", state: "started", step });
+  }
+
+  /** Until the orchestration ends, the master doesn't know its job. */
+  private async awaitResult(jid: string): Promise<OrchestrationResult> {
+    const { fleet, session } = this;
+    const { state, clock } = session;
+    let job: unknown;
+    const read = async (): Promise<void> => {
+      [job] = (await fleet.job(jid))?.returns.values() ?? [];
+    };
+    const poll = new Poll(session, [{ step: () => this.passOnStop() }, { step: read }]);
+    const silence = Math.max(deadlineOf(this.request), LEAST_SILENCE_SECONDS) * SECOND;
+    if (!this.stop) session.progress(`The orchestration is running on the master, as job ${jid}.`);
+    while (job === undefined) {
+      if (clock.now() - this.heardAt > silence)
+        return withoutSteps(`The orchestration (job ${jid}) gave no result.`, []);
+      await poll.tick();
+    }
+    return readResult(job, state.plan.steps, this.hosts, state.isToldToStop);
+  }
+
+  /** Salt looks for this mark before each step. Nothing ends the step that is under way. */
+  private async passOnStop(): Promise<void> {
+    if (this.stop !== "wanted") return;
+    const { fleet, session } = this;
+    if (!session.state.isToldToStop) session.record({ type: "stop" });
+    const answer = await fleet.master
+      .runner({ function: "state.soft_kill", keywords: { jid: this.marker } })
+      .catch((error: unknown) => (error instanceof Denied ? error.message : Promise.reject(error)));
+    this.stop = "answered";
+    session.progress(
+      typeof answer === "string"
+        ? `The orchestration can't be stopped, and goes on. ${lastLine(answer)} On the master, this stops it: salt-run state.soft_kill ${this.marker}`
+        : "The master will start no further step. The one that is under way runs to its end.",
+    );
+  }
+}
+
+function unconfirmed(cause: string): OrchestrationResult {
+  return withoutSteps(`The master did not confirm the launch, so the orchestration may be running or not.${cause}`, []);
 }
 
 function newJid(now: number): string {

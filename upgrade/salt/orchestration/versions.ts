@@ -11,7 +11,7 @@ import { type Ending, RECENT, SETTLE } from "../../rollout/watch.ts";
 import type { SaltFleet } from "../fleet.ts";
 
 /** After a stop: the time for one good look. */
-const LAST_LOOK = 15 * SECOND;
+const LAST_LOOK = 30 * SECOND;
 
 interface Sighting {
   /** The daemon's version grain and pid, and when that pair was first and last seen. */
@@ -23,13 +23,29 @@ interface Sighting {
   files?: string;
 }
 
-/** A detached upgrade may outlast the orchestration, so hosts are polled until they change or the deadline passes. */
+/**
+ * A detached upgrade may outlast the orchestration, so hosts are polled until they change or the deadline passes.
+ * Those that a failed or stopped orchestration left untouched are only looked at.
+ */
 export async function awaitVersions(fleet: SaltFleet, session: Session): Promise<void> {
   const { state, clock } = session;
   const { request, run } = state.plan;
+  const { result } = state;
   const open = new Map<string, Sighting>(state.unsettled().map((id) => [id, { since: 0, at: 0 }]));
   if (open.size === 0) return;
-  session.progress(`Waiting up to ${deadlineOf(request)} s for ${counted(open.size, "host")} to change version.`);
+  let stoppedAt = Number.POSITIVE_INFINITY;
+  session.onStop = (): void => {
+    stoppedAt = Math.min(stoppedAt, clock.now());
+    session.halt("Belay was told to stop waiting for the hosts. The orchestration had ended.");
+    session.progress("Taking a last look at the hosts.");
+  };
+  const isCutShort = result?.problem !== undefined || state.isToldToStop;
+  const untouched = new Set(isCutShort ? result?.untouched : []);
+  const causes = new Map(result?.causes);
+  const awaited = [...open.keys()].filter((id) => !untouched.has(id)).length;
+  const wait = `Waiting up to ${deadlineOf(request)} s for ${counted(awaited, "host")} to change version`;
+  const why = isCutShort ? ", since a step that ran may have left an upgrade going" : "";
+  session.progress(awaited > 0 ? `${wait}${why}.` : "Asking the hosts what they run.");
   for (const id of open.keys())
     session.record({ type: "phase", host: id, phase: "proving", running: state.hosts.get(id)?.running ?? null });
 
@@ -60,13 +76,30 @@ export async function awaitVersions(fleet: SaltFleet, session: Session): Promise
   const began = clock.now();
   const due = began + deadlineOf(request) * SECOND;
   // A host is judged by an answer from after the deadline, so a slow one gets the time to give it.
-  const limit = (): number => (session.halted.aborted ? began + LAST_LOOK : due + LEAST_GUARD_SECONDS * SECOND);
+  const end = (awaited > 0 ? due : began) + LEAST_GUARD_SECONDS * SECOND;
+  const limit = (): number => Math.min(stoppedAt + LAST_LOOK, end);
+  const unchanged = (id: string, running: string, isEarly: boolean): Ending => {
+    if (untouched.has(id) && result?.isStopped)
+      return { outcome: "not-started", running, reason: "The orchestration was stopped before it changed this host." };
+    const doubt = isEarly ? " Belay stopped waiting, so an upgrade that a step left going may yet change it." : "";
+    if (request.to !== undefined)
+      return {
+        outcome: "failed",
+        running,
+        reason: `It runs ${running} after the orchestration, not ${request.to}.${doubt}`,
+      };
+    return { outcome: causes.has(id) ? "failed" : "current", running, reason: `Its version has not changed.${doubt}` };
+  };
   while (open.size > 0 && clock.now() < limit()) {
     await poll.tick();
     for (const [id, seen] of open) {
-      const ending = endingOf(seen, state.hosts.get(id)?.from, request.to, due);
+      const ownDue = untouched.has(id) ? began : due;
+      const ending = endingOf(seen, state.hosts.get(id)?.from, request.to, Math.min(ownDue, stoppedAt), (running) =>
+        unchanged(id, running, seen.at < ownDue),
+      );
       if (!ending) continue;
-      session.settle(id, ending.outcome, ending.running, ending.reason);
+      const reason = [causes.get(id), ending.reason].filter(Boolean).join(" ");
+      session.settle(id, ending.outcome, ending.running, reason || null);
       open.delete(id);
     }
   }
@@ -74,8 +107,7 @@ export async function awaitVersions(fleet: SaltFleet, session: Session): Promise
   const again = `"belay upgrade --resume ${run}" looks again.`;
   const advice = `Log in by ssh or on its console, and read the minion's log. ${again}`;
   for (const [id, { grain = null, files, at }] of open) {
-    if (session.halted.aborted)
-      session.settle(id, "lost", grain, `Belay stopped watching before its end was known. ${again}`);
+    if (limit() < end) session.settle(id, "lost", grain, `Belay stopped watching before its end was known. ${again}`);
     else if (clock.now() - at > RECENT) session.settle(id, "lost", null, `No answer by the end. ${advice}`);
     else
       session.settle(
@@ -87,12 +119,13 @@ export async function awaitVersions(fleet: SaltFleet, session: Session): Promise
   }
 }
 
-/** A host's outcome, once its answers leave no doubt. */
+/** A host's outcome, once its answers leave no doubt. `unchanged` gives that of one that is still behind when it is due. */
 function endingOf(
   seen: Sighting,
   from: string | null | undefined,
   to: string | undefined,
   due: number,
+  unchanged: (running: string) => Ending,
 ): Ending | undefined {
   const { grain: running, files, since, at } = seen;
   if (running === undefined) return undefined;
@@ -101,8 +134,5 @@ function endingOf(
     const isSteady = sameVersion(running, files) && at - since >= SETTLE;
     return isSteady ? { outcome: isUnchanged ? "current" : "upgraded", running, reason: null } : undefined;
   }
-  if (at < due) return undefined;
-  return to === undefined
-    ? { outcome: "current", running, reason: "Nothing changed." }
-    : { outcome: "failed", running, reason: `It runs ${running} after the orchestration, not ${to}.` };
+  return at < due ? undefined : unchanged(running);
 }
