@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { compareVersions, releaseOf, sameVersion } from "../server/base/versions/version.ts";
+import { compareVersions, patchOf, releaseOf, sameVersion } from "../server/base/versions/version.ts";
 import { toPath } from "../server/disk/files.ts";
 import { systemClock as clock, SECOND } from "./clock.ts";
 import { groupBy } from "./collections.ts";
@@ -39,16 +39,18 @@ export async function offeredVersions(selection: Selection, surroundings: Surrou
   const order = orderOf({ run: newRunId(clock.now()), request: project.withInstallers(selection) });
   const { inspected } = await inspect(survey.hosts, driver, order, clock, signal);
   const offers = inspected.flatMap(({ facts }) => [
-    ...new Set(facts.all("offered").flatMap((each) => releaseOf(each) ?? [])),
+    ...new Set(facts.all("offered").flatMap((each) => (patchOf(each) ? each : (releaseOf(each) ?? [])))),
   ]);
   return [...groupBy(offers, (version) => version)]
     .map(([version, hosts]) => ({
       version,
       offeredTo: hosts.length,
-      runningOn: inspected.filter(({ presence }) => sameVersion(presence.version, version)).length,
+      runningOn: inspected.filter(
+        ({ presence }) => sameVersion(presence.version, version) && patchOf(presence.version) === patchOf(version),
+      ).length,
       aboveMaster: compareVersions(version, ceiling) > 0,
     }))
-    .sort((a, b) => compareVersions(b.version, a.version));
+    .sort((a, b) => compareVersions(b.version, a.version) || patchOf(b.version) - patchOf(a.version));
 }
 
 /** Freezes the target and runs preflight. Nothing changes until the result is started. */

@@ -1,4 +1,4 @@
-import { isVersion, releaseOf } from "../server/base/versions/version.ts";
+import { isVersion, patchOf, releaseOf } from "../server/base/versions/version.ts";
 import type { Order } from "./host/protocol.ts";
 import { UpgradeError } from "./model/error.ts";
 import type { Plan } from "./model/plan.ts";
@@ -16,6 +16,7 @@ export const BUILT_IN_ONLY: readonly OptionKey[] = [
   "pause",
   "verify",
   "maxFailures",
+  "movePin",
   "skipSaltPip",
 ];
 
@@ -44,7 +45,10 @@ export function checkOptions(request: UpgradeRequest): void {
   if (to === undefined && orchestration === undefined)
     refuse("Say what to do, with --to VERSION or --orchestration SLS.");
   if (to !== undefined && !isVersion(to)) refuse(`"${to}" is not a version such as 3008.4.`);
-  if (to !== undefined && releaseOf(to) !== to)
+  const isPatch = patchOf(to ?? "") > 0;
+  if (isPatch && (orchestration ?? request.playbook) !== undefined)
+    refuse(`Only the built-in upgrade tells ${to} from ${releaseOf(to ?? "")}: name the release alone.`, "to");
+  if (to !== undefined && !isPatch && releaseOf(to) !== to)
     refuse(`Name the release alone, as ${releaseOf(to)}: each host picks its own package of it.`, "to");
   checkAmount("--batch", batch);
   checkAmount("--max-failures", request.maxFailures);
@@ -90,6 +94,7 @@ export function orderOf({ run, request }: Pick<Plan, "run" | "request">): Order 
     deadline: deadlineOf(request),
     rollback: request.rollback ?? true,
     verify: request.verify ?? "",
+    movePin: request.movePin,
     skipSaltPip: request.skipSaltPip,
     installers: request.installers,
   };

@@ -37,6 +37,7 @@ export function addUpgradeCommands(program: Command): void {
     )
     .option("--allow-downgrade", "also take hosts that run a newer version")
     .option("--no-rollback", "go ahead without a way back")
+    .option("--move-pin", "move an apt pin or a repo section that keeps the target out; a rollback puts it back")
     .option("--skip-salt-pip", "don't install salt-pip packages again where the bundled Python changes")
     .option("--include-master", "also upgrade hosts with salt-master or salt-syndic, first and one at a time")
     .option("--dry-run", "show the plan and change nothing")

@@ -12,8 +12,14 @@ export function canAsk(): boolean {
 
 export async function agree(message: string): Promise<void> {
   if (!canAsk()) throw new Failure("There is no terminal to ask on, so nothing was changed: pass --yes to start.");
-  if (!(await confirm({ message, default: false }, PROMPT).catch(() => false)))
+  if (!(await wants(message))) throw new Failure("Nothing was changed.");
+}
+
+/** A question that the run goes on after, whatever the answer. Ctrl-C ends it. */
+export function wants(message: string): Promise<boolean> {
+  return confirm({ message, default: false }, PROMPT).catch(() => {
     throw new Failure("Nothing was changed.");
+  });
 }
 
 export async function askPassword({ url, user }: Login): Promise<string | undefined> {

@@ -8,6 +8,7 @@ import { Failure } from "../failure.ts";
 import { readMapping } from "../session.ts";
 import { printJson } from "../terminal.ts";
 import { failing } from "./failure.ts";
+import { wantsPinsMoved } from "./pins.ts";
 import { Progress } from "./progress.ts";
 import { agree, askPassword, canAsk } from "./prompts.ts";
 import { planText, reportText } from "./text.ts";
@@ -26,10 +27,12 @@ interface UpgradeFlags extends Omit<UpgradeRequest, "target" | "pillar"> {
 export function upgrade(target: string | undefined, flags: UpgradeFlags): Promise<number> {
   const { config, dryRun, yes, force, eject: root, resume: run, format, pillar, ...options } = flags;
   const progress = new Progress();
+  let password: Promise<string | undefined> | undefined;
   const surroundings: Surroundings = {
     folder: process.cwd(),
     config,
-    password: askPassword,
+    // A second plan must not ask again.
+    password: (login) => (password ??= askPassword(login)),
     onEvent: progress.onEvent,
   };
   // A closed pipe or terminal must not end a run halfway.
@@ -44,10 +47,10 @@ export function upgrade(target: string | undefined, flags: UpgradeFlags): Promis
 
   const begin = async (): Promise<Report> => {
     if (target === undefined) throw new Failure("Name the hosts to upgrade, as in: belay upgrade 'web*' --to 3008.4");
-    const prepared = await prepare(
-      { ...options, target, pillar: pillar === undefined ? undefined : readMapping(pillar) },
-      surroundings,
-    );
+    const request = { ...options, target, pillar: pillar === undefined ? undefined : readMapping(pillar) };
+    let prepared = await prepare(request, surroundings);
+    if (!dryRun && !yes && (await wantsPinsMoved(prepared.plan)))
+      prepared = await prepare({ ...request, movePin: true }, surroundings);
     const { plan } = prepared;
     const isIdle = plan.waves.length === 0;
     if (dryRun || !isIdle) (dryRun && format === "text" ? process.stdout : process.stderr).write(`${planText(plan)}\n`);

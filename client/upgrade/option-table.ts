@@ -55,6 +55,10 @@ const TABLE: Record<keyof Options, Omit<Option, "key">> = {
   includeMaster: { label: "Include master", detail: "Upgrade hosts that run salt-master too, first." },
   allowDowngrade: { label: "Allow downgrade", detail: "Move hosts that run a newer version." },
   rollback: { label: "Rollback", detail: "Put the old packages back if the new fail.", isOnByDefault: true },
+  movePin: {
+    label: "Move pin",
+    detail: "Move an apt pin or a repo section that keeps the target out. A rollback puts it back.",
+  },
   skipSaltPip: {
     label: "Skip salt-pip",
     detail: "Leave out the salt-pip packages where the bundled Python changes, for hosts with no index.",

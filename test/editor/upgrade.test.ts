@@ -20,7 +20,7 @@ const reaches = (host: string, state: RegExp) => expect.poll(() => stateOf(host)
 async function startFleet() {
   lab = await startLab({ master: { files: { "/srv/salt/orch/ping.sls": ORCHESTRATION } } });
   await Promise.all(
-    ["web1", "web2", "web3"].map((name) => lab.addHost(name, { version: "3006.25", ssh: name === "web3" })),
+    ["web1", "web2", "web3"].map((name) => lab.addHost(name, { version: "3006.25", pin: false, ssh: name === "web3" })),
   );
 }
 

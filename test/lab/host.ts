@@ -3,12 +3,17 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stringify } from "yaml";
 import { AptSource } from "./apt-source.ts";
-import { baseSystem, RELEASES, type Release, releaseDebs, withLayer } from "./images/parts.ts";
+import { baseSystem, RELEASES, type Release, releaseDebs, withLayer, withUnstable } from "./images/parts.ts";
 import { Machine } from "./sandbox/machine.ts";
 import { SANDBOX_ADDRESS, type Sandbox } from "./sandbox/sandbox.ts";
 
 export const PROJECT = fileURLToPath(new URL("../..", import.meta.url));
 export const NEWEST = RELEASES[RELEASES.length - 1] as Release;
+
+/** Where Salt's install guide has every apt host pin its major release. */
+export const APT_PIN = "/etc/apt/preferences.d/salt-pin-1001";
+export const aptPin = (pattern: string) => `Package: salt-*\nPin: version ${pattern}\nPin-Priority: 1001\n`;
+export const majorOf = (version: string) => version.slice(0, 4);
 
 const SALT_PACKAGES = {
   bare: [],
@@ -25,6 +30,10 @@ export interface HostOptions {
   version?: Release;
   /** Further packages from Debian, installed once into a cached layer. */
   packages?: string[];
+  /** Takes `packages` from Debian's unstable suite, with the newer libraries that they need. */
+  unstable?: boolean;
+  /** The versions that its apt pin admits: its own major release unless given, as Salt's install guide has it. */
+  pin?: string | false;
   /** Further settings of its minion. */
   config?: Record<string, unknown>;
   /** Files to write before it boots, by path. */
@@ -57,7 +66,8 @@ export class Host extends Machine {
     const { role = "minion", version = NEWEST, packages = [], network = true } = options;
     const salt: string[] = SALT_PACKAGES[role];
     const debs = salt.map((name) => releaseDebs(version)[name] as string);
-    const layers = withLayer(withLayer([baseSystem()], packages.toSorted()), debs);
+    const system = options.unstable ? withUnstable([baseSystem()]) : [baseSystem()];
+    const layers = withLayer(withLayer(system, packages.toSorted()), debs);
     const shares = {
       "/etc/hosts": join(sandbox.folder, "hosts"),
       "/opt/belay/node": process.execPath,
@@ -71,7 +81,7 @@ export class Host extends Machine {
 
   /** Makes its disk, ready for the first boot. */
   async install() {
-    const { offers = RELEASES } = this.options;
+    const { offers = RELEASES, version = NEWEST, pin = `${majorOf(version)}.*` } = this.options;
     this.apt.publish(offers.flatMap((version) => Object.values(releaseDebs(version))));
     await this.mountDisk();
     await this.writeAll({
@@ -80,6 +90,7 @@ export class Host extends Machine {
       "/etc/apt/sources.list": `deb [trusted=yes] http://${SANDBOX_ADDRESS}/apt/${this.name} ./\n`,
       "/usr/local/bin/belay": '#!/bin/sh\nexec /opt/belay/node /opt/belay/project/dist/belay.js "$@"\n',
     });
+    if (pin && (this.runsMinion || this.runsMaster)) await this.write(APT_PIN, aptPin(pin));
     if (this.runsMinion) await this.configureMinion();
   }
 

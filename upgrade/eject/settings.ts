@@ -29,6 +29,7 @@ export function settingsOf(request: UpgradeRequest): string {
     ["verify", request.verify ?? "", "A health check, run as root. If it fails, the host is rolled back."],
     ["rollback", request.rollback ?? true, "False goes ahead without a way back."],
     ["allow_downgrade", request.allowDowngrade ?? false, "Also take hosts that run a newer version."],
+    ["move_pin", request.movePin ?? false, "Move an apt pin or a repo section that keeps the version out."],
     ["skip_salt_pip", request.skipSaltPip ?? false, "Leave out salt-pip packages where the bundled Python changes."],
     ["installers", request.installers ?? [], "For Windows: those of the target and of each host's present version."],
   ];

@@ -1,21 +1,26 @@
+import aptPins from "./posix/apt-pins.sh";
 import ask from "./posix/ask.sh";
 import deb from "./posix/deb.sh";
 import dnf from "./posix/dnf.sh";
+import dnfPins from "./posix/dnf-pins.sh";
+import dnf5 from "./posix/dnf5.sh";
 import guard from "./posix/guard.sh";
 import inspect from "./posix/inspect.sh";
 import packages from "./posix/packages.sh";
+import pins from "./posix/pins.sh";
 import plain from "./posix/plain.sh";
 import record from "./posix/record.sh";
 import rpm from "./posix/rpm.sh";
 import service from "./posix/service.sh";
 import systemd from "./posix/systemd.sh";
+import tdnf from "./posix/tdnf.sh";
 import work from "./posix/work.sh";
 import zypper from "./posix/zypper.sh";
 import type { Order, Platform, Verb } from "./protocol.ts";
 import { shellWord } from "./quote.ts";
 
 /** Each file defines the functions NAME_VERB. The first manager that holds the agent's package is used. */
-const PACKAGE_MANAGERS: Readonly<Record<string, string>> = { deb, rpm: [rpm, dnf, zypper].join("\n") };
+const PACKAGE_MANAGERS: Readonly<Record<string, string>> = { deb, rpm: [rpm, dnf, dnf5, tdnf, zypper].join("\n") };
 
 export interface PosixAgent {
   /** Defines the functions `agent_*`. */
@@ -37,7 +42,16 @@ function assignments(variables: Readonly<Record<string, string | number>>): stri
     .join("");
 }
 
-const checksFor = (agent: PosixAgent): string[] => [service, systemd, plain, agent.script, inspect];
+const checksFor = (agent: PosixAgent): string[] => [
+  service,
+  systemd,
+  plain,
+  agent.script,
+  pins,
+  aptPins,
+  dnfPins,
+  inspect,
+];
 
 function joined(agent: PosixAgent, files: readonly string[]): string {
   const variables = assignments({
@@ -68,6 +82,7 @@ export function program(agent: PosixAgent, verb: Verb, order: Order, more: reado
     DEADLINE: order.deadline,
     ROLLBACK: order.rollback ? "yes" : "",
     VERIFY: verb === "start" ? order.verify : "",
+    MOVE_PIN: order.movePin ? "yes" : "",
     SKIP_SALT_PIP: order.skipSaltPip ? "yes" : "",
     EXPIRES: order.expires ?? 0,
     SKEWS: (order.skews ?? []).map(({ identity, seconds }) => `${identity}=${seconds}`).join(" "),

@@ -1,4 +1,4 @@
-import { releaseOf, sameVersion } from "../../server/base/versions/version.ts";
+import { patchOf, releaseOf, sameVersion } from "../../server/base/versions/version.ts";
 import type { HostScript, Presence, Reply } from "../fleet.ts";
 import type { Installer } from "../model/installer.ts";
 
@@ -13,6 +13,7 @@ export interface Order {
   readonly deadline: number;
   readonly rollback: boolean;
   readonly verify: string;
+  readonly movePin?: boolean;
   readonly skipSaltPip?: boolean;
   readonly installers?: readonly Installer[];
   /** For `start`: seconds since 1970 after which it is stale, and how far each wrong clock is ahead, by identity. */
@@ -61,8 +62,10 @@ export function daemonOf(facts: Facts): Daemon | undefined {
   return /^\d+(,[\w.+~-]+)+$/.test(word) ? { word, pid, versions } : undefined;
 }
 
+/** A release stands for its patch releases too, but not the other way round. */
 export function runs(daemon: Daemon | undefined, version: string | null | undefined): boolean {
-  return daemon?.versions.every((each) => sameVersion(each, version)) ?? false;
+  const patch = patchOf(version ?? "");
+  return daemon?.versions.every((each) => sameVersion(each, version) && (!patch || patchOf(each) === patch)) ?? false;
 }
 
 export interface Status {

@@ -1,5 +1,6 @@
 import type { Hop } from "../../server/config/gates/route.ts";
 import type { NamedConnection } from "./connection.ts";
+import type { PinChange } from "./pin.ts";
 import type { HostReport, Report } from "./report.ts";
 import { optionsOf, type UpgradeRequest } from "./request.ts";
 
@@ -15,6 +16,8 @@ export interface PlannedHost extends HostReport {
   readonly isMaster?: boolean;
   /** Where its clock is off: the name that its script knows it by, and the seconds that it is ahead. */
   readonly skew?: { readonly identity: string; readonly seconds: number };
+  /** What `movePin` changes there. A blocked host has this only if nothing but the pin blocks it. */
+  readonly pins?: readonly PinChange[];
   /** The way that a playbook takes it. */
   readonly route?: readonly Hop[];
 }
@@ -52,6 +55,11 @@ export interface Plan {
   readonly warnings?: readonly string[];
   /** Sentences that need a confirmation of their own: with any, the run starts only if forced. */
   readonly objections: readonly string[];
+}
+
+/** The hosts that a new plan with `movePin` would take in. */
+export function pinnedHosts({ hosts }: Pick<Plan, "hosts">): PlannedHost[] {
+  return hosts.filter(({ outcome, pins }) => outcome === "blocked" && pins !== undefined);
 }
 
 export function reportOf(plan: Plan, hosts: readonly HostReport[] = plan.hosts, halted: string | null = null): Report {

@@ -42,6 +42,8 @@ export interface UpgradeRequest extends Selection {
   /** True if left out. */
   readonly rollback?: boolean;
   readonly includeMaster?: boolean;
+  /** Moves an apt pin, a repo section or a versionlock that keeps the target out. */
+  readonly movePin?: boolean;
   /** Leaves out the salt-pip packages where the bundled Python changes. */
   readonly skipSaltPip?: boolean;
   /** Always taken from belay.yaml. The plan keeps them, so that a resumed run installs the same. */

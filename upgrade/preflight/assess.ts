@@ -1,5 +1,5 @@
 import { someOf } from "../../server/base/text/words.ts";
-import { compareVersions, isVersion } from "../../server/base/versions/version.ts";
+import { compareVersions, isVersion, patchOf, sameVersion } from "../../server/base/versions/version.ts";
 import {
   type Gates,
   gatesOn,
@@ -15,6 +15,7 @@ import { daemonOf, runs } from "../host/protocol.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import type { UpgradeRequest } from "../model/request.ts";
 import { type Inspection, standing } from "./inspect.ts";
+import { pinChanges, pinNotes } from "./pins.ts";
 
 /** What an agent's own checks add to those of every host. */
 export interface AgentFindings {
@@ -32,7 +33,8 @@ export interface Assessment {
 }
 
 export function downgradeProblem(from: string, request: UpgradeRequest): string | undefined {
-  const isDowngrade = compareVersions(request.to ?? "", from) < 0;
+  const { to = "" } = request;
+  const isDowngrade = (compareVersions(to, from) || (patchOf(to) && patchOf(to) - patchOf(from))) < 0;
   return isDowngrade && !request.allowDowngrade
     ? `It runs ${from}, which is newer: pass --allow-downgrade to go back.`
     : undefined;
@@ -48,7 +50,7 @@ export function assess(
   const { id, presence, platform, facts, skew } = inspection;
   const daemon = daemonOf(facts);
   const from = daemon?.versions[0] ?? presence.version;
-  if (runs(daemon, request.to)) return { host: standing(id, from, "current"), notes: [] };
+  if (runs(daemon, request.to)) return { host: standing(id, from, "current"), notes: patchNotes(inspection, from) };
 
   const type = PACKAGE_TYPES.find((each) => each === facts.first("type"));
   const move = { product: agent.product, from, to: request.to, package: type, traits: agent.traits };
@@ -58,21 +60,41 @@ export function assess(
     isMaster && !request.includeMaster
       ? `It also holds ${agent.serverPackages.join(" and ")}, which would be upgraded with it: pass --include-master.`
       : undefined,
+    patchOf(request.to) > 0 && (type === "msi" || type === "exe")
+      ? `Belay can't tell the installer of ${request.to} from that of its release: name the release alone.`
+      : undefined,
     ...facts.all("problem"),
     ...(type ? gateProblems(gates, move) : []),
     ...agent.problems,
   ].filter((problem) => problem !== undefined);
-  if (problems.length > 0) return { host: standing(id, from, "blocked", problems.join(" ")), notes: [] };
+  const pins = pinChanges(facts);
+  if (problems.length > 0) {
+    // Without the option, a host's pins make one problem between them.
+    const isOnlyPinned = !request.movePin && problems.length === 1;
+    return {
+      host: { ...standing(id, from, "blocked", problems.join(" ")), ...(isOnlyPinned && pins && { pins }) },
+      notes: [],
+    };
+  }
 
   const held = facts.all("held");
   const notes = [
     ...gatesOn(gates, move).flatMap((gate) => (gate.action === "warn" ? [gate.reason] : [])),
     ...(held.length > 0 ? [`The hold on ${held.join(", ")} is lifted for the install, and put back.`] : []),
+    ...pinNotes(pins),
     ...facts.all("note"),
     ...agent.notes,
   ];
-  const details = { group: `${presence.os} ${type}`, platform, pid: daemon?.pid, isMaster, skew };
+  const details = { group: `${presence.os} ${type}`, platform, pid: daemon?.pid, isMaster, skew, pins };
   return { host: { ...standing(id, from, "planned"), ...details }, notes };
+}
+
+/** Hosts that come to a release get its newest package, so one that is there already can be left behind. */
+function patchNotes({ facts }: Inspection, from: string): string[] {
+  const isBehind = (offer: string): boolean =>
+    sameVersion(offer, from) && patchOf(offer) > Math.max(patchOf(from), patchOf(facts.first("package") ?? ""));
+  const patch = facts.all("offered").find(isBehind);
+  return patch ? [`Its source also offers the patch release ${patch}: pass --to ${patch} to take it.`] : [];
 }
 
 function gateProblems(gates: Gates, move: Move & { readonly from: string }): string[] {

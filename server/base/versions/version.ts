@@ -27,6 +27,11 @@ export function releaseOf(text: string): string | undefined {
   return parse(text)?.release;
 }
 
+/** The number of a Salt patch release, which changes code but not the release: 1 in `3008.1-1`. Otherwise 0. */
+export function patchOf(text: string): number {
+  return Number(/^\d{4}\.\d+-(\d{1,2})$/.exec(text)?.[1] ?? 0);
+}
+
 /** A version's numbers; none if the text is not a version. */
 export function partsOf(text: string): readonly number[] {
   return parse(text)?.parts ?? [];

@@ -77,7 +77,7 @@ test.concurrent.for([
 
 test.concurrent.for([
   [["--to", "3008.4; true"], /is not a version/],
-  [["--to", "3008.4-1"], /Name the release alone, as 3008.4/],
+  [["--to", "3008.4-1.el9"], /Name the release alone, as 3008.4/],
   [["--batch", "0"], /--batch must be at least 1/],
   [["--max-failures", "many"], /--max-failures takes a number/],
   [["--orchestration", "up", "--canary", "2"], /--canary has no effect with --orchestration/],

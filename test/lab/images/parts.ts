@@ -49,10 +49,13 @@ export function withLayer(below: string[], packages: string[]) {
 
 /** The layers `below`, with one on top after which `withLayer` takes its packages from Debian's unstable suite. */
 export function withUnstable(below: string[]) {
-  const folder = cached("lab-unstable-source", (root) => {
-    mkdirSync(join(root, "etc/apt"), { recursive: true });
-    const stable = readFileSync(join(baseSystem(), "etc/apt/debian.list"), "utf8");
-    writeFileSync(join(root, "etc/apt/debian.list"), `${stable.split("\n")[0]?.replace("bookworm", "sid")}\n`);
+  const [stable = ""] = readFileSync(join(baseSystem(), "etc/apt/debian.list"), "utf8").split("\n");
+  // This suite's index expires within days, so the layer needs whatever this machine's apt is told about its mirror's age.
+  const age = run("apt-config", ["dump", "Acquire::Check-Valid-Until"]);
+  const folder = cached(`lab-unstable-${digest([stable, age])}`, (root) => {
+    mkdirSync(join(root, "etc/apt/apt.conf.d"), { recursive: true });
+    writeFileSync(join(root, "etc/apt/debian.list"), `${stable.replace("bookworm", "sid")}\n`);
+    writeFileSync(join(root, "etc/apt/apt.conf.d/mirror"), age);
   });
   return [folder, ...below];
 }

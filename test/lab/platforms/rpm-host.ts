@@ -1,24 +1,37 @@
-import { copyFileSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { basename, join } from "node:path";
 import { run } from "../../support/cache.ts";
-import type { Host } from "../host.ts";
+import { type Host, majorOf } from "../host.ts";
 import type { Release } from "../images/parts.ts";
 import type { Lab } from "../lab.ts";
 import { SANDBOX_ADDRESS } from "../sandbox/sandbox.ts";
 import { until } from "../shell.ts";
 import { releaseRpms, signingKeys } from "./rpms.ts";
+import { REPO_FILE, saltRepo } from "./salt-repo.ts";
 
-export type RpmFront = "dnf" | "zypper";
+export type RpmFront = keyof typeof FRONTS;
+
+const DNF_PACKAGES = ["dnf", "dnf-plugins-core", "rpm", "gnupg"];
+const dnfInstall = (version: string) => `dnf -y install salt-minion-${version} && dnf clean all`;
 
 const FRONTS = {
-  dnf: {
-    packages: ["dnf", "dnf-plugins-core", "rpm", "gnupg"],
-    sources: "/etc/yum.repos.d",
-    install: (version: string) => `dnf -y install salt-minion-${version} && dnf clean all`,
+  dnf: { options: { packages: DNF_PACKAGES }, install: dnfInstall },
+  dnf5: {
+    // As on Fedora, where dnf is a link to it.
+    options: { packages: ["dnf5", "rpm"], unstable: true, setup: "ln -sf dnf5 /usr/bin/dnf" },
+    install: dnfInstall,
+  },
+  tdnf: {
+    options: { packages: DNF_PACKAGES },
+    // As on Photon OS, which has no dnf, and where yum is a link to tdnf.
+    install: (version: string) => `${dnfInstall(version)} && rm /usr/bin/dnf && ln -sf tdnf /usr/bin/yum`,
+    files: {
+      "/usr/bin/tdnf": readFileSync(join(import.meta.dirname, "tdnf.py"), "utf8"),
+      "/etc/tdnf/tdnf.conf": "[main]\ngpgcheck=1\nrepodir=/etc/yum.repos.d\ncachedir=/var/cache/tdnf\n",
+    },
   },
   zypper: {
-    packages: ["zypper", "rpm", "gnupg"],
-    sources: "/etc/zypp/repos.d",
+    options: { packages: ["zypper", "rpm", "gnupg"] },
     install: (version: string) => `zypper --non-interactive install salt=${version} salt-minion=${version}`,
   },
 };
@@ -34,9 +47,9 @@ function publish(lab: Lab, name: string, rpms: string[]) {
   run("createrepo_c", ["--quiet", folder]);
 }
 
-/** A Debian host whose Salt came from signed .rpms. Its source also offers `others`. */
+/** A Debian host whose Salt came from signed .rpms, by the install guide's repo file. Its source also offers `others`. */
 export async function addRpmHost(lab: Lab, name: string, front: RpmFront, version: Release, others: string[]) {
-  const { packages, sources, install } = FRONTS[front];
+  const { options, install, files: own } = { files: {}, ...FRONTS[front] };
   const url = `http://${SANDBOX_ADDRESS}/rpm/${name}`;
   publish(lab, name, [...releaseRpms(version), ...others]);
   const files = {
@@ -44,9 +57,14 @@ export async function addRpmHost(lab: Lab, name: string, front: RpmFront, versio
     "/etc/rpm/macros.lab": "%_dbpath /var/lib/rpm\n",
     "/etc/dnf/plugins/local.conf": "[main]\nenabled = false\n",
     "/etc/dnf/vars/releasever": "12\n",
-    [`${sources}/lab.repo`]: `[lab]\nname=lab\nbaseurl=${url}\ngpgcheck=1\nrepo_gpgcheck=0\npkg_gpgcheck=1\n`,
+    ...(front === "zypper"
+      ? {
+          "/etc/zypp/repos.d/lab.repo": `[lab]\nname=lab\nbaseurl=${url}\ngpgcheck=1\nrepo_gpgcheck=0\npkg_gpgcheck=1\n`,
+        }
+      : { [REPO_FILE]: saltRepo(url, majorOf(version)) }),
+    ...own,
   };
-  const host = await lab.addHost(name, { role: "bare", packages, files });
+  const host = await lab.addHost(name, { ...options, role: "bare", files });
   await host.configureMinion();
   await host.run(`rpm --import ${url}/key.asc && ${install(version)} && systemctl enable --now salt-minion`);
   await until(`the master hears from ${name}`, () => lab.starts(name) > 0);

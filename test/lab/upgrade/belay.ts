@@ -100,7 +100,8 @@ export class Belay {
 
 export function upgrade(lab: Lab, via: Via, hosts: Host[], ...more: string[]) {
   const ids = hosts.map(({ name }) => name).join(",");
-  return new Belay(lab, via, [ids, "--target-type", "list", "--to", NEW, "--yes", ...more]);
+  const pinFlag = more.includes("--orchestration") ? [] : ["--move-pin"];
+  return new Belay(lab, via, [ids, "--target-type", "list", "--to", NEW, "--yes", ...pinFlag, ...more]);
 }
 
 /** All that Belay has logged on a host. */

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { groupBy } from "../../../upgrade/collections.ts";
 import type { Lab } from "../lab.ts";
-import { OLD, upgrade } from "./belay.ts";
+import { Belay, NEW, OLD } from "./belay.ts";
 import { DEADLINE, DEB_FAULTS, VERIFY } from "./host-faults.ts";
+import { assertAptWants, pinsOf } from "./pins.ts";
 import { RPM_FAULTS } from "./rpm-faults.ts";
 import { all, assertTrue, type Row } from "./truth.ts";
 
@@ -15,17 +17,25 @@ export async function startHostFaults(lab: Lab, names: string[]): Promise<Map<st
       const host = await (fault.boot?.(lab, name) ?? lab.addHost(name, { version: OLD, ...fault.options }));
       const scene = { lab, fault, host };
       await fault.before?.(scene);
-      return scene;
+      return { ...scene, pins: await pinsOf(host) };
     }),
   );
   const oneWave = ["--canary", "0", "--batch", "100%", "--max-failures", "100%"];
-  const hosts = scenes.map(({ host }) => host);
-  const belay = upgrade(lab, "api", hosts, ...oneWave, "--deadline", String(DEADLINE), "--verify", VERIFY);
+  const options = ["--to", NEW, "--yes", ...oneWave, "--deadline", String(DEADLINE), "--verify", VERIFY];
+  const runs = new Map(
+    [...groupBy(scenes, ({ fault }) => fault.keepsPin === true)].map(([keepsPin, group]) => {
+      const target = [group.map(({ host }) => host.name).join(","), "--target-type", "list"];
+      return [keepsPin, new Belay(lab, "api", [...target, ...options, ...(keepsPin ? [] : ["--move-pin"])])];
+    }),
+  );
   const judge = async (scene: (typeof scenes)[number]) => {
     const { fault, host } = scene;
+    const belay = runs.get(fault.keepsPin === true) as Belay;
     await fault.during?.({ ...scene, belay });
     const { outcome, reason } = await assertTrue(lab, await belay.report(), host, ...fault.outcomes);
     if (fault.reason) assert.match(reason ?? "", fault.reason);
+    if (outcome !== "upgraded") assert.equal(await pinsOf(host), scene.pins);
+    else if (!fault.boot) await assertAptWants(host, NEW);
     await fault.after?.(scene);
     return [{ fault: fault.title, result: `\`${outcome}\``, reason }];
   };

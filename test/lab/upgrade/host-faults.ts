@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Outcome } from "../../../upgrade/model/report.ts";
-import type { Host, HostOptions } from "../host.ts";
-import { badRelease } from "../images/debs.ts";
+import { APT_PIN, aptPin, type Host, type HostOptions } from "../host.ts";
+import { badRelease, simpleDeb } from "../images/debs.ts";
 import type { Lab } from "../lab.ts";
 import { until } from "../shell.ts";
 import { type Belay, logOf, NEW, OLD, timeOf } from "./belay.ts";
@@ -22,6 +22,8 @@ export interface HostFault {
   options?: HostOptions;
   /** Boots the host, where `options` can't describe it. */
   boot?(lab: Lab, name: string): Promise<Host>;
+  /** Leaves out `--move-pin`, which all others get. */
+  keepsPin?: boolean;
   before?(scene: Scene): unknown;
   during?(scene: Scene & { belay: Belay }): Promise<unknown>;
   after?(scene: Scene): Promise<unknown>;
@@ -91,10 +93,49 @@ export const DEB_FAULTS: Record<string, HostFault> = {
     reason: /no way back/,
   },
   pinned: {
-    title: "An apt pin excludes the target",
-    options: { files: { "/etc/apt/preferences.d/salt": "Package: salt-*\nPin: version 3006.*\nPin-Priority: 1001\n" } },
+    title: "It has the install guide's apt pin, and `--move-pin` is not given",
+    keepsPin: true,
     outcomes: ["blocked"],
-    reason: /pin excludes/,
+    reason:
+      /^A pin keeps out salt-minion 3008.4, in \S+salt-pin-1001, line 2 \(Pin: version 3006.\*\): pass --move-pin/,
+  },
+  "pin-moved": {
+    title: "It has the install guide's apt pin, which `--move-pin` moves",
+    after: async ({ host }) => assert.equal(await host.read(APT_PIN), aptPin("3008.*")),
+    outcomes: ["upgraded"],
+  },
+  "pin-exact": {
+    title: "Its apt pin names one release, as bootstrap-salt.sh writes it",
+    options: { pin: OLD },
+    after: async ({ host }) => assert.equal(await host.read(APT_PIN), aptPin(NEW)),
+    outcomes: ["upgraded"],
+  },
+  "pin-and-source": {
+    title: "It has an apt pin, its source lacks the target, and its unit is masked",
+    options: { offers: [OLD] },
+    keepsPin: true,
+    before: ({ host }) => host.run("systemctl mask salt-minion"),
+    outcomes: ["blocked"],
+    reason: /does not offer salt-minion 3008.4.*pass --move-pin.*is masked/,
+  },
+  "dead-source": {
+    title: "Its apt source is gone",
+    before: ({ host }) => host.run("sed -i 's|/apt/|/gone/|' /etc/apt/sources.list"),
+    outcomes: ["blocked"],
+    reason: /^No package source offers salt-minion there, and its package manager says: E: Failed to fetch \S+ 404/,
+  },
+  bundle: {
+    title: "Its minion is `venv-salt-minion`, beside a `salt-minion` that is stopped",
+    async before({ lab, host }) {
+      const unit = "/lib/systemd/system/venv-salt-minion.service";
+      const starts = lab.starts(host.name);
+      host.apt.publish([simpleDeb("venv-salt-minion", "3006.0-1")]);
+      await host.run(`apt-get update -qq && apt-get install -y venv-salt-minion && systemctl disable --now salt-minion &&
+        cp /lib/systemd/system/salt-minion.service ${unit} && systemctl start venv-salt-minion`);
+      await until("the minion is back", () => lab.starts(host.name) > starts);
+    },
+    outcomes: ["blocked"],
+    reason: /^Its minion is the package venv-salt-minion 3006.0-1/,
   },
   held: {
     title: "The packages are held, grains are cached, and the clock is an hour ahead",

@@ -6,6 +6,7 @@ import type { Lab, LabOptions } from "../lab.ts";
 import { until } from "../shell.ts";
 import { Belay, logOf, NEW, OLD, timeOf, upgrade, type Via } from "./belay.ts";
 import { crashingRelease } from "./host-faults.ts";
+import { assertAptWants } from "./pins.ts";
 import { all, assertHolds, assertTrue, installsOn, type Row } from "./truth.ts";
 
 /** Something that happens to a whole run. */
@@ -58,7 +59,7 @@ const waves = (via: Via): Play => ({
   minions: ["3006.25", "3006.24", "3008.3", "3006.25", "3008.3", "3006.24"],
   async run(lab, hosts) {
     const glob = hosts[0].name.replace(/1$/, "*");
-    const belay = new Belay(lab, via, [glob, "--to", NEW, "--batch", "3", "--yes"]);
+    const belay = new Belay(lab, via, [glob, "--to", NEW, "--batch", "3", "--move-pin", "--yes"]);
     const result = await assertAllUpgraded(lab, belay, hosts);
     for (const [earlier, later] of [
       [hosts.slice(0, 1), hosts.slice(1, 4)],
@@ -138,7 +139,7 @@ const ejected = (isBad: boolean): Play => ({
   async run(lab, hosts) {
     const [canary, other] = hosts;
     if (isBad) crashingRelease({ lab, host: canary });
-    await lab.operator.run(["belay", "upgrade", "--to", NEW, "--eject", "/srv/salt"]);
+    await lab.operator.run(["belay", "upgrade", "--to", NEW, "--move-pin", "--eject", "/srv/salt"]);
     await lab.operator.run("belay check /srv/salt/salt_upgrade --fail-on info");
     const pillar = `pillar=${JSON.stringify({ minions: hosts.map(({ name }) => name) })}`;
     const rollout = ["salt-run", "state.orchestrate", "salt_upgrade.rollout", pillar];
@@ -146,6 +147,7 @@ const ejected = (isBad: boolean): Play => ({
     const context = stdout.slice(-4000);
     assert.equal(status, isBad ? 1 : 0, context);
     await all(hosts.map((host) => assertHolds(lab, host, isBad ? OLD : NEW, context)));
+    await all(hosts.map((host) => assertAptWants(host, isBad ? OLD : NEW)));
     if (!isBad) {
       assert.doesNotMatch(logOf(canary), /checks for itself/);
       assert.ok(timeOf(canary, "upgraded") <= timeOf(other, "accepted"));
@@ -227,7 +229,7 @@ const PLAYS: Record<string, Play> = {
     title: "A minion's id holds shell syntax and terminal escapes, over `ssh`",
     minions: [{ version: OLD, config: { id: ODD_ID } }],
     async run(lab, [host]) {
-      const belay = new Belay(lab, "ssh", ["odd*", "--to", NEW, "--yes"]);
+      const belay = new Belay(lab, "ssh", ["odd*", "--to", NEW, "--move-pin", "--yes"]);
       const { hosts } = await belay.report();
       assert.deepEqual(hosts, [{ id: ODD_ID, from: OLD, running: NEW, outcome: "upgraded", reason: null }]);
       assert.equal(await host.installed("salt-minion"), NEW);

@@ -79,6 +79,7 @@ describe.concurrent("with no host lost", () => {
       "list",
       "--to",
       NEW,
+      "--move-pin",
       "--yes",
     ]).report();
     await assertTrue(lab, report, up, "upgraded");
@@ -89,8 +90,8 @@ describe.concurrent("with no host lost", () => {
     ]);
   });
 
-  test("a bad release, a power cut and a missing release are survived", async () => {
-    await all([...(await startHostFaults(lab, ["postinst", "power", "absent"])).values()]);
+  test("a bad release, a power cut, a pin and a missing release are survived", async () => {
+    await all([...(await startHostFaults(lab, ["postinst", "power", "pin-and-source"])).values()]);
   });
 });
 

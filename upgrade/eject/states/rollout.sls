@@ -12,7 +12,7 @@
 {%-   set hosts = {"up": [], "down": []} %}
 {%- endif %}
 
-{%- set goal = (settings.version | string).split("rc")[0].split(".") | map("int") | list %}
+{%- set goal = (settings.version | string).split("rc")[0].split("-")[0].split(".") | map("int") | list %}
 {%- if hosts.up is string or not hosts.up %}
 {%-   set problem = "No minion to upgrade: pass a list as the pillar minions, or set a target in settings.yaml that some answer to." %}
 {%- elif grains.saltversioninfo[:goal | length] | map("int") | list < goal %}

@@ -37,7 +37,7 @@ DPkg::Options { "--force-confdef"; "--force-confold"; };
 #clear APT::Update::Post-Invoke-Success;
 CONF
   # A dead source of something else is no reason to stop; a missing version will say so.
-  deb_apt apt-get update -q 2>&1 | grep -E '^(E:|W: Failed)' | head -n 1
+  deb_apt apt-get update -q 2>&1 | grep -E '^(E:|W: (Failed|GPG))' | complaint
 }
 
 deb_offered() {
@@ -45,13 +45,7 @@ deb_offered() {
 }
 
 deb_obstacles() {
-  for each in $1; do
-    deb_apt apt-cache policy "${each%%=*}" | sed 's/^ \*\*\*/    /' | awk -v name="${each%%=*}" -v goal="${each#*=}" '
-      /^     [^ ]/ { if ($1 "" == goal "") own = $2 + 0; if ($2 + 0 > top) top = $2 + 0 }
-      END { if (own < 0 || (top > 500 && own < top)) exit 1 }' && continue
-    echo "An apt pin excludes ${each%%=*} ${each#*=}: change it in /etc/apt/preferences.d."
-    return
-  done
+  apt_other_pin && return
   trial=$(deb_get --simulate $1 2>&1) ||
     echo "apt can't install it: $(echo "$trial" | grep -E '^E:|Depends:|Conflicts:|Breaks:' | head -n 3 | tr -s ' \n' ' ')"
 }

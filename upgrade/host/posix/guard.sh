@@ -142,6 +142,7 @@ check_self() {
 roll_back() {
   enter rolling-back "$(get why)"
   rm -rf "$INDEX"
+  put_back_pins
   while :; do
     wait_for_package_manager
     for service in $(services); do halt_service "$service"; done
@@ -166,6 +167,7 @@ finish() {
   done
   ! has agent_release || agent_release
   rm -rf "$INDEX" "$WORK/old"
+  case $1 in failed | rolled-back) put_back_pins || set -- "$@" "Its pin could not be put back: see $LOG." ;; esac
   put phase "$1"
   log "phase $*" && is_logged=yes
   flush "$WORK" "$LOG"

@@ -10,6 +10,12 @@ resolve() {
   NEW=
   target=$(target_package)
   [ -z "$target" ] || NEW=$(for name in $(names_in "$OLD"); do echo "$name=$target"; done | xargs)
+  # The pins are looked at even where the target is not on offer, so that one round shows every obstacle.
+  # shellcheck disable=SC2034
+  GOAL=${target:-$TO}
+  pins=$([ -z "$TO" ] || pkg pins)
+  echo "$pins" | awk -F '\t' 'NF && !seen[$2, $3]++' >"$INDEX/pins"
+  pkg lift_pins
 }
 
 not_offered() {
@@ -21,12 +27,16 @@ not_offered() {
 obstacles() {
   missing=$(not_offered "$NEW")
   [ -n "$NEW" ] || missing="$AGENT_PACKAGE $TO"
-  if [ -n "$missing" ]; then
+  gone=$(not_offered "$OLD")
+  if [ -n "$refresh_error" ] && [ -z "$(pkg offered "$AGENT_PACKAGE")" ]; then
+    echo "No package source offers $AGENT_PACKAGE there, and its package manager says: ${refresh_error%.}."
+    gone=
+  elif [ -n "$missing" ]; then
     echo "Its package source does not offer $missing: add a source that does.${refresh_error:+ ($refresh_error)}"
-  else
+  elif ! pin_places ban >/dev/null; then
     pkg obstacles "$NEW"
   fi
-  gone=$(not_offered "$OLD")
+  pin_obstacles
   if [ -n "$gone" ] && [ -n "$ROLLBACK" ]; then
     echo "Its package source no longer offers $gone, so there is no way back: add it, or pass --no-rollback."
   fi
@@ -63,6 +73,10 @@ look_around() {
     say problem "Belay's commands run as $(id -un) there, and installing packages needs root."
     return
   fi
+  if has agent_stranger && stranger=$(agent_stranger); then
+    say problem "$stranger"
+    return
+  fi
   if ! find_manager; then
     say problem "$AGENT_PACKAGE was not installed as a system package there: upgrade it the way it was installed."
     return
@@ -70,9 +84,8 @@ look_around() {
   say type "$(pkg type)"
   say package "$(pkg version "$AGENT_PACKAGE")"
   for name in $(names_in "$(installed)"); do say installed "$name"; done
-  for name in $(pkg held "$(names_in "$(installed)")"); do say held "$name"; done
   agent_facts
-  for tool in flock setsid timeout; do has "$tool" || say problem "It lacks the command $tool: install it."; done
+  for tool in awk flock setsid timeout; do has "$tool" || say problem "It lacks the command $tool: install it."; done
   [ -z "$(get armed)" ] || say problem "Another upgrade (run $(get run)) is under way there: wait for it to end."
   [ -d /run/systemd/system ] || [ -n "$(processes_named cron)$(processes_named crond)" ] ||
     say note "With neither systemd nor cron, nothing starts the guard again if it is killed."
@@ -92,6 +105,8 @@ look_around() {
   trap 'rm -rf "$INDEX"' EXIT
   chmod 755 "$INDEX"
   resolve
+  for name in $(pkg held "$(names_in "$(installed)")"); do say held "$name"; done
+  pin_facts
   for offer in $(pkg offered "$AGENT_PACKAGE"); do say offered "$offer"; done
   [ -z "$TO" ] || obstacles | while read -r line; do say problem "$line"; done
 }

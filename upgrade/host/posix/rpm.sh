@@ -1,13 +1,24 @@
 # shellcheck shell=sh disable=SC2086,SC2046,SC2013
-# rpm, under dnf, yum or zypper. Lists of packages are words without spaces, and are split on purpose.
+# rpm, under dnf, dnf5, yum, tdnf or zypper. Lists of packages are words without spaces, and are split on purpose.
 
-# `rpm_front VERB…` calls the function of dnf.sh or zypper.sh.
+# `rpm_front VERB…` calls the function of that tool's own file.
 rpm_front() {
   rpm_verb=$1
   shift
-  if [ -d /etc/zypp/repos.d ] && has zypper; then "zypper_$rpm_verb" "$@"; else "dnf_$rpm_verb" "$@"; fi
+  "$(rpm_tool)_$rpm_verb" "$@"
 }
 
+# `dnf` and `yum` are often links to another tool.
+rpm_tool() {
+  [ -d /etc/zypp/repos.d ] && has zypper && echo zypper && return
+  case $(readlink -f "$(command -v dnf || command -v dnf5 || command -v tdnf)") in
+  */dnf5) echo dnf5 ;;
+  */tdnf) echo tdnf ;;
+  *) echo dnf ;;
+  esac
+}
+
+rpm_arch() { rpm -q --qf '%{ARCH}\n' "$AGENT_PACKAGE" | tail -n 1; }
 rpm_type() { echo rpm; }
 
 # An interrupted upgrade leaves two versions listed.
@@ -15,12 +26,27 @@ rpm_version() {
   rpm -q --qf '=%|EPOCH?{%{EPOCH}:}|%{VERSION}-%{RELEASE}\n' "$1" 2>/dev/null | sed -n 's/^=\(0:\)\{0,1\}//p' | tail -n 1
 }
 
-# Each call to these tools takes seconds, so the offers are listed once.
+# Each call to these tools takes seconds, so the offers are listed once, as NAME VERSION SECTION.
 rpm_refresh() {
-  mkdir -p "$INDEX" && rpm_front refresh
-  rpm_front list "$AGENT_PACKAGES" >"$INDEX/offers"
+  mkdir -p "$INDEX" && rpm_front refresh | grep . && is_explained=yes
+  rpm_front list "$AGENT_PACKAGES" >"$INDEX/offers" 2>"$INDEX/errors"
+  [ -n "$is_explained" ] || [ -s "$INDEX/offers" ] || grep -iv 'No matching packages' "$INDEX/errors" | complaint
 }
 
+# The offers of these names in a listing. Long lines are wrapped, so this goes by words: NAME.ARCH, version, section.
+rpm_columns() {
+  tr -s ' ' '\n' | sed -nE "/^($(echo $1 | tr ' ' '|'))\\.(noarch|$(rpm_arch))\$/{s/\\.[^.]*\$//;N;N;s/\\n/ /gp}"
+}
+
+# `rpm_trial TOOL` reads what an install said that was answered with no, and prints why it would not have worked.
+rpm_trial() {
+  trial=$(cat)
+  echo "$trial" | grep -Eq 'Operation aborted|Exiting on user|Nothing to do' && ! echo "$trial" | grep -Eq '^No (package|match)' ||
+    echo "$1 can't install it: $(echo "$trial" | complaint)"
+}
+
+rpm_pins() { rpm_front pins; }
+rpm_lift_pins() { rpm_front lift_pins; }
 rpm_offered() { awk -v name="$1" '$1 == name { print $2 }' "$INDEX/offers" | sort -ruV; }
 rpm_obstacles() { rpm_front obstacles "$1"; }
 
@@ -29,7 +55,7 @@ rpm_size() { rpm -q --qf '%{SIZE}\n' $(names_in "$1") | awk '{ total += $1 } END
 
 rpm_busy() {
   holder_of '*/.rpm.lock' && return
-  for pid in $(grep -hsx '[0-9]*' /var/lib/dnf/rpmdb_lock.pid /var/run/yum.pid /var/run/zypp.pid); do
+  for pid in $(grep -hsx '[0-9]*' /var/lib/dnf/rpmdb_lock.pid /var/run/yum.pid /var/run/zypp.pid /var/run/.tdnf-instance-lockfile); do
     grep -Eqs 'dnf|yum|[Zz]ypp|python|packagekit|y2' "/proc/$pid/comm" && echo "process $pid ($(cat "/proc/$pid/comm"))" && return
   done
   return 1
@@ -45,8 +71,10 @@ rpm_damage() {
 }
 
 rpm_held() { rpm_front held "$1"; }
-rpm_save_marks() { rpm_front save_marks; }
-rpm_restore_marks() { rpm_front restore_marks; }
+
+# A lock that names a version moves as a pin does, and no other is ever changed.
+rpm_save_marks() { true; }
+rpm_restore_marks() { true; }
 
 # `rpm_files FOLDER OPTIONS…` runs rpm on every package file below a folder.
 rpm_files() {

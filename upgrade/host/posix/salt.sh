@@ -28,6 +28,13 @@ agent_facts() {
   fi
 }
 
+# The Salt bundle of Uyuni and SUSE Multi-Linux Manager can stand beside salt-minion, which then may not be who answers.
+agent_stranger() {
+  bundle=$(for manager in $PACKAGE_MANAGERS; do "${manager}_version" venv-salt-minion 2>/dev/null; done | grep .) || return
+  grep -qs '/venv-salt-minion\.service$' /proc/self/cgroup || ! find_manager || svc is_down "$AGENT_SERVICE" || return
+  echo "Its minion is the package venv-salt-minion $bundle, which Belay does not upgrade: use the Uyuni or SUSE server that supplies it."
+}
+
 agent_pidfile() { echo "/var/run/$1.pid"; }
 agent_daemonize() { timeout 90 setsid "$1" -d; }
 

@@ -52,6 +52,7 @@ belay_work() {
   [ -z "$ROLLBACK" ] || pkg download_old "$OLD" || finish failed "The old packages could not be downloaded. $(first_error)"
   wait_for_turn
   if ! save_everything || ! enter installing; then finish failed "What a rollback needs could not be saved. $(first_error)"; fi
+  move_pins || finish failed "Its pin could not be moved. Is its disk full?"
   # A job that the agent starts meanwhile can trip a package's script, so one failure proves little.
   pkg install_new "$NEW" 9<&- || pkg install_new "$NEW" 9<&-
   carry_on
@@ -84,7 +85,7 @@ services_to_keep() {
 save_everything() {
   echo "$OLD" >"$WORK/old.list" && echo "$NEW" >"$WORK/new.list" &&
     services_to_keep >"$WORK/services" &&
-    put manager "$MANAGER" && remember_daemons && pkg save_marks "$(names_in "$OLD")" && agent_save && put began "$(now)" || return
+    put manager "$MANAGER" && remember_daemons && save_pins && pkg save_marks "$(names_in "$OLD")" && agent_save && put began "$(now)" || return
   find "$WORK" ! -type l ! -path "$INDEX/lists/*" -exec timeout 120 sync {} + 2>/dev/null
   flush /var/lib
   return 0
@@ -94,6 +95,6 @@ save_everything() {
 first_error() {
   awk '/\[belay .*\] phase / { found = "" }
     more { found = found $0; more = 0 }
-    found == "" && tolower($0) ~ /^(e:|error|dpkg: error)|no space left/ { found = $0; more = /:$/ }
+    found == "" && tolower($0) ~ /^(e:|error|dpkg: error|failed to |transaction failed)|no space left/ { found = $0; more = /:$/ }
     END { print substr(found, 1, 300) }' "$LOG"
 }

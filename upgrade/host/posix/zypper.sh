@@ -30,26 +30,26 @@ zypper_held() { zypper_locks held "$1" | sort -u; }
 zypper_refresh() {
   zypper_locks others "$(names_in "$(installed)")" >"$INDEX/locks"
   { cat /etc/zypp/zypp.conf 2>/dev/null; printf '\n[main]\nlocksfile.path = %s\n' "$INDEX/locks"; } >"$INDEX/zypp.conf"
-  zypper_run refresh 2>&1 | grep -E "^Repository .* is invalid|^Skipping" | head -n 1
+  complain_if '^Repository .* is invalid|^Skipping' zypper_run refresh
 }
 
 zypper_list() {
-  zypper_run --no-refresh search --details --match-exact --type package $1 2>/dev/null |
+  zypper_run --no-refresh search --details --match-exact --type package $1 |
     awk -F ' *[|] *' '$3 == "package" && $6 !~ /System Packages/ { print $2, $4 }'
 }
 
 zypper_obstacles() {
   trial=$(zypper_get --dry-run $1 2>&1) && return
   if echo "$trial" | grep -q 'remove lock'; then
-    echo "A lock keeps out ${1##* }: change it with zypper removelock." | tr '=' ' '
+    echo "A lock keeps out ${1##* }: change it in $ZYPPER_LOCKS." | tr '=' ' '
   else
-    echo "zypper can't install it: $(echo "$trial" | { grep '^Problem' || echo "$trial" | tail -n 1; } | head -n 3 | tr -s ' \n' ' ')"
+    echo "zypper can't install it: $(echo "$trial" | complaint)"
   fi
 }
 
-# The host's own locks are never changed.
-zypper_save_marks() { true; }
-zypper_restore_marks() { true; }
+# zypper takes no notice of a repo section's exclude, and its own locks are never changed.
+zypper_pins() { true; }
+zypper_lift_pins() { true; }
 
 # zypper checks each file against the source's index, and its signature.
 zypper_download_new() { zypper_get --download-only $1; }

@@ -52,7 +52,8 @@ function versionAsNumber({ version }: Series): Scenario {
 
 function unpinnedCommon(from: Release, to: Release): Scenario {
   const install = async (trial: Trial) => {
-    const host = await trial.addHost({ version: from });
+    // An apt pin would hide the newest release, on which the harm depends.
+    const host = await trial.addHost({ version: from, pin: false });
     return { host, failed: failures(await applyByHand(host, trial)) };
   };
   return {

@@ -4,6 +4,7 @@ import type { Host } from "../../host.ts";
 import { badRelease } from "../../images/debs.ts";
 import type { Lab } from "../../lab.ts";
 import { logOf, NEW, OLD, upgrade } from "../belay.ts";
+import { assertAptWants } from "../pins.ts";
 import type { RunFault } from "../run-faults.ts";
 import { all, assertNothingLeft, assertTrue, type Row } from "../truth.ts";
 import { addNode, lineOf } from "./inventory.ts";
@@ -16,6 +17,7 @@ async function overAnsible(lab: Lab): Promise<Row[]> {
   const report = await upgrade(lab, "nodes", [good, deaf], ...oneWave).report();
   await assertTrue(lab, report, good, "upgraded");
   const { reason } = await assertTrue(lab, report, deaf, "rolled-back");
+  await all([assertAptWants(good, NEW), assertAptWants(deaf, OLD)]);
   return [
     { fault: "A minion is upgraded over `ansible`", result: "`upgraded`" },
     { fault: "Over `ansible`, the new release never reaches the master", result: "`rolled-back`", reason },
@@ -54,7 +56,8 @@ async function cutInstallShort(host: Host) {
     "apt-get",
     "install",
     "-y",
-    "salt-minion",
+    `salt-common=${NEW}`,
+    `salt-minion=${NEW}`,
   ]);
   await host.run(`until tail -n 3 /var/log/dpkg.log | grep -q 'half-installed salt-common'; do sleep 0.05; done
     systemctl kill --signal=KILL by-hand`);

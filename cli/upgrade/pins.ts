@@ -1,0 +1,17 @@
+import { counted, printable, someOf } from "../../server/base/text/words.ts";
+import { groupBy } from "../../upgrade/collections.ts";
+import { describePinChange } from "../../upgrade/model/pin.ts";
+import { type Plan, pinnedHosts } from "../../upgrade/model/plan.ts";
+import { canAsk, wants } from "./prompts.ts";
+
+/** Shows what `--move-pin` would change on the hosts that only a pin blocks, and asks. False if there are none. */
+export async function wantsPinsMoved(plan: Plan): Promise<boolean> {
+  const pinned = pinnedHosts(plan);
+  if (pinned.length === 0 || !canAsk()) return false;
+  const lines = [...groupBy(pinned, ({ pins = [] }) => pins.map(describePinChange).join(" "))].map(
+    ([changes, hosts]) => `  ${someOf(hosts.map(({ id }) => id))}: ${changes}`,
+  );
+  const heading = `A pin keeps ${plan.request.to} off ${counted(pinned.length, "host")}. It can move with the packages:`;
+  process.stderr.write(`${[heading, ...lines].map(printable).join("\n")}\n`);
+  return wants("Move it, as --move-pin does?");
+}
