@@ -7,8 +7,8 @@ import { toPath } from "../server/disk/files.ts";
 import { atLeast, type Finding, SEVERITIES, type Severity } from "../server/model/finding.ts";
 import { Failure } from "./failure.ts";
 import { fingerprintOf } from "./fingerprint.ts";
+import { readText } from "./input.ts";
 import { save } from "./save.ts";
-import { readText } from "./session.ts";
 
 const FORMAT_VERSION = 1;
 
@@ -17,11 +17,10 @@ interface Entry {
   readonly rule: string;
   readonly path: string;
   readonly fingerprint: string;
-  /** An entry without one holds a finding of any severity. */
-  readonly severity?: Severity;
+  readonly severity: Severity;
 }
 
-export async function writeBaseline(name: string, workspace: Workspace, findings: readonly Finding[]): Promise<void> {
+export function writeBaseline(name: string, workspace: Workspace, findings: readonly Finding[]): void {
   // `--write-baseline *.sls` takes the first state file for its value.
   const present = name.endsWith(".json") ? undefined : workspace.content(toPath(name));
   if (present && !(present instanceof SourceFile && /^\s*$|"findings":/.test(present.text)))
@@ -34,7 +33,7 @@ export async function writeBaseline(name: string, workspace: Workspace, findings
       severity: finding.severity,
     }),
   );
-  await save(name, `${JSON.stringify({ version: FORMAT_VERSION, findings: entries }, null, 2)}\n`);
+  save([[name, `${JSON.stringify({ version: FORMAT_VERSION, findings: entries }, null, 2)}\n`]]);
 }
 
 /** The findings that a baseline doesn't hold. Each of its entries stands for one finding, unless that has grown worse. */
@@ -43,7 +42,7 @@ export function beyondBaseline(name: string, workspace: Workspace, findings: rea
     `${rule}\n${realPathOf(workspace, path)}\n${fingerprint}`;
   const folder = folderOf(name);
   const left = new Map<string, Severity[]>();
-  for (const { rule, path, fingerprint, severity = "error" } of readEntries(name)) {
+  for (const { rule, path, fingerprint, severity } of readEntries(name)) {
     const found = workspace.isFile(join(folder, path)) ? join(folder, path) : join(realPathOf(workspace, folder), path);
     getOrAdd(left, keyOf(rule, found, fingerprint), () => []).push(severity);
   }
@@ -80,7 +79,12 @@ function readEntries(name: string): readonly Entry[] {
     throw new Failure(`${name} has format version ${baseline.version}, which needs a newer Belay.`);
   }
   if (baseline?.version !== FORMAT_VERSION || !Array.isArray(baseline.findings)) throw notOurs;
-  if (!baseline.findings.every((entry) => typeof entry?.fingerprint === "string" && typeof entry.path === "string"))
-    throw notOurs;
+  if (!baseline.findings.every(isEntry)) throw notOurs;
   return baseline.findings;
+}
+
+function isEntry(entry: Entry | null): boolean {
+  return (
+    typeof entry?.fingerprint === "string" && typeof entry.path === "string" && SEVERITIES.includes(entry.severity)
+  );
 }

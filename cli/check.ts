@@ -4,6 +4,7 @@ import { Workspace } from "../server/base/workspace/workspace.ts";
 import { atLeast, type Severity } from "../server/model/finding.ts";
 import type { Result } from "./formats/result.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
+import { print } from "./terminal.ts";
 
 const FORMATS = {
   text: async () => (await import("./formats/text.ts")).formatText,
@@ -30,7 +31,7 @@ export async function check(names: readonly string[], flags: CheckFlags): Promis
     process.stderr.write(`No Salt, Puppet or Ansible file to check in ${places}\n`);
   }
   if (flags.writeBaseline !== undefined) {
-    await (await import("./baseline.ts")).writeBaseline(flags.writeBaseline, workspace, report.findings);
+    (await import("./baseline.ts")).writeBaseline(flags.writeBaseline, workspace, report.findings);
     process.stderr.write(`Wrote ${counted(report.findings.length, "finding")} to ${flags.writeBaseline}.\n`);
   }
   const baseline = flags.writeBaseline ?? flags.baseline;
@@ -40,6 +41,6 @@ export async function check(names: readonly string[], flags: CheckFlags): Promis
       : (await import("./baseline.ts")).beyondBaseline(baseline, workspace, report.findings);
   const format = await FORMATS[flags.format]();
   const baselined = report.findings.length - findings.length;
-  process.stdout.write(format({ workspace, files: report.files.length, findings, baselined }));
+  print(format({ workspace, files: report.files.length, unchecked: report.unchecked.length, findings, baselined }));
   return findings.some((finding) => atLeast(finding.severity, flags.failOn)) ? 1 : 0;
 }

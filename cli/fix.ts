@@ -1,44 +1,74 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { fix as applyFixes } from "../server/analysis/fixer.ts";
+import { reachable } from "../server/base/collections.ts";
 import { counted, printable } from "../server/base/text/words.ts";
 import { realPathOf } from "../server/base/workspace/links.ts";
 import { Workspace } from "../server/base/workspace/workspace.ts";
-import { atLeast, type Severity } from "../server/model/finding.ts";
+import { diskFiles } from "../server/disk/files.ts";
+import { atLeast, type Finding, type Severity } from "../server/model/finding.ts";
+import { Failure } from "./failure.ts";
 import { formatText } from "./formats/text.ts";
-import { saveAll } from "./save.ts";
+import { save } from "./save.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
-import { colors } from "./terminal.ts";
+import { colors, print } from "./terminal.ts";
 
 export interface FixFlags extends TreeFlags {
   readonly diff?: boolean;
   readonly failOn: Severity;
 }
 
-export async function fix(names: readonly string[], flags: FixFlags): Promise<number> {
+export function fix(names: readonly string[], flags: FixFlags): number {
   const { files, options, paths, piped } = openSession(names, flags);
   const original = new Workspace(files, options);
-  const { texts, applied, remaining, workspace, checked } = applyFixes(original, paths, piped);
+  const { texts, applied, remaining, workspace, report } = applyFixes(original, paths, piped);
   refuseBadSettings(workspace, remaining);
   if (flags.diff) {
-    for (const [path, text] of texts)
-      process.stdout.write(patch(pathToPatch(original, path), original.file(path)?.saved ?? "", text));
+    for (const [path, text] of texts) print(patch(pathToPatch(original, path), original.file(path)?.saved ?? "", text));
     process.stderr.write(`Would apply ${counted(applied.length, "fix", "fixes")} to ${counted(texts.size, "file")}.\n`);
   } else if (piped) {
-    process.stdout.write(texts.get(piped) ?? (files.read(piped) as Uint8Array));
+    print(texts.get(piped) ?? (files.read(piped) as Uint8Array));
   } else {
-    await saveAll(texts);
-    for (const { at, rule, fixes } of applied) {
-      const title = printable(fixes[0]?.title ?? "");
-      process.stdout.write(`${colors.green("fixed")} ${printable(shownPath(at.path))} ${colors.dim(rule)}: ${title}\n`);
-    }
-    if (applied.length > 0) process.stdout.write("\n");
-    process.stdout.write(formatText({ workspace, files: checked, findings: remaining, baselined: 0 }));
+    write(original, texts, applied);
+    if (applied.length > 0) print("\n");
+    print(
+      formatText({
+        workspace,
+        files: report.files.length,
+        unchecked: report.unchecked.length,
+        findings: remaining,
+        baselined: 0,
+      }),
+    );
   }
   if ((flags.diff || piped) && remaining.length > 0)
     process.stderr.write(`${counted(remaining.length, "finding")} would be left. "belay check" shows what.\n`);
   // With --diff nothing was written, so what it would fix is still there.
   const standing = flags.diff ? [...applied, ...remaining] : remaining;
   return standing.some((finding) => atLeast(finding.severity, flags.failOn)) ? 1 : 0;
+}
+
+/** Leaves alone each file that was changed or removed since it was read, and the files that share a fix with it. */
+function write(original: Workspace, texts: ReadonlyMap<string, string>, applied: readonly Finding[]): void {
+  const now = new Workspace(diskFiles, original.options);
+  const real = (path: string): string => realPathOf(original, path);
+  const filesOf = ({ fixes }: Finding): string[] => fixes[0]?.edits.map(({ at }) => real(at.path)) ?? [];
+  const changed = [...texts.keys()].filter((path) => now.file(path)?.saved !== original.file(path)?.saved);
+  const spared = reachable(changed.map(real), (path) =>
+    applied
+      .map(filesOf)
+      .filter((paths) => paths.includes(path))
+      .flat(),
+  );
+  save([...texts].filter(([path]) => !spared.has(real(path))));
+  for (const { at, rule, fixes } of applied.filter((finding) => !filesOf(finding).some((path) => spared.has(path)))) {
+    const title = printable(fixes[0]?.title ?? "");
+    print(`${colors.green("fixed")} ${printable(shownPath(at.path))} ${colors.dim(rule)}: ${title}\n`);
+  }
+  if (changed.length === 0) return;
+  const names = [...texts.keys()].filter((path) => spared.has(real(path))).map(shownPath);
+  throw new Failure(
+    `${changed.map(shownPath).join(", ")} changed on disk while Belay worked, so it left ${names.join(", ")} alone. Run "belay fix" again.`,
+  );
 }
 
 /** Neither `git apply` nor `patch` goes through a link. */

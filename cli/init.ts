@@ -12,7 +12,7 @@ import { save } from "./save.ts";
 import { openSession, shownPath } from "./session.ts";
 
 /** Writes a `belay.yaml` for the working directory: what Belay finds there, and the other settings as comments. */
-export async function init(flags: { readonly saltVersion?: string }): Promise<number> {
+export function init(flags: { readonly saltVersion?: string }): number {
   if (existsSync(SETTINGS_FILE)) throw new Failure(`There is a ${SETTINGS_FILE} here already; edit it, or remove it.`);
   if (flags.saltVersion !== undefined && !new RegExp(schema.properties.saltVersion.pattern).test(flags.saltVersion))
     throw new Failure(`"${flags.saltVersion}" is not a Salt version such as 3006.25.`);
@@ -51,7 +51,7 @@ export async function init(flags: { readonly saltVersion?: string }): Promise<nu
     ),
   ];
   const above = settingsFor(workspace, toPath(".")).path;
-  await save(SETTINGS_FILE, sections.join("\n"));
+  save([[SETTINGS_FILE, sections.join("\n")]]);
   const found = `${counted(roots.length, "file root")} and ${counted(pillarRoots.length, "pillar root")}`;
   process.stdout.write(`Wrote ${SETTINGS_FILE}, with ${found}.\n`);
   if (above) process.stderr.write(`${printable(shownPath(above))} no longer applies here: copy what you need of it.\n`);

@@ -1,16 +1,14 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { invalidSettings } from "../server/analysis/rules/own.ts";
-import { decode } from "../server/base/text/decode.ts";
-import { SourceFile } from "../server/base/text/source-file.ts";
 import { type Files, withFile } from "../server/base/workspace/files.ts";
 import { type Options, Workspace } from "../server/base/workspace/workspace.ts";
 import { settingsFor } from "../server/config/settings/settings.ts";
 import { causeOf, diskFiles, toPath } from "../server/disk/files.ts";
 import type { Finding } from "../server/model/finding.ts";
-import { plainData } from "../server/syntax/yaml/node.ts";
-import { parseYaml } from "../server/syntax/yaml/parse.ts";
+import { pillarReads } from "../server/salt/tree/pillar-reads.ts";
 import { Failure } from "./failure.ts";
+import { readGrains, readPillar } from "./host-data.ts";
 import { tuneForShortRun } from "./v8.ts";
 
 const STDIN = "-";
@@ -40,22 +38,29 @@ export function openSession(names: readonly string[], flags: TreeFlags): Session
   if (flags.saltVersion !== undefined && !/^\d{4}(\.\d+)*(\D.*)?$/.test(flags.saltVersion)) {
     throw new Failure(`"${flags.saltVersion}" is not a Salt version such as 3006.25.`);
   }
+  const sources = sourcesOf(names, flags);
+  const grains = flags.grains === undefined ? undefined : readGrains(flags.grains);
   const options: Options = {
     folders: [".", ...names.filter((name) => existsSync(`${name}/`))].map(toPath),
     roots: flags.root?.map((root) => existing(`${root}/`, `The root "${root}" is not a folder.`)),
-    grains: flags.grains === undefined ? undefined : readMapping(flags.grains),
-    pillar: flags.pillar === undefined ? undefined : readMapping(flags.pillar),
+    grains,
     saltVersion: flags.saltVersion,
     config: flags.config === undefined ? undefined : existingFile(flags.config),
     reportUnusedSuppressions: flags.reportUnusedSuppressions,
   };
+  if (flags.pillar === undefined) return { ...sources, options };
+  const isRead = pillarReads(new Workspace(sources.files, options), sources.paths);
+  return { ...sources, options: { ...options, pillar: readPillar(flags.pillar, grains?.id, isRead) } };
+}
+
+function sourcesOf(names: readonly string[], flags: TreeFlags): Omit<Session, "options"> {
   if (!names.includes(STDIN) && !(flags.stdinFilename && names.length === 0)) {
     if (flags.stdinFilename) process.stderr.write('--stdin-filename is ignored, since no path is "-".\n');
-    return { files: diskFiles, options, paths: (names.length > 0 ? names : ["."]).map((name) => existing(name)) };
+    return { files: diskFiles, paths: (names.length > 0 ? names : ["."]).map((name) => existing(name)) };
   }
   if (names.length > 1) throw new Failure('Standard input ("-") can\'t be given together with other paths.');
   const piped = toPath(flags.stdinFilename ?? "stdin.sls");
-  return { files: withFile(diskFiles, piped, readFileSync(0)), options, paths: [piped], piped };
+  return { files: withFile(diskFiles, piped, readFileSync(0)), paths: [piped], piped };
 }
 
 /** For a command that takes no paths. */
@@ -83,27 +88,6 @@ export function refuseBadSettings(workspace: Workspace, findings: readonly Findi
   if (!fault) return;
   const line = workspace.file(fault.at.path)?.position(fault.at.start).line ?? 0;
   throw new Failure(`${shownPath(fault.at.path)}:${line + 1}: ${fault.message}`);
-}
-
-export function readText(name: string): SourceFile {
-  let bytes: Uint8Array;
-  try {
-    bytes = readFileSync(name);
-  } catch (error) {
-    throw new Failure(`Can't read ${name}: ${causeOf(error)}.`);
-  }
-  const file = decode(toPath(name), bytes);
-  if (file instanceof SourceFile) return file;
-  throw new Failure(`${name}: ${file.reason}`);
-}
-
-export function readMapping(name: string): Record<string, unknown> {
-  const file = readText(name);
-  const { root, errors } = parseYaml(file.text, "salt");
-  const [error] = errors;
-  if (error) throw new Failure(`${name}:${file.position(error.start).line + 1}: ${error.message}`);
-  if (root && root.kind !== "map") throw new Failure(`${name} must hold a mapping, in YAML or JSON.`);
-  return root ? (plainData(root) as Record<string, unknown>) : {};
 }
 
 function existing(name: string, complaint = `There is no file or folder "${name}".`): string {

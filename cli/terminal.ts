@@ -1,5 +1,8 @@
+import { fstatSync, writeFileSync } from "node:fs";
 import picocolors from "picocolors";
+import { causeOf } from "../server/disk/files.ts";
 import { escapedJson } from "../upgrade/json.ts";
+import { Failure } from "./failure.ts";
 
 const { FORCE_COLOR, NO_COLOR, TERM } = process.env;
 const wanted = FORCE_COLOR ? FORCE_COLOR !== "0" : process.stdout.isTTY === true && TERM !== "dumb";
@@ -15,5 +18,16 @@ export function jsonText(value: unknown): string {
 }
 
 export function printJson(value: unknown): void {
-  process.stdout.write(jsonText(value));
+  print(jsonText(value));
+}
+
+/** Prints a result. Where stdout is a file, Node's own stream takes a short write, on a full disk, for a whole one. */
+export function print(content: string | Uint8Array): void {
+  const { fd } = process.stdout;
+  try {
+    if (fstatSync(fd).isFile()) writeFileSync(fd, content);
+    else process.stdout.write(content);
+  } catch (error) {
+    throw new Failure(`Can't write the output: ${causeOf(error)}.`);
+  }
 }

@@ -1,7 +1,7 @@
 import { jsonText } from "../terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
-export function formatJson({ workspace, files, findings, baselined }: Result): string {
+export function formatJson({ workspace, files, unchecked, findings, baselined }: Result): string {
   const report = {
     files,
     findings: findings.map(({ rule, severity, message, at, related, fixes }) => ({
@@ -12,6 +12,7 @@ export function formatJson({ workspace, files, findings, baselined }: Result): s
       related: related.map((place) => ({ ...placeOf(workspace, place.at), message: place.message })),
       fixes: fixes.map(({ title }) => ({ title })),
     })),
+    ...(unchecked > 0 ? { unchecked } : {}),
     ...(baselined > 0 ? { baselined } : {}),
   };
   return jsonText(report);

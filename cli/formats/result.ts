@@ -7,6 +7,8 @@ import { shownPath } from "../session.ts";
 export interface Result {
   readonly workspace: Workspace;
   readonly files: number;
+  /** How many of the files could not be checked. */
+  readonly unchecked: number;
   readonly findings: readonly Finding[];
   /** How many more findings the baseline holds back. */
   readonly baselined: number;

@@ -31,12 +31,12 @@ export function formatSarif({ workspace, findings }: Result): string {
     ruleId: finding.rule,
     ruleIndex: allRules.findIndex(({ id }) => id === finding.rule),
     level: LEVELS[finding.severity],
-    message: { text: finding.message },
+    message: plainMessage(finding.message),
     locations: [location(finding.at)],
     relatedLocations: finding.related.map(({ at, message }, id) => ({
       id,
       ...location(at),
-      message: { text: message },
+      message: plainMessage(message),
     })),
     partialFingerprints: { "belay/v1": fingerprints[index] },
     fixes: triedFixes(workspace, finding).map((fix) => sarifFix(workspace, fix)),
@@ -51,6 +51,11 @@ export function formatSarif({ workspace, findings }: Result): string {
   return jsonText(log);
 }
 
+/** In a message, SARIF reads `[a](1)` as a link and `{0}` as a placeholder (sections 3.11.5 and 3.11.6). */
+function plainMessage(text: string): object {
+  return { text: text.replace(/[[\]]|\\(?=\\*[[\]])/g, "\\$&").replace(/[{}]/g, "$&$&") };
+}
+
 function sarifFix(workspace: Workspace, { title, edits }: Fix): object {
   const artifactChanges = [...new Set(edits.map(({ at }) => at.path))].map((path) => ({
     artifactLocation: artifact(path),
@@ -61,7 +66,7 @@ function sarifFix(workspace: Workspace, { title, edits }: Fix): object {
         insertedContent: { text: text.replaceAll("\n", workspace.file(path)?.lineEnd ?? "\n") },
       })),
   }));
-  return { description: { text: title }, artifactChanges };
+  return { description: plainMessage(title), artifactChanges };
 }
 
 function artifact(path: string): object {

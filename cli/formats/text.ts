@@ -54,14 +54,17 @@ function widthOf(text: string): number {
   return spacing.reduce((width, character) => width + eastAsianWidth(character.codePointAt(0) ?? 0), 0);
 }
 
-function summary({ files, findings, baselined }: Result): string {
+function summary({ files, unchecked, findings, baselined }: Result): string {
   const counts = SEVERITIES.toReversed().flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? [TINTS[severity](counted(count, severity === "info" ? "note" : severity))] : [];
   });
   const fixable = findings.filter((finding) => finding.fixes.length > 0).length;
   const sentences = [
-    `${counts.join(", ") || colors.green("No findings")} in ${counted(files, "file")}.`,
+    `${counts.join(", ") || colors.green("No findings")} in ${counted(files - unchecked, "file")}.`,
+    ...(unchecked > 0
+      ? [`${counted(unchecked, "file was", "files were")} not checked (another renderer, or encrypted).`]
+      : []),
     ...(baselined > 0 ? [`The baseline holds ${baselined} more.`] : []),
     ...(fixable > 0 ? [`"belay fix" can fix ${fixable}.`] : []),
     ...(findings[0] ? [`"belay rules ${findings[0].rule}" explains the first.`] : []),

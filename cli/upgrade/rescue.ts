@@ -5,7 +5,7 @@ import { fieldsOf, parseJson } from "../../upgrade/json.ts";
 import { needsRescue } from "../../upgrade/model/report.ts";
 import type { RescueRequest } from "../../upgrade/model/rescue.ts";
 import { Failure } from "../failure.ts";
-import { readText } from "../session.ts";
+import { readText } from "../input.ts";
 import { printJson } from "../terminal.ts";
 import { failing } from "./failure.ts";
 import { Progress } from "./progress.ts";

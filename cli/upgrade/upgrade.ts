@@ -5,7 +5,7 @@ import { type Report, succeeded } from "../../upgrade/model/report.ts";
 import type { UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { Run, Surroundings } from "../../upgrade/model/run.ts";
 import { Failure } from "../failure.ts";
-import { readMapping } from "../session.ts";
+import { readMapping } from "../input.ts";
 import { printJson } from "../terminal.ts";
 import { failing } from "./failure.ts";
 import { wantsPinsMoved } from "./pins.ts";

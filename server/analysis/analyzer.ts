@@ -1,3 +1,4 @@
+import type { Unreadable } from "../base/text/decode.ts";
 import { SourceFile } from "../base/text/source-file.ts";
 import { didYouMean } from "../base/text/suggest.ts";
 import { basename, parentOf, relativePath } from "../base/workspace/paths.ts";
@@ -7,6 +8,7 @@ import { SETTINGS_FILE, type Settings, settingsFor } from "../config/settings/se
 import { atLeast, type Finding, isSyntax } from "../model/finding.ts";
 import { findingOf } from "../model/rule.ts";
 import { frontEndOf } from "./front-ends.ts";
+import { filterOf } from "./git/filters.ts";
 import { allRules } from "./rules/index.ts";
 import { invalidSettings, unusedSuppression } from "./rules/own.ts";
 import { selectionOf } from "./selection.ts";
@@ -15,6 +17,8 @@ import { type Suppression, silences, suppressionsOf } from "./suppressions.ts";
 export interface Report {
   /** Every file that was read as one of ours. */
   readonly files: readonly string[];
+  /** Those among them that are encrypted, or for another renderer. */
+  readonly unchecked: readonly string[];
   /** By path and place. */
   readonly findings: readonly Finding[];
 }
@@ -23,6 +27,7 @@ interface FileReport {
   readonly findings: readonly Finding[];
   readonly used: readonly Suppression[];
   readonly settings: Settings;
+  readonly isChecked: boolean;
   /** A fault or a limit kept some of it from being judged. */
   readonly isPartial: boolean;
 }
@@ -44,7 +49,11 @@ export function check(workspace: Workspace, paths: readonly string[]): Report {
   }
   for (const settings of allSettings) findings.push(...settingsFindings(workspace, settings));
   for (const path of files) findings.push(...unusedIn(workspace, path, used));
-  return { files, findings: distinct(findings) };
+  return {
+    files,
+    unchecked: files.filter((path) => !reportOf(workspace, path)?.isChecked),
+    findings: distinct(findings),
+  };
 }
 
 /** The files that `check` would look at, found without reading any. */
@@ -65,7 +74,7 @@ const reportOf = query((workspace, path): FileReport | undefined => {
   if (!raw) return undefined;
   const findings: Finding[] = [];
   const used: Suppression[] = [];
-  for (const finding of distinct(raw)) {
+  for (const finding of distinct(raw.findings)) {
     const silencers = suppressionsOf(workspace, finding.at.path).filter((each) => silences(each, finding));
     used.push(...silencers);
     const settings = settingsFor(workspace, finding.at.path);
@@ -73,17 +82,42 @@ const reportOf = query((workspace, path): FileReport | undefined => {
     if (silencers.length > 0 || severity === "off" || settings.excludes(finding.at.path)) continue;
     findings.push({ ...finding, severity });
   }
-  return { findings, used, settings: settingsFor(workspace, path), isPartial: raw.some(isSyntax) };
+  return {
+    findings,
+    used,
+    settings: settingsFor(workspace, path),
+    isChecked: raw.isChecked,
+    isPartial: !raw.isChecked || raw.findings.some(isSyntax),
+  };
 });
 
-function rawFindings(workspace: Workspace, path: string): readonly Finding[] | undefined {
+function rawFindings(
+  workspace: Workspace,
+  path: string,
+): { findings: readonly Finding[]; isChecked: boolean } | undefined {
   const frontEnd = frontEndOf(path);
+  if (!frontEnd || !workspace.content(path)) return undefined;
+  const unreadable = whyUnreadable(workspace, path);
+  if (!unreadable) {
+    const findings = frontEnd.check(workspace, path);
+    return findings && { findings, isChecked: !frontEnd.skips?.(workspace, path) };
+  }
+  if (!frontEnd.owns(workspace, path)) return undefined;
+  const { reason: message, encrypted } = unreadable;
+  const problem = { at: { path, start: 0, end: 0 }, message, severity: encrypted ? ("info" as const) : undefined };
+  return { findings: [findingOf(frontEnd.syntaxRule, problem)], isChecked: !encrypted };
+}
+
+/** A file that git keeps encrypted is binary in a locked checkout, and plain text in any other. */
+function whyUnreadable(workspace: Workspace, path: string): Unreadable | undefined {
   const content = workspace.content(path);
-  if (!frontEnd || !content) return undefined;
-  if (content instanceof SourceFile) return frontEnd.check(workspace, path);
-  if (frontEnd.claims(path, content.glimpse ?? "") !== "sure" || !frontEnd.syntaxRule) return undefined;
-  const severity = content.encrypted ? "info" : undefined;
-  return [findingOf(frontEnd.syntaxRule, { at: { path, start: 0, end: 0 }, message: content.reason, severity })];
+  if (content instanceof SourceFile) return undefined;
+  const filter = filterOf(workspace, path);
+  if (!filter) return content;
+  return {
+    reason: `This file is still as git's filter "${filter}" stores it, so it was not checked.`,
+    encrypted: true,
+  };
 }
 
 export function settingsFindings(workspace: Workspace, { path = "", problems, rules, gates }: Settings): Finding[] {

@@ -3,7 +3,7 @@ import { Overlay } from "../base/workspace/overlay.ts";
 import type { Workspace } from "../base/workspace/workspace.ts";
 import { settingsFor } from "../config/settings/settings.ts";
 import { type Finding, isSyntax } from "../model/finding.ts";
-import { check } from "./analyzer.ts";
+import { check, type Report } from "./analyzer.ts";
 import { passesTrial } from "./fix-trial.ts";
 
 /** Fixes settle long before this; it only bounds two that undo each other. */
@@ -16,8 +16,8 @@ export interface Fixed {
   /** What is still found, in `workspace`, which holds the new texts. */
   readonly remaining: readonly Finding[];
   readonly workspace: Workspace;
-  /** How many files were checked. */
-  readonly checked: number;
+  /** What was found before any fix. */
+  readonly report: Report;
 }
 
 /** Applies each finding's preferred fix, until nothing changes, and writes nothing. With `only`, no other file is edited. */
@@ -52,7 +52,7 @@ export function fix(base: Workspace, paths: readonly string[], only?: string): F
     if (batch.length === 1) for (const finding of batch) refused.add(identity(finding));
     oneByOne = batch.length > 1;
   }
-  return { texts: overlay.texts, applied, remaining, workspace, checked: report.files.length };
+  return { texts: overlay.texts, applied, remaining, workspace, report };
 }
 
 function editsOf(finding: Finding): readonly Edit[] {

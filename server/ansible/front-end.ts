@@ -5,7 +5,7 @@ import type { Finding } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
 import { valueAt, type YamlNode } from "../syntax/yaml/node.ts";
-import { documentOf, isPlainlyAnsible, kindOf, mapsIn, yamlOf } from "./project/documents.ts";
+import { documentOf, isPlainlyAnsible, kindOf, liesAmongPlays, mapsIn, yamlOf } from "./project/documents.ts";
 import { folderOf, projectOf } from "./project/layout.ts";
 import { isYamlName, runsOf } from "./project/runs.ts";
 import { drainBeforeGate } from "./rules/drain-before-gate.ts";
@@ -56,10 +56,8 @@ export const ansible: FrontEnd = {
   rules: [...RULES, syntax],
   syntaxRule: syntax,
 
-  claims(path, glimpse) {
-    if (!isYamlName(path)) return undefined;
-    return glimpse !== undefined && isPlainlyAnsible(path, glimpse) ? "sure" : "maybe";
-  },
+  claims: isYamlName,
+  owns: liesAmongPlays,
 
   check(workspace, path) {
     const kind = kindOf(workspace, path);

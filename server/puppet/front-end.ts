@@ -37,7 +37,8 @@ const PASCAL = /^\s*(?:unit|program|library)\s+[\w.]+\s*;/im;
 export const puppet: FrontEnd = {
   rules: [...RUN_RULES, syntax],
   syntaxRule: syntax,
-  claims: (path) => (path.endsWith(".pp") ? "sure" : path.endsWith(".sh") ? "maybe" : undefined),
+  claims: (path) => path.endsWith(".pp") || path.endsWith(".sh"),
+  owns: (_, path) => path.endsWith(".pp"),
   check: (workspace, path) => (path.endsWith(".pp") ? checkManifest : checkScript)(workspace, path),
   checkForm,
   scopes(workspace, path) {

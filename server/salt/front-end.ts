@@ -48,7 +48,9 @@ const scopes = query((workspace, path): readonly Span[] =>
 export const salt: FrontEnd = {
   rules: [...runRules, versionAsText, versionAsNumber, ...structureRules],
   syntaxRule,
-  claims: (path) => (path.endsWith(".sls") ? "sure" : undefined),
+  claims: (path) => path.endsWith(".sls"),
+  owns: () => true,
+  skips: (workspace, path) => documentsOf(workspace, path).length === 0,
   check,
   checkForm,
   scopes,

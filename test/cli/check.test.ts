@@ -188,3 +188,10 @@ describe("formats for CI", () => {
     expect(first.fingerprint).not.toBe(second.fingerprint);
   });
 });
+
+test("in SARIF, an id is neither a link nor a placeholder", () => {
+  const state = (name) => `'[a](1) {0}':\n  test.nop:\n    - name: ${name}\n`;
+  const { belay } = project({ "a.sls": `include: [b]\n${state("a")}`, "b.sls": state("b") });
+  const [{ message }] = JSON.parse(belay(["check", "--format", "sarif"]).stdout).runs[0].results;
+  expect(message.text).toContain(String.raw`\[a\](1) {{0}}`);
+});

@@ -58,3 +58,55 @@ test("an excluded file is not reached through a link", () => {
   expect(belay(["fix", "salt"]).status).toBe(0);
   expect([read("vendor/nginx/init.sls"), read("salt/a.sls")]).toEqual([FAULTY, "vim:\n  pkg.installed: []\n"]);
 });
+
+test.each([
+  ["an index of version 2", [], "--index-version=2"],
+  ["an index of version 4", [], "--index-version=4"],
+  ["a split index", [], "--split-index"],
+  ["SHA-256", ["--object-format=sha256"], "--index-version=3"],
+])("with %s, a file that git tracks is checked though a pattern fits it", (_, init, form) => {
+  const tracked = [`build/${"long".repeat(50)}/a.sls`, "build/é.sls", "local.sls", "planned.sls"];
+  const { found, run } = project({
+    ...faulty(...tracked, "build/other.sls", "other.sls"),
+    ".gitignore": "build/\n*.sls\n",
+  });
+  run("git", ["init", "-q", ...init]);
+  run("git", ["add", "-f", ...tracked.slice(0, -1)]);
+  run("git", ["add", "-f", "--intent-to-add", "planned.sls"]);
+  expect(run("git", ["update-index", form]).status).toBe(0);
+  expect(filesOf(found())).toEqual(tracked);
+});
+
+test("what a clone in an ignored folder tracks stays out", () => {
+  const { found, run } = project({ ...faulty("a.sls", "vendor/x/a.sls"), ".gitignore": "vendor/\n" });
+  for (const cwd of ["", "vendor/x"])
+    for (const words of [
+      ["init", "-q"],
+      ["add", "."],
+    ])
+      run("git", words, { cwd });
+  expect(filesOf(found())).toEqual(["a.sls"]);
+});
+
+test("folders that tools fill are left alone, and states of the same name are not", () => {
+  const { found } = project({
+    ...faulty("venv/share/a.sls", "env/lib/python3.11/site-packages/a.sls", ".terraform/modules/m/a.sls"),
+    ...faulty("salt/venv/a.sls", "salt/python/init.sls"),
+    "venv/pyvenv.cfg": "home = /usr/bin\n",
+    "salt/python/pyvenv.cfg": "home = /usr/bin\n",
+  });
+  expect(filesOf(found())).toEqual(["salt/python/init.sls", "salt/venv/a.sls"]);
+});
+
+test("files for another renderer are counted apart", () => {
+  const { belay } = project({
+    "a.sls": "a: test.nop\n",
+    "b.sls": "#!py\ndef run(): pass\n",
+    "c.sls": "#!mako|yaml\n",
+    "d.sls": "",
+  });
+  expect(belay(["check"]).stdout).toBe(
+    "No findings in 2 files. 2 files were not checked (another renderer, or encrypted).\n",
+  );
+  expect(JSON.parse(belay(["check", "--format", "json"]).stdout)).toEqual({ files: 4, unchecked: 2, findings: [] });
+});

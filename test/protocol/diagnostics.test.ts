@@ -73,7 +73,7 @@ test("CRLF, a BOM and emoji leave a finding on the same text", async () => {
 
 test("a file that is no text gets a finding that names the cause", async () => {
   const client = await connect({ "wide.sls": Buffer.from(`\uFEFF${HARMLESS}`, "utf16le") });
-  expect((await client.diagnostics())["wide.sls"][0].message).toContain("UTF-16");
+  expect((await client.diagnostics())["wide.sls"][0].message).toContain("not UTF-8");
 });
 
 test("a new document is checked before it is ever saved", async () => {

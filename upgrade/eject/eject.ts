@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf } from "../../server/disk/files.ts";
+import { saveAll } from "../../server/disk/save.ts";
 import { wholePosixScript } from "../host/posix.ts";
 import { wholeWindowsScript } from "../host/windows.ts";
 import { UpgradeError } from "../model/error.ts";
@@ -38,10 +39,8 @@ export function eject(request: UpgradeRequest, root: string, place: Place): stri
   try {
     const edited = entries.find(({ path, text }) => existsSync(path) && readFileSync(path, "utf8") !== text);
     if (edited) throw new UpgradeError(`${edited.path} would be overwritten: move ${folder} away first.`);
-    for (const { path, text } of entries) {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text);
-    }
+    for (const { path } of entries) mkdirSync(dirname(path), { recursive: true });
+    saveAll(entries.map(({ path, text }) => [path, text]));
   } catch (error) {
     throw error instanceof UpgradeError ? error : new UpgradeError(`Can't write to ${folder}: ${causeOf(error)}.`);
   }

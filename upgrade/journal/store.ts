@@ -16,8 +16,8 @@ import { causeOf } from "../../server/disk/files.ts";
 import { fieldsOf, parseJson } from "../json.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { Plan } from "../model/plan.ts";
-import { isAlive, isFromThisBoot } from "../process.ts";
 import type { Journal, TimedEntry } from "./entry.ts";
+import { holderOf, release, take } from "./lock.ts";
 import { RunState } from "./state.ts";
 
 const FORMAT = 1;
@@ -83,37 +83,34 @@ export class RunStore {
 
   /** The live process that drives a run. */
   driver(run: string): number | undefined {
-    try {
-      const lock = this.path(run, "lock");
-      const pid = Number(readFileSync(lock, "utf8"));
-      return isFromThisBoot(lock) && isAlive(pid) ? pid : undefined;
-    } catch {
-      return undefined;
-    }
+    return this.guarded(() => holderOf(this.path(run, "lock")));
   }
 
   private open(run: string, opening: string): Journal {
-    const driver = this.driver(run);
+    const [path, lock] = [this.path(run), this.path(run, "lock")];
+    const driver = this.guarded(() => take(lock));
     if (driver) throw new UpgradeError(`Run ${run} is still going, in process ${driver}.`);
-    const lock = this.path(run, "lock");
-    const file = this.guarded(() => {
-      rmSync(lock, { force: true });
-      writeFileSync(lock, String(process.pid), { flag: "wx" });
-      return openSync(this.path(run), "a", 0o600);
-    });
-    const write = (text: string, isDurable: boolean): void =>
-      this.guarded(() => {
-        writeFileSync(file, text);
-        if (isDurable) fsyncSync(file);
-      });
-    write(opening, true);
+    const isNew = !existsSync(path);
+    try {
+      this.guarded(() => append(path, opening, true));
+    } catch (error) {
+      // Half a plan would be the latest run, and a damaged one.
+      if (isNew) rmSync(path, { force: true });
+      release(lock);
+      throw error;
+    }
+    let endsMidLine = false;
     return {
-      // What a host reported can be asked again; what we ordered can't.
-      append: (entry) => write(`${JSON.stringify(entry)}\n`, entry.type !== "phase" && entry.type !== "outcome"),
-      close() {
-        closeSync(file);
-        rmSync(lock, { force: true });
+      append: (entry) => {
+        // What a full disk left of one entry must not swallow the next.
+        const line = `${endsMidLine ? "\n" : ""}${JSON.stringify(entry)}\n`;
+        // What a host reported can be asked again; what we ordered can't.
+        const isDurable = entry.type !== "phase" && entry.type !== "outcome";
+        endsMidLine = true;
+        this.guarded(() => append(path, line, isDurable));
+        endsMidLine = false;
       },
+      close: () => release(lock),
     };
   }
 
@@ -127,5 +124,15 @@ export class RunStore {
     } catch (error) {
       throw new UpgradeError(`Can't keep the journal in ${this.folder}: ${causeOf(error)}.`);
     }
+  }
+}
+
+function append(path: string, text: string, isDurable: boolean): void {
+  const file = openSync(path, "a", 0o600);
+  try {
+    writeFileSync(file, text);
+    if (isDurable) fsyncSync(file);
+  } finally {
+    closeSync(file);
   }
 }

@@ -1,3 +1,4 @@
+import { parentOf } from "../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { itemsOf, valueAt, type YamlDocument, type YamlMap, type YamlNode } from "../../syntax/yaml/node.ts";
 import { parseYaml } from "../../syntax/yaml/parse.ts";
@@ -9,6 +10,7 @@ const TASK_FOLDER = /\/(tasks|handlers)\//;
 const ONLY_ANSIBLE =
   /^[- ] +(ansible\.\w+\.\w+|become|register|notify|delegate_to|with_items|changed_when|ignore_errors|ignore_unreachable|local_action|set_fact|include_tasks|lineinfile|wait_for_connection|poll) *:/m;
 const ROLE_TASKS = /\/roles\/[^/]+\/(tasks|handlers)\//;
+const PLAYBOOK_PATH = /\/(site|playbooks\/[^/]+|[^/]*playbook[^/]*)\.ya?ml$/;
 const PAYLOAD = /\/(templates|files)\/[^/]+$|\/roles\/[^/]+\/(templates|files)\//;
 /** A Helm chart's, a cookiecutter's or a role's template, however deep, becomes YAML only once it is rendered. */
 const TEMPLATE_FOLDER = /\/templates\/|\{\{/;
@@ -34,6 +36,14 @@ export function isPlainlyAnsible(path: string, text: string): boolean {
   if (PAYLOAD.test(path) || (TEMPLATE_FOLDER.test(path) && TAG_LINE.test(text))) return false;
   if (ROLE_TASKS.test(path)) return true;
   return startsAsList(text) && (ONLY_ANSIBLE.test(text) || (PLAY_KEY.test(text) && PLAY_SECTION.test(text)));
+}
+
+/** The same, for a file whose text can't be read. */
+export function liesAmongPlays(workspace: Workspace, path: string): boolean {
+  const beside = workspace.list(parentOf(path) ?? path);
+  const isPlaced =
+    ROLE_TASKS.test(path) || PLAYBOOK_PATH.test(path) || beside.has("ansible.cfg") || beside.has("roles");
+  return isPlaced && !PAYLOAD.test(path);
 }
 
 /**

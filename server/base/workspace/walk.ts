@@ -2,9 +2,16 @@ import { isDeepStrictEqual } from "node:util";
 import { pathBelow } from "./paths.ts";
 import { query } from "./workspace.ts";
 
-const NEVER_OURS = new Set([".git", ".hg", ".svn", "node_modules", "__pycache__", ".venv", ".tox"]);
+/** Folders that tools fill with other people's code. */
+const TOOL_FOLDERS = new Set([
+  ...[".git", ".hg", ".svn", "node_modules", ".bundle", ".librarian", ".direnv", ".cache"],
+  ...["__pycache__", ".venv", ".tox", ".nox", "site-packages", "dist-packages"],
+  ...[".terraform", ".terragrunt-cache", ".vagrant", ".kitchen"],
+]);
+/** What marks such a folder under any name. A folder that is only called `venv` may well hold states. */
+const TOOL_MARKS = ["pyvenv.cfg", "conda-meta", "CACHEDIR.TAG"];
 
-/** Every file below a folder. A link to a folder is followed unless it leads to files that are listed anyway. */
+/** Every file below a folder, but those of tools. A link to a folder is followed unless it leads to files that are listed anyway. */
 export const filesUnder = query((workspace, top): readonly string[] => {
   const paths: string[] = [];
   const visit = (folder: string, realFolders: readonly string[]): void => {
@@ -12,7 +19,7 @@ export const filesUnder = query((workspace, top): readonly string[] => {
     for (const { name, isFolder, linksTo } of workspace.list(folder).values()) {
       const path = folder.endsWith("/") ? folder + name : `${folder}/${name}`;
       if (!isFolder) paths.push(path);
-      else if (NEVER_OURS.has(name)) continue;
+      else if (TOOL_FOLDERS.has(name) || isMarked(workspace.list(path))) continue;
       else if (!linksTo) visit(path, [...realFolders, `${real}/${name}`]);
       else if (realFolders.every((seen) => (pathBelow(linksTo, seen) ?? pathBelow(seen, linksTo)) === undefined))
         visit(path, [...realFolders, linksTo]);
@@ -21,3 +28,8 @@ export const filesUnder = query((workspace, top): readonly string[] => {
   visit(top, [top]);
   return paths;
 }, isDeepStrictEqual);
+
+/** A state may ship such a mark to its hosts. */
+function isMarked(entries: ReadonlyMap<string, unknown>): boolean {
+  return TOOL_MARKS.some((mark) => entries.has(mark)) && !entries.has("init.sls");
+}

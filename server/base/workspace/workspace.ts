@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { decode, type Unreadable } from "../text/decode.ts";
 import { SourceFile } from "../text/source-file.ts";
 import type { Files, FolderEntry } from "./files.ts";
@@ -20,10 +21,20 @@ export interface Options {
   readonly exhaustive?: boolean;
 }
 
+/** Ansible Vault, GPG, age and OpenSSL write valid text, which would pass for a broken state or for a string of data. */
+const CIPHERTEXT = /^(\$ANSIBLE_VAULT;|-----BEGIN (PGP MESSAGE|AGE ENCRYPTED FILE)-----|U2FsdGVkX1)/;
+const ENCRYPTED: Unreadable = { reason: "This file is encrypted, so it was not checked.", encrypted: true };
+
 const CONTENTS = new Table((workspace: Workspace, path): SourceFile | Unreadable | undefined => {
   const content = workspace.files.read(path);
-  return content === undefined ? undefined : decode(path, content);
+  const file = content === undefined ? undefined : decode(path, content);
+  return file instanceof SourceFile && CIPHERTEXT.test(file.text) ? ENCRYPTED : file;
 }, sameContent);
+
+const BYTES = new Table((workspace: Workspace, path): Uint8Array | undefined => {
+  const content = workspace.files.read(path);
+  return typeof content === "string" ? Buffer.from(content) : content instanceof Error ? undefined : content;
+}, isDeepStrictEqual);
 
 const LISTINGS = new Table(
   (workspace: Workspace, folder): ReadonlyMap<string, FolderEntry> => {
@@ -53,6 +64,11 @@ export class Workspace {
     return this.memo.get(CONTENTS, path);
   }
 
+  /** For the files that are no text to their own program either, such as git's. */
+  bytes(path: string): Uint8Array | undefined {
+    return this.memo.get(BYTES, path);
+  }
+
   /** A folder's entries by name, in code-point order. */
   list(folder: string): ReadonlyMap<string, FolderEntry> {
     return this.memo.get(LISTINGS, folder);
@@ -70,11 +86,13 @@ export class Workspace {
   /** Says that a file's text changed. */
   edited(path: string): void {
     this.memo.invalidate(CONTENTS, (key) => key === path);
+    this.memo.invalidate(BYTES, (key) => key === path);
   }
 
   /** Says that a file or folder appeared, went or was replaced. */
   moved(path: string): void {
     this.memo.invalidate(CONTENTS, (key) => pathBelow(path, key) !== undefined);
+    this.memo.invalidate(BYTES, (key) => pathBelow(path, key) !== undefined);
     this.memo.invalidate(LISTINGS, (key) => (pathBelow(path, key) ?? pathBelow(key, path)) !== undefined);
   }
 

@@ -40,17 +40,11 @@ test("columns count UTF-16 units, as editors do", () => {
 });
 
 test.each([
-  ["UTF-16", Buffer.from(`\uFEFF${WATCHED_MINION}`, "utf16le")],
-  ["UTF-16", Buffer.from(WATCHED_MINION, "utf16le")],
-  ["Line 2 is not valid UTF-8", Buffer.from("a: test.nop\n# café\n", "latin1")],
-  ["binary", Buffer.from([1, 2, 3, 4, 0, 0, 200])],
-  ["git-crypt", Buffer.from("\0GITCRYPT\0abc")],
-  ["binary", Buffer.from([200, 1, 2, 3, 4])],
-  ["UTF-32", Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0])],
-  ["Ansible Vault", "$ANSIBLE_VAULT;1.1;AES256\n6162\n"],
-  ["GPG", "-----BEGIN PGP MESSAGE-----\n\nhQEMA\n"],
-  ["transcrypt", "U2FsdGVkX1+abc\n"],
-  ["Git LFS", "version https://git-lfs.github.com/spec/v1\noid sha256:ab\n"],
+  ["not UTF-8", Buffer.from(`\uFEFF${WATCHED_MINION}`, "utf16le")],
+  ["not UTF-8", Buffer.from(WATCHED_MINION, "utf16le")],
+  ["not UTF-8", Buffer.from("a: test.nop\n# café\n", "latin1")],
+  ["not UTF-8", Buffer.from([1, 2, 3, 4, 0, 0, 200])],
+  ["not UTF-8", Buffer.from([0xff, 0xfe, 0, 0, 0x61, 0, 0, 0])],
   ["A tab indents", "a:\n  cmd.run:\n\t- name: b\n    - cwd: /\n"],
   ["no-break", "a:\u00A0test.nop\nb: test.nop\n"],
   ["merge conflict", "<<<<<<< HEAD\na: test.nop\n=======\nb: test.nop\n>>>>>>> other\n"],
@@ -84,14 +78,43 @@ test("every branch of a long chain is checked, up to a limit that gets a note", 
   ]);
 });
 
+const GIT_CRYPT = Buffer.from("\0GITCRYPT\0\xC8\x01", "latin1");
+
+test.each([
+  [GIT_CRYPT, "secret/** filter=git-crypt diff=git-crypt"],
+  [GIT_CRYPT, "*.sls -text\r\na.sls filter=git-crypt\r\n"],
+  ["\0GITCRYPT\0abc", "/secret/*.sls filter=git-crypt-team"],
+  ["$ANSIBLE_VAULT;1.1;AES256\n6162\n", ""],
+  ["-----BEGIN PGP MESSAGE-----\n\nhQEMA\n", ""],
+  ["U2FsdGVkX1+abc\n", "secret/* filter=crypt"],
+])("the encrypted file %j gets a note, and nothing worse", (content, attributes) => {
+  const user = "include: [secret.a]\nb: {test.nop: [require: [test: hidden]]}\n";
+  const found = findingsIn({
+    "secret/a.sls": content,
+    "b.sls": user,
+    "top.sls": "base: {'*': [b]}",
+    ".gitattributes": attributes,
+  });
+  expect(found).toMatchObject([
+    { path: "secret/a.sls", severity: "info", message: expect.stringContaining("not checked") },
+  ]);
+});
+
+test.each([
+  ["once it is unlocked", "a: pkg.instaled\n", "* filter=git-crypt", "salt/unknown-function"],
+  ["where a later line takes the filter away", GIT_CRYPT, "* filter=git-crypt\na.sls !filter", "salt/syntax"],
+])("a file under a filter is judged %s", (_, content, attributes, rule) => {
+  expect(findingsIn({ "a.sls": content, ".gitattributes": attributes })).toMatchObject([{ rule, severity: "error" }]);
+});
+
 const PLAY = "- hosts: web\n  tasks:\n    - name: Caf\u00e9\n      command: ls\n";
 
 test.each([
-  ["UTF-16", "site.yml", Buffer.from(`\uFEFF${PLAY}`, "utf16le")],
-  ["Line 3 is not valid UTF-8", "site.yml", Buffer.from(PLAY, "latin1")],
+  ["not UTF-8", "site.yml", Buffer.from(`\uFEFF${PLAY}`, "utf16le")],
+  ["not UTF-8", "playbooks/web.yml", Buffer.from(PLAY, "latin1")],
   ["A tab indents", "site.yml", PLAY.replace("      command", "\tcommand")],
   ["no-break", "site.yml", PLAY.replace(" web", "\u00A0web")],
-  ["Ansible Vault", "roles/web/tasks/main.yml", "$ANSIBLE_VAULT;1.1;AES256\n6162\n"],
+  ["encrypted", "roles/web/tasks/main.yml", "$ANSIBLE_VAULT;1.1;AES256\n6162\n"],
   ["deep", "site.yml", `- hosts: web\n  tasks: ${"[{block: ".repeat(3000)}`],
 ])("an Ansible file that can't be read gets a finding that says %s", (words, path, content) => {
   const others = { "roles/web/templates/a.yml": content, "group_vars/all.yml": "$ANSIBLE_VAULT;1.1;AES256\n61\n" };

@@ -1,8 +1,9 @@
 import ignore, { type Ignore } from "ignore";
-import { getOrAdd } from "../collections.ts";
-import { SourceFile } from "../text/source-file.ts";
-import { ancestorsOf, join, parentOf, pathBelow } from "./paths.ts";
-import { query, type Workspace } from "./workspace.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import { join, parentOf, pathBelow } from "../../base/workspace/paths.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { checkoutOf, isWorktree, linesOf } from "./repository.ts";
+import { isTracked } from "./tracked.ts";
 
 /** What git ignores in a folder. Each is one file's patterns, written as if that file lay in `top`. */
 interface Rules {
@@ -27,15 +28,20 @@ export function ignoredBelow(
         rules.files.filter((file) => !overruled.includes(file)),
       ),
     )(path + suffix);
-  const folders = new Map([[named, false]]);
-  const isLeftOut = (folder: string | undefined): boolean =>
+  const inWorktree = withFoldersAbove(named, (folder) => isWorktree(workspace, folder) && !isRoot(folder));
+  const inIgnored = withFoldersAbove(named, (folder) => matches(folder, "/"));
+  // A clone in an ignored folder tracks its own files, and is still no part of this tree.
+  const isOwn = (path: string): boolean => isTracked(workspace, path) && !inIgnored(checkoutOf(workspace, path));
+  return (path) => inWorktree(parentOf(path)) || ((inIgnored(parentOf(path)) || matches(path, "")) && !isOwn(path));
+}
+
+/** Makes a test of one folder hold for all that lie in it. Only folders below `top` count. */
+function withFoldersAbove(top: string, test: (folder: string) => boolean): (folder: string | undefined) => boolean {
+  const known = new Map<string, boolean>();
+  const holds = (folder: string | undefined): boolean =>
     folder !== undefined &&
-    getOrAdd(
-      folders,
-      folder,
-      () => isLeftOut(parentOf(folder)) || matches(folder, "/") || (isWorktree(workspace, folder) && !isRoot(folder)),
-    );
-  return (path) => isLeftOut(parentOf(path)) || matches(path, "");
+    getOrAdd(known, folder, () => !!pathBelow(top, folder) && (holds(parentOf(folder)) || test(folder)));
+  return holds;
 }
 
 function matcherOf(top: string, files: readonly Ignore[]): (path: string) => boolean {
@@ -55,7 +61,7 @@ const rulesAt: (workspace: Workspace, folder: string) => Rules = query((workspac
   const entries = workspace.list(folder);
   const parent = parentOf(folder);
   const isTop =
-    entries.has(".git") || !parent || (workspace.options.folders.includes(folder) && !inRepository(workspace, parent));
+    entries.has(".git") || !parent || (workspace.options.folders.includes(folder) && !checkoutOf(workspace, folder));
   const local = entries.get(".git")?.isFolder ? [compile(linesOf(workspace, join(folder, ".git/info/exclude")))] : [];
   const outer = isTop ? { top: folder, files: local } : rulesAt(workspace, parent);
   if (!entries.has(".gitignore")) return outer;
@@ -64,30 +70,10 @@ const rulesAt: (workspace: Workspace, folder: string) => Rules = query((workspac
   return { top: outer.top, files: [...outer.files, compile(own)] };
 });
 
-/** Git reads bytes, so a comment in Latin-1 takes nothing from the other lines. */
-function linesOf(workspace: Workspace, path: string): string[] {
-  const content = workspace.content(path);
-  const text = (content instanceof SourceFile ? content.text : content?.glimpse) ?? "";
-  return text.split("\n").filter((line) => line.trim() !== "" && !line.startsWith("#"));
-}
-
 /** A pattern of the folder `below`, as the top would write it. One with no slash before its end fits at any depth. */
 function moved(line: string, below: string): string {
   const negation = line.startsWith("!") ? "!" : "";
   const pattern = line.slice(negation.length);
   const rest = /\/\s*\S/.test(pattern) ? pattern.replace(/^\//, "") : `**/${pattern}`;
   return `${negation}/${below.replace(/[\\*?[]/g, "\\$&")}/${rest}`;
-}
-
-function inRepository(workspace: Workspace, folder: string | undefined): boolean {
-  return folder !== undefined && (workspace.list(folder).has(".git") || inRepository(workspace, parentOf(folder)));
-}
-
-/** Another branch's checkout, inside this one. A submodule has such a file too, and does belong to the tree. */
-function isWorktree(workspace: Workspace, folder: string): boolean {
-  const path = join(folder, ".git");
-  const isInCheckout = (): boolean => ancestorsOf(folder).some((above) => workspace.isFolder(join(above, ".git")));
-  return (
-    workspace.isFile(path) && isInCheckout() && /[\\/]worktrees[\\/][^\\/]+\s*$/.test(workspace.file(path)?.text ?? "")
-  );
 }
