@@ -3,6 +3,7 @@ import { fixAllCommands } from "./fix-all.ts";
 import { createLanguageClient } from "./language-client.ts";
 import { rulePages } from "./rule-pages.ts";
 import { statusItem, templateLanguage } from "./status.ts";
+import { insertSnippetCommand } from "./typing.ts";
 import { upgradeCommands } from "./upgrade/commands.ts";
 import { RenderedFiles } from "./views/rendered.ts";
 import { runOrderCommand } from "./views/run-order.ts";
@@ -14,6 +15,7 @@ export async function activate(context: ExtensionContext): Promise<void> {
     client,
     rulePages(context, client),
     fixAllCommands(),
+    insertSnippetCommand(client),
     upgradeCommands(context, client),
     runOrderCommand(context, client),
     new RenderedFiles(client).register(),

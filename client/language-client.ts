@@ -2,6 +2,7 @@ import { type Diagnostic, type ExtensionContext, Uri } from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
 import type { OwnCapabilities } from "../server/lsp/protocol.ts";
 import { EXPLAIN_RULE } from "./rule-pages.ts";
+import { tabCompletion } from "./typing.ts";
 
 /** By name, so that it does not matter which extension gives a file its language. Templates count while unsaved too. */
 const CHECKED_FILES = "**/*.{sls,jinja,j2,tmpl,pp,yml,yaml,sh,ps1}";
@@ -20,6 +21,7 @@ export function createLanguageClient(context: ExtensionContext): LanguageClient 
         { scheme: "untitled", language: "sls" },
       ],
       middleware: {
+        ...tabCompletion,
         handleDiagnostics: (uri, diagnostics, next) => next(uri, diagnostics.map(linkToPreview)),
       },
     },

@@ -1,5 +1,6 @@
 import { RequestType, RequestType0 } from "vscode-jsonrpc";
-import type { Location } from "vscode-languageserver";
+import type { Location, Range, TextDocumentPositionParams } from "vscode-languageserver";
+import type { PlacedSnippet } from "../analysis/editor/snippets.ts";
 import type { RuleInfo } from "../model/rule.ts";
 import type { Choice } from "../salt/editor/views/choice.ts";
 import type { RenderedFile } from "../salt/editor/views/rendered-file.ts";
@@ -27,6 +28,8 @@ export const RulesRequest = new RequestType0<Pick<RuleInfo, "id" | "severity" | 
 export const CheckedRequest = new RequestType0<number, void>("belay/checked");
 
 export const OrchestrationsRequest = new RequestType0<(InFile & { sls: string })[], void>("belay/orchestrations");
+
+export const SnippetsRequest = new RequestType<TextDocumentPositionParams, PlacedSnippet<Range>[], void>("belay/snippets");
 
 export const TreeRequest = new RequestType<InFile, TreeSummary | null, void>("belay/tree");
 

@@ -1,4 +1,5 @@
 import { MarkupKind } from "vscode-languageserver";
+import { schemaHover } from "../../analysis/editor/settings-help.ts";
 import { hoverAt } from "../../salt/editor/hover.ts";
 import type { Feature } from "../feature.ts";
 
@@ -8,9 +9,11 @@ export const hover: Feature = {
   register(connection, session) {
     connection.onHover((params) => {
       const cursor = session.cursor(params);
-      const found = cursor && hoverAt(session.workspace, cursor.file.path, cursor.offset);
-      if (!cursor || !found) return null;
-      const range = session.range({ ...found.at, path: cursor.file.path });
+      if (!cursor) return null;
+      const { path } = cursor.file;
+      const found = schemaHover(session.workspace, path, cursor.offset) ?? hoverAt(session.workspace, path, cursor.offset);
+      if (!found) return null;
+      const range = session.range({ ...found.at, path });
       return { range, contents: { kind: MarkupKind.Markdown, value: found.markdown } };
     });
   },

@@ -1,5 +1,3 @@
-import { schemaHover } from "../../analysis/settings-help.ts";
-import type { Range } from "../../base/text/span.ts";
 import { someOf } from "../../base/text/words.ts";
 import { pathBelow } from "../../base/workspace/paths.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
@@ -7,7 +5,7 @@ import { entryOf } from "../../syntax/jinja/library/builtin.ts";
 import { placeOf, resolveSls } from "../tree/layout.ts";
 import { seriesOf } from "../tree/runs.ts";
 import { jinjaHover } from "./jinja/hover.ts";
-import { code } from "./markdown.ts";
+import { code, type Hover } from "./reference/markdown.ts";
 import { describeArgument } from "./reference/arguments.ts";
 import { describeFunction } from "./reference/functions.ts";
 import summaries from "./reference/summaries.json" with { type: "json" };
@@ -17,15 +15,9 @@ import type { Part } from "./source/sketch.ts";
 import { callOf, type Slot } from "./source/slots.ts";
 import { statesNamed } from "./states.ts";
 
-export interface Hover {
-  readonly at: Range;
-  readonly markdown: string;
-}
-
 export function hoverAt(workspace: Workspace, path: string, offset: number): Hover | undefined {
-  const inSettings = schemaHover(workspace, path, offset);
-  const source = inSettings ? undefined : sourceOf(workspace, path);
-  if (!source) return inSettings;
+  const source = sourceOf(workspace, path);
+  if (!source) return undefined;
   if (source.template.tags.some(({ start, end }) => start <= offset && offset < end))
     return jinjaHover(workspace, source, offset);
   const found = slotAt(source, offset);

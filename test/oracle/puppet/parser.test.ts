@@ -57,7 +57,7 @@ test("Puppet accepts what the fixes write", () => {
 
 test("Puppet parses every example and snippet, and compiles those that need no module", () => {
   const examples = puppet.rules.flatMap((rule) => [rule.good, ...(rule === syntax ? [] : [rule.bad])]);
-  const texts = [...examples.flatMap(Object.values).map(dedent), ...Object.values(snippetsIn("puppet.code-snippets"))];
+  const texts = [...examples.flatMap(Object.values).map(dedent), ...Object.values(snippetsIn("puppet.json"))];
   expect(verdictsOn(texts).filter(({ puppet }) => puppet)).toEqual([]);
   const plain = texts.filter((text) => !/firewall|epp\(|puppet_agent/.test(text));
   expect(askPuppet("order.rb", plain)).toHaveLength(plain.length);

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import manifest from "../../../package.json" with { type: "json" };
 import { minionIdChange } from "../../../server/salt/rules/maintenance/minion-id-change.ts";
 import snippets from "../../../snippets/sls.json" with { type: "json" };
 import { findingsIn } from "../../support/check.ts";
@@ -20,8 +19,7 @@ test.for(SNIPPET_TREES.filter(({ title }) => /^(Restart|Upgrade the minion \(|Re
   },
 );
 
-test("the extension offers the snippets, and has the one that a rule names", () => {
-  expect(manifest.contributes.snippets).toContainEqual({ language: "sls", path: "./snippets/sls.json" });
+test("the snippet that a rule names exists", () => {
   const [, prefix] = /snippet `([\w-]+)`/.exec(minionIdChange.explanation);
   expect(Object.values(snippets).map((snippet) => snippet.prefix)).toContain(prefix);
 });

@@ -1,4 +1,4 @@
-import { schemaCompletion } from "../../../analysis/settings-help.ts";
+// Completion in Salt's files. This file tells what is being typed, and the others each suggest one kind of thing.
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import type { Tag } from "../../../syntax/jinja/syntax/ast.ts";
 import { PILLAR_ARGUMENT } from "../mentions.ts";
@@ -11,7 +11,7 @@ import { pathStep, slsNames } from "./files.ts";
 import { jinjaCompletion } from "./jinja.ts";
 import { dataBelow } from "./members.ts";
 import { argumentsOf, stateFunctions, valuesOf } from "./states.ts";
-import { type Completion, labelOnly, type Suggestion, snippetText } from "./suggestion.ts";
+import { type Completion, labelOnly, type Suggestion, snippetText, wordAround } from "./suggestion.ts";
 import { targets } from "./targets.ts";
 import { beginsLine, lineBefore, type Typing, typingAt } from "./typing.ts";
 
@@ -19,10 +19,9 @@ const ADDRESS = /salt:\/\/((?:\{\{[^{}]*\}\}|[^\s"',\]{}])*)$/;
 const WHOLE_FILE: Suggestion = { label: "sls", kind: "keyword", snippet: "sls: $0", leadsOn: true };
 
 /** What may be typed at an offset. */
-export function completionAt(workspace: Workspace, path: string, offset: number): Completion | undefined {
-  const inSettings = schemaCompletion(workspace, path, offset);
-  const source = inSettings ? undefined : sourceOf(workspace, path);
-  if (!source) return inSettings;
+export function saltCompletion(workspace: Workspace, path: string, offset: number): Completion | undefined {
+  const source = sourceOf(workspace, path);
+  if (!source) return undefined;
   const { text, tags } = source.template;
   const tag = tags.find((each) => isInside(text, each, offset));
   if (tag?.kind === "comment") return undefined;
@@ -39,16 +38,17 @@ export function completionAt(workspace: Workspace, path: string, offset: number)
 
 /** A word that begins a line where only a list item can stand is completed as one, with its dash. */
 function asItem(workspace: Workspace, source: Source, typing: Typing): Completion | undefined {
-  const { part, typed, key } = typing;
+  const { part, typed, word, key } = typing;
   if (key || !source.role || !beginsLine(source.masked, part)) return undefined;
   const dashed = typingAt(`${source.masked.slice(0, typed.start)}- ${source.masked.slice(typed.start)}`, typed.end + 2);
   const slot = dashed && slotOf(dashed.part, source.role);
   if (!dashed || !slot || slot.kind === "function") return undefined;
-  const suggestions = inSlot(workspace, source, { ...dashed, typed }, slot).suggestions.map((suggestion) => ({
+  const completion = inSlot(workspace, source, { ...dashed, typed, word }, slot);
+  const suggestions = completion.suggestions.map((suggestion) => ({
     ...suggestion,
     snippet: `- ${suggestion.snippet ?? snippetText(suggestion.label)}`,
   }));
-  return { replaces: typed, suggestions };
+  return { ...completion, suggestions };
 }
 
 function isInside(text: string, { start, end }: Tag, offset: number): boolean {
@@ -57,15 +57,16 @@ function isInside(text: string, { start, end }: Tag, offset: number): boolean {
 }
 
 function inSlot(workspace: Workspace, source: Source, typing: Typing, slot: Slot): Completion {
-  const { typed, key } = typing;
+  const { typed, word, key } = typing;
   if (slot.kind === "value" && PILLAR_ARGUMENT.test(slot.argument)) {
     const keys = source.masked.slice(typed.start, typed.end).split(":");
-    const replaces = { start: typed.end - (keys.pop()?.length ?? 0), end: typed.end };
+    const replaces = wordAround(source.masked, typed.end, keys.pop() ?? "", /[\w.-]*/);
     return { replaces, suggestions: dataBelow({ workspace, source, offset: typed.end }, "pillar", keys) };
   }
   if (slot.kind === "sls") return slsNames({ workspace, source, offset: typed.end }, writtenAt(source, typed));
   const suggestions = suggestionsFor(workspace, source, typing, slot);
-  return key ? { replaces: key, suggestions: suggestions.map(labelOnly) } : { replaces: typed, suggestions };
+  const isClosed = slot.kind !== "target";
+  return { replaces: key ?? word, isClosed, suggestions: key ? suggestions.map(labelOnly) : suggestions };
 }
 
 function suggestionsFor(workspace: Workspace, source: Source, { part, key }: Typing, slot: Slot): Suggestion[] {
@@ -73,7 +74,7 @@ function suggestionsFor(workspace: Workspace, source: Source, { part, key }: Typ
   switch (slot.kind) {
     case "id": {
       const used = keysIn(part.parent).map(({ text }) => text);
-      // A new id is typed here far more often, and Enter must not turn it into one of these.
+      // A new id is typed here far more often, so a loose match won't do.
       const fits = (label: string): boolean => !used.includes(label) && label.startsWith(part.text);
       return Object.entries(summaries.directives).flatMap(([label, documentation]): Suggestion[] => {
         const snippet = `${label}:\n  ${label === "extend" ? "" : "- "}$0`;

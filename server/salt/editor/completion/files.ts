@@ -2,7 +2,10 @@ import { join, parentOf } from "../../../base/workspace/paths.ts";
 import { placeOf, rootsOf, slsNamesIn } from "../../tree/layout.ts";
 import { onAnyHost, readProbe } from "../jinja/values.ts";
 import type { Request } from "./members.ts";
-import { type Completion, named, type Suggestion } from "./suggestion.ts";
+import { type Completion, named, type Suggestion, wordAround } from "./suggestion.ts";
+
+/** With the slash that ends it, since a folder is suggested with its own. */
+const REST_OF_STEP = /[^\s"',\]{}/?]*\/?/;
 
 /** The tree's SLS names; after a leading dot or an expression, those below it. `typed` ends at the cursor. */
 export function slsNames(request: Request, typed: string): Completion {
@@ -17,7 +20,7 @@ export function slsNames(request: Request, typed: string): Completion {
     names.flatMap((name) => (!base ? `.${name}` : name.startsWith(`${base}.`) ? name.slice(base.length) : [])),
   );
   return {
-    replaces: { start: offset - rest.length, end: offset },
+    replaces: wordAround(source.template.text, offset, rest, /[\w.-]*/),
     suggestions: named("file", new Set(rest.startsWith(".") ? below : names)),
   };
 }
@@ -35,7 +38,8 @@ export function pathStep(request: Request, typed: string): Completion {
     const label = isFolder ? `${name}/` : name;
     if (!name.startsWith(".")) suggestions.set(label, { label, kind: isFolder ? "folder" : "file", leadsOn: isFolder });
   }
-  return { replaces: { start: offset - typed.length + cut, end: offset }, suggestions: [...suggestions.values()] };
+  const replaces = wordAround(source.template.text, offset, typed.slice(cut), REST_OF_STEP);
+  return { replaces, suggestions: [...suggestions.values()] };
 }
 
 /** What a text with `{{ … }}` in it comes out as, where the cursor is. */

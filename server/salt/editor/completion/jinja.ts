@@ -11,7 +11,7 @@ import { grainValues } from "../reference/grains.ts";
 import summaries from "../reference/summaries.json" with { type: "json" };
 import { pathStep } from "./files.ts";
 import { chainAtEndOf, dataBelow, members, type Request } from "./members.ts";
-import { type Completion, named, type Suggestion } from "./suggestion.ts";
+import { type Completion, named, type Suggestion, wordAround } from "./suggestion.ts";
 
 const TAGS = `if elif else endif for endfor set endset from import import_yaml import_json import_text include macro
   endmacro do call endcall with endwith filter endfilter load_yaml load_json endload raw endraw`.split(/\s+/);
@@ -30,11 +30,8 @@ export function jinjaCompletion(request: Request, tag: Tag): Completion {
   const unclosed = [...typed.matchAll(STRINGS)].find((match) => match[1]);
   if (unclosed) return inString(request, typed.slice(0, unclosed.index).trimEnd(), unclosed[2] ?? "");
   const word = /(?<!\w)\w*$/.exec(typed)?.[0] ?? "";
-  return ending(offset, word, afterText(request, tag, typed.slice(0, typed.length - word.length).trimEnd()));
-}
-
-function ending(offset: number, word: string, suggestions: readonly Suggestion[]): Completion {
-  return { replaces: { start: offset - word.length, end: offset }, suggestions };
+  const suggestions = afterText(request, tag, typed.slice(0, typed.length - word.length).trimEnd());
+  return { replaces: wordAround(source.template.text, offset, word, /\w*/), isClosed: true, suggestions };
 }
 
 function afterText(request: Request, tag: Tag, before: string): Suggestion[] {
@@ -78,20 +75,25 @@ function importable({ workspace, source }: Request, tag: Tag): Suggestion[] {
 }
 
 function inString(request: Request, before: string, typed: string): Completion {
-  const { offset } = request;
+  const { source, offset } = request;
+  const ending = (word: string, suggestions: readonly Suggestion[]): Completion => ({
+    replaces: wordAround(source.template.text, offset, word, /[\w.-]*/),
+    isClosed: suggestions[0]?.kind === "function",
+    suggestions,
+  });
   const naming = /^\{%[-+]?\s*(?:from|include|extends|import(?:_\w+)?)(?:\s+(.+)[~+])?$/.exec(before);
   if (naming) return pathStep(request, naming[1] ? `{{ ${naming[1]} }}${typed}` : typed);
   const compared = /^(.*?)\s*(?:[=!]=|\bin\s*[[(](?:[^[\]()]*,)?)$/s.exec(before)?.[1];
   const grain = compared === undefined ? undefined : chainAtEndOf(compared);
   const lookup = grain && lookupOf(grain.node);
-  if (lookup?.root === "grains") return ending(offset, typed, named("value", grainValues(lookup.keys[0]?.name ?? "")));
+  if (lookup?.root === "grains") return ending(typed, named("value", grainValues(lookup.keys[0]?.name ?? "")));
   const callee = before.endsWith("(") ? chainAtEndOf(before.slice(0, -1)) : undefined;
   const root = GETTERS.get((callee && saltFunctionOf(callee.node)?.name) ?? "");
   if (root) {
     const keys = typed.split(":");
     const last = keys.pop() ?? "";
-    return ending(offset, last, dataBelow(request, root, keys));
+    return ending(last, dataBelow(request, root, keys));
   }
   const object = before.replace(/(\[|\.get\()$/, "");
-  return ending(offset, typed, object === before ? [] : members(request, object, false));
+  return ending(typed, object === before ? [] : members(request, object, false));
 }

@@ -11,7 +11,7 @@ import { dataBehind } from "../jinja/aliases.ts";
 import { bindingsOf } from "../jinja/bindings.ts";
 import { type Lookup, lookupOf } from "../jinja/lookups.ts";
 import { onAnyHost, readOutside, readProbe } from "../jinja/values.ts";
-import { pillarKeysBelow } from "../pillar.ts";
+import { pillarKeysBelow } from "../source/pillar.ts";
 import { functionNames } from "../reference/functions.ts";
 import { GRAINS } from "../reference/grains.ts";
 import type { Source } from "../source/document.ts";

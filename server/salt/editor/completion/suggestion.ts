@@ -3,7 +3,7 @@ import type { Family } from "../reference/functions.ts";
 
 export interface Suggestion {
   readonly label: string;
-  readonly kind: "function" | "argument" | "keyword" | "state" | "file" | "folder" | "variable" | "key" | "value";
+  readonly kind: "function" | "argument" | "keyword" | "state" | "file" | "folder" | "variable" | "key" | "value" | "snippet";
   readonly detail?: string | undefined;
   /** Markdown. */
   readonly documentation?: string | undefined;
@@ -19,8 +19,18 @@ export interface Suggestion {
 
 /** Suggestions, the likeliest first, and the text that each replaces. */
 export interface Completion {
+  /** It takes in the rest of the word that the cursor is in. */
   readonly replaces: Range;
+  /** Only these can stand here, so the mere start of one is a mistake. An id or a path may well be new. */
+  readonly isClosed?: boolean;
   readonly suggestions: readonly Suggestion[];
+}
+
+/** The word around an offset: `typed` lies before it, and the pattern `rest` tells what lies after it. */
+export function wordAround(text: string, offset: number, typed: string, rest: RegExp): Range {
+  const after = new RegExp(rest, "y");
+  after.lastIndex = offset;
+  return { start: offset - typed.length, end: offset + (after.exec(text)?.[0].length ?? 0) };
 }
 
 export function named(kind: Suggestion["kind"], labels: Iterable<string>, detail?: string): Suggestion[] {

@@ -25,12 +25,13 @@ export function targets(workspace: Workspace, source: Source, part: Part, wanted
     at.path === path && at.start === own?.start && module === call?.text.split(".")[0];
   const isQuoted = /["']/.test(source.masked[part.start - 1] ?? "");
   const typedIds = new Set(idPartsOf(source).map(({ start }) => start));
-  const include = includer(source);
+  const include = includer(source, part.start);
   const suggestions = new Map<string, Suggestion>();
   for (const file of new Set([...loaded, ...slsFilesOf(workspace, path)])) {
     const { sls } = placeOf(workspace, file);
-    const edits = loaded.has(file) ? [] : include(sls);
-    const place = `${file === path ? "this file" : sls}${edits.length > 0 ? ", adds the include" : ""}`;
+    const edits = loaded.has(file) ? [] : (include?.(sls) ?? []);
+    const note = loaded.has(file) ? "" : include ? ", adds the include" : ", which you must include";
+    const place = (file === path ? "this file" : sls) + note;
     for (const state of statesIn(workspace, file)) {
       if ((wanted.module !== "id" && state.module !== wanted.module) || isItself(state)) continue;
       const id = file === path && typedIds.has(state.at.start) ? writtenAt(source, state.at) : state.id;

@@ -1,8 +1,11 @@
 import type { Range } from "../../../base/text/span.ts";
+import { UNKNOWN } from "../../../base/text/unknown.ts";
+import { SILENT } from "../source/mask.ts";
 import { type Part, partsBelow, sketch } from "../source/sketch.ts";
 
 /** Stands where the cursor is, so that there is a word to find even before any is typed. */
 const CURSOR = "\uFDD2";
+const REST_OF_WORD = new RegExp(`^[^\\s${UNKNOWN}${SILENT}]*`);
 
 /** The word that is being typed in YAML. */
 export interface Typing {
@@ -10,6 +13,8 @@ export interface Typing {
   readonly part: Part;
   /** From its start to the cursor. */
   readonly typed: Range;
+  /** From its start to the first blank or Jinja after the cursor. */
+  readonly word: Range;
   /** For a key that has its colon already: the whole of it. */
   readonly key: Range | undefined;
 }
@@ -24,7 +29,9 @@ export function typingAt(masked: string, offset: number): Typing | undefined {
   const key = part.kind === "key" ? { start: part.start, end: part.end - 1 } : undefined;
   // Slots are told by the parent's own children, so the part is changed where it stands.
   Object.assign(part, { kind: "scalar", text: part.text.replace(CURSOR, "") });
-  return { part, typed: { start: part.start, end: offset }, key };
+  const typed = { start: part.start, end: offset };
+  const rest = REST_OF_WORD.exec(masked.slice(offset, part.end - 1))?.[0] ?? "";
+  return { part, typed, word: { ...typed, end: offset + rest.length }, key };
 }
 
 export function lineBefore(text: string, offset: number): string {

@@ -1,5 +1,5 @@
 import type { Expression } from "../../../syntax/jinja/syntax/ast.ts";
-import { ANY_KEY } from "../pillar.ts";
+import { ANY_KEY } from "../source/pillar.ts";
 import { type Binding, visibleAt } from "./bindings.ts";
 import { dataKeys, type Lookup, lookupOf } from "./lookups.ts";
 

@@ -2,7 +2,7 @@ import { entryOf } from "../../../syntax/jinja/library/builtin.ts";
 import type { Series } from "../../catalog/series.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { namesStates } from "../../compile/links.ts";
-import { code, paragraphs } from "../markdown.ts";
+import { code, paragraphs } from "./markdown.ts";
 import type { Call } from "../source/slots.ts";
 import { findFunction } from "./functions.ts";
 import summaries from "./summaries.json" with { type: "json" };

@@ -4,7 +4,7 @@ import type { Series } from "../../catalog/series.ts";
 import type { Catalog, Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { ALL_SERIES } from "../../rules/support/structure/vocabulary.ts";
-import { paragraphs } from "../markdown.ts";
+import { paragraphs } from "./markdown.ts";
 import pages from "./pages.json" with { type: "json" };
 import summaries from "./summaries.json" with { type: "json" };
 

@@ -1,16 +1,16 @@
-import belaySchema from "../../schemas/belay.schema.json" with { type: "json" };
-import connectionsSchema from "../../schemas/connections.schema.json" with { type: "json" };
-import gatesSchema from "../../schemas/gates.schema.json" with { type: "json" };
-import { contains } from "../base/text/span.ts";
-import { basename } from "../base/workspace/paths.ts";
-import type { Workspace } from "../base/workspace/workspace.ts";
-import { SETTINGS_FILE, settingsFor } from "../config/settings/settings.ts";
-import { type Completion, labelOnly, named, type Suggestion } from "../salt/editor/completion/suggestion.ts";
-import { beginsLine, typingAt } from "../salt/editor/completion/typing.ts";
-import type { Hover } from "../salt/editor/hover.ts";
-import { keysIn, lineageOf, type Part, partsBelow, scalarIn, sketch } from "../salt/editor/source/sketch.ts";
-import { entryOf } from "../syntax/jinja/library/builtin.ts";
-import { allRules } from "./rules/index.ts";
+import belaySchema from "../../../schemas/belay.schema.json" with { type: "json" };
+import connectionsSchema from "../../../schemas/connections.schema.json" with { type: "json" };
+import gatesSchema from "../../../schemas/gates.schema.json" with { type: "json" };
+import { contains } from "../../base/text/span.ts";
+import { basename } from "../../base/workspace/paths.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import { SETTINGS_FILE, settingsFor } from "../../config/settings/settings.ts";
+import { type Completion, labelOnly, named, type Suggestion } from "../../salt/editor/completion/suggestion.ts";
+import { beginsLine, typingAt } from "../../salt/editor/completion/typing.ts";
+import type { Hover } from "../../salt/editor/reference/markdown.ts";
+import { keysIn, lineageOf, type Part, partsBelow, scalarIn, sketch } from "../../salt/editor/source/sketch.ts";
+import { entryOf } from "../../syntax/jinja/library/builtin.ts";
+import { allRules } from "../rules/index.ts";
 
 /** As much of JSON Schema as Belay's own schemas use. */
 interface Schema {
@@ -36,20 +36,22 @@ type Placed = Schema & { readonly home: Schema };
 const DOCUMENTS = [belaySchema, connectionsSchema, gatesSchema] as Schema[];
 
 export function schemaCompletion(workspace: Workspace, path: string, offset: number): Completion | undefined {
-  const document = documentFor(workspace, path);
+  const document = schemaFor(workspace, path);
   const text = workspace.file(path)?.text ?? "";
   const typing = document && typingAt(text, offset);
   if (!document || !typing?.part.parent) return undefined;
-  const { part, typed, key } = typing;
+  const { part, word, key } = typing;
   const holder = typing.part.parent;
   const schemas = schemasOf(document, holder);
   const values = schemas.flatMap((schema) => schema.enum ?? (schema.type === "boolean" ? [true, false] : []));
-  const examples = schemas.flatMap(({ examples = [] }) => examples.map((example) => JSON.stringify(example)));
+  const isQuoted = /["']/.test(text[part.start - 1] ?? "");
+  const examples = schemas.flatMap(({ examples = [] }) => examples.map((each) => (isQuoted ? String(each) : JSON.stringify(each))));
   const isBesideKey = holder.kind === "key" && !part.inFlow && !beginsLine(text, part);
   const given = keysIn(holder).map((each) => each.text);
   const keys = (isBesideKey ? [] : keysOf(document, holder, schemas)).filter(({ label }) => !given.includes(label));
   return {
-    replaces: key ?? typed,
+    replaces: key ?? word,
+    isClosed: examples.length === 0,
     suggestions: [
       ...named("value", new Set([...values.map(String), ...examples])),
       ...(key ? keys.map(labelOnly) : keys),
@@ -58,7 +60,7 @@ export function schemaCompletion(workspace: Workspace, path: string, offset: num
 }
 
 export function schemaHover(workspace: Workspace, path: string, offset: number): Hover | undefined {
-  const document = documentFor(workspace, path);
+  const document = schemaFor(workspace, path);
   const parts = document ? partsBelow(sketch(workspace.file(path)?.text ?? "")) : [];
   const part = parts.find((each) => each.kind === "key" && contains(each, offset));
   if (!document || !part) return undefined;
@@ -66,11 +68,18 @@ export function schemaHover(workspace: Workspace, path: string, offset: number):
   return markdown === undefined ? undefined : { at: part, markdown };
 }
 
-function documentFor(workspace: Workspace, path: string): Schema | undefined {
+export function schemaFor(workspace: Workspace, path: string): Schema | undefined {
   if (basename(path) === SETTINGS_FILE) return belaySchema as Schema;
   if (!/\.ya?ml$/.test(path)) return undefined;
-  const isGates = /(^|[.-])gates\.ya?ml$/.test(basename(path)) || settingsFor(workspace, path).gates.includes(path);
+  const isGates = settingsFor(workspace, path).gates.includes(path) || looksLikeGates(workspace, path);
   return isGates ? (gatesSchema as Schema) : undefined;
+}
+
+/** The name alone won't do: Kubernetes has its `feature-gates.yaml`. */
+function looksLikeGates(workspace: Workspace, path: string): boolean {
+  if (!/(^|[.-])gates\.ya?ml$/.test(basename(path))) return false;
+  const keys = keysIn(sketch(workspace.file(path)?.text ?? ""));
+  return keys.length > 0 ? keys.some(({ text }) => text === "gates") : basename(path).startsWith("gates.");
 }
 
 function keysOf(document: Schema, holder: Part, schemas: readonly Placed[]): Suggestion[] {

@@ -1,4 +1,10 @@
-import { printable } from "../../base/text/words.ts";
+import type { Range } from "../../../base/text/span.ts";
+import { printable } from "../../../base/text/words.ts";
+
+export interface Hover {
+  readonly at: Range;
+  readonly markdown: string;
+}
 
 const MAX_CODE_LENGTH = 300;
 

@@ -1,12 +1,12 @@
-import { append } from "../../base/collections.ts";
-import type { Span } from "../../base/text/span.ts";
-import { filesUnder } from "../../base/workspace/walk.ts";
-import { query, type Workspace } from "../../base/workspace/workspace.ts";
-import { settingsFor } from "../../config/settings/settings.ts";
-import { placeOf } from "../tree/layout.ts";
-import { PILLAR_EXAMPLE, sourceOf } from "./source/document.ts";
-import { expansionsOf } from "./source/expansions.ts";
-import { keysIn, type Part } from "./source/sketch.ts";
+import { append } from "../../../base/collections.ts";
+import type { Span } from "../../../base/text/span.ts";
+import { filesUnder } from "../../../base/workspace/walk.ts";
+import { query, type Workspace } from "../../../base/workspace/workspace.ts";
+import { settingsFor } from "../../../config/settings/settings.ts";
+import { placeOf } from "../../tree/layout.ts";
+import { PILLAR_EXAMPLE, sourceOf } from "./document.ts";
+import { expansionsOf } from "./expansions.ts";
+import { keysIn, type Part } from "./sketch.ts";
 
 /** Where each key is set, by its path, such as `nginx:port`. */
 export type PillarKeys = ReadonlyMap<string, readonly Span[]>;
