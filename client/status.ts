@@ -14,15 +14,16 @@ import { counted, someOf } from "../server/base/text/words.ts";
 import { CheckedRequest, TreeRequest } from "../server/lsp/protocol.ts";
 import type { TreeSummary } from "../server/salt/editor/views/tree-summary.ts";
 import { plain } from "./messages.ts";
-import { Follower, isSls } from "./views/following.ts";
+import { Follower, isSls, type Server } from "./views/following.ts";
 
 const TEMPLATE_LANGUAGE = "salt-jinja";
 
 /** Shows the roots and the Salt version by which the file in front is judged. */
-export function statusItem(client: LanguageClient): Disposable {
+export function statusItem(server: Server): Disposable {
+  const { client } = server;
   const item = window.createStatusBarItem("belay.tree", StatusBarAlignment.Right, 100);
   item.name = "Belay";
-  const follower = new Follower(async () => {
+  const follower = new Follower(server, async () => {
     const document = window.activeTextEditor?.document;
     const isSalt = document && (isSls(document) || document.languageId === TEMPLATE_LANGUAGE);
     const tree = isSalt ? await treeOf(client, document) : null;

@@ -20,10 +20,13 @@ export function insertSnippetCommand(client: LanguageClient): Disposable {
 
 async function insertSnippet(client: LanguageClient): Promise<void> {
   const editor = window.activeTextEditor;
-  const cursor = editor && client.code2ProtocolConverter.asTextDocumentPositionParams(editor.document, editor.selection.active);
+  const cursor =
+    editor && client.code2ProtocolConverter.asTextDocumentPositionParams(editor.document, editor.selection.active);
   const snippets = cursor ? await client.sendRequest(SnippetsRequest, cursor) : [];
   if (!editor || snippets.length === 0)
-    throw new Error("Belay has snippets for Salt states, Puppet manifests, and Ansible plays and tasks. Open one of those first.");
+    throw new Error(
+      "Belay has snippets for Salt states, Puppet manifests, and Ansible plays and tasks. Open one of those first.",
+    );
   const items = snippets.map((snippet) => ({
     label: snippet.title,
     description: snippet.prefix,

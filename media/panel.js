@@ -58,6 +58,9 @@ main.addEventListener("change", ({ target }) => report(target));
 main.addEventListener("keydown", moveAmongRows);
 main.addEventListener("focusin", trace);
 main.addEventListener("mouseover", trace);
-window.addEventListener("message", ({ data }) => draw(data));
+window.addEventListener("message", ({ data: { regions, state } }) => {
+  vscode.setState(state);
+  draw(regions);
+});
 setInterval(tick, 1000);
 vscode.postMessage({ action: "loaded" });

@@ -1,4 +1,16 @@
-import { Disposable, type TextDocument, window, workspace } from "vscode";
+import {
+  Disposable,
+  type Event,
+  EventEmitter,
+  type FileRenameEvent,
+  type TextDocument,
+  type Uri,
+  window,
+  workspace,
+} from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
+import { pathBelow } from "../../server/base/workspace/paths.ts";
+import { FilesChangedNotification } from "../../server/lsp/protocol.ts";
 
 const SCHEMES = ["file", "untitled"];
 
@@ -14,28 +26,41 @@ export function currentSls(): TextDocument {
   return document;
 }
 
-/** The language client gathers changes on disk for 250 ms before the server hears of them. */
-const DISK_DELAY_MS = 400;
+/** Where a file is after a rename in the editor, of itself or of a folder above it. */
+export function renamed(uri: Uri, { files }: FileRenameEvent): Uri | undefined {
+  return files.flatMap(({ oldUri, newUri }) => {
+    const below = pathBelow(oldUri.path, uri.path);
+    return below === undefined ? [] : newUri.with({ path: below ? `${newUri.path}/${below}` : newUri.path });
+  })[0];
+}
+
+/** The language server, with word of every change that it hears of: on disk, or in a document. */
+export interface Server {
+  readonly client: LanguageClient;
+  readonly onChange: Event<void>;
+}
+
+export function followServer(client: LanguageClient): Server & Disposable {
+  const changes = new EventEmitter<void>();
+  const subscriptions = Disposable.from(
+    changes,
+    client.onNotification(FilesChangedNotification, () => changes.fire()),
+    workspace.onDidChangeTextDocument(({ document }) => SCHEMES.includes(document.uri.scheme) && changes.fire()),
+  );
+  return { client, onChange: changes.event, dispose: () => subscriptions.dispose() };
+}
 
 /** Keeps a view up with every change to any file, with one refresh in flight at a time. */
 export class Follower {
-  private readonly subscriptions: Disposable;
+  private readonly subscription: Disposable;
   private running: Promise<void> | undefined;
-  private timer: NodeJS.Timeout | undefined;
   private isStale = false;
 
-  constructor(private readonly redraw: () => Promise<void>) {
-    const watcher = workspace.createFileSystemWatcher("**/*");
-    const refreshLater = (): void => {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.refresh(), DISK_DELAY_MS);
-    };
-    this.subscriptions = Disposable.from(
-      watcher,
-      ...[watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete].map((event) => event(refreshLater)),
-      workspace.onDidCloseTextDocument(refreshLater),
-      workspace.onDidChangeTextDocument(({ document }) => SCHEMES.includes(document.uri.scheme) && this.refresh()),
-    );
+  constructor(
+    server: Server,
+    private readonly redraw: () => Promise<void>,
+  ) {
+    this.subscription = server.onChange(() => this.refresh());
   }
 
   refresh(): Promise<void> {
@@ -46,8 +71,7 @@ export class Follower {
 
   dispose(): void {
     this.isStale = false;
-    clearTimeout(this.timer);
-    this.subscriptions.dispose();
+    this.subscription.dispose();
   }
 
   private async catchUp(): Promise<void> {

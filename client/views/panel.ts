@@ -1,3 +1,5 @@
+// The Run Order and Rendered views, and what every view is built from: a panel, escaped markup and read-only documents.
+
 import { randomUUID } from "node:crypto";
 import { type Event, Uri, type ViewColumn, type WebviewPanel, window } from "vscode";
 import { reporting } from "../messages.ts";
@@ -12,6 +14,8 @@ interface PanelOptions {
   readonly kind: "run-order" | "upgrade";
   readonly column: ViewColumn;
   readonly actions: Actions;
+  /** The tab that the editor has brought back after a reload. */
+  readonly restored?: WebviewPanel | undefined;
 }
 
 /** A webview that is drawn here, from escaped markup. Its own script only swaps parts and reports clicks. */
@@ -19,12 +23,15 @@ export class Panel {
   private readonly panel: WebviewPanel;
   private regions: Regions = {};
   private drawn: Regions = {};
+  private state: unknown;
   readonly onDidClose: Event<void>;
 
-  constructor({ extensionUri, kind, column, actions }: PanelOptions) {
+  constructor({ extensionUri, kind, column, actions, restored }: PanelOptions) {
     const media = Uri.joinPath(extensionUri, "media");
     const options = { enableScripts: true, enableFindWidget: true, localResourceRoots: [media] };
-    this.panel = window.createWebviewPanel(`belay.${kind}`, "Belay", column, options);
+    this.panel = restored ?? window.createWebviewPanel(`belay.${kind}`, "Belay", column, options);
+    // After an update, the extension lies in another folder.
+    if (restored) restored.webview.options = options;
     this.panel.iconPath = Uri.joinPath(media, "icon.png");
     this.onDidClose = this.panel.onDidDispose;
 
@@ -49,7 +56,9 @@ export class Panel {
     });
   }
 
-  show(title: string, regions: Regions): void {
+  /** `state` is what the editor hands back with this tab after a reload. */
+  show(title: string, regions: Regions, state?: unknown): void {
+    this.state = state;
     this.panel.title = title;
     this.regions = regions;
     this.drawChanges();
@@ -74,6 +83,6 @@ export class Panel {
       this.drawn[id]?.text === text ? { id } : { id, markup: text },
     );
     this.drawn = this.regions;
-    void this.panel.webview.postMessage(regions);
+    void this.panel.webview.postMessage({ regions, state: this.state });
   }
 }

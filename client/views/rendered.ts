@@ -5,38 +5,39 @@ import {
   type DecorationOptions,
   Disposable,
   EventEmitter,
+  type FileRenameEvent,
+  FileSystemError,
   languages,
   MarkdownString,
+  type Memento,
   Range,
-  type TextDocument,
+  TabInputText,
   ThemeColor,
-  type Uri,
+  Uri,
   ViewColumn,
   window,
   workspace,
 } from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
 import { RenderedRequest } from "../../server/lsp/protocol.ts";
 import type { Choice } from "../../server/salt/editor/views/choice.ts";
 import type { Mark, RenderedFile } from "../../server/salt/editor/views/rendered-file.ts";
 import { answer, plain, reporting } from "../messages.ts";
-import { currentSls, Follower } from "./following.ts";
-import { ReadOnlyDocuments } from "./read-only.ts";
+import { currentSls, Follower, renamed, type Server } from "./following.ts";
+import { LiveFiles } from "./live-files.ts";
 
 const SCHEME = "belay-rendered";
 const SWITCH = "belay.switchRendering";
+const NO_TEXT = "# This file is gone, or is written for a renderer that Belay doesn't read.\n";
 
 interface View {
-  readonly source: Uri;
   readonly follower: Follower;
-  choice: Choice;
-  file?: RenderedFile;
+  file?: RenderedFile | undefined;
 }
 
 /** Read-only documents beside SLS files, which show what their Jinja yields. A document's query is its source's URI. */
 export class RenderedFiles {
   private readonly views = new Map<string, View>();
-  private readonly documents = new ReadOnlyDocuments(SCHEME);
+  private readonly files = new LiveFiles((uri) => this.textOf(uri));
   private readonly lensChanges = new EventEmitter<void>();
   private readonly unknown = window.createTextEditorDecorationType({
     color: new ThemeColor("editorWarning.foreground"),
@@ -48,14 +49,21 @@ export class RenderedFiles {
     backgroundColor: new ThemeColor("editor.wordHighlightBackground"),
   });
 
-  constructor(private readonly client: LanguageClient) {}
+  constructor(
+    private readonly server: Server,
+    /** Keeps each view's host and case over a reload. */
+    private readonly choices: Memento,
+  ) {}
 
   register(): Disposable {
     return Disposable.from(
-      this.documents,
+      workspace.registerFileSystemProvider(SCHEME, this.files, { isCaseSensitive: true, isReadonly: true }),
+      workspace.onDidRenameFiles((event) => this.follow(event)),
       this.unknown,
       this.guess,
-      commands.registerCommand("belay.showRendered", () => reporting(() => this.show(currentSls().uri))),
+      commands.registerCommand("belay.showRendered", () =>
+        reporting(() => this.show(currentSls().uri, ViewColumn.Beside)),
+      ),
       commands.registerCommand(SWITCH, (key: string, what: keyof Choice) => reporting(() => this.change(key, what))),
       languages.registerCodeLensProvider(
         { scheme: SCHEME },
@@ -63,44 +71,65 @@ export class RenderedFiles {
       ),
       window.onDidChangeVisibleTextEditors(() => this.decorate()),
       workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === SCHEME && this.decorate()),
-      workspace.onDidCloseTextDocument(({ uri }) => {
-        if (uri.scheme !== SCHEME) return;
+      workspace.onDidCloseTextDocument(({ uri, isClosed }) => {
+        // A change of language is reported as a close too.
+        if (uri.scheme !== SCHEME || !isClosed) return;
         this.views.get(uri.query)?.follower.dispose();
         this.views.delete(uri.query);
       }),
     );
   }
 
-  private async show(source: Uri): Promise<void> {
-    const key = source.toString();
-    const view: View = this.views.get(key) ?? {
-      source,
-      choice: {},
-      follower: new Follower(async () => void (await this.render(view))),
-    };
-    this.views.set(key, view);
-    await window.showTextDocument(await this.render(view), { viewColumn: ViewColumn.Beside, preserveFocus: true });
+  private async show(source: Uri, viewColumn: ViewColumn): Promise<void> {
+    await window.showTextDocument(renderedUri(source), { viewColumn, preserveFocus: true, preview: false });
   }
 
-  private async render(view: View): Promise<TextDocument> {
-    const uri = view.source.toString();
-    view.file = (await this.client.sendRequest(RenderedRequest, { uri, ...view.choice })) ?? undefined;
-    const text = view.file?.text ?? "# This file is gone, or is written for a renderer that Belay doesn't read.\n";
-    const document = await this.documents.write(`${posix.basename(view.source.path, ".sls")}.rendered.sls`, uri, text);
+  /** The editor asks for it when a view is shown, also for one that it brings back after a reload. */
+  private async textOf(uri: Uri): Promise<string> {
+    const key = uri.query;
+    if (uri.path !== renderedUri(Uri.parse(key)).path) throw FileSystemError.FileNotFound(uri);
+    const view: View = this.views.get(key) ?? { follower: new Follower(this.server, () => this.render(key, view)) };
+    this.views.set(key, view);
+    if (!view.file) await view.follower.refresh();
+    return view.file?.text ?? NO_TEXT;
+  }
+
+  private async render(key: string, view: View): Promise<void> {
+    const before = view.file?.text;
+    const choice = this.choices.get<Choice>(`${SCHEME}:${key}`);
+    view.file = (await this.server.client.sendRequest(RenderedRequest, { uri: key, ...choice })) ?? undefined;
+    if (view.file?.text !== before) this.files.changed(renderedUri(Uri.parse(key)));
     this.lensChanges.fire();
     this.decorate();
-    return document;
+  }
+
+  /** A tab can't change its name, so another takes its place. */
+  private async follow(event: FileRenameEvent): Promise<void> {
+    for (const { input, group } of window.tabGroups.all.flatMap(({ tabs }) => tabs)) {
+      if (!(input instanceof TabInputText) || input.uri.scheme !== SCHEME) continue;
+      const source = renamed(Uri.parse(input.uri.query), event);
+      if (!source) continue;
+      await this.choices.update(`${SCHEME}:${source}`, this.choices.get(`${SCHEME}:${input.uri.query}`));
+      await this.show(source, group.viewColumn);
+      await window.tabGroups.close(
+        group.tabs.filter(
+          (tab) => tab.input instanceof TabInputText && tab.input.uri.toString() === input.uri.toString(),
+        ),
+        true,
+      );
+    }
   }
 
   private async change(key: string, what: keyof Choice): Promise<void> {
     const view = this.views.get(key);
     if (!view?.file) return;
     const { host, hosts, variant, variants } = view.file;
-    if (what === "variant") view.choice = { host, variant: (variant + 1) % variants };
-    else {
-      const items = hosts.map((label) => ({ label }));
-      view.choice = { host: (await answer(window.showQuickPick(items, { title: "Render for" }))).label };
-    }
+    const items = hosts.map((label) => ({ label }));
+    const choice: Choice =
+      what === "variant"
+        ? { host, variant: (variant + 1) % variants }
+        : { host: (await answer(window.showQuickPick(items, { title: "Render for" }))).label };
+    await this.choices.update(`${SCHEME}:${key}`, choice);
     await view.follower.refresh();
   }
 
@@ -130,4 +159,9 @@ export class RenderedFiles {
       editor.setDecorations(this.guess, explained(file.guesses, "Written only if this holds on the minion:"));
     }
   }
+}
+
+function renderedUri(source: Uri): Uri {
+  const path = `/${posix.basename(source.path, ".sls")}.rendered.sls`;
+  return Uri.from({ scheme: SCHEME, path, query: source.toString() });
 }

@@ -1,6 +1,7 @@
 import { counted, someOf } from "../../server/base/text/words.ts";
 import type { Outage } from "../../server/salt/editor/views/outage.ts";
 import type { RunPicture, Step } from "../../server/salt/editor/views/run-picture.ts";
+import type { TreeSummary } from "../../server/salt/editor/views/tree-summary.ts";
 import { arrows, familyOf } from "./arrows.ts";
 import { type Html, html, type Regions } from "./html.ts";
 
@@ -16,12 +17,17 @@ const OUTAGES: Record<Outage["when"], { readonly tone: string; readonly fate?: s
   "after-job": { tone: "good" },
 };
 
-export function runOrderPage(picture: Picture | null): Regions {
-  if (!picture) {
-    const sentence =
-      "This file has no run: it is pillar, a top file, or written for a renderer that Belay doesn't read.";
-    return { summary: html`<p class="notice">${sentence}</p>` };
-  }
+/** For a file that Salt doesn't apply. One that is gone has no `tree`. */
+export function noRunPage(name: string, tree: TreeSummary | null): Regions {
+  const reason = !tree
+    ? "is gone: it was moved, renamed or deleted"
+    : tree.isPillar
+      ? "is pillar, so it has no run"
+      : "has no run: it holds no states, or is written for a renderer that Belay doesn't read";
+  return { summary: html`<p class="notice">${name} ${reason}.</p>` };
+}
+
+export function runOrderPage(picture: Picture): Regions {
   return { switches: switches(picture), summary: summary(picture), steps: stepList(picture) };
 }
 

@@ -2,6 +2,7 @@ import type { SourceFile } from "../base/text/source-file.ts";
 import { contains, insertion, type Range, type Span } from "../base/text/span.ts";
 import { query, type Workspace } from "../base/workspace/workspace.ts";
 import type { Finding, Fix } from "../model/finding.ts";
+import { isJinja, unbrokenLines } from "./comment-places.ts";
 import { frontEndOf } from "./front-ends.ts";
 
 /** One rule id in a `belay: ignore` comment. */
@@ -14,6 +15,8 @@ export interface Suppression {
 
 const DIRECTIVE = /(?<=^|[\s{])#[-+]?[ \t]*belay:[ \t]*ignore(-file)?[ \t]+([\w/-]+(?:[ \t]*,[ \t]*[\w/-]+)*)/gm;
 const COMMENT_LINE = /^\s*(#|\{#|\{%.*%\}\s*$)/;
+/** Lines that count only as the first of their file. */
+const HEADER = /^(#!.*\n)?(#jinja2:.*\n)?/;
 
 export const suppressionsOf = query((workspace, path): readonly Suppression[] => {
   const file = workspace.file(path);
@@ -21,9 +24,11 @@ export const suppressionsOf = query((workspace, path): readonly Suppression[] =>
   const scopes = frontEndOf(path)?.scopes(workspace, path) ?? [];
   return [...file.text.matchAll(DIRECTIVE)].flatMap((match) => {
     const [whole, forFile, list = ""] = match;
-    const covers = forFile ? [{ start: 0, end: file.text.length }] : coverage(file, match.index, scopes);
     const listStart = match.index + whole.length - list.length;
     return [...list.matchAll(/[\w/-]+/g)].map(({ 0: rule, index }) => {
+      const covers = forFile
+        ? [{ start: 0, end: file.text.length }]
+        : coverage(workspace, file, rule, match.index, scopes);
       return { rule, covers, at: { path, start: listStart + index, end: listStart + index + rule.length } };
     });
   });
@@ -34,7 +39,13 @@ export function silences({ rule, covers }: Suppression, finding: Finding): boole
 }
 
 /** A comment on a line of its own speaks of what follows it; any comment, of the state that it sits in. */
-function coverage(file: SourceFile, offset: number, scopes: readonly Span[]): Range[] {
+function coverage(
+  workspace: Workspace,
+  file: SourceFile,
+  rule: string,
+  offset: number,
+  scopes: readonly Span[],
+): Range[] {
   const own = linesOf(file, { start: offset, end: offset });
   let subject = own;
   while (COMMENT_LINE.test(file.text.slice(subject.start, subject.end)) && subject.end < file.text.length) {
@@ -46,7 +57,8 @@ function coverage(file: SourceFile, offset: number, scopes: readonly Span[]): Ra
   if (subject !== own && trailing.length > 0 && indentOf(own.start) > indentOf(subject.start)) return trailing;
   const headed = whole.filter((scope) => scope.start === subject.start);
   const around = innermost(whole.filter((scope) => contains(scope, offset)));
-  return [{ start: own.start, end: subject.end }, ...(headed.length > 0 ? headed : around)];
+  const { end } = subject === own ? own : unbrokenLines(workspace, file, rule, subject.start);
+  return [{ start: own.start, end }, ...(headed.length > 0 ? headed : around)];
 }
 
 function innermost(scopes: readonly Range[]): Range[] {
@@ -57,17 +69,27 @@ function linesOf(file: SourceFile, range: Range): Range {
   return { start: file.startOfLine(range.start), end: file.endOfLine(Math.max(range.start, range.end - 1)) };
 }
 
-/** A comment above the state, resource or task that silences this finding. */
-export function ignoreHere(workspace: Workspace, finding: Finding): Fix {
-  const { path, start } = finding.at;
-  const file = workspace.file(path);
-  const scopes = frontEndOf(path)?.scopes(workspace, path) ?? [];
-  const [scope = finding.at] = innermost(scopes.filter((each) => contains(each, start)));
-  const lineStart = file?.startOfLine(scope.start) ?? 0;
-  const line = file?.text.slice(lineStart, file.endOfLine(lineStart)) ?? "";
-  // A tag that strips the line break before it would join the next line onto a YAML comment.
-  const comment = /^\s*\{[%{#]/.test(line) ? `{# belay: ignore ${finding.rule} #}` : `# belay: ignore ${finding.rule}`;
-  const indent = /^[ \t]*/.exec(line)?.[0] ?? "";
-  const text = /^\s*\{[%{#]-/.test(line) ? comment.replace("{#", "{#-") : comment;
-  return { title: `Ignore ${finding.rule} here`, edits: [insertion(path, lineStart, `${indent}${text}\n`)] };
+/** A comment above the state, resource or task that silences this finding, and changes nothing that the file does. */
+export function ignoreHere(workspace: Workspace, { rule, at }: Finding): Fix {
+  const title = `Ignore ${rule} here`;
+  const file = workspace.file(at.path);
+  if (!file) return { title, edits: [] };
+  const scopes = frontEndOf(at.path)?.scopes(workspace, at.path) ?? [];
+  const [scope] = innermost(scopes.filter((each) => contains(each, at.start)));
+  const { start } = unbrokenLines(workspace, file, rule, (scope ?? at).start);
+  const header = HEADER.exec(file.text)?.[0].length ?? 0;
+  if (start < header) return { title, edits: [insertion(at.path, header, `# belay: ignore-file ${rule}\n`)] };
+  const line = file.text.slice(start, file.endOfLine(start));
+  const words = `belay: ignore ${rule}`;
+  const comment = isJinja(file, rule)
+    ? commentInJinja(words, file.text.slice(0, start), line, scope !== undefined)
+    : `# ${words}`;
+  return { title, edits: [insertion(at.path, start, `${/^[ \t]*/.exec(line)?.[0]}${comment}\n`)] };
+}
+
+/** Only above a state is the output sure to be YAML, in which one more line does no harm. Elsewhere it must add nothing. */
+function commentInJinja(words: string, before: string, line: string, isAboveState: boolean): string {
+  if (/^\s*\{[%{#]-/.test(line)) return `{#- ${words} #}`;
+  if (!isAboveState || /-[%}#]\}$/.test(before.trimEnd())) return `{# ${words} -#}`;
+  return /^\s*\{[%{#]/.test(line) ? `{# ${words} #}` : `# ${words}`;
 }

@@ -1,4 +1,4 @@
-import { RequestType, RequestType0 } from "vscode-jsonrpc";
+import { NotificationType0, RequestType, RequestType0 } from "vscode-jsonrpc";
 import type { Location, Range, TextDocumentPositionParams } from "vscode-languageserver";
 import type { PlacedSnippet } from "../analysis/editor/snippets.ts";
 import type { RuleInfo } from "../model/rule.ts";
@@ -22,6 +22,9 @@ interface InFile {
   readonly uri: string;
 }
 
+/** Tells the extension of every change but typing, so that its views follow whatever the server watches. */
+export const FilesChangedNotification = new NotificationType0("belay/filesChanged");
+
 export const RulesRequest = new RequestType0<Pick<RuleInfo, "id" | "severity" | "summary">[], void>("belay/rules");
 
 /** Answered once every change so far has been checked, with the number of files. */
@@ -29,7 +32,9 @@ export const CheckedRequest = new RequestType0<number, void>("belay/checked");
 
 export const OrchestrationsRequest = new RequestType0<(InFile & { sls: string })[], void>("belay/orchestrations");
 
-export const SnippetsRequest = new RequestType<TextDocumentPositionParams, PlacedSnippet<Range>[], void>("belay/snippets");
+export const SnippetsRequest = new RequestType<TextDocumentPositionParams, PlacedSnippet<Range>[], void>(
+  "belay/snippets",
+);
 
 export const TreeRequest = new RequestType<InFile, TreeSummary | null, void>("belay/tree");
 

@@ -108,16 +108,6 @@ const tests = {
     }
   },
 
-  async "snippets are offered"() {
-    const document = await workspace.openTextDocument({ language: "yaml" });
-    const { items } = await commands.executeCommand(
-      "vscode.executeCompletionItemProvider",
-      document.uri,
-      new Position(0, 0),
-    );
-    assert.ok(items.some(({ label }) => /reboot/.test(label.label ?? label)));
-  },
-
   async "an orchestration has a lens that runs it"() {
     const { document } = await show("salt/orch/ping.sls");
     const [{ command }] = await commands.executeCommand("vscode.executeCodeLensProvider", document.uri);

@@ -1,6 +1,7 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { rmSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { writeTree } from "../protocol/tree.ts";
 import { BELAY_VSIX, startEditor } from "./code-server.ts";
 import { TREE } from "./tree.ts";
 import { SOON, workbench } from "./workbench.ts";
@@ -40,8 +41,9 @@ const FILES = {
         - name: nginx -s reload
         - onchanges:
           - file: site-*`,
-  "salt/users.sls": "deploy: user.present\n",
-  "salt/new.sls": "",
+  "salt/series.sls": `
+    on-{{ grains.os_family }}: test.nop
+    {{ 'since' if grains.saltversioninfo[0] >= 3008 else 'until' }}-3008: test.nop`,
   "salt/many.sls": `
     {% for n in range(500) %}
     "<b>state-{{ n }}</b>":
@@ -129,23 +131,71 @@ test("the rendered file marks unknown values, and switches host", async () => {
   await rendered.getByText("salt_minion").waitFor();
 });
 
-test("completion alone writes a state with a requisite on another file", async () => {
-  const { keyboard } = editor.page;
+test("both views keep their choices over a reload, and follow a renamed file", async () => {
+  const { page } = editor;
   await user.command("View: Close All Editor Groups");
-  await user.openFile("salt/new.sls");
-  await keyboard.type("motd:\n");
-  await user.complete("file.sym", "file.symlink");
-  await keyboard.type("/etc/motd");
-  await keyboard.press("Tab");
-  await keyboard.type("/run/motd\n");
-  await user.complete("requ", "require");
-  await user.complete("depl", "user: deploy");
-  await keyboard.press("Control+s");
+  await user.openFile("salt/series.sls");
+  await user.command("Belay: Show Rendered File");
+  const rendered = page.locator('.monaco-editor[data-uri^="belay-rendered"]');
+  await rendered.getByText("Host: Debian").click();
+  await user.pick("Render for", "Suse");
+  await rendered.getByText("on-Suse").waitFor();
+  await user.command("View: Focus Second Editor Group");
+  await user.command("Belay: Show Run Order");
+  await user.view().getByText("since-3008").first().waitFor();
+  await user.view().getByLabel("Salt").selectOption("3006");
+  await user.view().getByText("until-3008").first().waitFor();
+
+  await user.reload();
+  await user.view().getByText("until-3008").first().waitFor();
+  await rendered.getByText("on-Suse").waitFor();
+
+  await user.command("View: Focus First Editor Group");
+  await user.command("File: Reveal Active File in Explorer View");
+  await page
+    .locator(".explorer-folders-view:focus-within .monaco-list-row.focused", { hasText: "series.sls" })
+    .waitFor();
+  await page.keyboard.press("F2");
+  await page.locator(".explorer-folders-view input").fill("moved.sls");
+  await page.keyboard.press("Enter");
+  const tabs = () => page.locator(".tab .label-name").allInnerTexts();
+  await expect.poll(tabs, SOON).toEqual(["moved.sls", "moved.rendered.sls", "Run order: moved.sls"]);
+  await user.view().getByText("until-3008").first().waitFor();
+
+  rmSync(join(editor.folder, "salt/moved.sls"));
+  await user.command("View: Focus First Editor Group");
+  await user.command("View: Close Editor");
+  await user.view().getByText("moved.sls is gone").waitFor();
+  await rendered.getByText("This file is gone").waitFor();
+  await user.hideSideBar();
+});
+
+test("settings above the folder, and the target of a link, are watched", async () => {
+  await user.command("View: Close All Editor Groups");
+  await user.openFile("salt/web.sls");
+  const shows = (name: string, text: string, selector: string, hasText: string) => async () => {
+    // The editor's watcher starts some time after it is asked for.
+    writeTree(dirname(editor.folder), { [name]: text });
+    return await editor.page.locator(selector, { hasText }).count();
+  };
+  const slowly = { ...SOON, interval: 1000 };
+  await expect.poll(shows("belay.yaml", 'saltVersion: "3006.9"', ".statusbar-item", "Salt 3006.9"), slowly).toBe(1);
+
+  writeTree(dirname(editor.folder), { "away/linked.sls": "" });
+  symlinkSync(join(editor.folder, "../away/linked.sls"), join(editor.folder, "salt/linked.sls"));
+  await user.command("View: Focus Problems (Errors, Warnings, Infos)");
   await expect
-    .poll(() => readFileSync(join(editor.folder, "salt/new.sls"), "utf8"), SOON)
-    .toBe(
-      "include:\n  - users\n\nmotd:\n  file.symlink:\n    - name: /etc/motd\n    - target: /run/motd\n    - require:\n      - user: deploy",
-    );
+    .poll(
+      shows(
+        "away/linked.sls",
+        "a: {cmd.run: [name: reboot]}\nb: test.nop",
+        ".markers-panel .monaco-list-row",
+        "linked.sls",
+      ),
+      slowly,
+    )
+    .toBe(1);
+  await user.command("View: Toggle Panel Visibility");
 });
 
 test("the walkthrough opens", async () => {

@@ -85,17 +85,22 @@ export function workbench(page: Page) {
       await page.locator("[class*=codicon-gutter-lightbulb], .lightBulbWidget").first().waitFor();
     },
 
-    /** Types the start of a word, and picks a suggestion from the list that opens by itself. */
-    async complete(start: string, label: string) {
-      await page.keyboard.type(start);
-      const list = page.locator(".suggest-widget.visible");
-      await list.locator(".monaco-list-row.focused .label-name").getByText(label, { exact: true }).waitFor();
-      await page.keyboard.press("Enter");
+    /** Types the start of a word, and presses keys once this suggestion heads the list that opens by itself. */
+    async complete(start: string, label: string, ...keys: string[]) {
+      await page.keyboard.type(start, { delay: 140 });
+      const first = page.locator('.suggest-widget.visible .monaco-list-row[data-index="0"]');
+      await first.locator(".label-name").getByText(label, { exact: true }).waitFor();
+      for (const key of keys) await page.keyboard.press(key, { delay: 140 });
     },
 
     hover: () => pressFor(["Control+k", "Control+i"], page.locator(".monaco-hover", { hasText: "Belay" })),
 
     openQuickFixes: () => pressFor(["Control+."], page.locator(".action-widget .monaco-list-row.focused")),
+
+    /** By command, since the editor saves its tabs only then. */
+    async reload() {
+      await Promise.all([page.waitForEvent("load"), palette(">Developer: Reload Window", "Reload Window")]);
+    },
 
     async hideSideBar() {
       await page.locator(".part.sidebar .monaco-list-row").first().waitFor();

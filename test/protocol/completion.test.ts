@@ -139,6 +139,35 @@ describe("requisite targets", () => {
     expect(await picking("certificate")).toBe(`${list("  - web.tls\n")}${REQUIRE}file: certificate`);
   });
 
+  test.each([
+    ["include: [db]\n", "include: [db, web.tls]\n"],
+    ["include: []\n", "include: [web.tls]\n"],
+    ["include: [\n  'db', # why\n]\n", "include: [\n  'db', web.tls, # why\n]\n"],
+    ["include: [{base: db}]\n", "include: [web.tls, {base: db}]\n"],
+    ["{% if x %}\ninclude:\n  - db\n", "{% if x %}\ninclude:\n  - db\n  - web.tls\n", "\n{% endif %}"],
+    [
+      "{%- if x %}\ninclude:\n  - db\n{%- endif %}\n",
+      "{%- if x %}\ninclude:\n  - db\n  - web.tls\n{% else %}\ninclude:\n  - web.tls\n{%- endif %}\n",
+    ],
+    [
+      "{% if x %}\ninclude: [db]\n{% else %}\nb: test.nop\n{% endif %}\n",
+      "{% if x %}\ninclude: [db, web.tls]\n{% else %}\ninclude:\n  - web.tls\n\nb: test.nop\n{% endif %}\n",
+    ],
+    [
+      "{% if x %}\ninclude: [db]\n{% else %}\n",
+      "{% if x %}\ninclude: [db]\n{% else %}\ninclude:\n  - web.tls\n\n",
+      "\n{% endif %}",
+    ],
+  ])("add to %j for every host that gets the requisite", async (before, after, end = "") => {
+    const { picking } = await offered(`${before}${REQUIRE}file: ‸${end}`);
+    expect(await picking("certificate")).toBe(`${after}${REQUIRE}file: certificate${end}`);
+  });
+
+  test("say so where Jinja writes the include list", async () => {
+    const { item } = await offered(`include: {{ pillar.roles | json }}\n${REQUIRE}file: ‸`);
+    expect(item("certificate").detail).toBe("file.managed in web.tls, which you must include");
+  });
+
   test("come first, and change nothing else, where their file is included", async () => {
     const { labels, picking } = await offered(`include: [web.tls]\n${REQUIRE}file: ‸`);
     expect(labels[0]).toBe("certificate");
@@ -177,6 +206,20 @@ describe("paths", () => {
   offers([["a:\n  file.managed:\n    - source: salt://{{ tpldir }}/files/‸", ["site.conf"]]], {
     name: "salt/web/new.sls",
   });
+});
+
+test.each([
+  ["a:\n  file.managed:\n    - source: salt://web/files/‸old.conf?saltenv=a", "site.conf", "old.conf"],
+  ["a:\n  file.managed:\n    - source: salt://‸old/files/a", "web/", "old/"],
+  ["{% from 'web/‸old.jinja' import a %}", "map.jinja", "old.jinja"],
+  ["include: [‸old.one, db]", "web.tls", "old.one"],
+  ["a:\n  cmd.run:\n    - require:\n      - file: ‸old-one # why\nsite: file.absent", "site", "old-one"],
+  ["a:\n  file.managed:\n    - contents_pillar: web:‸old:key", "tls", "old"],
+  ["a: {{ grains['‸old'] }}", "os", "old"],
+  ["a: {{ b | ‸old(1) }}", "default", "old"],
+])("a name in %j is replaced whole", async (text, label, old) => {
+  const { picking } = await offered(text);
+  expect(await picking(label)).toBe(text.replace(`‸${old}`, label));
 });
 
 describe("Jinja", () => {
@@ -243,5 +286,6 @@ describe("Belay's own files", () => {
 
 describe("other files", () => {
   offers([["- hosts: {{ ‸ }}", []]], { name: "ansible/site.yml" });
+  offers([["kind: FeatureGate\n‸", []]], { name: "feature-gates.yaml" });
   offers([["#!py\na:\n  ‸", []]]);
 });

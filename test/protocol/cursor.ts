@@ -19,6 +19,7 @@ export async function atCursor(marked: Record<string, string>, options = {}) {
   return {
     client,
     name,
+    where,
     ask: (method: string, params = {}) => client.request(`textDocument/${method}`, { ...where, ...params }),
 
     /** A location in short: `file:line text`, with lines from 1. */

@@ -51,3 +51,47 @@ test.each([
 ])("%j to %s is refused: %s", async (text, newName, reason) => {
   await expect(renamed({ "a.sls": text }, newName)).rejects.toThrow(reason);
 });
+
+test("a state that an extend adds under the id keeps its name too", async () => {
+  const [, added] = await renamed({
+    "a.sls": "ng‸inx: pkg.installed\n",
+    "b.sls": "include: [a]\nextend:\n  nginx:\n    pkg: [hold: true]\n    user.present: []\n",
+  });
+  expect(added).toBe("include: [a]\nextend:\n  new:\n    pkg: [hold: true]\n    user.present:\n      - name: nginx\n");
+});
+
+const OLD = "old: {cmd.run: [name: ls]}\n";
+const ENVIRONMENTS = { "top.sls": "base: {'*': [a]}\ndev: {'*': [b]}\nprod: {'*': [b]}\n", "base/a.sls": `‸${OLD}` };
+
+test("an id is renamed in an environment that includes it, but not in one with its own", async () => {
+  const others = (id: string) => ({
+    "dev/b.sls": `include:\n  - base: a\n  - c\n${requiring(`cmd: ${id}`)}`,
+    "dev/c.sls": `extend:\n  ${id}:\n    cmd: [cwd: /]\n`,
+    "prod/a.sls": OLD,
+    "prod/b.sls": `include: [a]\n${requiring("cmd: old")}`,
+    "prod/c.sls": "#!py\nID = 'old'\n",
+  });
+  expect((await renamed({ ...ENVIRONMENTS, ...others("old") })).slice(2)).toEqual(Object.values(others("new")));
+});
+
+test("a file for another renderer that has the id only in longer names is no obstacle", async () => {
+  const [own] = await renamed({ "a.sls": `‸${OLD}`, "b.sls": "#!py\nPATH = '/etc/old/older'\n" });
+  expect(own).toBe(OLD.replace("old", "new"));
+});
+
+test.each([
+  [{ ...ENVIRONMENTS, "dev/b.sls": requiring("cmd: old") }, "dev/b.sls:4 may name this state from another environment"],
+  [{ ...ENVIRONMENTS, "dev/b.sls": "include: [base: a]\nnew: test.nop" }, 'dev/b.sls:2 has the id "new" already'],
+  [{ "a.sls": `‸${OLD}`, "b.sls": '#!pyobjects\nCmd.run("b", require=Cmd("old"))' }, "b.sls:2 may name this state"],
+  [{ "a.sls": `‸${OLD}`, "b.sls": `#!mako|yaml\n${requiring("cmd: old")}` }, "b.sls:5 may name this state"],
+  [
+    { "a.sls": `‸${OLD}`, "b.sls": "extend: {old: user.present}", "c.sls": "extend: {old: {user: [name: www]}}" },
+    "b.sls:1 may take its name from this id",
+  ],
+  [
+    { "a.sls": `‸${OLD}`, "b.sls": "{% include 'b.jinja' %}", "b.jinja": "extend: {old: {cmd: [cwd: /]}}" },
+    "Jinja writes an extend of this state in b.sls",
+  ],
+])("a rename that can't follow everywhere is refused: %#", async (files, reason) => {
+  await expect(renamed(files)).rejects.toThrow(reason);
+});

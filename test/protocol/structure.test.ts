@@ -83,3 +83,18 @@ test("states, Jinja blocks and comments fold, and no two folds cross", async () 
     "18-20",
   ]);
 });
+
+test("a template folds by indentation too, and files of other languages are left to the editor", async () => {
+  const client = await connect({
+    ...FORMULA,
+    "salt/web/defaults.yaml": "web:\n  port: {{ 80 }}\n",
+    "salt/web/files/run.sh": "if true; then\n  echo ${#a[@]}\nfi\n",
+    "salt/web/files/site.j2": "server {\n  {% if a %}\n  listen 80;\n  {% endif %}\n}\n",
+  });
+  const foldsIn = (name) => client.request("textDocument/foldingRange", { textDocument: { uri: client.uri(name) } });
+  expect([await foldsIn("salt/web/defaults.yaml"), await foldsIn("salt/web/files/run.sh")]).toEqual([null, null]);
+  expect(await foldsIn("salt/web/files/site.j2")).toEqual([
+    { startLine: 0, endLine: 3 },
+    { startLine: 1, endLine: 2 },
+  ]);
+});

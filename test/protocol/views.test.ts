@@ -32,6 +32,32 @@ describe("the run order", () => {
     expect(idsOf(await ask("a.sls", { entry: "gone", host: "Plan9", variant: 7 }))).toEqual(["on-Debian"]);
   });
 
+  test.each([{}, { "belay.yaml": 'saltVersion: "3008.1"' }, { "belay.yaml": 'saltVersion: "3006.9"' }])(
+    "renders the Jinja for the Salt that is chosen, with %j",
+    async (settings) => {
+      const text =
+        "{% from 'b.jinja' import b %}{{ 'new' if grains.saltversioninfo[0] >= 3008 else 'old' }}{{ b }}: test.nop";
+      const client = await connect({ ...settings, "a.sls": text, "b.jinja": "{% set b = 1 %}" });
+      const ids = async (series) => idsOf(await client.request("belay/runOrder", { uri: client.uri("a.sls"), series }));
+      const both = async () => [...(await ids("3006")), ...(await ids("3008"))];
+      expect(await both()).toEqual(["old1", "new1"]);
+      await client.open("b.jinja", "{% set b = 2 %}");
+      expect(await both()).toEqual(["old2", "new2"]);
+      await client.change("b.jinja", "{% set b = 3 %}");
+      expect(await both()).toEqual(["old3", "new3"]);
+      await client.close("b.jinja");
+      expect(await both()).toEqual(["old1", "new1"]);
+    },
+  );
+
+  test("leads each of an id's states to its own line", async () => {
+    const ask = await asking("belay/runOrder", {
+      "a.sls":
+        "a:\n  pkg.installed: []\n  service.running: []\nb:\n  user.present:\n    - names:\n      - x\n      - y\nc:\n  test.nop: []",
+    });
+    expect((await ask("a.sls")).steps.map(({ at }) => at.range.start.line + 1)).toEqual([2, 3, 7, 8, 9]);
+  });
+
   const restarting = (command: string, more = "") => `a:\n  cmd.run:\n    - name: ${command}\n${more}b: test.nop\n`;
   test.each([
     ["a watch", SELF_RESTART, [undefined, "now", undefined]],

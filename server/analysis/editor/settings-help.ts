@@ -45,7 +45,9 @@ export function schemaCompletion(workspace: Workspace, path: string, offset: num
   const schemas = schemasOf(document, holder);
   const values = schemas.flatMap((schema) => schema.enum ?? (schema.type === "boolean" ? [true, false] : []));
   const isQuoted = /["']/.test(text[part.start - 1] ?? "");
-  const examples = schemas.flatMap(({ examples = [] }) => examples.map((each) => (isQuoted ? String(each) : JSON.stringify(each))));
+  const examples = schemas.flatMap(({ examples = [] }) =>
+    examples.map((each) => (isQuoted ? String(each) : JSON.stringify(each))),
+  );
   const isBesideKey = holder.kind === "key" && !part.inFlow && !beginsLine(text, part);
   const given = keysIn(holder).map((each) => each.text);
   const keys = (isBesideKey ? [] : keysOf(document, holder, schemas)).filter(({ label }) => !given.includes(label));

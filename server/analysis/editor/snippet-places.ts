@@ -44,10 +44,17 @@ function probeIn(yaml: string): Part | undefined {
 
 function listedUnits(item: Part | undefined): Unit[] {
   const list = item?.parent;
-  if (!item || !list || item.children.length > 1 || list.children.some((each) => each.column !== item.column || each.kind !== "item"))
+  if (
+    !item ||
+    !list ||
+    item.children.length > 1 ||
+    list.children.some((each) => each.column !== item.column || each.kind !== "item")
+  )
     return [];
   if (list.kind !== "root") {
-    const isTaskList = lineageOf(list).every(({ kind, text }, depth) => (depth % 2 ? TASK_LIST.test(text) : kind === "item"));
+    const isTaskList = lineageOf(list).every(({ kind, text }, depth) =>
+      depth % 2 ? TASK_LIST.test(text) : kind === "item",
+    );
     return isTaskList && list.kind === "key" ? ["task"] : [];
   }
   if (list.children.length === 1) return ["task", "play"];

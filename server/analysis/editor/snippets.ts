@@ -100,11 +100,13 @@ function* gapsFrom(file: SourceFile, offset: number): Iterable<Gap> {
     const isBlank = indent === line;
     if (isBlank ? end >= offset : start >= offset) {
       const gap = { at: { start, end: isBlank ? end : start }, before: "", after: isBlank ? "" : "\n\n" };
-      for (const each of new Set(line ? [indent, ...indents] : indents)) yield { ...gap, indent: each };
+      for (const each of new Set(isBlank && line ? [indent, ...indents] : [...indents, indent]))
+        yield { ...gap, indent: each };
     }
     if (isBlank) continue;
     while ((indents[0]?.length ?? -1) >= indent.length && indents.length > 1) indents.shift();
     indents.unshift(...(/[:{]\s*$/.test(line) ? [`${indent}  `, indent] : [indent]));
-    if (end === text.length) for (const each of indents) yield { at: { start: end, end }, indent: each, before: "\n\n", after: "\n" };
+    if (end === text.length)
+      for (const each of indents) yield { at: { start: end, end }, indent: each, before: "\n\n", after: "\n" };
   }
 }

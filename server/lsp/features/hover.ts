@@ -11,7 +11,8 @@ export const hover: Feature = {
       const cursor = session.cursor(params);
       if (!cursor) return null;
       const { path } = cursor.file;
-      const found = schemaHover(session.workspace, path, cursor.offset) ?? hoverAt(session.workspace, path, cursor.offset);
+      const found =
+        schemaHover(session.workspace, path, cursor.offset) ?? hoverAt(session.workspace, path, cursor.offset);
       if (!found) return null;
       const range = session.range({ ...found.at, path });
       return { range, contents: { kind: MarkupKind.Markdown, value: found.markdown } };

@@ -1,5 +1,5 @@
 import { LSPErrorCodes, ResponseError, type TextDocumentPositionParams } from "vscode-languageserver";
-import { type Renameable, RenameRefused, rename, renameableAt } from "../../salt/editor/rename.ts";
+import { type Renameable, RenameRefused, rename, renameableAt } from "../../salt/editor/rename/rename.ts";
 import type { Feature } from "../feature.ts";
 
 export const renaming: Feature = {

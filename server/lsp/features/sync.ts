@@ -1,8 +1,9 @@
-import { type Connection, DidChangeWatchedFilesNotification, TextDocumentSyncKind } from "vscode-languageserver";
+import { type Connection, TextDocumentSyncKind } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Feature } from "../feature.ts";
 import { untitledPath } from "../open-documents.ts";
 import type { Session } from "../session.ts";
+import { Watcher } from "./watcher.ts";
 
 /** Keeps the session in step with the editor's documents, its folders and the disk. */
 export const sync: Feature = {
@@ -17,11 +18,12 @@ export const sync: Feature = {
     const reread = (path: string): void =>
       session.moved(watches ? [path] : [path, ...session.workspace.options.folders]);
     followDocuments(connection, session, reread);
-    followDisk(connection, session);
+    const watcher = new Watcher(connection, session);
+    connection.onDidChangeWatchedFiles(({ changes }) => watcher.report(session.pathsOf(changes.map(({ uri }) => uri))));
 
     connection.onInitialized(() => {
       if (session.client.workspace?.workspaceFolders) followFolders(connection, session);
-      if (watches) watchEverything(connection);
+      if (watches) watcher.start();
       session.moved([]);
     });
   },
@@ -58,12 +60,6 @@ function followDocuments(connection: Connection, session: Session, reread: (path
   });
 }
 
-function followDisk(connection: Connection, session: Session): void {
-  connection.onDidChangeWatchedFiles(({ changes }) => {
-    session.moved(session.pathsOf(changes.map(({ uri }) => uri)).filter((path) => !path.includes("/.git/")));
-  });
-}
-
 function followFolders(connection: Connection, session: Session): void {
   connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
     session.changeFolders(
@@ -71,11 +67,4 @@ function followFolders(connection: Connection, session: Session): void {
       removed.map(({ uri }) => uri),
     );
   });
-}
-
-/** A state can import or deliver a file of any name, and a removed folder is reported without its files. */
-function watchEverything(connection: Connection): void {
-  connection.client
-    .register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: "**/*" }] })
-    .catch((error: Error) => connection.console.warn(`The editor does not watch files for Belay: ${error.message}`));
 }

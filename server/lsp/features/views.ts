@@ -1,12 +1,15 @@
 import { filesToCheck } from "../../analysis/analyzer.ts";
 import { allRules } from "../../analysis/rules/index.ts";
+import { Releases } from "../../salt/editor/views/releases.ts";
 import { renderedFile } from "../../salt/editor/views/rendered-file.ts";
 import { runPicture } from "../../salt/editor/views/run-picture.ts";
 import { orchestrationName, treeSummary } from "../../salt/editor/views/tree-summary.ts";
 import type { Feature } from "../feature.ts";
 import {
   CheckedRequest,
+  FilesChangedNotification,
   OrchestrationsRequest,
+  type OwnCapabilities,
   RenderedRequest,
   RulesRequest,
   RunOrderRequest,
@@ -18,6 +21,14 @@ export const views: Feature = {
   capabilities: {},
 
   register(connection, session) {
+    const { belayCommands }: OwnCapabilities = session.client.experimental ?? {};
+    let releases = new Releases(session.workspace);
+    session.onChange((path) => {
+      if (releases.base === session.workspace) releases.changed(path);
+      else releases = new Releases(session.workspace);
+      if (belayCommands && path === undefined) void connection.sendNotification(FilesChangedNotification);
+    });
+
     connection.onRequest(RulesRequest, () => allRules.map(({ id, severity, summary }) => ({ id, severity, summary })));
     connection.onRequest(CheckedRequest, () => session.checker.settled());
 
@@ -36,7 +47,7 @@ export const views: Feature = {
 
     connection.onRequest(RunOrderRequest, ({ uri, ...choice }) => {
       const file = session.file(uri);
-      const picture = file && runPicture(session.workspace, file.path, choice);
+      const picture = file && runPicture(releases, file.path, choice);
       if (!picture) return null;
       return { ...picture, steps: picture.steps.map((step) => ({ ...step, at: session.location(step.at) })) };
     });

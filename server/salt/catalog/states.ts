@@ -6,6 +6,7 @@ import states3006 from "./states-3006.json" with { type: "json" };
 import states3008 from "./states-3008.json" with { type: "json" };
 
 interface Data {
+  readonly release: string;
   readonly keywords: string;
   readonly filters: string;
   readonly modules: Readonly<Record<string, string>>;
@@ -19,6 +20,11 @@ class StateCatalog extends Catalog {
   constructor(private readonly data: Data) {
     super(data.modules);
     this.keywords = new Set([...data.keywords.split(" "), "name", "names"]);
+  }
+
+  /** The version that the data was taken from. */
+  get release(): string {
+    return this.data.release;
   }
 
   /** The Jinja filters that a state file can use. */

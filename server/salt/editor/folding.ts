@@ -12,12 +12,14 @@ export interface Fold {
 }
 
 const COMMENT_LINES = /^(?: *#.*\n)+ *#.*/gm;
+/** An editor folds by indentation only where no server answers, so files of other languages are left to it. */
+const TEMPLATE = /\.(jinja2?|j2|tmpl)$/;
 
-/** YAML blocks, Jinja blocks, long tags and comments. They nest properly, as editors require; where two cross, Jinja wins. */
+/** Indented blocks, Jinja blocks, long tags and comments. They nest properly, as editors require; where two cross, Jinja wins. */
 export function foldsOf(workspace: Workspace, path: string): Fold[] | undefined {
   const source = sourceOf(workspace, path);
   const file = workspace.file(path);
-  if (!source || !file) return undefined;
+  if (!source || !file || !(source.role || TEMPLATE.test(path))) return undefined;
   const lineOf = (offset: number): number => file.position(offset).line;
   const fold = ({ start, end }: Range, isComment = false): Fold => ({
     startLine: lineOf(start),
@@ -36,7 +38,9 @@ export function foldsOf(workspace: Workspace, path: string): Fold[] | undefined 
   const comments = [...source.masked.matchAll(COMMENT_LINES)].map(({ 0: { length }, index }) =>
     fold({ start: index, end: index + length }, true),
   );
-  const blocks = partsBelow(source.root).map(({ start, blockEnd }) => fold({ start, end: blockEnd }));
+  const blocks = source.role
+    ? partsBelow(source.root).map(({ start, blockEnd }) => fold({ start, end: blockEnd }))
+    : indentedBlocks(file.text);
   const isLong = ({ startLine, endLine }: Fold): boolean => startLine < endLine;
   const long = jinja.filter(isLong);
   const yaml = [...comments, ...blocks].filter(isLong).map((block) => clearOf(long, block));
@@ -46,6 +50,22 @@ export function foldsOf(workspace: Workspace, path: string): Fold[] | undefined 
     .sort((a, b) => a.startLine - b.startLine || b.endLine - a.endLine))
     if (!byStart.has(each.startLine)) byStart.set(each.startLine, each);
   return [...byStart.values()];
+}
+
+/** Each line with the deeper ones that follow it, for a text of any language. */
+function indentedBlocks(text: string): Fold[] {
+  const folds: Fold[] = [];
+  const open: { readonly line: number; readonly indent: number }[] = [];
+  let endLine = 0;
+  for (const [line, content] of [...text.split("\n"), "end"].entries()) {
+    const indent = content.search(/\S/);
+    if (indent < 0) continue;
+    const ended = open.splice(open.findLastIndex((each) => each.indent < indent) + 1);
+    folds.push(...ended.map((each) => ({ startLine: each.line, endLine, isComment: false })));
+    open.push({ line, indent });
+    endLine = line;
+  }
+  return folds;
 }
 
 /** A block that ends inside a Jinja block takes in all of it; one that begins inside ends with it. */

@@ -10,9 +10,9 @@ import { bindingsOf, meaningOf } from "./jinja/bindings.ts";
 import { exportsNamed, importedFiles, originsOf, templateNamedBy } from "./jinja/imports.ts";
 import { dataKeys, type Key, lookupOf, splitKey } from "./jinja/lookups.ts";
 import { placesOfMapKey } from "./jinja/map-keys.ts";
-import { pillarKeysIn, placesOfPillarKey } from "./source/pillar.ts";
 import type { Source } from "./source/document.ts";
 import { expansionsOf } from "./source/expansions.ts";
+import { pillarKeysIn, placesOfPillarKey } from "./source/pillar.ts";
 import { statesIn, statesNamed } from "./states.ts";
 
 export type MentionKind = "state" | "file" | "pillar" | "variable" | "map-key";

@@ -1,3 +1,6 @@
+// What an editor asks about Salt's files: navigation, hover, the outline and folding here, and more in the folders below.
+// All of it works in half-typed text. This file knows which states a tree has, in every branch of its Jinja.
+
 import { getOrAdd, reachable } from "../../base/collections.ts";
 import { overlaps, type Span } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";

@@ -23,7 +23,7 @@ export function saltCompletion(workspace: Workspace, path: string, offset: numbe
   const source = sourceOf(workspace, path);
   if (!source) return undefined;
   const { text, tags } = source.template;
-  const tag = tags.find((each) => isInside(text, each, offset));
+  const tag = tagAt(text, tags, offset);
   if (tag?.kind === "comment") return undefined;
   const address = ADDRESS.exec(lineBefore(text, offset))?.[1];
   if (address !== undefined) return pathStep({ workspace, source, offset }, address);
@@ -51,9 +51,12 @@ function asItem(workspace: Workspace, source: Source, typing: Typing): Completio
   return { ...completion, suggestions };
 }
 
-function isInside(text: string, { start, end }: Tag, offset: number): boolean {
-  const isClosed = end - start >= 4 && /^[%}#]\}$/.test(text.slice(end - 2, end));
-  return start + 2 <= offset && offset <= (isClosed ? end - 2 : end);
+/** A tag that isn't closed yet is taken to go on up to the next blank line. */
+function tagAt(text: string, tags: readonly Tag[], offset: number): Tag | undefined {
+  const tag = tags.findLast(({ start }) => start + 2 <= offset);
+  if (!tag) return undefined;
+  const isClosed = tag.end - tag.start >= 4 && /^[%}#]\}$/.test(text.slice(tag.end - 2, tag.end));
+  return (isClosed ? offset <= tag.end - 2 : !/\n[ \t]*\n/.test(text.slice(tag.end, offset))) ? tag : undefined;
 }
 
 function inSlot(workspace: Workspace, source: Source, typing: Typing, slot: Slot): Completion {

@@ -25,7 +25,10 @@ function inBody(source: Source, body: Range, cursor: number): Includer | undefin
 
 function inBranches(source: Source, { branches, close }: If, cursor: number): Includer | undefined {
   if (!close) return undefined;
-  const bodies = branches.map(({ open }, index) => ({ start: open.end, end: (branches[index + 1]?.open ?? close).start }));
+  const bodies = branches.map(({ open }, index) => ({
+    start: open.end,
+    end: (branches[index + 1]?.open ?? close).start,
+  }));
   const own = bodies.find((body) => contains(body, cursor));
   if (own) return inBody(source, own, cursor);
   const all = bodies.map((body) => inBody(source, body, cursor));
@@ -38,9 +41,10 @@ function newList(source: Source, body: Range): Includer | undefined {
   if (first === undefined) return linesAt(source, body.end, (sls) => `include:\n  - ${sls}\n`);
   const line = first - lineBefore(source.masked, first).length;
   const at = blockAt(source, body, first)?.start ?? line;
+  const above = aboveComments(source.masked, at);
   // `{%- … -%}` would eat the line breaks on both its sides.
-  if (at < body.start || /^\{[%#]-.*-[%#]\}/.test(source.template.text.slice(at))) return undefined;
-  return (sls) => [insertion(source.path, aboveComments(source.masked, at), `include:\n  - ${sls}\n\n`)];
+  if (above < body.start || /^\{[%#]-.*-[%#]\}/.test(source.template.text.slice(at))) return undefined;
+  return (sls) => [insertion(source.path, above, `include:\n  - ${sls}\n\n`)];
 }
 
 function addingTo(source: Source, body: Range, list: Part): Includer | undefined {
@@ -56,7 +60,10 @@ function addingTo(source: Source, body: Range, list: Part): Includer | undefined
     return adding(list.end + opening.length, (sls) => (first ? `${sls}, ` : sls));
   }
   if (first && first.kind !== "item") return undefined;
-  return adding(masked.indexOf("\n", last?.blockEnd ?? list.end), (sls) => `\n${" ".repeat(first?.column ?? 2)}- ${sls}`);
+  return adding(
+    masked.indexOf("\n", last?.blockEnd ?? list.end),
+    (sls) => `\n${" ".repeat(first?.column ?? 2)}- ${sls}`,
+  );
 }
 
 /** Puts lines above a tag that begins its own. */

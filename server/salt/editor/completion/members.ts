@@ -11,10 +11,10 @@ import { dataBehind } from "../jinja/aliases.ts";
 import { bindingsOf } from "../jinja/bindings.ts";
 import { type Lookup, lookupOf } from "../jinja/lookups.ts";
 import { onAnyHost, readOutside, readProbe } from "../jinja/values.ts";
-import { pillarKeysBelow } from "../source/pillar.ts";
 import { functionNames } from "../reference/functions.ts";
 import { GRAINS } from "../reference/grains.ts";
 import type { Source } from "../source/document.ts";
+import { pillarKeysBelow } from "../source/pillar.ts";
 import { executionFunctions } from "./states.ts";
 import { named, type Suggestion } from "./suggestion.ts";
 

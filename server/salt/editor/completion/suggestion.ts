@@ -3,7 +3,17 @@ import type { Family } from "../reference/functions.ts";
 
 export interface Suggestion {
   readonly label: string;
-  readonly kind: "function" | "argument" | "keyword" | "state" | "file" | "folder" | "variable" | "key" | "value" | "snippet";
+  readonly kind:
+    | "function"
+    | "argument"
+    | "keyword"
+    | "state"
+    | "file"
+    | "folder"
+    | "variable"
+    | "key"
+    | "value"
+    | "snippet";
   readonly detail?: string | undefined;
   /** Markdown. */
   readonly documentation?: string | undefined;

@@ -1,3 +1,5 @@
+// What the names in a template stand for: where each is bound, what it imports, and its value on each host.
+
 import { contains, type Range } from "../../../base/text/span.ts";
 import { query } from "../../../base/workspace/workspace.ts";
 import type { Expression, Name, Node, Template } from "../../../syntax/jinja/syntax/ast.ts";

@@ -1,3 +1,5 @@
+// What Salt's functions, arguments, filters and grains are, as Markdown for hovers and suggestions.
+
 import { entryOf } from "../../../syntax/jinja/library/builtin.ts";
 import { executionCatalog } from "../../catalog/modules.ts";
 import type { Series } from "../../catalog/series.ts";

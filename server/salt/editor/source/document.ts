@@ -1,3 +1,5 @@
+// A Salt file as it is typed, with no Jinja run and no error possible: its nesting, and what Salt takes each word for.
+
 import { contains } from "../../../base/text/span.ts";
 import { parentOf } from "../../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../../base/workspace/workspace.ts";

@@ -1,3 +1,5 @@
+// The data behind the extension's views: the run order, the rendered file and the status bar.
+
 import type { Span } from "../../../base/text/span.ts";
 import { showUnknown } from "../../../base/text/unknown.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
@@ -6,9 +8,10 @@ import type { Run, State } from "../../compile/model.ts";
 import { StepCache } from "../../effects/step.ts";
 import { type Obstacle, obstaclesOf } from "../../report/obstacles.ts";
 import { placeOf } from "../../tree/layout.ts";
-import { runsReaching, seriesOf } from "../../tree/runs.ts";
+import { runsReaching } from "../../tree/runs.ts";
 import { type Choice, type Chosen, choose } from "./choice.ts";
 import { type Outage, outageOf } from "./outage.ts";
+import type { Releases } from "./releases.ts";
 
 export interface RunChoice extends Choice {
   /** The SLS name that is applied, or `top` for a highstate. */
@@ -42,7 +45,8 @@ export interface RunPicture<Place = Span> extends Chosen {
 }
 
 /** One run that reaches a file, in Salt's order, or `undefined` for a file that Salt doesn't apply. */
-export function runPicture(workspace: Workspace, path: string, wanted: RunChoice): RunPicture | undefined {
+export function runPicture(releases: Releases, path: string, wanted: RunChoice): RunPicture | undefined {
+  const { series, workspace } = releases.choose(path, wanted.series);
   const runs = path.endsWith(".sls") ? runsReaching(workspace, path) : [];
   const nameOf = (run: Run): string => placeOf(workspace, run.entry).sls;
   const entries = [...new Set(runs.map(nameOf))];
@@ -53,7 +57,6 @@ export function runPicture(workspace: Workspace, path: string, wanted: RunChoice
   );
   if (!found || entry === undefined) return undefined;
   const { way: run, ...chosen } = found;
-  const series = wanted.series ?? seriesOf(workspace, path).at(-1) ?? "3008";
   const { sls, tree } = placeOf(workspace, path);
   const obstacles = obstaclesOf(workspace, tree, run, series).map(({ message, refuses }) => ({ message, refuses }));
   return { ...chosen, sls, entry, entries, series, obstacles, steps: stepsOf(workspace, run, series) };
@@ -64,14 +67,13 @@ function stepsOf(workspace: Workspace, run: Run, series: Series): Step[] {
   const indexOf = new Map<State | undefined, number>(states.map((state, index) => [state, index]));
   const stepCache = new StepCache(workspace);
   const stepOf = (state: State, isListener: boolean): Step => {
-    const { document, idEntry } = state.declaration;
     const requisites = state.requisites.filter(({ kind }) => (kind === "listen") === isListener && kind !== "use");
     return {
       id: showUnknown(state.id),
       name: showUnknown(state.name),
       function: showUnknown(`${state.module}.${isListener ? "mod_watch" : state.fun}`),
       sls: state.sls,
-      at: document.rendering.map.locate(idEntry.key),
+      at: placeOfState(state),
       isListener,
       requisites: requisites.flatMap(({ kind, targets }) =>
         targets.flatMap((target) => indexOf.get(target) ?? []).map((step) => ({ kind, step })),
@@ -81,4 +83,12 @@ function stepsOf(workspace: Workspace, run: Run, series: Series): Step[] {
     };
   };
   return [...states.map((state) => stepOf(state, false)), ...listeners.map(({ state }) => stepOf(state, true))];
+}
+
+/** The id; or, where it has several states, what tells this one from the others: its item of `names`, or its function. */
+function placeOfState({ declaration, namesIndex, nameNode, nameDocument }: State): Span {
+  if (namesIndex > 0) return nameDocument.rendering.map.locate(nameNode);
+  const { document, idEntry, moduleEntry } = declaration;
+  const isAlone = idEntry.value.kind !== "map" || idEntry.value.entries.length === 1;
+  return document.rendering.map.locate((isAlone ? idEntry : (moduleEntry ?? idEntry)).key);
 }
