@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { invalidSettings } from "../server/analysis/rules/own.ts";
-import { type Files, withFile } from "../server/base/workspace/files.ts";
+import { type Files, withFiles } from "../server/base/workspace/files.ts";
 import { type Options, Workspace } from "../server/base/workspace/workspace.ts";
 import { settingsFor } from "../server/config/settings/settings.ts";
 import { causeOf, diskFiles, toPath } from "../server/disk/files.ts";
@@ -60,7 +60,7 @@ function sourcesOf(names: readonly string[], flags: TreeFlags): Omit<Session, "o
   }
   if (names.length > 1) throw new Failure('Standard input ("-") can\'t be given together with other paths.');
   const piped = toPath(flags.stdinFilename ?? "stdin.sls");
-  return { files: withFile(diskFiles, piped, readFileSync(0)), paths: [piped], piped };
+  return { files: withFiles(diskFiles, new Map([[piped, readFileSync(0)]])), paths: [piped], piped };
 }
 
 /** For a command that takes no paths. */

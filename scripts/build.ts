@@ -59,6 +59,7 @@ await Promise.all([
   build({ ...common, entryPoints: { belay: "cli/launcher.ts" }, outExtension: {} }),
   buildCommands("brief", withoutLongCommands),
   buildCommands("whole"),
+  build({ ...common, entryPoints: { "bundles/checker": "server/lsp/checker/thread.ts" } }),
   build({ ...common, entryPoints: Object.fromEntries(LIBRARIES.map((name) => [`bundles/${name}`, name])) }),
   build({ ...common, entryPoints: ["client/extension.ts"], external: ["vscode"] }),
 ]);

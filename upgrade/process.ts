@@ -20,9 +20,12 @@ export interface ProcessOptions {
   readonly onLine?: (line: string) => void;
 }
 
-/** No program that Belay starts gets the password. */
+/**
+ * No program that Belay starts gets the password. Nor does it get the variable that desktop VS Code sets for its
+ * extensions, under which an Electron app that `ssh` opens for a login would start as plain Node.
+ */
 export function childEnvironment(): NodeJS.ProcessEnv {
-  const { BELAY_PASSWORD: _, ...others } = process.env;
+  const { BELAY_PASSWORD: _, ELECTRON_RUN_AS_NODE: __, ...others } = process.env;
   return others;
 }
 
@@ -43,10 +46,15 @@ export function runProcess([program = "", ...words]: readonly string[], options:
         for (const stream of [child.stdout, child.stderr]) stream.destroy();
         resolve({ status: null, stdout, stderr });
       } else if (error.code === "ENOENT") {
-        reject(new UpgradeError(`There is no "${program}" on this machine: install it, or use another connection.`));
+        reject(new UpgradeError(notOnPath(program)));
       } else reject(new UpgradeError(`Can't run ${program}: ${causeOf(error)}.`));
     });
   });
+}
+
+/** An editor that was started from a dock may have a shorter PATH than the user's terminal. */
+export function notOnPath(program: string): string {
+  return `There is no "${program}" on the PATH (${process.env.PATH}). Install it, start Belay or your editor from a shell that has it, or use another connection.`;
 }
 
 export function isAlive(pid: number): boolean {

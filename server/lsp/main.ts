@@ -1,7 +1,15 @@
-import { createConnection } from "vscode-languageserver/node";
+// The language server. This thread answers the editor's requests, with a file in `features` for each kind, while
+// `checker` finds the findings in another.
+import { MessageChannel, Worker } from "node:worker_threads";
+import { createConnection, LSPErrorCodes } from "vscode-languageserver/node";
 import { serve } from "./server.ts";
 
 /** Speaks the Language Server Protocol on stdin and stdout, until the client leaves. */
 export function startServer(): void {
-  serve(createConnection(process.stdin, process.stdout));
+  const { port1, port2 } = new MessageChannel();
+  new Worker(new URL("checker.cjs", import.meta.url), { workerData: port2, transferList: [port2] });
+  const error = { code: LSPErrorCodes.RequestCancelled, message: "The request was cancelled." };
+  // A request that is cancelled while it waits its turn is never started.
+  const connectionStrategy = { cancelUndispatched: () => ({ jsonrpc: "2.0", id: null, error }) };
+  serve(createConnection(process.stdin, process.stdout, { connectionStrategy }), port1);
 }

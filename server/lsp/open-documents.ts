@@ -1,12 +1,10 @@
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import type { Files } from "../base/workspace/files.ts";
-import { basename, pathBelow } from "../base/workspace/paths.ts";
+import { basename } from "../base/workspace/paths.ts";
 
-/** The disk as the user sees it: an open document hides its file, and exists even if it was never saved. */
-export class OpenDocuments implements Files {
+/** The editor's documents. Each hides its file, and exists even if it was never saved. */
+export class OpenDocuments {
   private readonly byPath = new Map<string, TextDocument>();
-
-  constructor(private readonly disk: Files) {}
+  readonly texts = new Map<string, string>();
 
   get paths(): string[] {
     return [...this.byPath.keys()];
@@ -20,24 +18,12 @@ export class OpenDocuments implements Files {
     return this.paths.find((path) => this.byPath.get(path)?.uri === uri);
   }
 
-  open(path: string, document: TextDocument): void {
-    this.byPath.set(path, document);
+  set(path: string, document: TextDocument | undefined): void {
+    if (document) {
+      this.byPath.set(path, document);
+      this.texts.set(path, document.getText());
+    } else for (const table of [this.byPath, this.texts]) table.delete(path);
   }
-
-  close(path: string): void {
-    this.byPath.delete(path);
-  }
-
-  readonly read: Files["read"] = (path) => this.byPath.get(path)?.getText() ?? this.disk.read(path);
-
-  readonly list: Files["list"] = (folder) => {
-    const entries = [...this.disk.list(folder)];
-    for (const path of this.byPath.keys()) {
-      const [name, ...deeper] = pathBelow(folder, path)?.split("/") ?? [];
-      if (name && !entries.some((entry) => entry.name === name)) entries.push({ name, isFolder: deeper.length > 0 });
-    }
-    return entries;
-  };
 }
 
 /** Gives a new Salt document a path, in a folder of its own so that it joins no tree. */

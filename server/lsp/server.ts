@@ -1,10 +1,14 @@
+import type { MessagePort } from "node:worker_threads";
 import type { Connection, InitializeParams } from "vscode-languageserver";
+import { Checks } from "./checks.ts";
 import { features } from "./features/index.ts";
 import { Session } from "./session.ts";
 
-export function serve(connection: Connection): void {
+/** `checker` leads to a `Checker`, which runs in a thread of its own. */
+export function serve(connection: Connection, checker: MessagePort): void {
+  const checks = new Checks(checker);
   connection.onInitialize((params) => {
-    const session = new Session(connection, params.capabilities ?? {}, foldersOf(params));
+    const session = new Session(checks, params.capabilities ?? {}, foldersOf(params));
     for (const feature of features) feature.register(connection, session);
     return {
       capabilities: Object.assign({}, ...features.map(({ capabilities }) => capabilities)),

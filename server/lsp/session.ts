@@ -1,6 +1,5 @@
 import {
   type ClientCapabilities,
-  type Connection,
   Emitter,
   type Location,
   type Range,
@@ -8,13 +7,14 @@ import {
   type TextEdit,
   type WorkspaceEdit,
 } from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import type { SourceFile } from "../base/text/source-file.ts";
 import type { Edit, Span } from "../base/text/span.ts";
+import { withFiles } from "../base/workspace/files.ts";
 import { Workspace } from "../base/workspace/workspace.ts";
 import { diskFiles, toPath } from "../disk/files.ts";
-import { Checker } from "./checker.ts";
-import { Publisher } from "./diagnostics.ts";
+import type { Checks } from "./checks.ts";
 import { OpenDocuments } from "./open-documents.ts";
 
 export interface Cursor {
@@ -24,20 +24,18 @@ export interface Cursor {
 
 /** What one editor sees: its folders and open documents as a `Workspace`, and the way between its terms and ours. */
 export class Session {
-  readonly documents = new OpenDocuments(diskFiles);
-  readonly checker: Checker;
+  readonly documents = new OpenDocuments();
   private current: Workspace;
   private readonly changes = new Emitter<string | undefined>();
   /** Fires after every change, with the path of the document if it was typed in. */
   readonly onChange = this.changes.event;
 
   constructor(
-    connection: Connection,
+    readonly checks: Checks,
     readonly client: ClientCapabilities,
     folderUris: readonly string[],
   ) {
-    this.current = new Workspace(this.documents, { folders: this.pathsOf(folderUris) });
-    this.checker = new Checker(this, new Publisher(connection, this));
+    this.current = this.open(this.pathsOf(folderUris));
   }
 
   /** Ask for it anew in each request: it is replaced when the folders change. */
@@ -48,17 +46,21 @@ export class Session {
   changeFolders(addedUris: readonly string[], removedUris: readonly string[]): void {
     const removed = this.pathsOf(removedUris);
     const kept = this.current.options.folders.filter((folder) => !removed.includes(folder));
-    this.current = new Workspace(this.documents, { folders: [...kept, ...this.pathsOf(addedUris)] });
+    this.current = this.open([...kept, ...this.pathsOf(addedUris)]);
     this.changes.fire(undefined);
   }
 
-  edited(path: string): void {
+  /** Says that a document was opened or typed in, or, with none, closed. */
+  edited(path: string, document: TextDocument | undefined): void {
+    this.documents.set(path, document);
     this.current.edited(path);
+    this.checks.send({ type: "document", path, text: document?.getText() });
     this.changes.fire(path);
   }
 
   moved(paths: readonly string[]): void {
     for (const path of paths) this.current.moved(path);
+    this.checks.send({ type: "moved", paths });
     this.changes.fire(undefined);
   }
 
@@ -105,5 +107,10 @@ export class Session {
       changes[uri].push({ range: this.range(at), newText });
     }
     return { changes };
+  }
+
+  private open(folders: readonly string[]): Workspace {
+    this.checks.send({ type: "folders", folders });
+    return new Workspace(withFiles(diskFiles, this.documents.texts), { folders });
   }
 }

@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { chromium } from "playwright-core";
@@ -63,6 +63,7 @@ export async function startEditor({ files, extensions = [], trusted = true }: Ed
   const xdg = { XDG_CONFIG_HOME: `${home}/config`, XDG_DATA_HOME: `${home}/share`, XDG_STATE_HOME: `${home}/state` };
   const env = { PATH: process.env.PATH, HOME: home, EXTENSIONS_GALLERY: "{}", ...xdg };
   if (extensions.length > 0) run(node, [...entry, ...extensions.map((vsix) => `--install-extension=${vsix}`)], { env });
+  asOnDesktop(join(home, "extensions"));
 
   const flags = ["--auth=none", "--disable-telemetry", "--disable-update-check", "--disable-proxy"];
   if (trusted) flags.push("--disable-workspace-trust");
@@ -122,4 +123,15 @@ function originOf(server: ReturnType<typeof spawn>) {
       });
     }
   });
+}
+
+/** code-server forks plain Node, which would hide what goes wrong only in Electron. */
+function asOnDesktop(extensions: string) {
+  for (const name of existsSync(extensions)
+    ? readdirSync(extensions).filter((name) => name.startsWith("belay."))
+    : []) {
+    const server = join(extensions, name, "dist/belay.js");
+    const preload = `"use strict"; require(${JSON.stringify(resolve("test/support/electron.cjs"))});`;
+    writeFileSync(server, readFileSync(server, "utf8").replace(/^#!.*/, preload));
+  }
 }

@@ -2,11 +2,13 @@ import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "nod
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { PassThrough } from "node:stream";
+import { MessageChannel } from "node:worker_threads";
 import { expect, onTestFinished } from "vitest";
 import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
 import { createConnection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
+import { Checker } from "../../server/lsp/checker/checker.ts";
 import { serve } from "../../server/lsp/server.ts";
 import { writeTree } from "./tree.ts";
 
@@ -94,12 +96,16 @@ export async function connect(files = {}, { capabilities = {}, folders = [""] } 
     ({ registrations }) => void client.registered.push(...registrations),
   );
   connection.onRequest("workspace/applyEdit", ({ edit }) => client.apply(edit).then(() => ({ applied: true })));
-  serve(server);
+  // In this thread, which is quicker to start. `process.test.ts` has the server with both of its threads.
+  const { port1, port2 } = new MessageChannel();
+  new Checker(port2);
+  serve(server, port1);
   connection.listen();
   onTestFinished(async () => {
     await client.request("belay/checked");
     connection.dispose();
     server.dispose();
+    port1.close();
     rmSync(root, { recursive: true, force: true });
     expect(failures).toEqual([]);
   });

@@ -74,3 +74,10 @@ test("fix all mends one file or the workspace, starting from unsaved text", asyn
   expect(client.text("a.sls")).toBe(`# unsaved\n${client.text("b.sls")}`);
   expect(await client.request("workspace/executeCommand", command)).toBe(0);
 });
+
+test("fix all in the workspace takes in a document that was never saved", async () => {
+  const client = await connect({ "a.sls": SELF_RESTART }, { capabilities: FULL_CLIENT });
+  await client.open("untitled:Untitled-1", SELF_RESTART);
+  expect(await client.request("workspace/executeCommand", { command: "belay.applyFixes" })).toBe(2);
+  expect(await client.problems()).toEqual([]);
+});

@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { causeOf } from "../../server/disk/files.ts";
 import type { AnsibleConnection } from "../model/connection.ts";
 import { stopIfCancelled, UpgradeError } from "../model/error.ts";
-import { childEnvironment, lastLine } from "../process.ts";
+import { childEnvironment, lastLine, notOnPath } from "../process.ts";
 
 /** By default Ansible only warns of an inventory that it can't read, and goes on with the rest. */
 const SETTINGS = {
@@ -32,7 +32,7 @@ export async function startAnsible(
   await once(child, "spawn").catch((error: NodeJS.ErrnoException) => {
     throw new UpgradeError(
       error.code === "ENOENT"
-        ? `There is no "${program}" on this machine: install ansible-core.`
+        ? `${notOnPath(program)} It comes with ansible-core.`
         : `Can't run ${program}: ${causeOf(error)}.`,
     );
   });

@@ -1,5 +1,3 @@
-import { pathBelow } from "./paths.ts";
-
 export interface FolderEntry {
   readonly name: string;
   /** Links are followed. */
@@ -33,14 +31,13 @@ export function memoryFiles(texts: ReadonlyMap<string, string | Uint8Array>): Fi
   };
 }
 
-/** `files` with one more file, or with another text for one that is there. */
-export function withFile(files: Files, path: string, content: string | Uint8Array): Files {
-  const added = memoryFiles(new Map([[path, content]]));
+/** `files` with more files, or with other texts for some that are there. It follows changes to `texts`. */
+export function withFiles(files: Files, texts: ReadonlyMap<string, string | Uint8Array>): Files {
+  const added = memoryFiles(texts);
   return {
-    read: (each) => added.read(each) ?? files.read(each),
+    read: (path) => added.read(path) ?? files.read(path),
     list(folder) {
       const entries = files.list(folder);
-      if (!pathBelow(folder, path)) return entries;
       return [...entries, ...added.list(folder).filter(({ name }) => entries.every((entry) => entry.name !== name))];
     },
   };

@@ -47,7 +47,11 @@ export class Memo<Context> {
   private reader = 0;
   private inputs: Cell<Context>[] = [];
 
-  constructor(private readonly context: Context) {}
+  constructor(
+    private readonly context: Context,
+    /** Called before each computation. If it throws, all that was finished by then is kept. */
+    private readonly checkpoint?: () => void,
+  ) {}
 
   get<T, More extends KeyParts>(table: Table<Context, T, More>, key: string, more = NO_PARTS as More): T {
     const cell = this.cellOf(table as Table<Context, unknown, KeyParts>, key, more);
@@ -93,6 +97,7 @@ export class Memo<Context> {
     cell.running = true;
     try {
       if (cell.stale || this.hasChangedInput(cell)) {
+        this.checkpoint?.();
         cell.stale = true;
         cell.inputs = [];
         this.reader = ++this.computations;

@@ -1,26 +1,21 @@
 import { posix } from "node:path";
 
-export const relativePath = posix.relative;
+/** A Windows share, such as `//wsl.localhost/Debian`, is a top as a drive is. */
+const SHARE = /^\/\/[^/]+\/[^/]+$/;
 
-/** What only `posix` can tidy: an empty part, `.` or `..`. */
-const UNTIDY = /\/\/|(?:^|\/)\.\.?(?:\/|$)/;
+export const { basename, relative: relativePath } = posix;
 
-/** As `posix.join`, which is slow for the usual case that there is nothing to tidy. */
 export function join(...parts: string[]): string {
-  const joined = parts.join("/");
-  return parts.includes("") || joined === "" || UNTIDY.test(joined) ? posix.join(...parts) : joined;
+  const joined = posix.join(...parts);
+  return parts[0]?.startsWith("//") ? `/${joined}` : joined;
 }
 
-export function basename(path: string): string {
-  return path.endsWith("/") ? posix.basename(path) : path.slice(path.lastIndexOf("/") + 1);
-}
-
-/** The folder that holds a path, or `undefined` at the top (`/` or `C:/`). */
+/** The folder that holds a path, or `undefined` at the top (`/`, `c:/` or `//server/share/`). */
 export function parentOf(path: string): string | undefined {
   const cut = path.lastIndexOf("/");
   if (cut < 0 || cut === path.length - 1) return undefined;
   const parent = path.slice(0, cut);
-  return parent.includes("/") ? parent : `${parent}/`;
+  return parent.includes("/") && !SHARE.test(parent) ? parent : `${parent}/`;
 }
 
 /** The folders above a path, nearest first. */
@@ -39,7 +34,8 @@ export function pathBelow(folder: string, path: string): string | undefined {
 
 /** `path` as seen from `folder`, unless it is absolute already. */
 export function resolveFrom(folder: string, path: string): string {
-  const slashed = path.replaceAll("\\", "/");
-  const whole = /^([A-Za-z]:)?\//.test(slashed) ? posix.normalize(slashed) : join(folder, slashed);
-  return whole.replace(/(?<=[^:])\/$/, "");
+  // Editors write the drive in lower case.
+  const slashed = path.replaceAll("\\", "/").replace(/^[A-Z]:\//, (drive) => drive.toLowerCase());
+  const whole = (/^([a-z]:)?\//.test(slashed) ? join(slashed) : join(folder, slashed)).replace(/\/$/, "");
+  return whole.includes("/") && !SHARE.test(whole) ? whole : `${whole}/`;
 }

@@ -19,6 +19,8 @@ export interface Options {
   readonly reportUnusedSuppressions?: boolean;
   /** Turns off every shortcut that is only there for speed, so that tests can show that none changes a finding. */
   readonly exhaustive?: boolean;
+  /** Called now and then during an analysis, which it may end by throwing. */
+  readonly checkpoint?: () => void;
 }
 
 /** Ansible Vault, GPG, age and OpenSSL write valid text, which would pass for a broken state or for a string of data. */
@@ -46,13 +48,15 @@ const LISTINGS = new Table(
 
 /** The files under analysis. Every read is noted, so that a `query` knows when to run again. */
 export class Workspace {
-  readonly memo: Memo<Workspace> = new Memo<Workspace>(this);
+  readonly memo: Memo<Workspace>;
 
   constructor(
     /** What is read here directly is not noted. */
     readonly files: Files,
     readonly options: Options,
-  ) {}
+  ) {
+    this.memo = new Memo<Workspace>(this, options.checkpoint);
+  }
 
   /** The text of a file, if it exists and is text. */
   file(path: string): SourceFile | undefined {

@@ -1,18 +1,30 @@
 import { diffLines } from "diff";
-import { type CodeAction, CodeActionKind, type CodeActionParams } from "vscode-languageserver";
+import {
+  type CodeAction,
+  CodeActionKind,
+  type CodeActionParams,
+  LSPErrorCodes,
+  ResponseError,
+} from "vscode-languageserver";
 import { triedFixes } from "../../analysis/fix-trial.ts";
-import { fix } from "../../analysis/fixer.ts";
 import { ignoreHere } from "../../analysis/suppressions.ts";
 import { SourceFile } from "../../base/text/source-file.ts";
 import type { Edit } from "../../base/text/span.ts";
 import type { Finding, Fix } from "../../model/finding.ts";
-import { toDiagnostic } from "../diagnostics.ts";
+import { isCurrent } from "../checks.ts";
 import type { Feature } from "../feature.ts";
 import { APPLY_FIXES } from "../protocol.ts";
 import type { Session } from "../session.ts";
+import { toDiagnostic } from "./diagnostics.ts";
 
 /** Not under `source.fixAll`, which editors run on save: a fix changes when a restart happens. */
 const FIX_ALL_KIND = "source.belay.fixAll";
+
+const STILL_CHECKING: CodeAction = {
+  title: "Belay's fixes",
+  kind: CodeActionKind.QuickFix,
+  disabled: { reason: "Belay is still checking the latest edit. Ask again in a moment." },
+};
 
 export const codeActions: Feature = {
   capabilities: {
@@ -21,16 +33,23 @@ export const codeActions: Feature = {
   },
 
   register(connection, session) {
-    connection.onCodeAction((params) => {
+    connection.onCodeAction(async (params) => {
       const { only } = params.context;
       const isWanted = ({ kind }: CodeAction): boolean =>
         only?.some((each) => `${kind}.`.startsWith(`${each}.`)) ?? true;
-      return actionsFor(session, params).filter(isWanted);
+      return (await actionsFor(session, params)).filter(isWanted);
     });
 
-    connection.onExecuteCommand(async ({ arguments: uris = [] }) => {
-      const { options } = session.workspace;
-      const fixed = fix(session.workspace, uris.length > 0 ? session.pathsOf(uris) : options.folders).texts;
+    connection.onExecuteCommand(async ({ arguments: uris = [] }, token) => {
+      const { workspace, documents } = session;
+      const untitled = documents.paths.filter((path) => documents.get(path)?.uri.startsWith("untitled:"));
+      const paths = uris.length > 0 ? session.pathsOf(uris) : [...workspace.options.folders, ...untitled];
+      const { fixed, texts } = await session.checks.fix(paths, token);
+      if (!isCurrent(session.workspace, texts))
+        throw new ResponseError(
+          LSPErrorCodes.RequestFailed,
+          "A file changed while Belay worked, so nothing was fixed. Try again.",
+        );
       const edits = [...fixed].flatMap(([path, saved]) => editsTo(session.workspace.file(path), saved));
       if (edits.length === 0) return 0;
       const { applied } = await connection.workspace.applyEdit({
@@ -42,10 +61,18 @@ export const codeActions: Feature = {
   },
 };
 
-function actionsFor(session: Session, { textDocument: { uri }, range }: CodeActionParams): CodeAction[] {
+async function actionsFor(
+  session: Session,
+  { textDocument: { uri }, range, context }: CodeActionParams,
+): Promise<CodeAction[]> {
   const file = session.file(uri);
   if (!file) return [];
-  const findings = session.checker.findingsIn(file.path);
+  const findings = await session.checks.findingsIn(session.workspace, file.path);
+  if (!findings) {
+    const canSayWhy = session.client.textDocument?.codeAction?.disabledSupport;
+    return canSayWhy && context.diagnostics.some(({ source }) => source === "Belay") ? [STILL_CHECKING] : [];
+  }
+  if (session.file(uri) !== file) return [];
   const start = file.startOfLine(file.offset(range.start));
   const end = file.endOfLine(file.offset(range.end));
   const here = findings.filter(({ at }) => at.start <= end && start <= at.end);

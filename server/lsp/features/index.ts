@@ -2,6 +2,7 @@ import type { Feature } from "../feature.ts";
 import { codeActions } from "./code-actions.ts";
 import { codeLens } from "./code-lens.ts";
 import { completion } from "./completion.ts";
+import { diagnostics } from "./diagnostics.ts";
 import { hover } from "./hover.ts";
 import { navigation } from "./navigation.ts";
 import { renaming } from "./rename.ts";
@@ -11,6 +12,7 @@ import { views } from "./views.ts";
 
 export const features: readonly Feature[] = [
   sync,
+  diagnostics,
   codeActions,
   codeLens,
   completion,

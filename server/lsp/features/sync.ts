@@ -34,17 +34,15 @@ function followDocuments(connection: Connection, session: Session, reread: (path
     const document = TextDocument.create(uri, languageId, version, text);
     const path = session.pathOf(uri) ?? untitledPath(document);
     if (path === undefined) return;
-    session.documents.open(path, document);
+    session.edited(path, document);
     reread(path);
-    session.edited(path);
   });
 
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
     const path = session.pathOf(uri);
     const document = path && session.documents.get(path);
     if (!path || !document) return;
-    TextDocument.update(document, contentChanges, version);
-    session.edited(path);
+    session.edited(path, TextDocument.update(document, contentChanges, version));
   });
 
   connection.onDidSaveTextDocument(({ textDocument }) => {
@@ -55,7 +53,7 @@ function followDocuments(connection: Connection, session: Session, reread: (path
   connection.onDidCloseTextDocument(({ textDocument }) => {
     const path = session.pathOf(textDocument.uri);
     if (!path) return;
-    session.documents.close(path);
+    session.edited(path, undefined);
     session.moved([path]);
   });
 }

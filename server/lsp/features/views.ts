@@ -30,7 +30,7 @@ export const views: Feature = {
     });
 
     connection.onRequest(RulesRequest, () => allRules.map(({ id, severity, summary }) => ({ id, severity, summary })));
-    connection.onRequest(CheckedRequest, () => session.checker.settled());
+    connection.onRequest(CheckedRequest, (token) => session.checks.settled(token));
 
     connection.onRequest(OrchestrationsRequest, () => {
       const { workspace, documents } = session;

@@ -1,7 +1,10 @@
 import { type Connection, type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
-import type { Finding, Severity } from "../model/finding.ts";
-import type { Reporter } from "./checker.ts";
-import type { Session } from "./session.ts";
+import type { Finding, Severity } from "../../model/finding.ts";
+import type { Checked } from "../checker/messages.ts";
+import { isCurrent } from "../checks.ts";
+import type { Feature } from "../feature.ts";
+import { pageOf } from "../rule-pages.ts";
+import type { Session } from "../session.ts";
 
 const SEVERITY: Record<Severity, DiagnosticSeverity> = {
   error: DiagnosticSeverity.Error,
@@ -9,23 +12,32 @@ const SEVERITY: Record<Severity, DiagnosticSeverity> = {
   info: DiagnosticSeverity.Information,
 };
 
-/** This file and its bundle both lie two folders below the package. */
-const RULE_PAGES = new URL("../../docs/rules/", import.meta.url);
-
 export function toDiagnostic(session: Session, finding: Finding): Diagnostic {
   return {
     range: session.range(finding.at),
     severity: SEVERITY[finding.severity],
     source: "Belay",
     code: finding.rule,
-    codeDescription: { href: new URL(`${finding.rule}.md`, RULE_PAGES).href },
+    codeDescription: { href: pageOf(finding.rule) },
     message: finding.message,
     relatedInformation: finding.related.map(({ at, message }) => ({ location: session.location(at), message })),
   };
 }
 
+export const diagnostics: Feature = {
+  capabilities: {},
+
+  register(connection, session) {
+    const publisher = new Publisher(connection, session);
+    session.checks.onResult((result) => {
+      if (result.type === "checked") publisher.publish(result);
+      if (result.type === "failed") connection.console.error(`Belay failed on ${result.path}: ${result.stack}`);
+    });
+  },
+};
+
 /** Pushes a file's diagnostics when they differ from what the editor holds. */
-export class Publisher implements Reporter {
+class Publisher {
   private readonly published = new Map<string, { readonly uri: string; readonly json: string }>();
 
   constructor(
@@ -33,7 +45,10 @@ export class Publisher implements Reporter {
     private readonly session: Session,
   ) {}
 
-  async findings(path: string, findings: readonly Finding[]): Promise<void> {
+  publish({ path, findings, texts }: Checked): void {
+    // What an edit has overtaken would mark the wrong text, and the check of that edit is on its way.
+    if (this.session.documents.get(path) && !isCurrent(this.session.workspace, new Map([[path, texts.get(path)]])))
+      return;
     const uri = this.session.uriOf(path);
     const version = this.session.documents.get(path)?.version;
     const diagnostics = findings.map((finding) => toDiagnostic(this.session, finding));
@@ -45,12 +60,8 @@ export class Publisher implements Reporter {
     else this.published.delete(path);
 
     // Editors spell URIs in their own ways, so opening or closing a file can change its URI.
-    if (before && before.uri !== uri) await this.connection.sendDiagnostics({ uri: before.uri, diagnostics: [] });
+    if (before && before.uri !== uri) void this.connection.sendDiagnostics({ uri: before.uri, diagnostics: [] });
     const isNews = before?.uri === uri ? before.json !== json : isOpen || diagnostics.length > 0;
-    if (isNews) await this.connection.sendDiagnostics({ uri, version, diagnostics });
-  }
-
-  failure(path: string, error: unknown): void {
-    this.connection.console.error(`Belay failed on ${path}: ${error instanceof Error ? error.stack : error}`);
+    if (isNews) void this.connection.sendDiagnostics({ uri, version, diagnostics });
   }
 }

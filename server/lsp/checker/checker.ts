@@ -1,0 +1,189 @@
+// The thread that checks, so that no request waits for a check. It has a workspace of its own, which orders from the
+// editor's thread keep in step, and an edit interrupts the check that it outdates.
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
+import { checkFile, filesToCheck } from "../../analysis/analyzer.ts";
+import { fix } from "../../analysis/fixer.ts";
+import { withFiles } from "../../base/workspace/files.ts";
+import { Workspace } from "../../base/workspace/workspace.ts";
+import { diskFiles } from "../../disk/files.ts";
+import { FindingsIndex } from "./findings-index.ts";
+import type { Order, Result, Texts } from "./messages.ts";
+
+/** How long other files are checked before their findings are sent. */
+const SLICE_MS = 4;
+/** In a burst of keys, only the file that is being typed in is checked. */
+const BURST_GAP_MS = 30;
+
+class Interrupted extends Error {}
+
+/** Keeps the findings of the whole workspace current: first the file being typed in, then the other open ones, then the rest. */
+export class Checker {
+  private readonly documents = new Map<string, string>();
+  private workspace = this.workspaceOf([]);
+  private readonly index = new FindingsIndex();
+  private readonly inbox: Order[] = [];
+  private readonly edited = new Set<string>();
+  private readonly fixJobs = new Map<number, readonly string[]>();
+  private readonly settling: number[] = [];
+  private queue = new Set<string>();
+  private inTree: ReadonlySet<string> = new Set();
+  private isQueueStale = false;
+  private burstEnds = 0;
+  private isWorking = false;
+  private wake = new AbortController();
+
+  constructor(private readonly port: MessagePort) {
+    port.on("message", (order: Order) => {
+      this.inbox.push(order);
+      this.wake.abort();
+      if (!this.isWorking) void this.work();
+    });
+    this.send({ type: "started" });
+  }
+
+  private async work(): Promise<void> {
+    this.isWorking = true;
+    for (let isBusy = true; isBusy || this.inbox.length > 0; await nextTurn()) {
+      this.receive();
+      for (const order of this.inbox.splice(0)) this.obey(order);
+      try {
+        isBusy = await this.step();
+      } catch (error) {
+        if (!(error instanceof Interrupted)) throw error;
+        isBusy = true;
+      }
+    }
+    this.isWorking = false;
+  }
+
+  /** Does the most pressing piece of work, if there is any. What is interrupted stays to be done. */
+  private async step(): Promise<boolean> {
+    const [job] = this.fixJobs;
+    if (job) this.fix(...job);
+    else if (this.edited.size > 0) this.report(this.edited);
+    else if (performance.now() < this.burstEnds) await this.rest();
+    else if (this.isQueueStale) this.queueEverything();
+    else if (this.index.changed.size > 0) this.report(this.index.changed);
+    else if (this.queue.size > 0) this.checkSlice();
+    else {
+      for (const id of this.settling.splice(0)) this.send({ type: "answer", id, value: this.index.size });
+      return false;
+    }
+    return true;
+  }
+
+  private obey(order: Order): void {
+    switch (order.type) {
+      case "settle":
+        this.settling.push(order.id);
+        return;
+      case "fix":
+        this.fixJobs.set(order.id, order.paths);
+        return;
+      case "cancel":
+        this.fixJobs.delete(order.id);
+        return;
+      case "folders":
+        this.workspace = this.workspaceOf(order.folders);
+        break;
+      case "moved":
+        for (const path of order.paths) this.workspace.moved(path);
+        break;
+      case "document":
+        this.setDocument(order.path, order.text);
+    }
+    this.isQueueStale = true;
+  }
+
+  private setDocument(path: string, text: string | undefined): void {
+    const isTypedIn = text !== undefined && this.documents.has(path);
+    if (text === undefined) this.documents.delete(path);
+    else this.documents.set(path, text);
+    // A document exists even if its file doesn't.
+    if (isTypedIn) this.workspace.edited(path);
+    else this.workspace.moved(path);
+    this.edited.add(path);
+    this.burstEnds = performance.now() + BURST_GAP_MS;
+  }
+
+  private workspaceOf(folders: readonly string[]): Workspace {
+    return new Workspace(withFiles(diskFiles, this.documents), { folders, checkpoint: () => this.checkpoint() });
+  }
+
+  /** A change on disk interrupts nothing, or a log that grows beside the states would keep a long check from ending. */
+  private checkpoint(): void {
+    this.receive();
+    if (this.inbox.some(({ type }) => type !== "moved" && type !== "settle")) throw new Interrupted();
+  }
+
+  private receive(): void {
+    for (let next = receiveMessageOnPort(this.port); next; next = receiveMessageOnPort(this.port))
+      this.inbox.push(next.message);
+  }
+
+  private async rest(): Promise<void> {
+    this.wake = new AbortController();
+    await sleep(this.burstEnds - performance.now(), undefined, this.wake).catch(() => {});
+  }
+
+  private fix(id: number, paths: readonly string[]): void {
+    const fixed = this.attempt(paths.join(), () => fix(this.workspace, paths).texts) ?? new Map<string, string>();
+    this.send({ type: "answer", id, value: { fixed, texts: this.textsOf(fixed.keys()) } });
+    this.fixJobs.delete(id);
+  }
+
+  private report(targets: Set<string>): void {
+    for (const path of [...targets]) {
+      for (const source of new Set([path, ...this.index.sourcesOf(path)])) this.recheck(source);
+      const findings = this.index.findingsIn(path);
+      const places = findings.flatMap(({ related, fixes }) => [...related, ...fixes.flatMap(({ edits }) => edits)]);
+      this.send({ type: "checked", path, findings, texts: this.textsOf([path, ...places.map(({ at }) => at.path)]) });
+      targets.delete(path);
+      this.index.changed.delete(path);
+    }
+  }
+
+  private queueEverything(): void {
+    const { workspace } = this;
+    const listed = workspace.options.folders.flatMap(
+      (folder) => this.attempt(folder, () => filesToCheck(workspace, [folder])) ?? [],
+    );
+    this.inTree = new Set(listed);
+    this.queue = new Set([...this.documents.keys(), ...this.queue, ...listed, ...this.index.sources()]);
+    this.isQueueStale = false;
+  }
+
+  private checkSlice(): void {
+    const until = performance.now() + SLICE_MS;
+    for (const source of this.queue) {
+      this.recheck(source);
+      this.queue.delete(source);
+      if (performance.now() > until) return;
+    }
+  }
+
+  private recheck(source: string): void {
+    const isWanted = this.inTree.has(source) || this.documents.has(source);
+    this.index.set(source, isWanted ? this.attempt(source, () => checkFile(this.workspace, source)) : undefined);
+  }
+
+  private textsOf(paths: Iterable<string>): Texts {
+    return new Map([...new Set(paths)].map((path) => [path, this.workspace.file(path)?.saved]));
+  }
+
+  /** One file that trips the analysis must not end the checking of all others. */
+  private attempt<T>(path: string, work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof Interrupted) throw error;
+      this.send({ type: "failed", path, stack: (error as Error).stack ?? String(error) });
+      return undefined;
+    }
+  }
+
+  private send(result: Result): void {
+    this.port.postMessage(result);
+  }
+}
