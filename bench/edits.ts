@@ -1,10 +1,10 @@
-import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { createMessageConnection, StreamMessageReader, StreamMessageWriter } from "vscode-jsonrpc/node";
+import type { MessageConnection } from "vscode-jsonrpc/node";
 import { LARGE_TREE, withTree } from "./generated.ts";
-import { BELAY, costOf, ENVIRONMENT, percentile, printTable, saltLint, slsFilesUnder } from "./measure.ts";
+import { costOf, percentile, printTable, saltLint, slsFilesUnder } from "./measure.ts";
+import { withServer } from "./server.ts";
 
 const EDITS = Number(process.env.BENCH_EDITS ?? 10_000);
 const REPORTS = 5;
@@ -23,29 +23,21 @@ export async function benchEdits(trees: readonly string[]): Promise<void> {
 
 async function measured(root: string, name: string): Promise<string[]> {
   const files = slsFilesUnder(root).sort();
-  const { times, megabytes } = await typeInto(root, files);
+  const { times, megabytes } = await withServer(root, (connection, { pid }) => typeInto(connection, pid, root, files));
   const lint = costOf([saltLint(), files[0] ?? ""], root, [0, 2]).seconds * 1000;
   const [median, slow] = [percentile(times, 50), percentile(times, 95)];
   return [name, median.toFixed(1), slow.toFixed(1), lint.toFixed(0), (lint / slow).toFixed(1), megabytes.join(", ")];
 }
 
 /** Types new states into one file after another, a key at a time, and waits for the diagnostics of each key. */
-async function typeInto(root: string, files: readonly string[]): Promise<{ times: number[]; megabytes: string[] }> {
-  const [node = "", ...args] = BELAY;
-  const server = spawn(node, [...args, "lsp", "--stdio"], { env: ENVIRONMENT, stdio: ["pipe", "pipe", "inherit"] });
-  const connection = createMessageConnection(
-    new StreamMessageReader(server.stdout),
-    new StreamMessageWriter(server.stdin),
-  );
+async function typeInto(
+  connection: MessageConnection,
+  pid: number | undefined,
+  root: string,
+  files: readonly string[],
+): Promise<{ times: number[]; megabytes: string[] }> {
   let onPublished = (_: { uri: string; version?: number }): void => {};
   connection.onNotification("textDocument/publishDiagnostics", (params) => onPublished(params));
-  connection.listen();
-  await connection.sendRequest("initialize", {
-    processId: process.pid,
-    rootUri: pathToFileURL(root).href,
-    capabilities: {},
-  });
-  await connection.sendNotification("initialized", {});
   await connection.sendRequest("belay/checked");
 
   const times: number[] = [];
@@ -71,13 +63,10 @@ async function typeInto(root: string, files: readonly string[]): Promise<{ times
           contentChanges: [{ text }],
         });
       });
-      if (times.push(performance.now() - start) % (EDITS / REPORTS) === 0)
-        megabytes.push(residentMegabytes(server.pid));
+      if (times.push(performance.now() - start) % (EDITS / REPORTS) === 0) megabytes.push(residentMegabytes(pid));
     }
     await connection.sendNotification("textDocument/didClose", { textDocument: { uri } });
   }
-  connection.dispose();
-  server.kill();
   return { times, megabytes };
 }
 

@@ -4,6 +4,7 @@ import { parseArgs } from "node:util";
 import { benchCheck } from "./check.ts";
 import { benchEdits } from "./edits.ts";
 import { benchOrder } from "./order.ts";
+import { benchRequests } from "./requests.ts";
 import { benchScale } from "./scale.ts";
 
 const { values, positionals } = parseArgs({
@@ -15,6 +16,7 @@ const parts = new Map([
   ["check", () => benchCheck(trees)],
   ["order", benchOrder],
   ["edits", () => benchEdits(trees)],
+  ["requests", () => benchRequests(trees)],
   ["scale", benchScale],
 ]);
 
