@@ -1,3 +1,4 @@
+import { exampleFixOf } from "../server/analysis/example-fix.ts";
 import { allRules } from "../server/analysis/rules/index.ts";
 import { rulePage } from "../server/analysis/rules/page.ts";
 import { didYouMean } from "../server/base/text/suggest.ts";
@@ -7,8 +8,9 @@ import { colors, printJson } from "./terminal.ts";
 
 export function rules(id: string | undefined, { format }: { readonly format: "text" | "json" }): number {
   const rule = id === undefined ? undefined : ruleNamed(id);
-  if (format === "json") printJson({ rules: rule ? [{ ...entry(rule), page: rulePage(rule) }] : allRules.map(entry) });
-  else process.stdout.write(rule ? rulePage(rule).replace(/^#+ .*(?=\n\n)/gm, (line) => colors.bold(line)) : listing());
+  const page = rule && rulePage(rule, exampleFixOf(rule));
+  if (format === "json") printJson({ rules: rule ? [{ ...entry(rule), page }] : allRules.map(entry) });
+  else process.stdout.write(page ? page.replace(/^#+ .*(?=\n\n)/gm, (line) => colors.bold(line)) : listing());
   return 0;
 }
 

@@ -22,14 +22,15 @@ export function markdownTable(header: readonly string[], rows: readonly (readonl
   return [line(header), line(header.map(() => "---")), ...rows.map(line)].join("\n");
 }
 
-/** A rule's page, as Markdown. */
-export function rulePage(rule: RuleInfo): string {
+/** A rule's page, as Markdown. `fix` has the diff of each file of its bad example that the fix changes. */
+export function rulePage(rule: RuleInfo, fix: Example = {}): string {
   const results = labResultsOf(rule).map(({ scenario, version, bad, fixed }) => [scenario, version, bad, fixed]);
   const table = markdownTable(["Scenario", "Version", "As written", "After the fix or remedy"], results);
   const evidence = [
     ...(results.length > 0 ? ["Seen on real hosts in the lab:", table] : []),
     ...(rule.basis ? [rule.basis] : []),
   ];
+  const diffs = Object.entries(fix).map(([path, diff]) => block(path, "diff", diff));
   const sections = [
     `# ${rule.id}`,
     rule.summary,
@@ -39,6 +40,7 @@ export function rulePage(rule: RuleInfo): string {
     rule.explanation.startsWith("\n") ? dedent(rule.explanation) : rule.explanation.replace(/\n +/g, "\n"),
     "## Bad",
     listing(rule.bad),
+    ...(diffs.length > 0 ? ["## What the fix writes", ...diffs] : []),
     "## Good",
     listing(rule.good),
     ...(evidence.length > 0 ? ["## Evidence", ...evidence] : []),
@@ -49,7 +51,11 @@ export function rulePage(rule: RuleInfo): string {
 function listing(example: Example): string {
   const files = Object.entries(example).map(([path, text]) => {
     const language = LANGUAGES[path.slice(path.lastIndexOf(".") + 1)] ?? "";
-    return `\`${path}\`\n\n\`\`\`${language}\n${dedent(text)}\`\`\``;
+    return block(path, language, dedent(text));
   });
   return files.join("\n\n");
+}
+
+function block(path: string, language: string, text: string): string {
+  return `\`${path}\`\n\n\`\`\`${language}\n${text}\`\`\``;
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { exampleFixOf } from "../../../server/analysis/example-fix.ts";
 import { allRules } from "../../../server/analysis/rules/index.ts";
 import { checkFixes, findingsIn, treeOf } from "../../support/check.ts";
 
@@ -7,6 +8,7 @@ describe.for(allRules)("$id", (rule) => {
     const found = findingsIn(rule.bad).filter((finding) => finding.rule === rule.id);
     expect(found).not.toEqual([]);
     expect(found.some(({ fixes }) => fixes.length > 0)).toBe(rule.fixable);
+    expect(Object.values(exampleFixOf(rule)).some((diff) => /^[-+]/m.test(diff))).toBe(rule.fixable);
     if (!rule.fixable) return;
     expect(findingsIn(checkFixes(treeOf(rule.bad))).map((finding) => finding.rule)).not.toContain(rule.id);
   });

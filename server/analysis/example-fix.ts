@@ -1,0 +1,24 @@
+import { createTwoFilesPatch, OMIT_HEADERS } from "diff";
+import { dedent } from "../base/text/dedent.ts";
+import { memoryFiles } from "../base/workspace/files.ts";
+import { Workspace } from "../base/workspace/workspace.ts";
+import type { Example, RuleInfo } from "../model/rule.ts";
+import { check } from "./analyzer.ts";
+
+const ROOT = "/example";
+
+/** What a rule's fix makes of its bad example: the diff of each file that it changes, whole. */
+export function exampleFixOf(rule: RuleInfo): Example {
+  const texts = new Map(Object.entries(rule.bad).map(([name, text]) => [`${ROOT}/${name}`, dedent(text)]));
+  const workspace = new Workspace(memoryFiles(texts), { folders: [ROOT] });
+  const fixes = check(workspace, [ROOT]).findings.flatMap((finding) => (finding.rule === rule.id ? finding.fixes : []));
+  const diffs = Object.keys(rule.bad).flatMap((name) => {
+    const file = workspace.file(`${ROOT}/${name}`);
+    const edits = fixes[0]?.edits.filter(({ at }) => at.path === file?.path) ?? [];
+    if (!file || edits.length === 0) return [];
+    const options = { context: file.lineCount, headerOptions: OMIT_HEADERS };
+    const diff = createTwoFilesPatch(name, name, file.saved, file.edited(edits), undefined, undefined, options);
+    return [[name, diff.replace(/^@@.*\n/, "")]];
+  });
+  return Object.fromEntries(diffs);
+}
