@@ -1,5 +1,6 @@
 import { type Clock, SECOND } from "./clock.ts";
 import { stopIfCancelled } from "./model/error.ts";
+import type { Incomplete } from "./model/report.ts";
 import type { Target } from "./model/request.ts";
 
 /** What a host says of itself before any script runs on it. */
@@ -9,12 +10,15 @@ export interface Presence {
   readonly os: string;
   readonly version: string;
   readonly zeromq?: string;
+  /** Why it takes no job, if it answered with that instead. */
+  readonly refusal?: string;
 }
 
 export interface Survey {
   /** Every id that the target matched: with its answer, or with why there is none. */
   readonly hosts: ReadonlyMap<string, Presence | string>;
   readonly notes: readonly string[];
+  readonly incomplete?: Incomplete;
 }
 
 export interface HostScript {
@@ -22,6 +26,8 @@ export interface HostScript {
   command(daemon: string): string;
   readonly text: string;
   readonly isPowerShell?: boolean;
+  /** In place of `text`: the part that is the same for every order, and a call that finds it in the variable LIBRARY. */
+  readonly parts?: { readonly library: string; readonly call: string };
 }
 
 export interface Reply {
@@ -35,8 +41,11 @@ export interface Fleet {
   /** Freezes a target into ids, those that are down included. */
   survey(target: Target, signal?: AbortSignal): Promise<Survey>;
   match(target: Target): Promise<readonly string[]>;
-  /** Starts a script on hosts, and gives the name of the job. It doesn't wait for them. */
-  send(ids: readonly string[], script: HostScript): Promise<string>;
+  /**
+   * Starts a script on hosts, and gives the name of the job. It doesn't wait for them.
+   * Unless it is the only try, a host may answer without having run it, and has to be asked again.
+   */
+  send(ids: readonly string[], script: HostScript, isOnlyTry?: boolean): Promise<string>;
   /** The replies so far. */
   read(job: string): Promise<ReadonlyMap<string, Reply>>;
 }
@@ -48,21 +57,26 @@ export interface Patience {
   readonly signal?: AbortSignal;
 }
 
-/** Reads a job until all that it expects has answered, or until no more answers come. */
+/** A server that is slow to give answers is slow to take them in, so the patience is at least so many reads. */
+const LEAST_READS = 5;
+
+/** Reads a job until it is complete, or until no more answers come. */
 export async function gather<T>(
   read: () => Promise<ReadonlyMap<string, T>>,
-  expected: () => readonly string[],
+  isComplete: (answers: ReadonlyMap<string, T>) => boolean,
   { clock, seconds, signal }: Patience,
 ): Promise<ReadonlyMap<string, T>> {
   let heard = 0;
   let heardAt = clock.now();
+  let idleReads = 0;
   for (let pause = SECOND / 3; ; pause = Math.min(pause * 1.5, 3 * SECOND)) {
     await clock.sleep(pause, signal);
     stopIfCancelled(signal);
     const askedAt = clock.now();
     const answers = await read();
-    if (answers.size > heard) [heard, heardAt] = [answers.size, clock.now()];
-    if (expected().every((id) => answers.has(id)) || askedAt - heardAt >= seconds * SECOND) return answers;
+    if (answers.size > heard) [heard, heardAt, idleReads] = [answers.size, clock.now(), 0];
+    else idleReads++;
+    if (isComplete(answers) || (askedAt - heardAt >= seconds * SECOND && idleReads >= LEAST_READS)) return answers;
   }
 }
 
@@ -72,10 +86,10 @@ export async function ask(
   script: HostScript,
   patience: Patience,
 ): Promise<ReadonlyMap<string, Reply>> {
-  const job = await fleet.send(ids, script);
+  const job = await fleet.send(ids, script, true);
   return gather(
     () => fleet.read(job),
-    () => ids,
+    (replies) => ids.every((id) => replies.has(id)),
     patience,
   );
 }

@@ -56,8 +56,7 @@ export class Lab {
     this.workspace = join(this.folder, "workspace");
     const programs = join(this.folder, "bin");
     for (const folder of [this.workspace, programs]) mkdirSync(folder);
-    const belay = [process.execPath, join(PROJECT, "dist/belay.js")].map(shellQuote).join(" ");
-    writeFileSync(join(programs, "belay"), `#!/bin/sh\nexec ${belay} "$@"\n`, { mode: 0o755 });
+    this.useBuild(join(PROJECT, "dist/belay.js"));
     writeFileSync(join(this.folder, "hosts"), `127.0.0.1 localhost\n${addressOf(MASTER_NUMBER)} salt\n`);
     this.ssh = new LabSsh(sandbox, programs);
     this.api = new SaltService(sandbox, settings);
@@ -67,6 +66,12 @@ export class Lab {
       XDG_STATE_HOME: join(this.folder, "state"),
     };
     this.outside = new PrefixedShell(["env"], { env: this.env, cwd: this.workspace });
+  }
+
+  /** Makes this file the `belay` of `outside`. */
+  useBuild(script: string) {
+    const belay = [process.execPath, script].map(shellQuote).join(" ");
+    writeFileSync(join(this.folder, "bin/belay"), `#!/bin/sh\nexec ${belay} "$@"\n`, { mode: 0o755 });
   }
 
   get master() {
@@ -148,9 +153,9 @@ export class Lab {
     return this.api.events(this.master);
   }
 
-  /** How often this minion has told the master that it started. */
+  /** How often this minion has told the master that it started, also through a syndic. */
   starts(id: string) {
-    return this.events().filter(({ tag }) => tag === `salt/minion/${id}/start`).length;
+    return this.events().filter(({ tag }) => tag.endsWith(`salt/minion/${id}/start`)).length;
   }
 
   /** Runs `salt` on the master, and gives the return of each minion that answered. */

@@ -15,11 +15,11 @@ const PAM_PYTHON = "/usr/local/bin/salt-python";
 /** What each user of salt-api may do. `deploy` has the least that Belay needs. */
 const PERMISSIONS = {
   deploy: [
-    ...["test.version", "grains.item", "saltutil.running", "cmd.run_all"],
+    ...["test.version", "grains.item", "match.compound", "saltutil.running", "cmd.run_all"],
     {
       "@runner": [
-        ...["jobs.list_job", "state.orchestrate", "state.orchestrate_show_sls", "state.soft_kill"],
-        { "salt.cmd": { args: ["(test\\.version|cp\\.hash_file)$"] } },
+        ...["jobs.list_job", "config.get", "state.orchestrate", "state.orchestrate_show_sls", "state.soft_kill"],
+        { "salt.cmd": { args: ["(test\\.version|cp\\.hash_file|file\\.readdir)$"] } },
       ],
     },
     { "@wheel": ["key.list_all"] },

@@ -7,19 +7,22 @@ import { causeOf } from "../../server/disk/files.ts";
 import { SECOND } from "../clock.ts";
 import { fieldsOf, parseJson, textsOf } from "../json.ts";
 import type { ApiConnection } from "../model/connection.ts";
-import { Denied, UpgradeError } from "../model/error.ts";
+import { Denied, Unanswered, UpgradeError } from "../model/error.ts";
 import type { Target } from "../model/request.ts";
 import type { Surroundings } from "../model/run.ts";
-import type { Call, SaltMaster } from "./master.ts";
+import type { Call, Published, SaltMaster } from "./master.ts";
 
 /** With its master stopped, salt-api can stay silent for minutes. */
-const LOGIN_SECONDS = 15;
 const CALL_SECONDS = 60;
+/** A status 500 that comes sooner is about the call, and not about a master that timed out. */
+const PROMPT = 5 * SECOND;
 const UNAUTHORIZED = 401;
+const INTERNAL_ERROR = 500;
 
 interface Answer {
   readonly status: number;
   readonly body: string;
+  readonly isPrompt: boolean;
 }
 
 /** salt-api's rest_cherrypy. It follows no redirect, so a password goes to the named URL and nowhere else. */
@@ -40,10 +43,10 @@ export class SaltApi implements SaltMaster {
     }
   }
 
-  async publish({ target, targetType = "glob" }: Target, call: Call): Promise<string | undefined> {
+  async publish({ target, targetType = "glob" }: Target, call: Call): Promise<Published | undefined> {
     const type = typeof target === "string" ? targetType : "list";
-    const { jid } = fieldsOf(await this.call("local_async", call, { tgt: target, tgt_type: type }));
-    return typeof jid === "string" && jid !== "" ? jid : undefined;
+    const { jid, minions } = fieldsOf(await this.call("local_async", call, { tgt: target, tgt_type: type }));
+    return typeof jid === "string" && jid !== "" ? { jid, expected: async () => textsOf(minions) } : undefined;
   }
 
   runner(call: Call): Promise<unknown> {
@@ -71,11 +74,11 @@ export class SaltApi implements SaltMaster {
   private async call(client: string, call: Call, more: object = {}): Promise<unknown> {
     const body = [{ client, fun: call.function, arg: call.words, kwarg: call.keywords, ...more }];
     const used = this.session();
-    let answer = await this.post("", await used, body, CALL_SECONDS);
+    let answer = await this.post("", await used, body);
     if (answer.status === UNAUTHORIZED) {
       // An expired token and a denied function look the same. A new token tells them apart.
       if (this.token === used) this.token = undefined;
-      answer = await this.post("", await this.session(), body, CALL_SECONDS);
+      answer = await this.post("", await this.session(), body);
     }
     const { user } = this.connection;
     if (answer.status === UNAUTHORIZED) {
@@ -100,7 +103,7 @@ export class SaltApi implements SaltMaster {
     const { url, user, eauth = "pam" } = this.connection;
     const password = this.password ?? (process.env.BELAY_PASSWORD || (await this.secrets.password({ url, user })));
     if (!password) throw new Denied(`There is no password for ${user} at ${url}: set BELAY_PASSWORD.`);
-    const answer = await this.post("login", undefined, { username: user, password, eauth }, LOGIN_SECONDS);
+    const answer = await this.post("login", undefined, { username: user, password, eauth });
     if (answer.status === UNAUTHORIZED) {
       // A password that has worked is also refused while the master restarts.
       if (this.password === undefined) this.secrets.passwordRefused?.({ url, user });
@@ -112,26 +115,29 @@ export class SaltApi implements SaltMaster {
     return token;
   }
 
-  private resultOf({ status, body }: Answer): unknown {
+  private resultOf({ status, body, isPrompt }: Answer): unknown {
     const { url } = this.connection;
     const results = fieldsOf(parseJson(body)).return;
     if (status === 200 && Array.isArray(results)) return results[0];
-    if (status >= 500)
-      throw new UpgradeError(
+    if (status === INTERNAL_ERROR && isPrompt)
+      throw new UpgradeError(`salt-api at ${url} failed on a call (HTTP ${status}): its log says why.`);
+    if (status >= INTERNAL_ERROR)
+      throw new Unanswered(
         `salt-api at ${url} got no answer from its master (HTTP ${status}): check that salt-master is running.`,
       );
     throw new UpgradeError(`${url} does not answer like salt-api (HTTP ${status}).`);
   }
 
-  private async post(path: string, token: string | undefined, body: object, seconds: number): Promise<Answer> {
-    const signal = AbortSignal.timeout(seconds * SECOND);
+  private async post(path: string, token: string | undefined, body: object): Promise<Answer> {
+    const signal = AbortSignal.timeout(CALL_SECONDS * SECOND);
+    const began = Date.now();
     try {
       const response = await this.request(path, token, JSON.stringify(body), signal);
-      return { status: response.statusCode ?? 0, body: await text(response) };
+      return { status: response.statusCode ?? 0, body: await text(response), isPrompt: Date.now() - began < PROMPT };
     } catch (error) {
       const { url } = this.connection;
       if (signal.aborted)
-        throw new UpgradeError(`salt-api at ${url} gave no answer in ${seconds} s: check that salt-master is running.`);
+        throw new Unanswered(`salt-api at ${url} gives no answer: check that salt-master is running.`);
       const { code = "", message } = error as NodeJS.ErrnoException;
       if (/CERT|SIGNATURE|SELF_SIGNED/.test(code))
         throw new UpgradeError(

@@ -2,31 +2,33 @@ import { SECOND } from "../clock.ts";
 import { shellWord } from "../host/quote.ts";
 import { escapedJson, fieldsOf, parseJson, textsOf } from "../json.ts";
 import type { LocalConnection, SshConnection } from "../model/connection.ts";
-import { Denied, UpgradeError } from "../model/error.ts";
+import { Denied, Unanswered, UpgradeError } from "../model/error.ts";
 import type { Target, TargetType } from "../model/request.ts";
 import { type Finished, lastLine, type ProcessOptions, runProcess } from "../process.ts";
-import type { Call, SaltMaster } from "./master.ts";
+import type { Call, Published, SaltMaster } from "./master.ts";
 
 const SSH_OPTIONS = ["-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=15"];
 const SSH_FAILED = 255;
 const CALL_SECONDS = 120;
+/** For each of its tries to hand over a job. A busy master needs more than the default of 5. */
+const PUBLISH_SECONDS = 20;
 
 /** Salt's own commands, on this machine or through ssh. Their exit statuses say little, so output is judged by shape. */
 export class SaltCommands implements SaltMaster {
   constructor(private readonly connection: LocalConnection | SshConnection) {}
 
-  async publish(target: Target, call: Call): Promise<string | undefined> {
+  async publish(target: Target, call: Call): Promise<Published | undefined> {
     const [type, expression] = expressionOf(target);
+    const whom = [...(type === "glob" ? [] : [`--${type.replace("_", "-")}`]), "--", expression];
     const finished = await this.withInput("salt", [
       "--async",
-      ...(type === "glob" ? [] : [`--${type.replace("_", "-")}`]),
-      "--",
-      expression,
+      `--timeout=${PUBLISH_SECONDS}`,
+      ...whom,
       ...wordsOf(call),
     ]);
     const jid = /job ID: (\d\S*)/.exec(finished.stdout)?.[1];
     if (jid === "0" || finished.stdout.includes("No minions matched")) return undefined;
-    return jid ?? this.fail("salt", finished);
+    return jid === undefined ? this.fail("salt", finished) : { jid, expected: () => this.preview(whom) };
   }
 
   async runner(call: Call): Promise<unknown> {
@@ -53,6 +55,12 @@ export class SaltCommands implements SaltMaster {
     };
     // Any runner's event will do to end a listener whose ssh has gone.
     await this.withInput("salt-run", ["state.event", "salt/run/*"], { onLine, signal });
+  }
+
+  private async preview(whom: readonly string[]): Promise<string[]> {
+    const finished = await this.withInput("salt", ["--preview-target", "--out=json", ...whom]);
+    const ids = parseJson(finished.stdout);
+    return Array.isArray(ids) ? textsOf(ids) : this.fail("salt", finished);
   }
 
   private configuration(): string[] {
@@ -86,7 +94,7 @@ export class SaltCommands implements SaltMaster {
       throw new Denied(`You may not run ${program} on the master: ${advice} (${said}).`);
     }
     if (status === null || /timed out|not responding|master is not available/i.test(stderr + stdout))
-      throw new UpgradeError("The Salt master does not answer: check that salt-master is running.");
+      throw new Unanswered("The Salt master does not answer: check that salt-master is running.");
     throw new UpgradeError(`${program} failed on the master: ${said || `status ${status}.`}`);
   }
 }

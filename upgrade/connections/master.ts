@@ -7,10 +7,16 @@ export interface Call {
   readonly keywords?: Readonly<Record<string, unknown>>;
 }
 
+export interface Published {
+  readonly jid: string;
+  /** The master's guess at who will answer, by its own keys and cached grains. */
+  expected(): Promise<readonly string[]>;
+}
+
 /** A Salt master, however it is reached. A call that can't be made throws an `UpgradeError`. */
 export interface SaltMaster {
-  /** Gives the job's id without waiting for any minion; `undefined` if the target matches nothing. */
-  publish(target: Target, call: Call): Promise<string | undefined>;
+  /** Waits for no minion. `undefined` if the target matches nothing. */
+  publish(target: Target, call: Call): Promise<Published | undefined>;
   runner(call: Call): Promise<unknown>;
   /** Starts a runner that outlives us, under this job id if it can choose one. Gives the id that it got. */
   startRunner(call: Call, jid: string): Promise<string>;

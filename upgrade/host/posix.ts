@@ -38,7 +38,7 @@ export interface PosixAgent {
 
 function assignments(variables: Readonly<Record<string, string | number>>): string {
   return Object.entries(variables)
-    .map(([name, value]) => `${name}=${shellWord(String(value))}\n`)
+    .map(([name, value]) => `${name}=${value === "" ? "" : shellWord(String(value))}\n`)
     .join("");
 }
 
@@ -74,9 +74,8 @@ export function wholePosixScript(agent: PosixAgent): string {
   return joined(agent, [...checksFor(agent), work, guard, ask]);
 }
 
-/** `more`: further files, which may use all that preflight can. */
-export function program(agent: PosixAgent, verb: Verb, order: Order, more: readonly string[] = []): string {
-  const variables = assignments({
+function variablesOf(verb: Verb, order: Order): string {
+  return assignments({
     RUN: order.run,
     TO: order.to,
     DEADLINE: order.deadline,
@@ -88,9 +87,18 @@ export function program(agent: PosixAgent, verb: Verb, order: Order, more: reado
     SKEWS: (order.skews ?? []).map(({ identity, seconds }) => `${identity}=${seconds}`).join(" "),
     PROVEN: (order.proven ?? []).join(" "),
   });
+}
+
+/** `more`: further files, which may use all that preflight can. */
+export function program(agent: PosixAgent, verb: Verb, order: Order, more: readonly string[] = []): string {
   const checks = checksFor(agent);
   const own = verb === "start" ? [...checks, work, guard] : verb === "inspect" ? checks : [ask];
-  return variables + joined(agent, [...own, ...(more.length > 0 ? checks : []), ...more]);
+  return variablesOf(verb, order) + joined(agent, [...own, ...(more.length > 0 ? checks : []), ...more]);
+}
+
+/** `start` writes PROGRAM to the host's disk, for the worker and the guard. */
+function calling(verb: Verb, programWord: string): string {
+  return `DAEMON=$1\nPROGRAM=${programWord}\neval "$PROGRAM"\nbelay_${verb} </dev/null\n`;
 }
 
 export function linux(agent: PosixAgent): Platform {
@@ -100,8 +108,11 @@ export function linux(agent: PosixAgent): Platform {
     logPath: (run) => `/var/log/belay/${run}.log`,
     script: (verb, order) => ({
       command: (daemon) => `/bin/sh -s ${daemon}`,
-      // `start` writes PROGRAM to the host's disk, for the worker and the guard.
-      text: `DAEMON=$1\nPROGRAM=${shellWord(program(agent, verb, order))}\neval "$PROGRAM"\nbelay_${verb} </dev/null\n`,
+      text: calling(verb, shellWord(program(agent, verb, order))),
+      parts: {
+        library: wholePosixScript(agent),
+        call: calling(verb, `${shellWord(variablesOf(verb, order))}$LIBRARY`),
+      },
     }),
   };
 }

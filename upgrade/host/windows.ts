@@ -1,5 +1,6 @@
 import { escapedJson } from "../json.ts";
 import type { Order, Platform, Verb } from "./protocol.ts";
+import { powerShellText } from "./quote.ts";
 import ask from "./windows/ask.ps1";
 import guard from "./windows/guard.ps1";
 import inspect from "./windows/inspect.ps1";
@@ -44,10 +45,25 @@ export function wholeWindowsScript(agent: WindowsAgent): string {
   return joined(agent, [...CHECKS, work, guard, ask]);
 }
 
+function orderLine(verb: Verb, order: Order): string {
+  const verify = verb === "start" ? order.verify : "";
+  const installers = verb === "start" || verb === "inspect" ? order.installers : [];
+  return `$Order = ${literal({ ...order, verify, installers })}\n`;
+}
+
 function program(agent: WindowsAgent, verb: Verb, order: Order): string {
   const files = verb === "start" ? [...CHECKS, work, guard] : verb === "inspect" ? CHECKS : [ask];
-  const needed = files.includes(ask) ? { ...order, verify: "", installers: [] } : order;
-  return `$Order = ${literal(needed)}\n${joined(agent, files)}`;
+  return orderLine(verb, order) + joined(agent, files);
+}
+
+/** `start` writes ProgramText to the host's disk, for the task. */
+function calling(verb: Verb, programText: string): string {
+  return [
+    "$DaemonWord = [string]$args[0]",
+    `$ProgramText = ${programText}`,
+    ". ([ScriptBlock]::Create($ProgramText))",
+    `Invoke-${verb}\n`,
+  ].join("\n");
 }
 
 export function windows(agent: WindowsAgent): Platform {
@@ -59,13 +75,11 @@ export function windows(agent: WindowsAgent): Platform {
       command: (daemon) =>
         `powershell.exe -NoProfile -NonInteractive -ExecutionPolicy Bypass -Command "${READER} '${daemon}'"`,
       isPowerShell: true,
-      // `start` writes ProgramText to the host's disk, for the task.
-      text: [
-        "$DaemonWord = [string]$args[0]",
-        `$ProgramText = '${program(agent, verb, order).replaceAll("'", "''")}'`,
-        ". ([ScriptBlock]::Create($ProgramText))",
-        `Invoke-${verb}\n`,
-      ].join("\n"),
+      text: calling(verb, powerShellText(program(agent, verb, order))),
+      parts: {
+        library: wholeWindowsScript(agent),
+        call: calling(verb, `${powerShellText(orderLine(verb, order))} + $Library`),
+      },
     }),
   };
 }

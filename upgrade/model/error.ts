@@ -14,6 +14,9 @@ export class UpgradeError extends Error {
 /** The master refused a password or a function. Trying again won't help. */
 export class Denied extends UpgradeError {}
 
+/** The master gave no answer in time. It may be down, or only busy. */
+export class Unanswered extends UpgradeError {}
+
 export function stopIfCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new UpgradeError("Cancelled. Nothing was changed.");
 }

@@ -1,7 +1,7 @@
 import type { Hop } from "../../server/config/gates/route.ts";
 import type { NamedConnection } from "./connection.ts";
 import type { PinChange } from "./pin.ts";
-import type { HostReport, Report } from "./report.ts";
+import type { HostReport, Incomplete, Report } from "./report.ts";
 import { optionsOf, type UpgradeRequest } from "./request.ts";
 
 /** A host after preflight. Its outcome is `planned`, `current`, `offline` or `blocked`. */
@@ -47,6 +47,8 @@ export interface Plan {
   readonly masterVersion: string | null;
   /** Every id that the target matched, once. */
   readonly hosts: readonly PlannedHost[];
+  /** Null if `hosts` is sure to be the whole target. Not set where nothing has checked that. */
+  readonly incomplete?: Incomplete | null;
   readonly waves: readonly Wave[];
   readonly steps: readonly PlannedStep[];
   /** Sentences to show with the plan. */
@@ -68,6 +70,7 @@ export function reportOf(plan: Plan, hosts: readonly HostReport[] = plan.hosts, 
     to: plan.request.to ?? null,
     options: optionsOf(plan.request),
     halted,
+    incomplete: plan.incomplete ?? null,
     hosts: hosts.map(({ id, from, running, outcome, reason }) => ({ id, from, running, outcome, reason })),
   };
 }

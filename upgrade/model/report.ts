@@ -26,12 +26,20 @@ export interface HostReport {
   readonly reason: string | null;
 }
 
+/** Why the target may hold hosts that the report doesn't. */
+export interface Incomplete {
+  readonly reason: string;
+  /** Those of them that Belay knows by name. */
+  readonly mayMatch: readonly string[];
+}
+
 /** As schemas/report.schema.json describes. */
 export interface Report {
   readonly run: string;
   readonly to: string | null;
   readonly options: Options;
   readonly halted: string | null;
+  readonly incomplete: Incomplete | null;
   readonly hosts: readonly HostReport[];
 }
 
@@ -45,7 +53,9 @@ export function isFailure(outcome: Outcome | undefined): boolean {
 }
 
 export function succeeded(report: Report): boolean {
-  return report.halted === null && report.hosts.every(({ outcome }) => isSuccess(outcome));
+  return (
+    report.halted === null && report.incomplete === null && report.hosts.every(({ outcome }) => isSuccess(outcome))
+  );
 }
 
 /** "3 upgraded, 1 offline". */

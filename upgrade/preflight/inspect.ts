@@ -36,6 +36,7 @@ export async function inspect(
   const present: { id: string; presence: Presence }[] = [];
   for (const [id, presence] of hosts) {
     if (typeof presence === "string") settled.push(offline(id, presence));
+    else if (presence.refusal) settled.push(standing(id, "", "blocked", presence.refusal));
     else present.push({ id, presence });
   }
   for (const [platform, group] of groupBy(present, ({ presence }) =>

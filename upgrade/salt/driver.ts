@@ -1,6 +1,7 @@
 import { type Clock, SECOND } from "../clock.ts";
 import { SaltApi } from "../connections/api.ts";
 import { SaltCommands } from "../connections/commands.ts";
+import { patiently } from "../connections/patient.ts";
 import type { Driver } from "../driver.ts";
 import type { SaltConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
@@ -9,12 +10,14 @@ import type { Surroundings } from "../model/run.ts";
 import { guardedMethod } from "../rollout/guarded.ts";
 import { Rollout } from "../rollout/rollout.ts";
 import type { Session } from "../rollout/session.ts";
+import { Delivery } from "./delivery.ts";
 import { SaltFleet } from "./fleet.ts";
 import { planOrchestration } from "./orchestration/plan.ts";
 import { orchestrate } from "./orchestration/run.ts";
 import { SALT_PLATFORMS } from "./platforms.ts";
 import { planUpgrade } from "./preflight.ts";
 import { belowTarget, masterVersion } from "./server.ts";
+import { refuseMistypedGlob } from "./targets.ts";
 
 /** A master that has just been upgraded may still be starting. */
 const MASTER_TRIES = 20;
@@ -26,7 +29,10 @@ export function saltDriver(
   clock: Clock,
 ): Driver {
   const master = connection.via === "api" ? new SaltApi(connection, surroundings) : new SaltCommands(connection);
-  const fleet = new SaltFleet(master, clock);
+  const delivery = new Delivery();
+  // A run rides out a silent master by itself, and must not repeat an order after a halt.
+  const fleet = new SaltFleet(master, clock, delivery);
+  const patient = new SaltFleet(patiently(master, clock, surroundings), clock, delivery);
   const reach = { fleet, platforms: SALT_PLATFORMS };
   const { orchestration, to = "" } = request;
 
@@ -48,11 +54,15 @@ export function saltDriver(
 
   return {
     ...reach,
-    ceiling: () => masterVersion(fleet),
-    plan: (planning, project) =>
-      orchestration === undefined
-        ? planUpgrade(fleet, planning, to)
-        : planOrchestration(fleet, planning, project, orchestration, surroundings.openFile),
+    fleet: patient,
+    ceiling: () => masterVersion(patient),
+    plan(planning, project) {
+      refuseMistypedGlob(request, "target");
+      refuseMistypedGlob({ ...request, target: request.canaryTarget ?? "" }, "canaryTarget");
+      return orchestration === undefined
+        ? planUpgrade(patient, planning, to)
+        : planOrchestration(patient, planning, project, orchestration, surroundings.openFile);
+    },
     drive: (session, isFresh) =>
       orchestration === undefined
         ? new Rollout(

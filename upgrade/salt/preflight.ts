@@ -8,13 +8,15 @@ import { type AgentFindings, assess, mergeHosts, mergeNotes } from "../preflight
 import { draftOf } from "../preflight/draft.ts";
 import { type Inspection, inspect } from "../preflight/inspect.ts";
 import type { Draft, Planning } from "../preflight/planning.ts";
+import { failoverProblems } from "./failover.ts";
 import type { SaltFleet } from "./fleet.ts";
 import { SALT_PLATFORMS } from "./platforms.ts";
-import { belowTarget, masterVersion, refusesOldProtocol, speaksOldProtocol } from "./server.ts";
+import { belowTarget, masterVersion, mayRefuseOldProtocol, refusesOldProtocol, speaksOldProtocol } from "./server.ts";
 
 const SERVER_PACKAGES = ["salt-master", "salt-syndic"];
 /** Older ones don't notice that their master has gone, and never reconnect. */
 const LEAST_ZEROMQ = "3.2";
+const FAILOVER_SECONDS = 60;
 
 /** Freezes the target, and asks the master its version meanwhile. */
 export async function surveyWithMaster(
@@ -49,7 +51,10 @@ export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: stri
   const isLockedOut = speaksOldProtocol(to) && (await refusesOldProtocol(fleet, master));
   const hasServers = request.includeMaster && inspected.some((each) => serverPackagesOf(each).length > 0);
   const oldMinions = hasServers ? await minionsLockedOutBy(fleet, to, signal) : [];
-  const assessments = inspected.map((each) => assess(each, request, gates, findingsOn(each, isLockedOut, oldMinions)));
+  const failovers = await failoverProblems(fleet, inspected, { clock, seconds: FAILOVER_SECONDS, signal });
+  const assessments = inspected.map((each) =>
+    assess(each, request, gates, findingsOn(each, isLockedOut, oldMinions, failovers.get(each.id))),
+  );
   const hosts = mergeHosts(survey, settled, assessments);
 
   const problem = belowTarget(master, to);
@@ -64,21 +69,28 @@ export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: stri
   return {
     ...(await draftOf(fleet, request, hosts, [...survey.notes, ...mergeNotes(assessments)])),
     masterVersion: master,
+    incomplete: survey.incomplete ?? null,
   };
 }
 
 /** All of the master's minions count here, targeted or not. */
 async function minionsLockedOutBy(fleet: SaltFleet, to: string, signal?: AbortSignal): Promise<string[]> {
-  if (!(await refusesOldProtocol(fleet, to))) return [];
+  if (!mayRefuseOldProtocol(to)) return [];
   const { hosts } = await fleet.survey({ target: "*" }, signal);
-  return [...hosts].flatMap(([id, host]) => (typeof host !== "string" && speaksOldProtocol(host.version) ? [id] : []));
+  const old = [...hosts].filter(([, host]) => typeof host !== "string" && speaksOldProtocol(host.version));
+  return old.length > 0 && (await refusesOldProtocol(fleet, to)) ? old.map(([id]) => id) : [];
 }
 
 function serverPackagesOf({ facts }: Inspection): string[] {
   return facts.all("installed").filter((name) => SERVER_PACKAGES.includes(name));
 }
 
-export function findingsOn(inspection: Inspection, isLockedOut: boolean, oldMinions: readonly string[]): AgentFindings {
+export function findingsOn(
+  inspection: Inspection,
+  isLockedOut: boolean,
+  oldMinions: readonly string[],
+  failover?: string,
+): AgentFindings {
   const { id, facts, presence } = inspection;
   const serverPackages = serverPackagesOf(inspection);
   const extras = facts.all("extra");
@@ -95,6 +107,7 @@ export function findingsOn(inspection: Inspection, isLockedOut: boolean, oldMini
       ...where<Trait>(lockedOut.length > 0, "old-minions"),
     ],
     problems: [
+      ...(failover === undefined ? [] : [failover]),
       ...where(lockedOut.length > 0, `These minions are that old: ${someOf(lockedOut)}.`),
       ...where(isLockedOut, "The master would not let that version sign in: set minimum_auth_version: 0 on it first."),
       ...where(

@@ -3,6 +3,7 @@ import { compareVersions, isVersion } from "../../server/base/versions/version.t
 import { UpgradeError } from "../model/error.ts";
 import { lastLine } from "../process.ts";
 import type { SaltFleet } from "./fleet.ts";
+import { setting } from "./jobs.ts";
 
 /** Minions that sign in with protocol 2, and masters that refuse them unless told otherwise. */
 const OLD_PROTOCOL = "<3006.12 || >=3007.0 <3007.4";
@@ -26,9 +27,13 @@ export function speaksOldProtocol(version: string): boolean {
   return inRange(version, OLD_PROTOCOL);
 }
 
+export function mayRefuseOldProtocol(version: string): boolean {
+  return inRange(version, REFUSES_BY_DEFAULT);
+}
+
 /** Whether a master of this version, with the settings that it has now, locks out minions on the old protocol. */
 export async function refusesOldProtocol(fleet: SaltFleet, version: string): Promise<boolean> {
-  if (!inRange(version, REFUSES_BY_DEFAULT)) return false;
-  const floor = await fleet.setting("minimum_auth_version");
+  if (!mayRefuseOldProtocol(version)) return false;
+  const floor = await setting(fleet.master, "minimum_auth_version");
   return typeof floor !== "number" || floor >= PRESENT_PROTOCOL;
 }

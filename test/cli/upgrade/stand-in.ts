@@ -41,18 +41,23 @@ export async function standInApi(hosts: Map<string, StandInHost>, redirectTo?: s
       const Result = Object.fromEntries(returns.map(([id, value]) => [id, { return: value }]));
       return { Minions: returns.map(([id]) => id), Result };
     }
+    if (ids.length === 0) return {};
     const returnOf = (id: string) =>
       fun === "grains.item"
         ? { kernel: "Linux", os: "Debian", saltversion: OLD, zmqversion: "4.3.4" }
         : runScript(hosts.get(id), kwarg.stdin);
-    return { jid: String(jobs.push(new Map(ids.map((id) => [id, returnOf(id)])))) };
+    return { minions: ids, jid: String(jobs.push(new Map(ids.map((id) => [id, returnOf(id)])))) };
   };
   const server = createServer(async (request, response) => {
     const [body] = [await json(request)].flat();
     requests.push(JSON.stringify(body));
     if (redirectTo) return response.writeHead(307, { Location: `${redirectTo}${request.url}` }).end();
     if (body.password && body.password !== PASSWORD) return response.writeHead(401).end();
-    response.end(JSON.stringify({ return: [answer(body, Array.isArray(body.tgt) ? body.tgt : [...hosts.keys()])] }));
+    response.end(
+      JSON.stringify({
+        return: [answer(body, Array.isArray(body.tgt) ? body.tgt.filter((id) => hosts.has(id)) : [...hosts.keys()])],
+      }),
+    );
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, requests, close: () => server.close() };

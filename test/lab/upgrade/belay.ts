@@ -93,7 +93,7 @@ export class Belay {
     const report = JSON.parse(stdout);
     assert.ok(isReport(report), JSON.stringify(isReport.errors));
     const isGood = report.hosts.every(({ outcome }) => ["upgraded", "current", "planned"].includes(outcome));
-    assert.equal(status, isGood && report.halted === null ? 0 : 1);
+    assert.equal(status, isGood && report.halted === null && !report.incomplete ? 0 : 1);
     return report;
   }
 }

@@ -1,15 +1,20 @@
-// `npm run bench:upgrade [simulation|host]`: what a rollout costs this machine, and what it costs a host.
+// `npm run bench:upgrade [simulation|host|bytes]`: what a rollout costs this machine, a host and the network.
 import { availableParallelism, cpus, loadavg } from "node:os";
+import { resolve } from "node:path";
 import { Argument, program } from "commander";
 import { simulate } from "../../unit/upgrade/simulation.ts";
+import type { Host } from "../host.ts";
 import { type Lab, startLab } from "../lab.ts";
-import { NEW, OLD, upgrade } from "./belay.ts";
+import { Belay, NEW, OLD, upgrade } from "./belay.ts";
 import { assertTrue, withLab } from "./truth.ts";
 
 program
   .name("npm run bench:upgrade --")
-  .addArgument(new Argument("[part]", "default: both; `host` needs the lab").choices(["simulation", "host"]))
+  .addArgument(
+    new Argument("[part]", "default: all; the last two need the lab").choices(["simulation", "host", "bytes"]),
+  )
   .option("--pairs <n>", "hosts to upgrade each way", "3")
+  .option("--against <belay.js>", "another build, whose bytes to measure too")
   .parse();
 const [part] = program.args;
 const pairs = Number(program.opts().pairs);
@@ -80,8 +85,41 @@ async function benchHost(lab: Lab) {
   );
 }
 
-if (part !== "host") await benchSimulation();
-if (part !== "simulation") await withLab(startLab(), benchHost);
+/** What the master's publish port has sent to a minion, by the kernel's count. */
+async function bytesSentTo(lab: Lab, host: Host) {
+  const socket = await lab.master.run(`ss --tcp --info --numeric state established sport = :4505 dst ${host.address}`);
+  return Number(/bytes_acked:(\d+)/.exec(socket)?.[1]);
+}
+
+async function benchBytes(lab: Lab) {
+  console.log(`One healthy host from ${OLD} to ${NEW}: what the master publishes, as a bystander receives it`);
+  const bystander = await lab.addHost("bystander");
+  const measure = async (name: string, what: string) => {
+    // Not every build can move a pin.
+    const host = await lab.addHost(name, { version: OLD, setup: "rm -f /etc/apt/preferences.d/salt*" });
+    const [bytes, events] = [await bytesSentTo(lab, bystander), lab.events().length];
+    const report = JSON.parse((await new Belay(lab, "api", [name, "--to", NEW, "--yes"]).result).stdout);
+    const kilobytes = ((await bytesSentTo(lab, bystander)) - bytes) / 1000;
+    const jobs = lab
+      .events()
+      .slice(events)
+      .filter(({ tag }) => /^salt\/job\/\d+\/new$/.test(tag)).length;
+    await assertTrue(lab, report, host, "upgraded");
+    await lab.removeHost(host);
+    show(`  ${what}, in ${jobs} jobs`, kilobytes, "kB");
+    return kilobytes;
+  };
+  const own = await measure("own", "This build");
+  const { against } = program.opts();
+  if (against === undefined) return;
+  lab.useBuild(resolve(against));
+  show("  This build's share of that", (100 * own) / (await measure("other", "The other build")), "%");
+}
+
+const wants = (name: string) => part === undefined || part === name;
+if (wants("simulation")) await benchSimulation();
+if (wants("host")) await withLab(startLab(), benchHost);
+if (wants("bytes")) await withLab(startLab(), benchBytes);
 console.log(
   `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, load ${loadavg()[1].toFixed(1)}`,
 );

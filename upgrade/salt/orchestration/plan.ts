@@ -54,7 +54,7 @@ export async function planOrchestration(
   const [master, survey] = await surveyWithMaster(fleet, planning);
   const hosts = [...survey.hosts].map(([id, host]) => {
     if (typeof host === "string") return offline(id, host);
-    const problem = downgradeProblem(host.version, request);
+    const problem = host.refusal ?? downgradeProblem(host.version, request);
     return standing(
       id,
       host.version,
@@ -82,6 +82,7 @@ export async function planOrchestration(
   const comparison = own && steps.length > 0 ? await compareWithMaster(fleet, project, own, sls) : undefined;
   return {
     masterVersion: master,
+    incomplete: survey.incomplete ?? null,
     hosts,
     waves: minions.length === 0 ? [] : [{ kind: "batch", hosts: minions }],
     steps: planned,
