@@ -2,6 +2,7 @@ import { CommanderError } from "commander";
 import { printable } from "../server/base/text/words.ts";
 import { Failure } from "./failure.ts";
 import { buildProgram } from "./program.ts";
+import { fitted, widthOf } from "./wrap.ts";
 
 const COULD_NOT_RUN = 2;
 
@@ -23,6 +24,6 @@ function report(error: unknown): void {
   if (process.env.BELAY_DEBUG) console.error(error);
   const cause = error instanceof Error ? error.message : String(error);
   const sentence = error instanceof Failure ? cause : `Internal error: ${cause} (BELAY_DEBUG=1 shows where).`;
-  process.stderr.write(`belay: ${printable(sentence)}\n`);
+  process.stderr.write(fitted([`belay: ${printable(sentence)}`], widthOf(process.stderr)));
   process.exitCode = COULD_NOT_RUN;
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { compareVersions, patchOf, releaseOf, sameVersion } from "../server/base/versions/version.ts";
+import { counted, someOf } from "../server/base/text/words.ts";
+import { compareVersions, partsOf, patchOf, releaseOf, sameVersion } from "../server/base/versions/version.ts";
 import { toPath } from "../server/disk/files.ts";
 import { systemClock as clock, SECOND } from "./clock.ts";
 import { groupBy } from "./collections.ts";
@@ -13,7 +14,7 @@ import type { UpgradeEvent } from "./model/events.ts";
 import type { Plan } from "./model/plan.ts";
 import type { Selection, UpgradeRequest } from "./model/request.ts";
 import type { OfferedVersion, Prepared, Run, RunSummary, Surroundings } from "./model/run.ts";
-import { checkAmount, checkRequest, orderOf } from "./options.ts";
+import { checkAmount, checkRequest, namesMajorOnly, orderOf } from "./options.ts";
 import { inspect } from "./preflight/inspect.ts";
 import { type Place, Project } from "./project.ts";
 import { canGoOn } from "./rollout/budget.ts";
@@ -53,9 +54,27 @@ export async function offeredVersions(selection: Selection, surroundings: Surrou
     .sort((a, b) => compareVersions(b.version, a.version) || patchOf(b.version) - patchOf(a.version));
 }
 
+async function releasesOfMajor(request: UpgradeRequest, surroundings: Surroundings): Promise<string> {
+  surroundings.onEvent?.({
+    type: "progress",
+    message: `Asking the hosts which ${request.to} releases they are offered.`,
+  });
+  const offers = await offeredVersions(request, surroundings);
+  const most = Math.max(...offers.map(({ offeredTo }) => offeredTo));
+  const describe = ({ version, offeredTo, aboveMaster }: OfferedVersion): string => {
+    const remarks = [offeredTo < most && `only to ${counted(offeredTo, "host")}`, aboveMaster && "above the master"];
+    return remarks.some(Boolean) ? `${version} (${remarks.filter(Boolean).join(", ")})` : version;
+  };
+  const own = offers.filter(({ version }) => partsOf(version)[0] === Number(request.to));
+  if (own[0]) return `Name one release, as in --to ${own[0].version}. On offer: ${own.map(describe).join(", ")}.`;
+  const others = offers.length > 0 ? ` They are offered ${someOf(offers.map(describe))}.` : "";
+  return `No ${request.to} release is on offer to the hosts that answered: add a package source that has one.${others}`;
+}
+
 /** Freezes the target and runs preflight. Nothing changes until the result is started. */
 export async function prepare(asked: UpgradeRequest, surroundings: Surroundings): Promise<Prepared> {
   checkRequest(asked);
+  if (namesMajorOnly(asked)) throw new UpgradeError(await releasesOfMajor(asked, surroundings), "to");
   const { signal } = surroundings;
   const emit = emitterOf(surroundings);
   const project = new Project(surroundings);

@@ -63,6 +63,11 @@ export function checkOptions(request: UpgradeRequest): void {
   if (idle) refuse(`${idle} has no effect with --orchestration, which decides that itself.`);
 }
 
+/** Salt's releases from 3000 to 3005 have one number. Any other lone number is a major, with releases of its own. */
+export function namesMajorOnly({ to = "", orchestration, playbook }: UpgradeRequest): boolean {
+  return /^\d+$/.test(to) && !/^300[0-5]$/.test(to) && (orchestration ?? playbook) === undefined;
+}
+
 function hostsIn(amount: Amount, total: number): number {
   return Math.floor(amount.endsWith("%") ? (Number.parseFloat(amount) * total) / 100 : Number(amount));
 }

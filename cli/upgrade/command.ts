@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { AGENTS, TARGET_TYPES } from "../../upgrade/model/request.ts";
+import { AGENTS } from "../../upgrade/model/request.ts";
 import { collect, exitWith, formatOption } from "../declare.ts";
+import { targetOptions, withTargetType } from "./target-flags.ts";
 
 function wholeNumber(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
@@ -9,44 +10,65 @@ function wholeNumber(text: string): number {
 
 const CONFIG = ["--config <file>", "the settings file (default: the nearest belay.yaml)"] as const;
 
+const EXAMPLES = `
+Examples:
+  belay upgrade 'web*' --to 3008                 list the 3008 releases on offer
+  belay upgrade 'web*' --to 3008.4 --dry-run     show the plan
+  belay upgrade -L db1,web2 --to 3008.4 --move-pin
+  belay upgrade -G os:Debian --to 3008.4 --batch 20% --connection prod
+  belay upgrade -N web --to 3008.4 --verify 'curl -fsS localhost/health'
+  belay upgrade --resume                         go on with the latest run`;
+
 export function addUpgradeCommands(program: Command): void {
-  program
+  const upgrade: Command = program
     .command("upgrade")
     .description("upgrade the agents of a fleet without losing a host")
-    .argument("[target]", "the hosts to upgrade")
-    .option("--to <version>", "the version to end on")
-    .addOption(new Option("--target-type <type>", "how to read the target (default: glob)").choices(TARGET_TYPES))
+    .argument("[target]", "the hosts to upgrade: a glob, unless a flag says otherwise")
+    .optionsGroup("Which hosts:");
+  for (const option of targetOptions()) upgrade.addOption(option);
+  upgrade
     .option("--connection <name>", "a connection from belay.yaml (default: Salt's commands on this machine)")
     .option(...CONFIG)
+    .optionsGroup("What to install:")
+    .option("--to <version>", "the release to end on; a major alone, such as 3008, lists its releases on offer")
     .addOption(
       new Option("--agent <name>", "the agent to upgrade; puppet covers OpenVox (default: salt)").choices(AGENTS),
     )
-    .option("--playbook <file>", "run your own Ansible playbook for each hop of the route")
-    .option("--orchestration <sls>", "run your own orchestration instead of the built-in upgrade")
-    .option("--pillar <file>", "pillar for the orchestration, as YAML or JSON")
+    .option("--move-pin", "move an apt pin or a repo section that keeps the target out; a rollback puts it back")
+    .option("--skip-salt-pip", "don't install salt-pip packages again where the bundled Python changes")
+    .option("--allow-downgrade", "also take hosts that run a newer version")
+    .option("--include-master", "also upgrade hosts with salt-master or salt-syndic, first and one at a time")
+    .optionsGroup("How fast:")
     .option("--canary <n>", "canaries for each OS and package type (default: 1)", wholeNumber)
     .option("--canary-target <target>", "choose the canaries")
     .option("--batch <n|n%>", "hosts in a wave (default: 10%, at least 5 and at most 100)")
     .option("--pause <seconds>", "wait between waves", wholeNumber)
-    .option("--verify <command>", "a health check to run on each upgraded host; failing it rolls the host back")
     .option("--max-failures <n|n%>", "past this many failures no further host starts (default: 0)")
+    .optionsGroup("Proof and rollback:")
+    .option("--verify <command>", "a health check to run on each upgraded host; failing it rolls the host back")
     .option(
       "--deadline <seconds>",
       "for each host, from the start of its install to its proof (default: 600)",
       wholeNumber,
     )
-    .option("--allow-downgrade", "also take hosts that run a newer version")
     .option("--no-rollback", "go ahead without a way back")
-    .option("--move-pin", "move an apt pin or a repo section that keeps the target out; a rollback puts it back")
-    .option("--skip-salt-pip", "don't install salt-pip packages again where the bundled Python changes")
-    .option("--include-master", "also upgrade hosts with salt-master or salt-syndic, first and one at a time")
-    .option("--dry-run", "show the plan and change nothing")
-    .option("-y, --yes", "don't ask before starting")
+    .optionsGroup("Your own states or playbook:")
+    .option("--orchestration <sls>", "run your own orchestration instead of the built-in upgrade")
+    .option("--pillar <file>", "pillar for the orchestration, as YAML or JSON")
+    .option("--playbook <file>", "run your own Ansible playbook for each hop of the route")
     .option("--force", "run an orchestration or a playbook despite its errors, or steps that reach outside the target")
     .option("--eject <dir>", "write the built-in upgrade as plain states into this file root, and run nothing")
+    .optionsGroup("Running:")
+    .option("--dry-run", "show the plan and change nothing")
+    .option("-y, --yes", "don't ask before starting")
     .option("--resume [run]", "go on with a run (default: the latest)")
     .addOption(formatOption())
-    .action(async (target, flags) => exitWith((await import("./upgrade.ts")).upgrade(target, flags)));
+    .helpOption("-h, --help", "show this help")
+    // Left unknown, Salt's word for a dry run would get the suggestion --yes.
+    .addOption(new Option("--test [value]").hideHelp())
+    .on("option:test", () => upgrade.error("error: unknown option '--test'\n(Did you mean --dry-run?)"))
+    .addHelpText("after", EXAMPLES)
+    .action(async (target, flags) => exitWith((await import("./upgrade.ts")).upgrade(target, withTargetType(flags))));
 
   program
     .command("rescue")

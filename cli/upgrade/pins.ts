@@ -2,6 +2,7 @@ import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { groupBy } from "../../upgrade/collections.ts";
 import { describePinChange } from "../../upgrade/model/pin.ts";
 import { type Plan, pinnedHosts } from "../../upgrade/model/plan.ts";
+import { fitted, widthOf } from "../wrap.ts";
 import { canAsk, wants } from "./prompts.ts";
 
 /** Shows what `--move-pin` would change on the hosts that only a pin blocks, and asks. False if there are none. */
@@ -12,6 +13,6 @@ export async function wantsPinsMoved(plan: Plan): Promise<boolean> {
     ([changes, hosts]) => `  ${someOf(hosts.map(({ id }) => id))}: ${changes}`,
   );
   const heading = `A pin keeps ${plan.request.to} off ${counted(pinned.length, "host")}. It can move with the packages:`;
-  process.stderr.write(`${[heading, ...lines].map(printable).join("\n")}\n`);
+  process.stderr.write(fitted([heading, ...lines].map(printable), widthOf(process.stderr)));
   return wants("Move it, as --move-pin does?");
 }

@@ -1,8 +1,9 @@
 import { createLogUpdate } from "log-update";
 import { counted, printable } from "../../server/base/text/words.ts";
 import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
-import { tally } from "../../upgrade/model/report.ts";
+import { outcomeWord, tally } from "../../upgrade/model/report.ts";
 import type { Run } from "../../upgrade/model/run.ts";
+import { fitted, widthOf } from "../wrap.ts";
 import { aligned, waveName } from "./text.ts";
 
 const REDRAW_MILLISECONDS = 250;
@@ -24,7 +25,7 @@ export class Progress {
 
   say(line: string): void {
     this.redraw?.clear();
-    process.stderr.write(`${printable(line)}\n`);
+    process.stderr.write(fitted([printable(line)], widthOf(process.stderr)));
   }
 
   watch(run: Run): void {
@@ -60,7 +61,7 @@ export class Progress {
         this.phases.set(id, outcome ?? phase);
         if (!outcome) return this.redraw ? undefined : `  ${id}: ${phase}`;
         const time = startedAt && endedAt ? ` after ${elapsed(startedAt, endedAt)}` : "";
-        return `  ${id}: ${outcome}${time}${reason ? `. ${reason}` : ""}`;
+        return `  ${id}: ${outcomeWord(event.host)}${time}${reason ? `. ${reason}` : ""}`;
       }
     }
   }

@@ -7,6 +7,7 @@ import type { RescueRequest } from "../../upgrade/model/rescue.ts";
 import { Failure } from "../failure.ts";
 import { readText } from "../input.ts";
 import { printJson } from "../terminal.ts";
+import { widthOf } from "../wrap.ts";
 import { failing } from "./failure.ts";
 import { Progress } from "./progress.ts";
 import { agree } from "./prompts.ts";
@@ -41,7 +42,7 @@ export function rescueHosts(run: string | undefined, flags: RescueFlags): Promis
     }
     const ends = await rescue.start();
     if (flags.format === "json") printJson({ hosts: ends });
-    else if (ends.length > 0) process.stdout.write(rescueText(ends));
+    else if (ends.length > 0) process.stdout.write(rescueText(ends, widthOf(process.stdout)));
     if (rescue.resumable)
       progress.say(`To bring the run's report up to date: belay upgrade --resume ${rescue.resumable}`);
     return ends.every(({ outcome }) => outcome === "rescued") ? 0 : 1;

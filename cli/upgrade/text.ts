@@ -1,15 +1,18 @@
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
+import { compareVersions } from "../../server/base/versions/version.ts";
 import { groupBy } from "../../upgrade/collections.ts";
 import { shellWord } from "../../upgrade/host/quote.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
-import { isFailure, isSuccess, type Report, tally } from "../../upgrade/model/report.ts";
+import { isFailure, isSuccess, outcomeWord, type Report, tally } from "../../upgrade/model/report.ts";
 import { flagOf, type Options, optionsOf } from "../../upgrade/model/request.ts";
 import type { RescuedHost } from "../../upgrade/model/rescue.ts";
 import { deadlineOf } from "../../upgrade/options.ts";
 import { colors } from "../terminal.ts";
+import { fitted, wrap } from "../wrap.ts";
 
 const WAVES_SHOWN = 12;
 const WIDEST_COLUMN = 48;
+const NARROWEST_REASON = 30;
 
 export function waveName(waves: readonly Wave[], index: number): string {
   const kind = waves[index]?.kind;
@@ -26,7 +29,7 @@ export function aligned(rows: readonly (readonly string[])[]): string[][] {
   );
 }
 
-export function planText(plan: Plan): string {
+export function planText(plan: Plan, width: number): string {
   const { request, waves, steps } = plan;
   const own = request.orchestration ?? request.playbook;
   const what = own === undefined ? "Upgrade" : `Run ${own}`;
@@ -46,6 +49,10 @@ export function planText(plan: Plan): string {
   if (waves.length > WAVES_SHOWN) lines.push(`  and ${counted(waves.length - WAVES_SHOWN, "more wave")}`);
   for (const step of steps)
     lines.push(`  Step ${step.id}: ${step.function}${step.target === undefined ? "" : ` on ${step.target}`}`);
+  const newer = plan.hosts.filter(
+    ({ outcome, from }) => outcome === "planned" && compareVersions(request.to ?? "", from ?? "") < 0,
+  );
+  if (newer.length > 0) lines.push(`  This is a downgrade for ${someOf(newer.map(({ id }) => id))}.`);
   const left = plan.hosts.filter(({ outcome }) => !isSuccess(outcome));
   for (const hosts of groupBy(left, ({ outcome, reason }) => `${outcome} ${reason}`).values())
     lines.push(`  Left out, ${hosts[0]?.outcome}: ${someOf(hosts.map(({ id }) => id))}. ${hosts[0]?.reason}`);
@@ -58,7 +65,7 @@ export function planText(plan: Plan): string {
     ...(plan.warnings ?? []).map((warning) => `  Warning: ${warning}`),
     ...plan.objections.map((objection) => `  Needs --force: ${objection}`),
   );
-  return `${lines.map(printable).join("\n")}\n`;
+  return fitted(lines.map(printable), width);
 }
 
 /** As they would be typed. */
@@ -70,44 +77,50 @@ function optionsLine(options: Options): string {
   return `Options: ${words.join(" ") || "the defaults."}`;
 }
 
-export function reportText({ run, options, halted, hosts }: Report): string {
-  const rows = hosts.map(({ id, from, running, outcome, reason }) => [
-    id,
-    from ?? "-",
-    running ?? "-",
-    outcome,
-    reason ?? "",
+export function reportText({ run, options, halted, incomplete, hosts }: Report, width: number): string {
+  const rows = hosts.map((host) => [
+    host.id,
+    host.from ?? "-",
+    host.running ?? "-",
+    outcomeWord(host),
+    host.reason ?? "",
   ]);
   const tints = hosts.map(({ outcome }) =>
     isSuccess(outcome) ? colors.green : isFailure(outcome) ? colors.red : colors.yellow,
   );
   const end = [
-    printable(optionsLine(options)),
+    optionsLine(options),
     `Run ${run}: ${tally(hosts)}.`,
-    ...(halted ? [`Halted: ${printable(halted)}`] : []),
+    ...(halted ? [`Halted: ${halted}`] : []),
+    ...(incomplete ? [`The target may hold more hosts. ${incomplete.reason}`] : []),
   ];
-  return `${hostTable(["HOST", "FROM", "RUNNING", "OUTCOME", "REASON"], rows, tints)}\n${end.join("\n")}\n`;
+  return `${hostTable(["HOST", "FROM", "RUNNING", "OUTCOME", "REASON"], rows, tints, width)}\n${fitted(end.map(printable), width)}`;
 }
 
-export function rescueText(hosts: readonly RescuedHost[]): string {
+export function rescueText(hosts: readonly RescuedHost[], width: number): string {
   const rows = hosts.map(({ id, running, outcome, reason }) => [id, running ?? "-", outcome, reason]);
   const tints = hosts.map(({ outcome }) => (outcome === "rescued" ? colors.green : colors.red));
-  return hostTable(["HOST", "RUNNING", "OUTCOME", "REASON"], rows, tints);
+  return hostTable(["HOST", "RUNNING", "OUTCOME", "REASON"], rows, tints, width);
 }
 
-/** `tints` gives each row's outcome its colour. */
+/** `tints` gives each row's outcome its colour. The reason wraps in its column, or below the row if that is narrow. */
 function hostTable(
   header: readonly string[],
   rows: readonly string[][],
   tints: readonly ((text: string) => string)[],
+  width: number,
 ): string {
   const outcome = header.indexOf("OUTCOME");
   const [head = [], ...body] = aligned([header, ...rows.map((row) => row.map(printable))]);
-  const lines = body.map((row, index) =>
-    row
-      .map((cell, column) => (column === outcome ? tints[index]?.(cell) : cell))
-      .join("  ")
-      .trimEnd(),
-  );
+  const margin = head.slice(0, -1).reduce((sum, cell) => sum + cell.length + 2, 0);
+  const lines = body.flatMap((row, index) => {
+    const cells = row.slice(0, -1).map((cell, column) => (column === outcome ? tints[index]?.(cell) : cell));
+    const reason = row.at(-1) ?? "";
+    const longest = reason.split(" ").reduce((most, word) => Math.max(most, word.length), NARROWEST_REASON);
+    if (margin + Math.min(longest, reason.length) > width)
+      return [cells.join("  ").trimEnd(), ...(reason ? wrap(`  ${reason}`, width, "  ") : [])];
+    const [first, ...others] = wrap(reason, width - margin, "");
+    return [[...cells, first].join("  ").trimEnd(), ...others.map((line) => " ".repeat(margin) + line)];
+  });
   return `${[colors.bold(head.join("  ")), ...lines].join("\n")}\n`;
 }

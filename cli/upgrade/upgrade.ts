@@ -7,6 +7,7 @@ import type { Run, Surroundings } from "../../upgrade/model/run.ts";
 import { Failure } from "../failure.ts";
 import { readMapping } from "../input.ts";
 import { printJson } from "../terminal.ts";
+import { widthOf } from "../wrap.ts";
 import { failing } from "./failure.ts";
 import { wantsPinsMoved } from "./pins.ts";
 import { Progress } from "./progress.ts";
@@ -53,7 +54,8 @@ export function upgrade(target: string | undefined, flags: UpgradeFlags): Promis
       prepared = await prepare({ ...request, movePin: true }, surroundings);
     const { plan } = prepared;
     const isIdle = plan.waves.length === 0;
-    if (dryRun || !isIdle) (dryRun && format === "text" ? process.stdout : process.stderr).write(`${planText(plan)}\n`);
+    const stream = dryRun && format === "text" ? process.stdout : process.stderr;
+    if (dryRun || !isIdle) stream.write(`${planText(plan, widthOf(stream))}\n`);
     if (dryRun || isIdle) return reportOf(plan);
     const hasObjections = plan.objections.length > 0;
     const asksToForce = hasObjections && !force && !yes && canAsk();
@@ -79,7 +81,7 @@ export function upgrade(target: string | undefined, flags: UpgradeFlags): Promis
     if (root !== undefined) return writeStates(root);
     const report = await (run === undefined ? begin() : goOn());
     if (format === "json") printJson(report);
-    else process.stdout.write(reportText(report));
+    else process.stdout.write(reportText(report, widthOf(process.stdout)));
     return succeeded(report) ? 0 : 1;
   });
 }

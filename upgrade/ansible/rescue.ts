@@ -7,6 +7,7 @@ import type { RunState } from "../journal/state.ts";
 import { newRunId, RunStore } from "../journal/store.ts";
 import type { AnsibleConnection, NamedConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
+import type { Plan } from "../model/plan.ts";
 import { needsRescue } from "../model/report.ts";
 import type { PreparedRescue, RescuedHost, RescueRequest } from "../model/rescue.ts";
 import type { Surroundings } from "../model/run.ts";
@@ -27,6 +28,10 @@ export function prepareRescue(request: RescueRequest, surroundings: Omit<Surroun
   if (plan?.request.playbook !== undefined && request.agent === undefined)
     throw new UpgradeError(`Run ${plan.run} ran a playbook, not an agent's upgrade: say with --agent what to start.`);
   const hosts = request.hosts ?? state?.idsWhere(needsRescue) ?? [];
+  if (plan && !request.hosts && mayHoldStrangers(plan) && hosts.some((id) => state?.hosts.get(id)?.from === null))
+    throw new UpgradeError(
+      `Run ${plan.run} did not check that its silent hosts match the target: name them with --hosts.`,
+    );
   const connection = connectionFor(new Project(surroundings), request.connection, plan?.connection);
   const agent = request.agent ?? plan?.request.agent ?? "salt";
   return {
@@ -36,6 +41,11 @@ export function prepareRescue(request: RescueRequest, surroundings: Omit<Surroun
     resumable: hosts.some((id) => state?.hosts.get(id)?.outcome === "lost") ? plan?.run : undefined,
     start: () => rescue(new AnsibleFleet(connection, clock), AGENT_KINDS[agent], hosts, surroundings),
   };
+}
+
+/** Older journals list every minion that the master expected for a grain, which takes in those that it knows nothing of. */
+function mayHoldStrangers({ incomplete, request }: Plan): boolean {
+  return incomplete === undefined && ["grain", "compound", "nodegroup"].includes(request.targetType ?? "glob");
 }
 
 function runOf(id: string | undefined): RunState {

@@ -6,7 +6,7 @@ import { wholePosixScript } from "../host/posix.ts";
 import { wholeWindowsScript } from "../host/windows.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { UpgradeRequest } from "../model/request.ts";
-import { checkOptions } from "../options.ts";
+import { checkOptions, namesMajorOnly } from "../options.ts";
 import { type Place, Project } from "../project.ts";
 import { SALT_ON_LINUX, SALT_ON_WINDOWS } from "../salt/platforms.ts";
 import { settingsOf } from "./settings.ts";
@@ -21,7 +21,8 @@ export const EJECTED_SLS = "salt_upgrade";
 
 /** Writes the built-in upgrade as states into a file root, and gives their folder. The target may be empty. */
 export function eject(request: UpgradeRequest, root: string, place: Place): string {
-  if (request.to === undefined) throw new UpgradeError("--eject needs the version, as in --to 3008.4.");
+  if (request.to === undefined || namesMajorOnly(request))
+    throw new UpgradeError("--eject needs the version, as in --to 3008.4.");
   checkOptions(request);
   const files: Readonly<Record<string, string>> = {
     "README.md": readme,

@@ -22,6 +22,8 @@ import { shellWord } from "./quote.ts";
 /** Each file defines the functions NAME_VERB. The first manager that holds the agent's package is used. */
 const PACKAGE_MANAGERS: Readonly<Record<string, string>> = { deb, rpm: [rpm, dnf, dnf5, tdnf, zypper].join("\n") };
 
+const COMMENT_LINE = /^ *# .*\n/gm;
+
 export interface PosixAgent {
   /** Defines the functions `agent_*`. */
   readonly script: string;
@@ -110,7 +112,7 @@ export function linux(agent: PosixAgent): Platform {
       command: (daemon) => `/bin/sh -s ${daemon}`,
       text: calling(verb, shellWord(program(agent, verb, order))),
       parts: {
-        library: wholePosixScript(agent),
+        library: wholePosixScript(agent).replace(COMMENT_LINE, ""),
         call: calling(verb, `${shellWord(variablesOf(verb, order))}$LIBRARY`),
       },
     }),

@@ -1,3 +1,5 @@
+import { compareVersions } from "../../server/base/versions/version.ts";
+import { groupBy } from "../collections.ts";
 import type { Options } from "./request.ts";
 
 export const OUTCOMES = [
@@ -58,12 +60,22 @@ export function succeeded(report: Report): boolean {
   );
 }
 
+type Ended = Partial<Pick<HostReport, "outcome" | "from" | "running">>;
+
+export function isDowngrade({ outcome, from, running }: Ended): boolean {
+  return outcome === "upgraded" && compareVersions(running ?? "", from ?? "") < 0;
+}
+
+/** An outcome as people are shown it. In JSON, a downgrade too is `upgraded`. */
+export function outcomeWord(host: Ended): string {
+  return isDowngrade(host) ? "downgraded" : (host.outcome ?? "");
+}
+
 /** "3 upgraded, 1 offline". */
-export function tally(hosts: readonly { readonly outcome?: Outcome }[]): string {
-  return OUTCOMES.map((outcome) => [hosts.filter((host) => host.outcome === outcome).length, outcome] as const)
-    .filter(([count]) => count > 0)
-    .map(([count, outcome]) => `${count} ${outcome}`)
-    .join(", ");
+export function tally(hosts: readonly Ended[]): string {
+  const groups = groupBy(hosts, outcomeWord);
+  const words = ["downgraded", ...OUTCOMES].filter((word) => groups.has(word));
+  return words.map((word) => `${groups.get(word)?.length} ${word}`).join(", ");
 }
 
 export function needsRescue({ outcome }: { readonly outcome?: Outcome }): boolean {

@@ -94,6 +94,7 @@ export class Follower {
     const { session } = this;
     const watch = this.watches.get(id);
     const status = statusOf(reply);
+    if (!status) watch?.showsLife(session.clock.now());
     if (!watch || !status) return;
     const ending = watch.hear(status, sentAt, session.clock.now());
     const { phase, running } = watch;

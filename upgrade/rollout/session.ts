@@ -3,7 +3,7 @@ import type { Entry, Journal } from "../journal/entry.ts";
 import type { RunState } from "../journal/state.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { UpgradeEvent } from "../model/events.ts";
-import type { Outcome } from "../model/report.ts";
+import { isDowngrade, type Outcome } from "../model/report.ts";
 import type { Run } from "../model/run.ts";
 
 /** One process's time in charge of a run. Every change goes through the journal, then out as an event. */
@@ -42,10 +42,9 @@ export class Session {
   }
 
   settle(id: string, outcome: Outcome, running: string | null, reason: string | null): void {
-    this.record({
-      type: "outcome",
-      host: { id, from: this.state.hosts.get(id)?.from ?? null, running, outcome, reason },
-    });
+    const host = { id, from: this.state.hosts.get(id)?.from ?? null, running, outcome, reason };
+    if (isDowngrade(host)) host.reason ??= `It went back from ${host.from} to ${running}.`;
+    this.record({ type: "outcome", host });
   }
 
   halt(reason: string): void {

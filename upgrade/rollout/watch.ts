@@ -14,6 +14,8 @@ const REST = 3 * SECOND;
 const DISAGREEMENT = 30 * SECOND;
 /** An answer older than this no longer shows that a host can be reached. */
 export const RECENT = 60 * SECOND;
+/** How much longer a host is waited for that answers, and is still at work. A slow disk can make rpm take this long. */
+const OVERTIME = 1800 * SECOND;
 const MOST_STARTS = 3;
 /** A question can overtake an order, so an order counts as missed only after this long. */
 const DELIVERY = 20 * SECOND;
@@ -26,6 +28,7 @@ const PHASES: ReadonlyMap<string, Phase> = new Map([
   ),
 ]);
 const BEFORE_INSTALL = new Set(["", "accepted", "downloading", "waiting"]);
+const AT_WORK = new Set(["installing", "restarting", "verifying", "rolling-back"]);
 
 export interface Ending {
   readonly outcome: Outcome;
@@ -43,6 +46,7 @@ export class Watch {
   private readonly starts: number[] = [];
   private readonly phasesSeen = new Set<string>();
   private acceptedBy: number | undefined;
+  private overtimeEnds: number | undefined;
   private disagreesSince: number | undefined;
   private last: { readonly status: Status; readonly at: number } | undefined;
 
@@ -78,6 +82,7 @@ export class Watch {
     this.wants = "status";
     this.notBefore = now + REST;
     this.moveLimit(status, now);
+    this.showsLife(now);
     const isOnOldVersion = runs(status.daemon, status.package) || runs(status.daemon, this.host.from);
     switch (status.phase) {
       case "":
@@ -97,6 +102,13 @@ export class Watch {
       default:
         return undefined;
     }
+  }
+
+  /** Any answer counts, also an error from a daemon whose files are being replaced under it. */
+  showsLife(now: number): void {
+    if (this.last && !AT_WORK.has(this.last.status.phase)) return;
+    this.overtimeEnds ??= this.limit + OVERTIME;
+    this.limit = Math.max(this.limit, Math.min(now + Watch.patience(this.order), this.overtimeEnds));
   }
 
   /** The outcome once the limit has passed. `silence` is for a host that doesn't answer. */

@@ -1,58 +1,11 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Host, HostOptions } from "../host.ts";
-import type { Release } from "../images/parts.ts";
-import type { Lab, LabOptions } from "../lab.ts";
 import { until } from "../shell.ts";
 import { Belay, logOf, NEW, OLD, timeOf, upgrade, type Via } from "./belay.ts";
 import { crashingRelease } from "./host-faults.ts";
 import { assertAptWants } from "./pins.ts";
-import { all, assertHolds, assertTrue, installsOn, type Row } from "./truth.ts";
-
-/** Something that happens to a whole run. */
-export interface RunFault {
-  /** How many hosts it boots, if it can share a lab. Otherwise it gets one of its own. */
-  hosts?: number;
-  lab?: LabOptions;
-  run(lab: Lab): Promise<Row[]>;
-}
-
-/** A fault on minions that are booted for it, named NAME-1, NAME-2 and so on. */
-interface Play {
-  title: string;
-  /** A version each, or more options. */
-  minions: (Release | HostOptions)[];
-  /** Set if it disturbs the master. */
-  lab?: LabOptions;
-  /** Gives what the report said. */
-  run(lab: Lab, hosts: Host[]): Promise<string>;
-}
-
-function staged(name: string, play: Play): RunFault {
-  const options = play.minions.map((minion) => (typeof minion === "string" ? { version: minion } : minion));
-  return {
-    hosts: play.lab ? undefined : options.length,
-    lab: play.lab,
-    async run(lab) {
-      const hosts = await all(options.map((minion, index) => lab.addHost(`${name}-${index + 1}`, minion)));
-      try {
-        return [{ fault: play.title, result: await play.run(lab, hosts) }];
-      } finally {
-        await all(hosts.map((host) => lab.removeHost(host)));
-      }
-    },
-  };
-}
-
-async function assertAllUpgraded(lab: Lab, belay: Belay, hosts: Host[]) {
-  const report = await belay.report();
-  await all(hosts.map((host) => assertTrue(lab, report, host, "upgraded")));
-  assert.deepEqual(
-    await all(hosts.map(installsOn)),
-    hosts.map(() => 1),
-  );
-  return `${hosts.length} \`upgraded\``;
-}
+import { assertAllUpgraded, faultsOf, type Play } from "./play.ts";
+import { all, assertHolds, assertTrue, installsOn } from "./truth.ts";
 
 const waves = (via: Via): Play => ({
   title: `Six minions of three versions go through a canary and two waves, over \`${via}\``,
@@ -266,4 +219,4 @@ const PLAYS: Record<string, Play> = {
   ...each<Via>("master", ["local", "api"], includeMaster),
 };
 
-export const RUN_FAULTS = Object.fromEntries(Object.entries(PLAYS).map(([name, play]) => [name, staged(name, play)]));
+export const RUN_FAULTS = faultsOf(PLAYS);

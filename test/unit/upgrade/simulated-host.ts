@@ -9,6 +9,8 @@ export const FAULTS = [
   "misses the first order",
   "is away for a minute",
   "has a wrong clock",
+  "installs for 25 minutes",
+  "installs for 25 minutes under a daemon that can run nothing",
   "goes offline before its turn",
   "is in another run",
   "can't download",
@@ -27,6 +29,7 @@ export class SimulatedHost {
   acceptedAt?: number;
   installs = 0;
   readonly skew: number;
+  private readonly installTime: number;
   private closed?: string;
   private verdict?: { keep: boolean; at: number };
   private orders = 0;
@@ -36,8 +39,9 @@ export class SimulatedHost {
   constructor(
     readonly id: string,
     readonly fault: Fault | undefined,
-    private readonly installTime: number,
+    usualInstallTime: number,
   ) {
+    this.installTime = fault?.startsWith("installs for 25") ? 1500 * SECOND : usualInstallTime;
     this.skew = fault === "has a wrong clock" ? 3600 : 0;
   }
 
@@ -84,6 +88,8 @@ export class SimulatedHost {
     const now = Math.max(sentAt, this.thawsAt);
     const before = this.stateAt(now, order);
     if (!before.answers) return undefined;
+    if (this.fault?.endsWith("can run nothing") && before.phase === "installing" && now > this.acceptedAt + 30 * SECOND)
+      return { output: "", at: now + 300 };
     const daemon = `${before.pid},${before.running},${before.holds}`;
     if (verb === "start" && before.phase === "") this.take(order, now);
     if (verb === "cancel" && before.phase === "") this.closed = "failed";

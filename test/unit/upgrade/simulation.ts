@@ -22,6 +22,8 @@ export const OUTCOME_OF: Record<Fault, Outcome> = {
   "misses the first order": "upgraded",
   "is away for a minute": "upgraded",
   "has a wrong clock": "upgraded",
+  "installs for 25 minutes": "upgraded",
+  "installs for 25 minutes under a daemon that can run nothing": "upgraded",
   "goes offline before its turn": "offline",
   "is in another run": "blocked",
   "can't download": "failed",

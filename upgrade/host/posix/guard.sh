@@ -115,8 +115,19 @@ verify() {
   else
     status=$?
     cat "$WORK/verify"
-    decide back "The --verify command ended with status $status. $(tail -n 1 "$WORK/verify" | cut -c 1-200)"
+    decide back "The --verify command ended with status $status. $(gist "$WORK/verify")Its output is in $LOG."
   fi
+}
+
+# The lines of a command's output that say why it failed: Salt's failed states, or else complaints, or else the end.
+gist() {
+  awk '{ gsub(/\033\[[0-9;]*m|\r/, ""); sub(/^[ \t]+/, "") }
+    /^ID: / { id = substr($0, 5) }
+    /^Result: / { failed = $2 == "False" }
+    /^Comment: / && failed && ++states <= 3 { why = why id ": " substr($0, 10, 200) " | " }
+    tolower($0) ~ /error|fail|fatal|critical|denied|refused|not found/ && ++lines <= 3 { said = said substr($0, 1, 200) " | " }
+    NF { end = previous substr($0, 1, 200) " | "; previous = substr($0, 1, 200) " | " }
+    END { text = why ? why : said ? said : end; sub(/\.? \| $/, ". ", text); printf "%s", text }' "$1"
 }
 
 # Nobody has confirmed in time. A stable daemon that reaches its server stays.

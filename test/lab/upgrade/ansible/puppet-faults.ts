@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { type Lab, NO_MASTER } from "../../lab.ts";
 import { until } from "../../shell.ts";
 import { logOf } from "../belay.ts";
-import type { RunFault } from "../run-faults.ts";
+import type { RunFault } from "../play.ts";
 import { all, type Row } from "../truth.ts";
 import {
   addAgent,

@@ -5,7 +5,7 @@ import { badRelease } from "../../images/debs.ts";
 import type { Lab } from "../../lab.ts";
 import { logOf, NEW, OLD, upgrade } from "../belay.ts";
 import { assertAptWants } from "../pins.ts";
-import type { RunFault } from "../run-faults.ts";
+import type { RunFault } from "../play.ts";
 import { all, assertNothingLeft, assertTrue, type Row } from "../truth.ts";
 import { addNode, lineOf } from "./inventory.ts";
 
