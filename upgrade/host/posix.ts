@@ -22,7 +22,7 @@ import { shellWord } from "./quote.ts";
 /** Each file defines the functions NAME_VERB. The first manager that holds the agent's package is used. */
 const PACKAGE_MANAGERS: Readonly<Record<string, string>> = { deb, rpm: [rpm, dnf, dnf5, tdnf, zypper].join("\n") };
 
-const COMMENT_LINE = /^ *# .*\n/gm;
+const COMMENT_LINE = /^# .*\n/gm;
 
 export interface PosixAgent {
   /** Defines the functions `agent_*`. */
