@@ -30,7 +30,7 @@ export function prepareRescue(request: RescueRequest, surroundings: Omit<Surroun
   const hosts = request.hosts ?? state?.idsWhere(needsRescue) ?? [];
   if (plan && !request.hosts && mayHoldStrangers(plan) && hosts.some((id) => state?.hosts.get(id)?.from === null))
     throw new UpgradeError(
-      `Run ${plan.run} did not check that its silent hosts match the target: name them with --hosts.`,
+      `Run ${plan.run} did not check that its silent hosts match the target: name the hosts to rescue.`,
     );
   const connection = connectionFor(new Project(surroundings), request.connection, plan?.connection);
   const agent = request.agent ?? plan?.request.agent ?? "salt";

@@ -38,6 +38,7 @@ export class Census {
   ) {}
 
   async take(target: Target): Promise<Survey> {
+    refuseMistypedGlob(target, "target");
     const listed = listedIn(target);
     const survey = await (listed ? this.ofList(listed) : this.ofPattern(target));
     if (survey && survey.hosts.size > 0) return survey;

@@ -57,7 +57,6 @@ export function saltDriver(
     fleet: patient,
     ceiling: () => masterVersion(patient),
     plan(planning, project) {
-      refuseMistypedGlob(request, "target");
       refuseMistypedGlob({ ...request, target: request.canaryTarget ?? "" }, "canaryTarget");
       return orchestration === undefined
         ? planUpgrade(patient, planning, to)
