@@ -167,7 +167,7 @@ export class RunView {
       this.update({});
       const report = await this.run.report;
       const show = succeeded(report) ? window.showInformationMessage : window.showWarningMessage;
-      const sentence = `${titleOf(this.state.plan)}: ${tally(report.hosts)}. ${report.halted ?? ""}`;
+      const sentence = `${titleOf(this.state.plan)}: ${tally(report.hosts)}. ${report.halted ?? report.incomplete?.reason ?? ""}`;
       void show(plain(sentence), "Show").then((choice) => choice && this.reveal());
     } finally {
       this.run = undefined;

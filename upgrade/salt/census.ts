@@ -9,7 +9,7 @@ import type { Target } from "../model/request.ts";
 import { lastLine } from "../process.ts";
 import { type Job, readJob, setting } from "./jobs.ts";
 import { hasSyndics, syndicsOf } from "./syndics.ts";
-import { boundOf, compound, expressionOf, nodegroupsIn, noMatch, UNCACHED } from "./targets.ts";
+import { boundOf, compound, expressionOf, nodegroupsIn, noMatch, refuseMistypedGlob, UNCACHED } from "./targets.ts";
 
 /** As long as Salt itself waits for a minion by default. */
 const SILENCE_SECONDS = 15;
