@@ -1,6 +1,5 @@
 import { counted, someOf } from "../../server/base/text/words.ts";
-import type { Outage } from "../../server/salt/editor/views/outage.ts";
-import type { RunPicture, Step } from "../../server/salt/editor/views/run-picture.ts";
+import type { Outage, RunPicture, Step } from "../../server/salt/editor/views/run-picture.ts";
 import type { TreeSummary } from "../../server/salt/editor/views/tree-summary.ts";
 import { arrows, familyOf } from "./arrows.ts";
 import { type Html, html, type Regions } from "./html.ts";

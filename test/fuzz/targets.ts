@@ -6,7 +6,7 @@ import { memoryFiles } from "../../server/base/workspace/files.ts";
 import { Workspace } from "../../server/base/workspace/workspace.ts";
 import { isSyntax } from "../../server/model/finding.ts";
 import { parseManifest } from "../../server/puppet/syntax/parse.ts";
-import { structureRules } from "../../server/salt/rules/structure-rules.ts";
+import { STRUCTURE_RULES } from "../../server/salt/rules/registry.ts";
 import { readScript } from "../../server/syntax/commands/read.ts";
 import { Builder } from "../../server/syntax/yaml/builder.ts";
 import { readWithRecovery } from "../../server/syntax/yaml/full-reader.ts";
@@ -50,7 +50,7 @@ function yaml(saved) {
 }
 
 const isRefusal = (finding) =>
-  isSyntax(finding) || (finding.severity !== "info" && structureRules.some(({ id }) => id === finding.rule));
+  isSyntax(finding) || (finding.severity !== "info" && STRUCTURE_RULES.some(({ id }) => id === finding.rule));
 
 /** Every fix on offer, as one click in the editor applies it, leaves a readable tree readable and a sound one sound. */
 function fixes(files) {

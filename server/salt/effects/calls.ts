@@ -110,18 +110,8 @@ for (const [name, translate] of Object.entries(TRANSLATIONS)) {
   getOrAdd(BY_MODULE, module, () => new Map<string, Translation>()).set(fun, translate);
 }
 
-/** The functions whose translation looks at `isWatched`. */
-const MIND_WATCHES = new Set(["running", "wait", "watch", "wait_script"]);
-const NO_CALLS: readonly SaltCall[] = [];
-
-/** A state is in many runs, and has the same arguments in most. */
-const whenAlone = new WeakMap<State["arguments"], readonly SaltCall[]>();
-const whenWatching = new WeakMap<State["arguments"], readonly SaltCall[]>();
-
 /** What a state has Salt call, for the functions that can touch a lifeline. */
 export function callsOf(state: State, countsAsWatched = false): readonly SaltCall[] {
   const translate = BY_MODULE.get(state.module)?.get(state.fun);
-  if (!translate) return NO_CALLS;
-  const isWatched = MIND_WATCHES.has(state.fun) && (countsAsWatched || watchesOf(state).length > 0);
-  return getOrAdd(isWatched ? whenWatching : whenAlone, state.arguments, () => translate(state, isWatched));
+  return translate?.(state, countsAsWatched || watchesOf(state).length > 0) ?? [];
 }

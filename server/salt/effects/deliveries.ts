@@ -1,20 +1,65 @@
-import { append, getOrAdd } from "../../base/collections.ts";
+import { append } from "../../base/collections.ts";
 import { forRecentTexts } from "../../base/text/recent.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
-import type { Script, Task } from "../../syntax/commands/read.ts";
+import type { Script } from "../../syntax/commands/read.ts";
 import { onSearchPath, pathKey } from "../../syntax/commands/words/paths.ts";
 import type { Run, State } from "../compile/model.ts";
 import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
 import { outlineOf } from "../tree/outline.ts";
-import { isolatedRunsOf } from "../tree/runs.ts";
+import { runsReaching } from "../tree/runs.ts";
 import { textsArgument } from "./arguments.ts";
-import { sourceText } from "./sources.ts";
+import { needsRealRuns, standInsOf } from "./isolation.ts";
+import { sourceTexts } from "./sources.ts";
 
-interface Delivery {
-  readonly run: Run;
-  readonly state: State;
-  /** The rest of the path, where the state delivers a folder above it. */
-  readonly below: string;
+/** What a file of the host holds, and where it comes from. */
+export interface HostFile {
+  readonly script: Script | undefined;
+  readonly source: string | undefined;
+}
+
+export function isSameFile(a: HostFile | undefined, b: HostFile | undefined): boolean {
+  return a?.source === b?.source && a?.script?.path === b?.script?.path && a?.script?.text === b?.script?.text;
+}
+
+/** The files that the states of a run put on its hosts, where its commands can find them. */
+export class DeliveredFiles {
+  private byPath: ReadonlyMap<string, State> | undefined;
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly run: Run,
+  ) {}
+
+  /** What the commands of `reader` find at a path. Only an isolated run gives several: it has its whole family's files. */
+  at(path: string, reader: State): readonly HostFile[] {
+    const { workspace, run } = this;
+    if (path.startsWith("salt://"))
+      return sourceTexts(workspace, run, reader, [path]).map((script) => ({ script, source: undefined }));
+    const key = pathKey(path);
+    return run.isIsolated ? possibleFiles(workspace, `${familyHeadOf(workspace, run.entry)}\0${key}`) : this.ownAt(key);
+  }
+
+  /** What the run's own states put at a path, by itself or with its folder. */
+  ownAt(key: string): HostFile[] {
+    this.byPath ??= new Map(this.run.states.filter(delivers).map((state) => [pathKey(state.name), state]));
+    for (const { name, below } of this.byPath.size > 0 ? waysTo(key) : []) {
+      const state = this.byPath.get(name);
+      if (state && (state.fun === "recurse") === (below !== "")) return this.filesOf(state, below);
+    }
+    return [];
+  }
+
+  private filesOf(state: State, below: string): HostFile[] {
+    const sources = textsArgument(state, "source").map((source) => source + below);
+    const contents = textsArgument(state, "contents");
+    const scripts =
+      contents.length > 0 ? [{ text: contents.join("\n") }] : sourceTexts(this.workspace, this.run, state, sources);
+    return (scripts.length > 0 ? scripts : [undefined]).map((script) => ({ script, source: sources[0] }));
+  }
+}
+
+function delivers({ module, fun }: State): boolean {
+  return module === "file" && (fun === "managed" || fun === "recurse");
 }
 
 /** Each path that a state could name to put a file at `key`, with what then lies below it. A bare name is on PATH. */
@@ -27,21 +72,7 @@ const waysTo = forRecentTexts(100_000, (key) => {
   return ways;
 });
 
-const deliveries = new WeakMap<Run, ReadonlyMap<string, State>>();
-
-/** The state of a run that puts a file at a path of the host, by itself or with its folder. */
-function deliveryIn(run: Run, key: string): Delivery | undefined {
-  const byPath = getOrAdd(deliveries, run, () => {
-    const files = run.states.filter(({ module, fun }) => module === "file" && (fun === "managed" || fun === "recurse"));
-    return new Map(files.map((state) => [pathKey(state.name), state]));
-  });
-  for (const { name, below } of byPath.size > 0 ? waysTo(key) : []) {
-    const state = byPath.get(name);
-    if (state && (state.fun === "recurse") === (below !== "")) return { run, state, below };
-  }
-  return undefined;
-}
-
+/** The files of a family with a `file` state for each path. */
 const fileStatesIn = query((workspace, head): ReadonlyMap<string, readonly string[]> => {
   const holders = new Map<string, string[]>();
   for (const path of familyOf(workspace, head)) {
@@ -51,6 +82,14 @@ const fileStatesIn = query((workspace, head): ReadonlyMap<string, readonly strin
   return holders;
 });
 
+/** Enough runs to show all that a file delivers. */
+const deliveriesOf = query((workspace, path): readonly DeliveredFiles[] => {
+  const standIns = standInsOf(workspace, path);
+  const isUnclear = (state: State): boolean => state.module === "file" && needsRealRuns(workspace, state);
+  const real = standIns.some(({ states }) => states.some(isUnclear)) ? runsReaching(workspace, path) : [];
+  return [...standIns, ...real].map((run) => new DeliveredFiles(workspace, run));
+});
+
 /** All that the files of a family may put at a path. */
 const possibleFiles = query(
   (workspace, headAndKey): readonly HostFile[] => {
@@ -58,45 +97,10 @@ const possibleFiles = query(
     const holders = fileStatesIn(workspace, head);
     const files: HostFile[] = [];
     for (const path of new Set(waysTo(key).flatMap(({ name }) => holders.get(name) ?? []))) {
-      for (const delivery of isolatedRunsOf(workspace, path).flatMap((draft) => deliveryIn(draft, key) ?? [])) {
-        const file = fileOf(workspace, delivery);
+      for (const file of deliveriesOf(workspace, path).flatMap((delivered) => delivered.ownAt(key)))
         if (!files.some((other) => isSameFile(other, file))) files.push(file);
-      }
     }
     return files;
   },
   (a, b) => a.length === b.length && a.every((file, index) => isSameFile(file, b[index])),
 );
-
-function fileOf(workspace: Workspace, { run, state, below }: Delivery): HostFile {
-  const sources = textsArgument(state, "source").map((source) => source + below);
-  const contents = textsArgument(state, "contents");
-  const script = contents.length > 0 ? { text: contents.join("\n") } : sourceText(workspace, run, state, sources);
-  return { script, source: sources[0] };
-}
-
-/** What a file of the host holds, and where it comes from. */
-export interface HostFile {
-  readonly script: Script | undefined;
-  readonly source: string | undefined;
-  /** In place of both, where the name of a Windows task was looked up. */
-  readonly task?: Task;
-}
-
-/** What the commands of `reader` find at a path. Only a draft can give several answers: it has all its family's files. */
-export function filesAt(workspace: Workspace, run: Run, reader: State, path: string): readonly HostFile[] {
-  if (path.startsWith("salt://")) return [{ script: sourceText(workspace, run, reader, [path]), source: undefined }];
-  const key = pathKey(path);
-  if (run.isIsolated) return possibleFiles(workspace, `${familyHeadOf(workspace, run.entry)}\0${key}`);
-  const delivery = deliveryIn(run, key);
-  return delivery ? [fileOf(workspace, delivery)] : [];
-}
-
-export function isSameFile(a: HostFile | undefined, b: HostFile | undefined): boolean {
-  return (
-    a?.task?.line === b?.task?.line &&
-    a?.source === b?.source &&
-    a?.script?.path === b?.script?.path &&
-    a?.script?.text === b?.script?.text
-  );
-}

@@ -1,9 +1,11 @@
-import { getOrAdd } from "../../base/collections.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+// What a state does to lifelines and to the files of its host. A state becomes calls of Salt's functions (calls.ts),
+// whose commands and scripts are read (script-analyses.ts). Rules see the result through `Step`.
+
 import type { Effect } from "../../model/effect.ts";
 import type { Command, ScriptAnalysis } from "../../syntax/commands/read.ts";
-import type { Run, State } from "../compile/model.ts";
-import { callsOf } from "./calls.ts";
+import type { State } from "../compile/model.ts";
+import type { SaltCall } from "./calls.ts";
+import type { DeliveredFiles } from "./deliveries.ts";
 import { effectsOfPackageState } from "./packages.ts";
 import { analysesOf } from "./script-analyses.ts";
 
@@ -16,34 +18,24 @@ export interface StateBehaviour {
   readonly effects: readonly StateEffect[];
   /** Shell commands, those of delivered scripts among them, and calls of Salt's functions under their dotted names. */
   readonly commands: readonly Command[];
+  readonly limit?: ScriptAnalysis["limit"];
 }
 
-const NOTHING: StateBehaviour = { effects: [], commands: [] };
-const ofPackageStates = new WeakMap<State["arguments"], StateBehaviour>();
-const ofAnalyses = new WeakMap<ScriptAnalysis, StateBehaviour>();
-
 /** What a state does in a run, which decides its triggers and the scripts that it can find. */
-export function behaviourOf(workspace: Workspace, state: State, run: Run): StateBehaviour {
-  if (state.module === "pkg" && state.fun !== "uptodate") {
-    return getOrAdd(ofPackageStates, state.arguments, () => ({
-      effects: effectsOfPackageState(state).map((effect) => ({ ...effect, attachment: "inline" })),
-      commands: [],
-    }));
+export function behaviourOf(state: State, calls: readonly SaltCall[], files: DeliveredFiles): StateBehaviour {
+  const ofPackages = state.module === "pkg" ? effectsOfPackageState(state) : [];
+  const effects: StateEffect[] = ofPackages.map((effect) => ({ ...effect, attachment: "inline" }));
+  const commands: Command[] = [];
+  let limit: StateBehaviour["limit"];
+  for (const call of calls) {
+    for (const analysis of analysesOf(state, call, files)) {
+      for (const command of analysis.commands) commands.push(command);
+      for (const effect of analysis.effects)
+        effects.push(effect.command.program === call.fun ? { ...effect, command: undefined } : effect);
+      limit ??= analysis.limit;
+    }
   }
-  const calls = callsOf(state, run.isIsolated);
-  if (calls.length === 0) return NOTHING;
-  const parts = calls.flatMap((call) =>
-    analysesOf(workspace, state, run, call).map((analysis) =>
-      getOrAdd(ofAnalyses, analysis, ({ commands, effects }) => ({
-        commands,
-        effects: effects.map((effect) =>
-          effect.command.program === call.fun ? { ...effect, command: undefined } : effect,
-        ),
-      })),
-    ),
-  );
-  if (parts.length === 1) return parts[0] ?? NOTHING;
-  return { effects: parts.flatMap(({ effects }) => effects), commands: parts.flatMap(({ commands }) => commands) };
+  return { effects, commands, limit };
 }
 
 /** The effect takes the minion down, if only for a moment. */

@@ -3,7 +3,7 @@ import { pathsCopied, pathsRemoved, pathsWritten } from "../../syntax/commands/w
 import { pathKey } from "../../syntax/commands/words/paths.ts";
 import type { State } from "../compile/model.ts";
 import { isTrue, textArgument } from "./arguments.ts";
-import { callsOf } from "./calls.ts";
+import type { SaltCall } from "./calls.ts";
 
 /** Paths of the host, as `pathKey` spells them. */
 export interface FileChanges {
@@ -16,28 +16,10 @@ export interface FileChanges {
 const SUPPLIERS = new Set(["managed", "copy", "rename", "recurse", "symlink", "serialize", "decode"]);
 const EDITORS = new Set(["append", "prepend", "replace", "line", "blockreplace", "keyvalue"]);
 
-const latest = new WeakMap<State["arguments"], { commands: readonly Command[]; changes: FileChanges }>();
-
 const NO_CHANGES: FileChanges = { removed: [], written: [], supplied: [] };
 
-export function fileChangesOf(state: State, commands: readonly Command[]): FileChanges {
-  const { module, fun } = state;
-  if (module === "file" && fun === "managed") {
-    const own = [pathKey(state.name)];
-    return { removed: [], written: own, supplied: own };
-  }
-  if (commands.length === 0 && module !== "file" && module !== "archive" && callsOf(state).length === 0)
-    return NO_CHANGES;
-  let kept = latest.get(state.arguments);
-  // An `_in` form adds a requisite and leaves the arguments alone, and a cleaned folder minds that.
-  if (kept?.commands !== commands || fun === "directory") {
-    kept = { commands, changes: changesOf(state, commands) };
-    latest.set(state.arguments, kept);
-  }
-  return kept.changes;
-}
-
-function changesOf(state: State, commands: readonly Command[]): FileChanges {
+export function fileChangesOf(state: State, calls: readonly SaltCall[], commands: readonly Command[]): FileChanges {
+  if (calls.length === 0 && state.module !== "file" && state.module !== "archive") return NO_CHANGES;
   const isFile = state.module === "file";
   const own = (holds: boolean): string[] => (holds ? [state.name] : []);
   const moved = isFile && state.fun === "rename" ? [textArgument(state, "source") ?? ""] : [];
@@ -50,7 +32,7 @@ function changesOf(state: State, commands: readonly Command[]): FileChanges {
     state.requisites.length === 0;
   const emptied = [
     ...(isCleaned ? [`${state.name.replace(/[\\/]$/, "")}/*`] : []),
-    ...(callsOf(state).some(({ fun }) => fun === "saltutil.regen_keys") ? ["/etc/salt/pki/minion/*"] : []),
+    ...(calls.some(({ fun }) => fun === "saltutil.regen_keys") ? ["/etc/salt/pki/minion/*"] : []),
   ];
   const supplies = own(
     (isFile && SUPPLIERS.has(state.fun)) || (state.module === "archive" && state.fun === "extracted"),

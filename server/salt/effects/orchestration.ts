@@ -1,10 +1,6 @@
-import { getOrAdd } from "../../base/collections.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
 import { globMatcher } from "../render/glob.ts";
-import { resolveSls } from "../tree/layout.ts";
-import { runsOf } from "../tree/runs.ts";
 import { isFalse, isTrue, textArgument, textsArgument } from "./arguments.ts";
-import { callsOf } from "./calls.ts";
 import { interruptsMinion, isMinionUpgrade, isReboot, type StateEffect } from "./effects.ts";
 import type { Step } from "./step.ts";
 
@@ -14,30 +10,11 @@ export function isStep({ state }: Step, ...funs: string[]): boolean {
   return state.module === "salt" && funs.includes(state.fun);
 }
 
-/** The states that a `salt.state` step runs on its minions, for every kind of host. */
-export function stepsAppliedBy(step: Step): Step[] {
-  const { state, workspace, stepCache, document } = step;
-  const callsApply = isStep(step, "function") && /^state\.(apply|sls)$/.test(state.name);
-  if (!(isStep(step, "state") || callsApply) || isTrue(state, "test")) return [];
-  const [call] = callsApply ? callsOf(state) : [];
-  const lists = call ? [call.kwargs.mods ?? call.args[0] ?? []].flat().map(String) : textsArgument(state, "sls");
-  const names = lists.flatMap((list) => list.split(","));
-  const paths = names.flatMap((name) => resolveSls(workspace, document.path, name.trim()));
-  const runs = paths.flatMap((path) => runsOf(workspace, path));
-  return runs.flatMap((run) => stepCache.stepsOf(run));
-}
-
-/** Each later step of an orchestration asks this of all that come before it. */
-const knownEffects = new WeakMap<Step, readonly StateEffect[]>();
-
-function effectsBy(step: Step): readonly StateEffect[] {
-  if (!step.isLoneJob) return [];
-  return getOrAdd(knownEffects, step, () => [step, ...stepsAppliedBy(step)].flatMap(({ effects }) => effects));
-}
-
 /** What takes a step's minions away for a while, around the time of the step. */
 export function disruptionsBy(step: Step): StateEffect[] {
-  return effectsBy(step).filter((effect) => (interruptsMinion(effect) || isReboot(effect)) && !effect.atClockTime);
+  return step.effectsOnTargets.filter(
+    (effect) => (interruptsMinion(effect) || isReboot(effect)) && !effect.atClockTime,
+  );
 }
 
 export function upgradesMinions(step: Step): boolean {
@@ -45,7 +22,7 @@ export function upgradesMinions(step: Step): boolean {
 }
 
 export function upgradesMaster(step: Step): boolean {
-  const effects = step.isLoneJob ? effectsBy(step) : step.effects;
+  const effects = step.isLoneJob ? step.effectsOnTargets : step.effects;
   return effects.some(({ lifeline, action }) => lifeline === "salt-master" && action === "upgrade");
 }
 

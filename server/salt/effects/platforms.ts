@@ -1,6 +1,5 @@
-import { getOrAdd } from "../../base/collections.ts";
-import type { SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
+import { perRendering } from "../tree/per-rendering.ts";
 import type { Step } from "./step.ts";
 
 /** What in a run's text shows the hosts that it was written for, from the broadest sign to the narrowest. */
@@ -20,17 +19,15 @@ const SIGNS: readonly (readonly (readonly [RegExp, readonly Host[]])[])[] = [
   ],
 ];
 
-const shownByDocument = new WeakMap<SlsDocument, readonly (readonly Host[])[]>();
-
 /** For each group of signs, the hosts that a file shows. */
-function shownBy({ rendering }: SlsDocument): Host[][] {
+const shownBy = perRendering(({ rendering }): Host[][] => {
   const text = rendering.text.replace(/^[ \t]*#.*/gm, "");
   return SIGNS.map((signs) => signs.flatMap(([sign, meant]) => (sign.test(text) ? meant : [])));
-}
+});
 
 /** The hosts that reach a step, less those that its run can't be meant for: one with apt sources is not for Red Hat. */
-export function platformsOf({ run }: Step): readonly Host[] {
-  const shown = run.documents.map((document) => getOrAdd(shownByDocument, document, shownBy));
+export function platformsOf({ workspace, run }: Step): readonly Host[] {
+  const shown = run.documents.map((document) => shownBy(workspace, document));
   return SIGNS.reduce((hosts, _, group) => {
     const narrowed = hosts.filter((host) => shown.some((groups) => groups[group]?.includes(host)));
     return narrowed.length > 0 ? narrowed : hosts;

@@ -5,8 +5,11 @@ import type { Workspace } from "../../base/workspace/workspace.ts";
 import { type Settings, settingsFor } from "../../config/settings/settings.ts";
 import type { Action, Lifeline } from "../../model/effect.ts";
 import type { YamlNode } from "../../syntax/yaml/node.ts";
-import type { Run, SlsDocument, State } from "../compile/model.ts";
+import type { Declaration, Run, SlsDocument, State } from "../compile/model.ts";
 import { seriesOf } from "../tree/runs.ts";
+import { runsAppliedBy } from "./applied-runs.ts";
+import { callsOf, type SaltCall } from "./calls.ts";
+import { DeliveredFiles } from "./deliveries.ts";
 import { behaviourOf, type StateBehaviour, type StateEffect } from "./effects.ts";
 import { type FileChanges, fileChangesOf } from "./host-files.ts";
 import { packagesOf } from "./packages.ts";
@@ -24,13 +27,18 @@ export function placeOfNode(document: SlsDocument, node: YamlNode): Span {
 
 /** A state's id, where the user typed it. */
 export function placeOfState({ declaration }: State): Span {
-  return placeOfNode(declaration.document, declaration.idEntry.key);
+  return placeOfDeclaration(declaration);
+}
+
+export function placeOfDeclaration({ document, idEntry }: Declaration): Span {
+  return placeOfNode(document, idEntry.key);
 }
 
 /** Reads each state of each run once, for the length of one file's check. */
 export class StepCache {
   private readonly steps = new Map<State, Step>();
   private readonly stepsOfRun = new Map<Run, readonly Step[]>();
+  private readonly filesOfRun = new Map<Run, DeliveredFiles>();
 
   constructor(readonly workspace: Workspace) {}
 
@@ -41,11 +49,17 @@ export class StepCache {
   stepsOf(run: Run): readonly Step[] {
     return getOrAdd(this.stepsOfRun, run, () => run.states.map((state) => this.step(state, run)));
   }
+
+  filesOf(run: Run): DeliveredFiles {
+    return getOrAdd(this.filesOfRun, run, () => new DeliveredFiles(this.workspace, run));
+  }
 }
 
 /** One state in one run: what a rule asks its questions of. */
 export class Step {
-  private doings: StateBehaviour | undefined;
+  private translation: readonly SaltCall[] | undefined;
+  private behaviour: StateBehaviour | undefined;
+  private remote: readonly StateEffect[] | undefined;
   private changes: FileChanges | undefined;
   private following: readonly Step[] | undefined;
 
@@ -67,6 +81,12 @@ export class Step {
     return settingsFor(this.workspace, this.document.path);
   }
 
+  /** In an isolated run every state counts as watched, since another file may add a `watch_in`. */
+  get calls(): readonly SaltCall[] {
+    this.translation ??= callsOf(this.state, this.run.isIsolated);
+    return this.translation;
+  }
+
   get effects(): readonly StateEffect[] {
     return this.read().effects;
   }
@@ -82,14 +102,30 @@ export class Step {
     return this.read().commands;
   }
 
+  /** The limit that kept a part of its commands from being read. */
+  get limit(): StateBehaviour["limit"] {
+    return this.read().limit;
+  }
+
   get files(): FileChanges {
-    this.changes ??= fileChangesOf(this.state, this.commands);
+    this.changes ??= fileChangesOf(this.state, this.calls, this.commands);
     return this.changes;
   }
 
   /** A `salt.function` step: a job of its own on its minions, with nothing after it there. */
   get isLoneJob(): boolean {
     return this.state.module === "salt";
+  }
+
+  /** The states that a step of an orchestration runs on its minions. */
+  get applied(): Step[] {
+    return runsAppliedBy(this.workspace, this.state).flatMap((run) => this.stepCache.stepsOf(run));
+  }
+
+  /** What a step of an orchestration does to its minions, by itself or through the states that it applies. */
+  get effectsOnTargets(): readonly StateEffect[] {
+    this.remote ??= this.isLoneJob ? [this, ...this.applied].flatMap(({ effects }) => effects) : [];
+    return this.remote;
   }
 
   /** Any other state of an orchestration runs on the master, with no minion as its parent. */
@@ -161,7 +197,7 @@ export class Step {
   }
 
   private read(): StateBehaviour {
-    this.doings ??= behaviourOf(this.workspace, this.state, this.run);
-    return this.doings;
+    this.behaviour ??= behaviourOf(this.state, this.calls, this.stepCache.filesOf(this.run));
+    return this.behaviour;
   }
 }

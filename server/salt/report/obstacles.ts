@@ -9,7 +9,7 @@ import { cyclesIn } from "../order/cycles.ts";
 import { targetsIn3006 } from "../order/depth-first.ts";
 import { isGlob } from "../render/glob.ts";
 import { shapeProblems } from "../rules/structure/invalid-state.ts";
-import { isReadable } from "../rules/support/structure/file-rule.ts";
+import { isReadable } from "../rules/support/file-rule.ts";
 import { documentsIn } from "../tree/documents.ts";
 import { placeOf, type Tree } from "../tree/layout.ts";
 import { filesOfInclude } from "../tree/load.ts";

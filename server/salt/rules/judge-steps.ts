@@ -3,47 +3,80 @@ import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import { findingOf } from "../../model/rule.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
+import { CUT_OFFS } from "./registry.ts";
 import type { StepProblem, StepRule } from "./support/step-rule.ts";
+import { isInScope } from "./support/step-rule.ts";
 import { isBlank } from "./support/structure/shapes.ts";
 
 const HOST_NAMES: Readonly<Record<string, string>> = { RedHat: "Red Hat", Suse: "SUSE", MacOS: "macOS" };
 
-/** The steps that stem from one piece of source: a state in each of its runs, renderings and loop turns. */
-export function bySource(steps: readonly Step[], keyOf: (step: Step) => number): Step[][] {
-  const groups = new Map<number, Step[]>();
+/** Judges steps of one file. Those that stem from one piece of source, in any run or loop turn, get one finding a rule. */
+export function judgeSteps(steps: readonly Step[], rulesFor: (step: Step) => readonly StepRule[]): Finding[] {
+  const findings: Finding[] = [];
+  for (const sameId of groupedBy(steps, ({ state }) => placeOfState(state).start)) {
+    for (const samePlace of groupedBy(sameId, ({ at }) => at.start)) {
+      const [first] = samePlace;
+      const everywhere = sameId.filter(({ state }) => state.module === first.state.module);
+      findings.push(...judgePlace(rulesFor(first), samePlace, everywhere));
+    }
+  }
+  return findings;
+}
+
+function groupedBy(steps: readonly Step[], keyOf: (step: Step) => number): Iterable<[Step, ...Step[]]> {
+  const groups = new Map<number, [Step, ...Step[]]>();
   for (const step of steps) append(groups, keyOf(step), step);
-  return [...groups.values()];
+  return groups.values();
 }
 
-export function sourceKey({ state }: Step): number {
-  return placeOfState(state).start;
+function* judgePlace(
+  rules: readonly StepRule[],
+  steps: readonly Step[],
+  everywhere: readonly Step[],
+): Iterable<Finding> {
+  let isCutOff = false;
+  for (const rule of rules) {
+    if (isCutOff && CUT_OFFS.includes(rule)) continue;
+    const inScope = steps.filter((step) => isInScope(rule.scope, step));
+    const all = problemsInRuns(rule, inScope, everywhere);
+    const worst = all.find(({ severity }) => all.every((other) => atLeast(severity, other.severity)));
+    if (!worst) continue;
+    const { step, problem } = worst;
+    const hosts = [...new Set(all.flatMap((each) => each.step.run.hosts))];
+    const worstHosts = all.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
+    const fixes = inScope.every(isEditable) ? rule.fixes?.({ step, everywhere, hosts }) : [];
+    yield findingOf(rule, {
+      ...problem,
+      at: problem.at ?? step.at,
+      message: (step.workspace.options.grains ? "" : whichHosts(worstHosts)) + problem.message,
+      fixes: fixes?.filter((fix) => fix !== undefined),
+    });
+    isCutOff ||= CUT_OFFS.includes(rule) && !problem.isRemark;
+  }
 }
 
-/** One finding for all runs in which a rule holds: the most severe, with the hosts that it holds on. */
-export function judgeSteps(rule: StepRule, steps: readonly Step[], everywhere: readonly Step[]): Finding | undefined {
-  const faulty: { step: Step; problem: StepProblem; severity: Severity }[] = [];
+/** A rule's problem with a step, in one run. */
+interface InRun {
+  readonly step: Step;
+  readonly problem: StepProblem;
+  readonly severity: Severity;
+}
+
+function problemsInRuns(rule: StepRule, steps: readonly Step[], everywhere: readonly Step[]): InRun[] {
+  const found: InRun[] = [];
   // Once a host has met the rule at its worst, no other run on it can change the finding.
   const settled = new Set<Host>();
   for (const step of steps) {
-    if (settled.size > 0 && step.run.hosts.every((host) => settled.has(host))) continue;
+    const { run, workspace } = step;
+    if (settled.size > 0 && run.hosts.every((host) => settled.has(host))) continue;
     const problem = rule.judge(step, everywhere);
     if (!problem) continue;
     const severity = problem.severity ?? rule.severity;
-    faulty.push({ step, problem, severity });
-    if (atLeast(severity, rule.severity)) for (const host of step.run.hosts) settled.add(host);
+    found.push({ step, problem, severity });
+    if (atLeast(severity, rule.severity) && !workspace.options.exhaustive)
+      for (const host of run.hosts) settled.add(host);
   }
-  const worst = faulty.find(({ severity }) => faulty.every((other) => atLeast(severity, other.severity)));
-  if (!worst) return undefined;
-  const { step, problem } = worst;
-  const hosts = [...new Set(faulty.flatMap((each) => each.step.run.hosts))];
-  const severeHosts = faulty.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
-  const fixes = steps.every(isEditable) ? rule.fixes?.({ step, everywhere, hosts }) : [];
-  return findingOf(rule, {
-    ...problem,
-    at: problem.at ?? step.at,
-    message: (step.workspace.options.grains ? "" : whichHosts(severeHosts)) + problem.message,
-    fixes: fixes?.filter((fix) => fix !== undefined),
-  });
+  return found;
 }
 
 /** A fix edits a list of arguments, and would leave the function that an `extend` gives the state. */

@@ -65,10 +65,16 @@ export function runsOfJob(workspace: Workspace, job: Job, cache = new IncludeCac
   return runs;
 }
 
-/** One rendering with none of its includes, which stands for every run that it can be in. */
-export function isolatedRunOf(workspace: Workspace, tree: Tree, document: SlsDocument): Run {
-  const documents = [document];
-  const loaded = { documents, numbered: documents, loadedThrough: [0], hosts: document.rendering.hosts, open: true };
+/** One rendering with none of its includes, which stands for every run that it can be in. `others` come after it. */
+export function isolatedRunOf(workspace: Workspace, tree: Tree, document: SlsDocument, ...others: SlsDocument[]): Run {
+  const documents = [document, ...others];
+  const loaded = {
+    documents,
+    numbered: documents,
+    loadedThrough: documents.map(() => 0),
+    hosts: document.rendering.hosts,
+    open: true,
+  };
   return runOf(workspace, { tree, entry: document.path }, loaded, true);
 }
 

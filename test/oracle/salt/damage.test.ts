@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { structureRules } from "../../../server/salt/rules/structure-rules.ts";
+import { STRUCTURE_RULES } from "../../../server/salt/rules/registry.ts";
 import { findingsIn, ROOT } from "../../support/check.ts";
 import { Dice } from "../../support/dice.ts";
 import { SALT_RELEASES } from "../../support/salt.ts";
@@ -81,7 +81,7 @@ test.concurrent.for(SALT_RELEASES)(
     const cases = [{ change: "none", text: SOUND }, ...damaged()];
     const trees = cases.map(({ text }) => ({ files: { "web/init.sls": text, "web/base.sls": BASE }, names: ["web"] }));
     const objections = await objectionsOf(saltVersion, trees);
-    const ids = structureRules.map(({ id }) => id);
+    const ids = STRUCTURE_RULES.map(({ id }) => id);
     const results = cases.map(({ change }, index) => ({
       change,
       salt: objections[index],

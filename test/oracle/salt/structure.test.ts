@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { dedent } from "../../../server/base/text/dedent.ts";
-import { structureRules } from "../../../server/salt/rules/structure-rules.ts";
+import { STRUCTURE_RULES } from "../../../server/salt/rules/registry.ts";
 import { SALT_RELEASES } from "../../support/salt.ts";
 import { type Case, STRUCTURE_CASES } from "../../unit/salt/structure/cases.ts";
 import { objectionsOf } from "./real-salt.ts";
@@ -23,7 +23,7 @@ const trees = [
       each.fixed && treeOf(`${each.title}, fixed`, { ...each, files: { ...each.files, ...each.fixed } }, []);
     return [treeOf(each.title, each, each.objects ?? (isMarked ? BOTH : [])), fixed ?? []].flat();
   }),
-  ...structureRules.flatMap(({ id, bad, good }) => {
+  ...STRUCTURE_RULES.flatMap(({ id, bad, good }) => {
     const apply = [
       Object.keys(bad)
         .at(id === "salt/duplicate-id" ? -1 : 0)

@@ -7,11 +7,13 @@ import type { Series } from "../../catalog/series.ts";
 import type { Run, State } from "../../compile/model.ts";
 import { StepCache } from "../../effects/step.ts";
 import { type Obstacle, obstaclesOf } from "../../report/obstacles.ts";
+import { type Outage, outageOf } from "../../rules/outage.ts";
 import { placeOf } from "../../tree/layout.ts";
 import { runsReaching } from "../../tree/runs.ts";
 import { type Choice, type Chosen, choose } from "./choice.ts";
-import { type Outage, outageOf } from "./outage.ts";
 import type { Releases } from "./releases.ts";
+
+export type { Outage };
 
 export interface RunChoice extends Choice {
   /** The SLS name that is applied, or `top` for a highstate. */

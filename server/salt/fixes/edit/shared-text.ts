@@ -1,4 +1,4 @@
-import { getOrAdd, sameItems } from "../../../base/collections.ts";
+import { sameItems } from "../../../base/collections.ts";
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { query } from "../../../base/workspace/workspace.ts";
 import { exclusionsOf } from "../../compile/compile.ts";
@@ -8,6 +8,7 @@ import { CONTROL, triggersOf } from "../../effects/arguments.ts";
 import type { Step } from "../../effects/step.ts";
 import { documentsOf } from "../../tree/documents.ts";
 import { familyHeadOf, familyOf } from "../../tree/include-graph.ts";
+import { perRendering } from "../../tree/per-rendering.ts";
 import type { Patch } from "./patch.ts";
 import { orRefuse, refuseUnless } from "./refusal.ts";
 import type { WrittenState } from "./target.ts";
@@ -71,17 +72,15 @@ function variesWithUnknownLoop(patch: Patch, { document, idEntry, module, argume
   return isNamedById || acting.some(({ value }) => !map.exact(value));
 }
 
-const usedByDocument = new WeakMap<SlsDocument, readonly string[]>();
-
-function targetsOfUse({ declarations, extensions }: SlsDocument): string[] {
+const targetsOfUse = perRendering(({ declarations, extensions }): string[] => {
   const uses = [...declarations, ...extensions].flatMap((each) => each.arguments.filter(({ name }) => name === "use"));
   return uses.flatMap(linksOf).map(({ target }) => target);
-}
+});
 
 /** `use` copies its arguments to another state. */
-function lendsArguments({ state, run }: Step): boolean {
+function lendsArguments({ workspace, state, run }: Step): boolean {
   const borrows = (document: SlsDocument): boolean =>
-    getOrAdd(usedByDocument, document, targetsOfUse).some((target) => target === state.id || target === state.name);
+    targetsOfUse(workspace, document).some((target) => target === state.id || target === state.name);
   return state.arguments.has("use_in") || run.documents.some(borrows);
 }
 

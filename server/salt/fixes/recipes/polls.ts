@@ -3,7 +3,7 @@ import type { Fix } from "../../../model/finding.ts";
 import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
 import { argumentOf, isTrue, textArgument } from "../../effects/arguments.ts";
 import { isMinionUpgrade, isReboot, pinOf } from "../../effects/effects.ts";
-import { disruptionsBy, stepsAppliedBy } from "../../effects/orchestration.ts";
+import { disruptionsBy } from "../../effects/orchestration.ts";
 import type { Step } from "../../effects/step.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
@@ -152,7 +152,7 @@ export function pollForVersion(target: FixTarget): Fix | undefined {
 }
 
 function isSpeltOut(step: Step, version: string): boolean {
-  const upgrades = [step, ...stepsAppliedBy(step)].filter(({ effects }) => effects.some(isMinionUpgrade));
+  const upgrades = [step, ...step.applied].filter(({ effects }) => effects.some(isMinionUpgrade));
   return upgrades.every(({ document, state }) => {
     const { start, end } = document.rendering.map.locate(state.declaration.idEntry.value);
     return withoutTags(step.workspace.file(document.path)?.text.slice(start, end) ?? "").includes(version);

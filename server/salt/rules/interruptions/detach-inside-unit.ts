@@ -26,23 +26,26 @@ export const detachInsideUnit: StepRule = {
   },
   good: { "minion.sls": SAFE_UPGRADE },
 
+  scope: "minion",
+  concerns: (step) => step.effectsOn("salt-minion", "upgrade").length > 0,
+
   judge(step) {
     if (step.run.hosts.every((host) => ["Windows", "MacOS", "FreeBSD"].includes(host))) return undefined;
     // Whatever the version, the command was written to change it.
-    const candidates = step.effects.filter(
-      ({ lifeline, action }) => lifeline === "salt-minion" && action === "upgrade",
-    );
-    const upgrade = candidates.find(
-      (effect) =>
-        effect.attachment === "child" &&
-        effect.platform !== "windows" &&
-        !isWindowsInstaller(effect) &&
-        effect.format !== "pip" &&
-        effect.format !== "other",
-    );
+    const upgrade = step
+      .effectsOn("salt-minion", "upgrade")
+      .find(
+        (effect) =>
+          effect.attachment === "child" &&
+          effect.platform !== "windows" &&
+          !isWindowsInstaller(effect) &&
+          effect.format !== "pip" &&
+          effect.format !== "other",
+      );
     if (!upgrade || (step.settings.saltVersion !== undefined && upgradesIn(step).length === 0)) return undefined;
     return {
       message: `${step.label} upgrades the minion in the background but inside its systemd unit, so the package's own restart kills the install halfway. Hand it to systemd-run.`,
+      outage: upgrade,
       related: relatedScript(upgrade),
     };
   },

@@ -8,10 +8,11 @@ import { placeOfNode } from "../../effects/step.ts";
 import { upgradesIn } from "../../effects/upgrades.ts";
 import { installThroughTask, useScheduler } from "../../fixes/recipes/windows.ts";
 import { FETCH_SETUP, WINDOWS_REPORTS } from "../support/examples.ts";
+import type { FileRule } from "../support/file-rule.ts";
 import { relatedScript, type StepRule } from "../support/step-rule.ts";
 import { winrepoReleases } from "../support/winrepo.ts";
 
-export const installerNotDetached: StepRule = {
+export const installerNotDetached: StepRule & FileRule = {
   id: "salt/installer-not-detached",
   severity: "error",
   summary: "Salt's Windows installer runs as a child of the minion that it replaces.",
@@ -48,30 +49,35 @@ export const installerNotDetached: StepRule = {
             - file: fetch-setup`,
   },
 
+  scope: "minion",
+  concerns: (step) => step.effectsOn("salt-minion", "upgrade").length > 0,
+
   judge(step) {
     // Unlike a package manager, an installer replaces the minion whatever version it holds.
-    const installers = step.effects.filter(
-      (effect) => effect.lifeline === "salt-minion" && effect.action === "upgrade" && isWindowsInstaller(effect),
-    );
+    const installers = step.effectsOn("salt-minion", "upgrade").filter(isWindowsInstaller);
     const running = installers.filter((effect) => effect.format !== "chocolatey" || upgradesIn(step).includes(effect));
     const installer = running.find(({ attachment }) => attachment !== "scheduled");
     if (!installer) return undefined;
     const related = relatedScript(installer);
     if (installer.attachment === "child") {
       const message = `${step.label} starts Salt's installer in the background, but still in the minion's process tree, which newer installers kill. A task that runs as SYSTEM is safer.`;
-      return { message, severity: "info", related };
+      return { message, severity: "info", related, outage: installer, isRemark: true };
     }
     return {
       message: `${step.label} runs Salt's installer as a child of the minion, so it can be killed after it has removed the old version. Run it from a scheduled task, as SYSTEM.`,
       related,
+      outage: installer,
     };
   },
 
   fixes: (target) => [installThroughTask(target)],
+
+  check: ({ workspace, documents }) =>
+    documents.flatMap((document) => [...unscheduledDefinitions(workspace, document)]),
 };
 
-/** The same fault in a definition of Salt's Windows repository. */
-export function* unscheduledDefinitions(workspace: Workspace, document: SlsDocument): Iterable<Problem> {
+/** The same mistake in a definition of Salt's Windows repository. */
+function* unscheduledDefinitions(workspace: Workspace, document: SlsDocument): Iterable<Problem> {
   for (const { name, release } of winrepoReleases(document)) {
     const isSalt =
       /^salt-minion(-py[23])?$/.test(name) ||

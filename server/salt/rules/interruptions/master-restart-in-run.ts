@@ -1,5 +1,4 @@
 import type { StateEffect } from "../../effects/effects.ts";
-import { stepsAppliedBy } from "../../effects/orchestration.ts";
 import type { Step } from "../../effects/step.ts";
 import { upgradesIn } from "../../effects/upgrades.ts";
 import { AFTER_JOB } from "../../fixes/recipes/commands.ts";
@@ -46,8 +45,11 @@ ${LATER_STATE}`,
 ${LATER_STATE}`,
   },
 
+  scope: "daemon",
+  concerns: (step) => step.isLoneJob || step.effectsOn("salt-master", "upgrade", "restart", "stop").length > 0,
+
   judge(step) {
-    const applied = stepsAppliedBy(step).filter(masterEffect);
+    const applied = step.applied.filter(masterEffect);
     const effect = masterEffect(step) ?? applied.map(masterEffect)[0];
     if (!effect) return undefined;
     const verb = { upgrade: "upgrades", restart: "restarts" }[effect.action as string] ?? "stops";
@@ -74,7 +76,7 @@ ${LATER_STATE}`,
 };
 
 function masterEffect(step: Step): StateEffect | undefined {
-  const own = step.effects.filter(({ lifeline }) => lifeline === "salt-master");
+  const own = step.effectsOn("salt-master");
   const cycles = own.some(({ action }) => action === "start");
   const restarts = own.filter(({ action }) => action === "restart" || (cycles && action === "stop"));
   return [...upgradesIn(step, "salt-master"), ...restarts].find(({ attachment }) => attachment === "inline");

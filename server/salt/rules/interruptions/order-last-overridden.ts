@@ -35,6 +35,9 @@ ${DEPENDENT}`,
   },
   good: { "minion.sls": CONFIG + SAFE_RESTART + DEPENDENT },
 
+  scope: "minion",
+  concerns: (step) => racingEffect(step) !== undefined,
+
   judge(step) {
     const effect = racingEffect(step);
     const later = effect && step.isOrderedLast ? step.later : [];
@@ -44,6 +47,7 @@ ${DEPENDENT}`,
     );
     return {
       message: `${step.label} ${verbOf(effect)} the minion before ${listed([...dependents, ...later])} can run, because ${causeOf(dependents, later)}. Have it wait for the job to end.`,
+      outage: effect,
       related: relatedSteps([...new Set([...dependents, ...later])], "runs after it"),
     };
   },

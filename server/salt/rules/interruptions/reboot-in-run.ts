@@ -36,6 +36,9 @@ export const rebootInRun: StepRule = {
           - order: last`,
   },
 
+  scope: "daemon",
+  concerns: (step) => step.effects.some(isReboot),
+
   judge(step) {
     const reboot = earlyReboot(step);
     if (!reboot) return undefined;
@@ -49,6 +52,7 @@ export const rebootInRun: StepRule = {
       : "Order it last, and have it wait for the job to end.";
     return {
       message: `${step.label} reboots the host ${harm}. ${advice}`,
+      outage: reboot,
       related: [...relatedScript(reboot), ...relatedSteps(later, "may not get to run")],
     };
   },

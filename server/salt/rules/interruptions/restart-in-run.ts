@@ -36,15 +36,17 @@ ${LATER_STATE}`,
   },
   good: { "minion.sls": CONFIG + SAFE_RESTART + LATER_STATE },
 
+  scope: "minion",
+  concerns: (step) => step.effectsOn("salt-minion", "restart").length > 0,
+
   judge(step) {
-    const restarts = step.effects.some(
-      ({ lifeline, action, command }) => lifeline === "salt-minion" && action === "restart" && !command,
-    );
-    if (!restarts || step.isLoneJob) return undefined;
+    const restart = step.effectsOn("salt-minion", "restart").find(({ command }) => !command);
+    if (!restart || step.isLoneJob) return undefined;
     const { later } = step;
     if (later.length > 0) {
       return {
         message: `${step.label} restarts the minion while ${listed(later)} must still run, so the job's return is lost and later states can be skipped. Move its triggers to a restart that waits for the job to end.`,
+        outage: restart,
         related: [...triggersIn(step), ...relatedSteps(later, "runs after the restart")],
       };
     }
@@ -53,6 +55,7 @@ ${LATER_STATE}`,
     return {
       message: `${step.label} restarts the minion as the run's last act, which loses the job's return before Salt 3006.15 and cuts off any state that comes to follow it. Move its triggers to a restart that waits for the job to end.`,
       severity: "info",
+      outage: restart,
       related: triggersIn(step),
     };
   },

@@ -25,14 +25,17 @@ export const restartNotDetached: StepRule = {
   },
   good: { "minion.sls": CONFIG + SAFE_RESTART },
 
+  scope: "minion",
+  concerns: (step) => step.effectsOn("salt-minion", "restart").length > 0,
+
   judge(step) {
-    const restart = step.effects.find(
-      ({ lifeline, action, attachment, command }) =>
-        lifeline === "salt-minion" && action === "restart" && attachment === "inline" && command,
-    );
+    const restart = step
+      .effectsOn("salt-minion", "restart")
+      .find(({ attachment, command }) => attachment === "inline" && command);
     if (!restart) return undefined;
     return {
       message: `${step.label} restarts the minion in the foreground, so the job never returns and the minion can stay down. Run the restart in the background, after the job has ended.`,
+      outage: restart,
       related: relatedScript(restart),
     };
   },

@@ -29,6 +29,9 @@ ${LATER_STATE}`,
   },
   good: { "minion.sls": CONFIG + SAFE_RESTART + LATER_STATE },
 
+  scope: "minion",
+  concerns: (step) => racingEffect(step) !== undefined,
+
   judge(step) {
     const effect = racingEffect(step);
     if (!effect || step.isOrderedLast) return undefined;
@@ -36,6 +39,7 @@ ${LATER_STATE}`,
     const victims = later.length > 0 ? listed(later) : "whatever a highstate puts after it";
     return {
       message: `${step.label} ${verbOf(effect)} the minion without waiting for ${victims}, so the run can be cut off and its return lost. Add "order: last", and have it wait for the job to end.`,
+      outage: effect,
       related: [...relatedScript(effect), ...relatedSteps(later, "may not get to run")],
     };
   },

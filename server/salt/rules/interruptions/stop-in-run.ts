@@ -29,6 +29,9 @@ export const stopInRun: StepRule = {
   },
   good: { "minion.sls": CONFIG + SAFE_RESTART },
 
+  scope: "minion",
+  concerns: (step) => step.effectsOn("salt-minion", "stop", "kill", "remove").length > 0,
+
   judge(step) {
     const stop = step.effects.find((effect) => isStop(effect) || (is(effect, "remove") && step.later.some(revives)));
     if (!stop) return undefined;
@@ -47,6 +50,7 @@ export const stopInRun: StepRule = {
     const outcome = doomed ? "which also ends whatever would start it again" : "and nothing starts it again";
     return {
       message: `${step.label} ${verb} the minion, ${outcome}, so the host stays unreachable. Use one restart that waits for the job to end, or hand the whole sequence to systemd-run or a SYSTEM task.`,
+      outage: stop,
       related: [...relatedScript(stop), ...relatedSteps(step.later.filter(revives), "would start it, but never runs")],
     };
   },

@@ -1,5 +1,6 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { query, type Workspace } from "../../../base/workspace/workspace.ts";
+import { standInsOf } from "../../effects/isolation.ts";
 import { linesWritten } from "../../effects/sources.ts";
 import { type Step, StepCache } from "../../effects/step.ts";
 import { holdSalt } from "../../fixes/recipes/hold.ts";
@@ -33,10 +34,11 @@ export const systemUpgrade: StepRule = {
 ${PATCH}`,
   },
 
+  scope: "daemon",
+  concerns: (step) => step.effectsOn("host", "upgrade").length > 0,
+
   judge(step) {
-    const upgrade = step.effects.find(
-      ({ lifeline, action, attachment }) => lifeline === "host" && action === "upgrade" && attachment !== "scheduled",
-    );
+    const upgrade = step.effectsOn("host", "upgrade").find(({ attachment }) => attachment !== "scheduled");
     if (!upgrade || step.isOnWindows || isHeldInTree(step.workspace, step.document.path)) return undefined;
     return {
       message: `${step.label} upgrades every package, and so the minion too, in the middle of its own job, whenever Salt has a new release. Hold Salt's packages, and upgrade them on their own.`,
@@ -52,9 +54,9 @@ function isHeldInTree(workspace: Workspace, path: string): boolean {
 }
 
 const holdsSalt = query((workspace, path): boolean => {
-  if (!/hold|held|lock|preferences|exclude|yum|dnf/.test(workspace.file(path)?.text ?? "")) return false;
   const stepCache = new StepCache(workspace);
-  return runsOf(workspace, path).some((run) => run.states.some((state) => holds(stepCache.step(state, run))));
+  const runs = workspace.options.exhaustive ? runsOf(workspace, path) : standInsOf(workspace, path);
+  return runs.some((run) => stepCache.stepsOf(run).some(holds));
 });
 
 /** The files in which a package manager is told to leave packages alone, and how each names Salt's. */
@@ -66,7 +68,7 @@ const POLICIES: readonly (readonly [RegExp, RegExp])[] = [
 ];
 
 function holds(step: Step): boolean {
-  if (step.effects.some(({ lifeline, action }) => lifeline === "salt-minion" && action === "hold")) return true;
+  if (step.effectsOn("salt-minion", "hold").length > 0) return true;
   const policy = POLICIES.find(([file]) => step.files.written.some((path) => file.test(path)));
   if (!policy) return false;
   const text = linesWritten(step).trim();

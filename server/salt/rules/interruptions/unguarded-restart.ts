@@ -20,9 +20,12 @@ export const unguardedRestart: StepRule = {
   bad: { "minion.sls": CONFIG + SAFE_RESTART.replace(/ +- onchanges:.*/s, "") },
   good: { "minion.sls": CONFIG + SAFE_RESTART },
 
+  scope: "daemon",
+  concerns: (step) => step.effectsOn("salt-minion", "restart", "stop").length > 0,
+
   judge(step, everywhere) {
     if (!["cmd", "module"].includes(step.state.module) || step.document.role === "orchestration") return undefined;
-    const own = step.effects.filter(({ lifeline }) => lifeline === "salt-minion");
+    const own = step.effectsOn("salt-minion");
     const stop = own.find(({ action }) => action === "stop");
     const restart =
       own.find(({ action }) => action === "restart") ??

@@ -34,6 +34,9 @@ export const upgradeInRun: StepRule = {
   },
   good: { "minion.sls": SAFE_UPGRADE },
 
+  scope: "minion",
+  concerns: (step) => step.effectsOn("salt-minion", "upgrade").length > 0,
+
   judge(step) {
     const upgrade = upgradesIn(step).find(
       (effect) => effect.attachment === "inline" && !isWindowsInstaller(effect) && !goesThroughWinrepo(step, effect),
@@ -50,6 +53,7 @@ export const upgradeInRun: StepRule = {
     const what = pin === undefined ? "upgrades the minion" : `installs version ${showUnknown(pin)} of the minion`;
     return {
       message: `${step.label} ${what} from inside its own job, so the restart that comes with it cuts off the run and can leave the minion down or half installed. Hand the upgrade to systemd-run, after the job has ended.`,
+      outage: upgrade,
       severity: pin === undefined ? "error" : "warning",
       related,
     };

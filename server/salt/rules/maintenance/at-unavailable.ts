@@ -28,8 +28,11 @@ export const atUnavailable: StepRule = {
   },
   good: { "minion.sls": CONFIG + SAFE_RESTART },
 
+  scope: "any",
+  concerns: (step) => step.effectsOn("salt-minion").some(({ scheduler }) => scheduler === "at"),
+
   judge(step, everywhere) {
-    const handed = step.effects.find(({ lifeline, scheduler }) => lifeline === "salt-minion" && scheduler === "at");
+    const handed = step.effectsOn("salt-minion").find(({ scheduler }) => scheduler === "at");
     if (!handed) return undefined;
     const related = relatedScript(handed);
     if (handed.platform === "windows" || step.isOnWindows) {

@@ -41,6 +41,9 @@ export const blockedVersion: StepRule = {
   bad: example("3006.25"),
   good: example("3006.29"),
 
+  scope: "any",
+  concerns: (step) => step.effects.some((effect) => effect.action === "upgrade" && pinOf(effect) !== undefined),
+
   judge(step) {
     for (const upgrade of [...upgradesIn(step), ...upgradesIn(step, "salt-master")]) {
       const pin = releaseOf(pinOf(upgrade)?.replace(/^==?/, "") ?? "");

@@ -37,8 +37,10 @@ export const identityLost: StepRule = {
           - name: /etc/salt/pki/minion/minion_master.pub`,
   },
 
+  scope: "minion",
+  concerns: (step) => removesIdentity(step) || step.effects.some(({ wipesConfig }) => wipesConfig),
+
   judge(step, everywhere) {
-    if (step.runsOnMaster) return undefined;
     const wipe = step.effects.find(({ wipesConfig }) => wipesConfig);
     const lost = CONFIG_FOLDERS.flatMap((folder) => lostUnder(folder, step, everywhere));
     if ((!wipe && lost.length === 0) || isRetired(step, lost)) return undefined;
@@ -62,7 +64,7 @@ export const identityLost: StepRule = {
 };
 
 /** Whether a step removes a key or a main configuration file, whatever else its run does. */
-export function removesIdentity({ files }: Step): boolean {
+function removesIdentity({ files }: Step): boolean {
   const isIdentity = (removed: string): boolean =>
     CONFIG_FOLDERS.some((folder) => covers(removed, folder + KEY) || covers(removed, folder + CONFIG));
   return files.removed.some(isIdentity);

@@ -30,8 +30,11 @@ ${SAFE_RESTART}`,
   },
   good: { "rename.sls": CONFIG + SAFE_RESTART },
 
+  scope: "minion",
+  concerns: writesId,
+
   judge(step) {
-    if (step.runsOnMaster || !step.files.written.some((path) => ID_FILE.test(path)) || keepsId(step)) return undefined;
+    if (!writesId(step) || keepsId(step)) return undefined;
     const restarts = [step, ...step.later].filter(({ effects }) =>
       effects.some((effect) => interruptsMinion(effect) || isReboot(effect)),
     );
@@ -45,6 +48,10 @@ ${SAFE_RESTART}`,
     };
   },
 };
+
+function writesId({ files }: Step): boolean {
+  return files.written.some((path) => ID_FILE.test(path));
+}
 
 function keepsId({ workspace, state, document }: Step): boolean {
   if (isFalse(state, "replace") || textArgument(state, "contents_grains") === "id") return true;

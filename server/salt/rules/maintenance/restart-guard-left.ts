@@ -1,5 +1,5 @@
 import { reachable } from "../../../base/collections.ts";
-import type { Effect } from "../../../model/effect.ts";
+import type { Action } from "../../../model/effect.ts";
 import type { State } from "../../compile/model.ts";
 import { isTrue } from "../../effects/arguments.ts";
 import { isMinionUpgrade } from "../../effects/effects.ts";
@@ -40,16 +40,17 @@ export const restartGuardLeft: StepRule = {
   bad: example("\n          - onchanges:\n            - pkg: upgrade-minion"),
   good: example(""),
 
+  scope: "any",
+  concerns: (step) => does(step, "mask") || step.files.written.includes(POLICY_FILE),
+
   judge(step) {
-    const masks = step.effects.some((effect) => does(effect, "mask"));
+    const masks = does(step, "mask");
     if (!masks && !step.files.written.includes(POLICY_FILE)) return undefined;
     const upgrades = step.all.filter(({ effects }) => effects.some(isMinionUpgrade));
-    const isRetired = step.all.some(({ effects }) =>
-      effects.some((effect) => does(effect, "disable", "stop", "remove")),
-    );
+    const isRetired = step.all.some((other) => does(other, "disable", "stop", "remove"));
     if (upgrades.length === 0 && (!masks || isRetired)) return undefined;
-    const undoes = ({ effects, files }: Step): boolean =>
-      masks ? effects.some((effect) => does(effect, "unmask")) : files.removed.includes(POLICY_FILE);
+    const undoes = (other: Step): boolean =>
+      masks ? does(other, "unmask") : other.files.removed.includes(POLICY_FILE);
     const undoers = [step, ...step.later].filter(undoes);
     if (undoers.some((undoer) => survivesFailure(undoer, upgrades))) return undefined;
     const what = masks ? "masks the minion, so that it can't start," : "blocks all service starts with policy-rc.d,";
@@ -61,8 +62,8 @@ export const restartGuardLeft: StepRule = {
   },
 };
 
-function does({ lifeline, action }: Effect, ...actions: Effect["action"][]): boolean {
-  return lifeline === "salt-minion" && actions.includes(action);
+function does(step: Step, ...actions: Action[]): boolean {
+  return step.effectsOn("salt-minion", ...actions).length > 0;
 }
 
 function survivesFailure(undoer: Step, upgrades: readonly Step[]): boolean {

@@ -4,10 +4,10 @@ import { urlsFetched } from "../../../syntax/commands/words/files.ts";
 import { itemsOf, textOf, valueAt, type YamlNode } from "../../../syntax/yaml/node.ts";
 import type { SlsDocument, State } from "../../compile/model.ts";
 import { isFalse, isTrue, textArgument } from "../../effects/arguments.ts";
-import { callsOf } from "../../effects/calls.ts";
 import { linesWritten } from "../../effects/sources.ts";
 import { placeOfNode, type Step } from "../../effects/step.ts";
-import type { StepRule } from "../support/step-rule.ts";
+import type { FileRule } from "../support/file-rule.ts";
+import type { StepProblem, StepRule } from "../support/step-rule.ts";
 import { winrepoReleases } from "../support/winrepo.ts";
 
 const CLOSED_HOST =
@@ -34,7 +34,7 @@ const example = (url: string): Record<string, string> => ({
           - file: /etc/apt/sources.list.d/salt.list`,
 });
 
-export const retiredSource: StepRule = {
+export const retiredSource: StepRule & FileRule = {
   id: "salt/retired-source",
   severity: "error",
   summary: "A download or repository is on one of Salt's closed hosts.",
@@ -50,26 +50,33 @@ export const retiredSource: StepRule = {
   bad: example("https://repo.saltproject.io/salt/py3/debian/12/amd64/latest"),
   good: example("https://mirror.example.com/salt"),
 
-  judge(step) {
-    if (callsOf(step.state).some(({ fun }) => fun === "saltutil.update")) {
-      return {
-        message: `${step.label} calls saltutil.update, which needs esky builds that Salt no longer makes. Upgrade the package instead.`,
-      };
-    }
-    const written = addressesOf(step.state).find(({ text }) => closedHostIn(text));
-    const host =
-      closedHostIn(written?.text ?? "") ??
-      (REPOSITORY_FILE.test(step.state.name) ? closedHostIn(enabledSources(step)) : undefined) ??
-      closedHostIn(step.commands.filter(namesClosedHost).flatMap(addressesIn).join("\n"));
-    if (!host) return undefined;
-    return {
-      at: written?.document === step.document ? placeOfNode(step.document, written.node) : undefined,
-      message: `${step.label} needs ${host}, which closed in 2024, so the download fails. ${ADVICE}`,
-    };
-  },
+  scope: "any",
+  concerns: (step) => problemOf(step) !== undefined,
+
+  judge: problemOf,
+
+  check: ({ documents }) => documents.flatMap((document) => [...retiredInstallers(document)]),
 };
 
-export function* retiredInstallers(document: SlsDocument): Iterable<Problem> {
+function problemOf(step: Step): StepProblem | undefined {
+  if (step.calls.some(({ fun }) => fun === "saltutil.update")) {
+    return {
+      message: `${step.label} calls saltutil.update, which needs esky builds that Salt no longer makes. Upgrade the package instead.`,
+    };
+  }
+  const written = addressesOf(step.state).find(({ text }) => closedHostIn(text));
+  const host =
+    closedHostIn(written?.text ?? "") ??
+    (REPOSITORY_FILE.test(step.state.name) ? closedHostIn(enabledSources(step)) : undefined) ??
+    closedHostIn(step.commands.filter(namesClosedHost).flatMap(addressesIn).join("\n"));
+  if (!host) return undefined;
+  return {
+    at: written?.document === step.document ? placeOfNode(step.document, written.node) : undefined,
+    message: `${step.label} needs ${host}, which closed in 2024, so the download fails. ${ADVICE}`,
+  };
+}
+
+function* retiredInstallers(document: SlsDocument): Iterable<Problem> {
   for (const { release } of winrepoReleases(document)) {
     const installer = valueAt(release.value, "installer");
     const host = closedHostIn(textOf(installer) ?? "");

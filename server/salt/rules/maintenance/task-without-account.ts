@@ -26,8 +26,11 @@ export const taskWithoutAccount: StepRule = {
   bad: example(""),
   good: example(" /ru SYSTEM"),
 
+  scope: "any",
+  concerns: (step) => step.effectsOn("salt-minion").some(({ lacksAccount }) => lacksAccount),
+
   judge(step) {
-    const task = step.effects.find(({ lifeline, lacksAccount }) => lifeline === "salt-minion" && lacksAccount);
+    const task = step.effectsOn("salt-minion").find(({ lacksAccount }) => lacksAccount);
     if (!task || !/system$/i.test(textArgument(step.state, "runas") ?? "SYSTEM")) return undefined;
     return {
       message: `${step.label} creates the minion's task with no account, which fails under LocalSystem, so the task never runs. Add "/ru SYSTEM".`,

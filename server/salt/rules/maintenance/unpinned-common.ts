@@ -29,6 +29,9 @@ export const unpinnedCommon: StepRule = {
   bad: example(""),
   good: example("\n            - salt-common: '3008.4'"),
 
+  scope: "any",
+  concerns: (step) => step.effectsOn("salt-minion", "upgrade").length > 0,
+
   judge(step, everywhere) {
     const upgrade = step.effects.find((effect) => isMinionUpgrade(effect) && (effect.format ?? "deb") === "deb");
     const version = upgrade && pinFor(upgrade, "salt-minion");

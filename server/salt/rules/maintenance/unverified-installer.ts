@@ -25,11 +25,13 @@ export const unverifiedInstaller: StepRule = {
   bad: example("skip_verify: True"),
   good: example("source_hash: https://mirror.example.com/Salt-Minion-3008.4-Py3-AMD64-Setup.exe.sha256"),
 
+  scope: "any",
+  concerns: ({ state }) => isTrue(state, "skip_verify") && [...textsArgument(state, "source"), state.name].some(isSalt),
+
   judge(step) {
     const { state, document } = step;
     const skip = state.arguments.get("skip_verify");
     if (!skip || !isTrue(state, "skip_verify") || !["file", "archive"].includes(state.module)) return undefined;
-    const isSalt = (path: string): boolean => installerOf(path)?.lifeline === "salt-minion" || SALT_PACKAGE.test(path);
     const urls = textsArgument(state, "source").filter((url) => /^(https?|ftp):/i.test(url));
     if (urls.length === 0 || ![...urls, state.name].some(isSalt)) return undefined;
     return {
@@ -38,3 +40,7 @@ export const unverifiedInstaller: StepRule = {
     };
   },
 };
+
+function isSalt(path: string): boolean {
+  return installerOf(path)?.lifeline === "salt-minion" || SALT_PACKAGE.test(path);
+}

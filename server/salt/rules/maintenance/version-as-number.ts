@@ -1,12 +1,14 @@
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import type { Rule } from "../../../model/rule.ts";
+import type { Problem } from "../../../model/finding.ts";
 import { textOf, type YamlNode, type YamlScalar } from "../../../syntax/yaml/node.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { placeOfNode } from "../../effects/step.ts";
 import { quoteScalar } from "../../fixes/recipes/pins.ts";
+import type { FileRule } from "../support/file-rule.ts";
 import { winrepoReleases } from "../support/winrepo.ts";
 
 const INSTALLERS = new Set(["pkg", "pip", "gem", "npm", "chocolatey", "pecl", "module", "salt"]);
+const MAY_LOSE_DIGIT = /\d\.\d+0\b/;
 const VERSION_KEY = /(^|[_-])version$/i;
 
 const example = (version: string): Record<string, string> => ({
@@ -16,7 +18,7 @@ const example = (version: string): Record<string, string> => ({
           - version: ${version}`,
 });
 
-export const versionAsNumber: Rule<{ workspace: Workspace; document: SlsDocument }> = {
+export const versionAsNumber: FileRule = {
   id: "salt/version-as-number",
   severity: "error",
   summary: "An unquoted version is read as a number, and loses a digit.",
@@ -30,19 +32,21 @@ export const versionAsNumber: Rule<{ workspace: Workspace; document: SlsDocument
   bad: example("1.20"),
   good: example("'1.20'"),
 
-  *check({ workspace, document }) {
-    if (!/\d\.\d+0\b/.test(document.rendering.text)) return;
-    for (const node of versionsIn(document)) {
-      if (node.kind !== "scalar" || !losesDigit(node)) continue;
-      const fix = quoteScalar(workspace, document, node);
-      yield {
-        at: placeOfNode(document, node),
-        message: `YAML reads ${node.text} as the number ${Number.isInteger(node.value) ? `${node.value}.0` : node.value}, which is another version. Write it in quotes.`,
-        fixes: fix ? [fix] : [],
-      };
-    }
-  },
+  check: ({ workspace, documents }) => documents.flatMap((document) => [...problemsIn(workspace, document)]),
 };
+
+function* problemsIn(workspace: Workspace, document: SlsDocument): Iterable<Problem> {
+  if (!workspace.options.exhaustive && !MAY_LOSE_DIGIT.test(document.rendering.text)) return;
+  for (const node of versionsIn(document)) {
+    if (node.kind !== "scalar" || !losesDigit(node)) continue;
+    const fix = quoteScalar(workspace, document, node);
+    yield {
+      at: placeOfNode(document, node),
+      message: `YAML reads ${node.text} as the number ${Number.isInteger(node.value) ? `${node.value}.0` : node.value}, which is another version. Write it in quotes.`,
+      fixes: fix ? [fix] : [],
+    };
+  }
+}
 
 function losesDigit({ isFloat, text }: YamlScalar): boolean {
   return isFloat && /^\d+\.\d+0$/.test(text);

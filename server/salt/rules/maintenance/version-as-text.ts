@@ -1,10 +1,16 @@
-import type { Fix } from "../../../model/finding.ts";
-import type { Rule } from "../../../model/rule.ts";
+import { query } from "../../../base/workspace/workspace.ts";
+import type { Fix, Problem } from "../../../model/finding.ts";
 import type { Compare, Expression, Template } from "../../../syntax/jinja/syntax/ast.ts";
+import { hasTags } from "../../../syntax/jinja/syntax/lexer.ts";
 import { walk } from "../../../syntax/jinja/syntax/walk.ts";
+import { rendererOf, templateOf } from "../../render/template.ts";
+import type { FileRule } from "../support/file-rule.ts";
+import { templatesUsedBy } from "../support/templates.ts";
 
 /** Signs of the platforms whose `pkg` module has no `version_cmp`. */
 const LACKS_VERSION_CMP = /windows|powershell|\bwin_|\b[a-z]:\\|-py3\b|\.(exe|msi)\b|macos|darwin/i;
+
+const NAMES_VERSION = /saltversion(?!info)|test\W+version/;
 
 const example = (test: string): Record<string, string> => ({
   "compat.sls": `
@@ -14,7 +20,7 @@ const example = (test: string): Record<string, string> => ({
       {% endif %}`,
 });
 
-export const versionAsText: Rule<Template> = {
+export const versionAsText: FileRule = {
   id: "salt/version-as-text",
   severity: "warning",
   summary: "`saltversion` is compared as text.",
@@ -28,32 +34,42 @@ export const versionAsText: Rule<Template> = {
   bad: example("grains['saltversion'] >= '3006.9'"),
   good: example("grains['saltversioninfo'] >= [3006, 9]"),
 
-  *check(template) {
-    if (!/saltversion(?!info)|test\.version/.test(template.text)) return;
-    const aliases = new Set<string>();
-    const comparisons = new Map<Compare, ReadonlySet<string>>();
-    walk(template.body, (node) => {
-      if (node.kind === "compare") comparisons.set(node, new Set(aliases));
-      if (node.kind !== "set" || node.target.kind !== "name") return;
-      if (isSaltVersion(node.value, aliases)) aliases.add(node.target.name);
-      // As in `set v = v.split('.')[0] | int`. Any other new value may lie in a branch.
-      else if (reads(node.value, node.target.name)) aliases.delete(node.target.name);
-    });
-    for (const [comparison, known] of comparisons) {
-      const { operators, operands } = comparison;
-      const isVersion = (index: number): boolean =>
-        operands[index] !== undefined && isSaltVersion(operands[index], known);
-      if (!operators.some((operator, index) => /^[<>]/.test(operator) && (isVersion(index) || isVersion(index + 1))))
-        continue;
-      yield {
-        at: { path: template.path, start: comparison.start, end: comparison.end },
-        message:
-          'This compares saltversion as text, where "3006.9" is greater than "3006.25". Compare saltversioninfo with a list of numbers, or use pkg.version_cmp.',
-        fixes: operators.length === 1 ? [compareNumbers(template, comparison, isVersion(0) ? 0 : 1)] : [],
-      };
-    }
+  check({ workspace, place: { path } }) {
+    const text = workspace.file(path)?.text ?? "";
+    const templates = rendererOf(text) === "jinja" && hasTags(text) ? templatesUsedBy(workspace, path) : [];
+    return templates.flatMap((template) => problemsOfTemplate(workspace, template));
   },
 };
+
+const problemsOfTemplate = query((workspace, path): readonly Problem[] => {
+  const template = templateOf(workspace, path);
+  return workspace.options.exhaustive || NAMES_VERSION.test(template.text) ? [...problemsIn(template)] : [];
+});
+
+function* problemsIn(template: Template): Iterable<Problem> {
+  const aliases = new Set<string>();
+  const comparisons = new Map<Compare, ReadonlySet<string>>();
+  walk(template.body, (node) => {
+    if (node.kind === "compare") comparisons.set(node, new Set(aliases));
+    if (node.kind !== "set" || node.target.kind !== "name") return;
+    if (isSaltVersion(node.value, aliases)) aliases.add(node.target.name);
+    // As in `set v = v.split('.')[0] | int`. Any other new value may lie in a branch.
+    else if (reads(node.value, node.target.name)) aliases.delete(node.target.name);
+  });
+  for (const [comparison, known] of comparisons) {
+    const { operators, operands } = comparison;
+    const isVersion = (index: number): boolean =>
+      operands[index] !== undefined && isSaltVersion(operands[index], known);
+    if (!operators.some((operator, index) => /^[<>]/.test(operator) && (isVersion(index) || isVersion(index + 1))))
+      continue;
+    yield {
+      at: { path: template.path, start: comparison.start, end: comparison.end },
+      message:
+        'This compares saltversion as text, where "3006.9" is greater than "3006.25". Compare saltversioninfo with a list of numbers, or use pkg.version_cmp.',
+      fixes: operators.length === 1 ? [compareNumbers(template, comparison, isVersion(0) ? 0 : 1)] : [],
+    };
+  }
+}
 
 function isSaltVersion(node: Expression, aliases: ReadonlySet<string>): boolean {
   switch (node.kind) {

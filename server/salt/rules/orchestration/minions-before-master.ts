@@ -28,6 +28,9 @@ export const minionsBeforeMaster: StepRule = {
   },
   good: upgradeExample(MINIONS),
 
+  scope: "orchestration",
+  concerns: (step) => upgradesMinions(step),
+
   judge(step) {
     if (!upgradesMinions(step) || upgradesMaster(step)) return undefined;
     const { before, after } = neighboursOf(step);

@@ -26,6 +26,9 @@ export const noWaitAfterRestart: StepRule = {
   bad: restartExample(RECONFIGURE + DEPLOY),
   good: restartExample(RECONFIGURE + POLL + DEPLOY),
 
+  scope: "orchestration",
+  concerns: (step) => isStep(step, "state", "function"),
+
   judge(step) {
     const cause = unawaitedRestart(step);
     if (!cause) return undefined;

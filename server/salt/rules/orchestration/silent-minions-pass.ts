@@ -21,6 +21,9 @@ export const silentMinionsPass: StepRule = {
   bad: restartExample(RECONFIGURE + POLL.replace(/\n.*expect_minions.*/, "")),
   good: restartExample(RECONFIGURE + POLL),
 
+  scope: "orchestration",
+  concerns: (step) => isStep(step, "function"),
+
   judge(step) {
     const { state } = step;
     if (!isStep(step, "function") || expectsMinions(step) || hasUnknown(textArgument(state, "expect_minions") ?? ""))

@@ -16,6 +16,9 @@ export const unbatchedUpgrade: StepRule = {
   bad: upgradeExample(upgradeStep("*") + versionPoll("*")),
   good: upgradeExample(upgradeStep("*", "\n          - batch: 10%") + versionPoll("*")),
 
+  scope: "orchestration",
+  concerns: (step) => upgradesMinions(step),
+
   judge(step) {
     const { state } = step;
     const isLimited = state.arguments.has("batch") || state.arguments.has("subset");

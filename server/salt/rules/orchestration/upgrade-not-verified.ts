@@ -1,4 +1,4 @@
-import { isStep, neighboursOf, stepsAppliedBy, upgradesMinions } from "../../effects/orchestration.ts";
+import { isStep, neighboursOf, upgradesMinions } from "../../effects/orchestration.ts";
 import type { Step } from "../../effects/step.ts";
 import { pollForVersion } from "../../fixes/recipes/polls.ts";
 import { upgradeExample, upgradeStep, versionPoll } from "../support/orchestration-examples.ts";
@@ -20,6 +20,9 @@ export const upgradeNotVerified: StepRule = {
   bad: upgradeExample(upgradeStep("web*")),
   good: upgradeExample(upgradeStep("web*") + versionPoll("web*")),
 
+  scope: "orchestration",
+  concerns: (step) => upgradesMinions(step),
+
   judge(step) {
     if (!upgradesMinions(step) || neighboursOf(step).after.some(checksVersion)) return undefined;
     return {
@@ -35,7 +38,7 @@ function checksVersion(step: Step): boolean {
   const { start, end } = state.declaration.idEntry.value;
   const text = document.rendering.text.slice(start, end);
   if (isStep(step, "state")) {
-    const paths = new Set(upgradesMinions(step) ? [] : stepsAppliedBy(step).map((applied) => applied.document.path));
+    const paths = new Set(upgradesMinions(step) ? [] : step.applied.map((applied) => applied.document.path));
     return /saltversion/.test(text) || [...paths].some((path) => READS_VERSION.test(workspace.file(path)?.text ?? ""));
   }
   // These only print it.

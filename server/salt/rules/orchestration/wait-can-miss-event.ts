@@ -29,6 +29,9 @@ export const waitCanMissEvent: StepRule = {
             - web1`),
   good: restartExample(RECONFIGURE + POLL),
 
+  scope: "orchestration",
+  concerns: (step) => isStep(step, "wait_for_event"),
+
   judge(step) {
     if (!isStep(step, "wait_for_event")) return undefined;
     if (cannotMatch(step)) {

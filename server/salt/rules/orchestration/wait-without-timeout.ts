@@ -21,6 +21,9 @@ export const waitWithoutTimeout: StepRule = {
           - count: 1`),
   good: restartExample(RECONFIGURE + POLL),
 
+  scope: "orchestration",
+  concerns: (step) => isStep(step, "runner"),
+
   judge(step) {
     if (!isStep(step, "runner") || step.state.name !== "state.event") return undefined;
     return {

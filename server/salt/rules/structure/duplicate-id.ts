@@ -11,10 +11,11 @@ import { filesOfInclude, runsOfJob } from "../../tree/load.ts";
 import { outlineOf } from "../../tree/outline.ts";
 import { jobOfHighstate, runsOf } from "../../tree/runs.ts";
 import { highstatesOf, topFileOf } from "../../tree/top.ts";
+import { type FileRule, isReadable, type Subject } from "../support/file-rule.ts";
+import { scoped } from "../support/structure/certain-problems.ts";
 import { conditionsOf } from "../support/structure/certainty.ts";
-import { isReadable, type StructureRule, type Subject, scoped } from "../support/structure/file-rule.ts";
 
-export const duplicateId: StructureRule = {
+export const duplicateId: FileRule = {
   id: "salt/duplicate-id",
   severity: "error",
   summary: "Two files of one run declare the same id.",
@@ -113,7 +114,7 @@ function* conflictsIn(subject: Subject, { run, document, includes }: Meeting): I
   const loadedBy = (include: Include): SlsDocument[] =>
     filesOfInclude(workspace, place.tree, include).flatMap(({ sls }) => bySls.get(sls) ?? []);
   const isSure = (within: SlsDocument, node: Include["node"]): boolean =>
-    conditionsOf(within, [node], documentsIn(workspace, place.tree, within))?.size === 0;
+    conditionsOf(workspace, within, [node], documentsIn(workspace, place.tree, within))?.size === 0;
   const surelyIncludedBy = (each: SlsDocument): SlsDocument[] =>
     each.includes.filter(({ node }) => isSure(each, node)).flatMap(loadedBy);
   const reach = includes.flatMap((include) =>
@@ -127,7 +128,7 @@ function* conflictsIn(subject: Subject, { run, document, includes }: Meeting): I
       return (isSure(holder, idEntry.key) && reach.find(({ documents }) => documents.has(holder))?.include.node) || [];
     });
     const [a, b] = nodes;
-    if (!a || !b || (conditionsOf(document, nodes, subject.documents)?.size ?? 2) > 1) continue;
+    if (!a || !b || (conditionsOf(workspace, document, nodes, subject.documents)?.size ?? 2) > 1) continue;
     const isOwn = first.document === document;
     const holders = isOwn
       ? `"${second.document.sls}", which this file includes, has`

@@ -2,7 +2,7 @@ import { stringOf } from "../../compile/declarations.ts";
 import type { Argument } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
-import { type RenderedProblem, stateRule } from "../support/structure/file-rule.ts";
+import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { intended } from "../support/structure/typos.ts";
 import { functionsOf } from "../support/structure/vocabulary.ts";
 
@@ -19,6 +19,7 @@ export const invalidOrder = stateRule(
       moves the state to where it was meant to run.`,
     basis: "The random graphs that are compared with real Salt use such values.",
     fixable: true,
+    judgesForm: true,
     bad: { "cache.sls": "warm-cache:\n  cmd.run:\n    - order: latest" },
     good: { "cache.sls": "warm-cache:\n  cmd.run:\n    - order: last" },
   },

@@ -5,7 +5,8 @@ import { entriesOf, idEntriesOf, isUnknown, listItemsOf, stringOf } from "../../
 import type { SlsDocument } from "../../compile/model.ts";
 import { asListItem, columnOf, fixOf, insertAt } from "../../fixes/edit/rendered-text.ts";
 import { includersOf } from "../../tree/include-graph.ts";
-import { type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import type { Subject } from "../support/file-rule.ts";
+import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { canTakeEffect } from "../support/structure/ignored-requisites.ts";
 import { argumentProblems, hasShape } from "../support/structure/invalid-arguments.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "../support/structure/shapes.ts";
@@ -27,6 +28,7 @@ export const invalidState = stateRule(
       and that nothing applies. The fixes mend the punctuation or the indentation, and change nothing else.`,
     basis: "The tests hold that real Salt refuses each of these shapes, and accepts the fixed file.",
     fixable: true,
+    judgesForm: true,
     bad: { "web.sls": "nginx:\n  pkg.installed:" },
     good: { "web.sls": "nginx:\n  pkg.installed: []" },
   },

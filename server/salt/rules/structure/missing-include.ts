@@ -1,6 +1,5 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { join } from "../../../base/workspace/paths.ts";
-import { filesUnder } from "../../../base/workspace/walk.ts";
 import { textOf, valueAt } from "../../../syntax/yaml/node.ts";
 import { entriesOf, includeOf, listItemsOf } from "../../compile/declarations.ts";
 import type { Include, SlsDocument } from "../../compile/model.ts";
@@ -10,13 +9,9 @@ import { includesOf } from "../../tree/include-graph.ts";
 import { rootsOfTree, slsNamesIn } from "../../tree/layout.ts";
 import { filesOfInclude } from "../../tree/load.ts";
 import { topFileOf } from "../../tree/top.ts";
-import {
-  certainProblems,
-  isReadable,
-  type RenderedProblem,
-  type StructureRule,
-  type Subject,
-} from "../support/structure/file-rule.ts";
+import { type FileRule, isReadable, type Subject } from "../support/file-rule.ts";
+import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
+import { ownsFolder } from "../support/structure/own-folders.ts";
 import { intended } from "../support/structure/typos.ts";
 
 /** The endings of a file from which a build, or each site, makes an SLS. */
@@ -24,7 +19,7 @@ const SOURCE_ENDINGS = ["in", "j2", "tmpl", "template", "example", "sample", "di
 /** How a template asks whether a file is there. */
 const LOOKS_FIRST = /\b(sls_exists|list_states|list_master|stat_file|hash_file|file_exists)\b/;
 
-export const missingInclude: StructureRule = {
+export const missingInclude: FileRule = {
   id: "salt/missing-include",
   severity: "warning",
   summary: "An `include` or a top file names an SLS that is nowhere in the roots.",
@@ -58,15 +53,6 @@ function namesIn(document: SlsDocument, { workspace, place }: Subject): readonly
   return listItemsOf(valueAt(document.data, "include")).flatMap(
     (item) => includeOf(entriesOf(item)[0]?.key ?? item, document) ?? [],
   );
-}
-
-/** Whether a root-relative path lies in a folder that this tree, and so no formula, fills. */
-export function ownsFolder({ workspace, place }: Subject, relative: string): boolean {
-  if (relative.startsWith(".")) return true;
-  const [folder = "", ...below] = relative.split("/");
-  const holdsStates = (path: string): boolean =>
-    workspace.isFolder(path) && filesUnder(workspace, path).some((file) => file.endsWith(".sls"));
-  return below.length > 0 && rootsOfTree(place.tree).some((root) => holdsStates(join(root, folder)));
 }
 
 function problemOf(document: SlsDocument, include: Include, subject: Subject): RenderedProblem | undefined {

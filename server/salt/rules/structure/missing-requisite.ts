@@ -7,7 +7,8 @@ import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { isGlob } from "../../render/glob.ts";
 import { findSls, slsNamesIn } from "../../tree/layout.ts";
 import { allLinksOf } from "../../tree/outline.ts";
-import { type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import type { Subject } from "../support/file-rule.ts";
+import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { companyOf, isNowhere, type Wanted } from "../support/structure/target-resolution.ts";
 import { intended } from "../support/structure/typos.ts";
 

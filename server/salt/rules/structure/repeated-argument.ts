@@ -6,7 +6,8 @@ import type { Argument, Declaration } from "../../compile/model.ts";
 import { standsAlone } from "../../compile/slots.ts";
 import { writtenData } from "../../effects/arguments.ts";
 import { columnOf, lineEndOf, lineStartOf, sourceOf } from "../../fixes/edit/rendered-text.ts";
-import { type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import type { Subject } from "../support/file-rule.ts";
+import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { canTakeEffect } from "../support/structure/ignored-requisites.ts";
 
 /** Salt goes through each use of these, as it does for the `_in` forms. */
@@ -25,6 +26,7 @@ export const repeatedArgument = stateRule(
       and where both have the same value. The fix joins two requisite lists, so that the state waits for both.`,
     basis: "The random graphs that are compared with real Salt repeat requisites.",
     fixable: true,
+    judgesForm: true,
     bad: {
       "web.sls": `
         nginx: pkg.installed

@@ -14,14 +14,15 @@ import { placeOf, type Tree } from "../../tree/layout.ts";
 import { outlineOf } from "../../tree/outline.ts";
 import { highstateRunsOf, seriesOf, unkeptRunsOf } from "../../tree/runs.ts";
 import { topFileOf } from "../../tree/top.ts";
+import { type FileRule, isReadable } from "../support/file-rule.ts";
+import { scoped } from "../support/structure/certain-problems.ts";
 import { conditionsOf } from "../support/structure/certainty.ts";
 import { cycleCandidatesIn } from "../support/structure/cycle-candidates.ts";
-import { isReadable, type StructureRule, scoped } from "../support/structure/file-rule.ts";
 
 /** A message names no more of a cycle's states than this. */
 const MOST_NAMED = 5;
 
-export const requisiteCycle: StructureRule = {
+export const requisiteCycle: FileRule = {
   id: "salt/requisite-cycle",
   severity: "error",
   summary: "States of one run wait for each other.",
@@ -122,7 +123,7 @@ function isCertain(workspace: Workspace, tree: Tree, ties: readonly Tie[]): bool
   const all = new Set<string>();
   for (const { requisite } of ties) {
     const { document } = requisite.argument.declaration;
-    const conditions = conditionsOf(document, [requisite.entry], documentsIn(workspace, tree, document));
+    const conditions = conditionsOf(workspace, document, [requisite.entry], documentsIn(workspace, tree, document));
     if (!conditions) return false;
     for (const condition of conditions) all.add(condition);
   }

@@ -10,18 +10,14 @@ import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { lineEndOf, lineStartOf } from "../../fixes/edit/rendered-text.ts";
 import type { RenderError } from "../../render/rendering.ts";
+import type { FileRule, Subject } from "../support/file-rule.ts";
+import type { StepRule } from "../support/step-rule.ts";
 import { isUsedAsTemplate } from "../support/structure/as-template.ts";
-import {
-  certainProblems,
-  type RenderedProblem,
-  type StructureRule,
-  type Subject,
-  scoped,
-} from "../support/structure/file-rule.ts";
+import { certainProblems, type RenderedProblem, scoped } from "../support/structure/certain-problems.ts";
 import { misspeltFilters } from "../support/structure/misspelt-filters.ts";
-import { ownsFolder } from "./missing-include.ts";
+import { ownsFolder } from "../support/structure/own-folders.ts";
 
-export const syntax: StructureRule = {
+export const syntax: FileRule & StepRule = {
   id: "salt/syntax",
   severity: "error",
   summary: "The file's Jinja or YAML fails, or a key is repeated.",
@@ -35,6 +31,7 @@ export const syntax: StructureRule = {
     a file that another one uses as a template. A note says where a template has more branches than Belay takes.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
   fixable: false,
+  judgesForm: true,
   bad: {
     "web.sls": `
       {% if grains['os_family'] == 'Debian' %}
@@ -53,6 +50,10 @@ export const syntax: StructureRule = {
     ...misspeltFilters(subject),
     ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlProblems),
   ],
+
+  scope: "any",
+  concerns: (step) => step.limit !== undefined,
+  judge: ({ at, limit }) => limit && pastLimit(at, limit.excess, limit.limit),
 };
 
 function untakenBranches({ documents, place: { path } }: Subject): Problem[] {

@@ -9,7 +9,8 @@ import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { resolveSaltUrl } from "../../tree/layout.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
 import { runsOf } from "../../tree/runs.ts";
-import { type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import type { Subject } from "../support/file-rule.ts";
+import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { canTakeEffect } from "../support/structure/ignored-requisites.ts";
 import { intended } from "../support/structure/typos.ts";
 import {

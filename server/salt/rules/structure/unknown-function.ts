@@ -3,7 +3,8 @@ import { stateCatalog } from "../../catalog/states.ts";
 import type { Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { ANY_FUNCTION, customStatesIn } from "../../tree/custom-states.ts";
-import { listed, type RenderedProblem, type Subject, stateRule } from "../support/structure/file-rule.ts";
+import type { Subject } from "../support/file-rule.ts";
+import { listed, type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { intended } from "../support/structure/typos.ts";
 import {
   ALL_SERIES,

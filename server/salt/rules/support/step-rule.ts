@@ -1,20 +1,47 @@
+import type { Span } from "../../../base/text/span.ts";
 import type { Fix, Problem, Related } from "../../../model/finding.ts";
 import type { RuleInfo } from "../../../model/rule.ts";
 import type { StateEffect } from "../../effects/effects.ts";
 import { placeOfState, type Step } from "../../effects/step.ts";
 import type { FixTarget } from "../../fixes/edit/target.ts";
 
+/** What a rule says of one step. A `severity` above the rule's own must be the same in all runs of a state. */
+export interface StepProblem extends Omit<Problem, "at" | "fixes"> {
+  /** Left out where it is `step.at`. */
+  readonly at?: Span;
+  /** The effect by which the minion goes down too early. The picture of the run shows it. */
+  readonly outage?: StateEffect;
+  /** It is only a remark, and so doesn't stand in for the cut-offs that follow the rule in the registry. */
+  readonly isRemark?: true;
+}
+
 /**
- * What a rule says of one step. Without `at`, it points at `step.at`.
- * A `severity` above the rule's own must be the same in all runs of a state.
+ * The runs in which a rule holds.
+ * - `daemon`: those under a Salt daemon, and so not those that `runsOutsideAgent` names.
+ * - `minion`: of these, all but the states that an orchestration runs on the master.
  */
-export type StepProblem = Omit<Problem, "at" | "fixes"> & Partial<Pick<Problem, "at">>;
+export type Scope = "any" | "daemon" | "minion" | "orchestration";
 
 /** A rule that judges a state by what it does in a run. */
 export interface StepRule extends RuleInfo {
+  readonly scope: Scope;
+  /**
+   * Whether `judge` could mind this step in any run. It is asked of each file alone, since compiling the runs that
+   * reach a file is costly. So it may look at what the step does, but not at its order, its requisites or other steps.
+   */
+  concerns(step: Step): boolean;
+  /** `everywhere` is the same written state, in each run and rendering that reaches it. */
   judge(step: Step, everywhere: readonly Step[]): StepProblem | undefined;
-  /** The preferred fix first. One that can't be mapped back to the source is `undefined`. */
+  /** The preferred fix first. One that can't be written safely is `undefined`. */
   fixes?(target: FixTarget): readonly (Fix | undefined)[];
+}
+
+export function isInScope(scope: Scope, step: Step): boolean {
+  const { settings, document, run } = step;
+  if (scope === "any") return true;
+  if (scope === "orchestration") return document.role === "orchestration";
+  if (settings.runsOutsideAgent(document.path) || settings.runsOutsideAgent(run.entry)) return false;
+  return scope === "daemon" || !step.runsOnMaster;
 }
 
 /** Names up to two steps and counts the rest. */

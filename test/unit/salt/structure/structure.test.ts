@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { structureRules } from "../../../../server/salt/rules/structure-rules.ts";
+import { STRUCTURE_RULES } from "../../../../server/salt/rules/registry.ts";
 import { checkRule, findingsIn } from "../../../support/check.ts";
 import { STRUCTURE_CASES } from "./cases.ts";
 
 test.for(STRUCTURE_CASES.map((each) => [each.title, each]))("%s", ([, { rule, files, fixed, options }]) => {
   checkRule(rule, { files, fixed, options });
   const findings = findingsIn(files, options);
-  const others = structureRules.map(({ id }) => id).filter((id) => id !== rule.id);
+  const others = STRUCTURE_RULES.map(({ id }) => id).filter((id) => id !== rule.id);
   expect(
     findings.filter((finding) => others.includes(finding.rule)),
     "one cause, one finding",

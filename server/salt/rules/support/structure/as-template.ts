@@ -2,7 +2,7 @@ import { basename } from "../../../../base/workspace/paths.ts";
 import { globMatcher } from "../../../render/glob.ts";
 import { slsFilesIn } from "../../../tree/layout.ts";
 import { capturesOf } from "../../../tree/references.ts";
-import type { Subject } from "./file-rule.ts";
+import type { Subject } from "../file-rule.ts";
 
 const BUILT_NAME = /\{%[-+]?\s*include\s+([^%\n]*[~+][^%\n]*)/g;
 

@@ -1,8 +1,10 @@
 import { getOrAdd } from "../../../../base/collections.ts";
 import type { Range } from "../../../../base/text/span.ts";
 import { hasUnknown } from "../../../../base/text/unknown.ts";
+import type { Workspace } from "../../../../base/workspace/workspace.ts";
 import type { Segment } from "../../../../syntax/jinja/run/source-map.ts";
 import type { SlsDocument } from "../../../compile/model.ts";
+import { perRendering } from "../../../tree/per-rendering.ts";
 
 /** The same for one piece of a template, in every rendering that emits it. */
 function keyOf({ source, via }: Segment): string {
@@ -19,19 +21,15 @@ function segmentsIn({ rendering }: SlsDocument, { start, end }: Range): Segment[
   return segments;
 }
 
-const emitted = new WeakMap<SlsDocument, Map<string, Set<string>>>();
-
 /** For each piece of the template that a rendering emits, the values that it came out as. */
-function emittedBy(document: SlsDocument): Map<string, Set<string>> {
-  return getOrAdd(emitted, document, () => {
-    const texts = new Map<string, Set<string>>();
-    for (const segment of document.rendering.map.segments) {
-      const values = getOrAdd(texts, keyOf(segment), () => new Set<string>());
-      if (!segment.verbatim) values.add(document.rendering.text.slice(segment.start, segment.end));
-    }
-    return texts;
-  });
-}
+const emittedBy = perRendering((document): Map<string, Set<string>> => {
+  const texts = new Map<string, Set<string>>();
+  for (const segment of document.rendering.map.segments) {
+    const values = getOrAdd(texts, keyOf(segment), () => new Set<string>());
+    if (!segment.verbatim) values.add(document.rendering.text.slice(segment.start, segment.end));
+  }
+  return texts;
+});
 
 /** Names the character of the template that wrote an offset. */
 export function originOf(document: SlsDocument, offset: number): string {
@@ -40,10 +38,15 @@ export function originOf(document: SlsDocument, offset: number): string {
 }
 
 /** Whether `other` emits the pieces of the template with which these ranges of `document` begin. */
-export function emitsToo(other: SlsDocument, document: SlsDocument, ranges: readonly Range[]): boolean {
+export function emitsToo(
+  workspace: Workspace,
+  other: SlsDocument,
+  document: SlsDocument,
+  ranges: readonly Range[],
+): boolean {
   return ranges.every(({ start }) => {
     const segment = document.rendering.map.segmentAt(start);
-    return segment !== undefined && emittedBy(other).has(keyOf(segment));
+    return segment !== undefined && emittedBy(workspace, other).has(keyOf(segment));
   });
 }
 
@@ -52,6 +55,7 @@ export function emitsToo(other: SlsDocument, document: SlsDocument, ranges: read
  * unknown, or is a default that real data may replace. `siblings` are all the renderings of the file.
  */
 export function conditionsOf(
+  workspace: Workspace,
   document: SlsDocument,
   ranges: readonly Range[],
   siblings: readonly SlsDocument[],
@@ -67,7 +71,7 @@ export function conditionsOf(
     (other) => other !== document && other.rendering.hosts.some((host) => hosts.includes(host)),
   );
   for (const segment of ranges.flatMap((range) => segmentsIn(document, range))) {
-    const elsewhere = rivals.map((rival) => emittedBy(rival).get(keyOf(segment)));
+    const elsewhere = rivals.map((rival) => emittedBy(workspace, rival).get(keyOf(segment)));
     const value = text.slice(segment.start, segment.end);
     if (!segment.verbatim && elsewhere.some((values) => values && !values.has(value))) return undefined;
     if (segment.guess) conditions.add(`${segment.guess.path}\0${segment.guess.start}`);

@@ -6,7 +6,7 @@ import { ORDERING_KINDS, REVERSED_KINDS } from "../../../compile/links.ts";
 import { Lookup } from "../../../compile/lookup.ts";
 import type { SlsDocument, State } from "../../../compile/model.ts";
 import { runsOf } from "../../../tree/runs.ts";
-import type { Subject } from "./file-rule.ts";
+import type { Subject } from "../file-rule.ts";
 
 /**
  * Whether requisites that Salt ignores today can take effect, as `kind`, without breaking a run that works: the file

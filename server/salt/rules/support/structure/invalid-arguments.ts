@@ -3,7 +3,7 @@ import type { Series } from "../../../catalog/series.ts";
 import { entriesOf, isUnknown, listItemsOf, stringOf } from "../../../compile/declarations.ts";
 import { namesStates, REQUISITE_KINDS, REVERSED_KINDS } from "../../../compile/links.ts";
 import { fixOf, respell } from "../../../fixes/edit/rendered-text.ts";
-import type { RenderedProblem } from "./file-rule.ts";
+import type { RenderedProblem } from "./certain-problems.ts";
 import { canTakeEffect } from "./ignored-requisites.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
 import { ALL_SERIES } from "./vocabulary.ts";

@@ -3,7 +3,7 @@ import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
 import { stateCatalog } from "../../../catalog/states.ts";
 import { rendererOf, templateOf } from "../../../render/template.ts";
 import { capturesOf } from "../../../tree/references.ts";
-import type { Subject } from "./file-rule.ts";
+import type { Subject } from "../file-rule.ts";
 import { intended } from "./typos.ts";
 import { ALL_SERIES } from "./vocabulary.ts";
 

@@ -3,7 +3,8 @@ import type { Series } from "../../../catalog/series.ts";
 import { isUnknown } from "../../../compile/declarations.ts";
 import type { SlsDocument } from "../../../compile/model.ts";
 import { asListItem, type Change, fixOf, insertAt } from "../../../fixes/edit/rendered-text.ts";
-import type { RenderedProblem, Subject } from "./file-rule.ts";
+import type { Subject } from "../file-rule.ts";
+import type { RenderedProblem } from "./certain-problems.ts";
 
 /** A rendering whose shape is being checked, with the text of its template. */
 export interface Shape {

@@ -3,7 +3,7 @@ import type { Series } from "../../../catalog/series.ts";
 import type { Functions } from "../../../catalog/signature.ts";
 import { stateCatalog } from "../../../catalog/states.ts";
 import { customStatesIn } from "../../../tree/custom-states.ts";
-import type { Subject } from "./file-rule.ts";
+import type { Subject } from "../file-rule.ts";
 
 export const ALL_SERIES: readonly Series[] = ["3006", "3008"];
 

@@ -1,24 +1,12 @@
 import { append } from "../../../../base/collections.ts";
 import type { Range } from "../../../../base/text/span.ts";
 import { showUnknown } from "../../../../base/text/unknown.ts";
-import type { Workspace } from "../../../../base/workspace/workspace.ts";
 import type { Fix, Problem, Severity } from "../../../../model/finding.ts";
-import type { Rule, RuleInfo } from "../../../../model/rule.ts";
 import type { Series } from "../../../catalog/series.ts";
 import type { SlsDocument } from "../../../compile/model.ts";
 import type { Host } from "../../../render/rendering.ts";
-import type { Place } from "../../../tree/layout.ts";
+import { type FileRule, isReadable, type Subject } from "../file-rule.ts";
 import { conditionsOf, emitsToo, originOf } from "./certainty.ts";
-
-/** A file that the structure rules judge. */
-export interface Subject {
-  readonly workspace: Workspace;
-  readonly place: Place;
-  readonly series: readonly Series[];
-  readonly documents: readonly SlsDocument[];
-}
-
-export type StructureRule = Rule<Subject>;
 
 /** A mistake in one rendering. Its ranges are in the rendered text. */
 export interface RenderedProblem {
@@ -37,11 +25,6 @@ export interface RenderedProblem {
   readonly fix?: Fix | undefined;
 }
 
-/** Whether Salt gets as far as looking at a rendering's data. */
-export function isReadable({ rendering, yamlErrors }: SlsDocument): boolean {
-  return rendering.errors.length === 0 && yamlErrors.every(({ firstKey }) => firstKey);
-}
-
 export function holdsStates(document: SlsDocument): boolean {
   return isReadable(document) && (document.role === "state" || document.role === "orchestration");
 }
@@ -49,7 +32,7 @@ export function holdsStates(document: SlsDocument): boolean {
 type Inspect = (document: SlsDocument, subject: Subject) => Iterable<RenderedProblem>;
 
 /** A rule that looks at each rendering of a state file by itself. */
-export function stateRule(info: RuleInfo, inspect: Inspect): StructureRule {
+export function stateRule(info: Omit<FileRule, "check">, inspect: Inspect): FileRule {
   return { ...info, check: (subject) => certainProblems(subject, holdsStates, inspect) };
 }
 
@@ -82,10 +65,10 @@ export function certainProblems(
     const sound = documents.filter((document) => !wrong.has(document));
     const certain = alike.filter(({ document, problem }) => {
       const evidence = problem.evidence ?? [problem.at];
-      const conditions = conditionsOf(document, evidence, subject.documents);
+      const conditions = conditionsOf(subject.workspace, document, evidence, subject.documents);
       if (!conditions || conditions.size > 1) return false;
       if (problem.isTypo && !document.rendering.guessed) return true;
-      return !sound.some((other) => emitsToo(other, document, [problem.at, ...evidence]));
+      return !sound.some((other) => emitsToo(subject.workspace, other, document, [problem.at, ...evidence]));
     });
     const [first] = certain;
     const hosts = certain.flatMap(({ document }) => document.rendering.hosts);

@@ -1,0 +1,47 @@
+// Applies the rules of the registry to one file: file rules to its renderings, and step rules to its states, in every
+// run that reaches them.
+
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Finding } from "../../model/finding.ts";
+import { applyRules } from "../../model/rule.ts";
+import { StepCache } from "../effects/step.ts";
+import { documentsOf } from "../tree/documents.ts";
+import { placeOf } from "../tree/layout.ts";
+import { runsReaching, seriesOf } from "../tree/runs.ts";
+import { Candidates } from "./candidates.ts";
+import { judgeSteps } from "./judge-steps.ts";
+import { FILE_RULES } from "./registry.ts";
+import type { FileRule } from "./support/file-rule.ts";
+
+const FORM_RULES = FILE_RULES.filter(({ judgesForm }) => judgesForm);
+
+export function checkFile(workspace: Workspace, path: string): Finding[] {
+  return [...applyFileRules(FILE_RULES, workspace, path), ...applyStepRules(workspace, path)];
+}
+
+export function checkForm(workspace: Workspace, path: string): Finding[] {
+  return applyFileRules(FORM_RULES, workspace, path);
+}
+
+function applyFileRules(rules: readonly FileRule[], workspace: Workspace, path: string): Finding[] {
+  const documents = documentsOf(workspace, path);
+  if (documents.length === 0) return [];
+  return applyRules(rules, {
+    workspace,
+    place: placeOf(workspace, path),
+    series: seriesOf(workspace, path),
+    documents,
+  });
+}
+
+function applyStepRules(workspace: Workspace, path: string): Finding[] {
+  if (!documentsOf(workspace, path).some(({ role }) => role === "state" || role === "orchestration")) return [];
+  const stepCache = new StepCache(workspace);
+  const candidates = new Candidates(stepCache, path);
+  if (candidates.isEmpty) return [];
+  const runs = runsReaching(workspace, path, (document) => (candidates.liesIn(document) ? document : undefined));
+  const steps = runs.flatMap((run) =>
+    run.states.filter(({ declaration }) => candidates.has(declaration)).map((state) => stepCache.step(state, run)),
+  );
+  return judgeSteps(steps, ({ state }) => candidates.rulesFor(state.declaration));
+}
