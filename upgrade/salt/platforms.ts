@@ -2,11 +2,13 @@ import script from "../host/posix/salt.sh";
 import saltPip from "../host/posix/salt-pip.sh";
 import { linux, type PosixAgent } from "../host/posix.ts";
 import type { Platform } from "../host/protocol.ts";
+import { shellWord } from "../host/quote.ts";
+import saltPipProgram from "../host/salt-pip.py";
 import windowsScript from "../host/windows/salt.ps1";
 import { type WindowsAgent, windows } from "../host/windows.ts";
 
 export const SALT_ON_LINUX: PosixAgent = {
-  script: `${saltPip}\n${script}`,
+  script: `SALT_PIP=${shellWord(saltPipProgram)}\n${saltPip}\n${script}`,
   package: "salt-minion",
   service: "salt-minion",
   packages: [

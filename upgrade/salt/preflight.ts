@@ -117,10 +117,6 @@ export function findingsOn(
     ],
     notes: [
       ...where(
-        extras.length > 0,
-        `If the bundled Python changes, salt-pip installs ${someOf(extras)} again. If it can't, the host is rolled back.`,
-      ),
-      ...where(
         masters.length > 1,
         `It has several masters (${masters.join(", ")}), and only this connection's version was checked.`,
       ),

@@ -1,30 +1,80 @@
 # shellcheck shell=sh
-# The packages that salt-pip installed, which a new bundled Python does not see.
+# The packages that salt-pip installed, which a new bundled Python does not see. SALT_PIP holds salt-pip.py.
 
-salt_extras_folder() {
-  echo "$AGENT_HOME/extras-$(timeout 30 "$AGENT_HOME/bin/python3" -c 'import sys; print("%d.%d" % sys.version_info[:2])')"
+PIP_TRIAL_SECONDS=120
+SALT_SETUP_FILES="/etc/default/salt-setup /etc/sysconfig/salt-minion-setup"
+# SALT_ONEDIR_HARDEN gives each daemon a folder here.
+HARDENED_HOMES=/var/lib/salt
+
+# What the minion's unit sets for pip and for the extras, as NAME=VALUE lines. The worker doesn't inherit it.
+pip_environment() {
+  [ -d /run/systemd/system ] || return 0
+  {
+    systemd_show "$AGENT_SERVICE" Environment | xargs -n 1
+    systemd_show "$AGENT_SERVICE" EnvironmentFiles | sed 's/ (ignore_errors=.*//' | xargs -r -d '\n' cat
+  } 2>/dev/null | sed -nE "s/^(PIP_[A-Z_]+|SALT_EXTRAS_DIR)=[\"']?([^\"']*).*/\1=\2/p"
 }
 
-# The packages that salt-pip installed, as requirements.
-salt_extras() {
-  [ -x "$AGENT_HOME/bin/python3" ] || return 0
-  for info in "$(salt_extras_folder)"/*.dist-info; do
-    [ -d "$info" ] && basename "$info" .dist-info | sed 's/-\([^-]*\)$/==\1/'
+pip_named_folders() {
+  echo "$SALT_EXTRAS_DIR"
+  pip_environment | sed -n 's/^SALT_EXTRAS_DIR=//p'
+  for setup in $SALT_SETUP_FILES; do
+    # shellcheck disable=SC1090
+    [ ! -f "$setup" ] || (. "$setup" >/dev/null && echo "$SALT_EXTRAS_DIR")
   done
-  return 0
 }
 
-pip_facts() { for extra in $(salt_extras); do say extra "$extra"; done; }
+pip_holds_packages() { [ -n "$(find "$1/" -maxdepth 1 -name '*.*-info' 2>/dev/null)" ]; }
+
+# Each folder that holds packages, with 3.N in place of a version that follows the Python.
+pip_folders() {
+  python=$(timeout 30 "$AGENT_HOME/bin/python3" -Sc 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null) || return 0
+  named=$(pip_named_folders | sed 's,/*$,,' | grep . | sort -u)
+  echo "$named" | while read -r folder; do [ -n "$folder" ] && pip_holds_packages "$folder" && echo "$folder"; done
+  for folder in "$AGENT_HOME/extras-$python" "$HARDENED_HOMES"/*/"extras-$python"; do
+    echo "$named" | grep -qFx "$folder" || ! pip_holds_packages "$folder" || echo "${folder%"$python"}3.N"
+  done
+}
+
+# pip_step SECONDS VERB FOLDER prints the lines of salt-pip.py, and a problem if that didn't come to its end.
+pip_step() (
+  cd / && unset PYTHONPATH || exit
+  eval "$(pip_environment | sed "s/=/='/; s/^/export /; s/\$/'/")"
+  unset SALT_EXTRAS_DIR
+  state=$WORK/pip/$(echo "$3" | cksum | cut -d ' ' -f 1)
+  said=$(printf '%s\n' "$SALT_PIP" |
+    timeout -k 5 "$1" "$AGENT_HOME/bin/python3" -IB - "$2" "$3" "$state" "$TO" "$AGENT_CONFIG" 2>&1 7<&- 9<&-)
+  status=$?
+  echo "$said" | grep -E '^(extra|note|problem|changed)='
+  [ "$2" != restore ] || echo "$said" >&2
+  cause=$(echo "$said" | tail -n 1 | cut -c 1-200)
+  [ "$status" != 124 ] || cause="It took over $1 s."
+  [ "$status" = 0 ] || say problem "Belay can't carry over the salt-pip packages in $3: pass --skip-salt-pip to go without. $cause"
+)
+
+pip_facts() {
+  pip_folders | while read -r folder; do
+    if [ -z "$SKIP_SALT_PIP" ]; then
+      pip_step "$PIP_TRIAL_SECONDS" try "$folder"
+    else
+      pip_step "$PIP_TRIAL_SECONDS" skip "$folder" | grep -v '^problem='
+    fi
+  done
+}
+
+# Hours can lie between preflight and a host's wave.
+pip_obstacles() { [ -n "$SKIP_SALT_PIP" ] || pip_facts | sed -n 's/^problem=//p'; }
+
+pip_each() { while read -r folder; do pip_step "$DEADLINE" "$1" "$folder"; done <"$WORK/extras"; }
 
 pip_save() {
-  salt_extras >"$WORK/extras" || return
-  [ ! -s "$WORK/extras" ] || put extras_folder "$(salt_extras_folder)"
+  { [ -n "$SKIP_SALT_PIP" ] || pip_folders; } >"$WORK/extras"
+  [ -e "$WORK/extras" ] && ! pip_each save | sed 's/^problem=/Error: /' | grep '^Error: '
 }
 
+# Prints a sentence, and fails, if the new Python stays without them.
 pip_restore() {
-  [ -z "$SKIP_SALT_PIP" ] && [ -s "$WORK/extras" ] && [ "$(salt_extras_folder)" != "$(get extras_folder)" ] || return 0
-  needs_restart
-  timeout -k 5 "$DEADLINE" salt-pip install -r "$WORK/extras" 9<&- >&2 && return
-  echo "salt-pip could not install $(xargs <"$WORK/extras") for the new Python."
-  return 1
+  said=$(pip_each restore)
+  [ -z "$said" ] || { needs_restart && flush; }
+  ! echo "$said" | sed -n 's/^problem=//p' | grep .
 }

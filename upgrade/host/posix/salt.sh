@@ -35,6 +35,8 @@ agent_stranger() {
   echo "Its minion is the package venv-salt-minion $bundle, which Belay does not upgrade: use the Uyuni or SUSE server that supplies it."
 }
 
+agent_obstacles() { pip_obstacles; }
+
 agent_pidfile() { echo "/var/run/$1.pid"; }
 agent_daemonize() { timeout 90 setsid "$1" -d; }
 

@@ -46,7 +46,7 @@ belay_work() {
   enter downloading
   find_manager || finish failed "$AGENT_PACKAGE is no longer installed."
   resolve
-  problems=$(obstacles)
+  problems=$(obstacles; ! has agent_obstacles || agent_obstacles)
   [ -z "$problems" ] || finish failed "$problems"
   pkg download_new "$NEW" || finish failed "The new packages could not be downloaded. $(first_error)"
   [ -z "$ROLLBACK" ] || pkg download_old "$OLD" || finish failed "The old packages could not be downloaded. $(first_error)"
