@@ -5,6 +5,11 @@ import os
 from ansible.plugins.callback import CallbackBase
 
 
+def field(result, name):
+    """Since ansible-core 2.19 these have public names, and the old ones are on their way out."""
+    return getattr(result, name if hasattr(result, name) else "_" + name)
+
+
 class CallbackModule(CallbackBase):
     CALLBACK_VERSION = 2.0
     CALLBACK_TYPE = "aggregate"
@@ -19,8 +24,9 @@ class CallbackModule(CallbackBase):
         # What the user's own tasks print may be secret, and is kept only where it explains a failure.
         is_wanted = state != "ok" or os.environ.get("BELAY_KEEPS_OUTPUT")
         keys = ("stdout", "stderr", "msg") if is_wanted else ()
-        texts = {key: str(result._result.get(key) or "") for key in keys}
-        self.write(host=result._host.get_name(), task=result._task.get_name(), state=state, **texts)
+        texts = {key: str(field(result, "result").get(key) or "") for key in keys}
+        host, task = (field(result, name).get_name() for name in ("host", "task"))
+        self.write(host=host, task=task, state=state, **texts)
 
     def v2_runner_on_ok(self, result):
         self.note(result, "ok")

@@ -9,7 +9,8 @@ from importlib import metadata
 from pathlib import Path
 
 # Only Salt's own libraries count as installed.
-sys.path[:] = [path for path in sys.path if not os.path.basename(path).startswith("extras-")]
+RELOCATED = Path(os.environ.pop("SALT_EXTRAS_DIR", "extras-"))
+sys.path[:] = [path for path in sys.path if Path(path) != RELOCATED and not Path(path).name.startswith("extras-")]
 
 from pip._internal.commands.install import InstallCommand
 from pip._internal.models.index import PyPI
@@ -262,7 +263,8 @@ def read(name):
 def save():
     os.makedirs(STATE, 0o700, exist_ok=True)
     folder = folder_for(RUNNING)
-    write("record", {"python": RUNNING, "owner": folder.stat()[4:6], "packages": survey(folder)})
+    if folder.exists():
+        write("record", {"python": RUNNING, "owner": folder.stat()[4:6], "packages": survey(folder)})
 
 
 def refill(folder, source, owner):
@@ -280,7 +282,7 @@ def refill(folder, source, owner):
 def restore():
     """Installs for a new Python, and undoes that for the old one. It can be cut short and run again."""
     record, touched, before = read("record"), read("touched"), Path(STATE, "before")
-    if record["python"] == RUNNING:
+    if not record or record["python"] == RUNNING:
         if touched:
             say("changed", "yes")
             refill(Path(touched), before, record["owner"])

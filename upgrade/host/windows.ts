@@ -2,6 +2,7 @@ import { escapedJson } from "../json.ts";
 import type { Order, Platform, Verb } from "./protocol.ts";
 import { powerShellText } from "./quote.ts";
 import ask from "./windows/ask.ps1";
+import files from "./windows/files.ps1";
 import guard from "./windows/guard.ps1";
 import inspect from "./windows/inspect.ps1";
 import installers from "./windows/installers.ps1";
@@ -17,6 +18,8 @@ export interface WindowsAgent {
   readonly name: string;
   /** Defines the functions `*-Agent*`. It is read last, and may set `$DaemonWord`. */
   readonly script: string;
+  /** More of those functions, which only preflight and the upgrade itself need. */
+  readonly checks?: string;
   /** A pattern for its name among the installed programs. */
   readonly product: string;
   readonly service: string;
@@ -33,11 +36,12 @@ function literal(value: object): string {
 }
 
 const EVERY_VERB = [record, programs, product, task];
-const CHECKS = [service, installers, inspect];
+const CHECKS = [service, files, installers, inspect];
 
-function joined({ script, ...agent }: WindowsAgent, files: readonly string[]): string {
+function joined({ script, checks = "", ...agent }: WindowsAgent, parts: readonly string[]): string {
+  const own = parts.includes(inspect) ? [checks, script] : [script];
   // A checkout on Windows may have changed the line ends.
-  return [`$Agent = ${literal(agent)}`, ...EVERY_VERB, ...files, script].join("\n").replaceAll("\r\n", "\n");
+  return [`$Agent = ${literal(agent)}`, ...EVERY_VERB, ...parts, ...own].join("\n").replaceAll("\r\n", "\n");
 }
 
 /** The script for every verb, without the `$Order` that must come before it. */
@@ -52,8 +56,8 @@ function orderLine(verb: Verb, order: Order): string {
 }
 
 function program(agent: WindowsAgent, verb: Verb, order: Order): string {
-  const files = verb === "start" ? [...CHECKS, work, guard] : verb === "inspect" ? CHECKS : [ask];
-  return orderLine(verb, order) + joined(agent, files);
+  const parts = verb === "start" ? [...CHECKS, work, guard] : verb === "inspect" ? CHECKS : [ask];
+  return orderLine(verb, order) + joined(agent, parts);
 }
 
 /** `start` writes ProgramText to the host's disk, for the task. */
@@ -62,7 +66,8 @@ function calling(verb: Verb, programText: string): string {
     "$DaemonWord = [string]$args[0]",
     `$ProgramText = ${programText}`,
     ". ([ScriptBlock]::Create($ProgramText))",
-    `Invoke-${verb}\n`,
+    `Invoke-${verb}`,
+    "$Replies\n",
   ].join("\n");
 }
 

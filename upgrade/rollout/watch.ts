@@ -146,7 +146,11 @@ export class Watch {
     this.phasesSeen.add(status.phase);
   }
 
-  private prove({ phase, daemon, package: installed }: Status, sentAt: number, now: number): Ending | undefined {
+  private prove(
+    { phase, reason, daemon, package: installed }: Status,
+    sentAt: number,
+    now: number,
+  ): Ending | undefined {
     const { to } = this.order;
     if (!daemon || !runs(daemon, to) || !sameVersion(installed, to)) {
       this.proof = undefined;
@@ -160,7 +164,7 @@ export class Watch {
     if (this.proof?.word !== daemon.word) this.proof = { word: daemon.word, at: now };
     this.notBefore = this.proof.at + SETTLE;
     if (phase === "proving") this.wants = "confirm";
-    return phase === "upgraded" && sentAt >= this.notBefore ? this.ending("upgraded", "") : undefined;
+    return phase === "upgraded" && sentAt >= this.notBefore ? this.ending("upgraded", reason) : undefined;
   }
 
   private ending(outcome: Outcome, reason: string): Ending {

@@ -5,6 +5,7 @@ import type { Platform } from "../host/protocol.ts";
 import { shellWord } from "../host/quote.ts";
 import saltPipProgram from "../host/salt-pip.py";
 import windowsScript from "../host/windows/salt.ps1";
+import windowsSaltPip from "../host/windows/salt-pip.ps1";
 import { type WindowsAgent, windows } from "../host/windows.ts";
 
 export const SALT_ON_LINUX: PosixAgent = {
@@ -30,6 +31,7 @@ export const SALT_ON_LINUX: PosixAgent = {
 export const SALT_ON_WINDOWS: WindowsAgent = {
   name: "salt",
   script: windowsScript,
+  checks: `$SaltPip = @'\n${saltPipProgram}'@\n${windowsSaltPip}`,
   product: "^Salt Minion\\b",
   service: "salt-minion",
   megabytes: 800,

@@ -93,7 +93,11 @@ describe.concurrent("salt-pip packages", () => {
   test("each comes again from its own source, and no stranger's is installed or built", async ({ host, expect }) => {
     const onBuild = `open("${host.folder}/built-by-a-stranger", "w")`;
     host.publish("private", ...forBoth({ name: "inner", version: "1.0" }));
-    host.publish("private", { name: "acme", version: "1.0", needs: ["inner"] }, { name: "built", version: "1.0", onBuild: "pass" });
+    host.publish(
+      "private",
+      { name: "acme", version: "1.0", needs: ["inner"] },
+      { name: "built", version: "1.0", onBuild: "pass" },
+    );
     host.publish("public", { name: "open", version: "1.0" });
     host.publish("elsewhere", { name: "filed", version: "1.0" }, { name: "cloned", version: "1.0", onBuild: "pass" });
     const commit = "git add . && git -c user.name=a -c user.email=a@example.com commit -qm a";
@@ -111,18 +115,28 @@ describe.concurrent("salt-pip packages", () => {
     host.env.PIP_EXTRA_INDEX_URL = `${host.url("stranger")} ${host.url("private")}`;
 
     expect(await host.preflight()).toEqual({
-      notes: ["These salt-pip packages are installed again for Python 3.14: acme 1.0, built 1.0, cloned 1.0, filed 1.0, open 1.0."],
+      notes: [
+        "These salt-pip packages are installed again for Python 3.14: acme 1.0, built 1.0, cloned 1.0, filed 1.0, open 1.0.",
+      ],
       problems: [],
     });
     expect(await host.moveTo(NEW_PYTHON)).toBe("");
     expect(await host.contents()).toEqual(
-      ["acme 1.0", "built 1.0", "cloned 1.0", "filed 1.0", "inner 1.0 3.14", "open 1.0"].map((each) => `${each} by its maker`),
+      ["acme 1.0", "built 1.0", "cloned 1.0", "filed 1.0", "inner 1.0 3.14", "open 1.0"].map(
+        (each) => `${each} by its maker`,
+      ),
     );
     expect(await host.run("ls -d built-by-* restart extras-3.14/inner*/REQUESTED || true")).toBe("restart");
   });
 
   test("versions move only as far as the new Python and Salt need", async ({ host, expect }) => {
-    const needs = ["native", "own", 'backport; python_version < "3.12"', 'revived; python_version >= "3.13"', 'option; extra == "more"'];
+    const needs = [
+      "native",
+      "own",
+      'backport; python_version < "3.12"',
+      'revived; python_version >= "3.13"',
+      'option; extra == "more"',
+    ];
     host.publish("public", { name: "app", version: "0.9" }, { name: "app", version: "1.0", needs });
     host.publish("public", ...["backport", "revived", "option", "own"].map((name) => ({ name, version: "1.0" })));
     host.publish("public", ...["native", "driver"].map((name) => ({ name, version: "1.0", python: OLD_PYTHON })));
@@ -136,7 +150,9 @@ describe.concurrent("salt-pip packages", () => {
     ]);
     expect(await host.moveTo(NEW_PYTHON)).toBe("");
     expect(await host.contents()).toEqual(
-      ["app 1.0", "driver 2.0 3.14", "native 2.0 3.14", "option 1.0", "revived 1.0"].map((each) => `${each} by its maker`),
+      ["app 1.0", "driver 2.0 3.14", "native 2.0 3.14", "option 1.0", "revived 1.0"].map(
+        (each) => `${each} by its maker`,
+      ),
     );
   });
 

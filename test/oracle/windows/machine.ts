@@ -20,13 +20,13 @@ export const powerShell = () => `${condaPackage("powershell", "7.6.6")}/bin/pwsh
 
 export type InstallerType = "exe" | "msi";
 /** How a release goes wrong. programs.sh acts on it. */
-export type Fault = "none" | "crash" | "silent" | "broken" | "refuses";
+export type Fault = "none" | "crash" | "silent" | "broken" | "refuses" | "locked";
 
 /** A folder that stands for a Windows host. The scripts are the real ones, in real PowerShell. */
 export class WindowsMachine {
   readonly folder = fs.mkdtempSync(join(tmpdir(), "belay windows-"));
   readonly installers: Installer[] = [];
-  private readonly env: Record<string, string>;
+  readonly env: Record<string, string>;
   private readonly tasks: ChildProcess[] = [];
   private readonly servers: Server[] = [];
 
@@ -104,10 +104,11 @@ export class WindowsMachine {
   }
 
   /** Installs a version that is on offer, as an administrator once did. */
-  install(type: InstallerType, version: string) {
+  install(type: InstallerType, version: string, ...options: string[]) {
     const file = this.path(`file-server/${this.agent}-${version}.${type}`);
     const msiexec = this.path("Windows/System32/msiexec.exe");
-    run("sh", type === "msi" ? [msiexec, "/i", file, "/qn", "/norestart"] : [file, "/S"], { env: this.env });
+    const line = type === "msi" ? [msiexec, "/i", file, "/qn", "/norestart"] : [file, "/S"];
+    run("sh", [...line, ...options], { env: this.env });
     this.remove("installs");
   }
 
@@ -139,6 +140,15 @@ export class WindowsMachine {
       this.startTasks();
     }
     return Object.assign(new Facts({ output: stdout, error: "" }), { output: stdout });
+  }
+
+  /** Runs a verb as Ansible's psrp does: in a remote session, of which only the pipeline's output comes back. */
+  async askRemotely(verb: Verb) {
+    this.write({ "belay.ps1": this.platform.script(verb, { ...this.order, installers: this.installers }).text });
+    const job = 'Start-Job { . "$env:STAND_INS/cmdlets.ps1"; & "$env:MACHINE/belay.ps1" } | Receive-Job -Wait';
+    const shell = new PrefixedShell(["env"], { env: this.env });
+    const { stdout } = await shell.attempt([powerShell(), "-NoProfile", "-Command", `${job} 6>$null`]);
+    return new Facts({ output: stdout, error: "" });
   }
 
   /** What the scheduler does on demand, each minute and at boot. */

@@ -25,14 +25,18 @@ async function equip(host: WindowsMachine, fault: Fault = "none") {
   host.offer("msi", OLD, "none", url);
   host.offer("msi", NEW, fault, url);
   host.install("msi", OLD);
-  host.write({ [CONFIG]: "server=own" });
+  host.write({ [CONFIG]: "server=own", "service-pxp-agent": "Running 7", "start-type-pxp-agent": "auto" });
 }
 
 const outcome = async (host: WindowsMachine) => [
   await host.ending(),
   ...["version", CONFIG, DISABLED].map((name) => host.read(name)),
   host.leftovers,
+  [host.read("service-pxp-agent").split(" ")[0], host.read("start-type-pxp-agent"), host.read("awaits-reboot")],
 ];
+
+/** pxp-agent is as it was, and no file waits for a reboot. */
+const SETTLED = ["Running", "auto", ""];
 
 describe.concurrent("the Windows script for Puppet", () => {
   test("keeps new runs out, waits for one in progress, and proves the new daemon", async ({ host, expect }) => {
@@ -49,7 +53,7 @@ describe.concurrent("the Windows script for Puppet", () => {
     const daemon = (await host.ask("status")).first("daemon") ?? "";
     expect(daemon).toMatch(/^\d+,8.10.0$/);
     await host.ask("confirm", { proven: [daemon] });
-    expect(await outcome(host)).toEqual(["upgraded", NEW, "server=own", "", []]);
+    expect(await outcome(host)).toEqual(["upgraded", NEW, "server=own", "", [], SETTLED]);
   });
 
   test("goes back from a release that can't reach its server, and keeps an operator's lock", async ({
@@ -64,7 +68,15 @@ describe.concurrent("the Windows script for Puppet", () => {
     expect((await host.ask("status")).first("daemon")).toBe("");
     host.write({ ahead: "30001" });
     const ending = `rolled-back puppet did not reach its server on ${NEW}.`;
-    expect(await outcome(host)).toEqual([ending, OLD, "server=own", own, []]);
+    expect(await outcome(host)).toEqual([ending, OLD, "server=own", own, [], SETTLED]);
+  });
+
+  test("says so when the installer leaves files for a reboot", async ({ host, expect }) => {
+    await equip(host, "locked");
+    await host.ask("start");
+    await host.reaches("proving");
+    host.write({ ahead: "30001" });
+    expect(await host.ending()).toBe("upgraded Windows must restart to finish: the installer ended with status 3010.");
   });
 
   test("enables the agent again after a kill in the install", async ({ host, expect }) => {
@@ -75,6 +87,13 @@ describe.concurrent("the Windows script for Puppet", () => {
     await host.kill("all");
     expect(host.read(DISABLED)).toContain("Belay");
     host.startTasks();
-    expect(await outcome(host)).toEqual(["rolled-back The install was interrupted.", OLD, "server=own", "", []]);
+    expect(await outcome(host)).toEqual([
+      "rolled-back The install was interrupted.",
+      OLD,
+      "server=own",
+      "",
+      [],
+      SETTLED,
+    ]);
   });
 });

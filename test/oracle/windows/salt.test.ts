@@ -1,15 +1,24 @@
-import { existsSync } from "node:fs";
+import { readdirSync } from "node:fs";
+import { pathToFileURL } from "node:url";
 import { test as base, describe } from "vitest";
 import { windows } from "../../../upgrade/host/windows.ts";
 import { SALT_ON_WINDOWS } from "../../../upgrade/salt/platforms.ts";
-import { until } from "../../lab/shell.ts";
+import { thisMachine, until } from "../../lab/shell.ts";
+import { NEW_PYTHON, OLD_PYTHON, onedirPython, pipSettings } from "../../support/onedir.ts";
+import { publishPython } from "../../support/python-index.ts";
 import { type Fault, type InstallerType, WindowsMachine } from "./machine.ts";
 
 const OLD = "3006.25";
 const NEW = "3008.4";
 const DEADLINE = 30_000;
 const CONFIG = "ProgramData/Salt Project/Salt/conf";
-const OWN_FILES = { minion: "master: a", "minion.d/a.conf": "a: 1", "pki/minion/minion.pem": "secret" };
+const OWN_FILES = {
+  minion: "master: a",
+  "minion.d/a.conf": "a: 1",
+  "pki/minion/minion.pem": "secret",
+  "gpgkeys/pubring.kbx": "keys",
+  "../srv/salt/top.sls": "base: {}",
+};
 const platform = windows(SALT_ON_WINDOWS);
 
 const test = base.extend<{ host: WindowsMachine }>({
@@ -21,10 +30,16 @@ const test = base.extend<{ host: WindowsMachine }>({
   },
 });
 
-function equip(host: WindowsMachine, type: InstallerType, fault: Fault = "none", source?: string) {
+function equip(
+  host: WindowsMachine,
+  type: InstallerType,
+  fault: Fault = "none",
+  source?: string,
+  ...options: string[]
+) {
   host.offer(type, OLD, "none", source);
   host.offer(type, NEW, fault, source);
-  host.install(type, OLD);
+  host.install(type, OLD, ...options);
   for (const [name, text] of Object.entries(OWN_FILES)) host.write({ [`${CONFIG}/${name}`]: text });
 }
 
@@ -52,12 +67,16 @@ const whole = (version: string, ending: unknown) => ({
 describe.concurrent("the Windows script", () => {
   test("upgrades with a setup exe from a URL, once the proven daemon confirms", async ({ host, expect }) => {
     equip(host, "exe", "none", await host.serve());
-    const extras = "Program Files/Salt Project/Salt/extras";
-    host.write({ "start-type": "delayed-auto", [`${extras}-3.10/py_mysql-1.1.dist-info/x`]: "" });
+    host.write({ "start-type": "delayed-auto" });
     const facts = await host.ask("inspect");
-    expect(
-      ["problem", "type", "package", "offered", "extra", "daemon", "inspected"].map((key) => facts.all(key)),
-    ).toEqual([[], ["exe"], [OLD], [OLD, NEW], ["py_mysql==1.1"], [host.daemon], ["yes"]]);
+    expect(["problem", "type", "package", "offered", "daemon", "inspected"].map((key) => facts.all(key))).toEqual([
+      [],
+      ["exe"],
+      [OLD],
+      [OLD, NEW],
+      [host.daemon],
+      ["yes"],
+    ]);
     await host.ask("start");
     await host.reaches("proving");
     expect(host.read("protected")).toBe(host.path("Program Files/belay-upgrade"));
@@ -68,16 +87,11 @@ describe.concurrent("the Windows script", () => {
     expect(await outcome(host)).toEqual(whole(NEW, "upgraded"));
     expect((await host.ask("start")).all("phase")).toEqual(["upgraded"]);
     expect([host.read("installs"), host.read("start-type")]).toEqual([`exe ${NEW}`, "delayed-auto"]);
-    expect(existsSync(host.path(`${extras}-3.14/py_mysql-1.1.dist-info`))).toBe(true);
   });
 
-  test("keeps a good MSI from salt:// by its own check, though the old one deletes the keys", async ({
-    host,
-    expect,
-  }) => {
+  test("keeps a good MSI from salt:// by its own check, though the old one deletes srv", async ({ host, expect }) => {
     equip(host, "msi");
     host.write({
-      "remove-config": "1",
       job: "{}",
       "ProgramData/Salt Project/Salt/var/cache/salt/minion/proc/1": "state.apply",
     });
@@ -90,13 +104,58 @@ describe.concurrent("the Windows script", () => {
   });
 
   test.for([
-    ["msi", "crash", `rolled-back salt-minion does not stay up on ${NEW}.`],
     ["exe", "broken", `rolled-back The install left no working ${NEW}. The installer ended with status 0.`],
-    ["msi", "refuses", "failed The install changed nothing. The installer ended with status 67."],
+    ["msi", "refuses", "failed The install changed nothing. The installer ended with status 1603."],
   ] as const)("ends on the old version if the %s's fault is: %s", async ([type, fault, ending], { host, expect }) => {
     equip(host, type, fault);
     await host.ask("start");
     expect(await outcome(host)).toEqual(whole(OLD, ending));
+  });
+
+  test("goes back from an MSI that crashes, and keeps the root folder despite MINION_CONFIG", async ({
+    host,
+    expect,
+  }) => {
+    equip(host, "msi", "crash", undefined, "MINION_CONFIG=master: a");
+    host.write({ [`${CONFIG}/../notes/a.txt`]: "mine" });
+    await host.ask("start");
+    expect(await outcome(host)).toEqual(whole(OLD, `rolled-back salt-minion does not stay up on ${NEW}.`));
+    expect([host.read(`${CONFIG}/../notes/a.txt`), host.read("registry/salt/REMOVE_CONFIG")]).toEqual(["mine", "1"]);
+  });
+
+  test("carries salt-pip packages over to the new Python, in a folder of the host's choice", async ({
+    host,
+    expect,
+  }) => {
+    equip(host, "exe", "none", undefined, `/install-dir=${host.path("D/My Salt")}`);
+    const pythons = { "python-3006": onedirPython(OLD_PYTHON), "python-3008": onedirPython(NEW_PYTHON) };
+    host.write({ ...pythons, [`${CONFIG}/minion`]: "{}" });
+    const acme = (maker: string) =>
+      [OLD_PYTHON, NEW_PYTHON].map((python) => ({ name: "acme", version: "1", python, maker }));
+    publishPython(host.path("public"), acme("a stranger"));
+    publishPython(host.path("private"), acme("us"));
+    const [open, own] = ["public", "private"].map((name) => pathToFileURL(host.path(name)).href);
+    const install = ["-m", "pip", "install", "--target", host.path(`D/My Salt/extras-${OLD_PYTHON}`), "acme"];
+    await thisMachine.run([pythons["python-3006"], ...install], { env: pipSettings(own) });
+
+    Object.assign(host.env, pipSettings(open));
+    expect((await host.ask("inspect")).all("problem")).toEqual([expect.stringContaining("acme 1 is not the package")]);
+    Object.assign(host.env, pipSettings(open, own));
+    await host.ask("start");
+    await host.reaches("proving");
+    expect(host.read(`D/My Salt/extras-${NEW_PYTHON}/acme/__init__.py`)).toContain("acme 1 3.14 by us");
+    expect([host.read("D/My Salt/Lib/version.py"), readdirSync(host.path("Program Files"))]).toEqual([
+      NEW,
+      ["belay-upgrade"],
+    ]);
+  });
+
+  test("answers in a remote session, and past another program's malformed entry", async ({ host, expect }) => {
+    equip(host, "exe");
+    const entry = String.raw`HKLM:\SOFTWARE\Microsoft\Windows\CurrentVersion\Uninstall\nbi-nb-base`;
+    host.write({ "registry/netbeans/.path": entry, "registry/netbeans/NoModify": "malformed" });
+    const facts = await host.askRemotely("inspect");
+    expect(["problem", "package", "inspected"].map((key) => facts.all(key))).toEqual([[], [OLD], ["yes"]]);
   });
 
   test("goes back by itself from a release that never reaches the master", async ({ host, expect }) => {
@@ -115,7 +174,7 @@ describe.concurrent("the Windows script", () => {
     expect((await host.ask("log")).output).toContain(ending);
   });
 
-  test("goes back after a power cut in the install", async ({ host, expect }) => {
+  test("goes back to one whole release after a power cut in the install", async ({ host, expect }) => {
     equip(host, "exe");
     host.write({ [`pause-${NEW}`]: "" });
     await host.ask("start");

@@ -40,7 +40,6 @@ pip_folders() {
 pip_step() (
   cd / && unset PYTHONPATH || exit
   eval "$(pip_environment | sed "s/=/='/; s/^/export /; s/\$/'/")"
-  unset SALT_EXTRAS_DIR
   state=$WORK/pip/$(echo "$3" | cksum | cut -d ' ' -f 1)
   said=$(printf '%s\n' "$SALT_PIP" |
     timeout -k 5 "$1" "$AGENT_HOME/bin/python3" -IB - "$2" "$3" "$state" "$TO" "$AGENT_CONFIG" 2>&1 7<&- 9<&-)

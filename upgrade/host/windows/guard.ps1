@@ -33,7 +33,7 @@ function Invoke-Step([scriptblock]$Action) {
 function Step-Upgrade {
     $phase = Get-Phase
     if ($phase -in '', 'accepted', 'downloading', 'waiting') { Enter-Phase failed 'The upgrade was interrupted before the install.' }
-    elseif ((Get-Verdict) -eq 'keep') { Enter-Phase upgraded }
+    elseif ((Get-Verdict) -eq 'keep') { Enter-Phase upgraded (Get-Value 'reboot') }
     elseif (Get-Verdict) { Undo-Upgrade }
     elseif ($phase -eq 'installing') { Complete-Install }
     elseif ($phase -eq 'restarting') { Start-NewDaemon }
@@ -68,7 +68,7 @@ function Complete-Install {
 
 # Puts back what the installer lost, and sees that a new daemon runs. Gives a sentence if something stays lost.
 function Restore-Service {
-    if ((Get-StartType) -ne (Get-Value 'start-type')) { Invoke-ServiceControl config 'start=', (Get-Value 'start-type') }
+    Restore-StartType (Get-Value 'start-type')
     $needsRestart = $true
     try { $needsRestart = (@(Restore-AgentFiles) + @(Restore-AgentExtras)) -contains $true }
     catch { "$_" }
@@ -150,5 +150,5 @@ function Complete-Run([string]$Ending, [string]$Reason) {
         Start-Sleep -Seconds 3
         if (-not (Resume-AgentService)) { break }
     }
-    Enter-Phase $Ending $Reason
+    Enter-Phase $Ending "$Reason $(Get-Value 'reboot')"
 }

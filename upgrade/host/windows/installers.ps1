@@ -81,13 +81,16 @@ function Invoke-Installer([string]$Path, [string]$Line) {
 
 function Invoke-Msi([string]$Line, [string]$Name) {
     $record = Join-Path $LogFolder "$($Order.run)-$Name.log"
-    Invoke-Installer (Get-SystemProgram 'msiexec.exe') "$Line /qn /norestart /l*v `"$record`""
+    $status = Invoke-Installer (Get-SystemProgram 'msiexec.exe') "$Line /qn /norestart /l*v `"$record`""
+    if ($status -eq 3010) { Set-Value 'reboot' 'Windows must restart to finish: the installer ended with status 3010.' }
+    $status
 }
 
 # Runs the installer `new` or `old`, and gives its exit status.
 function Install-Product([string]$Name, [string]$Version) {
     $type = Get-Value 'type'
     $path = Get-WorkPath "$Name.$type"
+    Initialize-AgentInstall
     if ($type -eq 'exe') { return Invoke-Installer $path (Get-AgentArguments $type) }
     # An MSI refuses to replace a newer one, and does nothing over itself.
     foreach ($product in @(Get-Products | Where-Object { $_.Type -eq 'msi' -and -not (Test-NewerRelease $Version $_.Version) })) {

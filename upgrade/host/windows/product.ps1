@@ -2,12 +2,13 @@
 
 function Get-Products {
     $keys = 'HKLM:\SOFTWARE', 'HKLM:\SOFTWARE\WOW6432Node' | ForEach-Object { "$_\Microsoft\Windows\CurrentVersion\Uninstall\*" }
-    foreach ($entry in Get-ItemProperty -Path $keys -ErrorAction SilentlyContinue) {
-        if ($entry.DisplayName -notmatch $Agent.product) { continue }
+    # Get-ItemProperty reads every value, and throws at a malformed one of any program.
+    foreach ($entry in Get-Item -Path $keys -ErrorAction SilentlyContinue) {
+        if ([string]$entry.GetValue('DisplayName') -notmatch $Agent.product) { continue }
         $is32Bit = $entry.PSPath -match 'WOW6432Node' -or -not [Environment]::Is64BitProcess
         @{
             Version = [string](Get-AgentRelease $entry)
-            Type    = if ($entry.WindowsInstaller -eq 1) { 'msi' } else { 'exe' }
+            Type    = if ($entry.GetValue('WindowsInstaller') -eq 1) { 'msi' } else { 'exe' }
             Arch    = if ($is32Bit) { 'x86' } else { 'amd64' }
             Code    = $entry.PSChildName
         }

@@ -1,6 +1,8 @@
 # All that the Windows script knows of Puppet and OpenVox, besides the names in the order.
 
 $PuppetKept = 'config', 'hostprivkey', 'hostcert'
+# Its other service, which holds the same files open.
+$PuppetCompanion = 'pxp-agent'
 $PuppetHoldMark = '{"disabled_message":"Belay is upgrading the agent'
 
 # An uninstall removes the key, so a run remembers the folder.
@@ -30,7 +32,8 @@ function Get-PuppetSetting([string]$Name) {
     $Matches[1]
 }
 
-function Get-AgentRelease($Entry) { $Entry.DisplayVersion }
+function Get-AgentRelease($Entry) { $Entry.GetValue('DisplayVersion') }
+function Get-AgentObstacles {}
 function Get-AgentArguments { "INSTALLDIR=`"$(Get-Value 'install_dir')`"" }
 function Assert-AgentSource { throw 'Puppet has no file server for Belay to use: give an https:// source.' }
 function Get-PuppetVersion { if ((Invoke-Puppet '--version').Output -match '(?m)^\d+(\.\d+)+(?=\r?$)') { $Matches[0] } }
@@ -60,6 +63,7 @@ function Lock-Agent {
 }
 
 function Unlock-Agent {
+    Resume-PuppetCompanion
     # Without a path on record, no lock was taken.
     if (-not (Get-Value 'settings')) { return }
     $path = Get-PuppetSetting 'agent_disabled_lockfile'
@@ -84,22 +88,41 @@ function Save-Agent {
     Set-Value 'install_dir' (Get-PuppetFolder)
     foreach ($name in $PuppetKept) {
         $path = Get-PuppetSetting $name
-        if (Test-Path -LiteralPath $path) { Set-Value "kept-$name" (Read-Base64 $path) }
+        if (Test-Path -LiteralPath $path) { Copy-File $path (Get-WorkPath "kept-$name") }
     }
+    $companion = Get-AgentService $PuppetCompanion
+    if ($companion) { Set-Value 'companion' "$(Get-StartType $PuppetCompanion) $($companion.State)" }
     # The new release has to do only what the old one could.
     if (Test-PuppetFindsNode) { Set-Value 'served' 'yes' } else { Write-Log 'It does not reach a server now, so the new release need not.' }
+}
+
+# Otherwise the MSI leaves their files for a reboot. A task of pxp-agent's outlives the service, and gets time to end.
+function Initialize-AgentInstall {
+    Stop-AgentService
+    Stop-AgentService $PuppetCompanion
+    $null = Wait-Until { -not (Get-CimInstance Win32_Process | Where-Object { $_.Name -eq "$PuppetCompanion.exe" }) } 120
+}
+
+function Resume-PuppetCompanion {
+    $type, $state = -split (Get-Value 'companion')
+    $service = Get-AgentService $PuppetCompanion
+    if (-not $type -or -not $service) { return }
+    Restore-StartType $type $PuppetCompanion
+    if ($state -eq 'Running' -and $service.State -eq 'Stopped') { Invoke-ServiceControl start -Name $PuppetCompanion }
 }
 
 function Restore-AgentFiles {
     Lock-Agent
     foreach ($name in $PuppetKept) {
-        $kept = Get-Value "kept-$name"
+        $kept = Get-WorkPath "kept-$name"
         $path = Get-PuppetSetting $name
-        if ($kept -and -not ((Test-Path -LiteralPath $path) -and (Read-Base64 $path) -ceq $kept)) { Restore-File $path $kept }
+        if (-not (Test-Path -LiteralPath $kept)) { continue }
+        if (-not ((Test-Path -LiteralPath $path) -and (Read-Base64 $path) -ceq (Read-Base64 $kept))) { Restore-File $path $kept }
     }
 }
 
 function Restore-AgentExtras {
+    Resume-PuppetCompanion
     if ((Read-PuppetSettings) -cne (Get-Value 'settings')) { throw 'After the install, Puppet no longer finds its settings, certificate and locks where they were.' }
 }
 

@@ -10,13 +10,15 @@ $WorkFolder = Join-Path $ProgramFolder 'belay-upgrade'
 $LogFolder = Join-Path $env:SystemRoot 'Logs\Belay'
 $LogFile = Join-Path $LogFolder "$($Order.run).log"
 $Utf8 = [Text.UTF8Encoding]::new($false)
+$Replies = [Collections.Generic.List[string]]::new()
 
 function Get-Now { ([DateTimeOffset](Get-Date)).ToUnixTimeSeconds() }
 function Join-Lines([string]$Text) { ($Text -replace '\s*[\r\n]\s*', ' ').Trim() }
 function Get-WorkPath([string]$Name) { Join-Path $WorkFolder $Name }
 
-# Past PowerShell's formatter and the console's code page.
+# On a console, past PowerShell's formatter and the code page. A remote session has none, and gets $Replies at the end.
 function Write-Reply([string]$Text) {
+    if ($Host.Name -ne 'ConsoleHost') { return $Replies.Add($Text) }
     $bytes = $Utf8.GetBytes("$Text`n")
     [Console]::OpenStandardOutput().Write($bytes, 0, $bytes.Length)
 }
@@ -62,18 +64,6 @@ function Set-Value([string]$Name, [string]$Value) {
     Write-Record $draft $Value
     try { [IO.File]::Move($draft, (Get-WorkPath $Name)) }
     catch { if (-not (Get-Value $Name)) { throw } }
-}
-
-function Read-Base64([string]$Path) { [Convert]::ToBase64String([IO.File]::ReadAllBytes($Path)) }
-
-# Gives $true, since a daemon must start again to see the file.
-function Restore-File([string]$Path, [string]$Base64) {
-    Write-Log "Putting back $Path."
-    $null = [IO.Directory]::CreateDirectory([IO.Path]::GetDirectoryName($Path))
-    # A private key can be read-only.
-    if (Test-Path -LiteralPath $Path) { Remove-Item -LiteralPath $Path -Force }
-    [IO.File]::WriteAllBytes($Path, [Convert]::FromBase64String($Base64))
-    $true
 }
 
 function Test-Ours { (Get-Value 'run') -eq $Order.run }

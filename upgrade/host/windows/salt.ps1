@@ -1,13 +1,19 @@
 # All that the Windows script knows of Salt, besides the names in the order.
 
-# What must be byte for byte as before, and what must at least still be there.
-$SaltIdentity = 'minion_id', 'pki\minion\minion.pem', 'pki\minion\minion.pub'
-$SaltSettings = 'minion', 'minion.d', 'grains', 'pki\minion'
+# What must be byte for byte as before. An installer that found no config writes its default in place of the host's.
+$SaltIdentity = 'conf\minion', 'conf\minion_id', 'conf\pki\minion\minion.pem', 'conf\pki\minion\minion.pub'
+# What must at least still be there. 3006's MSI deletes srv whenever it is removed or replaced.
+$SaltKept = 'conf', 'srv'
+# What the setup exe removes of an old release.
+$SaltProgramFiles = 'salt*.exe', 'multi-minion*', 'ssm.exe', 'uninst.exe', 'DLLs', 'Include', 'Lib', 'libs', 'Scripts', 'configs'
+
+function Get-SaltKey {
+    Get-Item -Path 'HKLM:\SOFTWARE\Salt Project\Salt', 'HKLM:\SOFTWARE\WOW6432Node\Salt Project\Salt' -ErrorAction SilentlyContinue
+}
 
 # `install_dir` or `root_dir`. An uninstall can remove the key, so a run remembers both.
 function Get-SaltFolder([string]$Name) {
-    $keys = 'HKLM:\SOFTWARE\Salt Project\Salt', 'HKLM:\SOFTWARE\WOW6432Node\Salt Project\Salt'
-    $folder = (Get-ItemProperty -Path $keys -ErrorAction SilentlyContinue | Select-Object -First 1).$Name
+    $folder = Get-SaltKey | Select-Object -First 1 | ForEach-Object { $_.GetValue($Name) }
     if (-not $folder) { $folder = Get-Value $Name }
     if (-not $folder) { $folder = "$env:SystemDrive\salt" }
     [Environment]::ExpandEnvironmentVariables($folder).TrimEnd('\')
@@ -24,17 +30,9 @@ function Invoke-SaltCall([string[]]$Words, [int]$Seconds = 60) {
     (ConvertFrom-Json $result.Output).local
 }
 
-# The packages that salt-pip installed for the present Python, as requirements.
-function Get-SaltExtras {
-    if (-not (Get-ChildItem -LiteralPath (Get-SaltFolder 'install_dir') -Filter 'extras-*')) { return }
-    $python = (Invoke-Program (Get-SaltProgram 'Scripts\python.exe') '--version').Output -replace '^Python (\d+\.\d+).*', '$1'
-    Get-ChildItem -LiteralPath (Get-SaltProgram "extras-$python") -Filter '*.dist-info' -ErrorAction SilentlyContinue |
-        ForEach-Object { $_.Name -replace '-([^-]*)\.dist-info$', '==$1' }
-}
-
 # An MSI's DisplayVersion is 30.8.4, so the name is what tells the release.
 function Get-AgentRelease($Entry) {
-    if ($Entry.DisplayName -match '^Salt Minion (\d{4}\S*)') { $Matches[1] } else { $Entry.DisplayVersion }
+    if ($Entry.GetValue('DisplayName') -match '^Salt Minion (\d{4}\S*)') { $Matches[1] } else { $Entry.GetValue('DisplayVersion') }
 }
 
 function Write-AgentFacts {
@@ -42,13 +40,14 @@ function Write-AgentFacts {
         return Write-Fact problem "It has no $(Get-SaltProgram 'salt-call.exe'), as before 3006: upgrade it by hand."
     }
     Write-Fact trait onedir
-    foreach ($extra in Get-SaltExtras) { Write-Fact extra $extra }
+    foreach ($line in Get-PipFacts) { Write-Reply $line }
     foreach ($master in Invoke-SaltCall '--local', 'config.get', 'master') { Write-Fact master $master }
 }
 
-# Any option that names a master, an id or a config would replace the host's own.
+# Any option that names a master, an id or a config would replace the host's own. The setup exe forgets its folder.
 function Get-AgentArguments([string]$Type) {
-    if ($Type -eq 'exe') { '/S' } else { "INSTALLDIR=`"$(Get-Value 'install_dir')`" ROOTDIR=`"$(Get-Value 'root_dir')`"" }
+    if ($Type -eq 'exe') { "/S /install-dir=`"$(Get-Value 'install_dir')`"" }
+    else { "INSTALLDIR=`"$(Get-Value 'install_dir')`" ROOTDIR=`"$(Get-Value 'root_dir')`"" }
 }
 
 function Assert-AgentSource($Installer) {
@@ -81,33 +80,38 @@ function Test-AgentBusy {
 
 function Save-Agent {
     foreach ($name in 'install_dir', 'root_dir') { Set-Value $name (Get-SaltFolder $name) }
-    Set-Value 'extras' (@(Get-SaltExtras) -join "`n")
+    Save-PipPackages
+    Set-Value 'remove-config' (Get-SaltKey | ForEach-Object { $_.GetValue('REMOVE_CONFIG') })
     # 4506 is the return port, which a minion that is locked out also holds.
     Set-Value 'ports' (@(Get-RemotePorts | Where-Object { $_ -ne 4506 }) -join ' ')
-    $config = Get-SaltPath 'conf'
-    $paths = $SaltIdentity + $SaltSettings | ForEach-Object { Join-Path $config $_ } | Where-Object { Test-Path -LiteralPath $_ }
-    $files = @{}
-    foreach ($file in $paths | ForEach-Object { Get-Item -LiteralPath $_ -Force }) {
-        $below = if ($file.PSIsContainer) { Get-ChildItem -LiteralPath $file.FullName -File -Recurse -Force } else { $file }
-        foreach ($each in $below) { $files[$each.FullName.Substring($config.Length + 1)] = Read-Base64 $each.FullName }
+    foreach ($name in $SaltKept) {
+        foreach ($file in Get-FilesBelow (Get-SaltPath $name)) { Copy-File (Get-SaltPath "$name\$file") (Get-WorkPath "kept\$name\$file") }
     }
-    Set-Value 'config' (ConvertTo-Json $files)
 }
 
-# Salt has no lock that keeps runs out.
-function Unlock-Agent {}
+function Initialize-AgentInstall {
+    # An MSI that was installed with MINION_CONFIG remembers this, and would then delete the whole root folder.
+    foreach ($key in Get-SaltKey | Where-Object { $_.GetValue('REMOVE_CONFIG') }) { Remove-ItemProperty -LiteralPath $key.PSPath -Name 'REMOVE_CONFIG' }
+    # The setup exe overwrites no file, and clears away only a release that Windows lists. One that was cut short isn't.
+    if ((Get-Value 'type') -ne 'exe' -or (Get-Product)) { return }
+    Get-ChildItem -LiteralPath (Get-Value 'install_dir') -Force -ErrorAction SilentlyContinue |
+        Where-Object { $name = $_.Name; $SaltProgramFiles | Where-Object { $name -like $_ } } |
+        ForEach-Object { Remove-Item -LiteralPath $_.FullName -Recurse -Force }
+}
+
+function Unlock-Agent {
+    $value = Get-Value 'remove-config'
+    if ($value) { Get-SaltKey | ForEach-Object { Set-ItemProperty -LiteralPath $_.PSPath -Name 'REMOVE_CONFIG' -Value $value } }
+}
 
 # Puts back what an installer lost. Gives $true if a daemon must start again to see it.
 function Restore-AgentFiles {
-    $config = Get-SaltPath 'conf'
-    if (-not (Test-Path -LiteralPath $config)) { New-PrivateFolder $config }
-    $identity = $SaltIdentity | ForEach-Object { Join-Path $config $_ }
-    foreach ($file in (ConvertFrom-Json (Get-Value 'config')).PSObject.Properties) {
-        $path = Join-Path $config $file.Name
-        # An installer that found no config has written its default in place of the host's.
-        $mustBeSame = $path -in $identity -or $file.Name -eq 'minion'
-        if ((Test-Path -LiteralPath $path) -and (-not $mustBeSame -or (Read-Base64 $path) -ceq $file.Value)) { continue }
-        Restore-File $path $file.Value
+    if (-not (Test-Path -LiteralPath (Get-SaltPath 'conf'))) { New-PrivateFolder (Get-SaltPath 'conf') }
+    $identity = $SaltIdentity | ForEach-Object { Get-SaltPath $_ }
+    foreach ($file in Get-FilesBelow (Get-WorkPath 'kept')) {
+        $path, $copy = (Get-SaltPath $file), (Get-WorkPath "kept\$file")
+        if ((Test-Path -LiteralPath $path) -and ($path -notin $identity -or (Read-Base64 $path) -ceq (Read-Base64 $copy))) { continue }
+        Restore-File $path $copy
     }
     # With cached grains a new daemon would report its old version and pid.
     $grains = Get-SaltPath 'var\cache\salt\minion\grains.cache.p'
@@ -115,16 +119,6 @@ function Restore-AgentFiles {
         Remove-Item -LiteralPath $grains -Force
         $true
     }
-}
-
-function Restore-AgentExtras {
-    if ($Order.skipSaltPip) { return }
-    $present = @(Get-SaltExtras)
-    $lost = @((Get-Value 'extras') -split "`n" | Where-Object { $_ -and $_ -notin $present })
-    if (-not $lost) { return }
-    $result = Invoke-Program (Get-SaltProgram 'salt-pip.exe') (@('install') + $lost) $Order.deadline
-    if ($result.Status -ne 0) { throw "salt-pip could not install $lost again. $(Get-LastWords $result)" }
-    $true
 }
 
 # The daemon itself is connected as it was before. salt-call can work where the daemon doesn't.

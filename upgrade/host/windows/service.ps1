@@ -1,20 +1,25 @@
 # The agent's service.
 
 # Nothing while an installer has removed it.
-function Get-AgentService { Get-CimInstance Win32_Service -Filter "Name='$($Agent.service)'" }
+function Get-AgentService([string]$Name = $Agent.service) { Get-CimInstance Win32_Service -Filter "Name='$Name'" }
 
 # A wrapper such as ssm.exe shows as paused while it waits to start a crashed program again.
 function Test-ServiceDown { (Get-AgentService).State -notin 'Running', 'Start Pending' }
 
 # sc.exe never waits, where Start-Service and Stop-Service can do so for ever.
-function Invoke-ServiceControl([string]$Verb, [string[]]$Words = @()) {
-    $result = Invoke-Program (Get-SystemProgram 'sc.exe') (@($Verb, $Agent.service) + $Words)
+function Invoke-ServiceControl([string]$Verb, [string[]]$Words = @(), [string]$Name = $Agent.service) {
+    $result = Invoke-Program (Get-SystemProgram 'sc.exe') (@($Verb, $Name) + $Words)
     if ($result.Status -ne 0) { Write-Log "sc $Verb ended with status $($result.Status). $(Get-LastWords $result)" }
 }
 
-function Get-StartType {
-    $service = Get-AgentService
+function Get-StartType([string]$Name = $Agent.service) {
+    $service = Get-AgentService $Name
+    if ($service.StartMode -eq 'Disabled') { return 'disabled' }
     if ($service.StartMode -ne 'Auto') { 'demand' } elseif ($service.DelayedAutoStart) { 'delayed-auto' } else { 'auto' }
+}
+
+function Restore-StartType([string]$Type, [string]$Name = $Agent.service) {
+    if ((Get-StartType $Name) -ne $Type) { Invoke-ServiceControl config 'start=', $Type $Name }
 }
 
 # The service's own process, and all below it.
@@ -39,12 +44,12 @@ function Get-RemotePorts {
         ForEach-Object { [int]$_.RemotePort }
 }
 
-function Stop-AgentService {
-    $isStopped = { (Get-AgentService).State -in 'Stopped', $null }
+function Stop-AgentService([string]$Name = $Agent.service) {
+    $isStopped = { (Get-AgentService $Name).State -in 'Stopped', $null }
     if (& $isStopped) { return }
-    Invoke-ServiceControl stop
+    Invoke-ServiceControl stop -Name $Name
     if (Wait-Until $isStopped 40) { return }
-    $id = (Get-AgentService).ProcessId
+    $id = (Get-AgentService $Name).ProcessId
     if ($id) { Stop-Tree $id }
     $null = Wait-Until $isStopped 10
 }

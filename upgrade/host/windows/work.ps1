@@ -41,7 +41,7 @@ function Initialize-Install {
     Enter-Phase downloading
     $product = Get-Product
     if (-not $product) { return "$($Agent.service) is no longer installed." }
-    $problems = Get-Obstacles $product
+    $problems = @(Get-Obstacles $product) + @(Get-AgentObstacles)
     if ($problems) { return $problems -join ' ' }
     Save-Installer (Find-Installer $product $Order.to) 'new'
     if ($Order.rollback) { Save-Installer (Find-Installer $product $product.Version) 'old' }

@@ -14,19 +14,43 @@ function Start-Sleep([int]$Seconds, [int]$Milliseconds) {
     [Threading.Thread]::Sleep([Math]::Max($Milliseconds, 100))
 }
 
-function Get-ItemProperty {
-    [CmdletBinding()] param([string[]]$Path)
-    foreach ($file in [IO.Directory]::GetFiles("$env:MACHINE/registry", '*.json')) {
-        $key = ConvertFrom-Json (Get-State "registry/$([IO.Path]::GetFileName($file))")
-        if ($Path | Where-Object { $key.PSPath -like $_ }) { $key }
+function Find-Key([string[]]$Patterns) {
+    foreach ($folder in [IO.Directory]::GetDirectories("$env:MACHINE/registry") | Sort-Object) {
+        $path = Get-State "registry/$([IO.Path]::GetFileName($folder))/.path"
+        if (-not ($Patterns | Where-Object { $path -like $_ })) { continue }
+        $values = @{}
+        foreach ($file in [IO.Directory]::GetFiles($folder)) { $values[[IO.Path]::GetFileName($file)] = try { [IO.File]::ReadAllText($file).Trim() } catch { '' } }
+        [pscustomobject]@{ PSPath = $path; PSChildName = $path.Split('\')[-1]; Folder = $folder; Values = $values } |
+            Add-Member ScriptMethod GetValue { $this.Values[$args[0]] } -PassThru
     }
 }
 
+function Get-Item {
+    [CmdletBinding()] param([string[]]$Path, [string]$LiteralPath, [switch]$Force)
+    if ($Path -like 'HKLM:*') { Find-Key $Path } else { Microsoft.PowerShell.Management\Get-Item @PSBoundParameters }
+}
+
+# Windows PowerShell throws at a DWORD of the wrong length, whatever -ErrorAction says.
+function Get-ItemProperty {
+    [CmdletBinding()] param([string[]]$Path)
+    foreach ($key in Find-Key $Path) {
+        if ($key.Values.Values -contains 'malformed') { throw [InvalidCastException]::new() }
+        [pscustomobject]($key.Values + @{ PSPath = $key.PSPath; PSChildName = $key.PSChildName })
+    }
+}
+
+function Set-ItemProperty([string]$LiteralPath, [string]$Name, [string]$Value) {
+    [IO.File]::WriteAllText("$(@(Find-Key $LiteralPath)[0].Folder)/$Name", $Value)
+}
+
+function Remove-ItemProperty([string]$LiteralPath, [string]$Name) { Remove-Item "$(@(Find-Key $LiteralPath)[0].Folder)/$Name" }
+
 function Get-CimInstance([ValidateSet('Win32_Service', 'Win32_Process')][string]$ClassName, [string]$Filter) {
-    $state, $id = -split (Get-State service)
+    $other = if ($Filter -match "^Name='(.+)'$" -and $Matches[1] -ne (Get-State service-name)) { "-$($Matches[1])" }
+    $state, $id = -split (Get-State "service$other")
     if ($ClassName -eq 'Win32_Service') {
-        if (-not $state -or $Filter -ne "Name='$(Get-State service-name)'") { return }
-        $type = Get-State start-type
+        if (-not $state) { return }
+        $type = Get-State "start-type$other"
         $mode = @{ auto = 'Auto'; 'delayed-auto' = 'Auto'; demand = 'Manual'; disabled = 'Disabled' }[$type]
         return [pscustomobject]@{
             State = $state; ProcessId = [uint32]$id; StartMode = $mode; DelayedAutoStart = $type -eq 'delayed-auto'; StartName = Get-State account
@@ -78,5 +102,8 @@ function Start-ScheduledTask {
 # Windows runs a file by its extension.
 function Start-Process([string]$FilePath, [string]$ArgumentList, [string]$WorkingDirectory, [switch]$NoNewWindow, [switch]$PassThru) {
     chmod +x $FilePath
-    Microsoft.PowerShell.Management\Start-Process @PSBoundParameters
+    $process = Microsoft.PowerShell.Management\Start-Process @PSBoundParameters
+    [pscustomobject]@{ Handle = $process.Handle; Process = $process } |
+        Add-Member ScriptMethod WaitForExit { $this.Process.WaitForExit($args[0]) } -PassThru |
+        Add-Member ScriptProperty ExitCode { @{ 67 = 1603; 194 = 3010 }[$this.Process.ExitCode] ?? $this.Process.ExitCode } -PassThru
 }
