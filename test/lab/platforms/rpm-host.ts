@@ -56,6 +56,7 @@ export async function addRpmHost(lab: Lab, name: string, front: RpmFront, versio
     // Debian's rpm keeps its database in the caller's home.
     "/etc/rpm/macros.lab": "%_dbpath /var/lib/rpm\n",
     "/etc/dnf/plugins/local.conf": "[main]\nenabled = false\n",
+    "/etc/dnf/libdnf5-plugins/local.conf": "[main]\nname = local\nenabled = false\n",
     "/etc/dnf/vars/releasever": "12\n",
     ...(front === "zypper"
       ? {

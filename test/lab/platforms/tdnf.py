@@ -37,6 +37,7 @@ base.conf.cachedir = main.get("cachedir", "/var/cache/tdnf")
 base.conf.reposdir = [main.get("repodir", "/etc/yum.repos.d")]
 base.conf.keepcache = main.getboolean("keepcache", False)
 base.conf.cacheonly = options.cacheonly
+base.conf.releasever = "5.0"
 # A repo section's exclude means nothing to tdnf.
 base.conf.disable_excludes = ["all"]
 base.read_all_repos()

@@ -40,7 +40,7 @@ moving_files() { awk -F '\t' '$1 != "ban" && !seen[$2]++ { print $2 }' "$INDEX/p
 # A file's text with its pins moved. It fails if one of their lines is no longer as it was listed.
 moved_text() {
   FILE=$1 awk -F '\t' '
-    FILENAME != ENVIRON["FILE"] { if ($1 != "ban" && $2 == ENVIRON["FILE"]) { from[$3] = $5; to[$3] = $6; left++ }; next }
+    FILENAME != ENVIRON["FILE"] { if ($1 != "ban" && $2 == ENVIRON["FILE"] && !($3 in from)) { from[$3] = $5; to[$3] = $6; left++ }; next }
     FNR in from { end = sub(/\r$/, "") ? "\r" : ""; gsub(/\t/, " "); if ($0 == from[FNR]) left--; $0 = to[FNR] end }
     { print }
     END { exit left != 0 }' "$INDEX/pins" "$1"
