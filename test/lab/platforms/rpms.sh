@@ -27,8 +27,9 @@ SOURCE_DATE_EPOCH=$(stat -c %Y deb/opt/saltstack/salt/lib/*/site-packages/salt/m
 mv top/RPMS/*/salt-[0-9]*.rpm top/RPMS/*/salt-minion-*.rpm "$out"
 
 # Debian's own packages are not in rpm's database, so one package stands for all that Salt requires of them.
+# Its name spells the release in letters: an exclude such as *3008* that fits a name is not tried on versions.
 {
-  printf '%s\n' "Name: lab-system-$(dpkg-deb --field "$deb" Version)" 'Version: 1' 'Release: 1' 'Summary: What Debian provides' 'License: MIT' 'BuildArch: noarch'
+  printf '%s\n' "Name: lab-system-$(dpkg-deb --field "$deb" Version | tr 0-9 a-j)" 'Version: 1' 'Release: 1' 'Summary: What Debian provides' 'License: MIT' 'BuildArch: noarch'
   rpm --dbpath "$work/db" -qp --requires "$out"/*.rpm | grep -Ev '^(rpmlib|config|salt)\b' | sort -u | sed 's/^/Provides: /'
   printf '%s\n' '%description' '%files'
 } >system.spec

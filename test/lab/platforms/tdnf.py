@@ -85,7 +85,8 @@ except dnf.exceptions.DepsolveError as error:
     fail(1301, "Solv general runtime error")
 if options.assumeno or not options.assumeyes:
     fail(1032, "Operation aborted.")
-base.conf.destdir = options.downloaddir
+if options.downloaddir:
+    base.repos.all().pkgdir = options.downloaddir
 base.download_packages(base.transaction.install_set)
 if not options.downloadonly:
     print("Testing transaction\nRunning transaction", flush=True)
