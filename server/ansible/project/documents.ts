@@ -19,7 +19,7 @@ const PLAY_SECTION = new RegExp(`^[^\\S\\n]+(${PLAY_SECTIONS.join("|")}):`, "m")
 
 export const documentOf = query((workspace, path): YamlDocument | undefined => {
   const file = workspace.file(path);
-  return file && parseYaml(file.text, "ansible");
+  return file && parseYaml(file.text, "ansible", workspace.options.exhaustive);
 });
 
 export function yamlOf(workspace: Workspace, path: string): YamlNode | undefined {

@@ -33,7 +33,9 @@ const sourcesIn = query((workspace, root): ReadonlyMap<string, readonly Source[]
   return sources;
 });
 
-const dataAt = query((workspace, path) => parseYaml(workspace.file(path)?.text ?? "", "ansible").root);
+const dataAt = query(
+  (workspace, path) => parseYaml(workspace.file(path)?.text ?? "", "ansible", workspace.options.exhaustive).root,
+);
 
 type Choices = readonly (YamlNode | undefined)[];
 

@@ -4,7 +4,7 @@ import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
 import { BoundBuiltin } from "../../syntax/jinja/library/apply.ts";
 import { awareBuiltin, builtin, entryOf, type Library } from "../../syntax/jinja/library/builtin.ts";
 import { jinjaGlobal } from "../../syntax/jinja/library/globals.ts";
-import type { Environment, Observer } from "../../syntax/jinja/run/environment.ts";
+import type { Environment, Observer, Reuse } from "../../syntax/jinja/run/environment.ts";
 import type { Tape } from "../../syntax/jinja/run/tape.ts";
 import type { Template } from "../../syntax/jinja/syntax/ast.ts";
 import { given, isTrue } from "../../syntax/jinja/values/coerce.ts";
@@ -30,6 +30,8 @@ export interface Setting {
   /** Further variables, as plain data. */
   readonly context: Readonly<Record<string, unknown>>;
   readonly observe: Observer | undefined;
+  readonly exhaustive: boolean;
+  readonly recordingsOf: Reuse["recordingsOf"];
 }
 
 const SALT_GLOBALS: Library = {
@@ -66,7 +68,7 @@ export class SaltEnvironment implements Environment {
   readonly tests = SALT_TESTS;
   readonly observe: Observer | undefined;
   readonly opts = OPTS;
-  readonly reuse: Environment["reuse"];
+  readonly reuse: Reuse | undefined;
   private readonly made = new Map<string, Value | undefined>();
   /** Jinja keeps templates by the name that was written, even a relative one. */
   private templates = new Map<string, Template>();
@@ -84,10 +86,14 @@ export class SaltEnvironment implements Environment {
     this.filters = setting.is3006 ? SALT_3006_FILTERS : SALT_FILTERS;
     this.observe = setting.observe;
     // Given data can be changed in place by any template, and an observer must hear every import run.
-    if (grains instanceof Grains && !setting.pillar && !setting.observe)
-      this.reuse = { shared: grains, checkpoint: () => this.checkpoint() };
+    if (grains instanceof Grains && !setting.pillar && !setting.observe && !setting.exhaustive)
+      this.reuse = { shared: grains, recordingsOf: setting.recordingsOf, checkpoint: () => this.checkpoint() };
     this.folder = folderOf(setting.file);
     this.current = setting.file;
+  }
+
+  get exhaustive(): boolean {
+    return this.setting.exhaustive;
   }
 
   get pillar(): Value {

@@ -35,6 +35,7 @@ import {
 } from "../../syntax/jinja/values/value.ts";
 import { foundOr, pathOf, traverse } from "./data.ts";
 import { doubleQuoted, singleQuoted, toYaml } from "./dump.ts";
+import type { SaltEnvironment } from "./environment.ts";
 import { loadYaml } from "./load.ts";
 import { search, substitute } from "./regex.ts";
 
@@ -42,7 +43,9 @@ const REGEX_PARAMETERS = "txt rgx ignorecase multiline";
 const isCollection = (value: Value): boolean =>
   Array.isArray(value) || value instanceof Dict || value instanceof Sequence;
 const loaded = (value: Given): string => (value instanceof Instance ? value.print() : asText(value));
-const load = builtin("value", ([value]) => loadYaml(loaded(value)));
+const load = builtin("value", ([value], { runtime }) =>
+  loadYaml(loaded(value), (runtime.environment as SaltEnvironment).exhaustive),
+);
 
 function digest(algorithm: string): Builtin {
   return builtin("instr", ([text]) => createHash(algorithm).update(asExactText(text)).digest("hex"));

@@ -1,5 +1,6 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
-import { GUESS, type Guesser } from "../../syntax/jinja/guess/guesser.ts";
+import { GUESS } from "../../syntax/jinja/guess/doubt.ts";
+import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
 import {
   awareBuiltin,
   type Builtin,
@@ -156,7 +157,7 @@ export const SALT_FUNCTIONS: Library = {
   "defaults.get": saltFunction("key default", ([key, fallback], minion) => {
     const [formula, ...path] = asExactText(key).split(":");
     const file = minion.fileAt(`${formula}/defaults.yaml`) ?? minion.fileAt(`${formula}/defaults.json`) ?? notKnown();
-    return foundOr(traverse(loadYaml(file.text) ?? new Dict(), path), fallback, "", minion.guesser);
+    return foundOr(traverse(loadYaml(file.text, minion.exhaustive) ?? new Dict(), path), fallback, "", minion.guesser);
   }),
   "defaults.deepcopy": builtin("source", ([source]) => deepCopy(given(source))),
   "defaults.merge": saltFunction(

@@ -11,6 +11,11 @@ export function globMatcher(pattern: string): (text: string) => boolean {
   return (text) => expression.test(text);
 }
 
+/** The stretches of a pattern that every text which matches it holds. */
+export function fixedPartsOf(pattern: string): string[] {
+  return pattern.split(/\[(?:!.|[^!])[^\]]*\]|[*?]/su).filter(Boolean);
+}
+
 const expressionOf = forRecentTexts(100_000, (pattern): RegExp => {
   const pieces: string[] = [""];
   for (const [token] of pattern.matchAll(/\[(?:!.|[^!])[^\]]*\]|./gsu)) {

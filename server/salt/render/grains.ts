@@ -2,9 +2,9 @@ import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
 import type { Tape } from "../../syntax/jinja/run/tape.ts";
 import { fromPlain } from "../../syntax/jinja/values/convert.ts";
 import { Unknown } from "../../syntax/jinja/values/unknown.ts";
-import { Dict, type Value } from "../../syntax/jinja/values/value.ts";
+import { ABSENT, LiveDict, type Value } from "../../syntax/jinja/values/value.ts";
 import type { SaltEnvironment } from "./environment.ts";
-import { type BuiltInHost, UNIVERSAL_GRAINS } from "./hosts.ts";
+import { BUILT_IN_HOSTS, type BuiltInHost, UNIVERSAL_GRAINS } from "./hosts.ts";
 
 /** Noted as read where a template went through all the grains. */
 const ALL = "*";
@@ -25,7 +25,7 @@ export function grainOf(host: BuiltInHost, name: string): unknown {
 }
 
 /** The grains of a built-in host. It fills itself as it is read, and notes which were. */
-export class Grains extends Dict {
+export class Grains extends LiveDict {
   override rest: Unknown = new Unknown("grains");
 
   constructor(
@@ -70,6 +70,17 @@ export class Grains extends Dict {
   override set(key: Value, value: Value): void {
     this.tape.isVoid = true;
     super.set(key, value);
+  }
+
+  override defers(key: string): boolean {
+    return !this.tape.isVoid && grainOf(BUILT_IN_HOSTS.Debian, key) !== undefined && key !== ALL;
+  }
+
+  override initially(key: string): Value {
+    const unchanged = this.tape.isVoid
+      ? new Grains(this.host, this.saltVersion, this.read, this.guesser, this.tape)
+      : this;
+    return unchanged.get(key) ?? this.rest.child(key, ABSENT);
   }
 
   /** Whether hosts of this kind differ in a grain. */

@@ -1,13 +1,16 @@
 // Renders a file as Salt would on each kind of host: Jinja with Salt's variables, functions, filters and tags.
 // The result is text. What it means is for ../compile.
 
+import { getOrAdd } from "../../base/collections.ts";
 import { basename, pathBelow } from "../../base/workspace/paths.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
 import { type Rendered, renderTemplate } from "../../syntax/jinja/render.ts";
-import type { Observer } from "../../syntax/jinja/run/environment.ts";
+import type { Observer, Reuse } from "../../syntax/jinja/run/environment.ts";
+import { Recordings } from "../../syntax/jinja/run/recordings.ts";
 import { SourceMap } from "../../syntax/jinja/run/source-map.ts";
 import type { Tape } from "../../syntax/jinja/run/tape.ts";
+import type { Template } from "../../syntax/jinja/syntax/ast.ts";
 import { hasTags } from "../../syntax/jinja/syntax/lexer.ts";
 import { asDict } from "../../syntax/jinja/values/coerce.ts";
 import { fromPlain } from "../../syntax/jinja/values/convert.ts";
@@ -58,11 +61,15 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
   const { path, observe } = request;
   if (!hasTags(workspace.file(path)?.text ?? "")) return unchanged(workspace, path);
   const version = saltVersionOf(workspace, path);
+  const is3006 = isBefore3008(version);
+  const { exhaustive = false } = workspace.options;
   const setting: Omit<Setting, "observe"> = {
     roots: new Roots(workspace, request.roots, path),
     file: fileBelowRoot(request),
     sls: request.sls ?? "",
-    is3006: isBefore3008(version),
+    is3006,
+    exhaustive,
+    recordingsOf: recordingsFor(workspace, is3006),
     pillar: workspace.options.pillar,
     context: request.context ?? {},
   };
@@ -84,7 +91,10 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
     // No two hosts have equal lists for a grain.
     const agrees = (other: Host, name: string): boolean =>
       grainOf(BUILT_IN_HOSTS[host], name) === grainOf(BUILT_IN_HOSTS[other], name);
-    const twin = observe ? undefined : done.find((other) => [...other.read].every((name) => agrees(other.host, name)));
+    const twin =
+      observe || exhaustive
+        ? undefined
+        : done.find((other) => [...other.read].every((name) => agrees(other.host, name)));
     if (twin) return twin.results;
     const read = new Set<string>();
     const results = renderOn(host, (guesser, tape) => new Grains(BUILT_IN_HOSTS[host], version, read, guesser, tape));
@@ -92,6 +102,19 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
     return results;
   };
   return mergeRenderings(hostsOf(workspace).map((host) => [host, resultsOn(host)]));
+}
+
+/** The recorded imports of a file, for each way of parsing it. They go when its text changes. */
+const recordingsOfFile = query((workspace, path, _is3006: boolean) => {
+  workspace.file(path);
+  return new Map<Template, Recordings>();
+});
+
+function recordingsFor(workspace: Workspace, is3006: boolean): Reuse["recordingsOf"] {
+  const found = new Map<Template, Recordings>();
+  const find = (template: Template): Recordings =>
+    getOrAdd(recordingsOfFile(workspace, template.path, is3006), template, () => new Recordings());
+  return (template) => getOrAdd(found, template, find);
 }
 
 function unchanged(workspace: Workspace, path: string): Rendering[] {

@@ -6,6 +6,7 @@ import { parseWellFormed, parseYaml } from "../../syntax/yaml/parse.ts";
 import { readDocument } from "../compile/declarations.ts";
 import type { Role, SlsDocument } from "../compile/model.ts";
 import { renderFile } from "../render/render.ts";
+import type { Rendering } from "../render/rendering.ts";
 import { hasTopFile } from "./discover.ts";
 import { placeOf, rootsOfTree, type SlsFile, type Tree } from "./layout.ts";
 import { isSpareTop, isStrayPillar, roleOfData, roleOfText } from "./roles.ts";
@@ -14,16 +15,23 @@ import { isSpareTop, isStrayPillar, roleOfData, roleOfText } from "./roles.ts";
 const UNKNOWN_LINE = new RegExp(`^( *)${UNKNOWN}(?![^\\n]*:(\\s|$))`, "gm");
 
 /** Where such lines break the YAML they are read as comments, so that the states around them survive. */
-function parseRendered(text: string): YamlDocument & { readonly hasGaps?: boolean } {
+function parseRendered(text: string, exhaustive = false): YamlDocument & { readonly hasGaps?: boolean } {
   const isSound = ({ errors }: YamlDocument): boolean => errors.every(({ firstKey }) => firstKey);
-  const quick = parseWellFormed(text, "salt");
+  // Finding the fault in a text is slow, and is not needed where the comments mend it.
+  const quickly = (each: string): YamlDocument | undefined => (exhaustive ? undefined : parseWellFormed(each, "salt"));
+  const quick = quickly(text);
   if (quick && isSound(quick)) return quick;
   const commented = text.replace(UNKNOWN_LINE, "$1#");
-  if (commented === text) return quick ?? parseYaml(text, "salt");
-  const mended = parseWellFormed(commented, "salt");
+  const mended = commented === text ? undefined : quickly(commented);
   if (mended) return { ...mended, hasGaps: true };
-  const yaml = quick ?? parseYaml(text, "salt");
-  return isSound(yaml) ? yaml : { ...parseYaml(commented, "salt"), hasGaps: true };
+  const yaml = quick ?? parseYaml(text, "salt", exhaustive);
+  return commented === text || isSound(yaml) ? yaml : { ...parseYaml(commented, "salt", exhaustive), hasGaps: true };
+}
+
+/** Where a limit ended a rendering, its last state may lack the very argument that makes it safe. */
+function wholeEntriesOf({ text, errors }: Rendering): string {
+  if (errors.at(-1)?.kind !== "limit") return text;
+  return text.slice(0, [...text.matchAll(/^[^\s#-]/gm)].at(-1)?.index ?? 0);
 }
 
 const documentsNamed = query((workspace, path, sls: string, root: string, tree: Tree): readonly SlsDocument[] => {
@@ -35,7 +43,10 @@ const documentsNamed = query((workspace, path, sls: string, root: string, tree: 
   const expected = fixed ?? roleOfText(file.text);
   const renderings = renderFile(workspace, { path, sls, roots, isReactor: expected === "reactor" });
   if (renderings === "foreign") return [];
-  const parsed = renderings.map((rendering) => ({ rendering, yaml: parseRendered(rendering.text) }));
+  const parsed = renderings.map((rendering) => ({
+    rendering,
+    yaml: parseRendered(wholeEntriesOf(rendering), workspace.options.exhaustive),
+  }));
   const data = parsed.map(({ yaml }) => yaml.root);
   const shown = fixed ?? roleOfData(data, expected);
   const role = shown === "state" && isStrayPillar(path, data) ? "pillar" : shown;

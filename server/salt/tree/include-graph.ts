@@ -25,7 +25,7 @@ function filesNamedIn(workspace: Workspace, tree: Tree, path: string): SlsFile[]
 
 /** The files that a file includes in any of its renderings, once for each name that it uses. */
 export const includedBy = query((workspace, path): readonly SlsFile[] => {
-  const mayInclude = MAY_INCLUDE.test(workspace.file(path)?.text ?? "");
+  const mayInclude = workspace.options.exhaustive || MAY_INCLUDE.test(workspace.file(path)?.text ?? "");
   return mayInclude ? filesNamedIn(workspace, placeOf(workspace, path).tree, path) : [];
 }, isDeepStrictEqual);
 

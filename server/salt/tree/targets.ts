@@ -4,13 +4,16 @@ import { BUILT_IN_HOSTS } from "../render/hosts.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
 
 /** One test of a minion: `G` for a grain, `I` for pillar, `glob` for its id, and so on. */
-interface Atom {
+export interface Atom {
   readonly engine: string;
   readonly pattern: string;
 }
 
 /** A top file's target. */
-export type Target = Atom | { readonly not: Target } | { readonly all: Target[] } | { readonly any: Target[] };
+export type Target = Atom | { readonly not: Target } | Junction;
+
+/** A list of minions also has their `ids`. */
+type Junction = { readonly all: Target[] } | { readonly any: Target[]; readonly ids?: ReadonlySet<string> };
 
 /** All that is known of some minion: the tests that it passes, and those that it fails. */
 export type Minion = readonly { readonly atom: Atom; readonly passes: boolean }[];
@@ -28,51 +31,85 @@ const ENGINES = new Map(
   }),
 );
 
-/** Beyond these, a target's other ways of matching are not tried, and a target is not taken apart. */
-const MAX_MINIONS = 16;
-const MAX_WORDS = 200;
+/** Alternatives that are joined by `and` multiply. Past this many, a target's other ways of matching are not tried. */
+export const MAX_WAYS = 10_000;
+/** Salt hands a compound target to Python, which takes no deeper brackets. */
+const MAX_NESTING = 200;
 
 function atomOf(engine: string, pattern: string): Target {
   if (engine !== "L" || hasUnknown(pattern)) return { engine, pattern };
-  return { any: pattern.split(",").map((id) => ({ engine: "glob", pattern: id.trim() })) };
+  const ids = pattern.split(",").map((id) => id.trim());
+  return { any: ids.map((id) => ({ engine: "glob", pattern: id })), ids: isGlob(pattern) ? undefined : new Set(ids) };
 }
 
+/** What can't be taken apart is one test, of which nothing more is known. */
 export function parseTarget(text: string, matcher = "compound"): Target {
   if (matcher !== "compound") return atomOf(ENGINES.get(matcher) ?? matcher, text);
   const words = text.trim().split(/\s+/);
-  if (words.length > MAX_WORDS) return { engine: matcher, pattern: text };
-  const take = (word: string): boolean => words[0] === word && words.shift() !== undefined;
-  const any = (): Target => {
-    const targets = [all()];
-    while (take("or")) targets.push(all());
+  let next = 0;
+  const take = (word: string): boolean => words[next] === word && ++next > 0;
+  const any = (depth: number): Target => {
+    const targets = [all(depth)];
+    while (take("or")) targets.push(all(depth));
     return { any: targets };
   };
-  const all = (): Target => {
-    const targets = [single()];
-    while (take("and") || words[0] === "not") targets.push(single());
+  const all = (depth: number): Target => {
+    const targets = [single(depth)];
+    while (take("and") || words[next] === "not") targets.push(single(depth));
     return { all: targets };
   };
-  const single = (): Target => {
-    if (take("not")) return { not: single() };
-    if (take("(")) {
-      const inner = any();
+  const single = (depth: number): Target => {
+    if (depth < MAX_NESTING && take("not")) return { not: single(depth + 1) };
+    if (depth < MAX_NESTING && take("(")) {
+      const inner = any(depth + 1);
       take(")");
       return inner;
     }
-    const [, engine = "glob", pattern = ""] = /^(?:([A-Z].?)@)?(.*)$/s.exec(words.shift() ?? "") ?? [];
+    const [, engine = "glob", pattern = ""] = /^(?:([A-Z].?)@)?(.*)$/s.exec(words[next++] ?? "") ?? [];
     return atomOf(engine, pattern);
   };
-  const target = any();
-  return words.length === 0 ? target : { engine: matcher, pattern: text };
+  const target = any(0);
+  return next >= words.length ? target : { engine: matcher, pattern: text };
+}
+
+/** The parts of a target, and whether one of them is enough to make it come out as `passes`. */
+export function partsOf(target: Junction, passes: boolean): { parts: readonly Target[]; oneIsEnough: boolean } {
+  return { parts: "all" in target ? target.all : target.any, oneIsEnough: "any" in target === passes };
 }
 
 /** The least that must be known of a minion for it to match, for each way in which it can. */
 export function minionsMatching(target: Target, passes = true): Minion[] {
   if ("engine" in target) return [[{ atom: target, passes }]];
   if ("not" in target) return minionsMatching(target.not, !passes);
-  const parts = ("all" in target ? target.all : target.any).map((part) => minionsMatching(part, passes));
-  if ("any" in target === passes) return parts.flat().slice(0, MAX_MINIONS);
-  return parts.reduce((sofar, part) => sofar.flatMap((a) => part.map((b) => [...a, ...b])).slice(0, MAX_MINIONS), [[]]);
+  const { parts, oneIsEnough } = partsOf(target, passes);
+  const ways = parts.map((part) => minionsMatching(part, passes));
+  if (oneIsEnough) return ways.flat().slice(0, MAX_WAYS);
+  const count = Math.min(
+    MAX_WAYS,
+    ways.reduce((product, { length }) => product * length, 1),
+  );
+  return Array.from({ length: count }, (_, number) => combination(ways, number));
+}
+
+/** One item of each list, picked by the digits of a number. */
+function combination(lists: readonly (readonly Minion[])[], number: number): Minion {
+  let rest = number;
+  const picked = lists.toReversed().map((list) => {
+    const item = list[rest % list.length] ?? [];
+    rest = Math.floor(rest / list.length);
+    return item;
+  });
+  return picked.reverse().flat();
+}
+
+export function hasTooManyWays(target: Target): boolean {
+  const count = (each: Target, passes: boolean): number => {
+    if ("engine" in each) return 1;
+    if ("not" in each) return count(each.not, !passes);
+    const { parts, oneIsEnough } = partsOf(each, passes);
+    return parts.map((part) => count(part, passes)).reduce((a, b) => (oneIsEnough ? a + b : a * b));
+  };
+  return count(target, true) > MAX_WAYS;
 }
 
 /** Whether a minion on a kind of host matches; `undefined` where that is not known. */
@@ -82,9 +119,17 @@ export function matches(target: Target, minion: Minion, host: Host): boolean | u
     const inner = matches(target.not, minion, host);
     return inner === undefined ? undefined : !inner;
   }
+  if ("any" in target && target.ids) {
+    const id = minion.find(({ atom, passes }) => passes && isId(atom))?.atom;
+    if (id) return target.ids.has(id.pattern) && passes(id, minion, host);
+  }
   const results = ("all" in target ? target.all : target.any).map((part) => matches(part, minion, host));
   const deciding = "any" in target;
   return results.includes(deciding) ? deciding : results.includes(undefined) ? undefined : !deciding;
+}
+
+export function isId({ engine, pattern }: Atom): boolean {
+  return engine === "glob" && !isGlob(pattern) && !hasUnknown(pattern);
 }
 
 function passes(atom: Atom, minion: Minion, host: Host): boolean | undefined {

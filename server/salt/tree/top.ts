@@ -1,17 +1,19 @@
 import { getOrAdd } from "../../base/collections.ts";
 import { basename, join } from "../../base/workspace/paths.ts";
 import { query } from "../../base/workspace/workspace.ts";
-import { itemsOf, textOf, valueAt } from "../../syntax/yaml/node.ts";
+import { itemsOf, textOf, valueAt, type YamlNode } from "../../syntax/yaml/node.ts";
 import { entriesOf, includeOf } from "../compile/declarations.ts";
 import type { Include, SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
 import { hasTopFile, topOfEnvironment } from "./discover.ts";
 import { documentsOf } from "./documents.ts";
 import { rootsOfTree, type Tree } from "./layout.ts";
+import { TargetIndex } from "./target-index.ts";
 import { matches, minionsMatching, parseTarget, type Target } from "./targets.ts";
 
 /** One target of a top file, with what it applies. */
 export interface TopEntry {
+  readonly key: YamlNode;
   readonly target: Target;
   readonly includes: readonly Include[];
 }
@@ -40,6 +42,7 @@ export function entriesForTree(document: SlsDocument, tree: Tree): TopEntry[] {
     const matcher = items.map((item) => textOf(valueAt(item, "match"))).find((name) => name !== undefined);
     const applied = items.filter((item) => !valueAt(item, "match") && !valueAt(item, "ignore_missing"));
     return {
+      key,
       target: parseTarget(textOf(key) ?? "", matcher),
       includes: applied.flatMap((item) => includeOf(item, document) ?? []),
     };
@@ -49,22 +52,29 @@ export function entriesForTree(document: SlsDocument, tree: Tree): TopEntry[] {
 /** For each target, the names that a minion gets by matching it: its own, and those of every target that it implies. */
 export const highstatesOf = query((workspace, tree): readonly Highstate[] => {
   const path = topFileOf(workspace, tree);
-  return (path === undefined ? [] : documentsOf(workspace, path)).flatMap((document) => {
-    const entries = entriesForTree(document, tree);
-    const hostsOf = new Map<string, Set<Host>>();
-    for (const entry of entries) {
-      for (const minion of minionsMatching(entry.target)) {
-        for (const host of document.rendering.hosts) {
-          if (matches(entry.target, minion, host) !== true) continue;
-          const matched = entries.flatMap(({ target }, index) => (matches(target, minion, host) ? index : []));
-          getOrAdd(hostsOf, matched.join(), () => new Set<Host>()).add(host);
-        }
+  const documents = path === undefined ? [] : documentsOf(workspace, path);
+  return documents.flatMap((document) => highstatesIn(document, tree, workspace.options.exhaustive));
+});
+
+function highstatesIn(document: SlsDocument, tree: Tree, exhaustive = false): Highstate[] {
+  const entries = entriesForTree(document, tree);
+  const targets = entries.map(({ target }) => target);
+  const index = exhaustive ? undefined : new TargetIndex(targets);
+  const allHosts = document.rendering.hosts;
+  const groups = new Map<string, { readonly places: readonly number[]; readonly hosts: Set<Host> }>();
+  for (const target of targets) {
+    for (const minion of minionsMatching(target)) {
+      const candidates = index?.candidatesFor(minion) ?? [...targets.keys()];
+      for (const host of allHosts) {
+        if (matches(target, minion, host) !== true) continue;
+        const places = candidates.filter((place) => matches(targets[place] as Target, minion, host));
+        getOrAdd(groups, places.join(), () => ({ places, hosts: new Set<Host>() })).hosts.add(host);
       }
     }
-    return [...hostsOf].map(([indexes, hosts]) => ({
-      document,
-      hosts: document.rendering.hosts.filter((host) => hosts.has(host)),
-      includes: indexes.split(",").flatMap((index) => entries[Number(index)]?.includes ?? []),
-    }));
-  });
-});
+  }
+  return [...groups.values()].map(({ places, hosts }) => ({
+    document,
+    hosts: allHosts.filter((host) => hosts.has(host)),
+    includes: places.flatMap((place) => entries[place]?.includes ?? []),
+  }));
+}

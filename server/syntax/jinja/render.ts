@@ -9,6 +9,7 @@ import { Runtime } from "./run/runtime.ts";
 import { SourceMap } from "./run/source-map.ts";
 import { Tape } from "./run/tape.ts";
 import { runTemplate, topScope } from "./run/templates.ts";
+import { UseCoverage } from "./run/uses.ts";
 import type { Template } from "./syntax/ast.ts";
 import { parseTemplate } from "./syntax/parse.ts";
 import { metered } from "./values/budget.ts";
@@ -23,8 +24,8 @@ export interface Rendered {
   /** It took a branch on an unknown value, or took a default for data that may well exist. */
   readonly guessed: boolean;
   readonly errors: readonly TemplateError[];
-  /** Set on a template's first rendering if a limit kept some of its own branches from being taken. */
-  readonly passedLimit?: keyof typeof FOR_OWN_BRANCHES;
+  /** Set on a template's first rendering if a limit kept some branches from being taken. */
+  readonly passedLimit?: keyof typeof BRANCH_LIMITS;
 }
 
 export interface RenderOptions {
@@ -33,47 +34,47 @@ export interface RenderOptions {
 }
 
 /** No further rendering is made once there are this many, or they have taken this many steps together. */
-export const FOR_OWN_BRANCHES = { renderings: 200, steps: 3_000_000 };
-const FOR_IMPORTS = { renderings: 6, steps: 4_000 };
+export const BRANCH_LIMITS = { renderings: 1000, steps: 30_000_000 };
 
 /**
- * The ways in which a template can come out. The first is the closest to all unknown data being absent;
- * the others take each branch of each unknown condition, as far as the budget goes.
- * Each gets a new environment, since a template can change the data in it.
+ * The ways in which a template can come out. The first is the closest to all unknown data being absent. The others take
+ * each branch of each unknown condition, first the template's own and then those of its imports, and then bring what
+ * the imports' branches give to the places that use it. Each gets a new environment, since a template can change its data.
  */
 export function renderTemplate(
   template: Template,
   environmentFor: (guesser: Guesser, tape: Tape) => Environment,
-  { restoreNewline = false }: RenderOptions = {},
+  options: RenderOptions = {},
 ): Rendered[] {
-  const { path, text } = template;
   const renderings: Rendered[] = [];
-  const coverage = new Coverage();
+  const branches = new Coverage();
+  const uses = new UseCoverage();
   let steps = 0;
   let plan: Plan | undefined;
   do {
     const tape = new Tape();
-    const guesser = new Guesser(coverage, tape, plan);
+    const guesser = new Guesser(branches, tape, plan);
     const runtime = new Runtime(template, environmentFor(guesser, tape), guesser, tape);
+    steps += withinBudget(runtime, () => runWhole(runtime, options));
     const { output, errors } = runtime;
-    steps += withinBudget(runtime, () => {
-      runTemplate(topScope(runtime, template));
-      if (restoreNewline && text.endsWith("\n"))
-        output.write("\n", { path, start: text.length - 1, end: text.length }, true, undefined);
-    });
-    const map = new SourceMap(path, output.segments, output.guessedValues);
+    const map = new SourceMap(template.path, output.segments, output.guessedValues);
     renderings.push({ text: output.text, map, guessed: guesser.guessed, errors });
     if (errors.at(-1)?.kind === "limit") break;
-    const affords = (budget: typeof FOR_IMPORTS): boolean =>
-      renderings.length < budget.renderings && steps < budget.steps;
-    const own: Plan | undefined = coverage.nextPlan(false);
-    if (own && !affords(FOR_OWN_BRANCHES)) {
-      const passedLimit = steps < FOR_OWN_BRANCHES.steps ? "renderings" : "steps";
-      return renderings.map((each, index) => (index === 0 ? { ...each, passedLimit } : each));
-    }
-    plan = own ?? (affords(FOR_IMPORTS) ? coverage.nextPlan(true) : undefined);
-  } while (plan);
-  return renderings;
+    branches.settle((decision) => guesser.agreesWith(decision));
+    uses.add(runtime, plan?.explores === "imports too");
+    plan = branches.nextPlan() ?? uses.nextPlan();
+  } while (plan && renderings.length < BRANCH_LIMITS.renderings && steps < BRANCH_LIMITS.steps);
+  if (!plan || renderings.at(-1)?.errors.at(-1)?.kind === "limit") return renderings;
+  const passedLimit = steps < BRANCH_LIMITS.steps ? "renderings" : "steps";
+  return renderings.map((each, index) => (index === 0 ? { ...each, passedLimit } : each));
+}
+
+function runWhole(runtime: Runtime, { restoreNewline }: RenderOptions): void {
+  const { template, output } = runtime;
+  const { path, text } = template;
+  runTemplate(topScope(runtime, template));
+  if (restoreNewline && text.endsWith("\n"))
+    output.write("\n", { path, start: text.length - 1, end: text.length }, true, undefined);
 }
 
 /**

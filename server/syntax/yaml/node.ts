@@ -35,6 +35,8 @@ export interface YamlError extends Range {
   readonly message: string;
   /** For a repeated key: its first use. */
   readonly firstKey?: YamlNode;
+  /** The text may be sound, but Belay reads no more of it. */
+  readonly isLimit?: boolean;
 }
 
 export interface YamlDocument {

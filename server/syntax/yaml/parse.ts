@@ -18,23 +18,31 @@ export function parseWellFormed(text: string, dialect: Dialect): YamlDocument | 
   }
 }
 
-/** Reads one YAML document as PyYAML does for Salt or Ansible. It never throws. */
-export function parseYaml(text: string, dialect: Dialect): YamlDocument {
+/** Reads one YAML document as PyYAML does for Salt or Ansible. It never throws. With `exhaustive`, the result is the full reader's. */
+export function parseYaml(text: string, dialect: Dialect, exhaustive = false): YamlDocument {
   const builder = new Builder(dialect);
   const reader = new QuickReader(text, builder);
   try {
     try {
-      return { root: reader.document(), errors: builder.errors, shared: builder.shared };
+      const root = reader.document();
+      if (!exhaustive) return { root, errors: builder.errors, shared: builder.shared };
     } catch (error) {
       if (error !== GAVE_UP) throw error;
-      return readWithRecovery(text, new Builder(dialect), reader.wrapped);
     }
+    return readWithRecovery(text, new Builder(dialect), reader.wrapped);
   } catch (error) {
     if (!(error instanceof LimitPassed || error instanceof RangeError)) throw error;
     const { offset, message } = error instanceof LimitPassed ? error : { offset: 0, message: "Nesting is too deep." };
     return {
       root: undefined,
-      errors: [{ start: offset, end: Math.min(offset + 1, text.length), message }],
+      errors: [
+        {
+          start: offset,
+          end: Math.min(offset + 1, text.length),
+          message: `${message} The file was not checked.`,
+          isLimit: true,
+        },
+      ],
       shared: [],
     };
   }

@@ -72,9 +72,9 @@ test("every branch of a long chain is checked, up to a limit that gets a note", 
       "a.sls": `{% if false %}${branches.join("")}{% elif pillar.role == 'last' %}\na: pkg.install\n{% endif %}`,
     };
   };
-  expect(findingsIn(chain(60))).toMatchObject([{ rule: "salt/unknown-function" }]);
-  expect(findingsIn(chain(300))).toMatchObject([
-    { rule: "salt/syntax", severity: "info", message: expect.stringContaining("over 200 renderings") },
+  expect(findingsIn(chain(300))).toMatchObject([{ rule: "salt/unknown-function" }]);
+  expect(findingsIn(chain(1010))).toMatchObject([
+    { rule: "salt/syntax", severity: "info", message: expect.stringContaining("over 1,000 renderings") },
   ]);
 });
 

@@ -3,13 +3,15 @@ import type { Range } from "../../../base/text/span.ts";
 import { basename } from "../../../base/workspace/paths.ts";
 import type { Problem } from "../../../model/finding.ts";
 import { pastLimit } from "../../../model/limit.ts";
-import { FOR_OWN_BRANCHES } from "../../../syntax/jinja/render.ts";
+import { BRANCH_LIMITS } from "../../../syntax/jinja/render.ts";
 import { hasTags } from "../../../syntax/jinja/syntax/lexer.ts";
 import { textOf, type YamlError } from "../../../syntax/yaml/node.ts";
 import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { lineEndOf, lineStartOf } from "../../fixes/edit/rendered-text.ts";
 import type { RenderError } from "../../render/rendering.ts";
+import { hasTooManyWays, MAX_WAYS } from "../../tree/targets.ts";
+import { entriesForTree } from "../../tree/top.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
 import type { StepRule } from "../support/step-rule.ts";
 import { isUsedAsTemplate } from "../support/structure/as-template.ts";
@@ -46,7 +48,7 @@ export const syntax: FileRule & StepRule = {
 
   check: (subject) => [
     ...templateProblems(subject),
-    ...untakenBranches(subject),
+    ...limitsPassed(subject),
     ...misspeltFilters(subject),
     ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlProblems),
   ],
@@ -56,16 +58,25 @@ export const syntax: FileRule & StepRule = {
   judge: ({ at, limit }) => limit && pastLimit(at, limit.excess, limit.limit),
 };
 
-function untakenBranches({ documents, place: { path } }: Subject): Problem[] {
+/** A note for each limit that kept Belay from a part of the file. */
+function* limitsPassed({ documents, place: { path, tree } }: Subject): Iterable<Problem> {
   const limit = documents.find(({ rendering }) => rendering.passedLimit)?.rendering.passedLimit;
-  if (!limit) return [];
-  const excess = `Taking every branch of this template needs over # ${limit}`;
-  return [pastLimit({ path, start: 0, end: 0 }, excess, FOR_OWN_BRANCHES[limit])];
+  const excess = `Taking every branch of this template and its imports needs over # ${limit}`;
+  if (limit) yield pastLimit({ path, start: 0, end: 0 }, excess, BRANCH_LIMITS[limit]);
+  for (const document of documents) {
+    const { map } = document.rendering;
+    for (const error of document.yamlErrors)
+      if (error.isLimit) yield { at: map.locate(error), severity: "info", message: error.message };
+    for (const { key, target } of document.role === "top" ? entriesForTree(document, tree) : [])
+      if (hasTooManyWays(target))
+        yield pastLimit(map.locate(key), "A minion can match this target in over # ways", MAX_WAYS);
+  }
 }
 
 function* yamlProblems(document: SlsDocument, subject: Subject): Iterable<RenderedProblem> {
   for (const error of document.yamlErrors) {
-    const { firstKey } = error;
+    const { firstKey, isLimit } = error;
+    if (isLimit) return;
     if (!firstKey) {
       // A template that writes another becomes YAML only where that one is rendered.
       const writesTemplate = hasTags(document.rendering.text) && isUsedAsTemplate(subject);
@@ -113,7 +124,7 @@ function surroundingsOf(document: SlsDocument, error: YamlError): Range[] {
 
 /** Jinja stops at its first error, and reads a whole file before it runs any of it. */
 function firstErrorOf({ rendering: { errors } }: SlsDocument): RenderError | undefined {
-  return errors.find(({ kind }) => kind === "syntax") ?? errors[0];
+  return errors.find(({ kind }) => kind === "syntax") ?? errors.find(({ kind }) => kind === "limit") ?? errors[0];
 }
 
 function templateProblems(subject: Subject): Problem[] {
@@ -126,13 +137,13 @@ function templateProblems(subject: Subject): Problem[] {
     const error = failing[0] && firstErrorOf(failing[0]);
     if (!error || !isCertain(subject, error, failing)) return [];
     const { at, via, kind } = error;
-    const message = kind === "limit" ? `${error.message} Belay checked no further.` : error.message;
+    const message = kind === "limit" ? `${error.message} What lies past it was not checked.` : error.message;
     const problem: Problem = via
       ? { at: via, message: `In ${basename(at.path)}: ${message}`, related: [{ at, message: "It fails here." }] }
       : { at, message: kind === "runtime" ? `Jinja fails here, so Salt refuses the run: ${message}.` : message };
     const hosts = failing.flatMap(({ rendering }) => rendering.hosts);
     return scoped(
-      { ...problem, severity: kind === "missing-template" || kind === "limit" ? "warning" : undefined },
+      { ...problem, severity: kind === "limit" ? "info" : kind === "missing-template" ? "warning" : undefined },
       subject,
       hosts,
     );
@@ -140,9 +151,7 @@ function templateProblems(subject: Subject): Problem[] {
 }
 
 function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDocument[]): boolean {
-  if (error.kind === "syntax") return true;
-  if (error.kind === "limit")
-    return failing.length === subject.documents.length || failing.some(({ rendering }) => !rendering.guessed);
+  if (error.kind === "syntax" || error.kind === "limit") return true;
   // A library may fail on purpose, and pillar may be written for a loader that brings variables of its own.
   if (error.via || failing[0]?.role === "pillar") return false;
   const written = subject.workspace.file(error.at.path)?.text.slice(error.at.start, error.at.end) ?? "";

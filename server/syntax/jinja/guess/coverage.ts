@@ -11,11 +11,12 @@ export interface Decision {
 /** What a rendering is to take as settled. Where two decisions clash, the earlier one counts. */
 export interface Plan {
   readonly decisions: readonly Decision[];
-  readonly entersImports: boolean;
+  /** Where the rendering may leave the way of absent data of its own accord, to take a new branch. */
+  readonly explores: "nowhere" | "template" | "imports too";
 }
 
 /** A way that no rendering has gone yet. */
-interface Wish {
+export interface Wish {
   readonly site: Site;
   readonly isInImport: boolean;
   /** What would send a rendering that way, and what led to the site before. */
@@ -26,6 +27,8 @@ interface Wish {
 /** Tracks which way each site has gone in the renderings of one file, and plans the next rendering. */
 export class Coverage {
   private readonly taken = new Map<Site, boolean | "both">();
+  /** The sites that the current rendering has passed, of those that have gone only one way. */
+  private readonly passed = new Set<Site>();
   private wishes: Wish[] = [];
 
   /** The way to go for something new: into the branch, unless that was done before. */
@@ -34,21 +37,33 @@ export class Coverage {
     return taken === "both" ? undefined : !taken;
   }
 
-  /** Notes the way that a site went, and the wish to go the other. */
-  took(truth: boolean, wish: Wish): void {
-    const taken = this.taken.get(wish.site);
-    if (taken === "both") return;
-    this.taken.set(wish.site, taken === !truth ? "both" : truth);
-    if (taken === undefined && wish.turn.length > 0) this.wishes.push(wish);
+  /** Notes the way that a site went, and says whether the site is new. */
+  took(site: Site, truth: boolean): boolean {
+    const taken = this.taken.get(site);
+    if (taken === truth) this.passed.add(site);
+    else if (taken !== "both") this.taken.set(site, taken === undefined ? truth : "both");
+    return taken === undefined;
   }
 
-  /** Grants the oldest wish, and as many others as agree with it. */
-  nextPlan(entersImports: boolean): Plan | undefined {
-    const open = this.wishes.filter(({ site }) => this.taken.get(site) !== "both");
-    const [first, ...others] = open.filter(({ isInImport }) => isInImport === entersImports);
-    this.wishes = open.filter((wish) => wish !== first);
-    return (
-      first && { decisions: [...first.turn, ...first.approach(), ...others.flatMap(({ turn }) => turn)], entersImports }
-    );
+  wish(wish: Wish): void {
+    this.wishes.push(wish);
+  }
+
+  /** Ends a rendering. A wish is dropped if it came true, or if its site went the old way although its turn was granted. */
+  settle(wasGranted: (decision: Decision) => boolean): void {
+    const isFutile = ({ site, turn }: Wish): boolean => this.passed.has(site) && turn.every(wasGranted);
+    this.wishes = this.wishes.filter((wish) => this.taken.get(wish.site) !== "both" && !isFutile(wish));
+    this.passed.clear();
+  }
+
+  /** Grants the oldest wish, and as many others as agree with it. Those of the template come before those of its imports. */
+  nextPlan(): Plan | undefined {
+    const first = this.wishes.find(({ isInImport }) => !isInImport) ?? this.wishes[0];
+    if (!first) return undefined;
+    this.wishes = this.wishes.filter((wish) => wish !== first);
+    const decisions = [...first.turn, ...first.approach()];
+    for (const { isInImport, turn } of this.wishes)
+      if (isInImport === first.isInImport) for (const decision of turn) decisions.push(decision);
+    return { decisions, explores: first.isInImport ? "imports too" : "template" };
   }
 }

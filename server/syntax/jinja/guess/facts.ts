@@ -1,15 +1,16 @@
 import { truthOf } from "../values/coerce.ts";
 import type { Claim, Unknown } from "../values/unknown.ts";
 import { Undefined, type Value } from "../values/value.ts";
+import type { Decision } from "./coverage.ts";
 
 class Fact {
   isTrue: boolean | undefined;
   isPresent: boolean | undefined;
   among: readonly Value[] | undefined;
-  readonly excluded: Value[] = [];
+  readonly excluded = new Set<Value>();
 
   allows(value: Value): boolean {
-    return !this.excluded.includes(value) && (this.isTrue === undefined || this.isTrue === truthOf(value));
+    return !this.excluded.has(value) && (this.isTrue === undefined || this.isTrue === truthOf(value));
   }
 }
 
@@ -44,7 +45,7 @@ export class Facts {
     const { among } = fact;
     if (claim.kind !== "among") fact[claim.kind === "true" ? "isTrue" : "isPresent"] = holds;
     else if (holds) fact.among = among ? claim.values.filter((value) => among.includes(value)) : claim.values;
-    else for (const value of claim.values) fact.excluded.push(value);
+    else for (const value of claim.values) fact.excluded.add(value);
     if (holds === holdsWhenAbsent(claim)) return;
     fact.isPresent = true;
     if (subject.traits.parent) this.learn({ kind: "true", subject: subject.traits.parent }, true);
@@ -69,4 +70,14 @@ export function holdsWhenAbsent(claim: Claim): boolean {
   const { whenAbsent } = claim.subject.traits;
   if (claim.kind === "present" || whenAbsent === undefined || whenAbsent instanceof Undefined) return false;
   return claim.kind === "among" ? claim.values.includes(whenAbsent) : truthOf(whenAbsent) === true;
+}
+
+/** Whether some data could bear out all these decisions at once. */
+export function canAllHold(decisions: readonly Decision[]): boolean {
+  const facts = new Facts();
+  return decisions.every(({ claim, holds }) => {
+    const verdict = facts.verdict(claim);
+    if (verdict === undefined) facts.learn(claim, holds);
+    return verdict !== !holds;
+  });
 }

@@ -3,24 +3,16 @@
 
 import type { Claim, Unknown } from "../values/unknown.ts";
 import type { Coverage, Decision, Plan, Site } from "./coverage.ts";
+import { bothDoubts, claimsOf, type Doubt, GUESS } from "./doubt.ts";
 import { Facts, holdsWhenAbsent } from "./facts.ts";
-
-/**
- * Why a known value may be otherwise in a real run: it would change if one of `claims` held.
- * `isGuess` is false where it is right for some real host, as a typical grain is.
- */
-export interface Doubt {
-  readonly claims: readonly Claim[];
-  readonly isGuess: boolean;
-}
 
 /** Hears each answer that a guesser gives, with a way to put the same question to another. */
 export interface Listener {
+  readonly isRecording: boolean;
   note<T>(answer: T, ask: (other: { readonly guesser: Guesser }) => unknown): T;
 }
 
-export const GUESS: Doubt = { claims: [], isGuess: true };
-const MAX_CLAIMS = 8;
+const CLOSEST_TO_ABSENT: Plan = { decisions: [], explores: "nowhere" };
 
 /** Settles conditions on unknown values for one rendering, so that they never contradict each other. */
 export class Guesser {
@@ -31,14 +23,25 @@ export class Guesser {
   private readonly facts = new Facts();
   private readonly decisions: Decision[] = [];
 
-  /** With no `plan` it keeps as close as it can to absent data. */
   constructor(
     private readonly coverage: Coverage,
     private readonly tape: Listener,
-    private readonly plan?: Plan,
+    private readonly plan = CLOSEST_TO_ABSENT,
   ) {
-    for (const decision of plan?.decisions ?? [])
-      if (this.facts.verdict(decision.claim) === undefined) this.learn(decision);
+    for (const decision of plan.decisions) if (this.facts.verdict(decision.claim) === undefined) this.learn(decision);
+  }
+
+  get isInImport(): boolean {
+    return this.imports > 0;
+  }
+
+  /** The decisions in which this rendering departs from absent data. They are enough to make it again. */
+  get departures(): Decision[] {
+    return this.decisions.filter(({ claim, holds }) => holds !== holdsWhenAbsent(claim));
+  }
+
+  agreesWith({ claim, holds }: Decision): boolean {
+    return this.facts.verdict(claim) === holds;
   }
 
   /** Picks the truth of an unknown. At a `site`, some other rendering will pick the opposite. */
@@ -47,51 +50,48 @@ export class Guesser {
     let holds = this.facts.verdict(claim);
     const earlier = this.decisions.length;
     if (holds === undefined) {
-      const explores = site !== undefined && this.plan !== undefined && (this.imports === 0 || this.plan.entersImports);
-      const untried = explores ? this.coverage.untried(site) : undefined;
+      const untried = site !== undefined && this.explores ? this.coverage.untried(site) : undefined;
       holds = untried === undefined ? holdsWhenAbsent(claim) : untried !== negated;
       this.learn({ claim, holds });
     }
     this.addDoubt(GUESS);
     const truth = holds !== negated;
-    if (site !== undefined) this.took(site, truth, [{ claim, holds: !holds }], earlier);
-    return this.tape.note(truth, ({ guesser }) => guesser.decide(unknown, site));
+    if (site !== undefined && this.coverage.took(site, truth)) this.wish(site, [{ claim, holds: !holds }], earlier);
+    if (this.tape.isRecording) this.tape.note(truth, ({ guesser }) => guesser.decide(unknown, site));
+    return truth;
   }
 
   /** Takes a claim to be false unless this rendering has it otherwise, and says whether it is. */
   assumeNot(claim: Claim): boolean {
     const verdict = this.facts.verdict(claim);
-    this.tape.note(!verdict, ({ guesser }) => guesser.assumeNot(claim));
+    if (this.tape.isRecording) this.tape.note(!verdict, ({ guesser }) => guesser.assumeNot(claim));
     if (verdict) return false;
     if (verdict === undefined) this.facts.learn(claim, false);
-    this.addDoubt({ claims: [claim], isGuess: !claim.harmless });
+    this.addDoubt({ grounds: claim, isGuess: !claim.harmless });
     return true;
   }
 
   /** Notes a branch on a known value that is in doubt, so that another rendering can lift what was assumed. */
   tookInDoubt(site: Site, truth: boolean, doubt: Doubt): void {
-    const lifted = doubt.claims.map((claim) => ({ claim, holds: true }));
-    this.took(site, truth, lifted, this.decisions.length);
-    this.tape.note(undefined, ({ guesser }) => guesser.tookInDoubt(site, truth, doubt));
+    if (this.coverage.took(site, truth) && doubt.grounds) {
+      const lifted = claimsOf(doubt).map((claim) => ({ claim, holds: true }));
+      this.wish(site, lifted, this.decisions.length);
+    }
+    if (this.tape.isRecording) this.tape.note(undefined, ({ guesser }) => guesser.tookInDoubt(site, truth, doubt));
   }
 
-  /** Runs an import. Its branches only shape data, so they are tried after the template's own. */
+  /** Runs an import, which knows nothing of the guesses before it. Its branches are tried after the template's own. */
   inImport<T>(run: () => T): T {
-    const { doubt } = this;
+    const { doubt, guessed } = this;
     this.imports++;
-    const result = run();
-    this.imports--;
-    this.doubt = doubt;
-    return result;
-  }
-
-  private took(site: Site, truth: boolean, turn: readonly Decision[], earlier: number): void {
-    this.coverage.took(truth, {
-      site,
-      turn,
-      isInImport: this.imports > 0,
-      approach: () => this.decisions.slice(0, earlier),
-    });
+    this.guessed = false;
+    try {
+      return run();
+    } finally {
+      this.imports--;
+      this.doubt = doubt;
+      this.guessed ||= guessed;
+    }
   }
 
   addDoubt(doubt: Doubt | undefined): void {
@@ -99,15 +99,17 @@ export class Guesser {
     this.doubt = bothDoubts(this.doubt, doubt);
   }
 
+  private get explores(): boolean {
+    return this.plan.explores === "imports too" || (this.plan.explores === "template" && !this.isInImport);
+  }
+
+  /** The first `earlier` decisions led to the site. */
+  private wish(site: Site, turn: readonly Decision[], earlier: number): void {
+    this.coverage.wish({ site, turn, isInImport: this.isInImport, approach: () => this.decisions.slice(0, earlier) });
+  }
+
   private learn(decision: Decision): void {
     this.facts.learn(decision.claim, decision.holds);
     this.decisions.push(decision);
   }
-}
-
-export function bothDoubts(a: Doubt | undefined, b: Doubt | undefined): Doubt | undefined {
-  if (!a || !b || a === b) return a ?? b;
-  const added = b.claims.filter((claim) => a.claims.every(({ subject }) => subject.id !== claim.subject.id));
-  if (added.length === 0 && (a.isGuess || !b.isGuess)) return a;
-  return { claims: [...a.claims, ...added].slice(-MAX_CLAIMS), isGuess: a.isGuess || b.isGuess };
 }

@@ -1,4 +1,6 @@
-import { bothDoubts, type Doubt, type Guesser } from "../guess/guesser.ts";
+import type { Doubt } from "../guess/doubt.ts";
+import { bothDoubts } from "../guess/doubt.ts";
+import type { Guesser } from "../guess/guesser.ts";
 import { spend } from "../values/budget.ts";
 import { asInteger, type Given, given } from "../values/coerce.ts";
 import { raise } from "../values/failure.ts";
@@ -24,6 +26,10 @@ export class Namespace extends Instance {
   assign(name: string, value: Value, doubt: Doubt | undefined): void {
     this.attributes.set(name, value);
     this.doubt = bothDoubts(this.doubt, doubt);
+  }
+
+  override get data(): Value {
+    return this.attributes;
   }
 
   override attribute(name: string): Given {

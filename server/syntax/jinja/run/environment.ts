@@ -2,6 +2,7 @@ import type { Span } from "../../../base/text/span.ts";
 import type { Extensions } from "../library/builtin.ts";
 import type { Expression, Template } from "../syntax/ast.ts";
 import type { Dict, Value } from "../values/value.ts";
+import type { Recordings } from "./recordings.ts";
 
 /** All that a template can reach beyond the language itself. */
 export interface Environment extends Extensions {
@@ -13,13 +14,17 @@ export interface Environment extends Extensions {
   /** A variable that is not set is unknown, where Jinja would have it undefined. */
   readonly lenient?: boolean;
   readonly observe?: Observer;
-  /** Lets imports be reused between renderings. All that its functions read must then be noted on the tape. */
-  readonly reuse?: {
-    /** The one global that is a dict, which notes its own reads. */
-    readonly shared: Dict;
-    /** Gives a way to undo what `load` changes from now on. */
-    checkpoint(): () => void;
-  };
+  readonly reuse?: Reuse;
+}
+
+/** Lets imports be reused between renderings. All that the environment's functions read must then be noted on the tape. */
+export interface Reuse {
+  /** The one global that is a dict, which notes its own reads. */
+  readonly shared: Dict;
+  /** Environments with other filters must keep other recordings. */
+  recordingsOf(template: Template): Recordings;
+  /** Gives a way to undo what `load` changes from now on. */
+  checkpoint(): () => void;
 }
 
 /** Hears the value of each expression as it is evaluated. Lists and dicts may change afterwards. */

@@ -8,7 +8,18 @@ import { spend } from "../values/budget.ts";
 import { asDict, asNumber, asText, exactInteger, itemsOf, known, truthOf } from "../values/coerce.ts";
 import { derived } from "../values/derive.ts";
 import { More, negation, Unknown } from "../values/unknown.ts";
-import { ABSENT, Dict, Float, type Keywords, NO_KEYWORDS, Sequence, Undefined, type Value } from "../values/value.ts";
+import {
+  ABSENT,
+  Dict,
+  Float,
+  type Keywords,
+  LiveDict,
+  NO_KEYWORDS,
+  Sequence,
+  Undefined,
+  Unread,
+  type Value,
+} from "../values/value.ts";
 import type { Scope } from "./scope.ts";
 
 /** The name under which a block's text waits for its filters. No template can write it. */
@@ -57,7 +68,9 @@ function compute(node: Expression, scope: Scope): Value {
         node.items.map((item) => evaluate(item, scope)),
       );
     case "dict":
-      return new Dict(node.pairs.map(({ key, value }) => [evaluate(key, scope), evaluate(value, scope)]));
+      return new Dict(
+        node.pairs.map(({ key, value }) => [evaluate(key, scope), unread(value, scope) ?? evaluate(value, scope)]),
+      );
     case "call":
       return callValue(evaluate(node.callee, scope), positional(node, scope, []), named(node, scope), runtime);
     case "filter":
@@ -91,6 +104,19 @@ function compute(node: Expression, scope: Scope): Value {
   }
 }
 
+/** A map often stores a grain that few of its importers use. Those that don't are then the same on every host. */
+function unread(node: Expression, scope: Scope): Unread | undefined {
+  if ((node.kind !== "attribute" && node.kind !== "item") || scope.frame.runtime.environment.observe) return undefined;
+  const key = node.kind === "attribute" ? node.name : node.key.kind === "literal" && node.key.value;
+  if (typeof key !== "string" || !isDottedName(node.object)) return undefined;
+  const source = evaluate(node.object, scope);
+  return source instanceof LiveDict && source.defers(key) ? new Unread(source, key) : undefined;
+}
+
+function isDottedName(node: Expression): boolean {
+  return node.kind === "name" || (node.kind === "attribute" && isDottedName(node.object));
+}
+
 /** Whether a condition holds. One that is unknown is decided, part by part. */
 export function holds(node: Expression, scope: Scope): boolean {
   if (node.kind === "unary" && node.operator === "not") return !holds(node.operand, scope);
@@ -117,10 +143,12 @@ function branchOn(node: Expression, scope: Scope, site: Site | undefined): [Valu
   return [value, truth];
 }
 
-function variable({ name }: Name, scope: Scope): Value {
-  const { runtime } = scope.frame;
+function variable(node: Name, scope: Scope): Value {
+  const { name } = node;
+  const { runtime, template } = scope.frame;
   const binding = scope.find(name);
   if (binding) {
+    if (!runtime.guesser.isInImport) runtime.namesRead.set(node, template);
     if (binding.doubt) runtime.guesser.addDoubt(binding.doubt);
     if (binding.origin) runtime.origin = binding.origin;
     return binding.value;

@@ -1,5 +1,5 @@
 import type { Range, Span } from "../../../base/text/span.ts";
-import { bothDoubts, GUESS } from "../guess/guesser.ts";
+import { bothDoubts, GUESS } from "../guess/doubt.ts";
 import { Namespace } from "../library/globals.ts";
 import type { Expression, If, Statement } from "../syntax/ast.ts";
 import { spend } from "../values/budget.ts";

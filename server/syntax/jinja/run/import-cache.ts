@@ -1,125 +1,106 @@
+// Every file of a formula imports its map.jinja, on every host, and that is most of the work of rendering it. So each
+// run of an import is recorded with all that it asked of the world, and a later import that gets the same answers
+// takes a copy of its result.
+
 import type { Template } from "../syntax/ast.ts";
 import { spend, stepsTaken } from "../values/budget.ts";
-import { deepCopy, freeze } from "../values/convert.ts";
+import { collectionsIn, deepCopy, freeze } from "../values/convert.ts";
 import { Unknown } from "../values/unknown.ts";
 import { type Dict, Instance, type Value } from "../values/value.ts";
-import type { Environment } from "./environment.ts";
+import type { Reuse } from "./environment.ts";
 import { Module } from "./module.ts";
+import type { Recording } from "./recordings.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Binding, Frame } from "./scope.ts";
 import { type Question, SPOILT } from "./tape.ts";
 
 type Inherited = Frame["inherited"];
+type Run = (inherited: Inherited) => Module;
 
-/** One run of an import. Its values are never handed out, only copies of them. */
-interface Recording {
-  readonly questions: readonly Question[];
-  readonly result: Module;
-  /** The templates that it imported without context, which later imports of them must share. */
-  readonly nested: readonly (readonly [Template, Module])[];
-  readonly shared: Dict;
-  readonly filters: Environment["filters"];
-  readonly guessed: boolean;
-  readonly steps: number;
-}
-
-const MAX_RECORDINGS = 64;
-const recordings = new WeakMap<Template, Recording[]>();
-
-/**
- * Runs an imported template, unless an earlier run asked only questions that have the same answers now.
- * Every file of a formula imports its map.jinja, on every host, and that is most of the work of rendering it.
- */
-export function runOrReuse(
-  runtime: Runtime,
-  template: Template,
-  inherited: Inherited,
-  run: (inherited: Inherited) => Module,
-): Module {
-  const { environment, guesser, tape } = runtime;
-  const { reuse } = environment;
-  if (!reuse || tape.isVoid || template.tags.length === 0) return run(inherited);
-  const earlier = recordings.get(template) ?? [];
-  const start = tape.questions.length;
-  let candidates = earlier.filter(
-    ({ filters, nested }) => filters === environment.filters && !nested.some(([other]) => runtime.modules.has(other)),
-  );
-  for (let [candidate] = candidates; candidate; [candidate] = candidates) {
-    const rewind = reuse.checkpoint();
-    const difference = firstDifference(candidate, runtime, inherited);
-    if (!difference) {
-      spend(candidate.steps);
-      return restore(candidate, runtime, reuse.shared);
-    }
-    rewind();
-    tape.questions.length = start;
-    // Runs ask the same for as long as they get the same answers, so this answer rules out others too.
-    candidates = candidates.filter(({ questions }) => questions[difference.index]?.answer === difference.answer);
+/** Runs an imported template, unless an earlier run asked only questions that have the same answers now. */
+export function runOrReuse(runtime: Runtime, template: Template, inherited: Inherited, run: Run): Module {
+  const { reuse } = runtime.environment;
+  if (!reuse || runtime.tape.isVoid) return run(inherited);
+  const earlier = findRecording(runtime, reuse, template, inherited);
+  if (earlier) {
+    spend(earlier.steps);
+    return restore(earlier, runtime, reuse.shared);
   }
-  const { guessed } = guesser;
-  const older = [...runtime.modules.keys()];
-  const steps = stepsTaken();
-  const firstUse = runtime.moduleUses.length;
-  const asker = {};
-  guesser.guessed = false;
-  tape.listeners++;
-  const result = run((name) => {
-    const binding = inherited(name);
-    tape.note(signatureOf(binding), (_, now) => signatureOf(now(name)), `variable ${name}`, asker);
-    return binding;
-  });
-  tape.listeners--;
-  const recording: Recording = {
-    questions: tape.askedBy(asker, start),
-    result,
-    nested: [...runtime.modules].slice(older.length),
-    shared: reuse.shared,
-    filters: environment.filters,
-    guessed: guesser.guessed,
-    steps: stepsTaken() - steps,
-  };
-  guesser.guessed ||= guessed;
-  const values = [result, ...recording.nested.map(([, module]) => module)].flatMap((module) =>
-    [...module.exports.values()].map(({ value }) => value),
-  );
+  const older = new Map(runtime.modules);
+  const { recording, questions } = record(runtime, reuse, inherited, run);
+  // A module that had run before is the importer's: a copy of the result could neither change it nor share its data.
+  const borrowed = questions.flatMap(({ topic }) => older.get(topic as Template) ?? []);
+  const values = valuesOf([recording.result, ...recording.nested]);
   const isRepeatable =
-    !tape.isVoid &&
-    recording.questions.every(({ answer }) => answer !== SPOILT) &&
-    !runtime.moduleUses.slice(firstUse).some((used) => older.includes(used));
-  if (!isRepeatable || !freeze(values, reuse.shared)) return result;
-  recordings.set(template, [recording, ...earlier.slice(0, MAX_RECORDINGS - 1)]);
+    !runtime.tape.isVoid &&
+    questions.every(({ answer }) => answer !== SPOILT) &&
+    borrowed.every((module) => module.isUnchanged) &&
+    (borrowed.length === 0 || !shareData(values, valuesOf(borrowed), reuse.shared));
+  if (!isRepeatable || !freeze(values, reuse.shared)) return recording.result;
+  reuse.recordingsOf(template).add(questions, recording);
   return restore(recording, runtime, reuse.shared);
 }
 
-/** Asks a recording's questions again, up to the first that gets another answer. */
-function firstDifference(
-  { questions }: Recording,
+/** Asking has the effects that the import would have had. They are undone where no recording fits, and it runs after all. */
+function findRecording(
   runtime: Runtime,
+  reuse: Reuse,
+  template: Template,
   inherited: Inherited,
-): { index: number; answer: unknown } | undefined {
-  let index = 0;
-  for (const question of questions) {
-    const answer = question.ask(runtime, inherited);
-    if (answer !== question.answer) return { index, answer };
-    index++;
-  }
+): Recording | undefined {
+  const undoings = [reuse.checkpoint(), runtime.tape.checkpoint()];
+  const found = reuse.recordingsOf(template).find(({ ask }) => ask(runtime, inherited));
+  if (found) return found;
+  for (const undo of undoings) undo();
+  runtime.guesser.guessed = false;
   return undefined;
+}
+
+function record(
+  runtime: Runtime,
+  { shared }: Reuse,
+  inherited: Inherited,
+  run: Run,
+): { recording: Recording; questions: Question[] } {
+  const { tape, modules, guesser } = runtime;
+  const [stepsBefore, modulesBefore] = [stepsTaken(), modules.size];
+  const { result, questions } = tape.record((asker) =>
+    run((name) => {
+      const binding = inherited(name);
+      tape.note(signatureOf(binding), (_, now) => signatureOf(now(name)), `variable ${name}`, asker);
+      return binding;
+    }),
+  );
+  const nested = [...modules.values()].slice(modulesBefore);
+  return {
+    recording: { result, nested, shared, guessed: guesser.guessed, steps: stepsTaken() - stepsBefore },
+    questions,
+  };
 }
 
 function restore(recording: Recording, runtime: Runtime, shared: Dict): Module {
   const { guesser } = runtime;
-  const copies = new Map<Value, Value>([[recording.shared, shared]]);
-  const copyOf = ({ template, exports, output }: Module): Module => {
-    const copied = new Map<string, Binding>();
-    exports.forEach((binding, name) => {
+  const copies = new Map<Value, Value>().set(recording.shared, shared);
+  const copyOf = (original: Module): Module => {
+    const exports = new Map<string, Binding>();
+    original.exports.forEach((binding, name) => {
       const value = deepCopy(binding.value, copies);
-      copied.set(name, value === binding.value ? binding : { ...binding, value });
+      exports.set(name, value === binding.value ? binding : { ...binding, value });
     });
-    return new Module(template, copied, output, guesser);
+    return new Module(original.template, exports, original.output, guesser, original);
   };
   guesser.guessed ||= recording.guessed;
-  for (const [template, module] of recording.nested) runtime.modules.set(template, copyOf(module));
+  for (const module of recording.nested) runtime.modules.set(module.template, copyOf(module));
   return copyOf(recording.result);
+}
+
+function valuesOf(modules: readonly Module[]): Value[] {
+  return modules.flatMap(({ exports }) => [...exports.values()].map(({ value }) => value));
+}
+
+function shareData(some: readonly Value[], others: readonly Value[], shared: Dict): boolean {
+  const theirs = collectionsIn(others, shared);
+  return [...collectionsIn(some, shared)].some((collection) => theirs.has(collection));
 }
 
 /** What must be the same of a variable. A list or a dict could be changed in place, so it spoils the recording. */
@@ -134,4 +115,9 @@ export function signatureOfGlobal(value: Value | undefined, shared: Dict | undef
   if (value instanceof Unknown) return `\0${value.id}`;
   if (value instanceof Instance || (value && value === shared)) return Instance;
   return typeof value === "object" && value !== null ? SPOILT : value;
+}
+
+/** The same for a template that may have run already: the recorded module that it still equals. */
+export function signatureOfModule(module: Module | undefined): unknown {
+  return module && (module.isUnchanged ? module.original : SPOILT);
 }

@@ -1,4 +1,5 @@
-import { type Doubt, GUESS } from "../guess/guesser.ts";
+import type { Doubt } from "../guess/doubt.ts";
+import { GUESS } from "../guess/doubt.ts";
 import { BoundBuiltin } from "../library/apply.ts";
 import { builtin, Callable } from "../library/builtin.ts";
 import type { For } from "../syntax/ast.ts";

@@ -1,6 +1,7 @@
 import { callValue } from "../library/apply.ts";
 import { Callable } from "../library/builtin.ts";
 import type { CallBlock, Macro } from "../syntax/ast.ts";
+import { isSameData } from "../values/convert.ts";
 import { raise } from "../values/failure.ts";
 import { Unknown } from "../values/unknown.ts";
 import { Dict, type Keywords, Sequence, Undefined, type Value } from "../values/value.ts";
@@ -8,12 +9,13 @@ import { evaluate, named, positional } from "./evaluate.ts";
 import { executeAll } from "./execute.ts";
 import type { Scope } from "./scope.ts";
 
-/** How often a macro may call itself on a guess. Unknown data has no bottom, so something has to end the descent. */
-const MAX_GUESSED_RECURSION = 2;
+/** Unknown data has no bottom, so this many levels of it stand for all where a macro calls itself on a guess. */
+const UNKNOWN_LEVELS = 2;
 
 export class MacroValue extends Callable {
   readonly type = "Macro";
-  private guessedCalls = 0;
+  /** The innermost call that is running: its arguments, and how many levels of unknown data lie above it. */
+  private running: { readonly given: readonly Value[]; readonly levels: number } | undefined;
 
   constructor(
     readonly name: string,
@@ -29,12 +31,15 @@ export class MacroValue extends Callable {
 
   override call(args: readonly Value[], keywords: Keywords): Value {
     const { runtime } = this.scope.frame;
-    const guesses = runtime.guess && [...args, ...keywords.values()].some((arg) => arg instanceof Unknown) ? 1 : 0;
-    if (guesses && this.guessedCalls >= MAX_GUESSED_RECURSION) return "";
+    const outer = this.running;
+    const given = [...args, ...keywords.values()];
+    const levels =
+      (outer?.levels ?? 0) + Number(runtime.guess !== undefined && followsUnknown(given, outer?.given ?? []));
+    if (levels > UNKNOWN_LEVELS) return "";
     const scope = this.bind(args, keywords);
-    this.guessedCalls += guesses;
+    this.running = { given, levels };
     runtime.origin = runtime.capture(() => executeAll(this.node.body, scope));
-    this.guessedCalls -= guesses;
+    this.running = outer;
     return runtime.origin.text;
   }
 
@@ -64,6 +69,12 @@ export class MacroValue extends Callable {
       raise(`macro '${this.name}' takes not more than ${parameters.length} argument(s)`);
     return scope;
   }
+}
+
+/** A call that only hands its unknown arguments on, and changes a known one, goes down known data, which has an end. */
+function followsUnknown(given: readonly Value[], outer: readonly Value[]): boolean {
+  const changed = given.filter((value, index) => !isSameData(value, outer[index]));
+  return (changed.length > 0 ? changed : given).some((value) => value instanceof Unknown);
 }
 
 export function callWithBlock(node: CallBlock, scope: Scope): Value {

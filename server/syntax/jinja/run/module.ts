@@ -1,5 +1,6 @@
 import type { Guesser } from "../guess/guesser.ts";
 import type { Template } from "../syntax/ast.ts";
+import { isSameData } from "../values/convert.ts";
 import { Instance, type Value } from "../values/value.ts";
 import type { Output } from "./output.ts";
 import type { Binding } from "./scope.ts";
@@ -13,8 +14,19 @@ export class Module extends Instance {
     readonly exports: ReadonlyMap<string, Binding>,
     readonly output: Output,
     private readonly guesser: Guesser,
+    /** The recorded module that this one is a copy of. */
+    readonly original?: Module,
   ) {
     super();
+  }
+
+  /** It is a copy, and no template has changed its data since. */
+  get isUnchanged(): boolean {
+    return this.original !== undefined && isSameData(this, this.original);
+  }
+
+  override get data(): Value {
+    return [this.output.text, ...[...this.exports.values()].map(({ value }) => value)];
   }
 
   override attribute(name: string): Value | undefined {

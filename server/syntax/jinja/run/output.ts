@@ -1,5 +1,5 @@
 import type { Span } from "../../../base/text/span.ts";
-import type { Doubt } from "../guess/guesser.ts";
+import type { Doubt } from "../guess/doubt.ts";
 import { checkLength, spend } from "../values/budget.ts";
 import type { GuessedValue, Segment } from "./source-map.ts";
 

@@ -2,18 +2,17 @@
 
 import type { Range, Span } from "../../../base/text/span.ts";
 import type { Guesser } from "../guess/guesser.ts";
-import type { Template } from "../syntax/ast.ts";
+import type { Name, Template } from "../syntax/ast.ts";
 import { MAX_DEPTH } from "../values/budget.ts";
 import { NOT_KNOWN, OverBudget, Raised } from "../values/failure.ts";
 import { Unknown } from "../values/unknown.ts";
 import type { Value } from "../values/value.ts";
 import type { Environment, TemplateError } from "./environment.ts";
-import { signatureOfGlobal } from "./import-cache.ts";
+import { signatureOfGlobal, signatureOfModule } from "./import-cache.ts";
 import type { Module } from "./module.ts";
 import { Output } from "./output.ts";
+import type { Scope } from "./scope.ts";
 import type { Tape } from "./tape.ts";
-
-const MAX_ERRORS = 50;
 
 /** The state of one rendering. */
 export class Runtime {
@@ -27,8 +26,10 @@ export class Runtime {
   readonly errors: TemplateError[] = [];
   /** Templates imported without context, which Jinja runs only once. */
   readonly modules = new Map<Template, Module>();
-  /** Each import of one of those, in order. */
-  readonly moduleUses: Template[] = [];
+  /** The variables that were read outside of imports, each with the template that names it. */
+  readonly namesRead = new Map<Name, Template>();
+  readonly topScopes = new Map<Template, Scope>();
+  private readonly placesOfErrors = new Set<string>();
   private depth = 0;
 
   constructor(
@@ -66,8 +67,9 @@ export class Runtime {
 
   report(kind: TemplateError["kind"], at: Span, message: string): void {
     this.tape.note(undefined, (runtime) => runtime.report(kind, at, message));
-    const isRepeat = this.errors.some((error) => error.at.start === at.start && error.at.path === at.path);
-    if (kind !== "limit" && (isRepeat || this.errors.length >= MAX_ERRORS)) return;
+    const place = `${at.start} ${at.path}`;
+    if (kind !== "limit" && this.placesOfErrors.has(place)) return;
+    this.placesOfErrors.add(place);
     const { path } = this.template;
     const { start, end } = this.statement;
     this.errors.push(at.path === path ? { kind, at, message } : { kind, at, message, via: { path, start, end } });
@@ -76,7 +78,7 @@ export class Runtime {
   global(name: string): Value | undefined {
     const value = this.environment.global(name);
     const { tape } = this;
-    if (tape.listeners > 0) {
+    if (tape.isRecording) {
       const answer = signatureOfGlobal(value, this.environment.reuse?.shared);
       tape.note(answer, (now) => signatureOfGlobal(now.global(name), now.environment.reuse?.shared), `global ${name}`);
     }
@@ -87,11 +89,19 @@ export class Runtime {
     return this.tape.note(this.environment.load?.(name), (runtime) => runtime.load(name));
   }
 
+  /** The module of a template, if it has been imported without context before. */
+  moduleOf(template: Template): Module | undefined {
+    const module = this.modules.get(template);
+    if (this.tape.isRecording)
+      this.tape.note(signatureOfModule(module), (now) => signatureOfModule(now.moduleOf(template)), template);
+    return module;
+  }
+
   startingVariables(): ReadonlyMap<string, Value> | undefined {
     const variables = this.environment.startingVariables?.();
     const signature = (found: typeof variables): string => [...(found?.values() ?? [])].join("\0");
     const { tape } = this;
-    if (tape.listeners > 0) tape.note(signature(variables), (runtime) => signature(runtime.startingVariables()));
+    if (tape.isRecording) tape.note(signature(variables), (runtime) => signature(runtime.startingVariables()));
     return variables;
   }
 

@@ -1,4 +1,4 @@
-import type { Doubt } from "../guess/guesser.ts";
+import type { Doubt } from "../guess/doubt.ts";
 import type { NamedBlock, Template } from "../syntax/ast.ts";
 import type { Value } from "../values/value.ts";
 import type { Output } from "./output.ts";

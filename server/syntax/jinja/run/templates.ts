@@ -1,5 +1,5 @@
 import { hasUnknown, UNKNOWN } from "../../../base/text/unknown.ts";
-import { GUESS } from "../guess/guesser.ts";
+import { GUESS } from "../guess/doubt.ts";
 import { applyNamed } from "../library/apply.ts";
 import type { Expression, FromImport, Import, Include, Template } from "../syntax/ast.ts";
 import { asText, itemsOf } from "../values/coerce.ts";
@@ -32,6 +32,7 @@ export function runTemplate(top: Scope): void {
   const { frame } = top;
   const { runtime, template } = frame;
   const { output } = runtime;
+  runtime.topScopes.set(template, top);
   runtime.reportSyntaxOf(template);
   declareBlocks(top);
   executeAll(template.body, top);
@@ -104,9 +105,9 @@ function moduleOf(node: Import | FromImport | Include, scope: Scope): Module | U
   if (node.kind === "include") return run(node.withContext ? scope.snapshot() : startingScope(runtime));
   const imported = (inherited: Frame["inherited"]): Module =>
     runtime.guesser.inImport(() => runOrReuse(runtime, template, inherited, run));
-  if (node.withContext || template.tags.length === 0) return imported(scope.snapshot());
-  runtime.moduleUses.push(template);
-  const module = runtime.modules.get(template) ?? imported(startingScope(runtime));
+  if (template.tags.length === 0) return imported(() => undefined);
+  if (node.withContext) return imported(scope.snapshot());
+  const module = runtime.moduleOf(template) ?? imported(startingScope(runtime));
   runtime.modules.set(template, module);
   return module;
 }

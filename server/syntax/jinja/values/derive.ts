@@ -1,22 +1,31 @@
-import { More, Unknown } from "./unknown.ts";
+import { spend } from "./budget.ts";
+import { More, shortened, Unknown } from "./unknown.ts";
 import { Dict, Float, type Keywords, NO_KEYWORDS, Sequence, typeName, type Value } from "./value.ts";
 
 /** The unknown result of an operation. The same operation on the same values gives the same unknown. */
 export function derived(operation: string, args: readonly Value[], keywords: Keywords = NO_KEYWORDS): Unknown {
-  const parts = args.map((value) => sketch(value));
+  const parts = args.map(sketch);
   for (const [name, value] of keywords) parts.push(`${name}=${sketch(value)}`);
   return new Unknown(`${operation}(${parts.join(", ")})`);
 }
 
-/** Enough of a value to tell it from others, at a small fixed cost. */
-export function sketch(value: Value, depth = 2): string {
+/** A short text that tells a value from every other. */
+export function sketch(value: Value): string {
   if (value instanceof Unknown) return value.id;
-  if (typeof value !== "object" || value === null) return String(value).slice(0, 200);
+  if (typeof value !== "object" || value === null) return shortened(String(value));
   if (value instanceof Float) return String(value.value);
-  if (value instanceof Dict) return `{${value.size} ${value.rest?.id ?? ""}}`;
+  if (value instanceof Dict) return `{${sketchOfEntries(value)} ${value.rest?.id ?? ""}}`;
   const items = Array.isArray(value) ? value : value instanceof Sequence ? value.items : undefined;
-  if (!items || depth === 0) return typeName(value);
-  return `[${items.slice(0, 6).map((item) => sketch(item, depth - 1))}]`;
+  if (!items) return typeName(value);
+  spend(items.length / 4);
+  return shortened(`[${items.map(sketch)}]`);
+}
+
+function sketchOfEntries(dict: Dict): string {
+  const original = dict.unreadOriginal;
+  if (!original) return sketch(dict.entries());
+  original.sketched ??= sketch(original.entries());
+  return original.sketched;
 }
 
 /** The unknown collections that may add to a value's known items. */

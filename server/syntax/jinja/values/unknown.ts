@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import type { Value } from "./value.ts";
 
 /** Something that may or may not hold of an unknown value. */
@@ -22,6 +23,12 @@ export interface UnknownTraits {
 
 const MAX_ID_LENGTH = 400;
 
+/** A text of bounded length that stands for this one alone. */
+export function shortened(text: string): string {
+  if (text.length <= MAX_ID_LENGTH) return text;
+  return `${text.slice(0, MAX_ID_LENGTH / 4)}…${createHash("sha1").update(text).digest("base64")}`;
+}
+
 /** A value that can't be known before the run. Two with the same `id` are the same value. */
 export class Unknown {
   readonly id: string;
@@ -30,7 +37,7 @@ export class Unknown {
     id: string,
     readonly traits: UnknownTraits = {},
   ) {
-    this.id = id.length > MAX_ID_LENGTH ? id.slice(0, MAX_ID_LENGTH / 2) + id.slice(-MAX_ID_LENGTH / 2) : id;
+    this.id = shortened(id);
   }
 
   /** What it holds under a key, if anything. */

@@ -51,6 +51,11 @@ export const ABSENT = new Undefined("this value is missing");
 export abstract class Instance {
   abstract readonly type: string;
 
+  /** All the data that it holds. */
+  get data(): Value {
+    return null;
+  }
+
   attribute(_name: string): Value | undefined {
     return undefined;
   }
@@ -72,14 +77,16 @@ export class Dict {
   isFrozenTree = false;
   /** For a frozen one: how it prints. A loop can print the same imported defaults in every turn of every rendering. */
   printed: { readonly text: string; readonly steps: number } | undefined;
-  private own: Map<Key, Value> | undefined;
+  /** For a frozen one: what `sketch` makes of its entries. */
+  sketched: string | undefined;
+  private own: Map<Key, Stored> | undefined;
   /** Until a copy is first read: what it is a copy of, and the unknown that has been merged into it since. */
   private original: Dict | undefined;
   private pendingMerge: Unknown | undefined;
   /** The keys that differ from their hash, such as `True`, which hashes as 1. */
   private spellings: Map<Key, Value> | undefined;
 
-  constructor(entries?: Iterable<readonly [Value, Value]>) {
+  constructor(entries?: Iterable<readonly [Value, Stored]>) {
     if (entries) for (const [key, value] of entries) this.set(key, value);
   }
 
@@ -88,10 +95,15 @@ export class Dict {
   }
 
   get(key: Value): Value | undefined {
+    const stored = this.peek(key);
+    return stored instanceof Unread ? stored.read() : stored;
+  }
+
+  peek(key: Value): Stored | undefined {
     return this.table.get(hashOf(key));
   }
 
-  set(key: Value, value: Value): void {
+  set(key: Value, value: Stored): void {
     const isUnknown = key instanceof Unknown;
     const hash = isUnknown ? UNKNOWN : hashOf(key);
     if (typeof hash === "string" && hasUnknown(hash)) this.hasUnknownKey = true;
@@ -109,8 +121,15 @@ export class Dict {
   }
 
   entries(): [Value, Value][] {
+    const entries = this.stored();
+    for (const entry of entries) if (entry[1] instanceof Unread) entry[1] = entry[1].read();
+    return entries as [Value, Value][];
+  }
+
+  /** The entries as they are kept, which reads nothing. */
+  stored(): [Value, Stored][] {
     spend(this.table.size / 4);
-    const entries: [Value, Value][] = [];
+    const entries: [Value, Stored][] = [];
     this.table.forEach((value, key) => {
       entries.push([key, value]);
     });
@@ -139,6 +158,11 @@ export class Dict {
     return this.original;
   }
 
+  /** For two unread copies of one dict: whether they will come out alike. */
+  hasSameMergeAs(other: Dict): boolean {
+    return this.pendingMerge?.id === other.pendingMerge?.id;
+  }
+
   /** Merges an unknown into it: the known keys stay, at every depth, and the missing ones become unknown. */
   open(rest: Unknown): void {
     this.rest ??= rest;
@@ -149,12 +173,12 @@ export class Dict {
     }
   }
 
-  private get table(): Map<Key, Value> {
+  private get table(): Map<Key, Stored> {
     if (this.own) return this.own;
     const { original, pendingMerge } = this;
     this.own = new Map();
     if (original) {
-      for (const [key, value] of original.table) this.own.set(key, copyOfFrozen(value));
+      for (const [key, value] of original.table) this.own.set(key, copyOfFrozen(value as Value));
       this.spellings = original.spellings && new Map(original.spellings);
       this.original = this.pendingMerge = undefined;
       if (pendingMerge) this.open(pendingMerge);
@@ -162,14 +186,41 @@ export class Dict {
     return this.own;
   }
 
-  /** A copy that holds `convert` of each value. */
-  copy(convert: (value: Value) => Value = (value) => value): Dict {
+  /** A copy that holds `convert` of each value. Its unread entries will be read from the `copies` of their sources. */
+  copy(convert: (value: Value) => Value = (value) => value, copies?: ReadonlyMap<Value, Value>): Dict {
     const copy = new Dict();
-    for (const [key, value] of this.entries()) copy.set(key, convert(value));
+    for (const [key, value] of this instanceof LiveDict ? this.entries() : this.stored())
+      copy.set(key, value instanceof Unread ? value.from(copies?.get(value.source)) : convert(value));
     copy.rest = this.rest;
     return copy;
   }
 }
+
+/** A dict that makes its entries up as they are read, and notes which were. */
+export abstract class LiveDict extends Dict {
+  /** Whether reading a key can wait. */
+  abstract defers(key: string): boolean;
+  /** What a key held before any template changed it. */
+  abstract initially(key: string): Value;
+}
+
+/** An entry that a template took from a live dict, as in `{"os": grains.os}`. It counts as read only once it is used. */
+export class Unread {
+  constructor(
+    readonly source: LiveDict,
+    readonly key: string,
+  ) {}
+
+  read(): Value {
+    return this.source.initially(this.key);
+  }
+
+  from(other: Value | undefined): Unread {
+    return other instanceof LiveDict ? new Unread(other, this.key) : this;
+  }
+}
+
+export type Stored = Value | Unread;
 
 function copyOfFrozen(value: Value): Value {
   if (value instanceof Dict) return value.lazyCopy() ?? value.copy(copyOfFrozen);
