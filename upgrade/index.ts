@@ -66,7 +66,8 @@ async function releasesOfMajor(request: UpgradeRequest, surroundings: Surroundin
     return remarks.some(Boolean) ? `${version} (${remarks.filter(Boolean).join(", ")})` : version;
   };
   const own = offers.filter(({ version }) => partsOf(version)[0] === Number(request.to));
-  if (own[0]) return `Name one release, such as ${own[0].version}. On offer: ${own.map(describe).join(", ")}.`;
+  const example = own.find(({ aboveMaster }) => !aboveMaster) ?? own[0];
+  if (example) return `Name one release, such as ${example.version}. On offer: ${own.map(describe).join(", ")}.`;
   const others = offers.length > 0 ? ` They are offered ${someOf(offers.map(describe))}.` : "";
   return `No ${request.to} release is on offer to the hosts that answered: add a package source that has one.${others}`;
 }

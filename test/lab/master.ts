@@ -18,7 +18,8 @@ const PERMISSIONS = {
     ...["test.version", "grains.item", "match.compound", "saltutil.running", "cmd.run_all"],
     {
       "@runner": [
-        ...["jobs.list_job", "config.get", "state.orchestrate", "state.orchestrate_show_sls", "state.soft_kill"],
+        ...["jobs.list_job", "state.orchestrate", "state.orchestrate_show_sls", "state.soft_kill"],
+        { "config.get": { args: ["(job_cache|nodegroups|minimum_auth_version|cachedir|hash_type)$"] } },
         { "salt.cmd": { args: ["(test\\.version|cp\\.hash_file|file\\.readdir)$"] } },
       ],
     },

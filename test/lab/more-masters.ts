@@ -48,7 +48,9 @@ export async function addSyndic(lab: Lab, name: string): Promise<Host> {
     { syndic_master: "salt" },
     { "/etc/salt/minion": saltConfig({ id: name }), "/etc/systemd/system/salt-syndic.service": SYNDIC_UNIT },
   );
-  await host.run("install -d -o salt /etc/salt/pki/minion && systemctl start salt-syndic");
-  await until("the syndic has signed in", () => lab.events().some(({ tag }) => tag === `salt/syndic/${name}/start`));
+  await host.run("install -d -o salt /etc/salt/pki/minion /etc/salt/minion.d && systemctl start salt-syndic");
+  await until("the syndic has signed in", () =>
+    lab.events().some(({ tag, data }) => tag === "syndic_start" && data.id === name),
+  );
   return host;
 }

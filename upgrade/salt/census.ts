@@ -17,6 +17,7 @@ const SILENCE_SECONDS = 15;
 const GLANCE_SECONDS = 2;
 const PRESENCE: Call = { function: "grains.item", words: ["kernel", "os", "saltversion", "zmqversion"] };
 const PING: Call = { function: "test.version" };
+const LOWER_MASTERS = "Only this master's version was checked: a syndic's own must not be older than its minions.";
 const SILENT = "It did not answer.";
 
 /** Who is in a target, among those that a job expected. */
@@ -82,22 +83,14 @@ export class Census {
       expression === undefined ? { returns: job.returns, silent: silentIn(job) } : await this.sift(published.jid, job);
 
     const syndics = isLayered ? await syndicsOf(this.master, published.jid, () => this.pingAll()) : undefined;
+    const hosts = await this.hostsOf(returns, silent);
     // A syndic has a key like a minion's, whether or not its host runs a minion.
-    const suspects = silent.filter((id) => syndics?.ids.includes(id));
-    const uncached = suspects.length === 0 ? [] : await this.expectedOf(compound(UNCACHED));
-    const bare = suspects.filter((id) => uncached.includes(id));
+    for (const id of syndics?.ids ?? [])
+      if (hosts.get(id) === SILENT) hosts.set(id, "It is a syndic, and no minion answers under its id.");
     const reason = [unsure?.reason, syndics?.doubt].filter(Boolean).join(" ");
-    const notes = [
-      reason,
-      isLayered && "Only this master's version was checked: a syndic's own master must not be older than its minions.",
-      bare.length > 0 && `Left out, as a syndic with no sign of a minion: ${someOf(bare)}.`,
-    ];
     return {
-      hosts: await this.hostsOf(
-        returns,
-        silent.filter((id) => !bare.includes(id)),
-      ),
-      notes: notes.flatMap((note) => note || []),
+      hosts,
+      notes: [...(reason ? [reason] : []), ...(isLayered ? [LOWER_MASTERS] : [])],
       incomplete: reason ? { reason, mayMatch: unsure?.ids ?? [] } : undefined,
     };
   }

@@ -7,6 +7,8 @@ export const [OLD, NEW, PASSWORD] = ["3006.25", "3008.4", "sesame-0451"];
 
 /** A host that is through with its order the moment that it gets it. */
 export interface StandInHost {
+  /** Its version at first: `OLD` unless given. */
+  from?: string;
   /** Its phase once it has the order: `upgraded` unless given. */
   ends?: string;
   reason?: string;
@@ -20,7 +22,7 @@ function runScript(host: StandInHost, script: string) {
   const verb = /belay_(\w+) <\/dev\/null\n$/.exec(script)?.[1];
   if (verb === "start") Object.assign(host, { isOrdered: true, starts: (host.starts ?? 0) + 1 });
   const phase = host.isOrdered ? (host.ends ?? "upgraded") : "";
-  const [pid, version] = phase === "upgraded" ? [2, NEW] : [1, OLD];
+  const [pid, version] = phase === "upgraded" ? [2, NEW] : [1, host.from ?? OLD];
   const own =
     verb === "inspect"
       ? ["type=deb", "trait=onedir", ...(host.facts ?? []), "inspected=yes"]
@@ -35,6 +37,7 @@ export async function standInApi(hosts: Map<string, StandInHost>, redirectTo?: s
   const answer = ({ password, fun, kwarg }, ids: string[]) => {
     if (password) return { token: "token" };
     if (fun === "salt.cmd") return NEW;
+    if (fun === "key.list_all") return { data: { return: { minions: [...hosts.keys()] } } };
     if (fun === "state.orchestrate_show_sls") return { master: { step: { test: ["nop"] } } };
     if (fun === "jobs.list_job") {
       const returns = [...jobs[kwarg.jid - 1]];

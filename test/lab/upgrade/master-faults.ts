@@ -147,7 +147,8 @@ export const MASTER_FAULTS = faultsOf({
   "uncached-3006": uncached(OLD),
   "uncached-3008": uncached(NEW),
   "busy-master": {
-    title: "The master takes no call for 70 s just as Belay starts, over `local` and `api`",
+    title:
+      "The master takes no call for 70 s just as Belay starts, over `local` and `api`. Then it is stopped for good",
     minions: [OLD, OLD],
     lab: {},
     async run(lab, hosts) {
@@ -156,7 +157,10 @@ export const MASTER_FAULTS = faultsOf({
       await all([sleep(70_000), ...runs.map((belay) => belay.says("The master is slow to answer"))]);
       await lab.master.run("systemctl kill --signal=CONT salt-master");
       await all(runs.map((belay, index) => assertAllUpgraded(lab, belay, [hosts[index]])));
-      return "2 `upgraded`";
+      await lab.master.run("systemctl stop salt-master");
+      const refusals = (["local", "api", "ssh"] as const).map((via) => upgrade(lab, via, hosts).refusal());
+      for (const sentence of await all(refusals)) assert.match(sentence, /check that salt-master is running\.$/);
+      return "2 `upgraded`. Then status 2, and the master is named as the cause";
     },
   },
 });

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { addRpmHost } from "../platforms/rpm-host.ts";
+import { releaseRpms } from "../platforms/rpms.ts";
 import { until } from "../shell.ts";
 import { Belay, logOf, NEW, OLD, timeOf, upgrade, type Via } from "./belay.ts";
 import { crashingRelease } from "./host-faults.ts";
@@ -117,6 +119,12 @@ const each = <T extends string>(prefix: string, kinds: T[], make: (kind: T) => P
 
 const ODD_ID = "odd,[1] ';$(touch marker-of-odd-id) {{ 7 * 7 }} \u001b[2J";
 
+/** The first call in the install waits for longer than the deadline and the guard's time together. */
+const SLOW_DNF = `#!/bin/sh
+if [ "$(readlink /var/lib/belay-upgrade/phase)" = installing ] && mkdir /run/slowed 2>/dev/null; then sleep 240; fi
+exec /usr/bin/dnf "$@"
+`;
+
 const PHASES = "preflight ordered downloading installing restarting proving upgraded rolling-back".split(" ");
 
 const PLAYS: Record<string, Play> = {
@@ -189,6 +197,22 @@ const PLAYS: Record<string, Play> = {
       assert.ok(!belay.said.includes("\u001b"));
       for (const each of [lab.master, host]) assert.equal(await each.run("find / -xdev -name marker-of-odd-id"), "");
       return "`upgraded`";
+    },
+  },
+  "dnf-slow": {
+    title: "dnf: the install takes four minutes, with `--deadline 40`",
+    minions: [],
+    async run(lab) {
+      const host = await addRpmHost(lab, "dnf-slow", "dnf", OLD, releaseRpms(NEW));
+      try {
+        await host.writeAll({ "/usr/local/bin/dnf": SLOW_DNF });
+        const report = await upgrade(lab, "api", [host], "--deadline", "40").report();
+        await assertTrue(lab, report, host, "upgraded");
+        assert.ok(timeOf(host, "restarting") - timeOf(host, "installing") >= 240);
+        return "`upgraded`";
+      } finally {
+        await lab.removeHost(host);
+      }
     },
   },
   "master-restart": {

@@ -19,10 +19,7 @@ async function refusal(via: Via, words: string[], env = {}) {
   return sentence;
 }
 
-/** Belay gives the master only seconds to answer, which a busy machine can miss. These tests change nothing. */
-const PATIENT = { retry: 3 };
-
-describe.concurrent.each(["local", "api"] as const)("over %s", PATIENT, (via) => {
+describe.concurrent.each(["local", "api"] as const)("over %s", (via) => {
   test("a version above the master's is refused", async () => {
     expect(await refusal(via, ["web", "--to", "3008.10"])).toMatch(
       /^The master runs 3008.4, .* upgrade it to 3008.10 first/,
@@ -32,21 +29,25 @@ describe.concurrent.each(["local", "api"] as const)("over %s", PATIENT, (via) =>
   test("a target that matches nothing is refused", async () => {
     expect(await refusal(via, ["db*", "--to", NEW])).toBe('No minion matches "db*".');
   });
+
+  test("an unknown nodegroup is named", async () => {
+    expect(await refusal(via, ["-N", "webs", "--to", NEW])).toBe('There is no nodegroup "webs" on the master.');
+  });
 });
 
-test("a wrong password is refused", PATIENT, async () => {
+test("a wrong password is refused", async () => {
   expect(await refusal("api", ["web", "--to", NEW], { BELAY_PASSWORD: "wrong" })).toMatch(
     /refused the password of deploy/,
   );
 });
 
-test.concurrent("a denied function is named", PATIENT, async () => {
+test.concurrent("a denied function is named", async () => {
   expect(await refusal("denied", ["web", "--to", NEW])).toMatch(
     /does not let denied call the .*(grains.item|salt.cmd)/,
   );
 });
 
-describe.concurrent("an orchestration", PATIENT, () => {
+describe.concurrent("an orchestration", () => {
   test("that the master can't render is refused", async () => {
     expect(await refusal("api", ["web", "--orchestration", "missing"])).toMatch(/^The master can't render missing: /);
   });
@@ -70,13 +71,13 @@ describe.concurrent("an orchestration", PATIENT, () => {
 });
 
 describe.concurrent("with no host lost", () => {
-  test("Salt's own commands upgrade a host, and account for a stopped one and an unknown one", async () => {
+  test("Salt's own commands upgrade a host, and account for one in blackout, a stopped and an unknown one", async () => {
     const [up, down] = await all(["up", "down"].map((name) => lab.addHost(name, { version: OLD })));
     await down.cutPower();
+    await lab.salt("web", "grains.setval", "minion_blackout", "True");
     const report = await new Belay(lab, "local", [
-      "up,down,ghost",
-      "--target-type",
-      "list",
+      "-L",
+      "up,down,ghost,web",
       "--to",
       NEW,
       "--move-pin",
@@ -87,6 +88,7 @@ describe.concurrent("with no host lost", () => {
       ["down", "offline", "It did not answer."],
       ["ghost", "offline", "The master has no accepted key for it."],
       ["up", "upgraded", null],
+      ["web", "blocked", expect.stringMatching(/^It is in blackout/)],
     ]);
   });
 
@@ -95,9 +97,11 @@ describe.concurrent("with no host lost", () => {
   });
 });
 
-test("a master that is down is named as the cause", async () => {
-  await lab.master.run("systemctl stop salt-master");
-  const vias = ["local", "api", "ssh"] as const;
-  for (const sentence of await all(vias.map((via) => refusal(via, ["web", "--to", NEW]))))
-    expect(sentence).toMatch(/check that salt-master is running\.$/);
+test("a master that takes no call for a while is waited for", async () => {
+  await lab.master.run("systemctl kill --signal=STOP salt-master");
+  const runs = (["local", "api", "ssh"] as const).map((via) => new Belay(lab, via, ["up", "--to", NEW, "--dry-run"]));
+  await all(runs.map((belay) => belay.says("The master is slow to answer")));
+  await lab.master.run("systemctl kill --signal=CONT salt-master");
+  for (const { hosts } of await all(runs.map((belay) => belay.report())))
+    expect(hosts).toMatchObject([{ id: "up", outcome: "current" }]);
 });

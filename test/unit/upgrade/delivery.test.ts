@@ -46,6 +46,10 @@ test("a host that can't keep the script gets it each time", () => {
   expect([ask(true), ask(), ask()]).toEqual(Array(3).fill("whole, answered"));
 });
 
+test("the script for Linux stays within its share of the network", () => {
+  expect(new Delivery().textFor(["web"], linux.script("inspect", ORDER), true).length).toBeLessThan(35_000);
+});
+
 test.each(SALT_PLATFORMS)("a poll on $name is a few hundred bytes, and holds no secret", (platform) => {
   for (const verb of ["status", "confirm", "cancel"] as const) {
     const text = new Delivery().textFor(["web"], platform.script(verb, ORDER), false);
