@@ -28,8 +28,7 @@ let user: ReturnType<typeof workbench>;
 beforeAll(async () => {
   editor = await startEditor({ files: FILES, extensions: [BELAY_VSIX] });
   user = workbench(editor.page);
-  await editor.open();
-  await user.openFile("salt/users.sls");
+  await editor.open({ openFile: join(editor.folder, "salt/users.sls") });
   await editor.page.locator(".statusbar-item", { hasText: "Salt 3006 + 3008" }).waitFor();
 });
 afterEach(({ task }) => task.result?.state === "fail" && user.keepFailure(task.id));
