@@ -7,6 +7,8 @@ import { answer, reporting } from "./messages.ts";
 export const tabCompletion: CompletionMiddleware = {
   async provideCompletionItem(document, position, context, token, next) {
     const list = await next(document, position, context, token);
+    // The list of an earlier request is then still in sight.
+    if (token.isCancellationRequested) return list;
     const items = Array.isArray(list) ? list : (list?.items ?? []);
     const isUnfinished = items.some(({ preselect }) => preselect);
     await commands.executeCommand("setContext", "belay.wordIsUnfinished", isUnfinished);

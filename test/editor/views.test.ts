@@ -140,7 +140,7 @@ test("both views keep their choices over a reload, and follow a renamed file", a
   await rendered.getByText("Host: Debian").click();
   await user.pick("Render for", "Suse");
   await rendered.getByText("on-Suse").waitFor();
-  await user.command("View: Focus Second Editor Group");
+  await page.keyboard.press("Control+2");
   await user.command("Belay: Show Run Order");
   await user.view().getByText("since-3008").first().waitFor();
   await user.view().getByLabel("Salt").selectOption("3006");
@@ -150,7 +150,7 @@ test("both views keep their choices over a reload, and follow a renamed file", a
   await user.view().getByText("until-3008").first().waitFor();
   await rendered.getByText("on-Suse").waitFor();
 
-  await user.command("View: Focus First Editor Group");
+  await page.keyboard.press("Control+1");
   await user.command("File: Reveal Active File in Explorer View");
   await page
     .locator(".explorer-folders-view:focus-within .monaco-list-row.focused", { hasText: "series.sls" })
@@ -163,7 +163,7 @@ test("both views keep their choices over a reload, and follow a renamed file", a
   await user.view().getByText("until-3008").first().waitFor();
 
   rmSync(join(editor.folder, "salt/moved.sls"));
-  await user.command("View: Focus First Editor Group");
+  await page.keyboard.press("Control+1");
   await user.command("View: Close Editor");
   await user.view().getByText("moved.sls is gone").waitFor();
   await rendered.getByText("This file is gone").waitFor();

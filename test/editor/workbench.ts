@@ -90,6 +90,10 @@ export function workbench(page: Page) {
       await page.keyboard.type(start, { delay: 140 });
       const first = page.locator('.suggest-widget.visible .monaco-list-row[data-index="0"]');
       await first.locator(".label-name").getByText(label, { exact: true }).waitFor();
+      // Each key asks for the list anew, and a late answer would take the selection away again.
+      await expect
+        .poll(async () => (await first.locator(".highlight").allInnerTexts()).join(""), SOON)
+        .toBe(start.trim());
       for (const key of keys) await page.keyboard.press(key, { delay: 140 });
     },
 
