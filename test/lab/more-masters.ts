@@ -1,5 +1,5 @@
 // Masters as larger fleets have them: with a job cache in PostgreSQL, below a syndic, or side by side.
-import { type Host, saltConfig } from "./host.ts";
+import { type Host, type HostOptions, saltConfig } from "./host.ts";
 import type { Lab, LabOptions } from "./lab.ts";
 import { until } from "./shell.ts";
 
@@ -27,11 +27,12 @@ export async function keepJobsInPostgres({ master, api }: Lab) {
 }
 
 /** Boots a further master, without salt-api. */
-export async function addMaster(lab: Lab, name: string, config: object = {}, files: Record<string, string> = {}) {
+export async function addMaster(lab: Lab, name: string, config: object = {}, options: HostOptions = {}) {
   const settings = { auto_accept: true, worker_threads: 3, enable_fqdns_grains: false, ...config };
   const host = await lab.addHost(name, {
+    ...options,
     role: "master",
-    files: { "/etc/salt/master.d/lab.conf": saltConfig(settings), ...files },
+    files: { "/etc/salt/master.d/lab.conf": saltConfig(settings), ...options.files },
     setup: "systemctl --root=/ disable salt-api.service",
   });
   await until(`${name} listens`, async () => (await host.run("ss --listening --tcp --numeric")).includes(":4506 "));
@@ -40,14 +41,16 @@ export async function addMaster(lab: Lab, name: string, config: object = {}, fil
 
 const SYNDIC_UNIT = "[Service]\nExecStart=/opt/saltstack/salt/salt-syndic\n";
 
-/** Boots a master with a syndic and no minion, below a lab's master that has `order_masters`. */
+/**
+ * Boots a master with a syndic and no minion, below a lab's master that has `order_masters`. It runs 3006.25:
+ * in the lab, the syndic of 3008.4 waits a minute for the reply to each thing that it forwards.
+ */
 export async function addSyndic(lab: Lab, name: string): Promise<Host> {
-  const host = await addMaster(
-    lab,
-    name,
-    { syndic_master: "salt" },
-    { "/etc/salt/minion": saltConfig({ id: name }), "/etc/systemd/system/salt-syndic.service": SYNDIC_UNIT },
-  );
+  const files = {
+    "/etc/salt/minion": saltConfig({ id: name }),
+    "/etc/systemd/system/salt-syndic.service": SYNDIC_UNIT,
+  };
+  const host = await addMaster(lab, name, { syndic_master: "salt" }, { version: "3006.25", files });
   await host.run("install -d -o salt /etc/salt/pki/minion /etc/salt/minion.d && systemctl start salt-syndic");
   await until("the syndic has signed in", () =>
     lab.events().some(({ tag, data }) => tag === "syndic_start" && data.id === name),

@@ -13,10 +13,8 @@ import { all, assertTrue } from "./truth.ts";
 
 const outcomesIn = ({ hosts }: Report) => Object.fromEntries(hosts.map(({ id, outcome }) => [id, outcome]));
 
-const start = (lab: Lab, via: Via, ...words: string[]) =>
-  new Belay(lab, via, [...words, "--to", NEW, "--move-pin", "--yes"]);
-
-const plan = (lab: Lab, via: Via, ...target: string[]) => start(lab, via, ...target, "--dry-run").report();
+const plan = (lab: Lab, via: Via, ...target: string[]) =>
+  new Belay(lab, via, [...target, "--to", NEW, "--dry-run"]).report();
 
 /** Holds a minion back for some seconds after the master has first asked it. */
 async function withSlow(lab: Lab, slow: Host, begin: () => Belay) {
@@ -35,17 +33,18 @@ async function withSlow(lab: Lab, slow: Host, begin: () => Belay) {
 }
 
 /** Of three minions, one is slow and one is stopped. A fourth is outside the target. */
-async function accountForAll(lab: Lab, config: Record<string, unknown> = {}) {
+async function accountForAll(lab: Lab, version: Release, to: Release, config: Record<string, unknown> = {}) {
+  const start = (via: Via, ...words: string[]) => new Belay(lab, via, [...words, "--to", to, "--move-pin", "--yes"]);
   const add = (name: string) =>
-    lab.addHost(name, { version: OLD, config: { ...config, grains: { role: name.slice(0, 2) } } });
+    lab.addHost(name, { version, config: { ...config, grains: { role: name.slice(0, 2) } } });
   const [quick, slow, stopped, other] = await all(["web1", "web2", "web3", "db1"].map(add));
   await stopped.run("systemctl stop salt-minion");
   const planned = { web1: "planned", web2: "planned", web3: "offline" };
   for (const target of [["web*"], ["-G", "role:we"], ["-L", "web1,web2,web3"]]) {
-    const report = await withSlow(lab, slow, () => start(lab, "local", ...target, "--dry-run"));
+    const report = await withSlow(lab, slow, () => start("local", ...target, "--dry-run"));
     assert.deepEqual([outcomesIn(report), report.incomplete], [planned, null], target.join(" "));
   }
-  const report = await withSlow(lab, slow, () => start(lab, "api", "web*", "--canary", "0"));
+  const report = await withSlow(lab, slow, () => start("api", "web*", "--canary", "0"));
   assert.deepEqual(
     [outcomesIn(report), report.incomplete],
     [{ web1: "upgraded", web2: "upgraded", web3: "offline" }, null],
@@ -87,19 +86,20 @@ export const MASTER_FAULTS = faultsOf({
     lab: WITH_POSTGRES,
     async run(lab) {
       await keepJobsInPostgres(lab);
-      const result = await accountForAll(lab);
+      const result = await accountForAll(lab, OLD, NEW);
       const query = "SELECT count(*) > 0 FROM salt_returns WHERE fun = 'cmd.run_all'";
       assert.equal(await lab.master.run(["runuser", "-u", "salt", "--", "psql", "-Atc", query], { cwd: "/" }), "t");
       return result;
     },
   },
   syndic: {
-    title: "The minions are behind a syndic, one is slow, and one is stopped. Then the syndic is stopped",
+    title:
+      "Minions go from 3006.24 to 3006.25 behind a syndic, one is slow, and one is stopped. Then the syndic is stopped",
     minions: [],
     lab: { master: { masterConfig: { order_masters: true } } },
     async run(lab) {
       const syndic = await addSyndic(lab, "syndic");
-      const result = await accountForAll(lab, { master: "syndic" });
+      const result = await accountForAll(lab, "3006.24", OLD, { master: "syndic" });
       await lab.addHost("web9");
       const alone = await plan(lab, "api", "web9*");
       assert.deepEqual([outcomesIn(alone), alone.incomplete], [{ web9: "current" }, null]);

@@ -9,6 +9,7 @@ import { dirname, join } from "node:path";
 import { Facts, type Order, type Platform, type Verb } from "../../../upgrade/host/protocol.ts";
 import type { Installer } from "../../../upgrade/model/installer.ts";
 import type { Agent } from "../../../upgrade/model/request.ts";
+import type { Delivery } from "../../../upgrade/salt/delivery.ts";
 import { PrefixedShell, until } from "../../lab/shell.ts";
 import { run } from "../../support/cache.ts";
 import { condaPackage } from "../../support/packages.ts";
@@ -27,6 +28,8 @@ export class WindowsMachine {
   readonly folder = fs.mkdtempSync(join(tmpdir(), "belay windows-"));
   readonly installers: Installer[] = [];
   readonly env: Record<string, string>;
+  /** If set, scripts arrive as they do from a Salt master. */
+  delivery?: Delivery;
   private readonly tasks: ChildProcess[] = [];
   private readonly servers: Server[] = [];
 
@@ -132,9 +135,11 @@ export class WindowsMachine {
   async ask(verb: Verb, changes: Partial<Order> = {}) {
     const order = { ...this.order, installers: this.installers, expires: Math.ceil(Date.now() / 1000) + 600 };
     const script = this.platform.script(verb, { ...order, ...changes });
+    const input = this.delivery?.textFor([""], script, verb === "inspect") ?? script.text;
     const shell = new PrefixedShell(["env"], { env: this.env });
-    const { stdout, stderr } = await shell.attempt(words(script.command(this.daemon)), { input: script.text });
+    const { stdout, stderr } = await shell.attempt(words(script.command(this.daemon)), { input });
     if (stderr) throw new Error(stderr);
+    this.delivery?.hear("", stdout);
     if (this.read("task-due")) {
       this.remove("task-due");
       this.startTasks();

@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { test as base, describe } from "vitest";
 import { windows } from "../../../upgrade/host/windows.ts";
+import { Delivery } from "../../../upgrade/salt/delivery.ts";
 import { SALT_ON_WINDOWS } from "../../../upgrade/salt/platforms.ts";
 import { thisMachine, until } from "../../lab/shell.ts";
 import { NEW_PYTHON, OLD_PYTHON, onedirPython, pipSettings } from "../../support/onedir.ts";
@@ -169,9 +170,21 @@ describe.concurrent("the Windows script", () => {
   test("goes back when --verify fails, and keeps its words as text", async ({ host, expect }) => {
     equip(host, "exe");
     await host.ask("start", { verify: `Write-Output "it's ‘né’ \`$(x)"; sh -c 'exit 3'` });
-    const ending = "rolled-back The --verify command ended with status 3. it's ‘né’ $(x)";
+    const ending = `rolled-back The --verify command ended with status 3. it's ‘né’ $(x). Its output is in ${host.path("Windows/Logs/Belay/r1.log")}.`;
     expect(await outcome(host)).toEqual(whole(OLD, ending));
     expect((await host.ask("log")).output).toContain(ending);
+  });
+
+  test("travels once over Salt, again if its copy is damaged, and runs from that copy", async ({ host, expect }) => {
+    equip(host, "exe");
+    host.delivery = new Delivery();
+    const packageAfter = async (verb: "inspect" | "status") => (await host.ask(verb)).first("package");
+    expect([await packageAfter("inspect"), await packageAfter("status")]).toEqual([OLD, OLD]);
+    host.write({ "Windows/Logs/Belay/host.ps1": "Write-Output package=damaged" });
+    expect([await packageAfter("status"), await packageAfter("status")]).toEqual([undefined, OLD]);
+    const states = "ID: nginx`nFunction: service.running`nResult: False`nComment: It is dead`nTotal run time: 1 ms";
+    await host.ask("start", { verify: `Write-Output "${states}"; sh -c 'exit 1'` });
+    expect(await host.ending()).toMatch(/^rolled-back .* status 1\. nginx: It is dead\. Its output is in /);
   });
 
   test("goes back to one whole release after a power cut in the install", async ({ host, expect }) => {

@@ -110,7 +110,18 @@ function Invoke-Verify {
     $result = Invoke-Program (Get-PowerShellPath) (Get-PowerShellArguments (Get-WorkPath 'verify.ps1')) $seconds
     if ($result.Status -eq 0) { return Enter-Phase proving }
     Write-Log "--verify said: $($result.Output) $($result.Errors)"
-    Set-Verdict back "The --verify command ended with status $($result.Status). $(Get-LastWords $result)"
+    Set-Verdict back "The --verify command ended with status $($result.Status). $(Get-Gist $result) Its output is in $LogFile."
+}
+
+# The lines of a command's output that say why it failed: Salt's failed states, or else complaints, or else the end.
+function Get-Gist($Result) {
+    $text = "$($Result.Output)`n$($Result.Errors)"
+    $lines = @($text -split '\s*\n\s*' | Where-Object { $_ })
+    $states = [regex]::Matches($text, '(?m)^ *ID: (.*?)\r?\n(?: *(?:Function|Name): .*\n)* *Result: False\s+Comment: ([^\r\n]*)')
+    $gist = @($states | ForEach-Object { "$($_.Groups[1].Value): $($_.Groups[2].Value)" })
+    if (-not $gist) { $gist = @($lines -match 'error|fail|fatal|critical|denied|refused|not found') }
+    if (-not $gist) { $gist = @($lines | Select-Object -Last 2) }
+    (@($gist | Select-Object -First 3) -replace '^(.{200}).+', '$1') -join ' | ' -replace '([^.])$', '$1.'
 }
 
 # Nobody has confirmed in time. A stable daemon that reaches its server stays.
