@@ -2,14 +2,17 @@ import assert from "node:assert/strict";
 import { groupBy } from "../../../upgrade/collections.ts";
 import type { Lab } from "../lab.ts";
 import { Belay, NEW, OLD } from "./belay.ts";
-import { DEADLINE, DEB_FAULTS, VERIFY } from "./host-faults.ts";
+import { DEADLINE, DEB_FAULTS, type HostFault, VERIFY } from "./host-faults.ts";
 import { assertAptWants, pinsOf } from "./pins.ts";
 import { RPM_FAULTS } from "./rpm-faults.ts";
 import { all, assertTrue, type Row } from "./truth.ts";
 
 export const HOST_FAULTS = { ...DEB_FAULTS, ...RPM_FAULTS };
 
-/** Gives each named fault a host of its own, and upgrades them all in one wave. Each result settles by itself. */
+const flagsOf = ({ deadline = DEADLINE, keepsPin }: HostFault) =>
+  `--deadline ${deadline}${keepsPin ? "" : " --move-pin"}`;
+
+/** Gives each named fault a host of its own, and upgrades those with the same flags in one wave. Each result settles by itself. */
 export async function startHostFaults(lab: Lab, names: string[]): Promise<Map<string, Promise<Row[]>>> {
   const scenes = await all(
     names.map(async (name) => {
@@ -21,16 +24,16 @@ export async function startHostFaults(lab: Lab, names: string[]): Promise<Map<st
     }),
   );
   const oneWave = ["--canary", "0", "--batch", "100%", "--max-failures", "100%"];
-  const options = ["--to", NEW, "--yes", ...oneWave, "--deadline", String(DEADLINE), "--verify", VERIFY];
   const runs = new Map(
-    [...groupBy(scenes, ({ fault }) => fault.keepsPin === true)].map(([keepsPin, group]) => {
+    [...groupBy(scenes, ({ fault }) => flagsOf(fault))].map(([flags, group]) => {
       const target = [group.map(({ host }) => host.name).join(","), "--target-type", "list"];
-      return [keepsPin, new Belay(lab, "api", [...target, ...options, ...(keepsPin ? [] : ["--move-pin"])])];
+      const words = [...target, "--to", NEW, "--yes", ...oneWave, "--verify", VERIFY, ...flags.split(" ")];
+      return [flags, new Belay(lab, "api", words)];
     }),
   );
   const judge = async (scene: (typeof scenes)[number]) => {
     const { fault, host } = scene;
-    const belay = runs.get(fault.keepsPin === true) as Belay;
+    const belay = runs.get(flagsOf(fault)) as Belay;
     await fault.during?.({ ...scene, belay });
     const { outcome, reason } = await assertTrue(lab, await belay.report(), host, ...fault.outcomes);
     if (fault.reason) assert.match(reason ?? "", fault.reason);

@@ -24,6 +24,8 @@ export interface HostFault {
   boot?(lab: Lab, name: string): Promise<Host>;
   /** Leaves out `--move-pin`, which all others get. */
   keepsPin?: boolean;
+  /** In place of `DEADLINE`. */
+  deadline?: number;
   before?(scene: Scene): unknown;
   during?(scene: Scene & { belay: Belay }): Promise<unknown>;
   after?(scene: Scene): Promise<unknown>;

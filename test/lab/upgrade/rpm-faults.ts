@@ -38,7 +38,7 @@ const cutPowerAfter =
 
 const loseSource: HostFault["before"] = ({ host }) => host.run(`sed -i '/^baseurl/s|/rpm/|/gone/|' ${REPO_FILE}`);
 
-export const RPM_FAULTS: Record<string, HostFault> = {
+const FAULTS: Record<string, HostFault> = {
   dnf: {
     title: "dnf: the install guide's repo section moves, and so does a versionlock",
     boot: offering("dnf"),
@@ -151,3 +151,8 @@ export const RPM_FAULTS: Record<string, HostFault> = {
     reason: /does not stay up/,
   },
 };
+
+/** Salt's rpm scriptlet compiles all of its Python, so these hosts get the deadline that users have by default. */
+export const RPM_FAULTS = Object.fromEntries(
+  Object.entries(FAULTS).map(([name, fault]) => [name, { deadline: 600, ...fault }]),
+);

@@ -31,7 +31,7 @@ dnf_list() { dnf_unpinned -q -C --showduplicates list available $1 | sed -n '/^A
 
 dnf_pins() {
   repo_pins $(if has dnf; then echo /etc/dnf/dnf.conf; else echo /etc/yum.conf; fi) /etc/yum.repos.d/*.repo
-  ! grep -Eqs '^enabled *= *(1|[Tt]rue|yes)' "$(dnf_plugins)/versionlock.conf" || lock_pins "$(dnf_locklist)"
+  grep -Eiqs '^enabled *= *(0|false|no|off)' "$(dnf_plugins)/versionlock.conf" || lock_pins "$(dnf_locklist)"
 }
 
 dnf_lift_pins() {

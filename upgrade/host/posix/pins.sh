@@ -4,7 +4,7 @@
 # `pkg pins` lists them in $INDEX/pins, as KIND, FILE, LINE, SECTION, the line's text and its new text, between tabs.
 # A `hold` always moves, a `pin` only with --move-pin, and a `ban` has no new text.
 
-# `pins_awk PROGRAM FILES…`, for the programs that write such rows. `goal` is the package version to end on.
+# `pins_awk PROGRAM FILES…`, for the programs that write such rows. GOAL is the package version to end on.
 pins_awk() {
   pins_program=$1
   shift
@@ -58,7 +58,7 @@ pin_facts() { sed -n "s/^pin$(printf '\t')/pin=/p" "$INDEX/pins"; }
 
 pin_obstacles() {
   if [ -z "$MOVE_PIN" ] && places=$(pin_places pin); then
-    echo "A pin keeps out $AGENT_PACKAGE $TO, in $places: pass --move-pin to move it with the packages."
+    echo "A pin keeps out $AGENT_PACKAGE ${GOAL%-0}, in $places: pass --move-pin to move it with the packages."
   fi
   places=$(pin_places ban) && banned "$places"
   moving_files | while read -r file; do
@@ -66,7 +66,7 @@ pin_obstacles() {
   done
 }
 
-banned() { echo "$AGENT_PACKAGE $TO is ruled out by $1, which Belay does not move: change it there."; }
+banned() { echo "$AGENT_PACKAGE ${GOAL%-0} is ruled out by $1, which Belay does not move: change it there."; }
 
 save_pins() {
   moving_files | while read -r file; do
