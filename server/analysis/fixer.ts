@@ -4,6 +4,7 @@ import type { Workspace } from "../base/workspace/workspace.ts";
 import { settingsFor } from "../config/settings/settings.ts";
 import { type Finding, isSyntax } from "../model/finding.ts";
 import { check, type Report } from "./analyzer.ts";
+import { type Batch, Batches, editsOf } from "./fix-batches.ts";
 import { passesTrial } from "./fix-trial.ts";
 
 /** Fixes settle long before this; it only bounds two that undo each other. */
@@ -28,35 +29,44 @@ export function fix(base: Workspace, paths: readonly string[], only?: string): F
   const refused = new Set<string>();
   const report = check(workspace, paths);
   let remaining = report.findings;
-  let oneByOne = false;
-  const passes = PASSES_PER_FINDING * remaining.length;
-  for (let pass = 0; pass < passes; pass++) {
-    const candidates = remaining.filter(
-      (finding) => isFixable(workspace, finding, only) && !refused.has(identity(finding)),
-    );
-    const batch = independent(overlay, candidates).slice(0, oneByOne ? 1 : undefined);
-    if (batch.length === 0) break;
-    const unsound = batch.filter(({ fixes: [first] }) => first && !passesTrial(workspace, first));
-    for (const finding of unsound) refused.add(identity(finding));
-    if (unsound.length > 0) continue;
-    const edits = batch.flatMap(editsOf);
-    const undos = applyEdits(overlay, edits);
-    const after = check(workspace, paths).findings;
-    if (isProgress(remaining, after) && !harmsLinks(overlay, edits, remaining, after)) {
-      applied.push(...batch);
+  const fixable = (findings: readonly Finding[]): Finding[] =>
+    findings.filter((finding) => isFixable(workspace, finding, only) && !refused.has(identity(finding)));
+  const batches = new Batches(overlay);
+  let most = Number.POSITIVE_INFINITY;
+  for (let pass = 0; pass < PASSES_PER_FINDING * report.findings.length; pass++) {
+    const batch = batches.next(fixable(remaining), most);
+    if (batch.findings.length === 0) break;
+    const unsound = batch.groups.filter((group) => !passesTrial(workspace, group.flatMap(editsOf)));
+    const after = unsound.length === 0 ? attempt(overlay, paths, batch, remaining) : undefined;
+    if (after) {
+      batch.learnFrom(remaining, after);
+      for (const finding of batch.findings) applied.push(finding);
       remaining = after;
+      most *= 2;
       continue;
     }
-    // A fix that breaks a file or cures nothing is taken back, and its finding stays.
-    for (const undo of undos) undo();
-    if (batch.length === 1) for (const finding of batch) refused.add(identity(finding));
-    oneByOne = batch.length > 1;
+    // A fix that fails alone is refused, and its finding stays. Among several, halving the batch finds it.
+    const culprits = (unsound.length > 0 ? unsound : [batch.findings]).filter(({ length }) => length === 1).flat();
+    for (const finding of culprits) refused.add(identity(finding));
+    most = culprits.length > 0 ? Number.POSITIVE_INFINITY : Math.ceil(batch.findings.length / 2);
   }
   return { texts: overlay.texts, applied, remaining, workspace, report };
 }
 
-function editsOf(finding: Finding): readonly Edit[] {
-  return finding.fixes[0]?.edits ?? [];
+/** Applies a batch and gives what is found then. One that breaks a file or cures nothing is taken back. */
+function attempt(
+  overlay: Overlay,
+  paths: readonly string[],
+  batch: Batch,
+  before: readonly Finding[],
+): readonly Finding[] | undefined {
+  const edits = batch.findings.flatMap(editsOf);
+  const undos = applyEdits(overlay, edits);
+  const after = check(overlay.workspace, paths).findings;
+  if (isProgress(before, after) && !harmsLinks(overlay, edits, before, after) && !batch.clashed(before, after))
+    return after;
+  for (const undo of undos) undo();
+  return undefined;
 }
 
 function isFixable(workspace: Workspace, finding: Finding, only: string | undefined): boolean {
@@ -67,17 +77,6 @@ function isFixable(workspace: Workspace, finding: Finding, only: string | undefi
 
 function identity({ rule, at, message }: Finding): string {
   return `${at.path}\0${rule}\0${message}`;
-}
-
-/** At most one fix for each file in a pass, since one fix can change what the next should do. */
-function independent(overlay: Overlay, findings: readonly Finding[]): Finding[] {
-  const taken = new Set<string>();
-  return findings.filter((finding) => {
-    const paths = [finding, ...finding.related, ...editsOf(finding)].map(({ at }) => overlay.realPathOf(at.path));
-    if (paths.some((path) => taken.has(path))) return false;
-    for (const path of paths) taken.add(path);
-    return true;
-  });
 }
 
 /** Gives the ways to take them back. */
@@ -97,7 +96,7 @@ function harmsLinks(
 ): boolean {
   const growth = (path: string): number =>
     after.filter(({ at }) => at.path === path).length - before.filter(({ at }) => at.path === path).length;
-  return edits.some(({ at: { path } }) =>
+  return [...new Set(edits.map(({ at }) => at.path))].some((path) =>
     [...overlay.namesOf(path)].some((name) => growth(name) > Math.max(0, growth(path))),
   );
 }

@@ -1,3 +1,6 @@
+// The words that all front ends share. A rule reports a `Problem`, which becomes a `Finding` once it has the rule's id and
+// a severity. Rules about harm to a run judge effects on lifelines (effect.ts).
+
 import type { Edit, Span } from "../base/text/span.ts";
 
 export const SEVERITIES = ["info", "warning", "error"] as const;

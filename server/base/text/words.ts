@@ -10,8 +10,12 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
   return `${count} ${count === 1 ? noun : plural}`;
 }
 
+/** "a, b and c". */
+export function listed(words: Iterable<string>): string {
+  return new Intl.ListFormat("en-GB").format(words);
+}
+
 /** "a, b, c and 4 more". */
 export function someOf(names: readonly string[], limit = 5): string {
-  const shown = names.slice(0, limit).join(", ");
-  return names.length > limit ? `${shown} and ${names.length - limit} more` : shown;
+  return names.length > limit ? listed([...names.slice(0, limit), `${names.length - limit} more`]) : names.join(", ");
 }

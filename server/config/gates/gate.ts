@@ -1,3 +1,4 @@
+import { listed } from "../../base/text/words.ts";
 import { inRange } from "../../base/versions/range.ts";
 import { compareVersions } from "../../base/versions/version.ts";
 
@@ -62,6 +63,6 @@ export function fixAfter(gate: Gate, version: string): string | undefined {
 /** Why a version is no target, and which to take instead. */
 export function whyNotTarget(gate: Gate, to: string): string {
   const fixed = fixAfter(gate, to);
-  const scope = gate.packages ? ` for ${gate.packages.join(" and ")} packages` : "";
+  const scope = gate.packages ? ` for ${listed(gate.packages)} packages` : "";
   return `${to} is ruled out${scope} by gate ${gate.id}. ${gate.reason}${fixed ? ` Take ${fixed} instead.` : ""}`;
 }

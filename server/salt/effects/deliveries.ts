@@ -36,7 +36,7 @@ export class DeliveredFiles {
     if (path.startsWith("salt://"))
       return sourceTexts(workspace, run, reader, [path]).map((script) => ({ script, source: undefined }));
     const key = pathKey(path);
-    return run.isIsolated ? possibleFiles(workspace, `${familyHeadOf(workspace, run.entry)}\0${key}`) : this.ownAt(key);
+    return run.isIsolated ? possibleFiles(workspace, familyHeadOf(workspace, run.entry), key) : this.ownAt(key);
   }
 
   /** What the run's own states put at a path, by itself or with its folder. */
@@ -92,8 +92,7 @@ const deliveriesOf = query((workspace, path): readonly DeliveredFiles[] => {
 
 /** All that the files of a family may put at a path. */
 const possibleFiles = query(
-  (workspace, headAndKey): readonly HostFile[] => {
-    const [head = "", key = ""] = headAndKey.split("\0");
+  (workspace, head, key: string): readonly HostFile[] => {
     const holders = fileStatesIn(workspace, head);
     const files: HostFile[] = [];
     for (const path of new Set(waysTo(key).flatMap(({ name }) => holders.get(name) ?? []))) {

@@ -6,7 +6,7 @@ import { hasTags } from "../../syntax/jinja/syntax/lexer.ts";
 import type { Run, State } from "../compile/model.ts";
 import { renderText, templateOf } from "../render/render.ts";
 import type { Rendering } from "../render/rendering.ts";
-import { resolveSaltUrl, rootsOf } from "../tree/layout.ts";
+import { placeOf, resolveSaltUrl, rootsOfTree, type Tree } from "../tree/layout.ts";
 import { keywordsOf, textsArgument } from "./arguments.ts";
 
 /**
@@ -20,8 +20,8 @@ export function sourceTexts(workspace: Workspace, run: Run, state: State, urls: 
   if (!file) return [];
   if (!state.arguments.has("template") || !hasTags(file.text)) return [{ text: file.text, path: file.path }];
   const { defaults, context } = keywordsOf(state);
-  const key = JSON.stringify([file.path, rootsOf(workspace, from), Object.assign({}, defaults, context)]);
-  const renderings = renderingsOf(workspace, key);
+  const variables = JSON.stringify(Object.assign({}, defaults, context));
+  const renderings = renderingsOf(workspace, file.path, placeOf(workspace, from).tree, variables);
   const groups = run.isIsolated ? run.hosts.map((host) => [host]) : [run.hosts];
   const chosen = groups.map((group) => renderings.find(({ hosts }) => hosts.some((host) => group.includes(host))));
   return [...new Set(chosen)].map((rendering) =>
@@ -32,9 +32,10 @@ export function sourceTexts(workspace: Workspace, run: Run, state: State, urls: 
 }
 
 /** The ways in which a template can come out, from the one that does the most as a script to the one that does least. */
-const renderingsOf = query((workspace, key): readonly Rendering[] => {
-  const [path, roots, context] = JSON.parse(key) as [string, string[], Record<string, unknown>];
-  const sound = renderText(workspace, { path, roots, context }).filter(({ errors }) => errors.length === 0);
+const renderingsOf = query((workspace, path, tree: Tree, variables: string): readonly Rendering[] => {
+  const sound = renderText(workspace, { path, roots: rootsOfTree(tree), context: JSON.parse(variables) }).filter(
+    ({ errors }) => errors.length === 0,
+  );
   const counts = new Map<string, number>();
   const effectCount = ({ text }: Rendering): number => getOrAdd(counts, text, () => readScript(text).effects.length);
   return sound.sort((a, b) => (a.text === b.text ? 0 : effectCount(b) - effectCount(a)));

@@ -1,3 +1,6 @@
+// The order in which Salt would run some files, and what would keep it from running them, for `belay order` and the
+// editor's picture of a run. It lies above the rules, since it asks them.
+
 import type { Span } from "../../base/text/span.ts";
 import { didYouMean } from "../../base/text/suggest.ts";
 import { showUnknown } from "../../base/text/unknown.ts";

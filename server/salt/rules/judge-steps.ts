@@ -1,4 +1,5 @@
 import { append } from "../../base/collections.ts";
+import { listed } from "../../base/text/words.ts";
 import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import { findingOf } from "../../model/rule.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
@@ -87,11 +88,7 @@ function isEditable({ state: { fun, declaration } }: Step): boolean {
 
 /** The start of a message that holds only for some hosts. */
 function whichHosts(hosts: readonly Host[]): string {
-  const names = (list: readonly Host[]): string =>
-    list
-      .map((host) => HOST_NAMES[host] ?? host)
-      .join(", ")
-      .replace(/, (?=[^,]*$)/, " and ");
+  const names = (list: readonly Host[]): string => listed(list.map((host) => HOST_NAMES[host] ?? host));
   const others = HOSTS.filter((host) => !hosts.includes(host));
   if (others.length === 0) return "";
   return others.length < 3

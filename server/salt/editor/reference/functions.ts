@@ -1,5 +1,6 @@
 // What Salt's functions, arguments, filters and grains are, as Markdown for hovers and suggestions.
 
+import { listed } from "../../../base/text/words.ts";
 import { entryOf } from "../../../syntax/jinja/library/builtin.ts";
 import { executionCatalog } from "../../catalog/modules.ts";
 import type { Series } from "../../catalog/series.ts";
@@ -55,7 +56,7 @@ export function describeFunction(family: Family, name: string, preferred: readon
   const lacking = ALL_SERIES.filter((series) => !having.includes(series));
   return paragraphs(
     entryOf<string>(summaries[family], name),
-    `In Salt ${having.join(" and ")}${lacking.map((series) => `, **not in ${series}**`).join("")}. ` +
+    `In Salt ${listed(having)}${lacking.map((series) => `, **not in ${series}**`).join("")}. ` +
       `[Salt's page](${pageOf(family, name, found.series)})`,
     `\`\`\`python\n${name}(${[...words, ...(found.takesAnything ? ["**kwargs"] : [])].join(", ")})\n\`\`\``,
   );

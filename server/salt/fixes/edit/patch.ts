@@ -1,3 +1,6 @@
+// How the text of states changes. An edit is planned on the rendered YAML, and carried back to the template that the user
+// typed. Where that can't be done safely, the fix is refused. What to write is the business of ../recipes.
+
 import { getOrAdd } from "../../../base/collections.ts";
 import { type Edit, overlaps, type Range } from "../../../base/text/span.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";

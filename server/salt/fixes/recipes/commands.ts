@@ -1,6 +1,7 @@
-import type { Host } from "../../render/rendering.ts";
+// What fixes write. Each file of this folder is the recipe for one kind of finding, or a part that recipes share, and
+// makes its changes through ../edit. These are their commands. The lab runs each of the Unix ones on real minions.
 
-// The commands that fixes write. The lab runs each of the Unix ones on real minions.
+import type { Host } from "../../render/rendering.ts";
 
 /**
  * For a background command, whose parent is the job. The wait is bounded, since with `multiprocessing: False` the parent

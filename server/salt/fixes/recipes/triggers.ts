@@ -10,7 +10,7 @@ import {
   refuseIfArgumentsVary,
   sourceKeyOf,
 } from "../edit/branches.ts";
-import type { Patch } from "../edit/patch.ts";
+import type { NewState, Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 import { refuseIfIdIsAmbiguous, retarget } from "../edit/requisites.ts";
 import { scalarFor } from "../edit/scalars.ts";
@@ -27,51 +27,74 @@ import { testForRunning } from "./printed-function.ts";
 export function moveTriggers(patch: Patch, target: FixTarget, lines: readonly string[]): void {
   const { state } = target.step;
   refuseIfTextIsShared(patch, target);
-  const { declaration } = state;
+  const steps = target.everywhere.filter((step) => step.state.namesIndex === state.namesIndex);
+  const { own, extending, reversed } = watchesToMove(patch, target.step, steps);
+  const isRunning = testForRunning(patch, steps);
   const id = derivedId(patch, target, "restart");
-  const own = target.everywhere.filter((step) => step.state.namesIndex === state.namesIndex);
-  const watches = own.flatMap((step) => watchesOf(step.state));
-  refuseUnless(watches.length > 0 && watches.every(({ reversed, module }) => !reversed || module !== "sls"));
-  const direct = onePerPlace(
-    watches.filter(({ reversed }) => !reversed).map(({ argument }) => argument),
-    placeOfArgument,
-  );
-  const isOwn = (argument: Argument): boolean => own.some((step) => step.state.declaration === argument.declaration);
-  refuseUnless(own.every((step) => step.state.fun !== "dead" || watchesOf(step.state).length === 0));
-  refuseUnless(direct.filter(isOwn).every((argument) => liesWithItsFunction(patch, argument)));
-  for (const { argument } of watches) if (!isOwn(argument)) refuseIfIdIsAmbiguous(target.step, argument);
-  const copies = [
-    ...guardsOf(patch, target.step, own, isOwn),
-    ...direct.filter(isOwn).flatMap((each) => patch.copyOf(each)),
-  ];
-  const sharesState = itemsOf(state.arguments.get("names")?.value).length > 1;
-  const isRunning = testForRunning(patch, own);
-  if (sharesState) {
-    refuseUnless(!isRunning && watches.every(({ reversed, argument }) => !reversed && isOwn(argument)));
+  const restart: NewState = {
+    id: id.typed,
+    fun: "cmd.wait",
+    arguments: [
+      // The state stays where the service is dead, since other files may name it.
+      ...(isRunning ? [`{%- if ${isRunning} %}`, ...lines, "{%- else %}", "- name: exit 0", "{%- endif %}"] : lines),
+      ...guardsOf(patch, target.step, steps),
+      ...own.flatMap((argument) => patch.copyOf(argument)),
+    ],
+  };
+  if (itemsOf(state.arguments.get("names")?.value).length > 1) {
+    refuseUnless(!isRunning && extending.length === 0 && reversed.length === 0);
     splitOff(patch, target);
+    patch.addState(state.declaration, restart);
+    return;
   }
-  // The state stays where the service is dead, since other files may name it.
-  const action = isRunning
-    ? [`{%- if ${isRunning} %}`, ...lines, "{%- else %}", "- name: exit 0", "{%- endif %}"]
-    : lines;
-  patch.addState(declaration, { id: id.typed, fun: "cmd.wait", arguments: [...action, ...copies] });
-  if (sharesState) return;
-  for (const argument of direct) {
+  patch.addState(state.declaration, restart);
+  for (const argument of own) keepAsRequire(patch, argument);
+  for (const argument of extending) {
     keepAsRequire(patch, argument);
-    if (isOwn(argument)) continue;
-    refuseUnless(own.every((step) => step.state.id === state.id));
     patch.addState(argument.declaration, { id: scalarFor(id.rendered), fun: "cmd", arguments: patch.copyOf(argument) });
   }
-  const reversed = onePerPlace(
-    watches.filter((each) => each.reversed),
-    ({ argument, entry }) => sourceKeyOf(argument.declaration, entry),
-  );
-  refuseUnless(reversed.length === 0 || own.every((step) => step.state.id === state.id));
   for (const requisite of reversed) redirect(patch, requisite, id.rendered);
 }
 
+/** What a service watches in any run, once for each place in the source. */
+interface Watches {
+  /** Its own `watch` and `listen` arguments. */
+  readonly own: readonly Argument[];
+  /** Those that an `extend` gives it. */
+  readonly extending: readonly Argument[];
+  /** The entries of other states' `watch_in` and `listen_in`. */
+  readonly reversed: readonly Requisite[];
+}
+
+function watchesToMove(patch: Patch, step: Step, steps: readonly Step[]): Watches {
+  const all = steps.flatMap(({ state }) => watchesOf(state));
+  const lists = onePerPlace(
+    all.filter(({ reversed }) => !reversed).map(({ argument }) => argument),
+    placeOfArgument,
+  );
+  const own = lists.filter((argument) => isWrittenIn(steps, argument));
+  const extending = lists.filter((argument) => !own.includes(argument));
+  const reversed = onePerPlace(
+    all.filter((each) => each.reversed),
+    ({ argument, entry }) => sourceKeyOf(argument.declaration, entry),
+  );
+  refuseUnless(all.length > 0 && all.every((each) => !each.reversed || each.module !== "sls"));
+  // In another branch the same watch may serve a function that doesn't restart.
+  refuseUnless(steps.every(({ state }) => state.fun !== "dead" || watchesOf(state).length === 0));
+  refuseUnless(own.every((argument) => liesWithItsFunction(patch, argument)));
+  // Other states will name the restart by one id, which must mean the same state wherever they are.
+  refuseUnless(extending.length + reversed.length === 0 || steps.every(({ state }) => state.id === step.state.id));
+  for (const { argument } of all) if (!isWrittenIn(steps, argument)) refuseIfIdIsAmbiguous(step, argument);
+  return { own, extending, reversed };
+}
+
+function isWrittenIn(steps: readonly Step[], { declaration }: Argument): boolean {
+  return steps.some(({ state }) => state.declaration === declaration);
+}
+
 /** The lines by which whatever held the restart back, such as a failed check of the new config, still does. */
-function guardsOf(patch: Patch, step: Step, own: readonly Step[], isOwn: (argument: Argument) => boolean): string[] {
+function guardsOf(patch: Patch, step: Step, own: readonly Step[]): string[] {
+  const isOwn = (argument: Argument): boolean => isWrittenIn(own, argument);
   const requisites = own.flatMap(({ state }) => state.requisites);
   const guards = argumentsIn(own, (name) => GUARDS.test(name));
   refuseUnless(guards.every(isOwn) && requisites.every(({ kind }) => kind !== "prereq"));

@@ -1,7 +1,8 @@
+import escapeRegExp from "escape-string-regexp";
 import { contains } from "../../../base/text/span.ts";
 import { type Command, readScript } from "../../../syntax/commands/read.ts";
 import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
-import type { State } from "../../compile/model.ts";
+import type { Declaration, State } from "../../compile/model.ts";
 import { argumentOf, isGuarded, textArgument } from "../../effects/arguments.ts";
 import type { StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
@@ -28,53 +29,73 @@ const PICKS_SOURCE = /^(-[trc]$|--(\w*repo|from|target-release|default-release|d
 
 /** Runs a state's own command in a unit. Packages that aren't Salt's are still installed in the run. */
 export function wrapInUnit(patch: Patch, target: FixTarget, effect: StateEffect, daemon: Daemon): void {
+  const { step } = target;
+  const { state } = step;
+  const typed = commandForUnit(patch, target, effect);
+  const unitFor = (script: string, isConditional: boolean): string[] =>
+    inUnit(step, daemon, script.split("\n"), {
+      flags: inheritedSettings(target),
+      shell: textArgument(state, "shell"),
+      // With no guard the unit runs every time, and must not restart a daemon that it left alone.
+      verb: isConditional ? "restart" : "start",
+    });
+  const parts = splitByPackages(step, effect, typed);
+  if (parts) {
+    replaceCommand(patch, state.declaration, [`${parts.others} &&`, ...unitFor(parts.salt, isGuarded(state))]);
+  } else {
+    const test = !isGuarded(state) && onlyUpgrades(step, effect) ? dueTest(effect, typed) : undefined;
+    replaceCommand(patch, state.declaration, unitFor(typed, isGuarded(state) || test !== undefined), test);
+    patch.setArgument(state.declaration, "order", "last");
+  }
+  keepRequisites(patch, target);
+}
+
+/** The command as it was typed, less what put it in the background, if it does the same in a unit. */
+function commandForUnit(patch: Patch, target: FixTarget, effect: StateEffect): string {
   const { state } = target.step;
-  const { declaration } = state;
-  const command = orRefuse(effect.command);
   refuseUnless(!state.fun.endsWith("script") && state.namesIndex === 0 && canOutliveJob(target));
   refuseIfArgumentsVary(sameCommand(target), (name) => ["shell", "cwd", "env", "bg"].includes(name));
-  refuseUnless(!command.script || !state.name.includes("salt://"));
-  const foreground = (text: string): string => text.trimEnd().replace(/\s*(?<![&>\\])&\s*(disown.*)?$/, "");
+  refuseUnless(!orRefuse(effect.command).script || !state.name.includes("salt://"));
   // A unit ends with its main process, so nothing may be left in the background.
   refuseUnless(
     effect.attachment === "inline" ||
-      readScript(foreground(state.name)).commands.every(({ timing }) => timing.attachment === "inline"),
+      readScript(inForeground(state.name)).commands.every(({ timing }) => timing.attachment === "inline"),
   );
-  const typed = foreground(patch.source(state.nameDocument).valueOf(state.nameNode)).replace(`${AFTER_JOB}; `, "");
+  const typed = inForeground(patch.source(state.nameDocument).valueOf(state.nameNode)).replace(`${AFTER_JOB}; `, "");
   // In a unit the parent is systemd, and a quote that Jinja prints would end the unit's own.
   refuseUnless(!/\$\{?PPID/.test(typed) && !printsQuotes(state));
+  return typed;
+}
+
+function inForeground(command: string): string {
+  return command.trimEnd().replace(/\s*(?<![&>\\])&\s*(disown.*)?$/, "");
+}
+
+/** Where the run waits for other packages too: the command for those, and the command for Salt's. */
+function splitByPackages(step: Step, effect: StateEffect, typed: string): { others: string; salt: string } | undefined {
   const names = (effect.packages ?? []).map(({ name }) => name);
-  const others = names.filter((name) => !SALT_PACKAGE.test(name) && effect.name !== name);
-  const isSplit = others.length > 0 && effect.attachment === "inline";
-  const isAlone = target.step.commands.every((each) => each === command || isRefresh(each));
-  refuseUnless(!isSplit || (isAlone && !/\n|;$|\s#/.test(typed)));
-  const detached = isSplit ? without(typed, others) : typed;
-  const due = isGuarded(state) || isSplit || !onlyUpgrades(target.step, command, effect) ? undefined : dueTest(effect);
-  const lines = inUnit(target.step, daemon, detached.split("\n"), {
-    flags: inheritedSettings(target),
-    shell: textArgument(state, "shell"),
-    // With no guard the unit runs every time, and must not restart a daemon that it left alone.
-    verb: due || isGuarded(state) ? "restart" : "start",
-  });
-  const inline = isSplit
-    ? [
-        `${without(
-          typed,
-          names.filter((name) => !others.includes(name)),
-        )} &&`,
-      ]
-    : [];
-  const name = argumentFor("name", [...inline, ...lines].join("\n"));
+  const salt = names.filter((name) => SALT_PACKAGE.test(name) || name === effect.name);
+  const others = names.filter((name) => !salt.includes(name));
+  if (others.length === 0 || effect.attachment !== "inline") return undefined;
+  // It will run twice, and with "&&" after it.
+  refuseUnless(step.commands.every((each) => each === effect.command || isRefresh(each)) && !/\n|;$|\s#/.test(typed));
+  return { others: without(typed, salt), salt: without(typed, others) };
+}
+
+/** Gives a state another command, in the foreground, and `test` as its `onlyif`. */
+function replaceCommand(patch: Patch, declaration: Declaration, lines: readonly string[], test?: string): void {
+  const name = argumentFor("name", lines.join("\n"));
+  const guard = test === undefined ? [] : argumentFor("onlyif", test);
   const present = declaration.arguments.find((argument) => argument.name === "name");
-  const guard = due ? argumentFor("onlyif", due(typed)) : [];
-  // Where Jinja chooses among commands, each has a test of its own.
-  const isChosen = present && patch.conditionsOf(declaration, present.item).open.length > 0;
-  if (present) patch.replaceArgument(present, isChosen ? [...name, ...guard] : name);
-  else patch.addArguments(declaration, name);
+  if (!present) patch.addArguments(declaration, [...name, ...guard]);
+  else if (patch.conditionsOf(declaration, present.item).open.length > 0) {
+    // Where Jinja chooses among commands, each has a test of its own.
+    patch.replaceArgument(present, [...name, ...guard]);
+  } else {
+    patch.replaceArgument(present, name);
+    patch.addArguments(declaration, guard);
+  }
   for (const argument of declaration.arguments) if (argument.name === "bg") patch.removeArgument(argument);
-  if (!isChosen) patch.addArguments(declaration, guard);
-  if (!isSplit) patch.setArgument(declaration, "order", "last");
-  keepRequisites(patch, target);
 }
 
 function printsQuotes({ nameNode, nameDocument: { rendering } }: State): boolean {
@@ -92,7 +113,9 @@ function isRefresh({ program, words }: Command): boolean {
 }
 
 /** A test can tell beforehand whether it is due only if it does no other work, and takes the host's sources as they are. */
-function onlyUpgrades(step: Step, command: Command, { packages = [] }: StateEffect): boolean {
+function onlyUpgrades(step: Step, effect: StateEffect): boolean {
+  const command = orRefuse(effect.command);
+  const { packages = [] } = effect;
   // The test for a pinned rpm asks no source.
   const asksSources = command.program.startsWith("apt") || packages.some(({ version }) => !version);
   const others = step.commands.filter((each) => !isRefresh(each));
@@ -107,7 +130,7 @@ function onlyUpgrades(step: Step, command: Command, { packages = [] }: StateEffe
 function without(typed: string, names: readonly string[]): string {
   return names.reduce((text, name) => {
     const word = new RegExp(
-      ` +['"]?${name.replace(/\W/g, "\\$&")}(?:[=-](?:\\{\\{.*?\\}\\}|\\d)[^\\s;&|'"]*)?['"]?(?=[\\s;&|]|$)`,
+      ` +['"]?${escapeRegExp(name)}(?:[=-](?:\\{\\{.*?\\}\\}|\\d)[^\\s;&|'"]*)?['"]?(?=[\\s;&|]|$)`,
       "g",
     );
     refuseUnless(text.match(word)?.length === 1);
@@ -116,23 +139,14 @@ function without(typed: string, names: readonly string[]): string {
 }
 
 /** A test for whether the command has anything to do, where its packages are spelt out. */
-function dueTest({ command, packages = [] }: StateEffect): ((typed: string) => string) | undefined {
+function dueTest({ command, packages = [] }: StateEffect, typed: string): string | undefined {
   const manager = PACKAGE_MANAGERS.find(({ host }) => host === HOSTS_BY_PROGRAM[command?.program ?? ""]);
-  if (
-    !manager ||
-    packages.length === 0 ||
-    command?.script ||
-    command?.words.some((word) => /\.(deb|rpm)$|reinstall/.test(word))
-  )
-    return undefined;
+  const isUntestable = command?.script || command?.words.some((word) => /\.(deb|rpm)$|reinstall/.test(word));
+  if (!manager || packages.length === 0 || isUntestable) return undefined;
   const specs = packages.map(({ name, version }) => (version ? manager.pin(name, version) : name));
-  const test = manager.isDue(
-    "",
-    specs,
-    packages.every(({ version }) => version),
-  );
-  return (typed) =>
-    orRefuse(specs.every((spec) => withoutTags(typed).includes(spec) && /^[\w.+:=~-]+$/.test(spec)) && test);
+  refuseUnless(specs.every((spec) => withoutTags(typed).includes(spec) && /^[\w.+:=~-]+$/.test(spec)));
+  const isPinned = packages.every(({ version }) => version);
+  return manager.isDue("", specs, isPinned);
 }
 
 /** A unit starts in `/` with an empty environment. */

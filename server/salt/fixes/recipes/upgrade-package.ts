@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { getOrAdd } from "../../../base/collections.ts";
 import { textOf, type YamlNode } from "../../../syntax/yaml/node.ts";
-import type { Argument, State } from "../../compile/model.ts";
+import type { Argument } from "../../compile/model.ts";
 import { GUARDS, triggersOf } from "../../effects/arguments.ts";
-import { type ListedPackage, packagesOf } from "../../effects/packages.ts";
+import type { ListedPackage } from "../../effects/packages.ts";
 import type { Step } from "../../effects/step.ts";
 import type { Host } from "../../render/rendering.ts";
 import { argumentsIn, refuseIfArgumentsVary } from "../edit/branches.ts";
@@ -11,11 +11,12 @@ import type { Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 import { withoutTags } from "../edit/scalars.ts";
 import { areExclusive, type Conditions, liesWithin } from "../edit/source.ts";
-import { changeFunction, derivedId, typedId } from "../edit/states.ts";
+import { derivedId, typedId } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
 import type { Daemon, PackageManager } from "./commands.ts";
 import { recastAsCommand } from "./defer.ts";
 import { guardSettingsOf } from "./guards.ts";
+import { packagesBeside, stopUpgrading } from "./install-only.ts";
 import { SALT_PACKAGE } from "./systemd-unit.ts";
 import { upgradeArguments, type Wanted } from "./upgrade-arguments.ts";
 
@@ -107,13 +108,6 @@ function leading<T extends { readonly name: string }>(packages: readonly T[]): r
   return others.length > 0 ? others : packages;
 }
 
-/** Those of every item of `names`, which are states of their own. */
-function packagesBeside({ all, state }: Step): ListedPackage[] {
-  return all
-    .filter((other) => other.state.declaration === state.declaration)
-    .flatMap((other) => packagesOf(other.state));
-}
-
 function wantedBy(patch: Patch, step: Step): Pick<Branch, "wanted" | "conditions"> {
   const { state, document } = step;
   const source = patch.source(document);
@@ -143,68 +137,6 @@ function versionNodeOf({ item, node }: ListedPackage, shared: Argument | undefin
   refuseUnless(value?.kind !== "list");
   const version = value ?? shared?.value;
   return textOf(version) ? version : undefined;
-}
-
-/** Gives the id of the state that still installs Salt's packages where they are missing. */
-function stopUpgrading(patch: Patch, target: FixTarget, conditions: Conditions): string {
-  const all = packagesBeside(target.step);
-  const own = all.filter(({ name }) => SALT_PACKAGE.test(name));
-  const hasOthers = own.length < all.length;
-  const { state, document } = target.step;
-  const { declaration } = state;
-  const source = patch.source(document);
-  const list = state.arguments.get("pkgs") ?? state.arguments.get("names");
-  const version = state.arguments.has("pkgs") ? undefined : state.arguments.get("version");
-  // Jinja may add packages to the list that this rendering lacks.
-  const block = list && source.block(list.item, list.item);
-  const mayGrow = block !== undefined && source.text.slice(block.start, block.end).includes("{%");
-  const guard = firstInstallGuard(state, own);
-  if (guard && !(hasOthers || mayGrow)) {
-    patch.addArguments(declaration, guard);
-    return typedId(patch, target.step);
-  }
-  if (!guard && (!(hasOthers || mayGrow) || (state.fun === "installed" && !version))) {
-    if (state.fun === "latest") changeFunction(patch, target, "pkg.installed");
-    if (version) patch.removeArgument(version);
-    for (const { item, node } of own) {
-      if (item?.kind === "map")
-        patch.replace(document, orRefuse(item.entries.length === 1 && item), source.written(node));
-    }
-    return typedId(patch, target.step);
-  }
-  refuseUnless(hasOthers);
-  for (const { item } of own) patch.removeItem(declaration, orRefuse(list).value, orRefuse(item));
-  const id = derivedId(patch, target, "salt").typed;
-  const kept = declaration.arguments.filter(
-    ({ name }) =>
-      GUARDS.test(name) ||
-      ["require", "fromrepo", "require_in", "failhard", "refresh"].includes(name) ||
-      (guard && name === "version"),
-  );
-  const names = own.map(({ node, item }) =>
-    [`  - ${source.written(guard ? orRefuse(item) : node)}`, ...source.commentsIn(orRefuse(item))].join("  "),
-  );
-  const lines = [
-    `- ${orRefuse(list).name}:`,
-    ...names,
-    ...kept.flatMap((argument) => patch.copyOf(argument)),
-    ...(guard ?? []),
-  ];
-  patch.addState(declaration, { id, fun: "pkg.installed", arguments: lines, conditions }, "before");
-  return id;
-}
-
-/**
- * A missing master would come in at the newest release without its pin, and drag the running minion along.
- * So such a state keeps its pins, and acts only while one of its programs is missing. With the API or the like, which
- * a working host may well lack, that would still be an upgrade in the run.
- */
-function firstInstallGuard(state: State, own: readonly ListedPackage[]): string[] | undefined {
-  const programs = own.map(({ name }) => name).filter((name) => /^salt-(?!common)/.test(name));
-  const isPinned = state.fun === "installed" && own.some(({ version }) => version && version !== "latest");
-  if (!isPinned || programs.every((name) => name === "salt-minion")) return undefined;
-  refuseUnless(!state.arguments.has("unless") && programs.every((name) => /^salt-(minion|master)$/.test(name)));
-  return ["- unless:", ...programs.map((name) => `  - command -v ${name}`)];
 }
 
 /** The packages of a `module.run`, which must all be Salt's and be spelt out. */

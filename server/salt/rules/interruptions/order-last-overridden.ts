@@ -2,7 +2,7 @@ import type { Step } from "../../effects/step.ts";
 import { deferToEnd } from "../../fixes/recipes/defer.ts";
 import { CONFIG, SAFE_RESTART } from "../support/examples.ts";
 import { racingEffect, verbOf } from "../support/racing.ts";
-import { listed, relatedSteps, type StepRule } from "../support/step-rule.ts";
+import { labelsOf, relatedSteps, type StepRule } from "../support/step-rule.ts";
 
 const DEPENDENT = `
       record-restart:
@@ -46,7 +46,7 @@ ${DEPENDENT}`,
       state.requisites.some(({ kind, targets }) => kind !== "listen" && targets.includes(step.state)),
     );
     return {
-      message: `${step.label} ${verbOf(effect)} the minion before ${listed([...dependents, ...later])} can run, because ${causeOf(dependents, later)}. Have it wait for the job to end.`,
+      message: `${step.label} ${verbOf(effect)} the minion before ${labelsOf([...dependents, ...later])} can run, because ${causeOf(dependents, later)}. Have it wait for the job to end.`,
       outage: effect,
       related: relatedSteps([...new Set([...dependents, ...later])], "runs after it"),
     };

@@ -2,7 +2,7 @@ import { isReboot, type StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
 import { AFTER_JOB } from "../../fixes/recipes/commands.ts";
 import { deferReboot } from "../../fixes/recipes/reboot.ts";
-import { listed, relatedScript, relatedSteps, type StepRule } from "../support/step-rule.ts";
+import { labelsOf, relatedScript, relatedSteps, type StepRule } from "../support/step-rule.ts";
 
 export const rebootInRun: StepRule = {
   id: "salt/reboot-in-run",
@@ -45,7 +45,7 @@ export const rebootInRun: StepRule = {
     const { later } = step;
     const harm =
       later.length > 0
-        ? `while ${listed(later)} must still run, and nothing resumes the run`
+        ? `while ${labelsOf(later)} must still run, and nothing resumes the run`
         : "at once, so the job's return can be lost";
     const advice = step.isLoneJob
       ? 'Give it a delay, in "arg" or "kwarg".'

@@ -4,7 +4,7 @@ import { watchesOf } from "../../effects/arguments.ts";
 import { placeOfNode, type Step } from "../../effects/step.ts";
 import { detachRestart } from "../../fixes/recipes/restart.ts";
 import { CONFIG, LATER_STATE, SAFE_RESTART } from "../support/examples.ts";
-import { listed, relatedSteps, type StepRule } from "../support/step-rule.ts";
+import { labelsOf, relatedSteps, type StepRule } from "../support/step-rule.ts";
 
 /** These releases give a running job five seconds to return before the minion stops. */
 const DRAINS_JOBS = ">=3006.15 <3007 || >=3007.7";
@@ -45,7 +45,7 @@ ${LATER_STATE}`,
     const { later } = step;
     if (later.length > 0) {
       return {
-        message: `${step.label} restarts the minion while ${listed(later)} must still run, so the job's return is lost and later states can be skipped. Move its triggers to a restart that waits for the job to end.`,
+        message: `${step.label} restarts the minion while ${labelsOf(later)} must still run, so the job's return is lost and later states can be skipped. Move its triggers to a restart that waits for the job to end.`,
         outage: restart,
         related: [...triggersIn(step), ...relatedSteps(later, "runs after the restart")],
       };

@@ -1,7 +1,7 @@
 import { deferToEnd } from "../../fixes/recipes/defer.ts";
 import { CONFIG, LATER_STATE, SAFE_RESTART } from "../support/examples.ts";
 import { racingEffect, verbOf } from "../support/racing.ts";
-import { listed, relatedScript, relatedSteps, type StepRule } from "../support/step-rule.ts";
+import { labelsOf, relatedScript, relatedSteps, type StepRule } from "../support/step-rule.ts";
 
 export const restartNotLast: StepRule = {
   id: "salt/restart-not-last",
@@ -36,7 +36,7 @@ ${LATER_STATE}`,
     const effect = racingEffect(step);
     if (!effect || step.isOrderedLast) return undefined;
     const { later } = step;
-    const victims = later.length > 0 ? listed(later) : "whatever a highstate puts after it";
+    const victims = later.length > 0 ? labelsOf(later) : "whatever a highstate puts after it";
     return {
       message: `${step.label} ${verbOf(effect)} the minion without waiting for ${victims}, so the run can be cut off and its return lost. Add "order: last", and have it wait for the job to end.`,
       outage: effect,

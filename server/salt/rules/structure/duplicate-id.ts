@@ -34,7 +34,8 @@ export const duplicateId: FileRule = {
   check(subject) {
     const { workspace, place, documents } = subject;
     const isTop = documents[0]?.role === "top" && topFileOf(workspace, place.tree) === place.path;
-    if (!(isTop || includedBy(workspace, place.path).length > 0) || !isMeetingPoint(workspace, place.path)) return [];
+    if (!(isTop || includedBy(workspace, place.path).length > 0)) return [];
+    if (!workspace.options.exhaustive && !isMeetingPoint(workspace, place.path)) return [];
     const found = new Map<number, { problem: Problem; hosts: Host[] }>();
     for (const meeting of isTop ? highstateMeetings(subject) : ownMeetings(subject)) {
       for (const problem of isReadable(meeting.document) ? conflictsIn(subject, meeting) : []) {

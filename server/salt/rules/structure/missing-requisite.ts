@@ -9,7 +9,8 @@ import { findSls, slsNamesIn } from "../../tree/layout.ts";
 import { allLinksOf } from "../../tree/outline.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
-import { companyOf, isNowhere, type Wanted } from "../support/structure/target-resolution.ts";
+import { companyOf } from "../support/structure/company.ts";
+import { isNowhere, type Wanted } from "../support/structure/target-resolution.ts";
 import { intended } from "../support/structure/typos.ts";
 
 export const missingRequisite = stateRule(

@@ -5,11 +5,11 @@ import { hasUnknown } from "../../../base/text/unknown.ts";
 import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import type { Problem } from "../../../model/finding.ts";
 import type { Series } from "../../catalog/series.ts";
-import type { Requisite, Run, SlsDocument, State } from "../../compile/model.ts";
+import type { Requisite, Run, State } from "../../compile/model.ts";
 import { cyclesIn, type Tie } from "../../order/cycles.ts";
 import type { Host } from "../../render/rendering.ts";
-import { documentsIn, documentsOf } from "../../tree/documents.ts";
-import { familyHeadOf, includersOf } from "../../tree/include-graph.ts";
+import { documentsIn } from "../../tree/documents.ts";
+import { familyHeadOf, familyOf, includersOf } from "../../tree/include-graph.ts";
 import { placeOf, type Tree } from "../../tree/layout.ts";
 import { outlineOf } from "../../tree/outline.ts";
 import { highstateRunsOf, seriesOf, unkeptRunsOf } from "../../tree/runs.ts";
@@ -58,7 +58,7 @@ export const requisiteCycle: FileRule = {
 
   check(subject) {
     const { workspace, place } = subject;
-    if (outlineOf(workspace, place.path).mentions.length === 0) return [];
+    if (!workspace.options.exhaustive && outlineOf(workspace, place.path).mentions.length === 0) return [];
     return cyclesOfFile(workspace, place.path).map(({ problem, hosts, series }) =>
       scoped(problem, subject, hosts, series),
     );
@@ -79,7 +79,8 @@ const cyclesOfFile = query(
 const cyclesOfFamily = query((workspace, head): ReadonlyMap<string, readonly Cycle[]> => {
   const { tree } = placeOf(workspace, head);
   const cycles = new Map<string, Cycle>();
-  for (const run of runsCovering(workspace, tree, cycleCandidatesIn(workspace, head))) {
+  const candidates = workspace.options.exhaustive ? familyOf(workspace, head) : cycleCandidatesIn(workspace, head);
+  for (const run of runsLeadingTo(workspace, tree, candidates)) {
     for (const series of seriesOf(workspace, head)) {
       for (const ties of cyclesIn(run.states, series, isKnown)) {
         const problem = isCertain(workspace, tree, ties) ? problemOf(ties) : undefined;
@@ -99,20 +100,10 @@ const cyclesOfFamily = query((workspace, head): ReadonlyMap<string, readonly Cyc
   return byFile;
 });
 
-/** The runs of the outermost files that lead to these, and of any file on the way with a rendering that those leave out. */
-function* runsCovering(workspace: Workspace, tree: Tree, paths: readonly string[]): Iterable<Run> {
-  const reaching = [...reachable(paths, (path) => includersOf(workspace, path))];
-  const isOutermost = (path: string): number => Number(includersOf(workspace, path).length === 0);
-  const covered = new Set<SlsDocument>();
-  for (const path of reaching.sort((a, b) => isOutermost(b) - isOutermost(a))) {
-    if (documentsOf(workspace, path).every((document) => covered.has(document))) continue;
-    for (const run of path === topFileOf(workspace, tree)
-      ? highstateRunsOf(workspace, tree)
-      : unkeptRunsOf(workspace, path)) {
-      for (const document of run.documents) covered.add(document);
-      yield run;
-    }
-  }
+/** The runs of these files and of all that lead to them. They are made one by one, since together they are large. */
+function* runsLeadingTo(workspace: Workspace, tree: Tree, paths: readonly string[]): Iterable<Run> {
+  for (const path of [...reachable(paths, (file) => includersOf(workspace, file))].sort())
+    yield* path === topFileOf(workspace, tree) ? highstateRunsOf(workspace, tree) : unkeptRunsOf(workspace, path);
 }
 
 function isKnown(_: State, { target, argument }: Requisite): boolean {

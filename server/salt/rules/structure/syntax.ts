@@ -111,7 +111,7 @@ function surroundingsOf(document: SlsDocument, error: YamlError): Range[] {
   const { text } = document.rendering;
   const start = lineStartOf(document, error.start);
   const firstCharacter = (lineStart: number): Range => {
-    const offset = lineStart + Math.max(0, text.slice(lineStart, lineStart + 200).search(/\S/));
+    const offset = lineStart + Math.max(0, text.slice(lineStart).search(/\S/));
     return { start: offset, end: offset + 1 };
   };
   const previous = lineStartOf(document, text.slice(0, start).trimEnd().length);

@@ -66,7 +66,9 @@ export const unknownArgument = stateRule(
   (document, subject) =>
     [...document.declarations, ...document.extensions].flatMap((declaration) => {
       const usual = usualArgumentsOf(declaration, subject);
-      const others = allArgumentsOf(declaration).filter(({ name }) => !usual.has(name));
+      const others = allArgumentsOf(declaration).filter(
+        ({ name }) => subject.workspace.options.exhaustive || !usual.has(name),
+      );
       return others.flatMap((each) => problemOf(each, subject) ?? []);
     }),
 );

@@ -1,10 +1,11 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
+import { listed } from "../../../base/text/words.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import type { Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { ANY_FUNCTION, customStatesIn } from "../../tree/custom-states.ts";
 import type { Subject } from "../support/file-rule.ts";
-import { listed, type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
+import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { intended } from "../support/structure/typos.ts";
 import {
   ALL_SERIES,

@@ -1,4 +1,7 @@
+// What rules share: the two kinds of rule (this file and file-rule.ts), parts of their messages, and their examples.
+
 import type { Span } from "../../../base/text/span.ts";
+import { listed, someOf } from "../../../base/text/words.ts";
 import type { Fix, Problem, Related } from "../../../model/finding.ts";
 import type { RuleInfo } from "../../../model/rule.ts";
 import type { StateEffect } from "../../effects/effects.ts";
@@ -45,10 +48,9 @@ export function isInScope(scope: Scope, step: Step): boolean {
 }
 
 /** Names up to two steps and counts the rest. */
-export function listed(steps: readonly Step[]): string {
-  const names = [...new Set(steps.map(({ label }) => label))];
-  const others = names.length - 2;
-  return others > 0 ? `${names.slice(0, 2).join(", ")} and ${others} more` : names.join(" and ");
+export function labelsOf(steps: readonly Step[]): string {
+  const labels = [...new Set(steps.map(({ label }) => label))];
+  return labels.length > 2 ? someOf(labels, 2) : listed(labels);
 }
 
 export function relatedSteps(steps: readonly Step[], message: string): Related[] {

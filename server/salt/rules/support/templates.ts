@@ -4,16 +4,16 @@ import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import type { Expression } from "../../../syntax/jinja/syntax/ast.ts";
 import { walk } from "../../../syntax/jinja/syntax/walk.ts";
 import { templateOf } from "../../render/render.ts";
-import { placeOf } from "../../tree/layout.ts";
+import { placeOf, rootsOfTree, type Tree } from "../../tree/layout.ts";
 
 /** A file, and the templates that it imports or includes, at any depth. */
 export function templatesUsedBy(workspace: Workspace, path: string): string[] {
   const { tree } = placeOf(workspace, path);
-  return [...reachable([path], (importer) => filesNamedBy(workspace, `${importer}\0${tree}`))];
+  return [...reachable([path], (importer) => filesNamedBy(workspace, importer, tree))];
 }
 
-const filesNamedBy = query((workspace, importerAndTree): readonly string[] => {
-  const [importer = "", ...roots] = importerAndTree.split("\0");
+const filesNamedBy = query((workspace, importer, tree: Tree): readonly string[] => {
+  const roots = rootsOfTree(tree);
   const isInTree = (file: string): boolean => roots.some((root) => pathBelow(root, file) !== undefined);
   return templateOf(workspace, importer)
     .imports.flatMap(endOf)

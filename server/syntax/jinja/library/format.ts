@@ -117,7 +117,12 @@ function formatted(value: Value, style: Style): string {
       (number < 0 || Object.is(number, -0) ? "-" : style.sign) +
       (style.prefixed && "xXob".includes(type) ? `0${type}` : "");
     body = digits(type in RADIXES ? Math.abs(asInteger(value)) : Math.abs(number), style);
-    if (style.grouping) body = body.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, style.grouping ?? ""));
+    if (style.grouping)
+      body = body.replace(/^\d+/, (whole) =>
+        BigInt(whole)
+          .toLocaleString("en-GB")
+          .replaceAll(",", style.grouping ?? ""),
+      );
     if (type !== type.toLowerCase()) body = body.toUpperCase();
   }
   spendOnText(body.length);

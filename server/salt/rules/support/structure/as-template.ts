@@ -1,3 +1,4 @@
+import escapeRegExp from "escape-string-regexp";
 import { basename } from "../../../../base/workspace/paths.ts";
 import { globMatcher } from "../../../render/glob.ts";
 import { slsFilesIn } from "../../../tree/layout.ts";
@@ -10,7 +11,7 @@ const BUILT_NAME = /\{%[-+]?\s*include\s+([^%\n]*[~+][^%\n]*)/g;
 export function isUsedAsTemplate({ workspace, place }: Subject): boolean {
   if (/(^|\.)(files|templates?)\./.test(place.sls)) return true;
   const name = basename(place.path) === "init.sls" ? place.path.split("/").slice(-2).join("/") : basename(place.path);
-  const use = new RegExp(`^[^#\\n]*(\\{%|salt://)[^\\n]*["'/]${name.replace(/\W/g, "\\$&")}`, "m");
+  const use = new RegExp(`^[^#\\n]*(\\{%|salt://)[^\\n]*["'/]${escapeRegExp(name)}`, "m");
   return slsFilesIn(workspace, place.tree).some((path) => {
     const text = path === place.path ? "" : (workspace.file(path)?.text ?? "");
     return (

@@ -1,6 +1,10 @@
+// What the rules about a file's structure share. They inspect each rendering by itself, and this file keeps only the
+// problems that rest on no guess about pillar or grains.
+
 import { append } from "../../../../base/collections.ts";
 import type { Range } from "../../../../base/text/span.ts";
 import { showUnknown } from "../../../../base/text/unknown.ts";
+import { listed } from "../../../../base/text/words.ts";
 import type { Fix, Problem, Severity } from "../../../../model/finding.ts";
 import type { Series } from "../../../catalog/series.ts";
 import type { SlsDocument } from "../../../compile/model.ts";
@@ -99,8 +103,4 @@ export function scoped(problem: Problem, subject: Subject, hosts: readonly Host[
   ];
   const message = showUnknown(places.length > 0 ? `On ${places.join(" with ")}: ${problem.message}` : problem.message);
   return { ...problem, message, severity: dependsOnVersion ? "warning" : problem.severity };
-}
-
-export function listed(words: readonly string[]): string {
-  return words.length < 2 ? words.join("") : `${words.slice(0, -1).join(", ")} and ${words.at(-1)}`;
 }

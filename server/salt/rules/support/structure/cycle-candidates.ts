@@ -1,12 +1,19 @@
 import { append, sameItems } from "../../../../base/collections.ts";
 import { hasUnknown } from "../../../../base/text/unknown.ts";
-import { query } from "../../../../base/workspace/workspace.ts";
+import { query, type Workspace } from "../../../../base/workspace/workspace.ts";
 import { ORDERING_KINDS, REVERSED_KINDS } from "../../../compile/links.ts";
 import { Lookup } from "../../../compile/lookup.ts";
 import { cyclicGroups } from "../../../order/graph.ts";
 import { familyOf, includedBy } from "../../../tree/include-graph.ts";
 import { findSls, placeOf } from "../../../tree/layout.ts";
-import { type Mention, outlineOf } from "../../../tree/outline.ts";
+import { type Mention, type OutlinedState, outlineOf } from "../../../tree/outline.ts";
+
+/** A requisite between two nodes of the graph, and the file that it is written in. A node is a state or a file. */
+interface Wait {
+  readonly path: string;
+  readonly waiter: string;
+  readonly awaited: string;
+}
 
 /**
  * The files of a family whose requisites form a cycle when all its renderings are laid over each other.
@@ -14,55 +21,72 @@ import { type Mention, outlineOf } from "../../../tree/outline.ts";
  */
 export const cycleCandidatesIn = query((workspace, head): readonly string[] => {
   const family = familyOf(workspace, head);
-  const { tree } = placeOf(workspace, head);
+  const waits = withDryRuns([...requisitesIn(workspace, family)]);
+  const graph = new Map<string, string[]>();
+  // A file stands for its states and for the files that it includes, as an `sls` requisite does.
+  for (const path of family)
+    graph.set(path, [...statesOf(workspace, path), ...includedBy(workspace, path).map((file) => file.path)]);
+  for (const { waiter, awaited } of waits) append(graph, waiter, awaited);
+  const cycleOf = new Map<string, unknown>();
+  for (const group of cyclicGroups(graph.keys(), (node) => graph.get(node) ?? []))
+    for (const node of group) cycleOf.set(node, group);
+  const inCycles = waits.filter(
+    ({ waiter, awaited }) => cycleOf.has(waiter) && cycleOf.get(waiter) === cycleOf.get(awaited),
+  );
+  return [...new Set(inCycles.map(({ path }) => path))];
+}, sameItems);
+
+/** Every requisite that orders states, with the `_in` forms turned round. */
+function* requisitesIn(workspace: Workspace, family: readonly string[]): Iterable<Wait & { isPrereq: boolean }> {
   const lookup = new Lookup(family.flatMap((path) => outlineOf(workspace, path).named));
-  const waitsFor = new Map<string, string[]>();
-  const nodeOf = ({ module, id }: Mention["from"]): string => `${module}\0${id}`;
-  const statesOf = (path: string): string[] => outlineOf(workspace, path).named.map(nodeOf);
-  const filesOf = (sls: string): string[] => findSls(workspace, tree, sls).map(({ path }) => path);
-  const edges: { path: string; from: string; to: string }[] = [];
-  const dryRuns = new Set<string>();
   for (const path of family) {
-    // A file stands for its states and for the files that it includes, as an `sls` requisite does.
-    waitsFor.set(path, [...statesOf(path), ...includedBy(workspace, path).map((file) => file.path)]);
-    for (const { from, kind, module, target } of outlineOf(workspace, path).mentions) {
-      const reversed = REVERSED_KINDS.get(kind);
-      if (!(reversed || ORDERING_KINDS.includes(kind)) || hasUnknown(target)) continue;
-      const isPrereq = (reversed ?? kind) === "prereq";
-      const owners = lookup
-        .exactly(from.module, from.id)
-        .filter(({ isExtension }) => !isExtension)
-        .map(nodeOf);
-      const files = module === "sls" ? filesOf(target) : undefined;
-      const targets = files
-        ? reversed || isPrereq
-          ? files.flatMap(statesOf)
-          : files
-        : lookup.matching(module, target).map(nodeOf);
-      const owner = owners.length === 0 || owners.includes(nodeOf(from)) ? nodeOf(from) : (owners[0] ?? "");
-      for (const other of new Set(targets)) {
-        const [waiter, awaited] = reversed ? [other, owner] : [owner, other];
-        if (isPrereq) dryRuns.add(awaited);
-        if (isPrereq)
-          edges.push({ path, from: waiter, to: `${awaited}\0dry` }, { path, from: `${awaited}\0real`, to: waiter });
-        else edges.push({ path, from: waiter, to: awaited });
+    for (const mention of outlineOf(workspace, path).mentions) {
+      const kind = REVERSED_KINDS.get(mention.kind) ?? mention.kind;
+      if (!ORDERING_KINDS.includes(kind) || hasUnknown(mention.target)) continue;
+      const owner = ownerOf(lookup, mention);
+      for (const target of new Set(targetsOf(workspace, path, lookup, mention))) {
+        const [waiter, awaited] = kind === mention.kind ? [owner, target] : [target, owner];
+        yield { path, waiter, awaited, isPrereq: kind === "prereq" };
       }
     }
   }
-  // The dry run of a `prereq` target waits for what the target waits for, but not for the states that name it so.
-  for (const edge of [...edges]) {
-    if (edge.from.endsWith("\0real")) edge.from = edge.from.slice(0, -"\0real".length);
-    else if (dryRuns.has(edge.from)) edges.push({ ...edge, from: `${edge.from}\0dry` });
+}
+
+/** The state that has a requisite. An `extend` may call it by its name, and not its id. */
+function ownerOf(lookup: Lookup<OutlinedState>, { from }: Mention): string {
+  const declared = lookup.exactly(from.module, from.id).filter(({ isExtension }) => !isExtension);
+  return nodeOf(declared.find(({ id }) => id === from.id) ?? declared[0] ?? from);
+}
+
+function targetsOf(workspace: Workspace, path: string, lookup: Lookup<OutlinedState>, mention: Mention): string[] {
+  const { kind, module, target } = mention;
+  if (module !== "sls") return lookup.matching(module, target).map(nodeOf);
+  const files = findSls(workspace, placeOf(workspace, path).tree, target).map((file) => file.path);
+  // These take a file's own states, and not those that it includes.
+  return kind === "prereq" || REVERSED_KINDS.has(kind) ? files.flatMap((file) => statesOf(workspace, file)) : files;
+}
+
+/**
+ * A state with a `prereq` waits for a dry run of its target, and the target then waits for the state. The dry run waits
+ * for all that the target's own requisites name.
+ */
+function withDryRuns(requisites: readonly (Wait & { isPrereq: boolean })[]): Wait[] {
+  const dryRunOf = (node: string): string => `${node}\0dry`;
+  const hasDryRun = new Set(requisites.filter(({ isPrereq }) => isPrereq).map(({ awaited }) => awaited));
+  const waits: Wait[] = [];
+  for (const { path, waiter, awaited: target, isPrereq } of requisites) {
+    const awaited = isPrereq ? dryRunOf(target) : target;
+    waits.push({ path, waiter, awaited });
+    if (hasDryRun.has(waiter)) waits.push({ path, waiter: dryRunOf(waiter), awaited });
+    if (isPrereq) waits.push({ path, waiter: target, awaited: waiter });
   }
-  for (const { from, to } of edges) append(waitsFor, from, to);
-  const groupOf = new Map<string, unknown>();
-  for (const group of cyclicGroups(waitsFor.keys(), (node) => waitsFor.get(node) ?? []))
-    for (const node of group) groupOf.set(node, group);
-  return [
-    ...new Set(
-      edges
-        .filter(({ from, to }) => groupOf.has(from) && groupOf.get(from) === groupOf.get(to))
-        .map(({ path }) => path),
-    ),
-  ];
-}, sameItems);
+  return waits;
+}
+
+function statesOf(workspace: Workspace, path: string): string[] {
+  return outlineOf(workspace, path).named.map(nodeOf);
+}
+
+function nodeOf({ module, id }: Mention["from"]): string {
+  return `${module}\0${id}`;
+}

@@ -18,7 +18,8 @@ function meantBy(name: string): string | undefined {
 /** A module can add filters, so only a slip for one of Salt's own is reported. */
 export function misspeltFilters({ workspace, place: { path } }: Subject): Problem[] {
   const text = workspace.file(path)?.text ?? "";
-  if (rendererOf(text) !== "jinja" || !capturesOf(/\| *(\w+)/g, text).some(meantBy)) return [];
+  const mayHaveOne = workspace.options.exhaustive || capturesOf(/(?:\||\bfilter)\s*(\w+)/g, text).some(meantBy);
+  if (!mayHaveOne || rendererOf(text) !== "jinja") return [];
   const problems: Problem[] = [];
   walk(templateOf(workspace, path).body, (node) => {
     const meant = node.kind === "filter" && meantBy(node.name);

@@ -33,7 +33,7 @@ export function mayBeFilled({ document, subject, source }: Shape, { key, value }
   SILENT.lastIndex = colon.end;
   const next = colon.end + (SILENT.exec(source)?.[0].length ?? 0);
   if (!source.slice(colon.end, next + 2).includes("{")) return false;
-  const nextLine = source.slice(source.lastIndexOf("\n", next) + 1, next + 200).split("\n", 1)[0] ?? "";
+  const nextLine = source.slice(source.lastIndexOf("\n", next) + 1).split("\n", 1)[0] ?? "";
   const depth = nextLine.search(/\S|$/) - (key.start - text.lastIndexOf("\n", key.start) - 1);
   return depth > 0 || (depth === 0 && source[next] === "-") || (source[next] === "{" && !/:\s*$/.test(nextLine));
 }
@@ -79,7 +79,7 @@ function listChanges({ document, source }: Shape, { key, value }: YamlEntry): Ch
   const { end } = document.rendering.map.locate(value);
   const whole = source.slice(document.rendering.map.locate(key).end, end);
   // A branch that this rendering left out would keep the old shape.
-  const goesOn = /^.*\n\s*\{%[-+]?\s*(if|for|else|elif)\b/.test(source.slice(end, end + 400));
+  const goesOn = /^.*\n\s*\{%[-+]?\s*(if|for|else|elif)\b/.test(source.slice(end));
   return items.includes(undefined) || whole.includes("{%") || goesOn
     ? undefined
     : items.flatMap((changes) => changes ?? []);
