@@ -14,6 +14,7 @@ export interface StandInHost {
   reason?: string;
   /** Further lines for preflight. */
   facts?: string[];
+  isDown?: boolean;
   isOrdered?: boolean;
   starts?: number;
 }
@@ -42,14 +43,16 @@ export async function standInApi(hosts: Map<string, StandInHost>, redirectTo?: s
     if (fun === "jobs.list_job") {
       const returns = [...jobs[kwarg.jid - 1]];
       const Result = Object.fromEntries(returns.map(([id, value]) => [id, { return: value }]));
-      return { Minions: returns.map(([id]) => id), Result };
+      // Like an external job cache, it does not say whom the job was for.
+      return { Result };
     }
     if (ids.length === 0) return {};
     const returnOf = (id: string) =>
       fun === "grains.item"
         ? { kernel: "Linux", os: "Debian", saltversion: OLD, zmqversion: "4.3.4" }
         : runScript(hosts.get(id), kwarg.stdin);
-    return { minions: ids, jid: String(jobs.push(new Map(ids.map((id) => [id, returnOf(id)])))) };
+    const up = ids.filter((id) => !hosts.get(id).isDown);
+    return { minions: ids, jid: String(jobs.push(new Map(up.map((id) => [id, returnOf(id)])))) };
   };
   const server = createServer(async (request, response) => {
     const [body] = [await json(request)].flat();

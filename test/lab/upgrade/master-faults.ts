@@ -17,19 +17,19 @@ const plan = (lab: Lab, via: Via, ...target: string[]) =>
   new Belay(lab, via, [...target, "--to", NEW, "--dry-run"]).report();
 
 /** Holds a minion back for some seconds after the master has first asked it. */
-async function withSlow(lab: Lab, slow: Host, begin: () => Belay) {
+async function withSlow(lab: Lab, slow: Host, begin: () => Belay[]) {
   const seen = lab.events().length;
   await slow.freeze();
-  const belay = begin();
+  const runs = begin();
   const isAsked = () =>
     lab
       .events()
       .slice(seen)
       .some(({ data }) => data.fun === "grains.item");
-  await belay.sees("the minions are asked", isAsked);
+  await runs[0].sees("the minions are asked", isAsked);
   await sleep(8000);
   slow.thaw();
-  return belay.report();
+  return all(runs.map((belay) => belay.report()));
 }
 
 /** Of three minions, one is slow and one is stopped. A fourth is outside the target. */
@@ -40,11 +40,13 @@ async function accountForAll(lab: Lab, version: Release, to: Release, config: Re
   const [quick, slow, stopped, other] = await all(["web1", "web2", "web3", "db1"].map(add));
   await stopped.run("systemctl stop salt-minion");
   const planned = { web1: "planned", web2: "planned", web3: "offline" };
-  for (const target of [["web*"], ["-G", "role:we"], ["-L", "web1,web2,web3"]]) {
-    const report = await withSlow(lab, slow, () => start("local", ...target, "--dry-run"));
-    assert.deepEqual([outcomesIn(report), report.incomplete], [planned, null], target.join(" "));
-  }
-  const report = await withSlow(lab, slow, () => start("api", "web*", "--canary", "0"));
+  const plans = await withSlow(lab, slow, () => [
+    start("local", "web*", "--dry-run"),
+    start("api", "-G", "role:we", "--dry-run"),
+    start("api", "-L", "web1,web2,web3", "--dry-run"),
+  ]);
+  for (const report of plans) assert.deepEqual([outcomesIn(report), report.incomplete], [planned, null]);
+  const [report] = await withSlow(lab, slow, () => [start("api", "web*", "--canary", "0")]);
   assert.deepEqual(
     [outcomesIn(report), report.incomplete],
     [{ web1: "upgraded", web2: "upgraded", web3: "offline" }, null],

@@ -90,6 +90,10 @@ describe.concurrent("with no host lost", () => {
       ["up", "upgraded", null],
       ["web", "blocked", expect.stringMatching(/^It is in blackout/)],
     ]);
+
+    await lab.master.run("rm /var/cache/salt/master/grains/down.p");
+    const unsure = await new Belay(lab, "api", ["-C", "L@up,down and G@os:*", "--to", NEW, "--dry-run"]).report();
+    expect(unsure).toMatchObject({ hosts: [{ id: "up" }], incomplete: { mayMatch: ["down"] } });
   });
 
   test("a bad release, a power cut, a pin and a missing release are survived", async () => {
