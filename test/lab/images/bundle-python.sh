@@ -25,9 +25,10 @@ printf '%s\n' apache-libcloud virtualenv timelib vultr typer typer-slim >unused.
 rm -r bin unused.txt
 mv programs bin
 
+# During a build pip shows this file to the system's Python too. relenv would start that again and again.
 cat >"$lib/site-packages/onedir.pth" <<PTH
 import os, sys; sys.path.insert(0, os.environ.get("SALT_EXTRAS_DIR") or "%s/extras-%d.%d" % (sys.prefix, *sys.version_info[:2]))
-import relenv.runtime; relenv.runtime.bootstrap()
+import os, sys; os.path.exists(sys.prefix + "/salt-pip") and __import__("relenv.runtime").runtime.bootstrap()
 PTH
 
 # Byte code holds its source's time. Packing keeps an old time as it is, so the code stays valid once installed.

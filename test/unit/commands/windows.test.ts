@@ -36,6 +36,7 @@ describe("tasks", () => {
     schtasks /Create /TN a /SC ONSTART /TR "cmd /c net stop salt-minion & net start salt-minion" => stop salt-minion task clock no-account, start salt-minion task clock no-account
     schtasks /create /tn a /ru SYSTEM /sc once /st 00:00 /tr "\"C:\a b\Salt-Minion-Setup.exe\" /S" && schtasks /run /tn A => upgrade salt-minion task
     schtasks /create /tn a /ru SYSTEM /sc daily /tr "net stop salt-minion" & schtasks /run /tn a => stop salt-minion task
+    schtasks /create /tn a /ru SYSTEM /sc daily /tr "net stop salt-minion" & schtasks /run /i /tn a => stop salt-minion task
     schtasks /create /tn a /ru SYSTEM /sc daily /st 03:15 /tr "net stop salt-minion" => none
     schtasks /create /s other /tn a /sc once /st 03:15 /tr "net stop salt-minion" => none
     schtasks /create /tn a /ru SYSTEM /sc once /tr "net start salt-minion" /st (Get-Date).AddMinutes(2).ToString("HH:mm") => start salt-minion task +120

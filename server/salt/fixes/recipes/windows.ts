@@ -42,7 +42,8 @@ export function installThroughTask(target: FixTarget): Fix | undefined {
     refuseUnless(command.words.join(" ").length + (textArgument(state, "cwd")?.length ?? 0) + 50 <= MAX_TASK_LENGTH);
     const name = upgradeUnit("salt-minion");
     const create = `schtasks /create /f /tn ${name} /ru SYSTEM /sc once /st 00:00`;
-    recastAsCommand(patch, target, folded("name", [create, `/tr "${task}"`, `&& schtasks /run /tn ${name}`]));
+    // Without /i, a task that schtasks made doesn't start on battery.
+    recastAsCommand(patch, target, folded("name", [create, `/tr "${task}"`, `&& schtasks /run /tn ${name} /i`]));
   });
 }
 

@@ -24,8 +24,8 @@ export const installerNotDetached: StepRule & FileRule = {
     With \`bg: True\` it is a note: that has worked for some, but from 3006.25 on the installer kills the service's whole
     process tree.
 
-    The fix creates a task that runs as SYSTEM, pauses so that the job can return, and then runs the installer. On a
-    laptop, allow that task to start on battery power.`,
+    The fix creates a task that runs as SYSTEM, pauses so that the job can return, and then runs the installer. With
+    \`/i\`, the task also starts on battery power.`,
   basis: WINDOWS_REPORTS,
   fixable: true,
   bad: {
@@ -43,7 +43,7 @@ export const installerNotDetached: StepRule & FileRule = {
           - name: >-
               schtasks /create /f /tn salt-minion-upgrade /ru SYSTEM /sc once /st 00:00
               /tr "cmd /c ping -n 16 127.0.0.1 >nul & C:\\stage\\Salt-Minion-3008.4-Py3-AMD64-Setup.exe /S"
-              && schtasks /run /tn salt-minion-upgrade
+              && schtasks /run /tn salt-minion-upgrade /i
           - order: last
           - onchanges:
             - file: fetch-setup`,

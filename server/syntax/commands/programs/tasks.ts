@@ -40,7 +40,8 @@ export function startTask(call: Call, name = ""): void {
 }
 
 function schtasks(call: Call): void {
-  const args = windowsArguments(call.args, SCHTASKS_VALUED);
+  // After /run, /i takes no value: it ignores the task's conditions.
+  const args = windowsArguments(call.args, windowsArguments(call.args, "").has("run") ? "tn s u p" : SCHTASKS_VALUED);
   const line = args.value("tr");
   if (args.has("s")) return;
   if (args.has("run")) startTask(call, args.value("tn"));
