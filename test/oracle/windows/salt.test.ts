@@ -81,7 +81,9 @@ describe.concurrent("the Windows script", () => {
     await host.ask("start");
     await host.reaches("proving");
     expect(host.read("protected")).toBe(host.path("Program Files/belay-upgrade"));
-    expect(host.read("tasks/belay-guard-r1")).toMatch(/<BootTrigger.*PT1M.*S-1-5-18.*IgnoreNew.*<DisallowStartIfOnBatteries>false/s);
+    expect(host.read("tasks/belay-guard-r1")).toMatch(
+      /<BootTrigger.*PT1M.*S-1-5-18.*IgnoreNew.*<DisallowStartIfOnBatteries>false/s,
+    );
     expect((await host.ask("start", { run: "r2" })).first("phase")).toBe("refused");
     expect((await host.ask("confirm", { proven: [`1,${NEW},${NEW}`] })).first("phase")).toBe("proving");
     await host.ask("confirm", { proven: [host.daemon] });
