@@ -50,9 +50,10 @@ function moveAmongRows(event) {
   next.focus();
 }
 
-main.addEventListener("click", ({ target }) => {
+main.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("button[data-action]");
-  if (button) report(button);
+  // The second half of a double click would hit whichever button has taken the place of the first.
+  if (button && clicks < 2) report(button);
 });
 main.addEventListener("change", ({ target }) => report(target));
 main.addEventListener("keydown", moveAmongRows);

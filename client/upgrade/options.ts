@@ -1,34 +1,58 @@
-import { window } from "vscode";
-import type { UpgradeRequest } from "../../upgrade/model/request.ts";
-import { answer, plain } from "../messages.ts";
-import { type Option, optionsFor, shownValue } from "./option-table.ts";
+import type { UpgradeError } from "../../upgrade/model/error.ts";
+import type { Options, UpgradeRequest } from "../../upgrade/model/request.ts";
+import { plain } from "../messages.ts";
+import { OPTIONS, type Option, optionsFor, shownValue } from "./option-table.ts";
+import { type Frame, input, pick, unlessLeft } from "./prompts.ts";
+import { optionNamedIn } from "./wording.ts";
 
-/** Lets the user change options, one after another, until they ask for the new plan. */
-export async function changeOptions(request: UpgradeRequest): Promise<UpgradeRequest> {
-  const items = optionsFor(request).map((option) => ({
-    ...option,
-    option,
-    description: plain(shownValue(request, option)),
-  }));
-  const done = { label: "$(check) Plan again with these options", option: undefined };
-  const { option } = await answer(window.showQuickPick([done, ...items], { title: "Options", ignoreFocusOut: true }));
-  if (!option) return request;
-  return changeOptions({ ...request, [option.key]: await askValue(request, option) });
+/** The option that has to change for a plan to be made, if an option is at fault. */
+export function optionAtFault({ about, message }: UpgradeError): Option | undefined {
+  return about === undefined ? optionNamedIn(message) : OPTIONS.find(({ key }) => key === about);
 }
 
-async function askValue(
-  request: UpgradeRequest,
-  { key, label, detail, format, isOnByDefault }: Option,
-): Promise<unknown> {
-  if (!format) return !(request[key] ?? isOnByDefault);
-  const text = await answer(
-    window.showInputBox({
-      title: label,
-      prompt: `${detail} Leave it empty for the default.`,
-      value: String(request[key] ?? ""),
-      validateInput: (typed) => (typed === "" || format.pattern.test(typed) ? undefined : format.hint),
-      ignoreFocusOut: true,
-    }),
+/**
+ * Lets the user change options, one after another, until they ask for the plan. `onChange` hears of each at once,
+ * so that Escape loses none.
+ */
+export async function changeOptions(
+  frame: Frame,
+  request: Options & Pick<UpgradeRequest, "orchestration">,
+  onChange: (change: Options) => void,
+  atFault?: Option,
+): Promise<void> {
+  const rows = optionsFor(request).map((option) => ({
+    label: option.label,
+    description: plain(shownValue(request, option)),
+    detail: option.detail,
+    option,
+  }));
+  const done = { label: "$(check) Plan with these options", option: undefined };
+  const active = rows.find(({ option }) => option === atFault);
+  const { option } = await pick<(typeof rows)[number] | typeof done>(frame, {
+    title: "Options",
+    items: [done, ...rows],
+    active,
+  });
+  if (!option) return;
+  const change = await askValue(request, option);
+  if (!change) return changeOptions(frame, request, onChange, option);
+  onChange(change);
+  return changeOptions({ ...frame, problem: undefined }, { ...request, ...change }, onChange);
+}
+
+async function askValue(options: Options, option: Option): Promise<Options | undefined> {
+  const { key, label, detail, format, isOnByDefault = false } = option;
+  if (!format) return { [key]: (options[key] ?? isOnByDefault) === isOnByDefault ? !isOnByDefault : undefined };
+  const text = await unlessLeft(
+    input(
+      { canGoBack: true },
+      {
+        title: label,
+        prompt: `${detail} Leave it empty for the default.`,
+        value: String(options[key] ?? ""),
+        check: (typed) => (typed === "" || format.pattern.test(typed) ? undefined : format.hint),
+      },
+    ),
   );
-  return text === "" ? undefined : format.read(text);
+  return text === undefined ? undefined : { [key]: text === "" ? undefined : format.read(text) };
 }

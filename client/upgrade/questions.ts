@@ -1,11 +1,25 @@
-import { type QuickPickItem, window } from "vscode";
-import { counted } from "../../server/base/text/words.ts";
-import { isVersion } from "../../server/base/versions/version.ts";
+import { counted, someOf } from "../../server/base/text/words.ts";
+import { isVersion, releaseOf } from "../../server/base/versions/version.ts";
 import { offeredVersions } from "../../upgrade/index.ts";
-import { type Selection, TARGET_TYPES, type Target, type TargetType } from "../../upgrade/model/request.ts";
+import type { UpgradeError } from "../../upgrade/model/error.ts";
+import {
+  type Options,
+  type Selection,
+  TARGET_TYPES,
+  type Target,
+  type TargetType,
+  type UpgradeRequest,
+} from "../../upgrade/model/request.ts";
 import type { OfferedVersion } from "../../upgrade/model/run.ts";
-import { answer, plain } from "../messages.ts";
+import { plain } from "../messages.ts";
+import { ConnectionQuestions } from "./connection-questions.ts";
+import type { Question, Script } from "./interview.ts";
+import { type Option, optionsFor } from "./option-table.ts";
+import { changeOptions, optionAtFault } from "./options.ts";
+import { type Check, type Frame, input, pick, typeAndPick, unlessLeft } from "./prompts.ts";
 import { lookUp, type Place } from "./surroundings.ts";
+
+const LAST_SELECTION = "lastSelection";
 
 const TARGET_EXAMPLES: Record<TargetType, string> = {
   glob: "web*",
@@ -16,79 +30,187 @@ const TARGET_EXAMPLES: Record<TargetType, string> = {
   pcre: "web[0-9]+",
 };
 
-/** One box for both: what is typed is the target, and the row that is picked is its type. */
-export function askTarget(): Promise<Target> {
-  const pick = window.createQuickPick<QuickPickItem & { label: TargetType }>();
-  pick.title = "Which hosts?";
-  pick.placeholder = "Type a Salt target, and pick its type";
-  pick.ignoreFocusOut = true;
-  // Rows that match the typed text would move to the top, and change the type unnoticed.
-  Object.assign(pick, { matchOnLabel: false, sortByLabel: false });
-  pick.items = TARGET_TYPES.map((label) => ({
-    label,
-    description: `such as ${TARGET_EXAMPLES[label]}`,
-    alwaysShow: true,
-  }));
-  const picked = new Promise<Target | undefined>((resolve) => {
-    pick.onDidAccept(() => {
-      const target = pick.value.trim();
-      if (target) resolve({ target, targetType: pick.activeItems[0]?.label });
-    });
-    pick.onDidHide(() => resolve(undefined));
-  });
-  pick.show();
-  return answer(picked).finally(() => pick.dispose());
+const WAYS = [
+  {
+    label: "Upgrade to a version",
+    detail: "Belay's own upgrade: canaries, waves, and a guard on each host that rolls it back.",
+    isOwn: false,
+  },
+  { label: "Run my own orchestration", detail: "It gets the hosts as pillar minions. No guard is armed.", isOwn: true },
+];
+
+export interface Errand {
+  /** For Run Orchestration: `sls` if a file names it. */
+  readonly orchestration?: { readonly sls?: string };
+  /** The orchestrations of the workspace. The master may have others. */
+  known(): Promise<readonly string[]>;
+  plan(request: UpgradeRequest): Promise<void>;
 }
 
-export async function askIfOrchestration(): Promise<boolean> {
-  const items = [
-    {
-      label: "Upgrade to a version",
-      detail: "Belay's own upgrade: canaries, waves, and a guard on each host that rolls it back.",
+/** What Run Upgrade and Run Orchestration ask before there is a plan. */
+export class UpgradeQuestions implements Script {
+  private readonly connection: ConnectionQuestions;
+  private target: Target;
+  private isOwn: boolean;
+  private sls: string | undefined;
+  /** The master could not render it, so it is asked for even if a file named it. */
+  private isSlsDoubted = false;
+  private to: string | undefined;
+  private options: Options = {};
+  /** The option that stood in the way of a plan. Until one has, options are changed from the plan. */
+  private atFault: Option | undefined;
+  private offered: { readonly selection: string; readonly versions: readonly OfferedVersion[] } | undefined;
+  readonly questions: readonly Question[];
+
+  constructor(
+    private readonly place: Place,
+    private readonly errand: Errand,
+  ) {
+    const { connection, ...target } = place.context.workspaceState.get<Selection>(LAST_SELECTION, { target: "" });
+    this.connection = new ConnectionQuestions(place.folder, connection);
+    this.target = target;
+    this.isOwn = errand.orchestration !== undefined;
+    this.sls = errand.orchestration?.sls;
+    const { hosts, way, orchestration, expectedVersion, version, tuning } = this;
+    this.questions = [...this.connection.questions, hosts, way, orchestration, expectedVersion, version, tuning];
+  }
+
+  async finish(): Promise<void> {
+    const orchestration = this.isOwn ? this.sls : undefined;
+    const options = Object.fromEntries(optionsFor({ orchestration }).map(({ key }) => [key, this.options[key]]));
+    await this.errand.plan({ ...options, ...(await this.selection()), to: this.to, orchestration });
+  }
+
+  blame(error: UpgradeError): Question {
+    const option = optionAtFault(error);
+    if (option) {
+      this.atFault = option;
+      return this.tuning;
+    }
+    if (error.about === "target") return this.hosts;
+    if (error.about === "to") return this.isOwn ? this.expectedVersion : this.version;
+    if (error.about !== "orchestration") return this.connection.blame(error);
+    this.isSlsDoubted = true;
+    return this.orchestration;
+  }
+
+  login(): Question {
+    return this.connection.login();
+  }
+
+  private readonly hosts: Question = {
+    summary: () => someOf([this.target.target].flat(), 3),
+    ask: async (frame) => {
+      const { target: last, targetType: first = "glob" } = this.target;
+      const items = [...new Set([first, ...TARGET_TYPES])].map((label) => ({
+        label,
+        description: `such as ${TARGET_EXAMPLES[label]}`,
+      }));
+      const choice = { title: "Which hosts?", placeholder: "Type a Salt target, and pick its type", items };
+      const [target, { label }] = await typeAndPick(frame, choice, String(last));
+      this.target = { target, targetType: label };
+      void this.place.context.workspaceState.update(LAST_SELECTION, await this.selection());
     },
-    { label: "Run my own orchestration", detail: "It gets the hosts as pillar minions. No guard is armed.", own: true },
-  ];
-  return (await answer(window.showQuickPick(items, { title: "What should run?", ignoreFocusOut: true }))).own ?? false;
+  };
+
+  private readonly way: Question = {
+    applies: () => this.errand.orchestration === undefined,
+    ask: async (frame) => {
+      const active = WAYS.find(({ isOwn }) => isOwn === this.isOwn);
+      this.isOwn = (await pick(frame, { title: "What should run?", items: WAYS, active })).isOwn;
+    },
+  };
+
+  private readonly orchestration: Question = {
+    applies: () => this.isOwn && (this.errand.orchestration?.sls === undefined || this.isSlsDoubted),
+    summary: () => this.sls,
+    ask: async (frame) => {
+      const known = (await this.errand.known()).map((sls) => ({ label: plain(sls), value: sls }));
+      this.sls = await pickOrType(frame, "Which orchestration?", known, this.sls, {
+        label: "Another, by its name on the master…",
+        prompt: "Its SLS name.",
+        check: (text) => (text ? undefined : "Write it like orch.upgrade"),
+      });
+    },
+  };
+
+  /** An orchestration may choose the version itself. */
+  private readonly expectedVersion: Question = {
+    applies: () => this.isOwn,
+    summary: () => this.to,
+    ask: async (frame) => {
+      const prompt =
+        "The version that the hosts must end on, passed as pillar version. Leave it empty if any new one will do.";
+      const check: Check = (text) => (text ? checkVersion(text) : undefined);
+      this.to = (await input(frame, { title: "Which version?", prompt, value: this.to, check })) || undefined;
+    },
+  };
+
+  private readonly version: Question = {
+    applies: () => !this.isOwn,
+    summary: () => this.to,
+    ask: async (frame) => {
+      const rows = (await this.versionsOnOffer())
+        .toSorted((a, b) => Number(a.aboveMaster) - Number(b.aboveMaster))
+        .map((each) => ({ label: plain(each.version), description: describe(each), value: each.version }));
+      const none = "No host that answered is offered any.";
+      this.to = await pickOrType(frame, "Which version?", rows, this.to, {
+        label: "Another version…",
+        prompt: `${rows.length > 0 ? "" : `${none} `}The version to upgrade to.`,
+        check: checkVersion,
+      });
+    },
+  };
+
+  private readonly tuning: Question = {
+    applies: () => this.atFault !== undefined,
+    ask: (frame) =>
+      changeOptions(
+        frame,
+        { ...this.options, orchestration: this.isOwn ? this.sls : undefined },
+        (change) => Object.assign(this.options, change),
+        this.atFault,
+      ),
+  };
+
+  private async selection(): Promise<Selection> {
+    await this.connection.save();
+    return { connection: this.connection.name, ...this.target };
+  }
+
+  /** The hosts are not asked again just because the user went back and forth. */
+  private async versionsOnOffer(): Promise<readonly OfferedVersion[]> {
+    const selection = await this.selection();
+    const key = JSON.stringify(selection);
+    if (this.offered?.selection === key && this.offered.versions.length > 0) return this.offered.versions;
+    const title = "Asking the hosts for versions";
+    const versions = await lookUp(this.place, title, (around) => offeredVersions(selection, around), true);
+    this.offered = { selection: key, versions };
+    return versions;
+  }
 }
 
-export async function askOfferedVersion(place: Place, selection: Selection): Promise<string> {
-  const offered = await lookUp(place, "Asking the hosts for versions", (around) => offeredVersions(selection, around));
-  const usable = offered.toSorted((a, b) => Number(a.aboveMaster) - Number(b.aboveMaster));
-  const items = usable.map((each) => ({
-    label: plain(each.version),
-    description: describe(each),
-    version: each.version,
-  }));
-  const other = { label: "Another version…", version: undefined };
-  const placeHolder =
-    items.length > 0 ? "What the hosts' package sources offer" : "No host that answered is offered any";
-  const options = { title: "Which version?", placeHolder, ignoreFocusOut: true };
-  const { version } = await answer(window.showQuickPick([...items, other], options));
-  return version ?? (await askVersion("The version to upgrade to.", isVersion));
+/** A list whose last row leads to a box, for what isn't listed. With nothing to list, only the box. */
+async function pickOrType(
+  frame: Frame,
+  title: string,
+  rows: readonly { readonly label: string; readonly value: string }[],
+  earlier: string | undefined,
+  { label, prompt, check }: { readonly label: string; readonly prompt: string; readonly check: Check },
+): Promise<string> {
+  const box = { title, prompt, check, value: earlier };
+  if (rows.length === 0) return input(frame, box);
+  const other = { label, value: undefined };
+  const active = earlier === undefined ? undefined : (rows.find(({ value }) => value === earlier) ?? other);
+  for (;;) {
+    const { value } = await pick(frame, { title, items: [...rows, other], active });
+    const answer = value ?? (await unlessLeft(input({ trail: frame.trail, canGoBack: true }, box)));
+    if (answer !== undefined) return answer;
+  }
 }
 
-/** For an orchestration, which may choose the version itself. */
-export async function askExpectedVersion(): Promise<string | undefined> {
-  const prompt =
-    "The version that the hosts must end on, passed as pillar version. Leave it empty if any new one will do.";
-  return (await askVersion(prompt, (text) => text === "" || isVersion(text))) || undefined;
-}
-
-/** `known` are the orchestrations of the workspace; the master may have others. */
-export async function askOrchestration(known: readonly string[]): Promise<string> {
-  const options = { title: "Which orchestration?", ignoreFocusOut: true };
-  const other = { label: "Another, by its name on the master…", sls: undefined };
-  const items = known.map((sls) => ({ label: plain(sls), sls }));
-  const { sls } = items.length > 0 ? await answer(window.showQuickPick([...items, other], options)) : other;
-  const validateInput = (text: string): string | undefined => (text.trim() ? undefined : "Write it like orch.upgrade");
-  return sls ?? (await answer(window.showInputBox({ ...options, prompt: "Its SLS name.", validateInput }))).trim();
-}
-
-async function askVersion(prompt: string, isValid: (text: string) => boolean): Promise<string> {
-  const validateInput = (text: string): string | undefined =>
-    isValid(text.trim()) ? undefined : "Write it like 3008.4";
-  const options = { title: "Which version?", prompt, validateInput, ignoreFocusOut: true };
-  return (await answer(window.showInputBox(options))).trim();
+function checkVersion(text: string): string | undefined {
+  return isVersion(text) && releaseOf(text) === text ? undefined : "Write it like 3008.4";
 }
 
 function describe({ offeredTo, runningOn, aboveMaster }: OfferedVersion): string {

@@ -1,15 +1,14 @@
 import { printable, someOf } from "../../server/base/text/words.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
-import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
+import type { HostState, StepResult, UpgradeEvent } from "../../upgrade/model/events.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
-import { isFailure, needsRescue } from "../../upgrade/model/report.ts";
+import { isSuccess, needsRescue } from "../../upgrade/model/report.ts";
+import type { UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { RescuedHost } from "../../upgrade/model/rescue.ts";
 import type { RunSummary } from "../../upgrade/model/run.ts";
 
-/** `elsewhere`: another window or a terminal drives it. */
-export type Stage = "plan" | "running" | "stopping" | "elsewhere" | "resumable" | "finished";
-
-export type StepEvent = Extract<UpgradeEvent, { type: "step" }>;
+/** `elsewhere`: another window or a terminal drives it. `halted`: hosts are left, and resuming would start none. */
+export type Stage = "plan" | "running" | "stopping" | "elsewhere" | "resumable" | "halted" | "finished";
 
 /** All that the view shows of a plan or a run. */
 export interface RunState {
@@ -17,13 +16,26 @@ export interface RunState {
   plan: Plan;
   waves: readonly Wave[];
   hosts: ReadonlyMap<string, HostState>;
-  steps: ReadonlyMap<string, StepEvent>;
+  steps: readonly StepResult[];
+  halted: string | null;
   /** What Belay is waiting for. */
   activity?: string;
-  halted: string | null;
+  /** The step of an orchestration that started last. */
+  step?: string;
+  /** Why the fleet can't be reached just now. */
+  outage?: string;
+  /** A button's work is under way, so no other may be pressed. */
+  isBusy?: boolean;
+  /** The plan's request with options changed since. While there is one, the plan can't be started. */
+  changed?: UpgradeRequest;
+  /** The tables of a large fleet in which every host has a row. */
+  unfolded?: ReadonlySet<string>;
   /** A rescue that was started from this view: `running`, or how it ended. */
   rescue?: "running" | readonly RescuedHost[];
 }
+
+/** What is only true while this window drives a run. */
+const AT_REST = { activity: undefined, step: undefined, outage: undefined };
 
 export function byId(hosts: readonly HostState[]): Map<string, HostState> {
   return new Map(hosts.map((host) => [host.id, host]));
@@ -31,18 +43,37 @@ export function byId(hosts: readonly HostState[]): Map<string, HostState> {
 
 export function stateOfPlan(plan: Plan): RunState {
   const hosts = byId(plan.hosts.map((host) => ({ ...host, phase: "queued" })));
-  return { stage: "plan", plan, waves: plan.waves, hosts, steps: new Map(), halted: null };
+  return { stage: "plan", plan, waves: plan.waves, hosts, steps: [], halted: null, changed: undefined };
 }
 
-export function stateOfJournal({ plan, state, waves, hosts, halted }: RunSummary): RunState {
-  return {
-    stage: state === "running" ? "elsewhere" : state,
-    plan,
-    waves,
-    hosts: byId(hosts),
-    steps: new Map(),
-    halted,
-  };
+export function stateOfJournal(summary: RunSummary): RunState {
+  const { plan, waves, hosts, steps, halted } = summary;
+  return { ...AT_REST, stage: stageOf(summary), plan, waves, hosts: byId(hosts), steps, halted };
+}
+
+export function stageOf({ state, canGoOn, halted }: RunSummary): Stage {
+  if (state === "running") return "elsewhere";
+  if (canGoOn) return "resumable";
+  return state === "finished" && halted === null ? "finished" : "halted";
+}
+
+/** What an event changes. Each line of status lasts until the event that ends it. */
+export function changesOn(event: UpgradeEvent, { steps }: RunState): Partial<RunState> {
+  switch (event.type) {
+    case "progress":
+      return { activity: event.message };
+    case "outage":
+      return { outage: event.cause ?? undefined };
+    case "wave":
+      return { activity: undefined };
+    case "halted":
+      return { halted: event.reason, activity: undefined };
+    case "step":
+      if (event.state === "started") return { step: event.step };
+      return { step: undefined, steps: [...steps.filter(({ step }) => step !== event.step), event] };
+    case "host":
+      return {};
+  }
 }
 
 export function titleOf({ request: { target, to, orchestration } }: Plan): string {
@@ -56,14 +87,38 @@ export function addressOf(connection: NamedConnection): string {
   return connection.via === "ssh" ? `ssh ${connection.host}` : "this machine";
 }
 
-export function failedHosts({ hosts }: RunState): string[] {
-  return [...hosts.values()].filter(({ outcome }) => isFailure(outcome)).map(({ id }) => id);
+export function isAtRest({ stage }: RunState): boolean {
+  return stage === "plan" || stage === "resumable" || stage === "halted" || stage === "finished";
+}
+
+/** The hosts for a new plan that finishes this run's job. */
+export function hostsLeft({ plan, hosts, halted }: RunState): string[] {
+  // An orchestration starts again from its first step, which may be about any of them.
+  const isRerun = plan.request.orchestration !== undefined && halted !== null;
+  return [...hosts.values()].filter(({ outcome }) => isRerun || !outcome || !isSuccess(outcome)).map(({ id }) => id);
+}
+
+/** The same request, for those hosts alone. */
+export function retryOf(state: RunState): UpgradeRequest {
+  const { request } = state.plan;
+  const target = hostsLeft(state);
+  // Beside a list of ids it is read as a glob, and it has to match one of them.
+  const hasCanaries = state.waves.some(
+    ({ kind, hosts }) => kind === "canary" && hosts.some((id) => target.includes(id)),
+  );
+  const isGlob = typeof request.target !== "string" || (request.targetType ?? "glob") === "glob";
+  return {
+    ...request,
+    target,
+    targetType: undefined,
+    canaryTarget: hasCanaries && isGlob ? request.canaryTarget : undefined,
+  };
 }
 
 /** The `offline` and `lost` hosts that a rescue can be started for now. A playbook's run names no agent to start. */
-export function hostsToRescue({ stage, plan, hosts, rescue = [] }: RunState): string[] {
-  const isAtRest = stage === "plan" || stage === "resumable" || stage === "finished";
-  if (!isAtRest || rescue === "running" || plan.request.playbook !== undefined) return [];
+export function hostsToRescue(state: RunState): string[] {
+  const { plan, hosts, rescue = [] } = state;
+  if (!isAtRest(state) || rescue === "running" || plan.request.playbook !== undefined) return [];
   const rescued = new Set(rescue.flatMap(({ id, outcome }) => (outcome === "rescued" ? id : [])));
   return [...hosts.values()].filter((host) => needsRescue(host) && !rescued.has(host.id)).map(({ id }) => id);
 }

@@ -1,28 +1,32 @@
 import { ViewColumn, window } from "vscode";
 import { counted, printable } from "../../server/base/text/words.ts";
-import { hostLog, listConnections, listRuns, prepare, resume } from "../../upgrade/index.ts";
+import { findRun, hostLog, listConnections, resume } from "../../upgrade/index.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
 import type { UpgradeEvent } from "../../upgrade/model/events.ts";
 import { succeeded, tally } from "../../upgrade/model/report.ts";
-import type { UpgradeRequest } from "../../upgrade/model/request.ts";
+import type { Options, UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { Prepared, Run, RunSummary } from "../../upgrade/model/run.ts";
 import { answer, plain } from "../messages.ts";
 import { type Actions, Panel } from "../views/panel.ts";
 import type { ReadOnlyDocuments } from "../views/read-only.ts";
+import { OPTIONS } from "./option-table.ts";
 import { changeOptions } from "./options.ts";
 import { upgradePage } from "./page.ts";
+import { makePlan, type Planned, planWithOptions } from "./planning.ts";
 import { rescueHosts } from "./rescue.ts";
 import {
   addressOf,
   byId,
-  failedHosts,
+  changesOn,
   hostsToRescue,
   type RunState,
+  retryOf,
   stateOfJournal,
   stateOfPlan,
   titleOf,
 } from "./run-state.ts";
-import { lookUp, type Place, surroundingsAt } from "./surroundings.ts";
+import { lookUp, type Place } from "./surroundings.ts";
+import { inEditorWords } from "./wording.ts";
 
 const REDRAW_MS = 200;
 const JOURNAL_POLL_MS = 2000;
@@ -39,6 +43,8 @@ export class RunView {
   private panel: Panel | undefined;
   private prepared: Prepared | undefined;
   private run: Run | undefined;
+  /** The plan that Retry made. */
+  private successor: RunView | undefined;
   private redraw: NodeJS.Timeout | undefined;
   private poll: NodeJS.Timeout | undefined;
 
@@ -46,22 +52,18 @@ export class RunView {
     private readonly desk: Desk,
     private readonly place: Place,
     readonly state: RunState,
-    /** What was asked for, if that was in this window. */
-    private readonly request?: UpgradeRequest,
   ) {}
 
-  /** Runs preflight, which changes nothing, and shows the plan. */
+  /** Makes a plan from the answers to an interview, and shows it. */
   static async plan(desk: Desk, place: Place, request: UpgradeRequest): Promise<void> {
-    let view: RunView | undefined;
-    const prepared = await lookUp(place, "Planning", (surroundings) =>
-      prepare(request, {
-        ...surroundings,
-        onEvent: (event) => (view ? view.take(event) : surroundings.onEvent?.(event)),
-      }),
-    );
-    view = new RunView(desk, place, stateOfPlan(prepared.plan), request);
-    view.prepared = prepared;
+    RunView.ofPlan(desk, place, await makePlan(place, request, true));
+  }
+
+  private static ofPlan(desk: Desk, place: Place, planned: Planned): RunView {
+    const view = new RunView(desk, place, stateOfPlan(planned.prepared.plan));
+    view.adopt(planned);
     view.reveal();
+    return view;
   }
 
   static ofJournal(desk: Desk, place: Place, summary: RunSummary): RunView {
@@ -90,44 +92,99 @@ export class RunView {
   }
 
   async resume(): Promise<void> {
-    if (this.state.stage !== "resumable" || this.state.rescue === "running") return;
-    await this.drive(() =>
-      resume(this.state.plan.run, { ...surroundingsAt(this.place), onEvent: (event) => this.take(event) }),
-    );
+    const run = await this.alone(async () => {
+      this.readJournal();
+      if (this.state.stage !== "resumable") return undefined;
+      const onEvent = (event: UpgradeEvent): void => this.take(event);
+      const { folder, passwords } = this.place;
+      this.update({ activity: "Connecting." });
+      return await passwords
+        .use((asking) => resume(this.state.plan.run, { ...asking, folder, onEvent }))
+        .finally(() => this.update({ activity: undefined }));
+    });
+    if (run) await this.drive(run);
   }
 
   private readonly actions: Actions = {
     start: () => this.start(),
     cancel: () => this.panel?.close(),
-    options: async () => {
-      await RunView.plan(this.desk, this.place, await changeOptions(this.state.plan.request));
-      if (this.state.stage === "plan") this.panel?.close();
-    },
+    options: () =>
+      this.alone(async () => {
+        await changeOptions({}, this.request, (change) => this.change(change));
+        await this.planAgain();
+      }),
+    replan: () => this.alone(() => this.planAgain()),
+    discard: () => this.state.isBusy || this.update({ changed: undefined }),
+    enable: (key) =>
+      this.alone(async () => {
+        this.change({ [key]: true });
+        await this.planAgain();
+      }),
     stop: () => {
       if (!this.run) return;
-      this.run.stop();
       this.update({ stage: "stopping" });
+      this.run.stop();
     },
     resume: () => this.resume(),
-    retry: () => this.retry(),
-    rescue: () => this.rescue(),
+    retry: () => this.alone(() => this.retry()),
+    rescue: () => this.alone(() => this.rescue()),
+    fold: (table) => {
+      const unfolded = new Set(this.state.unfolded);
+      if (!unfolded.delete(table)) unfolded.add(table);
+      this.update({ unfolded });
+    },
     log: (host) => this.showLog(host),
   };
 
-  private async start(): Promise<void> {
-    const { objections } = this.state.plan;
-    if (objections.length > 0) {
-      const detail = objections.map(printable).join("\n\n");
-      await answer(window.showWarningMessage("Run it in spite of this?", { modal: true, detail }, "Run anyway"));
+  /** One button's work at a time. The page is drawn a moment later, so a click can still come from the old one. */
+  private async alone<T>(work: () => Promise<T>): Promise<T | undefined> {
+    if (this.state.isBusy || this.isDriving) return undefined;
+    this.update({ isBusy: true });
+    try {
+      return await work();
+    } finally {
+      this.update({ isBusy: false });
     }
-    const { prepared } = this;
-    this.prepared = undefined;
-    if (prepared) await this.drive(async () => prepared.start({ force: objections.length > 0 }));
+  }
+
+  private get request(): UpgradeRequest {
+    return this.state.changed ?? this.state.plan.request;
+  }
+
+  private change(change: Options): void {
+    const changed = { ...this.request, ...change };
+    const differs = OPTIONS.some(({ key }) => changed[key] !== this.state.plan.request[key]);
+    this.update({ changed: differs ? changed : undefined });
+  }
+
+  private async planAgain(): Promise<void> {
+    if (this.state.stage !== "plan") return;
+    this.adopt(await planWithOptions(this.place, this.request, (change) => this.change(change)));
+  }
+
+  private adopt(planned: Planned): void {
+    planned.onEvent = (event) => this.take(event);
+    this.prepared = planned.prepared;
+    this.update(stateOfPlan(planned.prepared.plan));
+  }
+
+  private async start(): Promise<void> {
+    const run = await this.alone(async () => {
+      const { plan, changed, stage } = this.state;
+      if (changed || stage !== "plan") return undefined;
+      const force = plan.objections.length > 0;
+      const detail = plan.objections.map((each) => printable(inEditorWords(each))).join("\n\n");
+      if (force)
+        await answer(window.showWarningMessage("Run it in spite of this?", { modal: true, detail }, "Run anyway"));
+      return this.prepared?.start({ force });
+    });
+    if (run) await this.drive(run);
   }
 
   private async retry(): Promise<void> {
-    const { request, connection } = this.state.plan;
-    if (!this.request && request.orchestration) {
+    if (this.successor?.isShown) return this.successor.reveal();
+    const { request, connection, hasPillar } = this.state.plan;
+    if (request.orchestration && hasPillar !== false) {
       throw new Error("The journal doesn't keep an orchestration's pillar, so start this one again as you did before.");
     }
     // The run may come from another folder, where the same name means another master.
@@ -138,8 +195,7 @@ export class RunView {
         `This run's connection, ${connection.name} (${addressOf(connection)}), is not in belay.yaml here.`,
       );
     }
-    const failed = { target: failedHosts(this.state), targetType: undefined, canaryTarget: undefined };
-    await RunView.plan(this.desk, this.place, { ...request, ...failed });
+    this.successor = RunView.ofPlan(this.desk, this.place, await planWithOptions(this.place, retryOf(this.state)));
   }
 
   private async rescue(): Promise<void> {
@@ -160,33 +216,29 @@ export class RunView {
     }
   }
 
-  private async drive(begin: () => Promise<Run>): Promise<void> {
+  private async drive(run: Run): Promise<void> {
+    this.run = run;
     this.update({ stage: "running", halted: null });
     try {
-      this.run = await begin();
-      this.update({});
-      const report = await this.run.report;
+      const report = await run.report;
       const show = succeeded(report) ? window.showInformationMessage : window.showWarningMessage;
-      const sentence = `${titleOf(this.state.plan)}: ${tally(report.hosts)}. ${report.halted ?? report.incomplete?.reason ?? ""}`;
+      const trouble = inEditorWords(report.halted ?? report.incomplete?.reason ?? "");
+      const sentence = `${titleOf(this.state.plan)}: ${tally(report.hosts)}. ${trouble}`;
       void show(plain(sentence), "Show").then((choice) => choice && this.reveal());
     } finally {
+      this.update({ stage: "finished", waves: run.waves(), hosts: byId(run.hosts()) });
       this.run = undefined;
       this.readJournal();
     }
   }
 
   private take(event: UpgradeEvent): void {
-    if (event.type === "progress") this.update({ activity: event.message });
-    else if (event.type === "halted") this.update({ halted: event.reason });
-    // Salt announces a step by what it does and not by its id, so that can't be matched to a row.
-    else if (event.type === "step" && event.state === "started") this.update({ activity: `Running ${event.step}.` });
-    else if (event.type === "step") this.update({ steps: new Map(this.state.steps).set(event.step, event) });
-    else this.update({});
+    this.update(changesOn(event, this.state));
   }
 
   private readJournal(): void {
-    const summary = listRuns().find(({ plan }) => plan.run === this.state.plan.run);
-    this.update(summary ? { ...stateOfJournal(summary), steps: this.state.steps } : { stage: "finished" });
+    const summary = findRun(this.state.plan.run);
+    this.update(summary ? stateOfJournal(summary) : {});
   }
 
   private update(changes: Partial<RunState>): void {
@@ -200,8 +252,10 @@ export class RunView {
     this.panel?.show(titleOf(this.state.plan), upgradePage(this.state));
     this.desk.changed(this);
     clearTimeout(this.poll);
-    if (this.panel && this.state.stage === "elsewhere")
-      this.poll = setTimeout(() => this.readJournal(), JOURNAL_POLL_MS);
+    // A terminal can take up any run that is not finished.
+    const mayChange = ["elsewhere", "resumable", "halted"].includes(this.state.stage) && !this.state.isBusy;
+    if (this.panel && mayChange)
+      this.poll = setTimeout(() => this.state.isBusy || this.run || this.readJournal(), JOURNAL_POLL_MS);
   }
 
   private async showLog(host: string): Promise<void> {

@@ -1,62 +1,43 @@
-import { CancellationError, type ExtensionContext, ProgressLocation, type SecretStorage, window } from "vscode";
-import type { Login, Surroundings } from "../../upgrade/model/run.ts";
-import { answer, plain, required } from "../messages.ts";
+import { type ExtensionContext, ProgressLocation, type TextDocument, window } from "vscode";
+import type { Surroundings } from "../../upgrade/model/run.ts";
+import { plain } from "../messages.ts";
+import type { Passwords } from "./passwords.ts";
+import { Back } from "./prompts.ts";
+import { inEditorWords } from "./wording.ts";
 
-/** Where a command was given: the extension, and the folder from which `belay.yaml` is looked for. */
+/** Where a command was given. */
 export interface Place {
   readonly context: ExtensionContext;
+  readonly passwords: Passwords;
+  /** From here `belay.yaml` is looked for. */
   readonly folder: string;
+  /** The workspace's copy of the orchestration. */
+  readonly document?: TextDocument;
 }
 
-/** A workspace chooses the URL, so a password is only ever given back for the very URL and user that it was typed for. */
-function secretKey({ url, user }: Login): string {
-  return JSON.stringify(["password", url, user]);
-}
+export type Lookup<T> = (surroundings: Surroundings) => Promise<T>;
 
-export async function forgetPassword(secrets: SecretStorage, login: Login): Promise<void> {
-  await secrets.delete(secretKey(login));
-}
-
-export function surroundingsAt({ context: { secrets }, folder }: Place): Surroundings {
-  return {
-    folder,
-    async password(login) {
-      const stored = await secrets.get(secretKey(login));
-      if (stored) return stored;
-      const typed = await answer(
-        window.showInputBox({
-          title: plain(`Password of ${login.user} at ${login.url}`),
-          prompt: "It is kept in the editor's secret storage, for this URL and user only.",
-          password: true,
-          validateInput: required,
-          ignoreFocusOut: true,
-        }),
-      );
-      await secrets.store(secretKey(login), typed);
-      return typed;
-    },
-    passwordRefused: (login) => void forgetPassword(secrets, login),
-  };
-}
-
-/** Asks the master or the hosts something that changes nothing, with progress that can be cancelled. */
-export async function lookUp<T>(
-  place: Place,
-  title: string,
-  ask: (surroundings: Surroundings) => Promise<T>,
-): Promise<T> {
+/**
+ * Asks the master or the hosts something that changes nothing, with progress that can be cancelled.
+ * `canGoBack`: a question came before it.
+ */
+export async function lookUp<T>(place: Place, title: string, ask: Lookup<T>, canGoBack = false): Promise<T> {
+  const { folder, document, passwords } = place;
+  const openFile = document && { path: document.uri.fsPath, text: document.getText() };
   const options = { title, location: ProgressLocation.Notification, cancellable: true };
   return await window.withProgress(options, (progress, token) => {
     const controller = new AbortController();
     return new Promise<T>((resolve, reject) => {
       token.onCancellationRequested(() => {
-        reject(new CancellationError());
+        reject(new Back());
         controller.abort();
       });
       const onEvent: Surroundings["onEvent"] = (event) => {
-        if (event.type === "progress") progress.report({ message: plain(event.message) });
+        if (event.type === "progress") progress.report({ message: plain(inEditorWords(event.message)) });
       };
-      ask({ ...surroundingsAt(place), signal: controller.signal, onEvent }).then(resolve, reject);
+      passwords
+        .use((asking) => ask({ ...asking, folder, openFile, signal: controller.signal, onEvent }), canGoBack)
+        .then(resolve, reject);
     });
   });
 }

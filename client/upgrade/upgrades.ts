@@ -2,75 +2,73 @@ import { dirname } from "node:path";
 import { Disposable, type ExtensionContext, StatusBarAlignment, type Uri, window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { OrchestrationsRequest } from "../../server/lsp/protocol.ts";
-import { listRuns } from "../../upgrade/index.ts";
-import { tally } from "../../upgrade/model/report.ts";
+import { findRun, listConnections, listRuns } from "../../upgrade/index.ts";
+import type { UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { RunSummary } from "../../upgrade/model/run.ts";
 import { answer, plain } from "../messages.ts";
 import { ReadOnlyDocuments } from "../views/read-only.ts";
-import { chooseConnection, forgetChosenPassword } from "./connections.ts";
+import { settingsFileOf } from "./connection-file.ts";
 import { DRIVEN_RUNS } from "./driven-runs.ts";
-import { askExpectedVersion, askIfOrchestration, askOfferedVersion, askOrchestration, askTarget } from "./questions.ts";
-import { progressOf, titleOf } from "./run-state.ts";
+import { Interview } from "./interview.ts";
+import { Passwords } from "./passwords.ts";
+import { type Errand, UpgradeQuestions } from "./questions.ts";
+import { rowOf } from "./run-list.ts";
+import { addressOf, progressOf, titleOf } from "./run-state.ts";
 import { type Desk, RunView } from "./run-view.ts";
 import type { Place } from "./surroundings.ts";
 
 /** The upgrade commands, and the runs that this window shows or drives. */
 export class Upgrades implements Desk {
   readonly logs = new ReadOnlyDocuments("belay-log");
-  private readonly views = new Map<string, RunView>();
+  private readonly views = new Set<RunView>();
+  /** Those that were left before there was a plan, by their `belay.yaml` and command. */
+  private readonly interviews = new Map<string, Interview>();
+  private readonly passwords: Passwords;
   private readonly progress = window.createStatusBarItem("belay.upgrade", StatusBarAlignment.Left);
 
   constructor(
     private readonly context: ExtensionContext,
     private readonly client: LanguageClient,
   ) {
+    this.passwords = new Passwords(context.secrets);
     this.progress.name = "Belay Upgrade";
     this.progress.command = "belay.showRuns";
     context.subscriptions.push(Disposable.from(this.logs, this.progress));
   }
 
   async runUpgrade(): Promise<void> {
-    const place = await this.place();
-    const selection = { connection: await chooseConnection(place), ...(await askTarget()) };
-    const what = (await askIfOrchestration())
-      ? { orchestration: await this.orchestrationAt(undefined), to: await askExpectedVersion() }
-      : { to: await askOfferedVersion(place, selection) };
-    await RunView.plan(this, place, { ...selection, ...what });
+    await this.interview(await this.place());
   }
 
   async runOrchestration(uri = window.activeTextEditor?.document.uri): Promise<void> {
-    const place = await this.place(uri);
-    const orchestration = await this.orchestrationAt(uri);
-    const selection = { connection: await chooseConnection(place), ...(await askTarget()) };
-    await RunView.plan(this, place, { ...selection, orchestration, to: await askExpectedVersion() });
+    const own = (await this.orchestrations()).find((each) => each.uri.fsPath === uri?.fsPath);
+    await this.interview(await this.place(uri), { sls: own?.sls }, own?.uri);
   }
 
   async showRuns(): Promise<void> {
-    const items = listRuns().map((summary) => ({
-      label: plain(titleOf(summary.plan)),
-      description: summary.state,
-      detail: plain(
-        [new Date(summary.startedAt).toLocaleString(), summary.plan.connection.name, tally(summary.hosts)].join(" · "),
-      ),
-      summary,
-    }));
+    const items = listRuns().map(rowOf);
     if (items.length === 0) return void window.showInformationMessage("Belay has run no upgrade on this machine yet.");
-    const { summary } = await answer(window.showQuickPick(items, { title: "Upgrade runs" }));
-    await this.reveal(summary);
+    const placeHolder = "Search by target, version, outcome, connection or date";
+    const options = { title: "Upgrade runs", placeHolder, matchOnDescription: true, matchOnDetail: true };
+    await this.reveal((await answer(window.showQuickPick(items, options))).summary);
   }
 
   async forgetPassword(): Promise<void> {
-    await forgetChosenPassword(await this.place());
+    const items = listConnections(await this.place())
+      .filter((connection) => connection.via === "api")
+      .map((login) => ({ label: plain(login.name), description: plain(addressOf(login)), login }));
+    if (items.length === 0) throw new Error("No connection here uses a password.");
+    await this.passwords.forget((await answer(window.showQuickPick(items, { title: "Forget the password of" }))).login);
   }
 
   /** Offers the runs that this workspace was driving when its window closed. */
   async offerInterrupted(ids: readonly string[]): Promise<void> {
-    const interrupted = listRuns().filter(({ plan, state }) => ids.includes(plan.run) && state !== "finished");
+    const interrupted = ids.flatMap((id) => findRun(id) ?? []).filter(({ state }) => state !== "finished");
     this.remember();
     await Promise.all(
       interrupted.map(async (summary) => {
-        const canResume = summary.state === "resumable";
-        const sentence = `"${titleOf(summary.plan)}" ${canResume ? "was interrupted" : "is still running"}.`;
+        const canResume = summary.state === "resumable" && summary.canGoOn;
+        const sentence = `"${titleOf(summary.plan)}" ${summary.state === "running" ? "is still running" : "was interrupted"}.`;
         const choice = await answer(
           window.showWarningMessage(plain(sentence), ...(canResume ? ["Resume"] : []), "Show"),
         );
@@ -81,9 +79,8 @@ export class Upgrades implements Desk {
   }
 
   changed(view: RunView): void {
-    const { run } = view.state.plan;
-    if (view.isShown || view.isDriving) this.views.set(run, view);
-    else this.views.delete(run);
+    if (view.isShown || view.isDriving) this.views.add(view);
+    else this.views.delete(view);
     this.remember();
     const counts = this.driving.map(({ state }) => progressOf(state)).map(({ done, total }) => `${done}/${total}`);
     this.progress.text = `$(sync~spin) Upgrading ${counts.join(", ")}`;
@@ -92,7 +89,7 @@ export class Upgrades implements Desk {
   }
 
   private get driving(): RunView[] {
-    return [...this.views.values()].filter(({ isDriving }) => isDriving);
+    return [...this.views].filter(({ isDriving }) => isDriving);
   }
 
   private remember(): void {
@@ -102,23 +99,49 @@ export class Upgrades implements Desk {
   }
 
   private async reveal(summary: RunSummary): Promise<RunView> {
-    const view = this.views.get(summary.plan.run) ?? RunView.ofJournal(this, await this.place(), summary);
+    const view =
+      [...this.views].find(({ state }) => state.plan.run === summary.plan.run) ??
+      RunView.ofJournal(this, await this.place(), summary);
     view.reveal();
     return view;
   }
 
-  private async orchestrationAt(uri: Uri | undefined): Promise<string> {
+  /** `file` is the one that the command was given in. */
+  private async interview(place: Place, orchestration?: Errand["orchestration"], file?: Uri): Promise<void> {
+    const key = JSON.stringify([settingsFileOf(place.folder).uri.fsPath, orchestration, file?.fsPath]);
+    const errand: Errand = {
+      orchestration,
+      known: async () => [...new Set((await this.orchestrations()).map(({ sls }) => sls))],
+      plan: (request) => this.plan(place, request, request.orchestration === orchestration?.sls ? file : undefined),
+    };
+    const interview = this.interviews.get(key) ?? new Interview(new UpgradeQuestions(place, errand));
+    this.interviews.delete(key);
+    try {
+      await interview.run();
+    } catch (error) {
+      this.interviews.set(key, interview);
+      throw error;
+    }
+  }
+
+  private async plan(place: Place, request: UpgradeRequest, file: Uri | undefined): Promise<void> {
+    const known = request.orchestration === undefined ? [] : await this.orchestrations();
+    const uri = file ?? known.find(({ sls }) => sls === request.orchestration)?.uri;
+    await RunView.plan(this, { ...place, document: uri && (await workspace.openTextDocument(uri)) }, request);
+  }
+
+  private async orchestrations(): Promise<{ readonly sls: string; readonly uri: Uri }[]> {
     const known = await this.client.sendRequest(OrchestrationsRequest);
-    const own = known.find((each) => this.client.protocol2CodeConverter.asUri(each.uri).fsPath === uri?.fsPath);
-    return own?.sls ?? askOrchestration([...new Set(known.map(({ sls }) => sls))]);
+    return known.map(({ sls, uri }) => ({ sls, uri: this.client.protocol2CodeConverter.asUri(uri) }));
   }
 
   /** Only the workspace is trusted, so a file from elsewhere doesn't get to choose `belay.yaml`. */
   private async place(uri = window.activeTextEditor?.document.uri): Promise<Place> {
-    const { context } = this;
-    if (uri?.scheme === "file" && workspace.getWorkspaceFolder(uri)) return { context, folder: dirname(uri.fsPath) };
+    const { context, passwords } = this;
+    if (uri?.scheme === "file" && workspace.getWorkspaceFolder(uri))
+      return { context, passwords, folder: dirname(uri.fsPath) };
     const folders = workspace.workspaceFolders ?? [];
     const chosen = folders.length > 1 ? await answer(window.showWorkspaceFolderPick()) : folders[0];
-    return { context, folder: (chosen?.uri ?? context.globalStorageUri).fsPath };
+    return { context, passwords, folder: (chosen?.uri ?? context.globalStorageUri).fsPath };
   }
 }
