@@ -1,17 +1,19 @@
 import { expect, test } from "vitest";
+import { optionsFor } from "../../../client/upgrade/option-table.ts";
 import { upgradePage } from "../../../client/upgrade/page.ts";
-import { stateOfPlan } from "../../../client/upgrade/run-state.ts";
+import { changesOn, stateOfPlan } from "../../../client/upgrade/run-state.ts";
 
 function stateWith(text: string, outcome = "planned") {
   return stateOfPlan({
     run: text,
-    request: { target: text, to: text },
+    request: { target: text, to: text, verify: text },
     connection: { name: text, via: "api", url: text, user: text },
     masterVersion: text,
     hosts: [{ id: text, from: text, running: `${text}!`, outcome, reason: text, startedAt: 1 }],
     waves: [{ kind: "canary", hosts: [text] }],
     steps: [{ id: text, function: text, target: text }],
     notes: [text],
+    warnings: [text],
     objections: [text],
   });
 }
@@ -23,9 +25,19 @@ const markupOf = (state) =>
 
 test.each(["plan", "running"])("whatever a host or a file says stays text, in stage %s", (stage) => {
   const text = `"'><img src=x>&amp;`;
-  const steps = new Map([[text, { step: text, state: "failed", comment: text }]]);
+  const steps = [{ step: text, state: "failed", comment: text }];
   const rescue = [{ id: text, outcome: "failed", running: text, reason: text }];
-  const markup = markupOf({ ...stateWith(text), stage, steps, rescue, activity: text, halted: text });
+  const markup = markupOf({
+    ...stateWith(text),
+    stage,
+    steps,
+    rescue,
+    activity: text,
+    halted: text,
+    outage: text,
+    step: text,
+    changed: { verify: `${text}!` },
+  });
   expect(markup).toContain("&#34;&#39;&#62;&#60;img src=x&#62;&#38;amp;");
   expect(markup).not.toMatch(/<img|"'|&amp;/);
 });
@@ -39,7 +51,9 @@ test.each([
   ["resumable", "lost", ["resume", "retry", "rescue"]],
   ["plan", "offline", ["start", "options", "rescue", "cancel"]],
   ["running", "offline", ["stop"]],
-  ["finished", "offline", ["rescue"]],
+  ["finished", "offline", ["retry", "rescue"]],
+  ["halted", "not-started", ["retry"]],
+  ["resumable", "failed", ["resume"]],
   ["finished", "rolled-back", ["retry"]],
   ["finished", "upgraded", []],
 ])("stage %s with a host that is %s offers %j", (stage, outcome, actions) => {
@@ -57,4 +71,40 @@ test("a rescue is offered again only for a host that it failed, and nothing is w
 
 test("a plan with no host to upgrade can't be started", () => {
   expect(markupOf({ ...stateWith("web1", "blocked"), waves: [] })).not.toContain('data-action="start"');
+});
+
+test("an orchestration is offered only the options that it can take", () => {
+  const keys = optionsFor({ orchestration: "up" }).map(({ key }) => key);
+  expect(keys).toEqual(["deadline", "includeMaster", "allowDowngrade"]);
+});
+
+test.each([
+  [{ type: "progress", message: "Pausing for 30 s." }, "Pausing", { type: "wave" }],
+  [{ type: "outage", cause: "The master is down." }, "down. Trying again", { type: "outage", cause: null }],
+  [
+    { type: "step", state: "started", step: "salt.state up" },
+    "salt.state up",
+    { type: "step", state: "ok", step: "up" },
+  ],
+])("the line for %j goes when it is no longer true", (event, line, end) => {
+  const state = { ...stateWith("web1"), stage: "running" };
+  expect(markupOf(Object.assign(state, changesOn(event, state)))).toContain(line);
+  expect(markupOf(Object.assign(state, changesOn(end, state)))).not.toContain(line);
+});
+
+test("of 500 hosts, one that failed comes first, and those that are alike share a row until they are listed", () => {
+  const ids = Array.from({ length: 500 }, (_, index) => `web${index}`);
+  const host = (id) => ({
+    id,
+    from: "1",
+    running: "1",
+    outcome: id === "web321" ? "failed" : "upgraded",
+    reason: null,
+  });
+  const hosts = new Map(ids.map((id) => [id, host(id)]));
+  const state = { ...stateWith("x"), stage: "finished", hosts, waves: [{ kind: "batch", hosts: ids }] };
+  const names = (more) =>
+    [...markupOf({ ...state, ...more }).matchAll(/<td class="name">(?:<b>)?([^<]*)/g)].map(([, name]) => name).slice(1);
+  expect(names({})).toEqual(["web321", "499 hosts", "web321"]);
+  for (const key of ["all", "wave-0"]) expect(names({ unfolded: new Set([key]) })).toEqual(["web321", ...ids]);
 });
