@@ -1,5 +1,8 @@
-import { counted, printable } from "../../server/base/text/words.ts";
-import type { Plan } from "../../upgrade/model/plan.ts";
+import { counted, printable, someOf } from "../../server/base/text/words.ts";
+import { groupBy } from "../../upgrade/collections.ts";
+import type { HostState } from "../../upgrade/model/events.ts";
+import { describePinChange } from "../../upgrade/model/pin.ts";
+import { type Plan, pinnedHosts } from "../../upgrade/model/plan.ts";
 import { tally } from "../../upgrade/model/report.ts";
 import { optionsOf } from "../../upgrade/model/request.ts";
 import { type Html, html, type Regions } from "../views/html.ts";
@@ -69,22 +72,30 @@ function notices({ stage, plan, halted, outage, changed }: RunState): Html[] {
     ...all("warning", [changed && `This plan was made before you set ${changes.join(", ")}, so it can't be started.`]),
     ...all("bad", plan.objections),
     ...all("warning", plan.warnings ?? []),
+    ...all("warning", pinOffers(plan)),
     ...all("busy", plan.notes),
   ];
 }
 
+/** What the button for pins would change. Once it is pressed, the new plan's notes say so. */
+function pinOffers(plan: Plan): string[] {
+  return [...groupBy(pinnedHosts(plan), ({ pins = [] }) => pins.map(describePinChange).join(" "))].map(
+    ([changes, hosts]) =>
+      `A pin keeps ${plan.request.to} off ${someOf(hosts.map(({ id }) => id))}. It can move with the packages. ${changes}`,
+  );
+}
+
 function controls(state: RunState): Html {
   const { stage, plan, hosts, isBusy } = state;
-  const button = (action: string, label: string, isMain = false, value = ""): Html =>
-    html`<button class="${isMain && "primary"}" data-action="${action}" data-value="${value}" ${isBusy && html`disabled`}>${label}</button>`;
+  const button = (action: string, label: string, isMain = false): Html =>
+    html`<button class="${isMain && "primary"}" data-action="${action}" ${isBusy && html`disabled`}>${label}</button>`;
   if (state.rescue === "running") return html``;
   const lifeless = hostsToRescue(state).length;
   const rescue = lifeless > 0 && button("rescue", `Rescue ${counted(lifeless, "host")}…`);
   const left = hostsLeft(state).length;
   const retry = (isMain: boolean): Html | false =>
     left > 0 && button("retry", `Retry ${counted(left, "host")}…`, isMain);
-  const isAny = (fits: (host: { phase: string; outcome?: string }) => boolean): boolean =>
-    [...hosts.values()].some(fits);
+  const isAny = (fits: (host: HostState) => boolean): boolean => [...hosts.values()].some(fits);
   switch (stage) {
     case "plan": {
       const options = button("options", "Options…");
@@ -92,7 +103,10 @@ function controls(state: RunState): Html {
         return html`${button("replan", "Plan again", true)}${options}${button("discard", "Discard the change")}`;
       const { total } = progressOf(state);
       const label = `${plan.request.orchestration ? "Run on" : "Upgrade"} ${counted(total, "host")}`;
-      return html`${total > 0 && button("start", label, true)}${options}${rescue}${button("cancel", "Cancel")}`;
+      const pinned = pinnedHosts(plan).length;
+      const movePin =
+        pinned > 0 && button("movePin", `Plan with the pin moved on ${counted(pinned, "host")}`, total === 0);
+      return html`${total > 0 && button("start", label, true)}${movePin}${options}${rescue}${button("cancel", "Cancel")}`;
     }
     case "running":
     case "stopping":

@@ -1,5 +1,5 @@
 import { counted, someOf } from "../../server/base/text/words.ts";
-import { isVersion, releaseOf } from "../../server/base/versions/version.ts";
+import { isVersion } from "../../server/base/versions/version.ts";
 import { offeredVersions } from "../../upgrade/index.ts";
 import type { UpgradeError } from "../../upgrade/model/error.ts";
 import {
@@ -210,7 +210,7 @@ async function pickOrType(
 }
 
 function checkVersion(text: string): string | undefined {
-  return isVersion(text) && releaseOf(text) === text ? undefined : "Write it like 3008.4";
+  return isVersion(text) ? undefined : "Write it like 3008.4";
 }
 
 function describe({ offeredTo, runningOn, aboveMaster }: OfferedVersion): string {

@@ -115,9 +115,9 @@ export class RunView {
       }),
     replan: () => this.alone(() => this.planAgain()),
     discard: () => this.state.isBusy || this.update({ changed: undefined }),
-    enable: (key) =>
+    movePin: () =>
       this.alone(async () => {
-        this.change({ [key]: true });
+        this.change({ movePin: true });
         await this.planAgain();
       }),
     stop: () => {

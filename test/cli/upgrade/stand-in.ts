@@ -37,6 +37,7 @@ export async function standInApi(hosts: Map<string, StandInHost>, redirectTo?: s
   const requests: string[] = [];
   const answer = ({ password, fun, kwarg }, ids: string[]) => {
     if (password) return { token: "token" };
+    if (fun === "key.list_all") return { data: { return: { minions: [...hosts.keys()] } } };
     if (fun === "salt.cmd") return NEW;
     if (fun === "key.list_all") return { data: { return: { minions: [...hosts.keys()] } } };
     if (fun === "state.orchestrate_show_sls") return { master: { step: { test: ["nop"] } } };

@@ -108,3 +108,14 @@ test("of 500 hosts, one that failed comes first, and those that are alike share 
   expect(names({})).toEqual(["web321", "499 hosts", "web321"]);
   for (const key of ["all", "wave-0"]) expect(names({ unfolded: new Set([key]) })).toEqual(["web321", ...ids]);
 });
+
+test("a plan shows what moving a pin would change, and has a button for it", () => {
+  const state = stateWith("web1", "blocked");
+  const pins = [
+    { file: "/etc/apt/preferences.d/salt", line: 2, from: "Pin: version 3006.*", to: "Pin: version 3008.*" },
+  ];
+  const pinned = markupOf({ ...state, waves: [], plan: { ...state.plan, hosts: [{ ...state.plan.hosts[0], pins }] } });
+  expect(pinned).toMatch(/class="primary" data-action="movePin"/);
+  expect(pinned).toMatch(/preferences.d\/salt, line 2, .*3006.* becomes .*3008/);
+  expect(markupOf(state)).not.toContain("movePin");
+});

@@ -90,7 +90,9 @@ function resultOf(state: StateReturn): StepResult {
 /** The minions on which a step failed, each with what it said. */
 function causesIn(state: StateReturn): [string, string][] {
   if (state.result !== false) return [];
-  const named = new Set(/failed on minions: (.*)/.exec(String(state.comment))?.[1]?.split(", "));
+  const named = new Set(
+    /failed on minions: (.*?)(?: Function \S+ ran on |$)/m.exec(String(state.comment))?.[1]?.split(", "),
+  );
   return Object.entries(minionReturns(state))
     .filter(([id]) => named.has(id))
     .map(([id, value]) => {
