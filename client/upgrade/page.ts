@@ -29,6 +29,7 @@ function heading(plan: Plan): Html {
   // A default is shown where it decides how the run goes. A switch that is off does nothing.
   const options = optionsFor(request)
     .filter(({ key, unset, isOnByDefault }) => key in given || unset !== undefined || isOnByDefault)
+    .filter(({ key }) => key !== "canary" || given.canaryTarget === undefined)
     .map(
       (option) =>
         html`<div class="${option.key in given && "given"}"><dt>${option.label}</dt> <dd>${printable(shownValue(given, option))}</dd></div>`,
@@ -42,7 +43,9 @@ function status(state: RunState): Html {
   const { stage, plan, activity = "", step } = state;
   const { done, total } = progressOf(state);
   const outcomes = tally([...state.hosts.values()]);
-  const progress = `${done} of ${counted(total, "host")} done${outcomes && `: ${outcomes}`}.`;
+  const started = state.waves.flatMap((wave) => wave.hosts.flatMap((id) => state.hosts.get(id) ?? []));
+  const ends = tally(started.filter(({ outcome }) => outcome !== "not-started"));
+  const progress = `${done} of ${counted(total, "host")} done${ends && `: ${ends}`}.`;
   const sentences: Record<Stage, string> = {
     plan: `${outcomes}. Nothing has been changed.`,
     running: progress,
@@ -81,7 +84,10 @@ function notices({ stage, plan, halted, outage, changed }: RunState): Html[] {
 function pinOffers(plan: Plan): string[] {
   return [...groupBy(pinnedHosts(plan), ({ pins = [] }) => pins.map(describePinChange).join(" "))].map(
     ([changes, hosts]) =>
-      `A pin keeps ${plan.request.to} off ${someOf(hosts.map(({ id }) => id))}. It can move with the packages. ${changes}`,
+      `A pin keeps ${plan.request.to} off ${someOf(
+        hosts.map(({ id }) => id),
+        3,
+      )}. It can move with the packages. ${changes}`,
   );
 }
 

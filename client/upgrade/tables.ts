@@ -81,10 +81,14 @@ export function hostTables(state: RunState): Regions {
     ...waves.map((wave, index) => region(`wave-${index}`, `Wave ${index + 1}: ${WAVE_NAMES[wave.kind]}`, wave.hosts)),
   );
   if (hosts.size <= SMALL_FLEET) return { ...waveTables, ...others };
-  const failed = [...hosts.values()].filter(({ outcome }) => isFailure(outcome)).map(({ id }) => id);
+  const idsWhere = (fits: (host: HostState) => boolean): string[] =>
+    [...hosts.values()].filter(fits).map(({ id }) => id);
+  const failed = idsWhere(({ outcome }) => isFailure(outcome));
+  const inFlight = idsWhere(({ phase }) => phase !== "queued" && phase !== "done");
   return {
     folding: html`<p>${foldButton(ALL, unfolded?.has(ALL) ? "Group hosts that are alike" : "List every host")}</p>`,
     ...region("failures", "Did not upgrade", failed),
+    ...region("in-flight", "Under way", inFlight),
     ...others,
     ...waveTables,
   };
