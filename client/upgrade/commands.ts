@@ -1,3 +1,5 @@
+// Run Upgrade and its kin. An `Interview` asks the `questions`, `planning` makes a plan from the answers, and a
+// `RunView` shows it as a `page` and drives its run. What happens to hosts is decided in the top-level `upgrade`.
 import { commands, Disposable, type ExtensionContext, type Uri, window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { RUN_ORCHESTRATION } from "../../server/lsp/protocol.ts";
@@ -12,7 +14,8 @@ export function upgradeCommands(context: ExtensionContext, client: LanguageClien
     reporting(async () => {
       if (!workspace.isTrusted) return void refuse();
       loaded ??= import("./upgrades.ts").then(({ Upgrades }) => new Upgrades(context, client));
-      await work(await loaded);
+      const [upgrades, { withWordedErrors }] = await Promise.all([loaded, import("./wording.ts")]);
+      await withWordedErrors(() => work(upgrades));
     });
 
   const interrupted = context.workspaceState.get<string[]>(DRIVEN_RUNS, []);

@@ -46,7 +46,9 @@ export class Passwords {
     const kept = this.known.has(key) ? this.known.get(key) : await quietly(() => this.secrets.get(key));
     if (kept) return kept;
     const title = `Password of ${login.user} at ${login.url}`;
-    const prompt = problem ? "Type it again." : "It is kept in the editor's secret storage, for this URL and user only.";
+    const prompt = problem
+      ? "Type it again."
+      : "It is kept in the editor's secret storage, for this URL and user only.";
     const typed = await input({ problem, canGoBack }, { title, prompt, check: required, isPassword: true }).catch(
       (error: unknown) => Promise.reject(error instanceof Back ? new Back(true) : error),
     );

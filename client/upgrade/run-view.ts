@@ -26,7 +26,7 @@ import {
   titleOf,
 } from "./run-state.ts";
 import { lookUp, type Place } from "./surroundings.ts";
-import { inEditorWords } from "./wording.ts";
+import { inEditorWords, withWordedErrors } from "./wording.ts";
 
 const REDRAW_MS = 200;
 const JOURNAL_POLL_MS = 2000;
@@ -81,7 +81,13 @@ export class RunView {
   reveal(): void {
     if (!this.panel) {
       const { extensionUri } = this.place.context;
-      this.panel = new Panel({ extensionUri, kind: "upgrade", column: ViewColumn.Active, actions: this.actions });
+      const actions: Actions = Object.fromEntries(
+        Object.entries(this.actions).map(([name, act]) => [
+          name,
+          (value: string) => withWordedErrors(() => act(value)),
+        ]),
+      );
+      this.panel = new Panel({ extensionUri, kind: "upgrade", column: ViewColumn.Active, actions });
       this.panel.onDidClose(() => {
         this.panel = undefined;
         this.update({});

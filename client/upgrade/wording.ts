@@ -1,5 +1,6 @@
 // The upgrader and its host scripts name an option by its flag, and journals keep their sentences as they are.
 // Here they are put into the editor's words.
+import { UpgradeError } from "../../upgrade/model/error.ts";
 import { flagOf } from "../../upgrade/model/request.ts";
 import { OPTIONS, type Option } from "./option-table.ts";
 
@@ -34,6 +35,15 @@ export function inEditorWords(sentences: string): string {
       const advice = option ? adviceOn(option) : `choose ${name}`;
       return /^[A-Z]/.test(lead) ? advice.replace(/^./, (first) => first.toUpperCase()) : advice;
     });
+}
+
+/** Does some work whose failure the user will read. */
+export async function withWordedErrors(work: () => unknown): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    throw error instanceof UpgradeError ? new Error(inEditorWords(error.message)) : error;
+  }
 }
 
 /** The first option that these sentences name. */

@@ -98,6 +98,7 @@ test("of 500 hosts, one that failed comes first, and those that are alike share 
     id,
     from: "1",
     running: "1",
+    phase: "done",
     outcome: id === "web321" ? "failed" : "upgraded",
     reason: null,
   });
