@@ -5,7 +5,7 @@ import schema from "../../schemas/connections.schema.json" with { type: "json" }
 import { SETTINGS_FILE } from "../../server/config/settings/settings.ts";
 import { causeOf, toPath } from "../../server/disk/files.ts";
 import { listConnections } from "../../upgrade/index.ts";
-import type { SaltConnection } from "../../upgrade/model/connection.ts";
+import type { NamedConnection, SaltConnection } from "../../upgrade/model/connection.ts";
 import { Denied, type UpgradeError } from "../../upgrade/model/error.ts";
 import { localPath } from "../../upgrade/project.ts";
 import { plain, required } from "../messages.ts";
@@ -30,7 +30,7 @@ const SUDO = [
 /** Which master: one from `belay.yaml`, or a new one, which can be corrected for as long as the interview lasts. */
 export class ConnectionQuestions {
   private isNew: boolean;
-  private readonly hasAny: boolean;
+  private hasAny: boolean;
   private via: SaltConnection["via"] | undefined;
   private sudo = true;
   private readonly texts = { url: "https://", user: "", eauth: "pam", caFile: "", host: "", name: "" };
@@ -41,7 +41,7 @@ export class ConnectionQuestions {
     private readonly folder: string,
     private chosen: string | undefined,
   ) {
-    this.hasAny = listConnections({ folder }).length > 0;
+    this.hasAny = this.existing().length > 0;
     this.isNew = !this.hasAny;
     if (this.isNew) this.texts.name = "prod";
   }
@@ -51,13 +51,16 @@ export class ConnectionQuestions {
   }
 
   private readonly which: Question = {
-    applies: () => this.hasAny,
+    // Between Escape and the next try, the user may have written one.
+    applies: () => (this.hasAny ||= this.existing().length > 0),
     summary: () => (this.isNew ? undefined : this.name),
     ask: async (frame) => {
       const items = [
-        ...listConnections({ folder: this.folder })
-          .filter(({ name }) => name !== this.saved?.name)
-          .map((each) => ({ label: plain(each.name), description: plain(addressOf(each)), name: each.name })),
+        ...this.existing().map((each) => ({
+          label: plain(each.name),
+          description: plain(addressOf(each)),
+          name: each.name,
+        })),
         { label: `$(add) ${TITLE}…`, name: undefined },
       ];
       const active = this.isNew ? items.at(-1) : items.find(({ name }) => name !== undefined && name === this.chosen);
@@ -109,9 +112,9 @@ export class ConnectionQuestions {
     applies: () => this.isNew,
     summary: () => this.name,
     ask: async (frame) => {
-      const taken = listConnections({ folder: this.folder }).map(({ name }) => name);
+      const taken = this.existing().map(({ name }) => name);
       const check: Check = (name) => {
-        if (taken.includes(name) && name !== this.saved?.name) return "There is a connection of that name already.";
+        if (taken.includes(name)) return "There is a connection of that name already.";
         return /^[\w.-]+$/.test(name) ? undefined : "Use letters, digits, dots and dashes.";
       };
       const prompt = `A name for it. It is saved in ${SETTINGS_FILE}, without any password.`;
@@ -154,6 +157,11 @@ export class ConnectionQuestions {
 
   login(): Question {
     return this.isNew ? this.user : this.which;
+  }
+
+  /** Those in `belay.yaml`, but for the one that is being added. */
+  private existing(): NamedConnection[] {
+    return listConnections({ folder: this.folder }).filter(({ name }) => name !== this.saved?.name);
   }
 
   private newConnection(): SaltConnection {

@@ -67,7 +67,10 @@ function status(state: RunState): Html {
 function notices({ stage, plan, halted, outage, changed }: RunState): Html[] {
   const all = (tone: string, texts: readonly (string | null | undefined)[]): Html[] =>
     texts.flatMap((text) => (text ? html`<p class="notice ${tone}">${said(text)}</p>` : []));
-  if (stage !== "plan") return [...all("warning", [outage && `${outage} Trying again.`]), ...all("bad", [halted])];
+  if (stage !== "plan") {
+    const doubt = plan.incomplete && `The target may hold more hosts. ${plan.incomplete.reason}`;
+    return [...all("bad", [halted]), ...all("warning", [outage && `${outage} Trying again.`, doubt])];
+  }
   const changes = optionsFor(plan.request)
     .filter(({ key }) => changed && changed[key] !== plan.request[key])
     .map((option) => `${option.label}: ${shownValue(changed ?? {}, option)}`);

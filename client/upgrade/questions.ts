@@ -20,6 +20,7 @@ import { type Check, type Frame, input, pick, typeAndPick, unlessLeft } from "./
 import { lookUp, type Place } from "./surroundings.ts";
 
 const LAST_SELECTION = "lastSelection";
+const OFFERS_FRESH_MS = 60_000;
 
 const TARGET_EXAMPLES: Record<TargetType, string> = {
   glob: "web*",
@@ -59,7 +60,9 @@ export class UpgradeQuestions implements Script {
   private options: Options = {};
   /** The option that stood in the way of a plan. Until one has, options are changed from the plan. */
   private atFault: Option | undefined;
-  private offered: { readonly selection: string; readonly versions: readonly OfferedVersion[] } | undefined;
+  private offered:
+    | { readonly selection: string; readonly at: number; readonly versions: readonly OfferedVersion[] }
+    | undefined;
   readonly questions: readonly Question[];
 
   constructor(
@@ -182,10 +185,10 @@ export class UpgradeQuestions implements Script {
   private async versionsOnOffer(): Promise<readonly OfferedVersion[]> {
     const selection = await this.selection();
     const key = JSON.stringify(selection);
-    if (this.offered?.selection === key && this.offered.versions.length > 0) return this.offered.versions;
+    if (this.offered?.selection === key && Date.now() - this.offered.at < OFFERS_FRESH_MS) return this.offered.versions;
     const title = "Asking the hosts for versions";
     const versions = await lookUp(this.place, title, (around) => offeredVersions(selection, around), true);
-    this.offered = { selection: key, versions };
+    this.offered = { selection: key, at: Date.now(), versions };
     return versions;
   }
 }

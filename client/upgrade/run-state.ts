@@ -92,9 +92,12 @@ export function isAtRest({ stage }: RunState): boolean {
 }
 
 /** The hosts for a new plan that finishes this run's job. */
-export function hostsLeft({ plan, hosts, halted }: RunState): string[] {
-  // An orchestration starts again from its first step, which may be about any of them.
-  const isRerun = plan.request.orchestration !== undefined && halted !== null;
+export function hostsLeft({ plan, hosts, steps, halted }: RunState): string[] {
+  // An orchestration that did not get through starts again from its first step, which may be about any of them.
+  const isRerun =
+    plan.request.orchestration !== undefined &&
+    halted !== null &&
+    (steps.length === 0 || steps.some(({ state }) => state !== "ok"));
   return [...hosts.values()].filter(({ outcome }) => isRerun || !outcome || !isSuccess(outcome)).map(({ id }) => id);
 }
 

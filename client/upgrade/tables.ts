@@ -2,7 +2,7 @@ import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { groupBy } from "../../upgrade/collections.ts";
 import type { HostState, StepResult } from "../../upgrade/model/events.ts";
 import type { Wave } from "../../upgrade/model/plan.ts";
-import { isFailure, type Outcome } from "../../upgrade/model/report.ts";
+import { isFailure, type Outcome, outcomeWord } from "../../upgrade/model/report.ts";
 import type { RescuedHost } from "../../upgrade/model/rescue.ts";
 import { type Html, html, type Regions } from "../views/html.ts";
 import { isAtRest, type RunState } from "./run-state.ts";
@@ -100,7 +100,7 @@ function hostTable(state: RunState, key: string, title: string, ids: readonly st
   const groups = mayFold ? [...groupBy(hosts, likenessOf).values()] : [];
   const canFold = groups.some((group) => group.length >= LEAST_FOLD);
   const isFolded = canFold && !state.unfolded?.has(key);
-  const rowOf = (host: HostState): Row => hostRow(host, !isAtRest(state));
+  const rowOf = (host: HostState): Row => hostRow(host, state);
   const rows = isFolded
     ? groups.flatMap((group) => (group.length < LEAST_FOLD ? group.map(rowOf) : sharedRow(group)))
     : hosts.map(rowOf);
@@ -119,21 +119,22 @@ function likenessOf({ from, running, phase, outcome, reason }: HostState): strin
 function standingOf({ from, running, phase, outcome, reason }: HostState): Row {
   return {
     version: printable(running !== null && running !== from ? `${from ?? "?"} → ${running}` : (from ?? "")),
-    state: outcome ?? phase,
+    state: outcomeWord({ from, running, outcome }) || phase,
     tone: outcome ? TONES[outcome] : phase !== "queued" && "busy",
     details: said(reason),
   };
 }
 
-function hostRow(host: HostState, isLive: boolean): Row {
+function hostRow(host: HostState, state: RunState): Row {
   const { id, startedAt, endedAt } = host;
-  const hasTime = startedAt !== undefined && (isLive || endedAt !== undefined);
+  const hasTime = startedAt !== undefined && (!isAtRest(state) || endedAt !== undefined);
   const log = html`<button class="link" data-action="log" data-value="${id}" aria-label="Log of ${printable(id)}">Log</button>`;
   return {
     ...standingOf(host),
     name: printable(id),
     time: hasTime && html`<span data-since="${startedAt}" data-until="${endedAt}"></span>`,
-    log: startedAt !== undefined && log,
+    // An orchestration runs nothing of Belay's on a host.
+    log: startedAt !== undefined && state.plan.request.orchestration === undefined && log,
   };
 }
 

@@ -1,7 +1,7 @@
 // The upgrader and its host scripts name an option by its flag, and journals keep their sentences as they are.
 // Here they are put into the editor's words.
 import { UpgradeError } from "../../upgrade/model/error.ts";
-import { flagOf } from "../../upgrade/model/request.ts";
+import { flagOf, type TargetType } from "../../upgrade/model/request.ts";
 import { OPTIONS, type Option } from "./option-table.ts";
 
 /** The flags of what the editor asks for in questions of its own. */
@@ -17,6 +17,8 @@ const ANSWERS: Readonly<Record<string, string>> = {
   "--force": "Run anyway",
 };
 
+const TYPES: Readonly<Record<string, TargetType>> = { L: "list", G: "grain", C: "compound", E: "pcre", N: "nodegroup" };
+
 /** What stands before one of Belay's flags. In a quoted command, such as `rpm --verify`, a program does. */
 const LEAD = "pass|use|add|set|give|raise|shorten|with|without|the|and|or|nor|neither|no|as|if|unless|but|so|by|needs";
 const FLAG = new RegExp(`(^|[.:;,] |\\(|\\b(?:${LEAD}) )(--[a-z]+(?:-[a-z]+)*)(?![\\w=-])`, "gi");
@@ -27,6 +29,10 @@ export function inEditorWords(sentences: string): string {
   return sentences
     .replace(/ To go on: belay upgrade --resume [\w-]+/g, "")
     .replace(/"belay upgrade --resume[^"]*"/g, "Resume")
+    .replace(
+      /\bwrite -([LGCEN]) (?:'(?:[^']|'\\'')*'(?!\\)|\S+)(?=\.(?: |$))/g,
+      (_, letter: string) => `pick the target type "${TYPES[letter]}"`,
+    )
     .replace(FLAG, (whole, lead: string, flag: string) => {
       const option = BY_FLAG.get(flag);
       const name = option ? nameOf(option) : ANSWERS[flag];

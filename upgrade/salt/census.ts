@@ -43,7 +43,9 @@ export class Census {
     const listed = listedIn(target);
     const survey = await (listed ? this.ofList(listed) : this.ofPattern(target));
     if (survey && survey.hosts.size > 0) return survey;
-    throw survey?.incomplete ? new UpgradeError(`No minion answered. ${survey.incomplete.reason}`) : noMatch(target);
+    throw survey?.incomplete
+      ? new UpgradeError(`No minion answered. ${survey.incomplete.reason}`, "target")
+      : noMatch(target);
   }
 
   /** The ids that are sure to match. It waits for minions only where the master can't know. */

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { Command } from "commander";
 import { expect, test } from "vitest";
 import { addUpgradeCommands } from "../../../cli/upgrade/command.ts";
-import { inEditorWords, optionNamedIn } from "../../../client/upgrade/wording.ts";
+import { inEditorWords, optionNamedIn, withWordedErrors } from "../../../client/upgrade/wording.ts";
+import { noMatch, refuseMistypedGlob } from "../../../upgrade/salt/targets.ts";
 import { CHECKOUT } from "../../cli/belay.ts";
 
 test.each([
@@ -22,6 +23,18 @@ test.each([
   ],
 ])("%s", (sentence, worded) => {
   expect(inEditorWords(sentence)).toBe(worded);
+});
+
+test.each([
+  ["db1.example.com,web2", "list"],
+  ["G@os:Debian and it's. web*", "compound"],
+  ["os:Debian", "grain"],
+])("the hint for the glob %s names the type to pick", async (target, type) => {
+  const mistype = () => {
+    refuseMistypedGlob({ target }, "target");
+    throw noMatch({ target });
+  };
+  await expect(withWordedErrors(mistype)).rejects.toThrow(new RegExp(`, pick the target type "${type}"\\.$`));
 });
 
 test("an error leads to the option that it names", () => {
