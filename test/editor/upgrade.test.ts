@@ -124,7 +124,9 @@ test("it offers the hosts' versions, and shows a plan that changes nothing", asy
 
 test("the button for a pin plans again, and the old plan can't be started meanwhile", async () => {
   await button("Plan with the pin moved on 1 host").click();
-  await button("Upgrade 1 host").waitFor({ state: "detached" });
+  // Planning waits for the offline host, so there is time to look.
+  await user.view().getByText("made before you set Move pin: on").waitFor();
+  expect(await button("Upgrade 1 host").count()).toBe(0);
   await button("Upgrade 2 hosts").waitFor();
   expect(await user.view().locator("main").innerText()).toMatch(/Move pin on.*web2: The pin moves.*3006.*3008/s);
   await user.screenshot("plan");

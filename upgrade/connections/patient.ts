@@ -48,3 +48,19 @@ export function patiently(
     listen: (onEvent, until) => master.listen(onEvent, until),
   };
 }
+
+/** A master whose silence is reported long before a call gives up on it. */
+export function noticingSilence(master: SaltMaster, report: (cause: string) => void): SaltMaster {
+  function watch<T>(call: Promise<T>): Promise<T> {
+    const notice = setTimeout(report, NOTICE, "The master is slow to answer, or salt-master is not running.");
+    return call.finally(() => clearTimeout(notice));
+  }
+
+  return {
+    publish: (target, call) => watch(master.publish(target, call)),
+    runner: (call) => watch(master.runner(call)),
+    acceptedKeys: () => watch(master.acceptedKeys()),
+    startRunner: (call, jid) => watch(master.startRunner(call, jid)),
+    listen: (onEvent, until) => master.listen(onEvent, until),
+  };
+}

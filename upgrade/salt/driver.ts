@@ -1,7 +1,7 @@
 import { type Clock, SECOND } from "../clock.ts";
 import { SaltApi } from "../connections/api.ts";
 import { SaltCommands } from "../connections/commands.ts";
-import { patiently } from "../connections/patient.ts";
+import { noticingSilence, patiently } from "../connections/patient.ts";
 import type { Driver } from "../driver.ts";
 import type { SaltConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
@@ -30,8 +30,13 @@ export function saltDriver(
 ): Driver {
   const master = connection.via === "api" ? new SaltApi(connection, surroundings) : new SaltCommands(connection);
   const delivery = new Delivery();
+  let driven: Session | undefined;
   // A run rides out a silent master by itself, and must not repeat an order after a halt.
-  const fleet = new SaltFleet(master, clock, delivery);
+  const fleet = new SaltFleet(
+    noticingSilence(master, (cause) => driven?.reportOutage(cause)),
+    clock,
+    delivery,
+  );
   const patient = new SaltFleet(patiently(master, clock, surroundings), clock, delivery);
   const reach = { fleet, platforms: SALT_PLATFORMS };
   const { orchestration, to = "" } = request;
@@ -62,13 +67,15 @@ export function saltDriver(
         ? planUpgrade(patient, planning, to)
         : planOrchestration(patient, planning, project, orchestration, surroundings.openFile);
     },
-    drive: (session, isFresh) =>
-      orchestration === undefined
+    drive(session, isFresh) {
+      driven = session;
+      return orchestration === undefined
         ? new Rollout(
             session,
             guardedMethod(session, reach, () => serverProblem(session)),
             isFresh,
           ).drive()
-        : orchestrate(fleet, session, request, orchestration),
+        : orchestrate(fleet, session, request, orchestration);
+    },
   };
 }
