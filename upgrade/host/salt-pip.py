@@ -267,14 +267,17 @@ def save():
         write("record", {"python": RUNNING, "owner": folder.stat()[4:6], "packages": survey(folder)})
 
 
-def refill(folder, source, owner):
+def empty(folder):
     """The folder itself stays, since it can be a mount."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for path in folder.iterdir():
+    for path in folder.iterdir() if folder.exists() else ():
         shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+
+
+def fill(folder, owner, source=None):
+    folder.mkdir(parents=True, exist_ok=True)
     if source and source.exists():
         shutil.copytree(source, folder, symlinks=True, dirs_exist_ok=True)
-    if os.name == "posix":
+    if os.name == "posix" and os.geteuid() == 0:
         for path in [folder.resolve(), *folder.rglob("*")]:
             os.lchown(path, *owner)
 
@@ -285,7 +288,8 @@ def restore():
     if not record or record["python"] == RUNNING:
         if touched:
             say("changed", "yes")
-            refill(Path(touched), before, record["owner"])
+            empty(Path(touched))
+            fill(Path(touched), record["owner"], before)
             if not before.exists():
                 os.rmdir(touched)
         return
@@ -298,10 +302,16 @@ def restore():
         if os.name == "posix":
             os.sync()
         write("touched", str(folder))
-    # A folder that is not named after the Python still holds the old one's builds.
-    refill(folder, None if folder == folder_for(record["python"]) else before, record["owner"])
+    fill(folder, record["owner"])
     act_as_salt_pip()
-    cause = Reinstall(record["packages"], record["python"], RUNNING).into(folder)
+    with tempfile.TemporaryDirectory(prefix="belay-") as scratch:
+        staged = Path(scratch, "packages")
+        cause = Reinstall(record["packages"], record["python"], RUNNING).into(staged)
+        if not cause:
+            # A folder that is not named after the Python still holds the old one's builds.
+            if folder == folder_for(record["python"]):
+                empty(folder)
+            fill(folder, record["owner"], staged)
     if cause:
         say("problem", "Its salt-pip packages could not be installed for Python %s: %s, or pass --skip-salt-pip." % (RUNNING, cause))
 

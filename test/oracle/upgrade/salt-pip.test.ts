@@ -184,13 +184,18 @@ describe.concurrent("salt-pip packages", () => {
     expect(await host.run("ls -d extras-*")).toBe("extras-3.11");
   });
 
-  test("relocated folders are carried over, and a rollback puts them back", async ({ host, expect }) => {
+  test("relocated folders outlast a failure, are carried over, and are put back", async ({ host, expect }) => {
     host.publish("public", ...forBoth({ name: "driver", version: "1.0" }));
     host.write({ "salt-setup": `SALT_EXTRAS_DIR="${host.folder}/my extras/"\n` });
     await host.pip("driver", "'my extras'");
     await host.run("mkdir -p hardened/minion && cp -r 'my extras' hardened/minion/extras-3.11");
     const both = (python: string) => host.contents(`'my extras'/*/__init__.py hardened/minion/extras-${python}`);
-    expect(await host.moveTo(NEW_PYTHON)).toBe("");
+    host.write({ minion: '{"saltpip_no_index": true}' });
+    expect(await host.moveTo(NEW_PYTHON)).toMatch(/could not be installed/);
+    expect(await both(OLD_PYTHON)).toEqual(Array(2).fill("driver 1.0 3.11 by its maker"));
+    // As the guard does after a kill.
+    host.write({ minion: "{}" });
+    expect((await host.call("pip_restore")).stdout).toBe("");
     expect(await both(NEW_PYTHON)).toEqual(Array(2).fill("driver 1.0 3.14 by its maker"));
     expect(await host.moveTo(OLD_PYTHON)).toBe("");
     expect(await both(OLD_PYTHON)).toEqual(Array(2).fill("driver 1.0 3.11 by its maker"));
