@@ -19,7 +19,7 @@ const offering =
 /** The versions that a routine install by the host's own dnf could end on. */
 async function admitted(host: Host) {
   const versions = await host.run("dnf -q repoquery --available --queryformat '%{version}\\n' salt-minion");
-  return [...new Set(versions.split(/\s+/))];
+  return [...new Set(versions.match(/\S+/g))];
 }
 
 const hasMovedSection: HostFault["after"] = async ({ host }) => {
