@@ -1,7 +1,7 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import { textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import { argumentsIn, entriesOf, listItemsOf, stringOf } from "./declarations.ts";
-import type { Link } from "./links.ts";
+import { type Link, REQUISITE_KINDS } from "./links.ts";
 import type { Argument, Declaration, State } from "./model.ts";
 import { type Slot, slotOf } from "./slots.ts";
 
@@ -26,8 +26,12 @@ export function formsOf(home: Declaration, slots: readonly Slot[]): Form[] {
 /** The requisites of a form, from the last slot of each kind. */
 export function linksOfForm({ ownSlots }: Form, slots: readonly Slot[]): readonly Link[] {
   const all = ownSlots.length > 0 ? [...slots, ...ownSlots] : slots;
-  if (all.every(({ links }) => links.length === 0)) return [];
-  return [...new Map(all.map((slot) => [slot.name, slot])).values()].flatMap(({ links }) => links);
+  const found: Link[] = [];
+  for (const slot of all) {
+    if (!REQUISITE_KINDS.has(slot.name) || all.find(({ name }) => name === slot.name) !== slot) continue;
+    for (const link of all.findLast(({ name }) => name === slot.name)?.links ?? []) found.push(link);
+  }
+  return found;
 }
 
 function namesItemsOf(slots: readonly Slot[]): NamesItem[] {

@@ -17,23 +17,46 @@ export function resolverFor(loaded: Loaded, states: readonly Chunk[]): Requisite
     for (const chunk of states) append(chunks, chunk.block, chunk);
     return chunks;
   });
-  const requisiteOf = ({ kind, entry, argument, reversed, module, target }: Link): Requisite => {
-    const targets =
-      kind === "listen"
-        ? lookup().exactly(module, target)
-        : module === "sls"
-          ? ofSls()(target)
-          : lookup().matching(module, target);
-    return { kind, entry, argument, reversed, module, target, targets };
+  const targetsOf = ({ kind, module, target }: Link): readonly State[] => {
+    if (kind === "listen") return lookup().exactly(module, target);
+    return module === "sls" ? ofSls()(target) : lookup().matching(module, target);
   };
   return {
     requisitesOf(chunk) {
-      const own = linksOfForm(chunk.form, chunk.block.contents.slots).map(requisiteOf);
+      const own = linksOfForm(chunk.form, chunk.block.contents.slots).map((link) => new LazyRequisite(link, targetsOf));
       const added = listenedIn().get(chunk);
       return added ? [...own, ...added] : own;
     },
     chunksOf: (block) => chunksByBlock().get(block) ?? [],
   };
+}
+
+/** Most callers only ask what kinds of requisite a state has, which needs no index of the run. */
+class LazyRequisite implements Requisite {
+  readonly kind: string;
+  readonly entry: Link["entry"];
+  readonly argument: Link["argument"];
+  readonly reversed: boolean;
+  readonly module: string;
+  readonly target: string;
+  private found: readonly State[] | undefined;
+
+  constructor(
+    link: Link,
+    private readonly find: (link: Link) => readonly State[],
+  ) {
+    this.kind = link.kind;
+    this.entry = link.entry;
+    this.argument = link.argument;
+    this.reversed = link.reversed;
+    this.module = link.module;
+    this.target = link.target;
+  }
+
+  get targets(): readonly State[] {
+    this.found ??= this.find(this);
+    return this.found;
+  }
 }
 
 /** The `listen` that each state gets from the `listen_in` of others. */

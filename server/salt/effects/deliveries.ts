@@ -6,7 +6,7 @@ import { onSearchPath, pathKey } from "../../syntax/commands/words/paths.ts";
 import type { Run, State } from "../compile/model.ts";
 import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
 import { outlineOf } from "../tree/outline.ts";
-import { runsReaching } from "../tree/runs.ts";
+import { runsReaching } from "../tree/runs-reaching.ts";
 import { textsArgument } from "./arguments.ts";
 import { needsRealRuns, standInsOf } from "./isolation.ts";
 import { sourceTexts } from "./sources.ts";

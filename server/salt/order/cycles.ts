@@ -1,4 +1,4 @@
-import { shortestWay } from "../../base/collections.ts";
+import { append, shortestWay } from "../../base/collections.ts";
 import type { Series } from "../catalog/series.ts";
 import type { Requisite, State } from "../compile/model.ts";
 import { targetsIn3006 } from "./depth-first.ts";
@@ -33,7 +33,7 @@ export function cyclesIn(
     const requisite = naming(from, to) ?? naming(to, from);
     return requisite ? [{ state: from, requisite }] : [];
   };
-  const nodes = graphOf(states, requisitesOf);
+  const nodes = graphOf(entangled(states), requisitesOf);
   const places = new Map(nodes.map((node, index) => [node, index]));
   const knots = cyclicGroups(nodes, (node) => node.waitsFor).map((group) => {
     const members = new Set(group);
@@ -43,6 +43,21 @@ export function cyclesIn(
     return way.flatMap((node, index) => tieOf((way[index - 1] ?? start).state, node.state));
   });
   return series === "3006" ? [...knots, ...prereqPairsIn(states, counts)] : knots;
+}
+
+/** The states that lead back to themselves, if `prereq` leads both ways. No other is in a cycle, and most runs have none. */
+function entangled(states: readonly State[]): State[] {
+  const awaited = new Map<State, State[]>();
+  for (const state of states) {
+    for (const { kind, targets } of state.requisites) {
+      for (const target of kind === "listen" ? [] : targets) {
+        append(awaited, state, target);
+        if (kind === "prereq") append(awaited, target, state);
+      }
+    }
+  }
+  const members = new Set(cyclicGroups(awaited.keys(), (state) => awaited.get(state) ?? []).flat());
+  return states.filter((state) => members.has(state));
 }
 
 /**

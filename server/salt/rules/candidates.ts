@@ -11,9 +11,9 @@ import type { StepRule } from "./support/step-rule.ts";
  * means compiling every run that reaches it, so each rule first sees the file alone and says what concerns it.
  */
 export class Candidates {
-  /** By the place of the state's id in the source, which is the same in every rendering. */
-  private readonly rules = new Map<number, Set<StepRule>>();
-  private readonly places = new Map<Declaration, number>();
+  /** By the state's module and the place of its id in the source, which is the same in every rendering. */
+  private readonly rules = new Map<string, Set<StepRule>>();
+  private readonly places = new Map<Declaration, string>();
 
   constructor(
     stepCache: StepCache,
@@ -57,8 +57,8 @@ export class Candidates {
     for (const rule of rules) known.add(rule);
   }
 
-  private placeOf(declaration: Declaration): number {
-    return getOrAdd(this.places, declaration, () => placeOfDeclaration(declaration).start);
+  private placeOf(declaration: Declaration): string {
+    return getOrAdd(this.places, declaration, () => `${placeOfDeclaration(declaration).start} ${declaration.module}`);
   }
 }
 

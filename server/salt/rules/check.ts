@@ -7,7 +7,8 @@ import { applyRules } from "../../model/rule.ts";
 import { StepCache } from "../effects/step.ts";
 import { documentsOf } from "../tree/documents.ts";
 import { placeOf } from "../tree/layout.ts";
-import { runsReaching, seriesOf } from "../tree/runs.ts";
+import { seriesOf } from "../tree/runs.ts";
+import { runsReaching } from "../tree/runs-reaching.ts";
 import { Candidates } from "./candidates.ts";
 import { judgeSteps } from "./judge-steps.ts";
 import { FILE_RULES } from "./registry.ts";
@@ -39,7 +40,7 @@ function applyStepRules(workspace: Workspace, path: string): Finding[] {
   const stepCache = new StepCache(workspace);
   const candidates = new Candidates(stepCache, path);
   if (candidates.isEmpty) return [];
-  const runs = runsReaching(workspace, path, (document) => (candidates.liesIn(document) ? document : undefined));
+  const runs = runsReaching(workspace, path, (document) => candidates.liesIn(document));
   const steps = runs.flatMap((run) =>
     run.states.filter(({ declaration }) => candidates.has(declaration)).map((state) => stepCache.step(state, run)),
   );

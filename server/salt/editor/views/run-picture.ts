@@ -9,7 +9,7 @@ import { StepCache } from "../../effects/step.ts";
 import { type Obstacle, obstaclesOf } from "../../report/obstacles.ts";
 import { type Outage, outageOf } from "../../rules/outage.ts";
 import { placeOf } from "../../tree/layout.ts";
-import { runsReaching } from "../../tree/runs.ts";
+import { runsReaching } from "../../tree/runs-reaching.ts";
 import { type Choice, type Chosen, choose } from "./choice.ts";
 import type { Releases } from "./releases.ts";
 
