@@ -5,6 +5,7 @@ import type { Script } from "../../syntax/commands/read.ts";
 import { onSearchPath, pathKey } from "../../syntax/commands/words/paths.ts";
 import type { Run, State } from "../compile/model.ts";
 import { familyHeadOf, familyOf } from "../tree/include-graph.ts";
+import { namesFolderOfTree, resolveSaltUrl } from "../tree/layout.ts";
 import { outlineOf } from "../tree/outline.ts";
 import { runsReaching } from "../tree/runs-reaching.ts";
 import { textsArgument } from "./arguments.ts";
@@ -49,8 +50,17 @@ export class DeliveredFiles {
     return [];
   }
 
+  /** The folder that a state copies is in the tree, and has no such file. */
+  private lacks(state: State, below: string): boolean {
+    const { path } = state.declaration.document;
+    return textsArgument(state, "source").every(
+      (url) => namesFolderOfTree(this.workspace, path, url) && !resolveSaltUrl(this.workspace, path, url + below),
+    );
+  }
+
   private filesOf(state: State, below: string): HostFile[] {
     const sources = textsArgument(state, "source").map((source) => source + below);
+    if (below !== "" && this.lacks(state, below)) return [];
     const contents = textsArgument(state, "contents");
     const scripts =
       contents.length > 0 ? [{ text: contents.join("\n") }] : sourceTexts(this.workspace, this.run, state, sources);

@@ -3,11 +3,12 @@ import { UNKNOWN } from "../../base/text/unknown.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { readScript, type Script } from "../../syntax/commands/read.ts";
 import { hasTags } from "../../syntax/jinja/syntax/lexer.ts";
+import type { YamlNode } from "../../syntax/yaml/node.ts";
 import type { Run, State } from "../compile/model.ts";
 import { renderText, templateOf } from "../render/render.ts";
 import type { Rendering } from "../render/rendering.ts";
 import { placeOf, resolveSaltUrl, rootsOfTree, type Tree } from "../tree/layout.ts";
-import { keywordsOf, textsArgument } from "./arguments.ts";
+import { argumentOf, textsArgument, writtenData } from "./arguments.ts";
 
 /**
  * The text of the first `salt://` source that the tree has, rendered if the state says that it is a template.
@@ -19,9 +20,14 @@ export function sourceTexts(workspace: Workspace, run: Run, state: State, urls: 
   const file = path === undefined ? undefined : workspace.file(path);
   if (!file) return [];
   if (!state.arguments.has("template") || !hasTags(file.text)) return [{ text: file.text, path: file.path }];
-  const { defaults, context } = keywordsOf(state);
-  const variables = JSON.stringify(Object.assign({}, defaults, context));
-  const renderings = renderingsOf(workspace, file.path, placeOf(workspace, from).tree, variables);
+  const { tree } = placeOf(workspace, from);
+  const renderings = renderingsGiven(
+    workspace,
+    file.path,
+    tree,
+    argumentOf(state, "defaults"),
+    argumentOf(state, "context"),
+  );
   const groups = run.isIsolated ? run.hosts.map((host) => [host]) : [run.hosts];
   const chosen = groups.map((group) => renderings.find(({ hosts }) => hosts.some((host) => group.includes(host))));
   return [...new Set(chosen)].map((rendering) =>
@@ -30,6 +36,14 @@ export function sourceTexts(workspace: Workspace, run: Run, state: State, urls: 
       : { text: withoutTags(workspace, file.path), path: file.path },
   );
 }
+
+/** A state can hand its templates a large map, so that is turned into data only once. */
+const renderingsGiven = query(
+  (workspace, path, tree: Tree, defaults: YamlNode | undefined, context: YamlNode | undefined) => {
+    const variables = Object.assign({}, defaults && writtenData(defaults), context && writtenData(context));
+    return renderingsOf(workspace, path, tree, JSON.stringify(variables));
+  },
+);
 
 /** The ways in which a template can come out, from the one that does the most as a script to the one that does least. */
 const renderingsOf = query((workspace, path, tree: Tree, variables: string): readonly Rendering[] => {

@@ -114,11 +114,20 @@ export function resolveSls(workspace: Workspace, fromPath: string, name: string)
 
 /** The file of the tree that a `salt://` address names. */
 export function resolveSaltUrl(workspace: Workspace, fromPath: string, url: string): string | undefined {
+  return pathsOfUrl(workspace, fromPath, url).find((path) => exists(workspace, path));
+}
+
+export function namesFolderOfTree(workspace: Workspace, fromPath: string, url: string): boolean {
+  return pathsOfUrl(workspace, fromPath, url).some((path) => workspace.isFolder(path));
+}
+
+function pathsOfUrl(workspace: Workspace, fromPath: string, url: string): string[] {
   const relative = /^salt:\/\/\|?([^?]+)/.exec(url)?.[1];
-  if (relative === undefined) return undefined;
+  if (relative === undefined) return [];
+  const paths: string[] = [];
   for (const root of rootsOf(workspace, fromPath)) {
     const path = join(root, relative);
-    if (pathBelow(root, path) && exists(workspace, path)) return path;
+    if (pathBelow(root, path)) paths.push(path);
   }
-  return undefined;
+  return paths;
 }
