@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { allRules } from "../../server/analysis/rules/index.ts";
 import { dedent } from "../../server/base/text/dedent.ts";
 import { FIX_SAMPLES } from "../unit/ansible/fix-samples.ts";
-import { ALL_SAMPLES } from "../unit/pitfalls/samples/all.ts";
+import { ALL_SAMPLES } from "../unit/pitfalls/support/all.ts";
 import { FIX_CASES, UNLOCKED_UPGRADES } from "../unit/puppet/fix-cases.ts";
 
 const PIECES = [

@@ -4,9 +4,9 @@ import { fix } from "../../server/analysis/fixer.ts";
 import { dedent } from "../../server/base/text/dedent.ts";
 import { memoryFiles } from "../../server/base/workspace/files.ts";
 import { Workspace } from "../../server/base/workspace/workspace.ts";
+import { readMarks } from "./marks.ts";
 
 export const ROOT = "/tree";
-const MARK = /\s+# (error|warning|info):(?: (.*))?$/;
 const DEFAULT_NAMES = { salt: "init.sls", puppet: "manifests/init.pp", ansible: "site.yml" };
 
 /** Texts by relative path, dedented, as a table of absolute paths. */
@@ -38,19 +38,16 @@ export function findingsIn(files, options = {}) {
  */
 export function checkRule(rule, { source, files, fixed, options = {} }) {
   const defaultName = DEFAULT_NAMES[rule.id.split("/")[0]];
-  const tree = new Map();
-  const expected = [];
-  for (const [path, text] of treeOf({ ...(source === undefined ? {} : { [defaultName]: source }), ...files })) {
-    const lines = text.split("\n").map((line, index) => {
-      const [, severity, words = ""] = MARK.exec(line) ?? [];
-      const message = expect.stringContaining(words);
-      if (severity) expected.push({ path: path.slice(ROOT.length + 1), line: index + 1, severity, message });
-      return line.replace(MARK, "");
-    });
-    tree.set(path, lines.join("\n"));
-  }
+  const texts = Object.entries({ ...(source === undefined ? {} : { [defaultName]: source }), ...files });
+  const { files: plain, marks } = readMarks(Object.fromEntries(texts.map(([name, text]) => [name, dedent(text)])));
+  const tree = new Map(Object.entries(plain).map(([name, text]) => [`${ROOT}/${name}`, text]));
+  const expected = marks.map(({ path, line, severity, words }) => ({
+    path,
+    line,
+    severity,
+    message: expect.stringContaining(words),
+  }));
   const found = findingsIn(tree, options).filter((finding) => finding.rule === rule.id);
-  expected.sort((a, b) => Number(a.path > b.path) - Number(a.path < b.path));
   expect(found.map(({ path, line, severity, message }) => ({ path, line, severity, message }))).toEqual(expected);
   if (!rule.fixable) expect(found.flatMap((finding) => finding.fixes)).toEqual([]);
   const after = found.some((finding) => finding.fixes.length > 0) ? checkFixes(tree, options) : tree;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { checkFixes, findingsIn, ROOT, treeOf } from "../../support/check.ts";
 import { SALT_RELEASES } from "../../support/salt.ts";
-import { ALL_SAMPLES } from "../../unit/pitfalls/samples/all.ts";
-import { SNIPPET_TREES } from "../../unit/pitfalls/samples/snippets.ts";
+import { ALL_SAMPLES } from "../../unit/pitfalls/support/all.ts";
+import { SNIPPET_TREES } from "../../unit/pitfalls/support/snippets.ts";
 import { objectionsOf } from "./real-salt.ts";
 
 /** The samples take a file's contents from pillar, and Salt has none here. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { checkFixes, findingsIn, treeOf } from "../../support/check.ts";
-import { CONF, LATER, sls } from "./samples/sample.ts";
+import { CONF, LATER, sls } from "./support/sample.ts";
 
 const on = (yes, no) => `{% if pillar.get('a') %}\n${yes}\n${no ? `{% else %}\n${no}\n` : ""}{% endif %}\n`;
 const WATCH = "    - watch:\n      - file: conf\n";

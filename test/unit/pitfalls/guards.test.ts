@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { checkFixes, findingsIn, treeOf } from "../../support/check.ts";
-import { CONF, LATER, sls, state, WATCH } from "./samples/sample.ts";
+import { CONF, LATER, sls, state, WATCH } from "./support/sample.ts";
 
 const minion = (...args) => state("salt-minion", "service.running", ...args, WATCH);
 const check = (...args) => state("check", "cmd.run", ...args);

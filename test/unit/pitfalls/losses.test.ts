@@ -1,7 +1,7 @@
 // A fix may drop nothing that the state meant: no condition, pin, other service or comment.
 import { expect, test } from "vitest";
 import { checkFixes, findingsIn, treeOf } from "../../support/check.ts";
-import { CONF, command, LAST, LATER, named, ON_CONF, onlyOn, sls, state, triggered, WATCH } from "./samples/sample.ts";
+import { CONF, command, LAST, LATER, named, ON_CONF, onlyOn, sls, state, triggered, WATCH } from "./support/sample.ts";
 
 const treeWith = (text) => ({ "init.sls": sls(text, LATER) });
 const fixed = (text) => [...checkFixes(treeOf(treeWith(text))).values()][0];

@@ -1,7 +1,7 @@
 // Sound trees that lie close to a finding.
 import { expect, test } from "vitest";
 import { findingsIn } from "../../support/check.ts";
-import { sls, state } from "./samples/sample.ts";
+import { sls, state } from "./support/sample.ts";
 
 const OVER_SSH = ["tgt: web1", "ssh: True"];
 const thenOverSsh = (...call) =>

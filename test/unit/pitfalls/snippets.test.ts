@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { minionIdChange } from "../../../server/salt/rules/maintenance/minion-id-change.ts";
 import snippets from "../../../snippets/sls.json" with { type: "json" };
 import { findingsIn } from "../../support/check.ts";
-import { SNIPPET_TREES } from "./samples/snippets.ts";
+import { SNIPPET_TREES } from "./support/snippets.ts";
 
 const messagesIn = (files) =>
   findingsIn(files, { reportUnusedSuppressions: true }).map(({ rule, message }) => `${rule}: ${message}`);

@@ -1,11 +1,12 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { query, type Workspace } from "../../../base/workspace/workspace.ts";
-import { standInsOf } from "../../effects/isolation.ts";
+import type { Run } from "../../compile/model.ts";
+import { needsRealRuns, standInsOf } from "../../effects/isolation.ts";
 import { linesWritten } from "../../effects/sources.ts";
 import { type Step, StepCache } from "../../effects/step.ts";
 import { holdSalt } from "../../fixes/recipes/hold.ts";
 import { slsFilesOf } from "../../tree/layout.ts";
-import { runsOf } from "../../tree/runs.ts";
+import { runsReaching } from "../../tree/runs.ts";
 import { relatedScript, type StepRule } from "../support/step-rule.ts";
 
 const PATCH = `
@@ -55,8 +56,11 @@ function isHeldInTree(workspace: Workspace, path: string): boolean {
 
 const holdsSalt = query((workspace, path): boolean => {
   const stepCache = new StepCache(workspace);
-  const runs = workspace.options.exhaustive ? runsOf(workspace, path) : standInsOf(workspace, path);
-  return runs.some((run) => stepCache.stepsOf(run).some(holds));
+  const ownSteps = (runs: readonly Run[]): Step[] =>
+    runs.flatMap((run) => stepCache.stepsOf(run).filter(({ document }) => document.path === path));
+  const mayHold = (step: Step): boolean => holds(step) || needsRealRuns(workspace, step.state);
+  if (!workspace.options.exhaustive && !ownSteps(standInsOf(workspace, path)).some(mayHold)) return false;
+  return ownSteps(runsReaching(workspace, path)).some(holds);
 });
 
 /** The files in which a package manager is told to leave packages alone, and how each names Salt's. */
