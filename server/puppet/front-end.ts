@@ -1,9 +1,14 @@
+// Checks Puppet manifests, and lists their rules. Each folder imports only from those before it:
+// syntax → project → evaluate → run → screening → fixes → rules.
+
 import type { Span } from "../base/text/span.ts";
-import { showUnknown } from "../base/text/unknown.ts";
+import { showUnknown, UNKNOWN } from "../base/text/unknown.ts";
 import type { Workspace } from "../base/workspace/workspace.ts";
-import type { Finding } from "../model/finding.ts";
+import type { Finding, Problem } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
-import { applyRules, findingOf, type Rule } from "../model/rule.ts";
+import { pastLimit } from "../model/limit.ts";
+import { applyRules, findingOf } from "../model/rule.ts";
+import { readScript } from "../syntax/commands/read.ts";
 import { manifestAt } from "./project/outline.ts";
 import { agentKilledInRun } from "./rules/agent-killed-in-run.ts";
 import { applyExitCode, problemsInScript } from "./rules/apply-exit-code.ts";
@@ -15,11 +20,11 @@ import { serverRestartInRun } from "./rules/server-restart-in-run.ts";
 import { syntax } from "./rules/syntax.ts";
 import { upgradeInRun } from "./rules/upgrade-in-run.ts";
 import { upgradeWithoutLock } from "./rules/upgrade-without-lock.ts";
-import type { Run } from "./run/run.ts";
-import { inRunsReaching } from "./run/runs.ts";
+import type { RunRule } from "./run/rule.ts";
+import { reportsOn } from "./screening/runs.ts";
 import { walk } from "./syntax/ast.ts";
 
-const RUN_RULES: readonly Rule<Run>[] = [
+const RUN_RULES: readonly RunRule[] = [
   upgradeInRun,
   upgradeWithoutLock,
   agentKilledInRun,
@@ -53,11 +58,6 @@ export const puppet: FrontEnd = {
   },
 };
 
-const verdictsOn = inRunsReaching(({ runs, limit }) => ({
-  findings: runs.flatMap((run) => applyRules(RUN_RULES, run)).map(readable),
-  limit,
-}));
-
 function checkForm(workspace: Workspace, path: string): Finding[] {
   return path.endsWith(".pp") ? applyRules([syntax], { path, manifest: manifestAt(workspace, path) }) : [];
 }
@@ -65,10 +65,11 @@ function checkForm(workspace: Workspace, path: string): Finding[] {
 function checkManifest(workspace: Workspace, path: string): Finding[] | undefined {
   const faults = checkForm(workspace, path);
   if (faults.length > 0 && isNoManifest(path, workspace.file(path)?.text ?? "")) return undefined;
-  const verdicts = verdictsOn(workspace, path);
-  const findings = verdicts.flatMap((verdict) => verdict.findings.filter(({ at }) => at.path === path));
-  const limit = verdicts.find((verdict) => verdict.limit?.at.path === path)?.limit;
-  return [...faults, ...findings, ...(limit ? [findingOf(syntax, limit)] : [])];
+  const reports = reportsOn(workspace, path, RUN_RULES);
+  const isHere = ({ at }: Problem): boolean => at.path === path;
+  const findings = reports.flatMap((report) => report.findings.filter(isHere));
+  const limits = reports.flatMap((report) => report.limits.filter(isHere));
+  return [...faults, ...findings.map(readable), ...limits.map((limit) => findingOf(syntax, limit))];
 }
 
 /** A template for a manifest becomes one only once it is rendered. */
@@ -78,8 +79,11 @@ function isNoManifest(path: string, text: string): boolean {
 
 function checkScript(workspace: Workspace, path: string): Finding[] | undefined {
   const file = workspace.file(path);
-  if (!file?.text.includes("apply") || !file.text.includes("puppet")) return undefined;
-  return [...problemsInScript(file)].map((problem) => findingOf(applyExitCode, problem));
+  if (!file || !(workspace.options.exhaustive || (/puppet/i.test(file.text) && file.text.includes("apply"))))
+    return undefined;
+  const { commands, limit } = readScript(file.text, { dialect: "sh", args: [UNKNOWN, UNKNOWN] });
+  const notes = limit ? [findingOf(syntax, pastLimit({ path, start: 0, end: 0 }, limit.excess, limit.limit))] : [];
+  return [...problemsInScript(file, commands).map((problem) => findingOf(applyExitCode, problem)), ...notes];
 }
 
 function readable(finding: Finding): Finding {

@@ -1,3 +1,4 @@
+import { getOrAdd } from "../../base/collections.ts";
 import type { Span } from "../../base/text/span.ts";
 import { type Attribute, canonical, type Node, type ResourceBody } from "../syntax/ast.ts";
 import { Collection, flatten, Type, textOf, type Value } from "./values.ts";
@@ -88,19 +89,24 @@ export class Catalog {
   readonly resources: Resource[] = [];
   /** From arrows and `require`. Those that attributes make are read from the resources. */
   readonly relationships: Relationship[] = [];
-  private readonly byName = new Map<string, Resource>();
+  private readonly types = new Map<string, { all: Resource[]; byName: Map<string, Resource> }>();
 
   add(resource: Resource): void {
     this.resources.push(resource);
-    const aliases = resource.type === "exec" ? [] : [resource.subject];
-    for (const name of [...aliases, ...resource.texts("alias")]) {
-      if (!this.find(resource.type, name)) this.byName.set(`${resource.type} ${name}`, resource);
-    }
-    this.byName.set(`${resource.type} ${resource.title}`, resource);
+    const { all, byName } = getOrAdd(this.types, resource.type, () => ({ all: [], byName: new Map() }));
+    all.push(resource);
+    const aliases = resource.texts("alias");
+    if (resource.type !== "exec") aliases.push(resource.subject);
+    for (const name of aliases) if (!byName.has(name)) byName.set(name, resource);
+    byName.set(resource.title, resource);
   }
 
   find(type: string, title: string): Resource | undefined {
-    return this.byName.get(`${type} ${title}`);
+    return this.types.get(type)?.byName.get(title);
+  }
+
+  ofType(type: string): readonly Resource[] {
+    return this.types.get(type)?.all ?? [];
   }
 
   /** What references and collectors name, with `undefined` for each that is not in this catalog. */

@@ -1,18 +1,31 @@
+// Evaluates Puppet's language as its compiler would, and gives a catalog. What only a real host knows is an unknown
+// value, and a `World` answers the questions that the code asks about those.
+
 import type { Span } from "../../base/text/span.ts";
 import { UNKNOWN } from "../../base/text/unknown.ts";
 import { join } from "../../base/workspace/paths.ts";
-import type { Problem } from "../../model/finding.ts";
-import { holdsClue } from "../project/clues.ts";
-import { definitionsAt, manifestAt, moduleOf, type Unit } from "../project/outline.ts";
+import { isRole } from "../project/hiera.ts";
+import { definitionsAt, manifestAt, moduleOf, spanOf, type Unit } from "../project/outline.ts";
 import type { Project } from "../project/project.ts";
 import type { Definition } from "../syntax/ast.ts";
-import { Budget } from "./budget.ts";
+import type { Budget } from "./budget.ts";
 import { Catalog, Resource, type Settings } from "./catalog.ts";
-import { evaluate, evaluateBlock, variable } from "./evaluate.ts";
+import { evaluate, evaluateBlock } from "./evaluate.ts";
 import { lookUp } from "./lookup.ts";
 import { Scope } from "./scope.ts";
-import { identify, Unknown, type Value } from "./values.ts";
+import { recursesOn, Unknown, type Value } from "./values.ts";
 import type { World } from "./world.ts";
+
+/** Narrows a catalog to the code and the values that matter. */
+export interface Focus {
+  /** Whether the code of a class, or of an instance of a defined type, is evaluated. If not, it stays empty. */
+  wants(unit: Unit, declared: Resource): boolean;
+  /**
+   * With this, the entry is compiled for any caller and any data: a parameter or a value from Hiera that it doesn't
+   * keep is also tried as unknown, and virtual resources count as realized.
+   */
+  keeps?(value: Value): boolean;
+}
 
 /** Builds the catalog of one node, class or defined type in one world, in the order that Puppet's compiler follows. */
 export class Compiler {
@@ -22,7 +35,11 @@ export class Compiler {
   /** Collectors, overrides and `realize`: they act on resources that may be declared later. */
   readonly amendments: (() => void)[] = [];
   readonly top: Scope;
-  readonly budget = new Budget();
+  readonly budget: Budget;
+  /** The role classes that are declared so far, which decide what Hiera data applies. */
+  readonly roles: string[] = [];
+  /** What evaluates each class that the focus left empty, should its variables be read. */
+  private readonly skipped = new Map<string, () => void>();
   private readonly classScopes = new Map<string, Scope>();
   private instances: { resource: Resource; unit: Unit; declarer: Scope }[] = [];
   private readonly mainStage: Resource;
@@ -33,9 +50,9 @@ export class Compiler {
     readonly project: Project,
     readonly world: World,
     private readonly entry: Unit,
-    /** Without this, a module that holds no clue and is given none stays an empty class. */
-    private readonly isThorough: boolean,
+    readonly focus: Focus = { wants: () => true },
   ) {
+    this.budget = world.budget;
     const at = { path: entry.path, start: 0, end: 0 };
     this.mainStage = this.add(new Resource("stage", "main", new Map(), at), undefined);
     const main = this.add(new Resource("class", "main", new Map(), at), this.mainStage);
@@ -43,12 +60,11 @@ export class Compiler {
     this.node = this.top;
   }
 
-  /** Gives a note if a limit kept it from a part of the code. */
-  compile(): Problem | undefined {
+  compile(): void {
     const { entry, top } = this;
     const { workspace, root } = this.project;
     const definition = this.definitionOf(entry);
-    const at = top.span(definition?.nameAt ?? { start: 0, end: 0 });
+    const at = spanOf(workspace, entry);
     if (entry.keyword === "class") this.declareClass(entry.name, top, at, new Map(), entry);
     else if (entry.keyword === "define") {
       const resource = this.add(new Resource(entry.name, UNKNOWN, new Map(), at), this.mainStage);
@@ -64,19 +80,19 @@ export class Compiler {
       evaluateBlock(definition?.body ?? [], this.node);
     }
     while (!this.budget.isSpent && this.expandInstances());
-    return this.budget.noteAt(at);
   }
 
   definitionOf({ path, index }: Unit): Definition | undefined {
     return definitionsAt(this.project.workspace, path)[index];
   }
 
-  declareResource(resource: Resource, scope: Scope): void {
+  declareResource(resource: Resource, scope: Scope): Resource {
     const { container } = scope.place;
-    if (!container) return;
+    if (!container) return resource;
     this.add(resource, resource.type === "stage" ? undefined : container);
     const unit = this.project.find("define", resource.type);
-    if (unit && this.isWanted(unit, resource, scope)) this.instances.push({ resource, unit, declarer: scope });
+    if (unit) this.instances.push({ resource, unit, declarer: scope });
+    return resource;
   }
 
   declareClass(name: string, declarer: Scope, at: Span, settings: Settings, given?: Unit): Resource | undefined {
@@ -87,21 +103,24 @@ export class Compiler {
     const stage = this.catalog.find("stage", resource.text("stage") ?? "");
     this.add(resource, stage ?? container.ancestors.at(-1) ?? this.mainStage);
     const unit = given ?? this.project.find("class", name);
-    if (unit && this.isWanted(unit, resource, declarer)) this.evaluateClass(unit, declarer, resource);
+    if (isRole(name)) this.roles.push(name);
+    if (unit && this.focus.wants(unit, resource)) this.evaluateClass(unit, declarer, resource);
+    else if (unit) this.skipped.set(name, () => this.evaluateClass(unit, declarer, resource));
     return resource;
   }
 
   /** A class that nothing has declared is read for its variables alone: its parent may lie outside this run. */
   scopeOfClass(name: string): Scope | undefined {
+    if (!this.classScopes.has(name)) this.skipped.get(name)?.();
     const unit = this.classScopes.has(name) ? undefined : this.project.find("class", name);
     if (unit) this.evaluateClass(unit, this.top, undefined);
     return this.classScopes.get(name);
   }
 
-  private isWanted(unit: Unit, { title, settings }: Resource, declarer: Scope): boolean {
-    if (this.isThorough || this.project.mayMatter(unit) || unit.path === declarer.place.path) return true;
-    if (variable("module_name", declarer) === moduleOf(unit)) return true;
-    return holdsClue(identify([title, [...settings.values()].map(({ value }) => value)]));
+  /** A value that a caller or the data could replace. */
+  forAnyCaller(key: string, value: Value): Value {
+    const { focus, world, entry } = this;
+    return !focus.keeps || focus.keeps(value) || world.guess(entry, "has its defaults") ? value : new Unknown(key);
   }
 
   private add(resource: Resource, container: Resource | undefined): Resource {
@@ -119,7 +138,7 @@ export class Compiler {
     // It has a scope from the start, or classes that inherit from each other would never end.
     this.classScopes.set(name, this.top);
     let inherited: Scope | undefined;
-    if (parent && !budget.spend()) budget.stoppedAt ??= { path, start: 0, end: 0 };
+    if (parent && !budget.spend()) budget.stopAt({ path, start: 0, end: 0 });
     else if (parent) {
       budget.depth++;
       if (container) this.declareClass(parent, declarer, container.at, new Map());
@@ -138,9 +157,15 @@ export class Compiler {
     this.instances = this.instances.filter(({ resource }) => resource.isVirtual);
     for (const { resource, unit, declarer } of ready) {
       resource.holdsOthers = true;
+      if (!this.focus.wants(unit, resource)) continue;
       const { ancestors } = resource;
-      if (ancestors.filter(({ type }) => type === resource.type).length > 2) continue;
+      const running = ancestors
+        .filter(({ type }) => type === resource.type)
+        .map(argumentsOf)
+        .reverse();
+      if (running.length > 0 && !recursesOn(argumentsOf(resource), running)) continue;
       this.budget.depth = ancestors.length;
+      this.world.instance = resource.title;
       const scope = new Scope(this, { path: unit.path, container: resource, outer: this.node, declarer });
       this.evaluateBody(unit, scope, resource.title);
     }
@@ -155,16 +180,19 @@ export class Compiler {
     scope.variables.set("title", title).set("name", container?.value("name") ?? title);
     scope.variables.set("module_name", moduleOf(unit));
     for (const parameter of parameters) {
+      const given = container?.settings.get(parameter.name);
+      if (given?.value !== undefined) continue;
       const key = `${title}::${parameter.name}`;
-      const isGiven = container?.settings.has(parameter.name);
       const fallback = (): Value =>
-        parameter.default ? evaluate(parameter.default, scope) : isGiven ? undefined : new Unknown(key);
-      const value = container?.value(parameter.name);
-      scope.variables.set(
-        parameter.name,
-        value ?? (unit.keyword === "class" ? lookUp(key, scope, fallback) : fallback()),
-      );
+        parameter.default ? evaluate(parameter.default, scope) : given ? undefined : new Unknown(key);
+      const value = unit.keyword === "class" ? lookUp(key, scope, fallback) : fallback();
+      // A class that is only read may be declared elsewhere, with other values.
+      scope.variables.set(parameter.name, unit === this.entry || !container ? this.forAnyCaller(key, value) : value);
     }
     evaluateBlock(body, scope);
   }
+}
+
+function argumentsOf({ title, settings }: Resource): Value {
+  return [title, ...[...settings.values()].map(({ value }) => value)];
 }

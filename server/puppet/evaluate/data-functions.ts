@@ -5,8 +5,6 @@ import { flatten, type Hash, isHash, isList, isUncertain, textOf, type Value } f
 /** Gives `undefined` where it can't tell the result. The first argument is never wholly unknown. */
 type DataFunction = (...args: Value[]) => Value;
 
-const MAX_JOINED = 1_000_000;
-
 const onText =
   (change: (text: string) => Value): DataFunction =>
   (value) =>
@@ -61,10 +59,6 @@ export const DATA_FUNCTIONS: Readonly<Record<string, DataFunction>> = {
     const [a = "", b = ""] = versions.map(textOf);
     // Puppet orders suffixes, and 1.0 against 1.0.0, in its own way.
     return /^[\d.]+$/.test(a + b) ? (a === b ? 0 : compareVersions(a, b) || undefined) : undefined;
-  },
-  join(value, separator) {
-    const items = flatten(value).map(textOf);
-    return items.length * textOf(separator).length > MAX_JOINED ? undefined : items.join(textOf(separator));
   },
   split: (value, separator) =>
     /^[ ,:;/]$/.test(textOf(separator)) ? textOf(value).split(textOf(separator)) : undefined,

@@ -1,8 +1,7 @@
-import { forRecentTexts } from "../../base/text/recent.ts";
 import type { Span } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Attribute, Expression, Node, ResourceBody } from "../syntax/ast.ts";
-import { Resource, type Setting, type Settings } from "./catalog.ts";
+import { Resource, type Settings } from "./catalog.ts";
 import { evaluate } from "./evaluate.ts";
 import { typeName } from "./operators.ts";
 import type { Scope } from "./scope.ts";
@@ -11,16 +10,19 @@ import { Collection, flatten, isHash, Type, textOf, type Value } from "./values.
 export function declare(node: Node<"resource">, scope: Scope): Value {
   const type = typeName(evaluate(node.type, scope));
   const shared = node.bodies.find(({ title }) => title.kind === "default");
-  const defaults = settingsOf(shared?.attributes ?? [], scope);
+  const defaults = shared && settingsOf(shared.attributes, scope);
   // An exported resource runs on the hosts that collect it, not in this run.
   const bodies = node.form === "exported" ? [] : node.bodies.filter((body) => body !== shared);
-  return bodies.flatMap((body) => {
+  const resources: Resource[] = [];
+  for (const body of bodies) {
     const titles = evaluate(body.title, scope);
-    const settings = new Map([...defaults, ...settingsOf(body.attributes, scope)]);
-    const resources = declareEach(type, titles, settings, scope, scope.span(body.title), body);
-    for (const resource of resources) resource.isVirtual = node.form === "virtual";
-    return resources;
-  });
+    const settings = settingsOf(body.attributes, scope, defaults);
+    for (const resource of declareEach(type, titles, settings, scope, scope.span(body.title), body)) {
+      resource.isVirtual = node.form === "virtual" && !scope.compiler.focus.keeps;
+      resources.push(resource);
+    }
+  }
+  return resources;
 }
 
 export function declareEach(
@@ -31,13 +33,20 @@ export function declareEach(
   at: Span,
   body?: ResourceBody,
 ): Resource[] {
-  return flatten(titles).flatMap((title) => {
-    if (scope.compiler.budget.isSpent) return [];
-    if (type === "class") return scope.compiler.declareClass(typeName(title), scope, at, settings) ?? [];
-    const resource = new Resource(type, textOf(title), new Map([...scope.defaultsFor(type), ...settings]), at, body);
-    scope.compiler.declareResource(resource, scope);
-    return resource;
-  });
+  const { compiler } = scope;
+  const resources: Resource[] = [];
+  for (const title of flatten(titles)) {
+    if (compiler.budget.isSpent) break;
+    const resource =
+      type === "class"
+        ? compiler.declareClass(typeName(title), scope, at, settings)
+        : compiler.declareResource(
+            new Resource(type, textOf(title), scope.withDefaults(type, settings), at, body),
+            scope,
+          );
+    if (resource) resources.push(resource);
+  }
+  return resources;
 }
 
 /** A hash that is unknown may set anything, and is kept under `*` to say so. */
@@ -46,14 +55,14 @@ export function settingsFrom(hash: Value): Settings {
   return new Map(isHash(hash) ? [...hash].map(([name, value]) => [name, { value }]) : [["*", { value: hash }]]);
 }
 
-function settingsOf(attributes: readonly Attribute[], scope: Scope): Settings {
-  return new Map(
-    attributes.flatMap((attribute): [string, Setting][] => {
-      const value = evaluate(attribute.value, scope);
-      if (attribute.name === "*") return [...settingsFrom(value)];
-      return [[attribute.name, { value, written: { path: scope.place.path, attribute } }]];
-    }),
-  );
+function settingsOf(attributes: readonly Attribute[], scope: Scope, defaults?: Settings): Settings {
+  const settings = new Map(defaults);
+  for (const attribute of attributes) {
+    const value = evaluate(attribute.value, scope);
+    if (attribute.name === "*") for (const [name, setting] of settingsFrom(value)) settings.set(name, setting);
+    else settings.set(attribute.name, { value, written: { path: scope.place.path, attribute } });
+  }
+  return settings;
 }
 
 /** Sets defaults for a type, or overrides the attributes of resources. */
@@ -74,12 +83,12 @@ export function amend(node: Node<"amendment">, scope: Scope): Value {
 
 export function collect(node: Node<"collector">, scope: Scope): Value {
   const type = typeName(evaluate(node.type, scope));
-  const fits = node.query ? matcher(node.query, scope, 0) : () => true;
+  const fits = node.query ? matcher(node.query, scope) : () => true;
   const settings = settingsOf(node.attributes, scope);
   const collection = new Collection();
-  const { resources } = scope.compiler.catalog;
-  const isNew = (it: Resource): boolean => it.type === type && !collection.members.has(it);
-  const find = (): Resource[] => (node.exported ? [] : resources.filter((it) => isNew(it) && fits(it)));
+  const { catalog } = scope.compiler;
+  const find = (): Resource[] =>
+    node.exported ? [] : catalog.ofType(type).filter((it) => !collection.members.has(it) && fits(it));
   whenDeclared(scope, find, (resource) => {
     resource.isVirtual = false;
     override(resource, settings);
@@ -111,18 +120,22 @@ function override(resource: Resource, settings: Settings): void {
   }
 }
 
-function matcher(query: Expression, scope: Scope, depth: number): (resource: Resource) => boolean {
-  if (query.kind === "group") return matcher(query.inner, scope, depth);
-  if (query.kind !== "binary" || depth > 100) return () => false;
+function matcher(query: Expression, scope: Scope): (resource: Resource) => boolean {
+  if (query.kind === "group") return matcher(query.inner, scope);
+  if (query.kind !== "binary") return () => false;
   if (query.operator === "and" || query.operator === "or") {
-    const sides = [matcher(query.left, scope, depth + 1), matcher(query.right, scope, depth + 1)];
+    // It leans left, and can be longer than recursion goes deep.
+    const terms: Expression[] = [];
+    let rest: Expression = query;
+    for (; rest.kind === "binary" && rest.operator === query.operator; rest = rest.left) terms.push(rest.right);
+    const sides = [rest, ...terms.reverse()].map((term) => matcher(term, scope));
     return (resource) => sides[query.operator === "and" ? "every" : "some"]((fits) => fits(resource));
   }
   const attribute = textOf(evaluate(query.left, scope));
   const wanted = textOf(evaluate(query.right, scope)).toLowerCase();
   if (hasUnknown(wanted)) return () => false;
   const isWanted = (text: string): boolean => text.length === wanted.length && text.toLowerCase() === wanted;
-  const hasTag = (it: Resource): boolean => ownTagsOf(it).some(isWanted);
+  const hasTag = (it: Resource): boolean => hasOwnTag(it, wanted);
   const has = (it: Resource): boolean =>
     attribute === "tag" ? hasTag(it) || it.ancestors.some(hasTag) : searchable(it, attribute).some(isWanted);
   return (resource) => has(resource) === (query.operator === "==");
@@ -134,11 +147,10 @@ function searchable(resource: Resource, attribute: string): string[] {
   return resource.value(attribute) === undefined ? [""] : resource.texts(attribute);
 }
 
-const tagsOfName = forRecentTexts(100_000, (name) => [name, ...name.split("::")]);
-
-function ownTagsOf(resource: Resource): readonly string[] {
-  const automatic = tagsOfName(resource.type === "class" ? resource.title : resource.type);
-  return resource.settings.has("tag") ? [...resource.texts("tag"), ...automatic] : automatic;
+function hasOwnTag(resource: Resource, tag: string): boolean {
+  const name = resource.type === "class" ? resource.title : resource.type;
+  if (name.includes(tag) && (name === tag || name.split("::").includes(tag))) return true;
+  return resource.settings.has("tag") && resource.texts("tag").some((it) => it.toLowerCase() === tag);
 }
 
 export function chain(node: Node<"chain">, scope: Scope): Value {

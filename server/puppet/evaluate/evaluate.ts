@@ -1,20 +1,10 @@
 import { type Block, type Branch, canonical, type Expression, type Node } from "../syntax/ast.ts";
+import { MAX_WEIGHT } from "./budget.ts";
 import { amend, chain, collect, declare } from "./declarations.ts";
 import { call } from "./functions.ts";
 import { access, binary, matches } from "./operators.ts";
 import type { Scope } from "./scope.ts";
-import {
-  bounded,
-  flatten,
-  isHash,
-  isList,
-  Pattern,
-  Type,
-  textOf,
-  Unknown,
-  unknownResult,
-  type Value,
-} from "./values.ts";
+import { flatten, isHash, isList, Pattern, Type, textOf, Unknown, unknownResult, type Value } from "./values.ts";
 
 /** Gives the last statement's value. `return`, `next` and `break` end the block, and those around it. */
 export function evaluateBlock(body: Block, scope: Scope): Value {
@@ -29,26 +19,30 @@ export function evaluateBlock(body: Block, scope: Scope): Value {
 export function evaluate(node: Expression, scope: Scope): Value {
   const { budget } = scope.compiler;
   if (!budget.spend()) {
-    budget.stoppedAt ??= scope.span(node);
+    budget.stopAt(scope.span(node));
     return new Unknown("out of reach");
   }
   budget.depth++;
   const value = compute(node, scope);
   budget.depth--;
-  return bounded(value);
+  // What is only read was weighed when it was made.
+  return node.kind === "variable" || node.kind === "access" ? value : budget.bounded(value);
 }
 
 /** The values of arguments, items or options, with `*list` unfolded. */
 export function evaluateAll(nodes: readonly Expression[], scope: Scope): Value[] {
-  return nodes.flatMap((node) => {
+  const values: Value[] = [];
+  for (const node of nodes) {
     const value = evaluate(node, scope);
-    return node.kind === "unary" && node.operator === "*" ? flatten(value) : [value];
-  });
+    if (node.kind === "unary" && node.operator === "*") for (const item of flatten(value)) values.push(item);
+    else values.push(value);
+  }
+  return values;
 }
 
 export function variable(name: string, scope: Scope): Value {
   const { compiler } = scope;
-  const cut = name.lastIndexOf("::");
+  const cut = name.includes(":") ? name.lastIndexOf("::") : -1;
   const local = cut < 0 ? name : name.slice(cut + 2);
   const from = cut < 0 ? scope : cut === 0 ? compiler.top : compiler.scopeOfClass(canonical(name.slice(0, cut)));
   const owner = from?.ownerOf(local);
@@ -72,12 +66,19 @@ function compute(node: Expression, scope: Scope): Value {
       return variable(node.name, scope);
     case "regex":
       return new Pattern(node.source);
-    case "string":
-      return node.parts.map((part) => (part.kind === "chunk" ? part.text : textOf(evaluate(part, scope)))).join("");
+    case "string": {
+      let text = "";
+      for (const part of node.parts)
+        if (text.length <= MAX_WEIGHT) text += part.kind === "chunk" ? part.text : textOf(evaluate(part, scope));
+      return text;
+    }
     case "array":
       return evaluateAll(node.items, scope);
-    case "hash":
-      return new Map(node.pairs.map(({ key, value }) => [textOf(evaluate(key, scope)), evaluate(value, scope)]));
+    case "hash": {
+      const hash = new Map<string, Value>();
+      for (const { key, value } of node.pairs) hash.set(textOf(evaluate(key, scope)), evaluate(value, scope));
+      return hash;
+    }
     case "group":
       return evaluate(node.inner, scope);
     case "unary": {

@@ -1,5 +1,6 @@
-import { hasUnknown } from "../../base/text/unknown.ts";
+import { hasUnknown, UNKNOWN } from "../../base/text/unknown.ts";
 import { canonical, type Lambda, type Node } from "../syntax/ast.ts";
+import { MAX_WEIGHT } from "./budget.ts";
 import type { Resource } from "./catalog.ts";
 import { DATA_FUNCTIONS } from "./data-functions.ts";
 import { declareEach, settingsFrom, whenDeclared } from "./declarations.ts";
@@ -8,13 +9,22 @@ import { lookUp } from "./lookup.ts";
 import { access, isIn, typeName } from "./operators.ts";
 import { type Exit, Scope } from "./scope.ts";
 import { renderTemplate } from "./templates.ts";
-import { flatten, isHash, isList, isUncertain, Type, textOf, Unknown, unknownResult, type Value } from "./values.ts";
+import {
+  flatten,
+  isHash,
+  isList,
+  isUncertain,
+  recursesOn,
+  Type,
+  textOf,
+  Unknown,
+  unknownResult,
+  type Value,
+} from "./values.ts";
 
 /** Gives `NOT_KNOWN` where it can't tell the result. */
 type Builtin = (args: Value[], scope: Scope, node: Node<"call">) => Value;
 const NOT_KNOWN = new Unknown("");
-/** On unknown arguments, a function that calls itself may never come to its end. */
-const MAX_RECURSION = 8;
 
 const BUILTINS: Readonly<Record<string, Builtin>> = {
   include: includeClasses,
@@ -45,7 +55,8 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
     return undefined;
   },
   create_resources([type, resources, defaults], scope, node) {
-    return [...(isHash(resources) ? resources : [])].map(([title, hash]) => {
+    const forAnyCaller: [string, Value][] = scope.compiler.focus.keeps ? [[UNKNOWN, resources]] : [];
+    return [...(isHash(resources) ? resources : forAnyCaller)].map(([title, hash]) => {
       const settings = new Map([...settingsFrom(defaults), ...settingsFrom(hash)]);
       return declareEach(typeName(type), title, settings, scope, scope.span(node.callee));
     });
@@ -79,6 +90,11 @@ const BUILTINS: Readonly<Record<string, Builtin>> = {
   },
   dig,
   get: ([value, path, fallback], scope, node) => dig([value, ...textOf(path).split(".")], scope, node) ?? fallback,
+  join([value, separator], { compiler }) {
+    if (value instanceof Unknown) return NOT_KNOWN;
+    const [items, glue] = [flatten(value).map(textOf), textOf(separator)];
+    return items.length * glue.length > MAX_WEIGHT ? compiler.budget.tooLarge() : items.join(glue);
+  },
   member: ([list, item], scope, node) => isIn(node, item, list, scope.compiler.world),
   file: ([name], scope) => scope.compiler.project.moduleFile("files", textOf(name))?.text ?? NOT_KNOWN,
   template,
@@ -122,7 +138,7 @@ export function call(node: Node<"call">, scope: Scope): Value {
   let name = callee.kind === "name" || callee.kind === "type" ? canonical(callee.name) : "";
   // `Sensitive.new(x)` is `Sensitive(x)`.
   if (name === "new" && args[0] instanceof Type) name = typeName(args.shift());
-  const bare = name.replace(/^stdlib::/, "");
+  const bare = name.startsWith("stdlib::") ? name.slice("stdlib::".length) : name;
   let result: Value = NOT_KNOWN;
   const [first, ...rest] = args;
   const pure = Object.hasOwn(DATA_FUNCTIONS, bare) ? DATA_FUNCTIONS[bare] : undefined;
@@ -140,8 +156,9 @@ function callOwn(name: string, args: readonly Value[], { compiler, place }: Scop
   const unit = compiler.project.find("function", name);
   const definition = unit && compiler.definitionOf(unit);
   const { calls = [] } = place;
-  if (!definition || calls.filter((it) => it === name).length >= MAX_RECURSION) return NOT_KNOWN;
-  const own = { ...place, path: unit.path, outer: compiler.top, calls: [...calls, name] };
+  const running = calls.filter((it) => it.name === name).map((it) => it.args);
+  if (!definition || !recursesOn(args, running)) return NOT_KNOWN;
+  const own = { ...place, path: unit.path, outer: compiler.top, calls: [...calls, { name, args }] };
   return apply(definition, args, new Scope(compiler, own));
 }
 

@@ -2,6 +2,7 @@ import { hasUnknown } from "../../base/text/unknown.ts";
 import { canonical, type Node } from "../syntax/ast.ts";
 import { without } from "./data-functions.ts";
 import { evaluate } from "./evaluate.ts";
+import { search } from "./patterns.ts";
 import type { Scope } from "./scope.ts";
 import {
   flatten,
@@ -77,7 +78,8 @@ function equals(site: object, left: Value, right: Value, world: World): boolean 
 
 /** As an option of a `case` or selector does. */
 export function matches(site: object, value: Value, option: Value, world: World): boolean {
-  if (option instanceof Pattern) return world.holds(site, value, identify(option), (it) => search(option, it));
+  if (option instanceof Pattern)
+    return world.holds(site, value, identify(option), (it) => search(option, it, world.budget));
   // A type with several parameters comes as a list, like references to several resources.
   const types = flatten(option).filter((it) => it instanceof Type);
   const [type] = types;
@@ -94,27 +96,9 @@ export function isIn(site: object, item: Value, whole: Value, world: World): boo
     return members.some((member) => matches(site, member, item, world));
   }
   return world.holds(site, whole, `has ${identify(item)}`, (it) => {
-    if (item instanceof Pattern) return search(item, it);
+    if (item instanceof Pattern) return search(item, it, world.budget);
     return hasUnknown(textOf(item)) ? undefined : textOf(it).toLowerCase().includes(textOf(item).toLowerCase());
   });
-}
-
-/** Gives `undefined` for Ruby's own syntax, and for a pattern whose repeats could take JavaScript very long. */
-function search({ source }: Pattern, value: Value): boolean | undefined {
-  if (typeof value !== "string") return false;
-  const repeats = source.match(/[*+?{|]/g)?.length ?? 0;
-  const isSlow = /\)[*+{]/.test(source) || (source.match(/[*+{]/g)?.length ?? 0) > 4 || repeats > 20;
-  if (isSlow || value.length > 80 || hasUnknown(source) || /\[:|\\[hHpPR]/.test(source)) return undefined;
-  const plain = source
-    .replace(/\(\?i:/, "(?:")
-    .replace("(?i)", "")
-    .replace(/\\A/g, "^")
-    .replace(/\\z/gi, "$");
-  try {
-    return new RegExp(plain, source.includes("(?i") ? "im" : "m").test(value);
-  } catch {
-    return undefined;
-  }
 }
 
 export function access(site: object, target: Value, keys: readonly Value[], world: World): Value {

@@ -1,5 +1,5 @@
 import type { Range, Span } from "../../base/text/span.ts";
-import type { Resource, Settings } from "./catalog.ts";
+import type { Resource, Setting, Settings } from "./catalog.ts";
 import type { Compiler } from "./compiler.ts";
 import type { Value } from "./values.ts";
 
@@ -12,7 +12,7 @@ interface Place {
   /** Where defaults for resources are looked for next: unlike variables, they follow the declarations. */
   readonly declarer?: Scope;
   /** The functions that are running. */
-  readonly calls?: readonly string[];
+  readonly calls?: readonly { readonly name: string; readonly args: Value }[];
 }
 
 export interface Exit {
@@ -49,10 +49,16 @@ export class Scope {
     return this.variables.has(name) ? this : this.place.outer?.ownerOf(name);
   }
 
-  defaultsFor(type: string): Settings {
-    const inherited = this.place.declarer?.defaultsFor(type) ?? new Map();
-    const own = this.defaults.get(type);
-    return own ? new Map([...inherited, ...own]) : inherited;
+  /** A new resource's settings: its own, over the defaults for its type. */
+  withDefaults(type: string, own: Settings): Map<string, Setting> {
+    const layers = [own];
+    for (let scope: Scope | undefined = this; scope; scope = scope.place.declarer) {
+      const defaults = scope.defaults.get(type);
+      if (defaults) layers.unshift(defaults);
+    }
+    const settings = new Map<string, Setting>();
+    for (const layer of layers) for (const [name, setting] of layer) settings.set(name, setting);
+    return settings;
   }
 
   span({ start, end }: Range): Span {

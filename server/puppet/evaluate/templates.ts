@@ -1,9 +1,8 @@
 import { UNKNOWN } from "../../base/text/unknown.ts";
+import { MAX_WEIGHT } from "./budget.ts";
 import { variable } from "./evaluate.ts";
 import type { Scope } from "./scope.ts";
 import { isHash, textOf, type Value } from "./values.ts";
-
-const MAX_LENGTH = 200_000;
 
 /**
  * Fills in an ERB or EPP template as far as it prints plain variables; anything else that it prints is unknown.
@@ -15,7 +14,7 @@ export function renderTemplate(template: string, parameters: Value, scope: Scope
   let depth = 0;
   for (const piece of pieces) {
     const close = piece.indexOf("%>");
-    if (close < 0 || text.length > MAX_LENGTH) return text + UNKNOWN;
+    if (close < 0 || text.length > MAX_WEIGHT) return text + UNKNOWN;
     const tag = piece.slice(0, close);
     const code = tag.replace(/^[-=]|-$/g, "").trim();
     if (tag.startsWith("=")) {

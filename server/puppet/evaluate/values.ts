@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { hasUnknown, UNKNOWN } from "../../base/text/unknown.ts";
 import type { Host } from "./hosts.ts";
 
@@ -46,7 +47,14 @@ export function isUncertain(value: Value): boolean {
 
 /** The items of nested lists, or a lone value as a list of one, without `undef`. */
 export function flatten(value: Value): Value[] {
-  return isList(value) ? value.flatMap(flatten) : value === undefined ? [] : [value];
+  const items: Value[] = [];
+  addItems(value, items);
+  return items;
+}
+
+function addItems(value: Value, items: Value[]): void {
+  if (isList(value)) for (const item of value) addItems(item, items);
+  else if (value !== undefined) items.push(value);
 }
 
 /** The value as a string interpolates it. */
@@ -54,45 +62,40 @@ export function textOf(value: Value): string {
   return typeof value === "object" ? UNKNOWN : String(value ?? "");
 }
 
-/**
- * Tells values apart, so that the same question about them gets the same answer.
- * Past the first `length` characters, it may leave parts out.
- */
-export function identify(value: Value, length = Number.POSITIVE_INFINITY): string {
+/** Tells values apart, so that the same question about them gets the same answer. */
+export function identify(value: Value): string {
+  if (typeof value !== "object") return typeof value === "string" ? `"${value}"` : String(value);
   if (value instanceof Unknown) return `?${value.id}`;
   if (value instanceof Type) return `${value.name}[${value.title}]`;
   if (value instanceof Pattern) return `/${value.source}/`;
-  if (isHash(value)) return `{${identify([...value], length)}}`;
-  if (!isList(value)) return String(JSON.stringify(typeof value === "string" ? value.slice(0, length) : value));
   let text = "";
-  for (const item of value) if (text.length < length) text += `${text && ","}${identify(item, length - text.length)}`;
-  return `[${text}]`;
+  if (isHash(value)) for (const [key, item] of value) text += `"${key}":${identify(item)},`;
+  else if (isList(value)) for (const item of value) text += `${identify(item)},`;
+  return isHash(value) ? `{${text}}` : `[${text}]`;
 }
 
-const MAX_ID = 200;
+/** A longer id is replaced by its digest, or ids that are made of ids could double. */
+const SHORT_ID = 200;
 
 /** What an operation gives when Belay can't work it out. */
 export function unknownResult(operation: string, ...operands: Value[]): Unknown {
-  return new Unknown(`${operation}${identify(operands, MAX_ID).slice(0, MAX_ID)}`);
+  const id = operation + identify(operands);
+  return new Unknown(id.length > SHORT_ID ? createHash("sha1").update(id).digest("hex") : id);
 }
 
-const MAX_WEIGHT = 200_000;
-const weights = new WeakMap<object, number>();
-
-/** A few lines can double a value again and again. One that has grown too large or deep counts as unknown. */
-export function bounded(value: Value): Value {
-  return weightOf(value) > MAX_WEIGHT ? new Unknown("large") : value;
+/** Whether any part of it is unknown. */
+export function holdsUnknown(value: Value): boolean {
+  if (isHash(value)) return holdsUnknown([...value]);
+  return isList(value) ? value.some(holdsUnknown) : isUncertain(value);
 }
 
-function weightOf(value: Value): number {
-  if (typeof value === "string") return 1 + value.length;
-  if (!isList(value) && !isHash(value)) return 1;
-  let weight = weights.get(value);
-  if (weight !== undefined) return weight;
-  weight = 1;
-  for (const item of value.values()) weight += weightOf(item);
-  weight *= 1.1;
-  // Weighing a small value again is quicker than keeping its weight.
-  if (weight > 200) weights.set(value, weight);
-  return weight;
+/**
+ * Whether a function or defined type that is running is entered once more. Known data is followed to its end.
+ * Unknown data has none, so with that the arguments must shrink, after the first turn.
+ */
+export function recursesOn(args: Value, running: readonly Value[]): boolean {
+  if (running.length === 0) return true;
+  const id = identify(args);
+  if (running.some((earlier) => identify(earlier) === id)) return false;
+  return running.length === 1 || !holdsUnknown(args) || id.length < identify(running.at(-1)).length;
 }

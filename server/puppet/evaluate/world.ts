@@ -1,34 +1,89 @@
+import { getOrAdd } from "../../base/collections.ts";
+import { Budget } from "./budget.ts";
 import { HOST_FACTS, type Host, UNIX_HOSTS, WINDOWS_HOSTS } from "./hosts.ts";
 import { identify, isUncertain, Unknown, type Value } from "./values.ts";
-
-/** How often one node or class is compiled for Unix hosts, and again for Windows, to reach all its branches. */
-const MAX_WORLDS = 16;
 
 /** The place in the code that asks a question. */
 type Site = object;
 type Answers = ReadonlyMap<string, boolean>;
 
+/** The answers that a site has had, in all worlds so far. */
+class Tried {
+  private yes = false;
+  private no = false;
+  /** How many sites still lack an answer that were first met after a no here, as the later arms of a `case` are. */
+  private openAfterNo = 0;
+  /** The nearest site whose no led here. */
+  private readonly above: Tried | undefined;
+
+  constructor(previous: Guess | undefined) {
+    this.above = previous?.answer ? previous.tried.above : previous?.tried;
+    this.count(1);
+  }
+
+  /** The answer that leads to something new, so that one world gets on in many places at once. */
+  get next(): boolean {
+    return !this.yes || (this.no && this.openAfterNo === 0);
+  }
+
+  get isOpen(): boolean {
+    return !this.yes || !this.no;
+  }
+
+  add(answer: boolean): void {
+    if (!this.isOpen) return;
+    this[answer ? "yes" : "no"] = true;
+    if (!this.isOpen) this.count(-1);
+  }
+
+  private count(change: number): void {
+    for (let site = this.above; site; site = site.above) site.openAfterNo += change;
+  }
+}
+
+type Coverage = Map<Site, Map<string, Tried>>;
+
+interface Guess {
+  readonly question: string;
+  readonly answer: boolean;
+  readonly tried: Tried;
+}
+
 /** One consistent set of answers to the questions that the code asks about unknown values. */
 export class World {
-  readonly asked: { site: Site; question: string; answer: boolean }[] = [];
+  readonly guesses: Guess[] = [];
+  readonly budget = new Budget();
   dependsOnHost = false;
+  /** The instance of a defined type that is being evaluated, if any. */
+  instance = "";
   private readonly answers: Map<string, boolean>;
 
   constructor(
     /** The kinds of host that fit the answers so far. */
     public hosts: readonly Host[],
     given: Answers,
-    private readonly taken: Map<Site, Set<boolean>>,
+    private readonly coverage: Coverage = new Map(),
+    private readonly perInstance = false,
   ) {
     this.answers = new Map(given);
   }
 
+  get isWindows(): boolean {
+    return this.hosts === WINDOWS_HOSTS;
+  }
+
+  /** A new world with the same hosts and answers, for code that may ask more. */
+  again(): World {
+    return new World(this.hosts, this.answers);
+  }
+
   guess(site: Site, question: string): boolean {
-    const taken = this.taken.get(site) ?? new Set();
-    const answer = this.answers.get(question) ?? !(taken.has(true) && !taken.has(false));
+    const instances = getOrAdd(this.coverage, site, () => new Map<string, Tried>());
+    const tried = getOrAdd(instances, this.perInstance ? this.instance : "", () => new Tried(this.guesses.at(-1)));
+    const answer = this.answers.get(question) ?? tried.next;
+    tried.add(answer);
     this.answers.set(question, answer);
-    this.taken.set(site, taken.add(answer));
-    this.asked.push({ site, question, answer });
+    this.guesses.push({ question, answer, tried });
     return answer;
   }
 
@@ -65,38 +120,37 @@ export class World {
 }
 
 /**
- * Calls `compile` in one world after another, until each question has had both answers. Unix hosts come first.
- * Once `isSpent`, only the first worlds are made, which say yes and then no to every question.
+ * One world after another, until each condition in the code has gone both ways. Unix hosts come first.
+ * With `perInstance`, it must do so in each instance of a defined type.
+ * The caller compiles in each world before it takes the next.
  */
-export function inEveryWorld<T>(compile: (world: World) => T, isSpent: () => boolean): T[] {
-  const results: T[] = [];
+export function* everyWorld({ perInstance = false } = {}): Generator<World> {
   let dependsOnHost = false;
   for (const hosts of [UNIX_HOSTS, WINDOWS_HOSTS]) {
-    const taken = new Map<Site, Set<boolean>>();
+    const coverage: Coverage = new Map();
     const worlds: World[] = [];
-    for (let given: Answers | undefined = new Map(); given && worlds.length < MAX_WORLDS; ) {
-      if (worlds.length >= (hosts === UNIX_HOSTS ? 2 : 1) && isSpent()) break;
-      const world = new World(hosts, given, taken);
-      results.push(compile(world));
+    for (const given of waysToUntakenBranches(worlds)) {
+      const world = new World(hosts, given, coverage, perInstance);
+      yield world;
       worlds.push(world);
       dependsOnHost ||= world.dependsOnHost;
-      given = wayToUntakenBranch(worlds, taken);
     }
     if (!dependsOnHost) break;
   }
-  return results;
 }
 
-/** The answers that led to a question which has had only one answer, with that one turned round. */
-function wayToUntakenBranch(worlds: readonly World[], taken: Map<Site, Set<boolean>>): Answers | undefined {
-  for (const { asked } of worlds) {
-    const index = asked.findIndex(({ site }) => taken.get(site)?.size === 1);
-    const turned = asked[index];
-    if (!turned) continue;
-    // It counts as taken even if the new world never gets there, or it would be tried for ever.
-    taken.get(turned.site)?.add(!turned.answer);
-    const before = new Map(asked.slice(0, index).map(({ question, answer }) => [question, answer]));
-    return before.set(turned.question, !turned.answer);
+/** For each question that has had only one answer, the answers that led to it, with that one turned round. */
+function* waysToUntakenBranches(growing: readonly World[]): Generator<Answers> {
+  yield new Map();
+  for (const { guesses } of growing) {
+    const before = new Map<string, boolean>();
+    for (const { question, answer, tried } of guesses) {
+      if (tried.isOpen) {
+        // It counts as tried even if the new world never gets there.
+        tried.add(!answer);
+        yield new Map(before).set(question, !answer);
+      }
+      before.set(question, answer);
+    }
   }
-  return undefined;
 }

@@ -39,13 +39,13 @@ export const homesIn = query((workspace, root): readonly string[] => {
 }, isDeepStrictEqual);
 
 /** The manifests that a run can load. Examples and tests are not among them. */
-export function manifestsIn(workspace: Workspace, root: string): string[] {
+export const manifestsIn = query((workspace, root): readonly string[] => {
   const loose = [...workspace.list(root).keys()].map((name) => join(root, name));
   const code = homesIn(workspace, root).flatMap((home) =>
     CODE_FOLDERS.flatMap((folder) => filesUnder(workspace, join(home, folder))),
   );
   return [...loose, ...code].filter((path) => path.endsWith(".pp"));
-}
+}, isDeepStrictEqual);
 
 function isEnvironment(workspace: Workspace, folder: string): boolean {
   return workspace.isFile(join(folder, "environment.conf")) || workspace.isFile(join(folder, "manifests/site.pp"));

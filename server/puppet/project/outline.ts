@@ -1,73 +1,104 @@
 import { isDeepStrictEqual } from "node:util";
-import { UNKNOWN } from "../../base/text/unknown.ts";
-import { query } from "../../base/workspace/workspace.ts";
-import { type Block, canonical, type Definition, walk } from "../syntax/ast.ts";
+import type { Span } from "../../base/text/span.ts";
+import { hasUnknown, UNKNOWN } from "../../base/text/unknown.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { type Block, canonical, type Definition, type Expression, walk } from "../syntax/ast.ts";
 import { type Manifest, parseManifest } from "../syntax/parse.ts";
-import { holdsClue } from "./clues.ts";
 
 /** A class, defined type, function or node; or the statements at the top of a file, which count as a node. */
 export interface Unit {
-  readonly keyword: Definition["keyword"];
+  readonly keyword: Exclude<Definition["keyword"], "type" | "plan">;
   readonly name: string;
   readonly path: string;
   /** Its place among the file's definitions, or -1 for the top. */
   readonly index: number;
-  /** The classes, types and Hiera keys that it may use, as far as the text shows. `$name` only reads a class. */
+  /** The classes and defined types that it may declare, as far as the text shows. */
   readonly mentions: readonly string[];
-  /** The files and templates that it may use, as `MODULE/PATH`. The module may be unknown. */
-  readonly files: readonly string[];
-  readonly hasClue: boolean;
+  /** It declares something by a name that is put together, which may be that of any class below it. */
+  readonly computesNames: boolean;
 }
 
-const MODULE_FILE = /^(?:puppet:\/\/[^/]*\/modules\/)?([\w\uFDD0]+\/[\w./-]+)$/;
+type UnitDefinition = Definition & Pick<Unit, "keyword">;
 
 export const manifestAt = query((workspace, path): Manifest => parseManifest(workspace.file(path)?.text ?? ""));
 
 /** A file's definitions, with the full name of those that lie inside a class. */
-export const definitionsAt = query((workspace, path): readonly Definition[] => {
-  const within = (body: Block, prefix: string): Definition[] =>
+export const definitionsAt = query((workspace, path): readonly UnitDefinition[] => {
+  const within = (body: Block, prefix: string): UnitDefinition[] =>
     body.flatMap((node) => {
       if (node.kind !== "definition" || node.keyword === "type" || node.keyword === "plan") return [];
-      return [{ ...node, name: prefix + node.name }, ...within(node.body, `${prefix + node.name}::`)];
+      return [
+        { ...node, keyword: node.keyword, name: prefix + node.name },
+        ...within(node.body, `${prefix + node.name}::`),
+      ];
     });
   return within(manifestAt(workspace, path).body, "");
 });
 
 /** Holds no offsets, so that most edits leave it, and the index that is made of it, as it was. */
 export const unitsAt = query((workspace, path): readonly Unit[] => {
-  const units = definitionsAt(workspace, path).map(({ keyword, name, parent, parameters, body }, index): Unit => {
-    const skimmed = skim([...parameters.flatMap((parameter) => parameter.default ?? []), ...body]);
-    return { keyword, name, path, index, ...skimmed, mentions: [...(parent ? [parent] : []), ...skimmed.mentions] };
-  });
-  const { body } = manifestAt(workspace, path);
-  if (body.every(({ kind }) => kind === "definition")) return units;
-  return [...units, { keyword: "node", name: "", path, index: -1, ...skim(body) }];
+  const unitAt = (index: number, keyword: Unit["keyword"], name: string, parent?: string): Unit => {
+    const { mentions, computesNames } = mentionsIn(codeOf(workspace, { path, index }));
+    return { keyword, name, path, index, mentions: parent ? [parent, ...mentions] : mentions, computesNames };
+  };
+  const units = definitionsAt(workspace, path).map((it, index) => unitAt(index, it.keyword, it.name, it.parent));
+  const hasTop = manifestAt(workspace, path).body.some(({ kind }) => kind !== "definition");
+  return hasTop ? [...units, unitAt(-1, "node", "")] : units;
 }, isDeepStrictEqual);
 
-function skim(code: Block): Pick<Unit, "mentions" | "files" | "hasClue"> {
-  const mentions = new Set<string>();
-  const files = new Set<string>();
-  let hasClue = false;
-  walk(
-    code.filter(({ kind }) => kind !== "definition"),
-    (node, parent) => {
-      if (node.kind === "variable" && /\w::/.test(node.name))
-        mentions.add(`$${canonical(node.name.replace(/::\w+$/, ""))}`);
-      if (node.kind !== "name" && node.kind !== "string") return;
-      const text =
-        node.kind === "name" ? node.name : node.parts.map((it) => (it.kind === "chunk" ? it.text : UNKNOWN)).join("");
-      const isCallee = parent?.kind === "call" && parent.callee === node;
-      if (/^[\w:]+$/.test(text) && parent?.kind !== "access" && !isCallee) mentions.add(canonical(text));
-      const file = MODULE_FILE.exec(text)?.[1];
-      if (file) files.add(file);
-      hasClue ||= !isCallee && holdsClue(text);
-    },
-  );
-  return { mentions: [...mentions], files: [...files], hasClue };
+/** A unit's defaults and statements, without the definitions among them. */
+export function codeOf(workspace: Workspace, { path, index }: Pick<Unit, "path" | "index">): Block {
+  const { parameters = [], body = manifestAt(workspace, path).body } = definitionsAt(workspace, path)[index] ?? {};
+  return [...parameters.flatMap((it) => it.default ?? []), ...body].filter(({ kind }) => kind !== "definition");
+}
+
+/** A plain word counts only where it is declared, unless the code declares what a variable names. */
+function mentionsIn(code: Block): Pick<Unit, "mentions" | "computesNames"> {
+  const words = new Set<string>();
+  const declared: (string | undefined)[] = [];
+  walk(code, (node, parent) => {
+    for (const name of namesDeclaredBy(node)) declared.push(writtenText(name));
+    const isCallee = parent?.kind === "call" && parent.callee === node;
+    const text = isCallee || parent?.kind === "access" ? undefined : writtenText(node);
+    if (text !== undefined && /^[\w:]+$/.test(text)) words.add(text);
+  });
+  const computesNames = declared.some((name) => name === undefined || hasUnknown(name));
+  const names = [...words].filter((word) => computesNames || word.includes("::") || declared.includes(word));
+  return { mentions: [...new Set(names.map(canonical))], computesNames };
+}
+
+function namesDeclaredBy(node: Expression): readonly Expression[] {
+  const itemsOf = (names: Expression): readonly Expression[] => (names.kind === "array" ? names.items : [names]);
+  if (node.kind === "resource")
+    return writtenText(node.type) === "class" ? node.bodies.flatMap(({ title }) => itemsOf(title)) : [node.type];
+  if (node.kind !== "call") return [];
+  const callee = writtenText(node.callee) ?? "";
+  if (/^(include|contain|require)$/.test(callee)) return node.args.flatMap(itemsOf);
+  if (!/(create_resources|ensure_resources?|hiera_include)$/.test(callee)) return [];
+  return node.args.slice(0, callee === "hiera_include" || node.args.some((it) => writtenText(it) === "class") ? 2 : 1);
+}
+
+/** The text of a bare word or a string, in which each interpolation is unknown. */
+export function writtenText(node: Expression): string | undefined {
+  if (node.kind !== "string") return node.kind === "name" ? node.name : undefined;
+  let text = "";
+  for (const part of node.parts) text += part.kind === "chunk" ? part.text : UNKNOWN;
+  return text;
+}
+
+/** `a::b` for `a::b::c`. */
+export function classAbove(name: string): string {
+  return name.slice(0, Math.max(0, name.lastIndexOf("::")));
+}
+
+/** Its name, or the start of its file. */
+export function spanOf(workspace: Workspace, { path, index }: Unit): Span {
+  const { start = 0, end = 0 } = definitionsAt(workspace, path)[index]?.nameAt ?? {};
+  return { path, start, end };
 }
 
 export function moduleOf({ name, keyword }: Unit): string {
-  return keyword === "node" ? "" : name.replace(/::.*/, "");
+  return keyword === "node" ? "" : (name.split("::", 1)[0] ?? "");
 }
 
 export function keyOf({ index, path }: Unit): string {

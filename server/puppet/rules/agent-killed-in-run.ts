@@ -1,13 +1,13 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
-import type { Rule } from "../../model/rule.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { declarationsOf } from "../run/agent.ts";
+import { PUPPET, type RunRule } from "../run/rule.ts";
 import type { Run } from "../run/run.ts";
 
 const AGENT_UNIT = /\/systemd\/system\/puppet(-agent)?\.service(\.d\/[^/]+\.conf)?$/;
 const HARM = "so the run ends there and the refreshes that it still owes are lost for good";
 
-export const agentKilledInRun: Rule<Run> = {
+export const agentKilledInRun: RunRule = {
   id: "puppet/agent-killed-in-run",
   severity: "error",
   summary: "A run kills the process that is applying it.",
@@ -38,6 +38,14 @@ export const agentKilledInRun: Rule<Run> = {
       }`,
   },
 
+  clue: PUPPET,
+  concerns: (step) => step.mayActOn("puppet-agent") || (step.resource.type === "file" && /puppet.*\.service/.test(step.resource.subject)),
+  // Whether a service acts at all depends on what notifies it.
+  needsCatalog: (step, steps) =>
+    step.resource.type === "service" &&
+    (step.effectsOn("puppet-agent", "kill").length > 0 ||
+      (step.effectsOn("puppet-agent", "restart").length > 0 && steps.some(({ resource }) => isUnitFile(resource)))),
+
   *check(run) {
     for (const step of run.steps) {
       const { resource } = step;
@@ -66,9 +74,13 @@ export const agentKilledInRun: Rule<Run> = {
   },
 };
 
+function isUnitFile(resource: Resource): boolean {
+  return resource.type === "file" && AGENT_UNIT.test(resource.subject) && resource.text("ensure") !== "absent";
+}
+
 /** The unit file or drop-in that takes away the `KillMode=process` of the packages' own unit. */
 function groupKillingUnit(run: Run): Resource | undefined {
-  const files = run.ofType("file").filter((it) => AGENT_UNIT.test(it.subject) && it.text("ensure") !== "absent");
+  const files = run.ofType("file").filter(isUnitFile);
   // Drop-ins sort after the unit, and the last one that has the setting wins.
   for (const file of files.toSorted((a, b) => (a.subject < b.subject ? 1 : -1))) {
     const text = run.files.contentOf(file)?.text;

@@ -1,11 +1,10 @@
 import type { SourceFile } from "../../base/text/source-file.ts";
 import { UNKNOWN } from "../../base/text/unknown.ts";
 import type { Problem } from "../../model/finding.ts";
-import type { Rule } from "../../model/rule.ts";
-import { type Command, readScript } from "../../syntax/commands/read.ts";
+import type { Command } from "../../syntax/commands/read.ts";
 import { detailedInExec, detailedInScript } from "../fixes/detailed-exit-codes.ts";
 import { declarationsOf } from "../run/agent.ts";
-import type { Run } from "../run/run.ts";
+import { PUPPET, type RunRule } from "../run/rule.ts";
 
 const REPORTS_FAILURES = /^(--detailed.*|--test|-[a-z]*t[a-z]*|--help|-h|--version)$/;
 /** Code after `-e` that declares no resource, so none can fail. */
@@ -14,7 +13,7 @@ const ONLY_A_MESSAGE = /^\s*(notice|info|warning|err|fail)\s*\(("[^"]*"|'[^']*'|
 const SWITCHES =
   /^(-[a-dfv]+|--no-.*|--.*=.*|--(debug|verbose|noop|trace|show_diff|summarize|graph|evaltrace|report))$/;
 
-export const applyExitCode: Rule<Run> = {
+export const applyExitCode: RunRule = {
   id: "puppet/apply-exit-code",
   severity: "warning",
   summary: "Something trusts the exit status of `puppet apply`, which is 0 even when resources fail.",
@@ -42,6 +41,10 @@ export const applyExitCode: Rule<Run> = {
       }`,
   },
 
+  clue: PUPPET,
+  concerns: ({ commands }) =>
+ commands.some(({ command: { program, words } }) => /^(puppet|\uFDD0)$/.test(program) && words.some((word) => word === "apply" || (program === "puppet" && word === UNKNOWN))),
+
   *check(run) {
     for (const { resource, commands } of run.steps) {
       // A module's .sh file is checked by itself.
@@ -65,15 +68,12 @@ export const applyExitCode: Rule<Run> = {
   },
 };
 
-export function* problemsInScript(file: SourceFile): Iterable<Problem> {
-  const { commands } = readScript(file.text, { dialect: "sh", args: [UNKNOWN, UNKNOWN] });
-  for (const command of commands.filter(hidesFailures)) {
-    yield {
-      at: { path: file.path, ...command.range },
-      message: `The script goes by the exit status of "puppet apply", which is 0 even when resources fail. Add --detailed-exitcodes, and take both 0 and 2 for success.`,
-      fixes: detailedInScript(file, command),
-    };
-  }
+export function problemsInScript(file: SourceFile, commands: readonly Command[]): Problem[] {
+  return commands.filter(hidesFailures).map((command) => ({
+    at: { path: file.path, ...command.range },
+    message: `The script goes by the exit status of "puppet apply", which is 0 even when resources fail. Add --detailed-exitcodes, and take both 0 and 2 for success.`,
+    fixes: detailedInScript(file, command),
+  }));
 }
 
 function hidesFailures({ program, words, statusUsed }: Command): boolean {

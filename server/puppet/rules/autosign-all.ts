@@ -1,8 +1,8 @@
 import { UNKNOWN } from "../../base/text/unknown.ts";
-import type { Rule } from "../../model/rule.ts";
 import type { Command } from "../../syntax/commands/read.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { declarationsOf } from "../run/agent.ts";
+import type { RunRule } from "../run/rule.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 
@@ -12,7 +12,7 @@ const AUGEAS_ON = /^\s*set\s+(\S*\/)?autosign\s+["']?true["']?\s*$/m;
 /** The public modules that set up a server, and their parameters. Where their code is in the tree, it is followed. */
 const SERVER_CLASS = /^(puppet|puppet::server|puppet::master|puppetserver)$/;
 
-export const autosignAll: Rule<Run> = {
+export const autosignAll: RunRule = {
   id: "puppet/autosign-all",
   severity: "warning",
   summary: "The server signs every certificate request.",
@@ -35,6 +35,12 @@ export const autosignAll: Rule<Run> = {
         content => "*.build.example.com\\n",
       }`,
   },
+
+  clue: /autosign/,
+  concerns: ({ resource }) =>
+    [resource.title, ...[...resource.settings.keys()].flatMap((it) => resource.texts(it))].some((it) => it.includes("autosign")),
+  // The list that a setting names can lie at any path.
+  needsCatalog: ({ resource }) => isSetting(resource) && !/^(true|false)$|autosign/.test(resource.text("value") ?? "false"),
 
   *check(run) {
     const lists = run.steps.filter(({ resource }) => isSetting(resource)).map(({ resource }) => resource.text("value"));

@@ -1,11 +1,13 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Problem } from "../../model/finding.ts";
-import type { Rule } from "../../model/rule.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { type FirewallRule, firewallRuleOf, isPurge, keepLifelines, namesPorts } from "../run/firewall.ts";
+import type { RunRule } from "../run/rule.ts";
 import type { Run } from "../run/run.ts";
 
-export const firewallLockout: Rule<Run> = {
+const FIREWALL_TYPES = ["firewall", "firewallchain"];
+
+export const firewallLockout: RunRule = {
   id: "puppet/firewall-lockout",
   severity: "warning",
   summary: "A firewall rule drops traffic before the rules that accept it are in place.",
@@ -46,8 +48,16 @@ export const firewallLockout: Rule<Run> = {
       }`,
   },
 
+  clue: /^firewall(chain)?$/,
+  concerns: ({ resource }) => FIREWALL_TYPES.includes(resource.type) || (resource.type === "resources" && resource.subject === "firewall"),
+  needsCatalog({ resource }) {
+    const rule = FIREWALL_TYPES.includes(resource.type) ? firewallRuleOf(resource) : undefined;
+    return rule?.verdict === "drop" && rule.coversLifeline;
+  },
+  needsOnlyOrder: true,
+
   *check(run) {
-    const rules = run.ofType("firewall", "firewallchain").flatMap((resource) => firewallRuleOf(resource) ?? []);
+    const rules = run.ofType(...FIREWALL_TYPES).flatMap((resource) => firewallRuleOf(resource) ?? []);
     const accepts = rules.filter(({ verdict }) => verdict === "accept");
     const reported = new Set<Resource>();
     for (const drop of rules.filter(({ verdict, coversLifeline }) => verdict === "drop" && coversLifeline)) {

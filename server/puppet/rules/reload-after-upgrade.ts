@@ -1,9 +1,8 @@
-import type { Rule } from "../../model/rule.ts";
 import { orderOnly } from "../fixes/order-only.ts";
 import { agentUpgrades } from "../run/agent.ts";
-import type { Run } from "../run/run.ts";
+import { PUPPET, type RunRule } from "../run/rule.ts";
 
-export const reloadAfterUpgrade: Rule<Run> = {
+export const reloadAfterUpgrade: RunRule = {
   id: "puppet/reload-after-upgrade",
   severity: "warning",
   summary: "An upgrade of the agent is followed by a reload that can kill the new daemon.",
@@ -36,6 +35,11 @@ export const reloadAfterUpgrade: Rule<Run> = {
         restart => '/bin/systemctl reload puppet',
       }`,
   },
+
+  clue: PUPPET,
+  concerns: (step) => step.mayActOn("puppet-agent"),
+  needsCatalog: (step, steps) =>
+    step.effectsOn("puppet-agent", "reload").length > 0 && steps.some((other) => agentUpgrades(other).length > 0),
 
   *check(run) {
     if (run.hosts.every(({ kernel }) => kernel.endsWith("BSD"))) return;

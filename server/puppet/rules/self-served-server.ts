@@ -1,5 +1,5 @@
-import type { Rule } from "../../model/rule.ts";
 import type { Resource } from "../evaluate/catalog.ts";
+import { PUPPET, type RunRule } from "../run/rule.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 
@@ -11,7 +11,7 @@ const WEB_CONFIG =
 const WEB_SERVERS = ["httpd", "apache2", "nginx"];
 const NO_CHECK = ["systemctl", "service", "chown", "chmod", "mkdir", "cp", "mv", "ln", "rm", "touch"];
 
-export const selfServedServer: Rule<Run> = {
+export const selfServedServer: RunRule = {
   id: "puppet/self-served-server",
   severity: "info",
   summary: "The server's own web or certificate settings are changed and restarted unchecked.",
@@ -42,24 +42,34 @@ export const selfServedServer: Rule<Run> = {
       }`,
   },
 
+  clue: PUPPET,
+  concerns: (step) => step.mayActOn("puppet-server") || WEB_CONFIG.test(fileChangedBy(step.resource)),
+  needsCatalog: (step) =>
+    step.effectsOn("puppet-server", "restart", "reload").length > 0 || WEB_CONFIG.test(fileChangedBy(step.resource)),
+
   *check(run) {
     for (const step of run.steps) {
       const { resource } = step;
-      const isWebServer = resource.type === "service" && WEB_SERVERS.includes(resource.subject);
-      if (!isWebServer && step.effectsOn("puppet-server", "restart", "reload").length === 0) continue;
-      const config = isWebServer ? WEB_CONFIG : SERVER_CONFIG;
+      const config = configServedBy(step);
+      if (!config) continue;
       const changed = new Set(run.triggersOf(resource).map(({ source }) => source));
       const unchecked = [...changed].filter((it) => config.test(fileChangedBy(it)) && !isChecked(run, it, step));
       const [first] = unchecked;
       if (!first) continue;
       yield {
-        at: resource.at,
-        message: `${resource.label} restarts on a change to ${fileChangedBy(first)} that nothing checks, and a bad one leaves no server to deliver the repair. Add a "validate_cmd", or an exec that checks it before the restart.`,
+        at: step.at,
+        message: `${step.label} restarts on a change to ${fileChangedBy(first)} that nothing checks, and a bad one leaves no server to deliver the repair. Add a "validate_cmd", or an exec that checks it before the restart.`,
         related: unchecked.map(({ at, label }) => ({ at, message: `${label} changes the server's settings.` })),
       };
     }
   },
 };
+
+/** The files that a step's restart puts into effect, if it restarts a server. */
+function configServedBy(step: Step): RegExp | undefined {
+  if (step.resource.type === "service" && WEB_SERVERS.includes(step.resource.subject)) return WEB_CONFIG;
+  return step.effectsOn("puppet-server", "restart", "reload").length > 0 ? SERVER_CONFIG : undefined;
+}
 
 /** Empty for a resource that only sets a file's owner or mode. */
 function fileChangedBy(resource: Resource): string {

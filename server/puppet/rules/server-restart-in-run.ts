@@ -1,14 +1,13 @@
 import type { Timing } from "../../model/effect.ts";
-import type { Rule } from "../../model/rule.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { OWN_SERVER } from "../run/files.ts";
-import type { Run } from "../run/run.ts";
+import { PUPPET, type RunRule } from "../run/rule.ts";
 import type { Step } from "../run/step.ts";
 
 const MAX_RELATED = 5;
 const PROBES = ["curl", "wget", "nc"];
 
-export const serverRestartInRun: Rule<Run> = {
+export const serverRestartInRun: RunRule = {
   id: "puppet/server-restart-in-run",
   severity: "warning",
   summary: "The Puppet server restarts while the run still has files to fetch from it.",
@@ -48,19 +47,23 @@ export const serverRestartInRun: Rule<Run> = {
       }`,
   },
 
+  clue: PUPPET,
+  concerns: (step) => step.mayActOn("puppet-server"),
+  needsCatalog: (step) => step.effectsOn("puppet-server", "restart").some(comesDuringRun),
+
   *check(run) {
     for (const step of run.steps) {
       const restart = step.effectsOn("puppet-server", "restart").find(comesDuringRun);
       if (!restart) continue;
       const { resource } = step;
-      const later = [step, ...run.stepsAfter(resource)];
+      const later = [step, ...step.later];
       const wait = later.findIndex(waitsForServer);
       const files = (wait < 0 ? later : later.slice(0, wait)).map((it) => it.resource).filter(isFetched);
       const [first] = files;
       if (!first) continue;
       yield {
         at: resource.spanOf(restart.attribute),
-        message: `${resource.label} restarts the server before ${first.label} is fetched from it, which fails unless the server is back by then. Order such files before the restart, or give them "content".`,
+        message: `${step.label} restarts the server before ${first.label} is fetched from it, which fails unless the server is back by then. Order such files before the restart, or give them "content".`,
         related: files
           .slice(0, MAX_RELATED)
           .map((it) => ({ at: it.spanOf("source"), message: `${it.label} is fetched afterwards.` })),

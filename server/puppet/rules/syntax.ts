@@ -1,4 +1,5 @@
 import type { Rule } from "../../model/rule.ts";
+import { TOO_DEEP } from "../syntax/lexer.ts";
 import type { Manifest } from "../syntax/parse.ts";
 
 export const syntax: Rule<{ path: string; manifest: Manifest }> = {
@@ -28,5 +29,11 @@ export const syntax: Rule<{ path: string; manifest: Manifest }> = {
   },
 
   check: ({ path, manifest }) =>
-    manifest.faults.slice(0, 1).map(({ start, end, message }) => ({ at: { path, start, end }, message })),
+    manifest.faults
+      .slice(0, 1)
+      .map(({ start, end, message }) => ({
+        at: { path, start, end },
+        message,
+        severity: message === TOO_DEEP ? "info" : undefined,
+      })),
 };

@@ -1,9 +1,9 @@
-import type { Rule } from "../../model/rule.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { agentUpgrades, declarationsOf } from "../run/agent.ts";
+import { PUPPET, type RunRule } from "../run/rule.ts";
 import type { Run } from "../run/run.ts";
 
-export const upgradeInRun: Rule<Run> = {
+export const upgradeInRun: RunRule = {
   id: "puppet/upgrade-in-run",
   severity: "warning",
   summary: "A run upgrades the agent that is applying it.",
@@ -31,6 +31,9 @@ export const upgradeInRun: Rule<Run> = {
         ensure => installed,
       }`,
   },
+
+  clue: PUPPET,
+  concerns: (step) => step.mayActOn("puppet-agent"),
 
   *check(run) {
     for (const step of run.steps) {

@@ -1,14 +1,14 @@
-import type { Rule } from "../../model/rule.ts";
 import type { Command } from "../../syntax/commands/read.ts";
 import { holdRuns } from "../fixes/hold-runs.ts";
 import { agentUpgrades, declarationsOf } from "../run/agent.ts";
+import { PUPPET, type RunRule } from "../run/rule.ts";
 import type { Run } from "../run/run.ts";
-import type { Step } from "../run/step.ts";
+import type { Step, StepEffect } from "../run/step.ts";
 
 const AGENT_LOCK = /agent_(catalog_run|disabled)[._]lock/;
 const OWN_SCRIPT = /^\/(usr\/local|opt(?!\/puppetlabs)|root|srv|var|tmp|etc(?!\/init\.d))\/|\.(sh|ps1|rb|py|bat|cmd)$/i;
 
-export const upgradeWithoutLock: Rule<Run> = {
+export const upgradeWithoutLock: RunRule = {
   id: "puppet/upgrade-without-lock",
   severity: "warning",
   summary: "A detached upgrade of the agent lets a new run start in the middle of it.",
@@ -39,9 +39,13 @@ export const upgradeWithoutLock: Rule<Run> = {
       }`,
   },
 
+  clue: PUPPET,
+  concerns: (step) => step.mayActOn("puppet-agent"),
+  needsCatalog: (step) => detachedUpgrades(step).length > 0,
+
   *check(run) {
     for (const step of run.steps) {
-      const upgrades = agentUpgrades(step).filter(({ attachment }) => attachment !== "inline");
+      const upgrades = detachedUpgrades(step);
       const [upgrade] = upgrades;
       if (!upgrade || keepsRunsOut(run, step, upgrade.command)) continue;
       const { resource } = step;
@@ -51,7 +55,7 @@ export const upgradeWithoutLock: Rule<Run> = {
           : "Hold the agent's locks while it upgrades.";
       yield {
         at: resource.spanOf(upgrade.attribute),
-        message: `${resource.label} upgrades the agent in the background, and nothing keeps a new run from starting on half-replaced files. ${remedy}`,
+        message: `${step.label} upgrades the agent in the background, and nothing keeps a new run from starting on half-replaced files. ${remedy}`,
         related: declarationsOf(resource),
         fixes: holdRuns(run, resource, upgrades),
       };
@@ -59,13 +63,17 @@ export const upgradeWithoutLock: Rule<Run> = {
   },
 };
 
+function detachedUpgrades(step: Step): StepEffect[] {
+  return agentUpgrades(step).filter(({ attachment }) => attachment !== "inline");
+}
+
 function keepsRunsOut(run: Run, step: Step, upgrade: Command | undefined): boolean {
   const commands = step.commands.map(({ command }) => command);
   const earlier = commands.slice(0, upgrade && commands.indexOf(upgrade));
   const mayLock = (command: Command): boolean => disables(command) || OWN_SCRIPT.test(command.words[0] ?? "");
   if (earlier.some(mayLock) || step.texts.some((text) => AGENT_LOCK.test(text))) return true;
   return run.steps.some(
-    (other) => other.commands.some(({ command }) => disables(command)) && run.stepsAfter(other.resource).includes(step),
+    (other) => other.commands.some(({ command }) => disables(command)) && other.later.includes(step),
   );
 }
 

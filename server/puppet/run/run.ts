@@ -1,5 +1,8 @@
+// Turns a catalog into what an agent would do with it: steps, their effects and their order.
+
 import type { Catalog, Resource } from "../evaluate/catalog.ts";
 import type { Host } from "../evaluate/hosts.ts";
+import type { World } from "../evaluate/world.ts";
 import type { Project } from "../project/project.ts";
 import { HostFiles } from "./files.ts";
 import { type Edge, Graph } from "./graph.ts";
@@ -17,24 +20,30 @@ export const REFRESHED_TYPES = ["exec", "service"];
 /** One catalog as an agent would apply it. */
 export class Run {
   readonly files: HostFiles;
-  /** In the order of declaration; `stepsAfter` knows the order of the run. */
+  /** In the order of declaration; `step.later` knows the order of the run. */
   readonly steps: readonly Step[];
   private builtGraph: Graph | undefined;
+  /** The kinds of host that get this catalog. */
+  readonly hosts: readonly Host[];
+  /** For a Windows host: what the same code does on others. */
+  readonly onUnix: readonly Run[] | undefined;
 
   constructor(
     readonly catalog: Catalog,
     readonly project: Project,
-    /** The kinds of host that get this catalog. */
-    readonly hosts: readonly Host[],
-    /** For a Windows host: what the same code does on others. */
-    readonly onUnix?: readonly Run[],
+    world: World,
+    unixRuns: readonly Run[],
+    /** It holds only the code that leads to a clue. */
+    private readonly isScreening: boolean,
   ) {
+    this.hosts = world.hosts;
+    this.onUnix = world.isWindows ? unixRuns : undefined;
     this.files = new HostFiles(catalog, project);
-    const isApplied = (it: Resource): boolean =>
-      !it.isVirtual && !it.holdsOthers && [it, ...it.ancestors].every((outer) => outer.text("noop") !== "true");
+    const noops = new Set(catalog.resources.filter((it) => it.text("noop") === "true"));
+    const isDry = (it: Resource): boolean => noops.size > 0 && [it, ...it.ancestors].some((outer) => noops.has(outer));
     this.steps = catalog.resources
-      .filter(isApplied)
-      .map((resource) => new Step(resource, this.files, () => this.graph.notifying(resource).length > 0));
+      .filter((it) => !it.isVirtual && !it.holdsOthers && !isDry(it))
+      .map((resource) => new Step(resource, this));
   }
 
   /** Most runs touch no lifeline, and never need it. */
@@ -44,7 +53,12 @@ export class Run {
   }
 
   ofType(...types: string[]): Resource[] {
-    return this.steps.flatMap(({ resource }) => (types.includes(resource.type) ? resource : []));
+    return this.steps.filter(({ resource }) => types.includes(resource.type)).map(({ resource }) => resource);
+  }
+
+  /** The code that a screening leaves out may notify anything. */
+  mayRefresh(resource: Resource): boolean {
+    return this.isScreening || this.graph.notifying(resource).length > 0;
   }
 
   /** The steps that are sure to be applied after a resource, in order. */

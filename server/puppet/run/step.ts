@@ -1,11 +1,16 @@
+import { hasUnknown, UNKNOWN } from "../../base/text/unknown.ts";
+import type { Span } from "../../base/text/span.ts";
 import type { Action, Effect, Lifeline, PackageFormat, Timing } from "../../model/effect.ts";
+import type { Problem } from "../../model/finding.ts";
+import { pastLimit } from "../../model/limit.ts";
 import { packageRequest } from "../../syntax/commands/programs/packages.ts";
 import { type Command, type Dialect, type ReadOptions, readScript, readWords } from "../../syntax/commands/read.ts";
 import { installerOf } from "../../syntax/commands/words/installers.ts";
-import { lifelineOfPackage, lifelineOfService } from "../../syntax/commands/words/names.ts";
+import { lifelineOfPackage, lifelineOfService, lifelineOnWindows } from "../../syntax/commands/words/names.ts";
+import { fileName } from "../../syntax/commands/words/paths.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { flatten, isHash, isList, textOf } from "../evaluate/values.ts";
-import type { HostFiles } from "./files.ts";
+import type { Run } from "./run.ts";
 
 export interface StepEffect extends Effect {
   /** The attribute that causes it. */
@@ -34,16 +39,44 @@ export class Step {
   readonly commands: StepCommand[] = [];
   /** Its command lines, and the scripts that they run. */
   readonly texts: string[] = [];
+  /** The note for a limit that kept a part of a command from being read. */
+  limit: Problem | undefined;
 
   constructor(
     readonly resource: Resource,
-    private readonly files: HostFiles,
-    isRefreshed: () => boolean,
+    private readonly run: Run,
   ) {
     if (resource.type === "exec") for (const it of ["onlyif", "unless", "command", "refresh"]) this.readAttribute(it);
     else if (resource.type === "package") this.readPackage();
-    else if (resource.type === "service") this.readService(isRefreshed);
+    else if (resource.type === "service") this.readService();
     else if (resource.type === "scheduled_task") this.readTask();
+  }
+
+  get at(): Span {
+    return this.resource.at;
+  }
+
+  get label(): string {
+    return this.resource.label;
+  }
+
+  /** The steps that are sure to be applied after it, in order. */
+  get later(): Step[] {
+    return this.run.stepsAfter(this.resource);
+  }
+
+  /** It is of a type that runs commands, or that changes packages or services. */
+  get acts(): boolean {
+    return ["exec", "package", "service", "scheduled_task"].includes(this.resource.type);
+  }
+
+  /** Whether it acts on a lifeline, or could with other values for its attributes and for what is unknown. */
+  mayActOn(lifeline: Lifeline): boolean {
+    if (!this.acts) return false;
+    const { resource, effects, commands } = this;
+    const own = resource.type === "package" ? [resource.subject, ...resource.texts("source")] : resource.type === "service" ? [resource.subject] : [];
+    const open = commands.filter(({ command }) => command.words.some(hasUnknown)).flatMap(({ command }) => command.words);
+    return effects.some((it) => it.lifeline === lifeline) || [...own, ...open].some((word) => mayName(lifeline, word));
   }
 
   effectsOn(lifeline: Lifeline, ...actions: Action[]): StepEffect[] {
@@ -55,27 +88,26 @@ export class Step {
     const provider = resource.text("provider") ?? "";
     if (!NEW_VERSION.test(resource.text("ensure") ?? "") || LIBRARY_PROVIDERS.test(provider)) return;
     const source = resource.text("source") ?? "";
-    const installer = installerOf(source) ?? installerOf(this.files.sourceOf(source) ?? "");
+    const installer = installerOf(source) ?? installerOf(this.run.files.sourceOf(source) ?? "");
     const name =
       /\.(deb|rpm)$/.test(source) && !lifelineOfPackage(resource.subject)
         ? packageRequest(source).name
         : resource.subject;
-    // Windows lists the agent by its display name.
-    const isListed = /^(puppet|openvox) agent\b/i.test(resource.subject);
-    const named = isListed ? "puppet-agent" : lifelineOfPackage(name)?.lifeline;
+    const listed = lifelineOnWindows("package", resource.subject);
+    const named = listed ?? lifelineOfPackage(name)?.lifeline;
     const lifeline = installer?.lifeline ?? named;
-    const format = installer?.format ?? (isListed || /\.msi$/i.test(source) ? "msi" : PROVIDER_FORMATS[provider]);
+    const format = installer?.format ?? (listed || /\.msi$/i.test(source) ? "msi" : PROVIDER_FORMATS[provider]);
     const platform = format && "windows";
     if (lifeline)
       this.effects.push({ lifeline, action: "upgrade", attachment: "inline", format, platform, attribute: "ensure" });
   }
 
-  private readService(isRefreshed: () => boolean): void {
+  private readService(): void {
     const { resource } = this;
     const lifeline = lifelineOfService(resource.subject);
     const stops = ["stopped", "false"].includes(resource.text("ensure") ?? "");
     const hasOwnCommands = ["stop", "restart"].some((it) => resource.value(it) !== undefined);
-    if (!(lifeline || hasOwnCommands) || !(stops || isRefreshed())) return;
+    if (!(lifeline || hasOwnCommands) || !(stops || this.run.mayRefresh(resource))) return;
     const action = stops ? "stop" : "restart";
     const hasNoRestart = resource.text("hasrestart") === "false" && resource.value("restart") === undefined;
     const attribute = hasNoRestart ? "stop" : action;
@@ -109,26 +141,39 @@ export class Step {
       dialect,
       timing,
       directory: this.resource.text("cwd"),
-      sourceOf: (path) => this.files.sourceOf(path),
+      sourceOf: (path) => this.run.files.sourceOf(path),
       findScript: (path) => {
-        const script = this.files.scriptAt(path);
+        const script = this.run.files.scriptAt(path);
         if (script) this.texts.push(script.text);
         return script;
       },
     };
     this.texts.push(String(line));
-    const { commands, effects } = typeof line === "string" ? readScript(line, options) : readWords(line, options);
+    const { commands, effects, limit } =
+      typeof line === "string" ? readScript(line, options) : readWords(line, options);
+    this.limit ??= limit && pastLimit(this.resource.spanOf(attribute), limit.excess, limit.limit);
     for (const command of commands) {
       this.commands.push({ attribute, command });
-      if (killsEveryRuby(command))
-        this.effects.push({ ...command.timing, lifeline: "puppet-agent", action: "kill", attribute, command });
+      const lifeline = killedOnWindows(command);
+      if (lifeline) this.effects.push({ ...command.timing, lifeline, action: "kill", attribute, command });
     }
     for (const effect of effects) if (effect.format !== "gem") this.effects.push({ ...effect, attribute });
   }
 }
 
-/** On Windows that is the name of the agent's process. A filter may spare it. */
-function killsEveryRuby({ program, words }: Command): boolean {
-  const has = (pattern: RegExp): boolean => words.some((word) => pattern.test(word));
-  return /^(taskkill|stop-process)$/.test(program) && has(/^ruby(\.exe)?$/i) && !has(/^[-/](fi|s|whatif)$/i);
+/** Whether a word names a lifeline in any sense. A part of it that is unknown may be empty, or its version. */
+function mayName(lifeline: Lifeline, word: string): boolean {
+  return ["", "1"].some((filler) => {
+    const name = fileName(word.replaceAll(UNKNOWN, filler));
+    const owners = [lifelineOfService(name), lifelineOnWindows("package", name)];
+    const files = [lifelineOfPackage(packageRequest(name).name), installerOf(name)];
+    return owners.includes(lifeline) || files.some((it) => it?.lifeline === lifeline);
+  });
+}
+
+/** The lifeline whose interpreter a command kills by name. A filter may spare it. */
+function killedOnWindows({ program, words }: Command): Lifeline | undefined {
+  if (!/^(taskkill|stop-process)$/.test(program) || words.some((word) => /^[-/](fi|s|whatif)$/i.test(word)))
+    return undefined;
+  return words.map((word) => lifelineOnWindows("process", word)).find(Boolean);
 }

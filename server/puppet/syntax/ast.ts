@@ -139,7 +139,7 @@ export function walk(block: Block, visit: (node: Expression, parent: Expression 
 
 /** The name of a class or type as Puppet compares it. */
 export function canonical(name: string): string {
-  return name.replace(/^::/, "").toLowerCase();
+  return (name.startsWith("::") ? name.slice(2) : name).toLowerCase();
 }
 
 function insideLambda({ parameters, body }: Lambda): Expression[] {

@@ -1,3 +1,5 @@
+// Parses Puppet's language into the tree of ast.ts. Broken text still gives a tree, beside its faults.
+
 import type { Block, SyntaxFault } from "./ast.ts";
 import { Cursor } from "./cursor.ts";
 import { tokenize } from "./lexer.ts";

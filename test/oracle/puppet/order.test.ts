@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { unitsAt } from "../../../server/puppet/project/outline.ts";
-import { compile } from "../../../server/puppet/run/runs.ts";
+import { compile } from "../../../server/puppet/screening/runs.ts";
 import { ROOT, workspaceOf } from "../../support/check.ts";
 import { askPuppet } from "./real-puppet.ts";
 

@@ -3,7 +3,7 @@ import { check } from "../../../server/analysis/analyzer.ts";
 import { unitsAt } from "../../../server/puppet/project/outline.ts";
 import { Project } from "../../../server/puppet/project/project.ts";
 import { upgradeInRun } from "../../../server/puppet/rules/upgrade-in-run.ts";
-import { compile } from "../../../server/puppet/run/runs.ts";
+import { compile } from "../../../server/puppet/screening/runs.ts";
 import { checkRule, findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
 
 const AGENT = "package { 'puppet-agent': ensure => $v }";

@@ -1,5 +1,6 @@
 import type { Action, Lifeline, PackageFormat, PackageRequest, UntimedEffect } from "../../../model/effect.ts";
 
+/** Each pattern starts with `^` and ends with `$`. */
 type Names = readonly (readonly [RegExp, Lifeline])[];
 
 const SERVICES: Names = [
@@ -32,6 +33,23 @@ const PROCESSES: Names = [
   [/^puppet[- ]?(server|master)$/, "puppet-server"],
   [/^ansible-pull$/, "ansible-pull"],
 ];
+
+/** Windows lists a package by its display name, and a process by its interpreter's. */
+const ON_WINDOWS: Readonly<Record<"package" | "process", Names>> = {
+  package: [[/^(puppet|openvox) agent\b.*$/, "puppet-agent"]],
+  process: [[/^ruby(\.exe)?$/, "puppet-agent"]],
+};
+
+/** Finds, as a word of any text, each name that this file knows for some lifelines. */
+export function namesOf(...lifelines: Lifeline[]): RegExp {
+  const rows = [SERVICES, OWN_PACKAGES, SHARED_PACKAGES, PROCESSES, ...Object.values(ON_WINDOWS)].flat();
+  const names = rows.filter(([, it]) => lifelines.includes(it)).map(([{ source }]) => source.slice(1, -1));
+  return new RegExp(`(?<![\\w-])(${names.join("|")})(?![a-z]|-[a-z])`, "i");
+}
+
+export function lifelineOnWindows(kind: keyof typeof ON_WINDOWS, name: string): Lifeline | undefined {
+  return lookUp(ON_WINDOWS[kind], name);
+}
 
 function lookUp(names: Names, name: string): Lifeline | undefined {
   const lower = name.toLowerCase();

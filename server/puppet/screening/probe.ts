@@ -1,0 +1,50 @@
+import { applyRules } from "../../model/rule.ts";
+import { Compiler, type Focus } from "../evaluate/compiler.ts";
+import { everyWorld } from "../evaluate/world.ts";
+import type { Unit } from "../project/outline.ts";
+import type { Project } from "../project/project.ts";
+import type { RunRule } from "../run/rule.ts";
+import { Run } from "../run/run.ts";
+import type { Sieve } from "./text.ts";
+import { nameOf, type Trace } from "./traces.ts";
+
+/** Past this, the unit counts as one that concerns a rule, which is never wrong. */
+const MAX_STEPS = 100_000;
+
+/**
+ * Compiles a unit alone, on every branch and for any caller, and says what in it concerns a rule.
+ * What it declares stays empty unless it is given a clue, since that has a probe of its own.
+ */
+export function probe(project: Project, unit: Unit, rules: readonly RunRule[], sieve: Sieve): Trace[] {
+  const shows: Trace = `shows ${nameOf(unit)}`;
+  const found = new Set<Trace>();
+  const focus: Focus = {
+    wants: (other, declared) => other === unit || sieve.isGivenTo(declared),
+    keeps: (value) => sieve.keeps(value),
+  };
+  let steps = 0;
+  for (const world of everyWorld({ perInstance: true })) {
+    const compiler = new Compiler(project, world, unit, focus);
+    compiler.compile();
+    steps += world.budget.steps;
+    if (steps > MAX_STEPS || world.budget.isPassed) return [...found.add(shows)];
+    const run = new Run(compiler.catalog, project, world, [], true);
+    if (!found.has(shows) && applyRules(rules, run).length > 0) found.add(shows);
+    for (const step of run.steps) {
+      const scripts = step.texts.flatMap((text) => sieve.scriptsIn(text));
+      if (scripts.length === 0 && !rules.some((rule) => rule.concerns(step))) continue;
+      found.add(shows);
+      if (scripts.length > 0 || !step.acts) found.add(`combines ${nameOf(unit)}`);
+      for (const name of scripts) found.add(`runs ${name}`);
+      for (const { type } of [step.resource, ...step.resource.ancestors]) {
+        found.add(`carries ${type}`);
+        // Only what a step does can another unit change into a finding.
+        if (step.acts) found.add(`declared ${type}`);
+      }
+    }
+    // A class from outside the tree, such as one that sets up a server, is judged by what it is given.
+    for (const { title, settings } of compiler.catalog.ofType("class"))
+      if (!project.find("class", title) && sieve.keeps([...settings.keys()])) found.add(shows);
+  }
+  return [...found];
+}
