@@ -17,7 +17,7 @@ function measured(tree: string, name = basename(tree)): Row {
 
 /** `belay check` beside salt-lint, one command a tree. */
 export async function benchCheck(trees: readonly string[]): Promise<void> {
-  const rows = trees.map((tree) => measured(tree));
+  const rows = trees.filter((tree) => slsFilesUnder(tree).length > 0).map((tree) => measured(tree));
   const sum = (of: (row: Row) => number): number => rows.reduce((total, row) => total + of(row), 0);
   const total = (tool: "belay" | "lint"): Cost => ({
     seconds: sum((row) => row[tool].seconds),

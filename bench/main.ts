@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { benchCheck } from "./check.ts";
 import { benchEdits } from "./edits.ts";
+import { benchAnsible, benchPuppet } from "./linters.ts";
 import { benchOrder } from "./order.ts";
 import { benchRequests } from "./requests.ts";
 import { benchScale } from "./scale.ts";
@@ -12,8 +13,10 @@ const { values, positionals } = parseArgs({
   options: { only: { type: "string", multiple: true } },
 });
 const trees = positionals.map((tree) => resolve(process.env.INIT_CWD ?? ".", tree));
-const parts = new Map([
+const parts = new Map<string, () => void | Promise<void>>([
   ["check", () => benchCheck(trees)],
+  ["puppet", () => benchPuppet(trees)],
+  ["ansible", () => benchAnsible(trees)],
   ["order", benchOrder],
   ["edits", () => benchEdits(trees)],
   ["requests", () => benchRequests(trees)],

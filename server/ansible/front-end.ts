@@ -1,3 +1,6 @@
+// Checks Ansible playbooks and roles, and lists their rules. Each folder imports only from those before it:
+// project → tasks → effects → run → fixes → rules.
+
 import type { Span } from "../base/text/span.ts";
 import { realPathOf } from "../base/workspace/links.ts";
 import { query, type Workspace } from "../base/workspace/workspace.ts";
@@ -6,8 +9,8 @@ import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
 import { valueAt, type YamlNode } from "../syntax/yaml/node.ts";
 import { documentOf, isPlainlyAnsible, kindOf, liesAmongPlays, mapsIn, yamlOf } from "./project/documents.ts";
-import { folderOf, projectOf } from "./project/layout.ts";
-import { isYamlName, runsOf } from "./project/runs.ts";
+import { folderOf, isYamlName, projectOf } from "./project/layout.ts";
+import { runsOf } from "./run/runs.ts";
 import { drainBeforeGate } from "./rules/drain-before-gate.ts";
 import { drainWithoutSerial } from "./rules/drain-without-serial.ts";
 import { firewallLockout } from "./rules/firewall-lockout.ts";

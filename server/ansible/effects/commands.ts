@@ -1,22 +1,22 @@
 import type { Timing } from "../../model/effect.ts";
 import { type ReadOptions, readScript, readWords, type ScriptAnalysis } from "../../syntax/commands/read.ts";
 import { dialectOfScript } from "../../syntax/commands/syntax/dialect.ts";
-import { wordsOf } from "../run/arguments.ts";
-import { type Arguments, perStep, type Step } from "../run/step.ts";
-import { textOfData, textsOfData } from "../run/templating.ts";
+import { wordsOf } from "../tasks/arguments.ts";
+import { type Arguments, perTask, type PlayTask } from "../tasks/play-task.ts";
+import { textOfData, textsOfData } from "../tasks/templating.ts";
 import { sourceText } from "./files.ts";
 
 /** With `async`, the task's work goes on when the connection ends. `poll: 0` alone changes nothing. */
-export function isAsync(step: Step): boolean {
+export function isAsync(step: PlayTask): boolean {
   const seconds = textOfData(step.keyword("async"));
   return seconds !== undefined && Number(seconds) !== 0;
 }
 
-export function timingOf(step: Step): Timing {
+export function timingOf(step: PlayTask): Timing {
   return { attachment: isAsync(step) ? "child" : "inline", delay: 0 };
 }
 
-type Reader = (line: string, options: ReadOptions, step: Step, args: Arguments) => ScriptAnalysis;
+type Reader = (line: string, options: ReadOptions, step: PlayTask, args: Arguments) => ScriptAnalysis;
 
 const READERS: Readonly<Record<string, Reader>> = {
   shell: (line, options) => readScript(line, { ...options, dialect: "sh" }),
@@ -36,11 +36,13 @@ const READERS: Readonly<Record<string, Reader>> = {
 };
 
 /** What each call of a task runs. Empty for a module that takes no command. */
-export const readingsOf = perStep((step): readonly ScriptAnalysis[] => {
+export const readingsOf = perTask((step): readonly ScriptAnalysis[] => {
   const reader = Object.hasOwn(READERS, step.module) ? READERS[step.module] : undefined;
   if (!reader) return [];
   const timing = timingOf(step);
-  return step.calls.map((args) =>
+  const readings = step.calls.map((args) =>
     reader(textOfData(args.cmd) ?? "", { timing, directory: textOfData(args.chdir) }, step, args),
   );
+  step.results.limit ??= readings.find(({ limit }) => limit)?.limit;
+  return readings;
 });

@@ -1,7 +1,7 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Command } from "../../syntax/commands/read.ts";
-import { type Arguments, perStep, type Step } from "../run/step.ts";
-import { isTrue } from "../run/templating.ts";
+import { type Arguments, perTask, type PlayTask } from "../tasks/play-task.ts";
+import { isTrue } from "../tasks/templating.ts";
 import { readingsOf } from "./commands.ts";
 
 export interface Drain {
@@ -27,24 +27,23 @@ const MODULES: Readonly<Record<string, readonly [(args: Arguments) => boolean, s
 };
 
 /** How a task moves the work off a node, if it does. */
-export const drainOf = perStep((step): Drain | undefined => {
+export const drainOf = perTask((step): Drain | undefined => {
   const [drains, product] = (Object.hasOwn(MODULES, step.module) && MODULES[step.module]) || [];
   const args = drains && step.calls.find(drains);
   if (args) return { product, isFixed: !hasUnknown(JSON.stringify(args)) };
   return readingsOf(step).flatMap(({ commands }) => commands.flatMap(drainBy))[0];
 });
 
-export function reopensNode(step: Step): boolean {
+export function reopensNode(step: PlayTask): boolean {
   if (Object.hasOwn(MODULES, step.module)) return !drainOf(step);
   return readingsOf(step).some(({ commands }) => commands.some(({ words }) => words.includes("uncordon")));
 }
 
-export function removesNode(step: Step): boolean {
+export function removesNode(step: PlayTask): boolean {
   return readingsOf(step).some(({ commands }) => commands.some(({ words }) => / delete nodes? /.test(words.join(" "))));
 }
 
 function drainBy({ program, words }: Command): Drain[] {
-  if (!words.some((word) => /drain|evacuate/.test(word))) return [];
   const line = `${hasUnknown(program) ? "?" : program} ${words.slice(1).join(" ")} `;
   const row = /--dry-run|--help/.test(line) ? undefined : COMMANDS.find(([pattern]) => pattern.test(line));
   return row ? [{ product: row[1], isFixed: !hasUnknown(line) && !line.includes(" -self ") }] : [];

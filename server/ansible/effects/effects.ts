@@ -1,8 +1,10 @@
-import type { Action, Effect, Lifeline, PackageRequest } from "../../model/effect.ts";
+// What one task does to its host, whatever run it lies in: to services, packages, files, the firewall and nodes.
+
+import type { Action, Effect, PackageRequest } from "../../model/effect.ts";
 import { isSystemPip, packageRequest } from "../../syntax/commands/programs/packages.ts";
 import { effectsOfPackages, lifelineOfService } from "../../syntax/commands/words/names.ts";
-import { type Arguments, perStep, type Step } from "../run/step.ts";
-import { isTrue, mayBeTrue, textOfData, textsOfData } from "../run/templating.ts";
+import { type Arguments, perTask, type PlayTask } from "../tasks/play-task.ts";
+import { isTrue, mayBeTrue, textOfData, textsOfData } from "../tasks/templating.ts";
 import { readingsOf, timingOf } from "./commands.ts";
 
 const SERVICE_MODULES = /^(service|systemd|systemd_service|sysvinit|supervisorctl)$/;
@@ -23,7 +25,7 @@ export interface ServiceChange {
 }
 
 /** What a service module does, to any service. */
-export function serviceChanges(step: Step): ServiceChange[] {
+export function serviceChanges(step: PlayTask): ServiceChange[] {
   if (!SERVICE_MODULES.test(step.module)) return [];
   return step.calls.flatMap((args) => {
     const action = SERVICE_STATES[textOfData(args.state)?.trim() ?? ""];
@@ -41,7 +43,7 @@ export interface Transaction {
 }
 
 /** What a package module does, to any package. */
-export function transactions(step: Step): Transaction[] {
+export function transactions(step: PlayTask): Transaction[] {
   if (step.module === "dpkg_selections" || step.module.endsWith("_versionlock")) {
     const holds = step.calls.filter((args) => (args.selection ?? "hold") === "hold" && args.state !== "absent");
     return holds.map((args) => ({ action: "hold", packages: textsOfData(args.name).map(packageRequest) }));
@@ -69,7 +71,8 @@ function transactionsOf(module: string, args: Arguments): Transaction[] {
   return /^(present|installed)$/.test(state) || forced ? [{ action: "upgrade", packages: changed }] : [];
 }
 
-const allEffectsOf = perStep((step): readonly Effect[] => {
+/** What a task does to lifelines, through a module or a command. */
+export const effectsOf = perTask((step): readonly Effect[] => {
   const effects: Effect[] = readingsOf(step).flatMap((reading) => reading.effects);
   for (const { name, action, noBlock } of serviceChanges(step)) {
     const lifeline = lifelineOfService(name);
@@ -85,8 +88,3 @@ const allEffectsOf = perStep((step): readonly Effect[] => {
   }
   return effects;
 });
-
-/** A task's first effect of these kinds on a lifeline, through a module or a command. */
-export function effectOn(step: Step, lifeline: Lifeline, ...actions: Action[]): Effect | undefined {
-  return allEffectsOf(step).find((effect) => effect.lifeline === lifeline && actions.includes(effect.action));
-}

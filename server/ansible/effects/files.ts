@@ -2,18 +2,18 @@ import { join } from "../../base/workspace/paths.ts";
 import type { Command } from "../../syntax/commands/read.ts";
 import { pathsWritten } from "../../syntax/commands/words/files.ts";
 import { findFile, folderOf } from "../project/layout.ts";
-import type { Arguments, Step } from "../run/step.ts";
-import { textFrom, textOfData } from "../run/templating.ts";
+import type { Arguments, PlayTask } from "../tasks/play-task.ts";
+import { textFrom, textOfData } from "../tasks/templating.ts";
 
 /** The text of a file that a task sends to the host. */
-export function sourceText({ task, context }: Step, name: string, kind: "files" | "templates"): string | undefined {
+export function sourceText({ task, context }: PlayTask, name: string, kind: "files" | "templates"): string | undefined {
   const { workspace, role, playbookFolder } = context;
   const folders = [...(role ? [role] : []), folderOf(task.path), playbookFolder].flatMap((it) => [join(it, kind), it]);
   const path = findFile(workspace, name, folders);
   return path && workspace.file(path)?.text;
 }
 
-type Content = (args: Arguments, step: Step) => string | undefined;
+type Content = (args: Arguments, step: PlayTask) => string | undefined;
 
 const CONTENT: Readonly<Record<string, Content>> = {
   lineinfile: (args) => textOfData(args.line ?? args.value),
@@ -30,13 +30,9 @@ export interface Write {
 }
 
 /** What a task writes through a module to the paths that match. */
-export function writesOf(step: Step, paths: RegExp): Write[] {
+export function writesOf(step: PlayTask, paths: RegExp): Write[] {
   const content = Object.hasOwn(CONTENT, step.module) ? CONTENT[step.module] : undefined;
   if (!content) return [];
-  const target = step.task.args.path ?? step.task.args.dest ?? step.task.args.destfile;
-  const written = textFrom(target, step.context.variables) ?? "";
-  // Only a loop can make more of the path than this, so most tasks need no more rendering.
-  if (!paths.test(written) && !step.loops) return [];
   return step.calls.flatMap((args) => {
     const path = textOfData(args.path ?? args.dest ?? args.destfile) ?? "";
     const text = paths.test(path) && args.state !== "absent" ? content(args, step) : undefined;

@@ -9,12 +9,19 @@ import {
   type TableRule,
 } from "../../syntax/commands/words/firewall.ts";
 import { textOf, valueAt } from "../../syntax/yaml/node.ts";
-import { type Arguments, perStep, type Step } from "../run/step.ts";
-import { isTrue, textOfData, textsOfData } from "../run/templating.ts";
+import { type Arguments, perTask, type PlayTask } from "../tasks/play-task.ts";
+import { isTrue, textOfData, textsOfData } from "../tasks/templating.ts";
 import { readingsOf } from "./commands.ts";
 
 /** The changes of each call of a task. One call runs to its end, even if it cuts the connection on the way. */
-export const firewallChanges = perStep((step): readonly (readonly FirewallChange[])[] => {
+export const firewallChanges = perTask((step): readonly (readonly FirewallChange[])[] => {
+  const calls = changesOfCalls(step);
+  if (step.gap !== "past a limit" && !step.limit) return calls;
+  // What was not read may allow SSH, so nothing may be concluded from what was.
+  return [(["ufw", "iptables", "replies"] as const).flatMap((tool) => changesIn(tool, ["allow"]))];
+});
+
+function changesOfCalls(step: PlayTask): FirewallChange[][] {
   const isSsh: CoversSsh = (ports) => coversSsh(step, ports);
   if (step.module === "ufw") return step.calls.map((args) => changesIn("ufw", ufwModule(args, isSsh)));
   if (step.module === "iptables_state") return [changesIn("iptables", ["allow"])];
@@ -22,10 +29,10 @@ export const firewallChanges = perStep((step): readonly (readonly FirewallChange
     return readingsOf(step).map(({ commands }) => commands.flatMap((command) => changesOfCommand(command, isSsh)));
   const calls = step.calls.filter((args) => args.ip_version !== "ipv6" && args.state !== "absent");
   return calls.map((args) => changesOfRule(moduleRule(args), isSsh));
-});
+}
 
 /** A port that is unknown may be SSH's, and so may any port in a task that speaks of SSH. */
-function coversSsh(step: Step, ports: string | undefined): boolean {
+function coversSsh(step: PlayTask, ports: string | undefined): boolean {
   if (ports === undefined || hasUnknown(ports) || /ssh/i.test(ports)) return true;
   const { comment, port, destination_port, cmd } = step.task.args;
   const words = [valueAt(step.task.node, "name"), comment, port, destination_port, cmd];

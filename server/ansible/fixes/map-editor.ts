@@ -1,10 +1,12 @@
+// The edits that fixes make to tasks and plays. This file changes one YAML mapping in the style that it is written in.
+
 import type { SourceFile } from "../../base/text/source-file.ts";
 import { type Edit, overlaps, type Range } from "../../base/text/span.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { YamlEntry, YamlMap, YamlNode } from "../../syntax/yaml/node.ts";
 import { documentOf } from "../project/documents.ts";
 import type { Step } from "../run/step.ts";
-import { entryAt } from "../run/task.ts";
+import { entryAt } from "../tasks/task.ts";
 
 function shares(workspace: Workspace, path: string, part: Range): boolean {
   return documentOf(workspace, path)?.shared.some((range) => overlaps(range, part)) ?? false;

@@ -1,16 +1,16 @@
 import { valueAt } from "../../syntax/yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
-import { effectOn } from "../effects/effects.ts";
-import { Step } from "../run/step.ts";
-import { fieldsOf } from "../run/task.ts";
-import { variableOf } from "../run/templating.ts";
-import { Variables } from "../run/variables.ts";
+import { effectsOf } from "../effects/effects.ts";
+import { PlayTask } from "../tasks/play-task.ts";
+import { fieldsOf } from "../tasks/task.ts";
+import { variableOf } from "../tasks/templating.ts";
+import { Variables } from "../tasks/variables.ts";
 
 /**
  * Whether a task reboots wherever it is used. Another play or host can give `command: "{{ cmd }}"` any command, so
  * only the variables that are set right around the task count, and those that are named for a reboot.
  */
-export function alwaysReboots({ task, context, play }: Step): boolean {
+export function alwaysReboots({ task, context, play }: PlayTask): boolean {
   const variables = new Variables()
     .written("play", fieldsOf(play?.path === task.path ? valueAt(play.node, "vars") : undefined))
     .written("task", fieldsOf(valueAt(task.node, "vars")))
@@ -18,10 +18,10 @@ export function alwaysReboots({ task, context, play }: Step): boolean {
       const value = /reboot|shutdown/i.test(name) ? variableOf(name, context.variables) : undefined;
       return value === undefined ? undefined : { value };
     });
-  const own = new Step(task, { ...context, variables });
+  const own = new PlayTask(task, { ...context, variables });
   const branches = own.loops ? [] : readingsOf(own);
   return (
-    effectOn(own, "host", "reboot") !== undefined &&
+    effectsOf(own).some(({ action }) => action === "reboot") &&
     branches.every(({ effects }) => effects.some(({ action }) => action === "reboot"))
   );
 }

@@ -5,11 +5,11 @@ import type { Command } from "../../syntax/commands/read.ts";
 import { unixArguments, windowsArguments } from "../../syntax/commands/words/options.ts";
 import { valueAt } from "../../syntax/yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
-import { delayFor, type Reboot } from "../effects/reboots.ts";
+import { delayFor, type Reboot } from "../run/reboots.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
-import { entryAt } from "../run/task.ts";
-import { isTrue } from "../run/templating.ts";
+import { entryAt } from "../tasks/task.ts";
+import { isTrue } from "../tasks/templating.ts";
 import { MapEditor } from "./map-editor.ts";
 import { addWait, moduleName, OWN_ADDRESS, waitForConnection } from "./waits.ts";
 

@@ -1,8 +1,7 @@
 import { parentOf } from "../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
-import { itemsOf, valueAt, type YamlDocument, type YamlMap, type YamlNode } from "../../syntax/yaml/node.ts";
+import { itemsOf, textOf, valueAt, type YamlDocument, type YamlMap, type YamlNode } from "../../syntax/yaml/node.ts";
 import { parseYaml } from "../../syntax/yaml/parse.ts";
-import { keysOf } from "../run/task.ts";
 
 const PLAY_KEY = /(^[- ] +|^ +- +|[{,]\s*)["']?(hosts|(ansible\.builtin\.)?import_playbook)["']? *:/m;
 const PLAY_SECTIONS = ["tasks", "roles", "pre_tasks", "post_tasks", "handlers", "gather_facts", "become"];
@@ -53,7 +52,7 @@ export function liesAmongPlays(workspace: Workspace, path: string): boolean {
 export const kindOf = query((workspace, path): "playbook" | "tasks" | "list" | undefined => {
   const text = workspace.file(path)?.text ?? "";
   if (!startsAsList(text)) return undefined;
-  if (PLAY_KEY.test(text) && mapsIn(yamlOf(workspace, path)).some(isPlay)) return "playbook";
+  if ((workspace.options.exhaustive || PLAY_KEY.test(text)) && mapsIn(yamlOf(workspace, path)).some(isPlay)) return "playbook";
   return TASK_FOLDER.test(path) || ONLY_ANSIBLE.test(text) ? "tasks" : "list";
 });
 
@@ -65,4 +64,8 @@ function isPlay(node: YamlMap): boolean {
 
 export function mapsIn(list: YamlNode | undefined): YamlMap[] {
   return list?.kind === "list" ? itemsOf(list).filter((item) => item.kind === "map") : [];
+}
+
+export function keysOf(node: YamlMap): string[] {
+  return node.entries.map(({ key }) => textOf(key) ?? "");
 }

@@ -1,5 +1,5 @@
 import { query } from "../../base/workspace/workspace.ts";
-import { projectFiles } from "./runs.ts";
+import { projectFiles } from "./layout.ts";
 
 const INVENTORY = /\/(inventor(y|ies)[^/]*|group_vars|host_vars|hosts[^/]*|ansible\.cfg)(\/|$)/;
 

@@ -1,3 +1,7 @@
+// Finds what belongs together on disk: a project's playbooks, roles, files of tasks and inventories.
+
+import { isDeepStrictEqual } from "node:util";
+import { filesUnder } from "../../base/workspace/walk.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
 import { realPathOf } from "../../base/workspace/links.ts";
 import { ancestorsOf, basename, join, parentOf, resolveFrom } from "../../base/workspace/paths.ts";
@@ -77,3 +81,14 @@ export function findRole(
 export function roleOf(path: string): string | undefined {
   return /^(.+)\/(tasks|handlers)\//.exec(path)?.[1];
 }
+
+export function isYamlName(path: string): boolean {
+  return path.endsWith(".yml") || path.endsWith(".yaml");
+}
+
+export const projectFiles = query(
+  (workspace, project): readonly string[] => [
+    ...new Set(filesUnder(workspace, project).map((path) => realPathOf(workspace, path))),
+  ],
+  isDeepStrictEqual,
+);

@@ -5,7 +5,7 @@ import { itemsOf, textOf } from "../../syntax/yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { drainOf } from "../effects/drains.ts";
 import { transactions } from "../effects/effects.ts";
-import { shareHosts } from "../run/play.ts";
+import { shareHosts } from "../tasks/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 
@@ -67,7 +67,7 @@ export const drainBeforeGate: Rule<Run> = {
   },
 
   *check(run) {
-    for (const [index, step] of run.steps.entries()) {
+    for (const step of run.steps) {
       const drain = step.play && drainOf(step);
       if (!drain || step.conditions.some((condition) => checksBuild(condition) || /\bbelay_mode\b/.test(condition)))
         continue;
@@ -76,7 +76,7 @@ export const drainBeforeGate: Rule<Run> = {
       for (const product of new Set(inPlace.map((gate) => gate.product))) {
         const names = [product, ...(products[product]?.names ?? [])];
         if (!names.some((name) => drain.product && name.includes(drain.product)) && !mentions(run, names)) continue;
-        if (run.steps.slice(0, index).some((earlier) => clears(earlier, step, names))) continue;
+        if (step.earlier.some((earlier) => clears(earlier, step, names))) continue;
         const own = inPlace.filter((gate) => gate.product === product);
         yield {
           at: step.at,

@@ -2,11 +2,11 @@ import type { Rule } from "../../model/rule.ts";
 import { textOf, valueAt } from "../../syntax/yaml/node.ts";
 import { drainOf, removesNode, reopensNode } from "../effects/drains.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
-import { loopOf } from "../run/loops.ts";
-import { nextStep, type Run } from "../run/run.ts";
+import { loopOf } from "../tasks/loops.ts";
+import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
-import { entryAt } from "../run/task.ts";
-import { mayBeTrue, textFrom } from "../run/templating.ts";
+import { entryAt } from "../tasks/task.ts";
+import { mayBeTrue, textFrom } from "../tasks/templating.ts";
 
 export const drainWithoutSerial: Rule<Run> = {
   id: "ansible/drain-without-serial",
@@ -46,10 +46,10 @@ export const drainWithoutSerial: Rule<Run> = {
   },
 
   *check(run) {
-    for (const [index, step] of run.steps.entries()) {
+    for (const step of run.steps) {
       const { play } = step;
       if (!play?.hasManyHosts || drainOf(step)?.isFixed !== false || picksOneHost(step)) continue;
-      if (isInLoopOverHosts(step) || takesSomeOut(run, index, step)) continue;
+      if (isInLoopOverHosts(step) || takesSomeOut(step)) continue;
       const serial = entryAt(play.node, "serial");
       if (serial && !/^(0|100%)$/.test(textOf(serial.value) ?? "")) continue;
       const hosts = entryAt(play.node, "hosts");
@@ -69,12 +69,12 @@ export const drainWithoutSerial: Rule<Run> = {
 };
 
 /** It drains hosts that their facts or the operator single out, and is no round of maintenance that reopens them. */
-function takesSomeOut(run: Run, index: number, drain: Step): boolean {
+function takesSomeOut(drain: Step): boolean {
   const reopens = (step: Step): boolean => step.play === drain.play && reopensNode(step);
   const byOperator = /\|\s*(default|d)\((?!\s*['"]all['"])/.test(textOf(valueAt(drain.play?.node, "hosts")) ?? "");
   const byFacts = drain.conditions.some((condition) => /\bansible_\w+/.test(condition));
-  const removes = nextStep(run, index, (step) => step.play === drain.play && removesNode(step)) !== undefined;
-  return (byOperator || byFacts || removes) && !nextStep(run, index, reopens);
+  const removes = drain.later.some((step) => step.play === drain.play && removesNode(step));
+  return (byOperator || byFacts || removes) && !drain.later.some(reopens);
 }
 
 function picksOneHost(step: Step): boolean {

@@ -1,9 +1,9 @@
 import type { Problem, Related } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import type { FirewallChange } from "../../syntax/commands/words/firewall.ts";
+import type { Change, FirewallChange } from "../../syntax/commands/words/firewall.ts";
 import { firewallChanges } from "../effects/firewall.ts";
-import { mayAllowSshUnseen } from "../effects/unseen-rules.ts";
-import { shareHosts } from "../run/play.ts";
+import { mayAllowSshUnseen } from "../run/unseen-rules.ts";
+import { shareHosts } from "../tasks/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 
@@ -54,65 +54,96 @@ export const firewallLockout: Rule<Run> = {
   },
 };
 
-/** What the run has made of one firewall so far. */
-interface Firewall {
-  /** The step that set the default to deny, or `false` once it is known to accept. */
-  denied?: Step | false;
-  byPolicy?: boolean;
-  enabled?: Step;
-  flushed?: Step;
-  allowsSsh?: boolean;
-  keepsConnection?: boolean;
+type Tool = FirewallChange["tool"];
+
+/** What one call of a task does to one firewall. */
+interface Call {
+  readonly step: Step;
+  readonly changes: readonly Change[];
 }
 
-function* lockouts(run: Run, steps: readonly Step[], tool: FirewallChange["tool"]): Generator<Problem> {
-  const calls = steps.flatMap((step) =>
-    firewallChanges(step).map((call) => ({
-      step,
-      changes: call.filter((it) => it.tool === tool).map((it) => it.change),
-    })),
-  );
-  let state: Firewall = {};
+/** What the run has made of one firewall so far. */
+class Firewall {
+  /** The step that set the default to deny. */
+  deniedBy: Step | undefined;
+  flushedBy: Step | undefined;
+  keepsConnection = false;
+  private enabledBy: Step | undefined;
+  private policy: "accept" | "deny" | undefined;
+
+  constructor(
+    readonly tool: Tool,
+    public allowsSsh = false,
+  ) {}
+
+  /** The step that makes it refuse new SSH connections now, if one does. ufw denies by default, but only once enabled. */
+  get lockedBy(): Step | undefined {
+    if (this.allowsSsh) return undefined;
+    if (this.tool !== "ufw") return this.deniedBy;
+    return this.enabledBy && this.policy !== "accept" ? (this.deniedBy ?? this.enabledBy) : undefined;
+  }
+
+  apply(change: Change, step: Step): void {
+    switch (change) {
+      case "deny":
+        this.policy = "deny";
+        this.deniedBy ??= step;
+        break;
+      case "catch-all":
+        this.deniedBy ??= step;
+        break;
+      case "open":
+        this.policy = "accept";
+        this.deniedBy = undefined;
+        break;
+      case "allow":
+        this.allowsSsh = true;
+        break;
+      case "keep":
+        this.keepsConnection = true;
+        break;
+      case "flush":
+        this.flushedBy = step;
+        this.allowsSsh = this.keepsConnection = false;
+        if (this.policy !== "deny") this.deniedBy = undefined;
+        break;
+      case "enable":
+      case "disable":
+        this.enabledBy = change === "enable" ? step : undefined;
+    }
+  }
+}
+
+function* lockouts(run: Run, steps: readonly Step[], tool: Tool): Generator<Problem> {
+  const calls = callsOf(steps, tool);
+  let firewall = new Firewall(tool);
   for (const [index, { step, changes }] of calls.entries()) {
     // An earlier play's SSH rule may cover these hosts too, but its policy is not sure to.
-    if (index > 0 && !shareHosts(step.play, calls[index - 1]?.step.play)) state = { allowsSsh: state.allowsSsh };
-    for (const change of changes) state = { ...state, ...applied(change, step, state) };
-    const culprit = tool === "ufw" ? state.enabled && (state.denied ?? state.enabled) : state.denied;
-    if (!culprit || state.allowsSsh || changes.length === 0) continue;
+    const previous = calls[index - 1]?.step ?? step;
+    if (!shareHosts(step.play, previous.play)) firewall = new Firewall(tool, firewall.allowsSsh);
+    for (const change of changes) firewall.apply(change, step);
+
+    const culprit = firewall.lockedBy;
+    if (!culprit || changes.length === 0) continue;
     const allow = calls.slice(index + 1).find((call) => call.changes.includes("allow"))?.step;
-    const afterFlush = tool === "iptables" && state.flushed === step && culprit !== step;
-    if (allow ? state.keepsConnection : !afterFlush && (!state.denied || mayAllowSshUnseen(run, step))) continue;
-    if (afterFlush) yield flushUnderDrop(step, culprit, allow);
+    // The open connection lasts until SSH is allowed.
+    if (allow && firewall.keepsConnection) continue;
+    const isFlush = tool === "iptables" && firewall.flushedBy === step && culprit !== step;
+    // With no rule for SSH in sight, the host may have one already. Only a flush is sure to leave none.
+    if (!allow && !isFlush && (!firewall.deniedBy || mayAllowSshUnseen(run, step))) continue;
+
+    if (isFlush) yield flushUnderDrop(step, culprit, allow);
     else if (tool !== "replies") yield earlyDeny(culprit, step, allow);
     else if (allow) yield lostReplies(culprit, allow);
-    state = { ...state, allowsSsh: true };
+    // One lockout gets one finding.
+    firewall.allowsSsh = true;
   }
 }
 
-function applied(change: FirewallChange["change"], step: Step, { denied, byPolicy }: Firewall): Firewall {
-  switch (change) {
-    case "deny":
-      return { denied: denied || step, byPolicy: true };
-    case "catch-all":
-      return { denied: denied || step };
-    case "open":
-      return { denied: false, byPolicy: false };
-    case "allow":
-      return { allowsSsh: true };
-    case "keep":
-      return { keepsConnection: true };
-    case "flush":
-      return {
-        flushed: step,
-        allowsSsh: false,
-        keepsConnection: false,
-        denied: denied && !byPolicy ? undefined : denied,
-      };
-    case "enable":
-      return { enabled: step };
-    case "disable":
-      return { enabled: undefined };
-  }
+function callsOf(steps: readonly Step[], tool: Tool): Call[] {
+  return steps.flatMap((step) =>
+    firewallChanges(step).map((all) => ({ step, changes: all.filter((it) => it.tool === tool).map((it) => it.change) })),
+  );
 }
 
 function flushUnderDrop(flush: Step, policy: Step, allow: Step | undefined): Problem {
@@ -127,7 +158,7 @@ function earlyDeny(deny: Step, takesEffect: Step, allow: Step | undefined): Prob
   const later = takesEffect === deny ? [] : [{ at: takesEffect.at, message: "It takes effect here." }];
   return {
     at: deny.at,
-    message: `${deny.subject} refuses incoming traffic before ${allow ? `${allow.title} allows` : "anything allows"} SSH, which locks Ansible out of the host. Allow SSH first.`,
+    message: `${deny.subject} refuses incoming traffic before ${allow ? `${allow.label} allows` : "anything allows"} SSH, which locks Ansible out of the host. Allow SSH first.`,
     related: [...later, ...lateAllow(deny, allow)],
   };
 }
@@ -139,7 +170,7 @@ function lateAllow(culprit: Step, allow: Step | undefined): Related[] {
 function lostReplies(culprit: Step, allow: Step): Problem {
   return {
     at: culprit.at,
-    message: `${culprit.subject} drops outgoing traffic before ${allow.title} lets SSH's replies out, which locks Ansible out of the host. Accept established connections first.`,
+    message: `${culprit.subject} drops outgoing traffic before ${allow.label} lets SSH's replies out, which locks Ansible out of the host. Accept established connections first.`,
     related: [{ at: allow.at, message: "Replies are allowed only here." }],
   };
 }

@@ -1,7 +1,6 @@
 import type { Rule } from "../../model/rule.ts";
-import { effectOn } from "../effects/effects.ts";
 import type { Run } from "../run/run.ts";
-import { mayBeTrue } from "../run/templating.ts";
+import { mayBeTrue } from "../tasks/templating.ts";
 
 export const networkRestartInRun: Rule<Run> = {
   id: "ansible/network-restart-in-run",
@@ -43,7 +42,7 @@ export const networkRestartInRun: Rule<Run> = {
 
   *check(run) {
     for (const step of run.steps) {
-      const restart = effectOn(step, "network", "restart");
+      const [restart] = step.effectsOn("network", "restart");
       if (restart?.attachment !== "inline" || mayBeTrue(step.keyword("ignore_unreachable"))) continue;
       if (step.isOnController) continue;
       yield {

@@ -1,6 +1,6 @@
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../effects/reboots.ts";
+import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../run/reboots.ts";
 import { addArguments, replaceNumber } from "../fixes/arguments.ts";
 import { alwaysReboots } from "../fixes/own-text.ts";
 import { addWait, waitForConnection } from "../fixes/waits.ts";
@@ -75,7 +75,7 @@ function missingWait(reboot: Reboot, next: Step, isSoon: boolean): Problem {
   return {
     at: step.at,
     severity: isSoon ? "error" : "warning",
-    message: `${step.subject} reboots the host in the background, and ${next.title} goes on without waiting: it runs on the old boot, or loses the host. Add wait_for_connection with "delay: ${delayFor(reboot)}", or use the reboot module.`,
+    message: `${step.subject} reboots the host in the background, and ${next.label} goes on without waiting: it runs on the old boot, or loses the host. Add wait_for_connection with "delay: ${delayFor(reboot)}", or use the reboot module.`,
     related: [{ at: next.at, message: "This needs the host." }],
     fixes: edit && alwaysReboots(step) ? [{ title: "Wait for the host to come back", edits: [edit] }] : [],
   };
@@ -87,7 +87,7 @@ function earlyWait(reboot: Reboot, wait: Step): Problem {
   return {
     at: reboot.step.at,
     severity: "warning",
-    message: `${reboot.step.subject} reboots the host in the background, and ${wait.title} can succeed before the host has gone down. Give the wait "delay: ${delay}".`,
+    message: `${reboot.step.subject} reboots the host in the background, and ${wait.label} can succeed before the host has gone down. Give the wait "delay: ${delay}".`,
     related: [{ at: wait.at, message: "This looks for the host too early." }],
     fixes:
       edit && hasTimeForDelay(reboot, wait)

@@ -1,9 +1,9 @@
 import type { Rule } from "../../model/rule.ts";
-import { rebootsIn } from "../effects/reboots.ts";
+import { rebootsIn } from "../run/reboots.ts";
 import { alwaysReboots } from "../fixes/own-text.ts";
 import { rebootFixes, rebootModule } from "../fixes/reboot.ts";
 import type { Run } from "../run/run.ts";
-import { mayBeTrue } from "../run/templating.ts";
+import { mayBeTrue } from "../tasks/templating.ts";
 
 export const rebootInRun: Rule<Run> = {
   id: "ansible/reboot-in-run",
@@ -49,12 +49,12 @@ export const rebootInRun: Rule<Run> = {
       if (!reboot.isImmediate) continue;
       if (step.isOnController) {
         if (!next) continue;
-        const message = `${step.subject} reboots the machine that runs Ansible, so ${next.title} never runs. Reboot last, with a delay such as "shutdown -r +1".`;
+        const message = `${step.subject} reboots the machine that runs Ansible, so ${next.label} never runs. Reboot last, with a delay such as "shutdown -r +1".`;
         yield { at: step.at, message };
         continue;
       }
       if (mayBeTrue(step.keyword("ignore_unreachable")) && (sequel !== "task" || pause > 0)) continue;
-      const loss = next && !next.unread ? `${next.title} never runs` : "the play fails there";
+      const loss = next && !next.unread ? `${next.label} never runs` : "the play fails there";
       yield {
         at: step.at,
         message: `${step.subject} reboots the host before the task has returned, so the host is unreachable and ${loss}. Use the ${rebootModule(reboot)} module, which waits for the host.`,

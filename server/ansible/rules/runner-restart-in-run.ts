@@ -1,9 +1,9 @@
 import type { Rule } from "../../model/rule.ts";
 import { fileName } from "../../syntax/commands/words/paths.ts";
 import { isAsync, readingsOf } from "../effects/commands.ts";
-import { effectOn, serviceChanges } from "../effects/effects.ts";
+import { serviceChanges } from "../effects/effects.ts";
 import { writesOf } from "../effects/files.ts";
-import { nextStep, type Run } from "../run/run.ts";
+import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 
 export const runnerRestartInRun: Rule<Run> = {
@@ -48,14 +48,14 @@ export const runnerRestartInRun: Rule<Run> = {
     const units = written
       .filter(({ text }) => /^\s*ExecStart=.*\bansible-pull\b/m.test(text))
       .map(({ path }) => fileName(path));
-    for (const [index, step] of run.steps.entries()) {
+    for (const step of run.steps) {
       const end = step.play?.isLocal ? endOfRunner(step, units) : undefined;
       if (!end || step.runsOn !== "host") continue;
-      const next = nextStep(run, index, (later) => later.runsOn !== "nothing");
+      const next = step.later.find((later) => later.runsOn !== "nothing");
       if (!next && !end.isInline) continue;
       yield {
         at: step.at,
-        message: `${step.subject} ${end.action}s ${end.name}, which is running this play, so ${next ? `${next.title} never runs` : "the run is killed before it ends"}. Use only "daemon_reload: true", or restart the timer.`,
+        message: `${step.subject} ${end.action}s ${end.name}, which is running this play, so ${next ? `${next.label} never runs` : "the run is killed before it ends"}. Use only "daemon_reload: true", or restart the timer.`,
         related: next ? [{ at: next.at, message: "This is cut off." }] : [],
       };
     }
@@ -66,7 +66,7 @@ function endOfRunner(
   step: Step,
   units: readonly string[],
 ): { action: string; name?: string; isInline: boolean } | undefined {
-  const effect = effectOn(step, "ansible-pull", "restart", "stop", "kill");
+  const [effect] = step.effectsOn("ansible-pull", "restart", "stop", "kill");
   if (effect) return effect.delay === 0 ? { ...effect, isInline: effect.attachment === "inline" } : undefined;
   const isOwn = (name: string): boolean => units.includes(name) || units.includes(`${name}.service`);
   const change = serviceChanges(step).find(

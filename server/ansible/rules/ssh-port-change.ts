@@ -1,13 +1,13 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Rule } from "../../model/rule.ts";
 import { readingsOf } from "../effects/commands.ts";
-import { effectOn } from "../effects/effects.ts";
 import { writesOf, writesOfCommand } from "../effects/files.ts";
 import { inventoryPorts } from "../project/inventory.ts";
-import { shareHosts } from "../run/play.ts";
-import { needsHostOf, nextStep, type Run } from "../run/run.ts";
-import { perStep, type Step } from "../run/step.ts";
-import { textOfData } from "../run/templating.ts";
+import { shareHosts } from "../tasks/play.ts";
+import type { Run } from "../run/run.ts";
+import type { Step } from "../run/step.ts";
+import { perTask } from "../tasks/play-task.ts";
+import { textOfData } from "../tasks/templating.ts";
 
 /** In any other folder, it is a container's. */
 const SSHD_CONFIG = /(\/etc|ssh|\uFDD0)\/sshd_config(\.d\/[^/]+)?$/;
@@ -61,16 +61,13 @@ export const sshPortChange: Rule<Run> = {
   },
 
   *check(run) {
-    for (const [index, restart] of run.steps.entries()) {
-      if (!effectOn(restart, "sshd", "restart", "reload") || !restart.isOverConnection) continue;
-      const edits = run.steps
-        .slice(0, index + 1)
+    for (const restart of run.steps) {
+      if (restart.effectsOn("sshd", "restart", "reload").length === 0 || !restart.isOverConnection) continue;
+      const edits = [...restart.earlier, restart]
         .filter((step) => shareHosts(step.play, restart.play) && portsSetBy(step).length > 0);
       const ports = edits.flatMap(portsSetBy);
-      const next = nextStep(
-        run,
-        index,
-        (step) => step.unread || step.module === "add_host" || needsHostOf(step, restart),
+      const next = restart.later.find(
+        (step) => step.unread || step.module === "add_host" || step.needsHostOf(restart),
       );
       const [edit] = edits;
       if (!edit || !next || next.unread || next.module === "add_host" || ports.some(hasUnknown)) continue;
@@ -82,7 +79,7 @@ export const sshPortChange: Rule<Run> = {
         continue;
       yield {
         at: restart.at,
-        message: `${restart.subject} moves sshd to port ${ports.at(-1)}, but ${next.title} still connects to port ${used ?? 22} and fails once the open connection ends. Set ansible_port after the restart, then use "meta: reset_connection".`,
+        message: `${restart.subject} moves sshd to port ${ports.at(-1)}, but ${next.label} still connects to port ${used ?? 22} and fails once the open connection ends. Set ansible_port after the restart, then use "meta: reset_connection".`,
         related: [
           { at: edit.at, message: "The port is set here." },
           { at: next.at, message: "This needs the host." },
@@ -92,7 +89,7 @@ export const sshPortChange: Rule<Run> = {
   },
 };
 
-const portsSetBy = perStep((step): string[] => {
+const portsSetBy = perTask((step): string[] => {
   const commands = readingsOf(step).flatMap((reading) => reading.commands);
   const writes = [...writesOf(step, SSHD_CONFIG), ...commands.flatMap((it) => writesOfCommand(it, SSHD_CONFIG))];
   // A line that goes in beside another leaves that one there.

@@ -1,10 +1,9 @@
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import { fileName } from "../../syntax/commands/words/paths.ts";
-import { effectOn } from "../effects/effects.ts";
-import { needsHostOf, nextStep, type Run } from "../run/run.ts";
+import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
-import { textOfData } from "../run/templating.ts";
+import { textOfData } from "../tasks/templating.ts";
 
 export const upgradeInRun: Rule<Run> = {
   id: "ansible/upgrade-in-run",
@@ -44,35 +43,35 @@ export const upgradeInRun: Rule<Run> = {
 
   *check(run) {
     let isHeld = false;
-    for (const [index, step] of run.steps.entries()) {
-      isHeld ||= effectOn(step, "ansible", "hold") !== undefined;
-      const problem = selfUpgrade(run, index, step, isHeld) ?? lostInterpreter(run, index, step);
+    for (const step of run.steps) {
+      isHeld ||= step.effectsOn("ansible", "hold").length > 0;
+      const problem = selfUpgrade(step, isHeld) ?? lostInterpreter(step);
       if (problem) yield problem;
     }
   },
 };
 
-function selfUpgrade(run: Run, index: number, step: Step, isHeld: boolean): Problem | undefined {
-  const own = effectOn(step, "ansible", "upgrade", "remove");
-  const effect = own ?? (isHeld ? undefined : effectOn(step, "host", "upgrade"));
+function selfUpgrade(step: Step, isHeld: boolean): Problem | undefined {
+  const [own] = step.effectsOn("ansible", "upgrade", "remove");
+  const effect = own ?? (isHeld ? undefined : step.effectsOn("host", "upgrade")[0]);
   if (!effect || effect.attachment === "scheduled" || !step.play || !step.isOnController) return undefined;
   // `pause` touches no host, but its plugin leans on Ansible's inner parts, and fails on a mix of versions.
-  const next = nextStep(run, index, (later) => later.runsOn !== "nothing" || later.module === "pause");
+  const next = step.later.find((later) => later.runsOn !== "nothing" || later.module === "pause");
   if (!next) return undefined;
   const deed = own ? `${own.action}s the ${own.name}` : "upgrades every package, which can include the Ansible";
   return {
     at: step.at,
     severity: own ? "warning" : "info",
-    message: `${step.subject} ${deed} that is running this play, so ${next.title} can load missing or mismatched files. ${own ? "Make it the last task" : "Hold Ansible's package, or upgrade last"}.`,
+    message: `${step.subject} ${deed} that is running this play, so ${next.label} can load missing or mismatched files. ${own ? "Make it the last task" : "Hold Ansible's package, or upgrade last"}.`,
     related: [{ at: next.at, message: "This runs afterwards." }],
   };
 }
 
-function lostInterpreter(run: Run, index: number, step: Step): Problem | undefined {
-  const removed = effectOn(step, "python", "remove")?.packages ?? [];
+function lostInterpreter(step: Step): Problem | undefined {
+  const removed = step.effectsOn("python", "remove")[0]?.packages ?? [];
   if (removed.length === 0 || step.runsOn !== "host") return undefined;
   // `raw` needs no Python, and is how a play puts another in place.
-  const next = nextStep(run, index, (later) => needsHostOf(later, step));
+  const next = step.later.find((later) => later.needsHostOf(step));
   if (!next || next.module === "raw" || next.module === "script") return undefined;
   const interpreter = textOfData(next.variable("ansible_python_interpreter")) ?? "auto";
   if (!/^(auto|\/usr\/(bin|libexec)\/|\/bin\/)/.test(interpreter)) return undefined;
@@ -82,7 +81,7 @@ function lostInterpreter(run: Run, index: number, step: Step): Problem | undefin
   return (
     culprit && {
       at: step.at,
-      message: `${step.subject} removes ${culprit.name}, which Ansible's modules run on, so ${next.title} fails. Set ansible_python_interpreter to another Python first.`,
+      message: `${step.subject} removes ${culprit.name}, which Ansible's modules run on, so ${next.label} fails. Set ansible_python_interpreter to another Python first.`,
       related: [{ at: next.at, message: "This needs Python on the host." }],
     }
   );

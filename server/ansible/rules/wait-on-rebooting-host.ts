@@ -3,16 +3,16 @@ import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Fix } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import { textOf } from "../../syntax/yaml/node.ts";
-import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../effects/reboots.ts";
+import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../run/reboots.ts";
 import { addArguments } from "../fixes/arguments.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
 import { alwaysReboots } from "../fixes/own-text.ts";
 import { addWait, OWN_ADDRESS, waitForConnection } from "../fixes/waits.ts";
-import { isLocalhost } from "../run/play.ts";
+import { isLocalhost } from "../tasks/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
-import { entryAt } from "../run/task.ts";
-import { isTrue, textFrom, textOfData } from "../run/templating.ts";
+import { entryAt } from "../tasks/task.ts";
+import { isTrue, textFrom, textOfData } from "../tasks/templating.ts";
 
 /** After a pause this long, the host is expected to be back. */
 const LONG_PAUSE = 60;
@@ -76,7 +76,7 @@ export const waitOnRebootingHost: Rule<Run> = {
       if (isPlanned || (paused >= LONG_PAUSE && wait.task.args.delay === undefined)) continue;
       yield {
         at: wait.at,
-        message: `${wait.subject} runs on the host that ${step.title} is taking down, and dies with it. Add "delegate_to: localhost", or use wait_for_connection.`,
+        message: `${wait.subject} runs on the host that ${step.label} is taking down, and dies with it. Add "delegate_to: localhost", or use wait_for_connection.`,
         related: [{ at: step.at, message: "The host reboots here." }],
         fixes: fixesFor(reboot, wait),
       };

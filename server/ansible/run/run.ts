@@ -1,43 +1,27 @@
+// A run is the steps of one playbook in order. runs.ts finds the runs of a project, and the other files here answer
+// what a rule asks about more than one step.
+
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Problem } from "../../model/finding.ts";
-import { shareHosts } from "./play.ts";
-import type { Step } from "./step.ts";
+import type { Expansion } from "../tasks/expand.ts";
+import { Step } from "./step.ts";
 
 /** The steps of a playbook in the order in which they run, or those of a role or file that no playbook reaches. */
-export interface Run {
-  readonly workspace: Workspace;
-  readonly project: string;
-  readonly steps: readonly Step[];
-  /** The notes for limits that kept some steps out. */
-  readonly limits: readonly Problem[];
-}
+export class Run {
+  readonly steps: Step[] = [];
 
-/** What runs after the step at an index, if all goes well. */
-export function* stepsAfter({ steps }: Run, index: number): Generator<Step> {
-  const subject = steps[index];
-  let ended: Step | undefined;
-  for (let at = index + 1; at < steps.length; at++) {
-    const step = steps[at] as Step;
-    if (endsPlayAfter(step, subject)) ended = step;
-    if (ended && ended.play === step.play) continue;
-    if (!step.context.isRescue || subject?.context.isRescue) yield step;
+  constructor(
+    readonly workspace: Workspace,
+    readonly project: string,
+    private readonly plays: readonly Expansion[],
+  ) {
+    for (const play of plays) for (const task of play.steps) this.steps.push(new Step(task, this, this.steps.length));
   }
-}
 
-/** An end on a condition may be meant for just the hosts on which `subject` acted, unless it acts on all. */
-function endsPlayAfter(step: Step, subject: Step | undefined): boolean {
-  if (step.module !== "meta" || !/^end_(play|host)$/.test(String(step.task.args.cmd))) return false;
-  const actsOnAll = subject?.conditions.length === 0 && !subject.context.isHandler && !subject.keyword("register");
-  return step.conditions.length === 0 || !actsOnAll;
-}
-
-/** Whether a step needs the host that another one acts on. */
-export function needsHostOf(step: Step, subject: Step): boolean {
-  return !step.unread && step.runsOn === "host" && shareHosts(step.play, subject.play);
-}
-
-/** The first later step that passes a test. */
-export function nextStep(run: Run, index: number, test: (step: Step) => boolean): Step | undefined {
-  for (const step of stepsAfter(run, index)) if (test(step)) return step;
-  return undefined;
+  /** The notes for limits that kept something from the rules that have looked at it. */
+  get limits(): Problem[] {
+    const limits: Problem[] = [];
+    for (const { limit } of [...this.plays, ...this.steps]) if (limit) limits.push(limit);
+    return limits;
+  }
 }

@@ -1,3 +1,5 @@
+// The edits that fixes make to manifests and scripts. This file has those of attributes, which the others build on.
+
 import type { SourceFile } from "../../base/text/source-file.ts";
 import { type Edit, insertion, type Range } from "../../base/text/span.ts";
 import type { Attribute, ResourceBody } from "../syntax/ast.ts";

@@ -45,8 +45,10 @@ const generated = fc
 
 function belaysOrder(text: string) {
   const workspace = workspaceOf(new Map([[`${ROOT}/site.pp`, text]]));
-  const [run] = compile(workspace, unitsAt(workspace, `${ROOT}/site.pp`).at(-1)).runs;
-  return run.graph.order.filter(({ type }) => type === "notify").map(({ title }) => title);
+  const [world] = everyWorld();
+  const compiler = new Compiler(new Project(workspace, `${ROOT}/site.pp`), world, unitsAt(workspace, `${ROOT}/site.pp`).at(-1));
+  compiler.compile();
+  return new Graph(compiler.catalog).order.filter(({ type }) => type === "notify").map(({ title }) => title);
 }
 
 test("catalogs hold the same resources as Puppet's, in the same order", () => {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { check } from "../../../server/analysis/analyzer.ts";
 import { ansible } from "../../../server/ansible/front-end.ts";
-import { runsOf } from "../../../server/ansible/project/runs.ts";
+import { runsOf } from "../../../server/ansible/run/runs.ts";
 import { dedent } from "../../../server/base/text/dedent.ts";
 import { findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
 import { ORDER_SAMPLE } from "./order-sample.ts";
@@ -92,16 +92,16 @@ const file = (n: number) => `f${n}.yml`;
 const TWO_PLAYS = play("- import_tasks: f0.yml").repeat(2);
 
 test.each([
-  ["includes that double", "20,000 tasks", TWO_PLAYS, chain(20, file, (n) => `- import_tasks: f${n}.yml\n`.repeat(2))],
+  ["includes that double", "100,000 tasks", TWO_PLAYS, chain(20, file, (n) => `- import_tasks: f${n}.yml\n`.repeat(2))],
   [
     "handlers that double",
-    "20,000 tasks",
+    "100,000 tasks",
     "- hosts: web\n  handlers: [import_tasks: f0.yml]",
     chain(40, file, (n) => `- import_tasks: f${n}.yml\n`.repeat(2)),
   ],
   [
     "dependencies that double",
-    "20,000 tasks",
+    "100,000 tasks",
     "- hosts: web\n  roles: [r0]",
     chain(
       40,
@@ -112,7 +112,7 @@ test.each([
   ["a chain of includes", "200 levels", TWO_PLAYS, chain(3000, file, (n) => `- import_tasks: f${n}.yml`)],
   [
     "imports that double",
-    "2,000 plays",
+    "20,000 plays",
     "- import_playbook: f0.yml",
     chain(20, file, (n) => `- import_playbook: f${n}.yml\n`.repeat(2)),
   ],

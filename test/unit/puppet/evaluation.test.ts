@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { check } from "../../../server/analysis/analyzer.ts";
-import { unitsAt } from "../../../server/puppet/project/outline.ts";
 import { Project } from "../../../server/puppet/project/project.ts";
 import { upgradeInRun } from "../../../server/puppet/rules/upgrade-in-run.ts";
 import { compile } from "../../../server/puppet/screening/runs.ts";
@@ -161,20 +160,18 @@ test("a comment above a resource silences it", () => {
   checkRule(upgradeInRun, { source: `${source}\npackage { 'puppet-agent': ensure => latest } # warning:` });
 });
 
-const doubling = (step: string) =>
-  Array.from({ length: 200 }, (_, n) => `$a${n + 1} = ${step.replaceAll("A", `$a${n}`)}`).join("\n");
+const numbered = (count: number, line: (n: number) => string) =>
+  Array.from({ length: count }, (_, n) => line(n)).join("\n");
+const doubling = (step: string) => numbered(200, (n) => `$a${n + 1} = ${step.replaceAll("A", `$a${n}`)}`);
 
 test.each([
   [
     "classes that inherit from each other",
     "class a inherits b { contain b } class b inherits a { contain a $x = $a::x }",
   ],
-  ["a type that declares itself", 'define a () { a { ["${title}1", "${title}2"]: } } a { "x": }'],
   ["a function that calls itself", "function f($n) { f($n) + f($n) } f(1)"],
-  ["a string that doubles", `$a0 = 'x'\n${doubling('"AA"')}`],
-  ["a list that doubles", `$a0 = ['x']\n${doubling("[A, A]")} notify { $a200: }`],
-  ["a list that deepens", `$a0 = ['x']\n${doubling("[[[[[[[[[[[[[[[[[[[[A]]]]]]]]]]]]]]]]]]]]")} notify { $a200: }`],
-  ["a slow pattern", `if '${"a".repeat(60)}!' =~ /^(a+)+$/ { notice(1) }`],
+  ["a walk of unknown data", "function f($it, $n) { $it.each |$x| { f($x, $n + 1) } } f($facts['tree'], 0)"],
+  ["a type that walks up an unknown path", "define d () { d { dirname($title): } } d { $facts['home']: }"],
   [
     "a cycle",
     "exec { 'systemctl restart puppetserver': } -> file { '/a': before => Exec['systemctl restart puppetserver'] }",
@@ -184,25 +181,74 @@ test.each([
   expect(findings.map(({ rule }) => rule)).toEqual([upgradeInRun.id]);
 });
 
-const numbered = (count: number, line: (n: number) => string) =>
-  Array.from({ length: count }, (_, n) => line(n)).join("\n");
+test.each([
+  ["the last of 100 branches", `case $role { ${numbered(100, (n) => `r${n}: { $v = present }`)} last: { $v = latest } }`],
+  ["a function that calls itself 30 times", "function f($n) { if $n > 0 { f($n - 1) } else { latest } } $v = f(30)"],
+  ["a text of 300,000 characters", `$text = '${"x".repeat(300_000)},latest' $v = $text.split(',')[1]`],
+])("follows %s", (_, code) => {
+  checkRule(upgradeInRun, { source: `${code}\n${AGENT} # warning:` });
+});
+
+test("follows a type that declares itself to the end of its data", () => {
+  const agent = `package { 'puppet-agent': ensure => latest } # warning:`;
+  checkRule(upgradeInRun, { source: `define d ($n) { if $n > 0 { d { "d\${n}": n => $n - 1 } } else {\n${agent}\n} } d { a: n => 20 }` });
+});
+
+test("a pattern decides a branch however long the text is", () => {
+  checkRule(upgradeInRun, { source: `if '${"a".repeat(500)}' =~ /^(a|b)+c$/ { $v = latest }\n${AGENT}` });
+});
+
+test("takes the last of 100 values from Hiera, and the end of a long list", () => {
+  const hosts = Array.from({ length: 100 }, (_, n) => [`data/nodes/n${100 + n}.yaml`, `agent::v: [${n < 99 ? `v${n}` : `${"a, ".repeat(6000)}latest`}]`]);
+  const agent = "class agent ($v) { package { 'puppet-agent': ensure => $v[-1] } } # warning:";
+  checkRule(upgradeInRun, { files: { ...Object.fromEntries(hosts), ...module("agent", agent) } });
+});
+
+test("one role's data is not tried in another role", () => {
+  const tree = (mark: string, role: string) => ({
+    ...module("agent", `class agent ($v = present) { ${AGENT} }${mark}`),
+    "modules/role/manifests/web.pp": "class role::web { include agent }",
+    "modules/role/manifests/db.pp": "class role::db { }",
+    [`hieradata/role/common/${role}.yaml`]: "agent::v: latest",
+  });
+  checkRule(upgradeInRun, { files: tree("", "db") });
+  checkRule(upgradeInRun, { files: tree(" # warning:", "web") });
+  checkRule(upgradeInRun, { files: tree(" # warning:", "no_such_class") });
+});
+
+test("a finding in a costly class stays when unrelated modules are added", () => {
+  const list = (count: number) => `[${"1,".repeat(count)}]`;
+  const branches = numbered(8, (n) => `r${n}: { $v = ${n < 7 ? "present" : "latest"} }`);
+  const costly = `class a { ${list(100)}.each |$n| { ${list(100)} } case $role { ${branches} }\n${AGENT} } # warning:`;
+  checkRule(upgradeInRun, { files: { ...module("a", costly), ...module("b", numbered(3000, (n) => `class b::c${n} {}`)) } });
+});
 
 test.each([
   ["a long sum", "200 levels", `$a = 1${" + 1".repeat(5000)}`],
   ["a chain of classes", "200 levels", `include c0\n${numbered(300, (n) => `class c${n} { include c${n + 1} }`)}`],
   ["a line of heirs", "200 levels", `include c0\n${numbered(300, (n) => `class c${n} inherits c${n + 1} {}`)}`],
   ["a chain of defined types", "200 levels", `d0 { x: }\n${numbered(300, (n) => `define d${n} { d${n + 1} { x: } }`)}`],
-  [
-    "loops in loops",
-    "200,000 steps",
-    `$a = [${"1,".repeat(100)}] $a.each |$x| { $a.each |$y| { $a.each |$z| { notice($z) } } }`,
-  ],
+  ["a type that declares itself for ever", "200 levels", 'define a () { a { "${title}1": } } a { "x": }'],
+  ["loops in loops", "1,000,000 steps", `$a = [${"1,".repeat(200)}] $a.each |$x| { $a.each |$y| { $a.each |$z| { $z } } }`],
+  ["a string that doubles", "5,000,000 items", `$a0 = 'x'\n${doubling('"AA"')}`],
+  ["a list that doubles", "5,000,000 items", `$a0 = ['x']\n${doubling("[A, A]")}`],
+  ["a list that deepens", "5,000,000 items", `$a0 = ['x']\n${doubling("[[[[[[[[[[[[[[[[[[[[A]]]]]]]]]]]]]]]]]]]]")}`],
+  ["a slow pattern", "1 second", `if '${"a".repeat(60)}!' =~ /^(a+)+$/ { notice(1) }`],
+  ["a command in too many wrappers", "50 others", `exec { '${"sudo ".repeat(60)}ls': }`],
 ])("%s gets one note that names the limit of %s", (_, limit, code) => {
   const findings = findingsIn({ "site.pp": `\npackage { 'puppet': ensure => latest }\n${code}` });
-  expect(findings).toMatchObject([
+  expect(findings.toSorted((a, b) => a.rule.localeCompare(b.rule))).toMatchObject([
     { rule: "puppet/syntax", severity: "info", message: expect.stringContaining(limit) },
     { rule: upgradeInRun.id },
   ]);
+});
+
+test("a limit that keeps an edge out of the catalog invents no finding", () => {
+  const source = `service { 'puppetserver': subscribe => File['/a'] } file { '/a': }
+    file { '/etc/motd': source => 'puppet:///modules/base/motd' }
+    $a = [${"1,".repeat(200)}] $a.each |$x| { $a.each |$y| { $a.each |$z| { $z } } }
+    File['/etc/motd'] -> Service['puppetserver']`;
+  expect(findingsIn({ "site.pp": source })).toMatchObject([{ rule: "puppet/syntax", severity: "info" }]);
 });
 
 test("finds the way to a class at the end of a very long chain", () => {
@@ -210,16 +256,4 @@ test("finds the way to a class at the end of a very long chain", () => {
   const workspace = workspaceOf({ "manifests/chain.pp": chain, "manifests/last.pp": "class c8000 {}" });
   const names = new Project(workspace, `${ROOT}/manifests/last.pp`).unitsLeadingHere().map(({ name }) => name);
   expect([names.length, names[0], names.at(-1)]).toEqual([8001, "c0", "c8000"]);
-});
-
-test("a costly class takes every branch in a small tree, and the first two ways in a large one", () => {
-  const numbers = (count: number) => Array.from({ length: count }, (_, index) => index);
-  const branches = numbers(8).map((index) => `'${index}': { notify { 'n': } }`);
-  const costly = `class a { [${numbers(200)}].each |$n| { [${numbers(100)}] } case $role { ${branches.join(" ")} } }`;
-  const worldsBeside = (others: number) => {
-    const classes = numbers(others).map((index) => `class b::c${index} {}`);
-    const workspace = workspaceOf({ ...module("a", costly), ...module("b", classes.join("\n")) });
-    return compile(workspace, unitsAt(workspace, `${ROOT}/modules/a/manifests/init.pp`)[0]).runs.length;
-  };
-  expect([worldsBeside(10), worldsBeside(3000)]).toEqual([9, 2]);
 });

@@ -6,7 +6,7 @@ import { Unknown } from "../../syntax/jinja/values/unknown.ts";
 import { itemsOf, textOf, valueAt, type YamlMap, type YamlNode } from "../../syntax/yaml/node.ts";
 import { yamlOf } from "../project/documents.ts";
 import { filesNamed, findFile, folderOf, projectOf, yamlFilesIn } from "../project/layout.ts";
-import type { Step } from "./step.ts";
+import type { PlayTask } from "./play-task.ts";
 import { fieldsOf } from "./task.ts";
 import { textFrom } from "./templating.ts";
 import { type Definition, type Level, Variables } from "./variables.ts";
@@ -22,7 +22,7 @@ function withFiles(workspace: Workspace, variables: Variables, level: Level, pat
   if (files.length === 0) return variables;
   return variables.with(level, (name) => {
     for (const { path, names } of files) {
-      const written = names.has(name) ? variablesIn(workspace, path).get(name) : undefined;
+      const written = workspace.options.exhaustive || names.has(name) ? variablesIn(workspace, path).get(name) : undefined;
       if (written) return { written };
     }
     return undefined;
@@ -72,7 +72,7 @@ export function variablesOfPlay(workspace: Workspace, path: string, play: YamlMa
 }
 
 /** The variables after a step that sets some. What is set on a condition, or by a host, is unknown. */
-export function withFactsSetBy(step: Step): Variables {
+export function withFactsSetBy(step: PlayTask): Variables {
   const { task, context } = step;
   const { variables } = context;
   const unknown = (names: readonly string[]): Variables =>
@@ -87,7 +87,7 @@ export function withFactsSetBy(step: Step): Variables {
 }
 
 /** A file that is picked by a fact, as in `{{ ansible_os_family }}.yml`, is each of the role's files for some host. */
-function withIncluded({ task, context: { workspace, variables, role, playbookFolder } }: Step): Variables {
+function withIncluded({ task, context: { workspace, variables, role, playbookFolder } }: PlayTask): Variables {
   const name = textFrom(task.args.file ?? task.args.cmd, variables) ?? "";
   const folders = [join(role ?? playbookFolder, "vars"), folderOf(task.path), playbookFolder];
   const found = findFile(workspace, name, folders);

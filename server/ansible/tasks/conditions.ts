@@ -1,7 +1,7 @@
-import type { Step } from "./step.ts";
+import type { PlayTask } from "./play-task.ts";
 
 /** Whether one step's `when` is the plain opposite of another's, so that no host runs both. */
-export function excludeEachOther(first: Step, second: Step): boolean {
+export function excludeEachOther(first: PlayTask, second: PlayTask): boolean {
   const claims = first.conditions.flatMap(claimOf);
   return second.conditions
     .flatMap(claimOf)

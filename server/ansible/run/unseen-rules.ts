@@ -1,18 +1,18 @@
 import { textOf } from "../../syntax/yaml/node.ts";
 import { inventoryFiles, inventoryPorts } from "../project/inventory.ts";
-import { runsOf } from "../project/runs.ts";
-import { loopOf } from "../run/loops.ts";
-import { shareHosts } from "../run/play.ts";
-import type { Run } from "../run/run.ts";
-import type { Step } from "../run/step.ts";
-import { textOfData } from "../run/templating.ts";
-import { firewallChanges } from "./firewall.ts";
+import { runsOf } from "./runs.ts";
+import { loopOf } from "../tasks/loops.ts";
+import { shareHosts } from "../tasks/play.ts";
+import type { Run } from "./run.ts";
+import type { Step } from "./step.ts";
+import { textOfData } from "../tasks/templating.ts";
+import { firewallChanges } from "../effects/firewall.ts";
 
 const RULE_FILES = /^\/etc\/(ufw\/.*\.rules|iptables\/|sysconfig\/iptables)/;
 
 /** Whether something that the run's tasks don't show may have allowed SSH before a step. */
 export function mayAllowSshUnseen(run: Run, step: Step): boolean {
-  const earlier = run.steps.slice(0, run.steps.indexOf(step));
+  const { earlier } = step;
   if (!step.play || earlier.some((each) => each.unread || deliversRules(each))) return true;
   const rules = earlier.filter(({ module }) => module === "ufw" || module === "iptables");
   return rules.some((rule) => allowsSshForSomeInventory(run, rule)) || isAllowedByAnotherPlaybook(run, step);
@@ -41,12 +41,12 @@ function allowsSshForSomeInventory({ workspace, project }: Run, { task, calls }:
 }
 
 function isAllowedByAnotherPlaybook({ workspace, project, steps }: Run, { play }: Step): boolean {
-  const own = new Set(steps);
+  const own = new Set(steps.map(({ origin }) => origin));
   const allows = (step: Step): boolean =>
     firewallChanges(step)
       .flat()
       .some(({ change }) => change === "allow");
   return runsOf(workspace, project).some((other) =>
-    other.steps.some((step) => !own.has(step) && shareHosts(step.play, play) && allows(step)),
+    other.steps.some((step) => !own.has(step.origin) && shareHosts(step.play, play) && allows(step)),
   );
 }

@@ -1,6 +1,6 @@
 import { basename } from "../../base/workspace/paths.ts";
 import { itemsOf, textOf, valueAt, type YamlMap } from "../../syntax/yaml/node.ts";
-import type { Context, Step } from "./step.ts";
+import type { Context, PlayTask } from "./play-task.ts";
 import { dataOf, textFrom, valueFrom } from "./templating.ts";
 
 export interface Handler {
@@ -18,7 +18,7 @@ export class Handlers {
     if (!this.handlers.some((handler) => handler.node === node)) this.handlers.push({ path, node, context });
   }
 
-  notifyFrom({ task, context }: Step): void {
+  notifyFrom({ task, context }: PlayTask): void {
     const written = [task.node, ...context.parents].map((node) => valueAt(node, "notify")).find(Boolean);
     if (!written) return;
     for (const name of [dataOf(valueFrom(written, context.variables))].flat()) this.notified.add(String(name));

@@ -1,31 +1,17 @@
-import { isDeepStrictEqual } from "node:util";
-import { realPathOf } from "../../base/workspace/links.ts";
-import { filesUnder } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { pastLimit } from "../../model/limit.ts";
 import { plainData, textOf, valueAt } from "../../syntax/yaml/node.ts";
-import { type Expansion, expandAlone, expandPlay } from "../run/expand.ts";
-import type { Run } from "../run/run.ts";
-import { fieldsOf, keysOf } from "../run/task.ts";
-import { textFrom } from "../run/templating.ts";
-import type { Imported } from "../run/variable-files.ts";
-import { Variables } from "../run/variables.ts";
-import { kindOf, mapsIn, yamlOf } from "./documents.ts";
-import { findFile, folderOf } from "./layout.ts";
+import { type Expansion, expandAlone, expandPlay } from "../tasks/expand.ts";
+import { Run } from "./run.ts";
+import { fieldsOf } from "../tasks/task.ts";
+import { textFrom } from "../tasks/templating.ts";
+import type { Imported } from "../tasks/variable-files.ts";
+import { Variables } from "../tasks/variables.ts";
+import { keysOf, kindOf, mapsIn, yamlOf } from "../project/documents.ts";
+import { findFile, folderOf, isYamlName, projectFiles } from "../project/layout.ts";
 
 /** Bounds playbooks that import each other many times over. */
-const MAX_PLAYS = 2000;
-
-export function isYamlName(path: string): boolean {
-  return path.endsWith(".yml") || path.endsWith(".yaml");
-}
-
-export const projectFiles = query(
-  (workspace, project): readonly string[] => [
-    ...new Set(filesUnder(workspace, project).map((path) => realPathOf(workspace, path))),
-  ],
-  isDeepStrictEqual,
-);
+const MAX_PLAYS = 20_000;
 
 interface Import {
   readonly path: string;
@@ -61,7 +47,7 @@ const aloneOf = query(expandAlone);
  * Every run of a project: each playbook that no other imports, and each file of tasks that nothing reaches.
  * What is imported or included is judged only there, since what comes before and after it matters.
  */
-export function runsOf(workspace: Workspace, project: string): Run[] {
+export const runsOf = query((workspace, project): readonly Run[] => {
   const files = projectFiles(workspace, project).filter(isYamlName);
   const playbooks = files.filter((path) => kindOf(workspace, path) === "playbook");
   const imported = new Set(playbooks.flatMap((path) => importsOf(workspace, path).map((each) => each?.path)));
@@ -70,13 +56,8 @@ export function runsOf(workspace: Workspace, project: string): Run[] {
   const loose = files.filter((path) => !reached.has(path) && kindOf(workspace, path) === "tasks");
   const included = new Set(loose.flatMap((path) => [...aloneOf(workspace, path).files].filter((it) => it !== path)));
   const alone = loose.filter((path) => !included.has(path)).map((path) => [aloneOf(workspace, path)]);
-  return [...played, ...alone].map((plays) => ({
-    workspace,
-    project,
-    steps: plays.flatMap(({ steps }) => steps),
-    limits: plays.flatMap(({ limit }) => limit ?? []),
-  }));
-}
+  return [...played, ...alone].map((plays) => new Run(workspace, project, plays));
+});
 
 function playsOf(workspace: Workspace, top: string): Expansion[] {
   const plays: Expansion[] = [];

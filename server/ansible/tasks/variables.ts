@@ -9,6 +9,12 @@ export type Definition =
 const LEVELS = ["defaults", "inventory", "play", "role", "task", "facts", "given"] as const;
 export type Level = (typeof LEVELS)[number];
 
+/** A limit that was passed, as `pastLimit` takes it. */
+export interface Limit {
+  readonly excess: string;
+  readonly limit: number;
+}
+
 interface Layer {
   readonly lookUp: (name: string) => Definition | undefined;
   readonly below: Layer | undefined;
@@ -18,8 +24,17 @@ interface Layer {
 export class Variables {
   /** Values that have been rendered here. */
   readonly known = new Map<string, Value>();
+  /** What those would be on the other branches of their unknown conditions. */
+  readonly otherValues = new Map<string, readonly Value[]>();
+  /** A limit that some rendering here has passed. */
+  limit: Limit | undefined;
 
   constructor(private readonly layers: Readonly<Partial<Record<Level, Layer>>> = {}) {}
+
+  /** The same variables, with nothing rendered yet. */
+  copy(): Variables {
+    return new Variables(this.layers);
+  }
 
   /** Within a level, what is added later wins. */
   with(level: Level, lookUp: Layer["lookUp"]): Variables {

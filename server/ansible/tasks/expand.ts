@@ -1,3 +1,5 @@
+// Flattens a play into its tasks, in the order in which Ansible runs them, each with the variables that it sees.
+
 import type { Span } from "../../base/text/span.ts";
 import { join } from "../../base/workspace/paths.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
@@ -9,19 +11,18 @@ import { filesNamed, findFile, findRole, folderOf, roleOf } from "../project/lay
 import { Handlers } from "./handlers.ts";
 import { roundsOf } from "./loops.ts";
 import { type Play, readPlay } from "./play.ts";
-import { type Context, conditionsOf, Step } from "./step.ts";
+import { type Context, conditionsOf, PlayTask } from "./play-task.ts";
 import { entryAt, fieldsOf, isKeyword, readTask, type Task, withDefaults } from "./task.ts";
 import { dataOf, isNever, mayBeTrue, textFrom, valueFrom } from "./templating.ts";
 import { type Imported, variablesOfPlay, withFactsSetBy, withGroups, withRole } from "./variable-files.ts";
-import { Variables } from "./variables.ts";
+import { type Limit, Variables } from "./variables.ts";
 
 /** These bound files and roles that include each other many times over. */
-const MAX_TASKS = 20_000;
+const MAX_TASKS = 100_000;
 const MAX_DEPTH = 200;
-const MAX_INCLUDE_ROUNDS = 20;
 
 export interface Expansion {
-  readonly steps: readonly Step[];
+  readonly steps: readonly PlayTask[];
   /** Every file of tasks or handlers that it reaches. */
   readonly files: ReadonlySet<string>;
   /** The note for a limit that kept some tasks out. */
@@ -44,7 +45,7 @@ export function expandPlay(workspace: Workspace, path: string, node: YamlMap, im
   }
   const context = { ...firstContext(workspace, play, folder, variables), parents: [node] };
   const gathers = mayBeTrue(dataOf(valueFrom(valueAt(node, "gather_facts"), variables)) ?? true);
-  if (hosts && gathers) expander.steps.push(new Step({ path, node, module: "setup", entry: hosts, args: {} }, context));
+  if (hosts && gathers) expander.steps.push(new PlayTask({ path, node, module: "setup", entry: hosts, args: {} }, context));
   for (const use of roles) expander.handlersOfRole(findRole(workspace, roleNameIn(use, variables), folder), context);
   expander.handlersIn(path, valueAt(node, "handlers"), context);
   for (const section of ["pre_tasks", "tasks", "post_tasks"]) {
@@ -109,7 +110,7 @@ function inside(node: YamlMap, context: Context, level: "task" | "given"): Conte
 
 /** Flattens the roles, blocks, includes and handlers of one play into steps. */
 class Expander implements Expansion {
-  readonly steps: Step[] = [];
+  readonly steps: PlayTask[] = [];
   readonly files = new Set<string>();
   limit: Problem | undefined;
   private readonly handlers = new Handlers();
@@ -130,7 +131,7 @@ class Expander implements Expansion {
   }
 
   list(path: string, list: YamlNode | undefined, context: Context): void {
-    this.each(mapsIn(list), (node) => this.task(path, node, context));
+    this.each(mapsIn(list), context, (node) => this.task(path, node, context));
   }
 
   flush(): void {
@@ -139,7 +140,7 @@ class Expander implements Expansion {
 
   /** A play's `roles`, or a role's `dependencies`. */
   roles(path: string, uses: readonly YamlNode[], context: Context): void {
-    this.each(uses, (use) => this.listedRole(path, use, context));
+    this.each(uses, context, (use) => this.listedRole(path, use, context));
   }
 
   /** With no parameters, it runs once in a play. */
@@ -153,7 +154,7 @@ class Expander implements Expansion {
     else {
       const node: YamlMap = { kind: "map", entries: [], flow: true, start: use.start, end: use.end };
       this.steps.push(
-        new Step({ path, node, module: "role", entry: { key: use, value: use }, args: {} }, context, true),
+        new PlayTask({ path, node, module: "role", entry: { key: use, value: use }, args: {} }, context, "missing"),
       );
     }
   }
@@ -173,7 +174,7 @@ class Expander implements Expansion {
 
   /** Blocks and imports are opened here, since the tasks in them are notified by their own names. */
   handlersIn(path: string, list: YamlNode | undefined, outer: Context): void {
-    this.each(mapsIn(list), (node) => {
+    this.each(mapsIn(list), outer, (node) => {
       const context = { ...outer, isHandler: true, isRescue: false };
       const task = valueAt(node, "block") ? undefined : readTask(path, node);
       const imported = task && /^(import_tasks|include)$/.test(task.module) && this.fileOf(task, context);
@@ -199,7 +200,7 @@ class Expander implements Expansion {
     if (!context) return;
     if (task && includes) this.include(task, context);
     else if (task)
-      this.step(new Step(withDefaults(task, context.parents), { ...current, variables: context.variables }));
+      this.step(new PlayTask(withDefaults(task, context.parents), { ...current, variables: context.variables }));
     else {
       this.list(path, valueAt(node, "block"), context);
       this.list(path, valueAt(node, "rescue"), { ...context, isRescue: true });
@@ -207,7 +208,7 @@ class Expander implements Expansion {
     }
   }
 
-  private step(step: Step): void {
+  private step(step: PlayTask): void {
     this.steps.push(step);
     this.facts = withFactsSetBy(step);
     this.handlers.notifyFrom(step);
@@ -222,14 +223,17 @@ class Expander implements Expansion {
     // The old `include` takes variables after the file's name.
     const given =
       task.module === "include" ? outer.variables.written("given", task.args, outer.variables) : outer.variables;
-    for (const variables of roundsOf(task.node, given).slice(0, MAX_INCLUDE_ROUNDS)) {
+    const { rounds, limit } = roundsOf(task.node, given);
+    if (limit) this.leaveOut(limit, outer);
+    for (const variables of rounds) {
+      if (!this.mayRead(outer)) return;
       const context = { ...outer, variables, parents, includes: [...outer.includes, task.node] };
       const isRole = task.module.endsWith("_role");
       const name = isRole ? (textFrom(task.args.name, variables) ?? "") : "";
       const found = isRole
         ? findRole(this.workspace, name, context.playbookFolder, context.role)
         : this.fileOf(task, context);
-      if (!found) this.steps.push(new Step(task, context, true));
+      if (!found) this.steps.push(new PlayTask(task, context, "missing"));
       else if (isRole) this.role(found, textFrom(task.args.tasks_from, variables) ?? "main", context);
       else this.file(found, context);
     }
@@ -241,16 +245,26 @@ class Expander implements Expansion {
   }
 
   /** Every list is read through this, which keeps to the limits. */
-  private each<T>(items: readonly T[], read: (item: T) => void): void {
+  private each<T>(items: readonly T[], context: Context, read: (item: T) => void): void {
     this.depth++;
-    for (const item of items) {
-      if (++this.tasksRead > MAX_TASKS)
-        this.limit ??= pastLimit(this.at, "This leads to more than # tasks and roles", MAX_TASKS);
-      else if (this.depth > MAX_DEPTH)
-        this.limit ??= pastLimit(this.at, "This nests blocks, includes and roles more than # levels deep", MAX_DEPTH);
-      else read(item);
-    }
+    for (const item of items) if (this.mayRead(context)) read(item);
     this.depth--;
+  }
+
+  private mayRead(context: Context): boolean {
+    if (++this.tasksRead > MAX_TASKS) this.leaveOut({ excess: "This leads to more than # tasks and roles", limit: MAX_TASKS }, context);
+    else if (this.depth > MAX_DEPTH)
+      this.leaveOut({ excess: "This nests blocks, includes and roles more than # levels deep", limit: MAX_DEPTH }, context);
+    return this.tasksRead <= MAX_TASKS && this.depth <= MAX_DEPTH;
+  }
+
+  /** What is left out could do anything, so a step that says so takes its place. */
+  private leaveOut({ excess, limit }: Limit, context: Context): void {
+    this.limit ??= pastLimit(this.at, excess, limit);
+    if (this.steps.at(-1)?.gap === "past a limit") return;
+    const { path, start, end } = this.at;
+    const node: YamlMap = { kind: "map", entries: [], flow: true, start, end };
+    this.steps.push(new PlayTask({ path, node, module: "role", entry: { key: node, value: node }, args: {} }, context, "past a limit"));
   }
 
   /** A file that includes itself is read once. */

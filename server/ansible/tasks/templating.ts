@@ -1,5 +1,5 @@
 import { UNKNOWN } from "../../base/text/unknown.ts";
-import { evaluateExpression, renderTemplate } from "../../syntax/jinja/render.ts";
+import { BRANCH_LIMITS, evaluateExpression, renderTemplate } from "../../syntax/jinja/render.ts";
 import type { Environment } from "../../syntax/jinja/run/environment.ts";
 import { parseTemplate } from "../../syntax/jinja/syntax/parse.ts";
 import { Unknown } from "../../syntax/jinja/values/unknown.ts";
@@ -12,9 +12,9 @@ import type { Variables } from "./variables.ts";
 export type Data = string | number | boolean | null | undefined | readonly Data[] | { readonly [key: string]: Data };
 
 const OMITTED = "__omit_place_holder__";
-const MAX_VARIANTS = 6;
-const MAX_DEPTH = 20;
-const MAX_TEXT = 100_000;
+/** As deep as YAML may nest. */
+const MAX_DEPTH = 200;
+const BRANCHES = /\{%|\{\{.*(\sif\s|ternary)/s;
 const ONE_EXPRESSION = /^\s*\{\{-?((?:(?!\}\}|\{\{|\{%)[\s\S])*?)-?\}\}\s*$/;
 
 function environmentOf(variables: Variables): Environment {
@@ -33,67 +33,86 @@ export function variableOf(name: string, variables: Variables): Value | undefine
   if (!definition || "value" in definition) return definition?.value;
   // A variable that is defined by itself finds this.
   variables.known.set(name, new Unknown(name));
-  const value = valueFrom(definition.written, definition.scope ?? variables);
-  variables.known.set(name, value);
-  return value;
+  try {
+    const scope = definition.scope?.copy() ?? variables;
+    const [value = null, ...others] = variantsFrom(definition.written, scope);
+    if (others.length > 0) variables.otherValues.set(name, others);
+    variables.limit ??= scope.limit;
+    variables.known.set(name, value);
+    return value;
+  } catch (error) {
+    variables.known.delete(name);
+    throw error;
+  }
 }
 
 /** Where a condition in it is unknown, this takes one of the branches. */
 export function valueFrom(written: Written | undefined, variables: Variables): Value {
-  if (written === undefined) return null;
-  if (typeof written === "string") return render(written, variables, 1)[0] ?? null;
-  if (written.kind === "list") return written.items.map((item) => valueFrom(item, variables));
-  if (written.kind === "scalar") {
-    if (typeof written.value === "string") return valueFrom(written.value, variables);
-    return written.isFloat ? written.text : written.value;
-  }
-  return new Dict(
-    written.entries.map(({ key, value }) => [key.kind === "scalar" ? key.text : "", valueFrom(value, variables)]),
-  );
+  return written === undefined ? null : (variantsFrom(written, variables)[0] ?? null);
 }
 
 /** One value for each branch that an unknown condition in it can take. */
 export function variantsFrom(written: Written, variables: Variables): Value[] {
-  const text = typeof written === "string" ? written : written.kind === "scalar" ? written.text : "";
-  return /\{%|\{\{.*(\sif\s|ternary)/s.test(text)
-    ? render(text, variables, MAX_VARIANTS)
-    : [valueFrom(written, variables)];
+  if (typeof written === "string") return render(written, variables);
+  if (written.kind === "list") return sideBySide(written.items.map((item) => variantsFrom(item, variables)));
+  if (written.kind === "scalar") {
+    if (typeof written.value === "string") return render(written.value, variables);
+    return [written.isFloat ? written.text : written.value];
+  }
+  const keys = written.entries.map(({ key }) => (key.kind === "scalar" ? key.text : ""));
+  return sideBySide(written.entries.map(({ value }) => variantsFrom(value, variables))).map(
+    (values) => new Dict(keys.map((key, index) => [key, values[index] ?? null])),
+  );
 }
 
-function render(text: string, variables: Variables, maxRenderings: number): Value[] {
+/** The first branch of each part, then the second of each, and so on. Parts often branch on the same condition. */
+export function sideBySide(parts: readonly (readonly Value[])[]): Value[][] {
+  const length = parts.reduce((most, part) => Math.max(most, part.length), 1);
+  return Array.from({ length }, (_, index) => parts.map((part) => part[index < part.length ? index : 0] ?? null));
+}
+
+function render(text: string, variables: Variables): Value[] {
   if (!text.includes("{{") && !text.includes("{%")) return [text];
   const environment = environmentOf(variables);
   const expression = ONE_EXPRESSION.exec(text)?.[1];
   if (expression !== undefined) {
     const { value } = evaluateExpression(expression, environment);
-    if (typeof value !== "string" || maxRenderings === 1) return [value];
+    if (typeof value !== "string" || !BRANCHES.test(text)) return [value];
   }
   const template = parseTemplate("", text, { trimBlocks: true });
   if (template.errors.length > 0) return [UNKNOWN];
-  const texts = renderTemplate(template, () => environment).map(({ text }) =>
-    text.length > MAX_TEXT ? UNKNOWN : text,
-  );
-  return [...new Set(texts)].slice(0, maxRenderings);
+  const renderings = renderTemplate(template, () => environment);
+  const passed = renderings[0]?.passedLimit;
+  if (passed) variables.limit ??= { excess: `The branches of this take more than # ${passed}`, limit: BRANCH_LIMITS[passed] };
+  const texts = renderings.map(({ text, errors }) => {
+    if (errors.at(-1)?.kind !== "limit") return text;
+    variables.limit ??= { excess: "This passes the steps, length or depth of one rendering", limit: 0 };
+    return UNKNOWN;
+  });
+  return [...new Set(BRANCHES.test(text) ? texts : texts.slice(0, 1))];
 }
 
 /** Whether a `when` can't hold, whatever is unknown. */
 export function isNever(condition: string, variables: Variables): boolean {
-  const names = condition.match(/\w+/g) ?? [];
-  if (!names.some((name) => /^false$/i.test(name) || variables.find(name))) return false;
   const { value, guessed } = evaluateExpression(condition, environmentOf(variables));
-  return value === false && !guessed;
+  return value === false && !guessed && variables.otherValues.size === 0;
 }
 
-export function dataOf(value: Value | undefined, depth = 0): Data {
+export function dataOf(value: Value | undefined, converted?: Map<object, Data>, depth = 0): Data {
   if (value === OMITTED) return undefined;
   if (typeof value !== "object" || value === null) return value;
   if (value instanceof Float) return value.value;
   if (value instanceof Undefined && value.quiet) return "";
   const items = Array.isArray(value) ? value : value instanceof Sequence ? value.items : undefined;
-  if (depth > MAX_DEPTH) return UNKNOWN;
-  if (items) return items.map((item) => dataOf(item, depth + 1));
-  if (!(value instanceof Dict)) return UNKNOWN;
-  return Object.fromEntries(value.entries().map(([key, item]) => [String(key), dataOf(item, depth + 1)]));
+  const entries = value instanceof Dict ? value.entries() : undefined;
+  if (!(items || entries) || depth > MAX_DEPTH) return UNKNOWN;
+  const seen = converted ?? new Map<object, Data>();
+  if (seen.has(value)) return seen.get(value);
+  // Data that holds itself finds this.
+  seen.set(value, UNKNOWN);
+  const convert = (item: Value): Data => dataOf(item, seen, depth + 1);
+  seen.set(value, items?.map(convert) ?? Object.fromEntries(entries?.map(([key, it]) => [String(key), convert(it)]) ?? []));
+  return seen.get(value);
 }
 
 export function textOfData(data: Data): string | undefined {

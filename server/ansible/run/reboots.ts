@@ -1,11 +1,10 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Effect } from "../../model/effect.ts";
-import { excludeEachOther } from "../run/conditions.ts";
-import { needsHostOf, nextStep, type Run, stepsAfter } from "../run/run.ts";
-import type { Step } from "../run/step.ts";
-import { type Data, textOfData } from "../run/templating.ts";
-import { isAsync, readingsOf } from "./commands.ts";
-import { effectOn } from "./effects.ts";
+import { excludeEachOther } from "../tasks/conditions.ts";
+import type { Run } from "./run.ts";
+import type { Step } from "./step.ts";
+import { type Data, textOfData } from "../tasks/templating.ts";
+import { isAsync, readingsOf } from "../effects/commands.ts";
 
 /** How long a host gets to go down before anything looks for it again. */
 const SECONDS_TO_GO_DOWN = 30;
@@ -28,11 +27,11 @@ export interface Reboot {
 }
 
 export function* rebootsIn(run: Run): Generator<Reboot> {
-  for (const [index, step] of run.steps.entries()) {
-    const effect = effectOn(step, "host", "reboot");
-    if (!effect || (effect.attachment === "scheduled" && nextStep(run, index, cancelsReboot))) continue;
+  for (const step of run.steps) {
+    const [effect] = step.effectsOn("host", "reboot");
+    if (!effect || (effect.attachment === "scheduled" && step.later.some(cancelsReboot))) continue;
     const isImmediate = effect.attachment === "inline" || (effect.delay === 0 && !isAsync(step));
-    yield { step, effect, isImmediate, ...sequelOf(step, stepsAfter(run, index)) };
+    yield { step, effect, isImmediate, ...sequelOf(step, step.later) };
   }
 }
 
@@ -62,7 +61,7 @@ function sequelOf(reboot: Step, later: Iterable<Step>): Pick<Reboot, "next" | "s
     if (excludeEachOther(reboot, next)) continue;
     if (givesUpAfter(reboot, next)) break;
     const [args = {}] = /^(pause|(win_)?wait_for\w*)$/.test(next.module) ? next.calls : [];
-    const onHost = needsHostOf(next, reboot);
+    const onHost = next.needsHostOf(reboot);
     const waitsFor = /^(win_)?wait_for$/.test(next.module);
     if (next.module === "wait_for_connection" || (waitsFor && onHost)) {
       return { next, sequel: waitsFor ? "wait on the host" : "wait", pause: pause + secondsIn(args.delay), seenDown };
@@ -73,7 +72,7 @@ function sequelOf(reboot: Step, later: Iterable<Step>): Pick<Reboot, "next" | "s
     else if (waitsFor) return { next, sequel: "wait", pause: pause + secondsIn(args.delay), seenDown };
     else if (waitsItsOwnWay(next, onHost)) return { next, sequel: "unknown", pause, seenDown };
     // Another reboot is the same one, for other hosts.
-    else if (onHost && !effectOn(next, "host", "reboot")) return { next, sequel: "task", pause, seenDown };
+    else if (onHost && next.effectsOn("host", "reboot").length === 0) return { next, sequel: "task", pause, seenDown };
   }
   return { next: undefined, sequel: "nothing", pause, seenDown };
 }

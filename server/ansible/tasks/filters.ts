@@ -19,7 +19,7 @@ export const FILTERS: Library = {
     );
   }),
   basename: builtin("path", ([path]) => asText(path).replace(/.*\//, "")),
-  flatten: builtin("list levels", ([list]) => itemsOf(list).flat(2)),
+  flatten: builtin("list levels", ([list]) => flattened(itemsOf(list))),
   union: builtin("a b", ([a, b]) => distinct([...itemsOf(a), ...itemsOf(b)])),
   difference: builtin("a b", ([a, b = null]) => allItemsOf(a).filter((item) => !includes(b, item))),
   // With `recursive` and its kin the result is unknown.
@@ -30,6 +30,10 @@ export const FILTERS: Library = {
   ),
   dict2items: builtin("dict", ([dict]) => asDict(dict).entries().map(keyAndValue)),
 };
+
+function flattened(items: readonly Value[]): Value[] {
+  return items.flatMap((item) => (Array.isArray(item) ? flattened(item) : [item]));
+}
 
 export function keyAndValue([key, value]: readonly [Value, Value]): Dict {
   return new Dict([

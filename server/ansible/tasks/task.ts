@@ -21,10 +21,6 @@ export interface Task {
   readonly args: Readonly<Record<string, Written>>;
 }
 
-export function keysOf(node: YamlMap): string[] {
-  return node.entries.map(({ key }) => textOf(key) ?? "");
-}
-
 export function entryAt(node: YamlNode | undefined, key: string): YamlEntry | undefined {
   return node?.kind === "map" ? node.entries.findLast((entry) => textOf(entry.key) === key) : undefined;
 }
