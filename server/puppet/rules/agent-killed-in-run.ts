@@ -5,6 +5,8 @@ import { PUPPET, type RunRule } from "../run/rule.ts";
 import type { Run } from "../run/run.ts";
 
 const AGENT_UNIT = /\/systemd\/system\/puppet(-agent)?\.service(\.d\/[^/]+\.conf)?$/;
+/** The same, in a folder that may be unknown. */
+const UNIT_NAME = /(?<![\w-])puppet(-agent)?\.service/;
 const HARM = "so the run ends there and the refreshes that it still owes are lost for good";
 
 export const agentKilledInRun: RunRule = {
@@ -39,7 +41,7 @@ export const agentKilledInRun: RunRule = {
   },
 
   clue: PUPPET,
-  concerns: (step) => step.mayActOn("puppet-agent") || (step.resource.type === "file" && /puppet.*\.service/.test(step.resource.subject)),
+  concerns: (step) => step.mayActOn("puppet-agent") || (step.resource.type === "file" && UNIT_NAME.test(step.resource.subject)),
   // Whether a service acts at all depends on what notifies it.
   needsCatalog: (step, steps) =>
     step.resource.type === "service" &&

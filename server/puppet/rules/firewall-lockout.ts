@@ -1,6 +1,7 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Problem } from "../../model/finding.ts";
 import type { Resource } from "../evaluate/catalog.ts";
+import { flatten, Type, type Value } from "../evaluate/values.ts";
 import { type FirewallRule, firewallRuleOf, isPurge, keepLifelines, namesPorts } from "../run/firewall.ts";
 import type { RunRule } from "../run/rule.ts";
 import type { Run } from "../run/run.ts";
@@ -54,7 +55,7 @@ export const firewallLockout: RunRule = {
     const rule = FIREWALL_TYPES.includes(resource.type) ? firewallRuleOf(resource) : undefined;
     return rule?.verdict === "drop" && rule.coversLifeline;
   },
-  needsOnlyOrder: true,
+  needsOnlyOrder: (steps) => !steps.some(({ resource }) => waitsForOthers(resource)),
 
   *check(run) {
     const rules = run.ofType(...FIREWALL_TYPES).flatMap((resource) => firewallRuleOf(resource) ?? []);
@@ -80,6 +81,12 @@ export const firewallLockout: RunRule = {
     }
   },
 };
+
+/** Whether it is a rule that waits for a resource of another kind, which some branch may or may not declare. */
+function waitsForOthers(rule: Resource): boolean {
+  const isOther = (it: Value): boolean => !(it instanceof Type && ["class", ...FIREWALL_TYPES].includes(it.name));
+  return FIREWALL_TYPES.includes(rule.type) && flatten([rule.value("require"), rule.value("subscribe")]).some(isOther);
+}
 
 function earlyDrop(run: Run, drop: Resource, accepts: readonly FirewallRule[]): Problem | undefined {
   // Where some rules are known to guard the lifelines, the others may come when they like.

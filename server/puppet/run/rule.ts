@@ -20,6 +20,6 @@ export interface RunRule extends Rule<Run> {
    * catalog is then checked on every branch. `steps` are all that the screening has seen.
    */
   needsCatalog?(step: Step, steps: readonly Step[]): boolean;
-  /** Other code matters only for the order that it gives, so its own branches are not tried. */
-  readonly needsOnlyOrder?: true;
+  /** Whether other code matters only for the order that it gives these steps, so that its branches need no trying. */
+  needsOnlyOrder?(steps: readonly Step[]): boolean;
 }

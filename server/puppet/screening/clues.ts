@@ -54,7 +54,7 @@ const sieveOf = query((workspace, root, rules: Rules): Sieve => {
 const probesAt = query((workspace, path, root: string, rules: Rules): readonly Trace[] => {
   const project = new Project(workspace, path);
   const sieve = sieveOf(workspace, root, rules);
-  return unitsAt(workspace, path).flatMap((unit) => (unit.keyword === "function" ? [] : probe(project, unit, rules, sieve)));
+  return unitsAt(workspace, path).flatMap((unit) => (unit.keyword === "function" ? [] : probe(project, unit, rules, sieve, (trace) => spreadFrom(workspace, root, rules, trace))));
 }, isDeepStrictEqual);
 
 const foundIn = query((workspace, root, rules: Rules): ReadonlySet<Trace> => {

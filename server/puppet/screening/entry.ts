@@ -67,7 +67,7 @@ export class EntryCheck {
       const showsMore = applyRules(rules, run).some((finding) => !this.reported.has(identityOf(finding)));
       if (showsMore || rules.some((rule) => isOpen(rule, run.steps))) this.judge(this.compile(world.again()));
     }
-    if (project.workspace.options.exhaustive || rules.some((rule) => !rule.needsOnlyOrder && isOpen(rule, steps)))
+    if (project.workspace.options.exhaustive || rules.some((rule) => !rule.needsOnlyOrder?.(steps) && isOpen(rule, steps)))
       for (const compiled of this.inEveryWorld()) this.judge(compiled);
     const { findings, limits, reached, isCut } = this;
     return { findings, limits, reached, isCut, isQuiet: !this.hasJudged && limits.length === 0 };

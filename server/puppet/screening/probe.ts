@@ -13,13 +13,19 @@ const MAX_STEPS = 100_000;
 
 /**
  * Compiles a unit alone, on every branch and for any caller, and says what in it concerns a rule.
- * What it declares stays empty unless it is given a clue, since that has a probe of its own.
+ * What it declares stays empty unless it is given a clue or reads one, since that has a probe of its own.
  */
-export function probe(project: Project, unit: Unit, rules: readonly RunRule[], sieve: Sieve): Trace[] {
+export function probe(project: Project, unit: Unit, rules: readonly RunRule[], sieve: Sieve, followingFrom: (trace: Trace) => ReadonlySet<Trace>): Trace[] {
   const shows: Trace = `shows ${nameOf(unit)}`;
+  const combines: Trace = `combines ${nameOf(unit)}`;
   const found = new Set<Trace>();
+  const spreads = new Set<ReadonlySet<Trace>>();
   const focus: Focus = {
-    wants: (other, declared) => other === unit || sieve.isGivenTo(declared),
+    wants(other, declared) {
+      if (!sieve.isGivenTo(declared)) return other === unit || [...spreads].some((it) => it.has(`leads ${other.name}`));
+      if (other.keyword === "class") spreads.add(followingFrom(`given ${other.name}`));
+      return true;
+    },
     keeps: (value) => sieve.keeps(value),
   };
   let steps = 0;
@@ -34,7 +40,7 @@ export function probe(project: Project, unit: Unit, rules: readonly RunRule[], s
       const scripts = step.texts.flatMap((text) => sieve.scriptsIn(text));
       if (scripts.length === 0 && !rules.some((rule) => rule.concerns(step))) continue;
       found.add(shows);
-      if (scripts.length > 0 || !step.acts) found.add(`combines ${nameOf(unit)}`);
+      if (scripts.length > 0 || !step.acts) found.add(combines);
       for (const name of scripts) found.add(`runs ${name}`);
       for (const { type } of [step.resource, ...step.resource.ancestors]) {
         found.add(`carries ${type}`);
@@ -46,5 +52,7 @@ export function probe(project: Project, unit: Unit, rules: readonly RunRule[], s
     for (const { title, settings } of compiler.catalog.ofType("class"))
       if (!project.find("class", title) && sieve.keeps([...settings.keys()])) found.add(shows);
   }
+  // The class that reads the clue may be declared beside this unit, and not within it.
+  if ([...spreads].some((it) => it.has("names a step"))) found.add(combines);
   return [...found];
 }

@@ -10,6 +10,8 @@ import { holdsClue, programsIn, withoutComments } from "./text.ts";
 /** A fact about a unit, a value or a script, from which other such facts follow. */
 export type Trace =
   | "start"
+  /** Some package, service or command is named by a variable of a class that is given a clue. */
+  | "names a step"
   /** A value in this unit may hold a clue, so it is worth a probe. */
   | `holds ${string}`
   /** The variables of this class hold a clue from elsewhere; or this unit reads such a one, which no probe sees. */
@@ -131,7 +133,8 @@ class Tracer {
       if (node.form === "virtual") this.link(shows, `virtual ${type}`);
       for (const body of node.bodies) {
         const name = canonical(writtenText(body.title) ?? "");
-        if (type !== "class") this.traceScript(body);
+        if (/^(package|service|exec)$/.test(type)) this.traceName(body);
+        else if (type !== "class") this.traceScript(body);
         else if (body.attributes.length === 0) this.included.add(name);
         else this.link(`arguments ${name}`, combines).configured.add(name);
       }
@@ -151,6 +154,14 @@ class Tracer {
     }
   }
 
+  private traceName({ title, attributes }: ResourceBody): void {
+    const names = attributes.filter(({ name }) => name === "name" || name === "command").map(({ value }) => value);
+    walk([title, ...names], (node) => {
+      const owner = node.kind === "variable" ? classAbove(canonical(node.name)) : "";
+      if (owner) this.link(`given ${owner}`, "names a step");
+    });
+  }
+
   /** Whatever runs a script with a clue has a part in what the script does. */
   private traceScript({ title, attributes }: ResourceBody): void {
     const valuesOf = (...names: string[]): Expression[] =>
@@ -162,7 +173,7 @@ class Tracer {
     const files = written.flatMap((text) => this.filesNamedBy(text));
     const [target = title] = valuesOf("path");
     const path = writtenText(target) ?? "";
-    const isExecutable = valuesOf("mode").some((mode) => /^0?[57]\d\d$/.test(writtenText(mode) ?? ""));
+    const isExecutable = files.length === 0 && valuesOf("mode").some((mode) => /^0?[57]\d\d$/.test(writtenText(mode) ?? ""));
     const texts = [...written, ...files];
     const isScript = SCRIPT_PATH.test(path) || path.includes("bin/") || texts.some((text) => text.startsWith("#!"));
     if (!(isScript || isExecutable) || !texts.every((text) => dialectOfScript(path, text))) return;

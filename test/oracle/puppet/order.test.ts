@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { unitsAt } from "../../../server/puppet/project/outline.ts";
-import { compile } from "../../../server/puppet/screening/runs.ts";
+import { Compiler } from "../../../server/puppet/evaluate/compiler.ts";
+import { everyWorld } from "../../../server/puppet/evaluate/world.ts";
+import { Project } from "../../../server/puppet/project/project.ts";
+import { Graph } from "../../../server/puppet/run/graph.ts";
 import { ROOT, workspaceOf } from "../../support/check.ts";
 import { askPuppet } from "./real-puppet.ts";
 

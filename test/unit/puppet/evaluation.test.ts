@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { check } from "../../../server/analysis/analyzer.ts";
 import { Project } from "../../../server/puppet/project/project.ts";
 import { upgradeInRun } from "../../../server/puppet/rules/upgrade-in-run.ts";
-import { compile } from "../../../server/puppet/screening/runs.ts";
 import { checkRule, findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
 
 const AGENT = "package { 'puppet-agent': ensure => $v }";
@@ -229,7 +228,7 @@ test.each([
   ["a line of heirs", "200 levels", `include c0\n${numbered(300, (n) => `class c${n} inherits c${n + 1} {}`)}`],
   ["a chain of defined types", "200 levels", `d0 { x: }\n${numbered(300, (n) => `define d${n} { d${n + 1} { x: } }`)}`],
   ["a type that declares itself for ever", "200 levels", 'define a () { a { "${title}1": } } a { "x": }'],
-  ["loops in loops", "1,000,000 steps", `$a = [${"1,".repeat(200)}] $a.each |$x| { $a.each |$y| { $a.each |$z| { $z } } }`],
+  ["loops in loops", "1,000,000 steps", `$a = [${"1,".repeat(200)}] $a.each |$x| { $a.each |$y| { [${"1,".repeat(200)}] } }`],
   ["a string that doubles", "5,000,000 items", `$a0 = 'x'\n${doubling('"AA"')}`],
   ["a list that doubles", "5,000,000 items", `$a0 = ['x']\n${doubling("[A, A]")}`],
   ["a list that deepens", "5,000,000 items", `$a0 = ['x']\n${doubling("[[[[[[[[[[[[[[[[[[[[A]]]]]]]]]]]]]]]]]]]]")}`],
@@ -246,7 +245,7 @@ test.each([
 test("a limit that keeps an edge out of the catalog invents no finding", () => {
   const source = `service { 'puppetserver': subscribe => File['/a'] } file { '/a': }
     file { '/etc/motd': source => 'puppet:///modules/base/motd' }
-    $a = [${"1,".repeat(200)}] $a.each |$x| { $a.each |$y| { $a.each |$z| { $z } } }
+    $a = [${"1,".repeat(200)}] $a.each |$x| { $a.each |$y| { [${"1,".repeat(200)}] } }
     File['/etc/motd'] -> Service['puppetserver']`;
   expect(findingsIn({ "site.pp": source })).toMatchObject([{ rule: "puppet/syntax", severity: "info" }]);
 });

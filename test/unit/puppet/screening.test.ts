@@ -57,11 +57,16 @@ test.each([
   ["defaults", { base: BASE, agent: "class agent { package { 'puppet': } }" }, "Package { ensure => latest } include base"],
   ["an argument", { base: BASE, agent: AGENT }, "class { 'agent': v => latest } include base"],
   ["a node's name for a package", { base: "class base { package { $pkg: ensure => latest } }" }, "$pkg = 'puppet' include base"],
-  ["a node's version", { base: "class base { package { 'puppet': ensure => $::v } }" }, "$v = latest include base"],
+  ["a node's version", { base: "class base { package { 'puppet': ensure => $v } }" }, "$v = latest include base"],
   ["a parameter that another class reads", { tool: `${TOOL} ${INSTALL}` }, "class { 'tool': package => 'puppet', version => latest }"],
   [
     "a version that a class without clues sets",
     { tool: "class tool ($v) { }", pin: "class pin { class { 'tool': v => latest } }", base: "class base { package { 'puppet': ensure => $tool::v } }" },
+    "include pin, base",
+  ],
+  [
+    "a parameter that a class beside it reads",
+    { tool: "class tool ($package) { }", pin: "class pin { class { 'tool': package => 'puppet' } }", base: "class base { package { $tool::package: ensure => latest } }" },
     "include pin, base",
   ],
   ["a function", { lib: "function lib::agent() { 'puppet' }", base: "class base { package { lib::agent(): ensure => latest } }" }, "include base"],
