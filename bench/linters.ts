@@ -20,7 +20,13 @@ export function benchAnsible(trees: readonly string[]): void {
   });
 }
 
-function beside(linter: string, trees: readonly string[], files: RegExp, statuses: readonly number[], install: () => string[]): void {
+function beside(
+  linter: string,
+  trees: readonly string[],
+  files: RegExp,
+  statuses: readonly number[],
+  install: () => string[],
+): void {
   const rows = trees.flatMap((tree) => {
     const { length } = readdirSync(tree, { recursive: true, encoding: "utf8" }).filter((name) => files.test(name));
     if (length === 0) return [];
@@ -30,7 +36,11 @@ function beside(linter: string, trees: readonly string[], files: RegExp, statuse
     return [[basename(tree), length, timesOf(belay), belay.megabytes.toFixed(0), timesOf(lint), ratioOf(lint, belay)]];
   });
   if (rows.length === 0) console.log(`\nNo tree was given for ${linter}.`);
-  else printTable(`belay check beside ${linter}`, [["Tree", "Files", "Belay, s", "Belay, MB", `${linter}, s`, "Times as fast"], ...rows]);
+  else
+    printTable(`belay check beside ${linter}`, [
+      ["Tree", "Files", "Belay, s", "Belay, MB", `${linter}, s`, "Times as fast"],
+      ...rows,
+    ]);
 }
 
 function inCopyOf<T>(tree: string, use: (copy: string) => T): T {

@@ -10,7 +10,6 @@ import { applyRules, findingOf } from "../model/rule.ts";
 import { valueAt, type YamlNode } from "../syntax/yaml/node.ts";
 import { documentOf, isPlainlyAnsible, kindOf, liesAmongPlays, mapsIn, yamlOf } from "./project/documents.ts";
 import { folderOf, isYamlName, projectOf } from "./project/layout.ts";
-import { runsOf } from "./run/runs.ts";
 import { drainBeforeGate } from "./rules/drain-before-gate.ts";
 import { drainWithoutSerial } from "./rules/drain-without-serial.ts";
 import { firewallLockout } from "./rules/firewall-lockout.ts";
@@ -22,6 +21,7 @@ import { sshPortChange } from "./rules/ssh-port-change.ts";
 import { syntax } from "./rules/syntax.ts";
 import { upgradeInRun } from "./rules/upgrade-in-run.ts";
 import { waitOnRebootingHost } from "./rules/wait-on-rebooting-host.ts";
+import { runsOf } from "./run/runs.ts";
 
 const RULES = [
   rebootInRun,

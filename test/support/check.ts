@@ -4,6 +4,7 @@ import { fix } from "../../server/analysis/fixer.ts";
 import { dedent } from "../../server/base/text/dedent.ts";
 import { memoryFiles } from "../../server/base/workspace/files.ts";
 import { Workspace } from "../../server/base/workspace/workspace.ts";
+import { compareModes } from "./exhaustive.ts";
 import { readMarks } from "./marks.ts";
 
 export const ROOT = "/tree";
@@ -47,6 +48,8 @@ export function checkRule(rule, { source, files, fixed, options = {} }) {
     severity,
     message: expect.stringContaining(words),
   }));
+  if (!rule.id.startsWith("salt/"))
+    expect(compareModes(memoryFiles(tree), ROOT, options).differences, "what the shortcuts change").toEqual([]);
   const found = findingsIn(tree, options).filter((finding) => finding.rule === rule.id);
   expect(found.map(({ path, line, severity, message }) => ({ path, line, severity, message }))).toEqual(expected);
   if (!rule.fixable) expect(found.flatMap((finding) => finding.fixes)).toEqual([]);

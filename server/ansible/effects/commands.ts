@@ -2,7 +2,7 @@ import type { Timing } from "../../model/effect.ts";
 import { type ReadOptions, readScript, readWords, type ScriptAnalysis } from "../../syntax/commands/read.ts";
 import { dialectOfScript } from "../../syntax/commands/syntax/dialect.ts";
 import { wordsOf } from "../tasks/arguments.ts";
-import { type Arguments, perTask, type PlayTask } from "../tasks/play-task.ts";
+import { type Arguments, type PlayTask, perTask } from "../tasks/play-task.ts";
 import { textOfData, textsOfData } from "../tasks/templating.ts";
 import { sourceText } from "./files.ts";
 

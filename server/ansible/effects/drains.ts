@@ -1,6 +1,6 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Command } from "../../syntax/commands/read.ts";
-import { type Arguments, perTask, type PlayTask } from "../tasks/play-task.ts";
+import { type Arguments, type PlayTask, perTask } from "../tasks/play-task.ts";
 import { isTrue } from "../tasks/templating.ts";
 import { readingsOf } from "./commands.ts";
 

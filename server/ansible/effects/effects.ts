@@ -3,7 +3,7 @@
 import type { Action, Effect, PackageRequest } from "../../model/effect.ts";
 import { isSystemPip, packageRequest } from "../../syntax/commands/programs/packages.ts";
 import { effectsOfPackages, lifelineOfService } from "../../syntax/commands/words/names.ts";
-import { type Arguments, perTask, type PlayTask } from "../tasks/play-task.ts";
+import { type Arguments, type PlayTask, perTask } from "../tasks/play-task.ts";
 import { isTrue, mayBeTrue, textOfData, textsOfData } from "../tasks/templating.ts";
 import { readingsOf, timingOf } from "./commands.ts";
 

@@ -9,7 +9,7 @@ import {
   type TableRule,
 } from "../../syntax/commands/words/firewall.ts";
 import { textOf, valueAt } from "../../syntax/yaml/node.ts";
-import { type Arguments, perTask, type PlayTask } from "../tasks/play-task.ts";
+import { type Arguments, type PlayTask, perTask } from "../tasks/play-task.ts";
 import { isTrue, textOfData, textsOfData } from "../tasks/templating.ts";
 import { readingsOf } from "./commands.ts";
 

@@ -52,7 +52,8 @@ export function liesAmongPlays(workspace: Workspace, path: string): boolean {
 export const kindOf = query((workspace, path): "playbook" | "tasks" | "list" | undefined => {
   const text = workspace.file(path)?.text ?? "";
   if (!startsAsList(text)) return undefined;
-  if ((workspace.options.exhaustive || PLAY_KEY.test(text)) && mapsIn(yamlOf(workspace, path)).some(isPlay)) return "playbook";
+  if ((workspace.options.exhaustive || PLAY_KEY.test(text)) && mapsIn(yamlOf(workspace, path)).some(isPlay))
+    return "playbook";
   return TASK_FOLDER.test(path) || ONLY_ANSIBLE.test(text) ? "tasks" : "list";
 });
 

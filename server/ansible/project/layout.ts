@@ -1,10 +1,10 @@
 // Finds what belongs together on disk: a project's playbooks, roles, files of tasks and inventories.
 
 import { isDeepStrictEqual } from "node:util";
-import { filesUnder } from "../../base/workspace/walk.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
 import { realPathOf } from "../../base/workspace/links.ts";
 import { ancestorsOf, basename, join, parentOf, resolveFrom } from "../../base/workspace/paths.ts";
+import { filesUnder } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 
 const ROOT_MARKS = ["ansible.cfg", ".git"];

@@ -5,9 +5,9 @@ import { itemsOf, textOf } from "../../syntax/yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { drainOf } from "../effects/drains.ts";
 import { transactions } from "../effects/effects.ts";
-import { shareHosts } from "../tasks/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
+import { shareHosts } from "../tasks/play.ts";
 
 const GATES = `
   products:

@@ -2,9 +2,9 @@ import type { Rule } from "../../model/rule.ts";
 import { textOf, valueAt } from "../../syntax/yaml/node.ts";
 import { drainOf, removesNode, reopensNode } from "../effects/drains.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
-import { loopOf } from "../tasks/loops.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
+import { loopOf } from "../tasks/loops.ts";
 import { entryAt } from "../tasks/task.ts";
 import { mayBeTrue, textFrom } from "../tasks/templating.ts";
 

@@ -2,10 +2,10 @@ import type { Problem, Related } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import type { Change, FirewallChange } from "../../syntax/commands/words/firewall.ts";
 import { firewallChanges } from "../effects/firewall.ts";
-import { mayAllowSshUnseen } from "../run/unseen-rules.ts";
-import { shareHosts } from "../tasks/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
+import { mayAllowSshUnseen } from "../run/unseen-rules.ts";
+import { shareHosts } from "../tasks/play.ts";
 
 export const firewallLockout: Rule<Run> = {
   id: "ansible/firewall-lockout",
@@ -142,7 +142,10 @@ function* lockouts(run: Run, steps: readonly Step[], tool: Tool): Generator<Prob
 
 function callsOf(steps: readonly Step[], tool: Tool): Call[] {
   return steps.flatMap((step) =>
-    firewallChanges(step).map((all) => ({ step, changes: all.filter((it) => it.tool === tool).map((it) => it.change) })),
+    firewallChanges(step).map((all) => ({
+      step,
+      changes: all.filter((it) => it.tool === tool).map((it) => it.change),
+    })),
   );
 }
 

@@ -1,9 +1,9 @@
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../run/reboots.ts";
 import { addArguments, replaceNumber } from "../fixes/arguments.ts";
 import { alwaysReboots } from "../fixes/own-text.ts";
 import { addWait, waitForConnection } from "../fixes/waits.ts";
+import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../run/reboots.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 

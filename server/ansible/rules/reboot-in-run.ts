@@ -1,7 +1,7 @@
 import type { Rule } from "../../model/rule.ts";
-import { rebootsIn } from "../run/reboots.ts";
 import { alwaysReboots } from "../fixes/own-text.ts";
 import { rebootFixes, rebootModule } from "../fixes/reboot.ts";
+import { rebootsIn } from "../run/reboots.ts";
 import type { Run } from "../run/run.ts";
 import { mayBeTrue } from "../tasks/templating.ts";
 

@@ -3,9 +3,9 @@ import type { Rule } from "../../model/rule.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { writesOf, writesOfCommand } from "../effects/files.ts";
 import { inventoryPorts } from "../project/inventory.ts";
-import { shareHosts } from "../tasks/play.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
+import { shareHosts } from "../tasks/play.ts";
 import { perTask } from "../tasks/play-task.ts";
 import { textOfData } from "../tasks/templating.ts";
 
@@ -63,12 +63,11 @@ export const sshPortChange: Rule<Run> = {
   *check(run) {
     for (const restart of run.steps) {
       if (restart.effectsOn("sshd", "restart", "reload").length === 0 || !restart.isOverConnection) continue;
-      const edits = [...restart.earlier, restart]
-        .filter((step) => shareHosts(step.play, restart.play) && portsSetBy(step).length > 0);
-      const ports = edits.flatMap(portsSetBy);
-      const next = restart.later.find(
-        (step) => step.unread || step.module === "add_host" || step.needsHostOf(restart),
+      const edits = [...restart.earlier, restart].filter(
+        (step) => shareHosts(step.play, restart.play) && portsSetBy(step).length > 0,
       );
+      const ports = edits.flatMap(portsSetBy);
+      const next = restart.later.find((step) => step.unread || step.module === "add_host" || step.needsHostOf(restart));
       const [edit] = edits;
       if (!edit || !next || next.unread || next.module === "add_host" || ports.some(hasUnknown)) continue;
       const used = next.port;

@@ -3,14 +3,14 @@ import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Fix } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import { textOf } from "../../syntax/yaml/node.ts";
-import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../run/reboots.ts";
 import { addArguments } from "../fixes/arguments.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
 import { alwaysReboots } from "../fixes/own-text.ts";
 import { addWait, OWN_ADDRESS, waitForConnection } from "../fixes/waits.ts";
-import { isLocalhost } from "../tasks/play.ts";
+import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../run/reboots.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
+import { isLocalhost } from "../tasks/play.ts";
 import { entryAt } from "../tasks/task.ts";
 import { isTrue, textFrom, textOfData } from "../tasks/templating.ts";
 

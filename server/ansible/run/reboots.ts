@@ -1,10 +1,10 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Effect } from "../../model/effect.ts";
+import { isAsync, readingsOf } from "../effects/commands.ts";
 import { excludeEachOther } from "../tasks/conditions.ts";
+import { type Data, textOfData } from "../tasks/templating.ts";
 import type { Run } from "./run.ts";
 import type { Step } from "./step.ts";
-import { type Data, textOfData } from "../tasks/templating.ts";
-import { isAsync, readingsOf } from "../effects/commands.ts";
 
 /** How long a host gets to go down before anything looks for it again. */
 const SECONDS_TO_GO_DOWN = 30;

@@ -1,14 +1,14 @@
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { pastLimit } from "../../model/limit.ts";
 import { plainData, textOf, valueAt } from "../../syntax/yaml/node.ts";
+import { keysOf, kindOf, mapsIn, yamlOf } from "../project/documents.ts";
+import { findFile, folderOf, isYamlName, projectFiles } from "../project/layout.ts";
 import { type Expansion, expandAlone, expandPlay } from "../tasks/expand.ts";
-import { Run } from "./run.ts";
 import { fieldsOf } from "../tasks/task.ts";
 import { textFrom } from "../tasks/templating.ts";
 import type { Imported } from "../tasks/variable-files.ts";
 import { Variables } from "../tasks/variables.ts";
-import { keysOf, kindOf, mapsIn, yamlOf } from "../project/documents.ts";
-import { findFile, folderOf, isYamlName, projectFiles } from "../project/layout.ts";
+import { Run } from "./run.ts";
 
 /** Bounds playbooks that import each other many times over. */
 const MAX_PLAYS = 20_000;

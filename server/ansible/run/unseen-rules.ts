@@ -1,12 +1,12 @@
 import { textOf } from "../../syntax/yaml/node.ts";
+import { firewallChanges } from "../effects/firewall.ts";
 import { inventoryFiles, inventoryPorts } from "../project/inventory.ts";
-import { runsOf } from "./runs.ts";
 import { loopOf } from "../tasks/loops.ts";
 import { shareHosts } from "../tasks/play.ts";
-import type { Run } from "./run.ts";
-import type { Step } from "./step.ts";
 import { textOfData } from "../tasks/templating.ts";
-import { firewallChanges } from "../effects/firewall.ts";
+import type { Run } from "./run.ts";
+import { runsOf } from "./runs.ts";
+import type { Step } from "./step.ts";
 
 const RULE_FILES = /^\/etc\/(ufw\/.*\.rules|iptables\/|sysconfig\/iptables)/;
 

@@ -45,7 +45,8 @@ export function expandPlay(workspace: Workspace, path: string, node: YamlMap, im
   }
   const context = { ...firstContext(workspace, play, folder, variables), parents: [node] };
   const gathers = mayBeTrue(dataOf(valueFrom(valueAt(node, "gather_facts"), variables)) ?? true);
-  if (hosts && gathers) expander.steps.push(new PlayTask({ path, node, module: "setup", entry: hosts, args: {} }, context));
+  if (hosts && gathers)
+    expander.steps.push(new PlayTask({ path, node, module: "setup", entry: hosts, args: {} }, context));
   for (const use of roles) expander.handlersOfRole(findRole(workspace, roleNameIn(use, variables), folder), context);
   expander.handlersIn(path, valueAt(node, "handlers"), context);
   for (const section of ["pre_tasks", "tasks", "post_tasks"]) {
@@ -252,9 +253,13 @@ class Expander implements Expansion {
   }
 
   private mayRead(context: Context): boolean {
-    if (++this.tasksRead > MAX_TASKS) this.leaveOut({ excess: "This leads to more than # tasks and roles", limit: MAX_TASKS }, context);
+    if (++this.tasksRead > MAX_TASKS)
+      this.leaveOut({ excess: "This leads to more than # tasks and roles", limit: MAX_TASKS }, context);
     else if (this.depth > MAX_DEPTH)
-      this.leaveOut({ excess: "This nests blocks, includes and roles more than # levels deep", limit: MAX_DEPTH }, context);
+      this.leaveOut(
+        { excess: "This nests blocks, includes and roles more than # levels deep", limit: MAX_DEPTH },
+        context,
+      );
     return this.tasksRead <= MAX_TASKS && this.depth <= MAX_DEPTH;
   }
 
@@ -264,7 +269,13 @@ class Expander implements Expansion {
     if (this.steps.at(-1)?.gap === "past a limit") return;
     const { path, start, end } = this.at;
     const node: YamlMap = { kind: "map", entries: [], flow: true, start, end };
-    this.steps.push(new PlayTask({ path, node, module: "role", entry: { key: node, value: node }, args: {} }, context, "past a limit"));
+    this.steps.push(
+      new PlayTask(
+        { path, node, module: "role", entry: { key: node, value: node }, args: {} },
+        context,
+        "past a limit",
+      ),
+    );
   }
 
   /** A file that includes itself is read once. */

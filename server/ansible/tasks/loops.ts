@@ -26,7 +26,10 @@ export function roundsOf(task: YamlMap, variables: Variables): { rounds: Variabl
   const items = isTooLong ? [] : [...new Set(lists)].flatMap((list) => itemsIn(keyword, list) ?? [new Unknown(name)]);
   // An empty default is there to be filled in.
   const rounds = (items.length > 0 ? items : [new Unknown(name)]).map((item) => variables.given({ [name]: item }));
-  return { rounds, limit: isTooLong ? { excess: "This loop has more than # rounds", limit: MAX_COMBINATIONS } : scope.limit };
+  return {
+    rounds,
+    limit: isTooLong ? { excess: "This loop has more than # rounds", limit: MAX_COMBINATIONS } : scope.limit,
+  };
 }
 
 function countOfCombinations(lists: Value): number {

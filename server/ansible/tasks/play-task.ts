@@ -6,7 +6,17 @@ import { itemsOf, textOf, valueAt, type YamlMap, type YamlNode } from "../../syn
 import { loopOf, roundsOf } from "./loops.ts";
 import { isLocalhost, type Play } from "./play.ts";
 import type { Task } from "./task.ts";
-import { type Data, dataOf, isNever, isTrue, sideBySide, textOfData, valueFrom, variableOf, variantsFrom } from "./templating.ts";
+import {
+  type Data,
+  dataOf,
+  isNever,
+  isTrue,
+  sideBySide,
+  textOfData,
+  valueFrom,
+  variableOf,
+  variantsFrom,
+} from "./templating.ts";
 import type { Limit, Variables } from "./variables.ts";
 
 /** A module's rendered arguments, for one round of its loop. */
@@ -91,7 +101,8 @@ export class PlayTask {
   get at(): Span {
     const { key, value } = this.task.entry;
     const isInline = value.kind === "scalar" && value.style !== "block" && value.start > key.start;
-    return { path: this.task.path, start: key.start, end: isInline ? value.end : key.end };
+    const end = isInline && value.value === null && value.text === "" ? key.end + ":".length : value.end;
+    return { path: this.task.path, start: key.start, end: isInline ? end : key.end };
   }
 
   /** The port that Ansible connects to, if anything in the tree sets it. */
@@ -187,7 +198,8 @@ export class PlayTask {
  */
 export function perTask<T>(compute: (step: PlayTask) => T): (step: PlayTask) => T {
   return (step) => {
-    if (step.context.workspace.options.exhaustive || step.module === "script" || step.task.args.src) return compute(step);
+    if (step.context.workspace.options.exhaustive || step.module === "script" || step.task.args.src)
+      return compute(step);
     const { byFunction } = step.results;
     if (!byFunction.has(compute)) byFunction.set(compute, compute(step));
     return byFunction.get(compute) as T;

@@ -83,7 +83,8 @@ function render(text: string, variables: Variables): Value[] {
   if (template.errors.length > 0) return [UNKNOWN];
   const renderings = renderTemplate(template, () => environment);
   const passed = renderings[0]?.passedLimit;
-  if (passed) variables.limit ??= { excess: `The branches of this take more than # ${passed}`, limit: BRANCH_LIMITS[passed] };
+  if (passed)
+    variables.limit ??= { excess: `The branches of this take more than # ${passed}`, limit: BRANCH_LIMITS[passed] };
   const texts = renderings.map(({ text, errors }) => {
     if (errors.at(-1)?.kind !== "limit") return text;
     variables.limit ??= { excess: "This passes the steps, length or depth of one rendering", limit: 0 };
@@ -111,7 +112,10 @@ export function dataOf(value: Value | undefined, converted?: Map<object, Data>, 
   // Data that holds itself finds this.
   seen.set(value, UNKNOWN);
   const convert = (item: Value): Data => dataOf(item, seen, depth + 1);
-  seen.set(value, items?.map(convert) ?? Object.fromEntries(entries?.map(([key, it]) => [String(key), convert(it)]) ?? []));
+  seen.set(
+    value,
+    items?.map(convert) ?? Object.fromEntries(entries?.map(([key, it]) => [String(key), convert(it)]) ?? []),
+  );
   return seen.get(value);
 }
 

@@ -22,7 +22,8 @@ function withFiles(workspace: Workspace, variables: Variables, level: Level, pat
   if (files.length === 0) return variables;
   return variables.with(level, (name) => {
     for (const { path, names } of files) {
-      const written = workspace.options.exhaustive || names.has(name) ? variablesIn(workspace, path).get(name) : undefined;
+      const written =
+        workspace.options.exhaustive || names.has(name) ? variablesIn(workspace, path).get(name) : undefined;
       if (written) return { written };
     }
     return undefined;

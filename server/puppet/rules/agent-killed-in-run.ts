@@ -41,7 +41,8 @@ export const agentKilledInRun: RunRule = {
   },
 
   clue: PUPPET,
-  concerns: (step) => step.mayActOn("puppet-agent") || (step.resource.type === "file" && UNIT_NAME.test(step.resource.subject)),
+  concerns: (step) =>
+    step.mayActOn("puppet-agent") || (step.resource.type === "file" && UNIT_NAME.test(step.resource.subject)),
   // Whether a service acts at all depends on what notifies it.
   needsCatalog: (step, steps) =>
     step.resource.type === "service" &&

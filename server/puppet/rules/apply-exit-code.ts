@@ -43,7 +43,11 @@ export const applyExitCode: RunRule = {
 
   clue: PUPPET,
   concerns: ({ commands }) =>
- commands.some(({ command: { program, words } }) => /^(puppet|\uFDD0)$/.test(program) && words.some((word) => word === "apply" || (program === "puppet" && word === UNKNOWN))),
+    commands.some(
+      ({ command: { program, words } }) =>
+        /^(puppet|\uFDD0)$/.test(program) &&
+        words.some((word) => word === "apply" || (program === "puppet" && word === UNKNOWN)),
+    ),
 
   *check(run) {
     for (const { resource, commands } of run.steps) {

@@ -38,9 +38,12 @@ export const autosignAll: RunRule = {
 
   clue: /autosign/,
   concerns: ({ resource }) =>
-    [resource.title, ...[...resource.settings.keys()].flatMap((it) => resource.texts(it))].some((it) => it.includes("autosign")),
+    [resource.title, ...[...resource.settings.keys()].flatMap((it) => resource.texts(it))].some((it) =>
+      it.includes("autosign"),
+    ),
   // The list that a setting names can lie at any path.
-  needsCatalog: ({ resource }) => isSetting(resource) && !/^(true|false)$|autosign/.test(resource.text("value") ?? "false"),
+  needsCatalog: ({ resource }) =>
+    isSetting(resource) && !/^(true|false)$|autosign/.test(resource.text("value") ?? "false"),
 
   *check(run) {
     const lists = run.steps.filter(({ resource }) => isSetting(resource)).map(({ resource }) => resource.text("value"));

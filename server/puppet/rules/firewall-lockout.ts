@@ -50,7 +50,8 @@ export const firewallLockout: RunRule = {
   },
 
   clue: /^firewall(chain)?$/,
-  concerns: ({ resource }) => FIREWALL_TYPES.includes(resource.type) || (resource.type === "resources" && resource.subject === "firewall"),
+  concerns: ({ resource }) =>
+    FIREWALL_TYPES.includes(resource.type) || (resource.type === "resources" && resource.subject === "firewall"),
   needsCatalog({ resource }) {
     const rule = FIREWALL_TYPES.includes(resource.type) ? firewallRuleOf(resource) : undefined;
     return rule?.verdict === "drop" && rule.coversLifeline;

@@ -29,11 +29,9 @@ export const syntax: Rule<{ path: string; manifest: Manifest }> = {
   },
 
   check: ({ path, manifest }) =>
-    manifest.faults
-      .slice(0, 1)
-      .map(({ start, end, message }) => ({
-        at: { path, start, end },
-        message,
-        severity: message === TOO_DEEP ? "info" : undefined,
-      })),
+    manifest.faults.slice(0, 1).map(({ start, end, message }) => ({
+      at: { path, start, end },
+      message,
+      severity: message === TOO_DEEP ? "info" : undefined,
+    })),
 };

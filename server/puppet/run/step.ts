@@ -1,5 +1,5 @@
-import { hasUnknown, UNKNOWN } from "../../base/text/unknown.ts";
 import type { Span } from "../../base/text/span.ts";
+import { hasUnknown, UNKNOWN } from "../../base/text/unknown.ts";
 import type { Action, Effect, Lifeline, PackageFormat, Timing } from "../../model/effect.ts";
 import type { Problem } from "../../model/finding.ts";
 import { pastLimit } from "../../model/limit.ts";
@@ -74,8 +74,15 @@ export class Step {
   mayActOn(lifeline: Lifeline): boolean {
     if (!this.acts) return false;
     const { resource, effects, commands } = this;
-    const own = resource.type === "package" ? [resource.subject, ...resource.texts("source")] : resource.type === "service" ? [resource.subject] : [];
-    const open = commands.filter(({ command }) => command.words.some(hasUnknown)).flatMap(({ command }) => command.words);
+    const own =
+      resource.type === "package"
+        ? [resource.subject, ...resource.texts("source")]
+        : resource.type === "service"
+          ? [resource.subject]
+          : [];
+    const open = commands
+      .filter(({ command }) => command.words.some(hasUnknown))
+      .flatMap(({ command }) => command.words);
     return effects.some((it) => it.lifeline === lifeline) || [...own, ...open].some((word) => mayName(lifeline, word));
   }
 

@@ -54,7 +54,11 @@ const sieveOf = query((workspace, root, rules: Rules): Sieve => {
 const probesAt = query((workspace, path, root: string, rules: Rules): readonly Trace[] => {
   const project = new Project(workspace, path);
   const sieve = sieveOf(workspace, root, rules);
-  return unitsAt(workspace, path).flatMap((unit) => (unit.keyword === "function" ? [] : probe(project, unit, rules, sieve, (trace) => spreadFrom(workspace, root, rules, trace))));
+  return unitsAt(workspace, path).flatMap((unit) =>
+    unit.keyword === "function"
+      ? []
+      : probe(project, unit, rules, sieve, (trace) => spreadFrom(workspace, root, rules, trace)),
+  );
 }, isDeepStrictEqual);
 
 const foundIn = query((workspace, root, rules: Rules): ReadonlySet<Trace> => {
@@ -65,7 +69,8 @@ const foundIn = query((workspace, root, rules: Rules): ReadonlySet<Trace> => {
   const probed = holders.flatMap((path) => probesAt(workspace, path, root, rules));
   const graph = graphOf(workspace, root, rules);
   // Of the programs that a script runs, only scripts with a clue count.
-  const counts = (trace: Trace): boolean => !trace.startsWith("runs ") || held.has(`script ${trace.slice("runs ".length)}`);
+  const counts = (trace: Trace): boolean =>
+    !trace.startsWith("runs ") || held.has(`script ${trace.slice("runs ".length)}`);
   return reachable<Trace>(["start", ...probed], (from) => graph.get(from)?.filter(counts) ?? []);
 }, isDeepStrictEqual);
 
@@ -75,10 +80,15 @@ export function isEntry({ workspace, root }: Project, rules: Rules, unit: Unit):
   if (found.has(`entry ${nameOf(unit)}`)) return true;
   // Examples and tests are not in the graph.
   if (!isInTree(workspace, unit.path, root))
-    return linksAt(workspace, unit.path, root, sourceOf(rules)).some(([from, to]) => found.has(from) && !to.startsWith("sets "));
+    return linksAt(workspace, unit.path, root, sourceOf(rules)).some(
+      ([from, to]) => found.has(from) && !to.startsWith("sets "),
+    );
   // The top of site.pp is part of every node.
   const site = nameOf({ ...unit, path: join(root, "manifests/site.pp"), index: -1 });
-  return unit.keyword === "node" && (found.has(`leads ${site}`) || (found.has(`sets ${site}`) && found.has(`leads ${nameOf(unit)}`)));
+  return (
+    unit.keyword === "node" &&
+    (found.has(`leads ${site}`) || (found.has(`sets ${site}`) && found.has(`leads ${nameOf(unit)}`)))
+  );
 }
 
 /** Whether it, or anything that it declares, may hold a step that concerns a rule. */

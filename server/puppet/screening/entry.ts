@@ -2,7 +2,6 @@ import type { Span } from "../../base/text/span.ts";
 import type { Finding, Problem } from "../../model/finding.ts";
 import { pastLimit } from "../../model/limit.ts";
 import { applyRules } from "../../model/rule.ts";
-import { screeningFocus } from "./clues.ts";
 import { Compiler, type Focus } from "../evaluate/compiler.ts";
 import { everyWorld, type World } from "../evaluate/world.ts";
 import { keyOf, spanOf, type Unit } from "../project/outline.ts";
@@ -10,6 +9,7 @@ import type { Project } from "../project/project.ts";
 import type { RunRule } from "../run/rule.ts";
 import { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
+import { screeningFocus } from "./clues.ts";
 
 /** For all the catalogs of one node, class or defined type together. */
 const MAX_STEPS = 30_000_000;
@@ -67,7 +67,10 @@ export class EntryCheck {
       const showsMore = applyRules(rules, run).some((finding) => !this.reported.has(identityOf(finding)));
       if (showsMore || rules.some((rule) => isOpen(rule, run.steps))) this.judge(this.compile(world.again()));
     }
-    if (project.workspace.options.exhaustive || rules.some((rule) => !rule.needsOnlyOrder?.(steps) && isOpen(rule, steps)))
+    if (
+      project.workspace.options.exhaustive ||
+      rules.some((rule) => !rule.needsOnlyOrder?.(steps) && isOpen(rule, steps))
+    )
       for (const compiled of this.inEveryWorld()) this.judge(compiled);
     const { findings, limits, reached, isCut } = this;
     return { findings, limits, reached, isCut, isQuiet: !this.hasJudged && limits.length === 0 };
@@ -122,4 +125,3 @@ export class EntryCheck {
 function identityOf({ rule, severity, at }: Finding): string {
   return `${rule} ${severity} ${at.start} ${at.path}`;
 }
-

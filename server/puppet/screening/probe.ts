@@ -15,7 +15,13 @@ const MAX_STEPS = 100_000;
  * Compiles a unit alone, on every branch and for any caller, and says what in it concerns a rule.
  * What it declares stays empty unless it is given a clue or reads one, since that has a probe of its own.
  */
-export function probe(project: Project, unit: Unit, rules: readonly RunRule[], sieve: Sieve, followingFrom: (trace: Trace) => ReadonlySet<Trace>): Trace[] {
+export function probe(
+  project: Project,
+  unit: Unit,
+  rules: readonly RunRule[],
+  sieve: Sieve,
+  followingFrom: (trace: Trace) => ReadonlySet<Trace>,
+): Trace[] {
   const shows: Trace = `shows ${nameOf(unit)}`;
   const combines: Trace = `combines ${nameOf(unit)}`;
   const found = new Set<Trace>();

@@ -42,7 +42,9 @@ export class Sieve {
   }
 
   scriptsIn(text: string): string[] {
-    return this.scripts.size > 0 && this.anyScript.test(text) ? programsIn(text).filter((name) => this.scripts.has(name)) : [];
+    return this.scripts.size > 0 && this.anyScript.test(text)
+      ? programsIn(text).filter((name) => this.scripts.has(name))
+      : [];
   }
 
   /** Whether the declaration of a class, or of an instance of a defined type, hands it such a value. */

@@ -173,7 +173,8 @@ class Tracer {
     const files = written.flatMap((text) => this.filesNamedBy(text));
     const [target = title] = valuesOf("path");
     const path = writtenText(target) ?? "";
-    const isExecutable = files.length === 0 && valuesOf("mode").some((mode) => /^0?[57]\d\d$/.test(writtenText(mode) ?? ""));
+    const isExecutable =
+      files.length === 0 && valuesOf("mode").some((mode) => /^0?[57]\d\d$/.test(writtenText(mode) ?? ""));
     const texts = [...written, ...files];
     const isScript = SCRIPT_PATH.test(path) || path.includes("bin/") || texts.some((text) => text.startsWith("#!"));
     if (!(isScript || isExecutable) || !texts.every((text) => dialectOfScript(path, text))) return;
@@ -186,9 +187,11 @@ class Tracer {
     const script: Trace = `script ${id}`;
     for (const source of sources) this.link(source, script);
     this.link(`runs ${id}`, this.shows).link(`runs ${id}`, this.combines);
-    for (const source of sources) if (source.startsWith("script")) this.link(`runs ${id}`, `runs ${source.slice("script ".length)}`);
+    for (const source of sources)
+      if (source.startsWith("script")) this.link(`runs ${id}`, `runs ${source.slice("script ".length)}`);
     // Where another class names the path, whatever reads it there may run it.
-    if (target.kind === "variable" && target.name.includes("::")) this.link(script, this.combines).link(script, `given ${classAbove(canonical(target.name))}`);
+    if (target.kind === "variable" && target.name.includes("::"))
+      this.link(script, this.combines).link(script, `given ${classAbove(canonical(target.name))}`);
   }
 
   /** What can bring a clue into some code. */
@@ -220,7 +223,9 @@ class Tracer {
   private filesNamedBy(text: string): string[] {
     const name = MODULE_FILE.exec(text)?.[1]?.replace(UNKNOWN, moduleOf(this.unit));
     if (!name) return [];
-    return (["files", "templates"] as const).flatMap((it) => moduleFile(this.workspace, name, this.root, it)?.text ?? []);
+    return (["files", "templates"] as const).flatMap(
+      (it) => moduleFile(this.workspace, name, this.root, it)?.text ?? [],
+    );
   }
 
   private link(from: Trace, to: Trace): this {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { unitsAt } from "../../../server/puppet/project/outline.ts";
 import { Compiler } from "../../../server/puppet/evaluate/compiler.ts";
 import { everyWorld } from "../../../server/puppet/evaluate/world.ts";
+import { unitsAt } from "../../../server/puppet/project/outline.ts";
 import { Project } from "../../../server/puppet/project/project.ts";
 import { Graph } from "../../../server/puppet/run/graph.ts";
 import { ROOT, workspaceOf } from "../../support/check.ts";
@@ -49,7 +49,11 @@ const generated = fc
 function belaysOrder(text: string) {
   const workspace = workspaceOf(new Map([[`${ROOT}/site.pp`, text]]));
   const [world] = everyWorld();
-  const compiler = new Compiler(new Project(workspace, `${ROOT}/site.pp`), world, unitsAt(workspace, `${ROOT}/site.pp`).at(-1));
+  const compiler = new Compiler(
+    new Project(workspace, `${ROOT}/site.pp`),
+    world,
+    unitsAt(workspace, `${ROOT}/site.pp`).at(-1),
+  );
   compiler.compile();
   return new Graph(compiler.catalog).order.filter(({ type }) => type === "notify").map(({ title }) => title);
 }

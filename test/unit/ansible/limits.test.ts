@@ -6,7 +6,8 @@ import { compareModes } from "../../support/exhaustive.ts";
 import { play } from "./play.ts";
 
 const many = (count: number, item: (n: number) => string) => Array.from({ length: count }, (_, n) => item(n));
-const rulesIn = (tasks: string, files = {}) => findingsIn({ "site.yml": play(tasks), ...files }).map(({ rule }) => rule);
+const rulesIn = (tasks: string, files = {}) =>
+  findingsIn({ "site.yml": play(tasks), ...files }).map(({ rule }) => rule);
 const lastOf = (value: string) =>
   `{% if role == 'a' %}a${many(30, (n) => `{% elif role == 'r${n}' %}s${n}`).join("")}{% elif role == 'z' %}${value}{% endif %}`;
 const PORTS = many(300, (n) => String(8000 + n));
@@ -14,11 +15,20 @@ const DENY = "- iptables: {chain: INPUT, policy: DROP}";
 const accept = (port: string) => `- iptables: {chain: INPUT, protocol: tcp, destination_port: "${port}", jump: ACCEPT}`;
 
 test.each([
-  ["the last item of a long loop", `- service: name={{ item }} state=restarted\n  loop: [${many(300, (n) => `s${n}`)}, networking]`],
-  ["the last of many combinations", `- service: name={{ item.1 }} state={{ item.0 }}\n  with_nested: [[started, restarted], [${many(150, (n) => `s${n}`)}, networking]]`],
+  [
+    "the last item of a long loop",
+    `- service: name={{ item }} state=restarted\n  loop: [${many(300, (n) => `s${n}`)}, networking]`,
+  ],
+  [
+    "the last of many combinations",
+    `- service: name={{ item.1 }} state={{ item.0 }}\n  with_nested: [[started, restarted], [${many(150, (n) => `s${n}`)}, networking]]`,
+  ],
   ["the last of many includes", `- include_tasks: "{{ item }}.yml"\n  loop: [${"ping, ".repeat(200)}net]`],
   ["the last branch of an argument", `- service: {name: "${lastOf("networking")}", state: restarted}`],
-  ["the last branch of a variable", `- service: name={{ svc }} state=restarted\n  vars: {svc: "${lastOf("networking")}"}`],
+  [
+    "the last branch of a variable",
+    `- service: name={{ svc }} state=restarted\n  vars: {svc: "${lastOf("networking")}"}`,
+  ],
   ["the last branch of an item", `- service: name={{ item }} state=restarted\n  loop: ["${lastOf("networking")}"]`],
 ])("finds a mistake in %s", (_, tasks) => {
   const files = { "ping.yml": "- ping:", "net.yml": "- service: name=networking state=restarted" };
@@ -68,7 +78,12 @@ test("seeded projects get the same findings with and without shortcuts", () => {
       [`roles/r${n}/tasks/main.yml`, many(3, task).join("\n")],
       [`roles/r${n}/defaults/main.yml`, variables()],
     ]);
-    const files = { ...Object.fromEntries(roles), "base.yml": playbook(), "a.yml": `- import_playbook: base.yml\n${playbook()}`, "b.yml": "- import_playbook: base.yml" };
+    const files = {
+      ...Object.fromEntries(roles),
+      "base.yml": playbook(),
+      "a.yml": `- import_playbook: base.yml\n${playbook()}`,
+      "b.yml": "- import_playbook: base.yml",
+    };
     const { normal, differences } = compareModes(memoryFiles(treeOf(files)), ROOT);
     expect(differences, JSON.stringify(files, undefined, 1)).toEqual([]);
     findings += normal.length;

@@ -25,7 +25,7 @@ test("other YAML is not counted", () => {
     "site.yml": "# plays\n---\n-   name: All\n    hosts: all\n    tasks: [import_tasks: more.yml]",
     "more.yml": "- ping:",
   });
-  expect(check(workspace, [ROOT])).toEqual({ files: [`${ROOT}/more.yml`, `${ROOT}/site.yml`], findings: [] });
+  expect(check(workspace, [ROOT])).toMatchObject({ files: [`${ROOT}/more.yml`, `${ROOT}/site.yml`], findings: [] });
 });
 
 test("a comment silences a task in a block, and no other", () => {
@@ -82,7 +82,7 @@ test("a half-typed playbook is checked without an exception", () => {
 });
 
 test.each(Object.entries(SNIPPET_PLAYS))("the snippet %s is read, and has no finding", (_, text) => {
-  expect(check(workspaceOf({ "site.yml": text }), [ROOT])).toEqual({ files: [`${ROOT}/site.yml`], findings: [] });
+  expect(check(workspaceOf({ "site.yml": text }), [ROOT])).toMatchObject({ files: [`${ROOT}/site.yml`], findings: [] });
 });
 
 /** Files that each lead to the next. */

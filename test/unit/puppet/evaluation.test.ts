@@ -181,7 +181,10 @@ test.each([
 });
 
 test.each([
-  ["the last of 100 branches", `case $role { ${numbered(100, (n) => `r${n}: { $v = present }`)} last: { $v = latest } }`],
+  [
+    "the last of 100 branches",
+    `case $role { ${numbered(100, (n) => `r${n}: { $v = present }`)} last: { $v = latest } }`,
+  ],
   ["a function that calls itself 30 times", "function f($n) { if $n > 0 { f($n - 1) } else { latest } } $v = f(30)"],
   ["a text of 300,000 characters", `$text = '${"x".repeat(300_000)},latest' $v = $text.split(',')[1]`],
 ])("follows %s", (_, code) => {
@@ -190,7 +193,9 @@ test.each([
 
 test("follows a type that declares itself to the end of its data", () => {
   const agent = `package { 'puppet-agent': ensure => latest } # warning:`;
-  checkRule(upgradeInRun, { source: `define d ($n) { if $n > 0 { d { "d\${n}": n => $n - 1 } } else {\n${agent}\n} } d { a: n => 20 }` });
+  checkRule(upgradeInRun, {
+    source: `define d ($n) { if $n > 0 { d { "d\${n}": n => $n - 1 } } else {\n${agent}\n} } d { a: n => 20 }`,
+  });
 });
 
 test("a pattern decides a branch however long the text is", () => {
@@ -198,7 +203,10 @@ test("a pattern decides a branch however long the text is", () => {
 });
 
 test("takes the last of 100 values from Hiera, and the end of a long list", () => {
-  const hosts = Array.from({ length: 100 }, (_, n) => [`data/nodes/n${100 + n}.yaml`, `agent::v: [${n < 99 ? `v${n}` : `${"a, ".repeat(6000)}latest`}]`]);
+  const hosts = Array.from({ length: 100 }, (_, n) => [
+    `data/nodes/n${100 + n}.yaml`,
+    `agent::v: [${n < 99 ? `v${n}` : `${"a, ".repeat(6000)}latest`}]`,
+  ]);
   const agent = "class agent ($v) { package { 'puppet-agent': ensure => $v[-1] } } # warning:";
   checkRule(upgradeInRun, { files: { ...Object.fromEntries(hosts), ...module("agent", agent) } });
 });
@@ -219,7 +227,15 @@ test("a finding in a costly class stays when unrelated modules are added", () =>
   const list = (count: number) => `[${"1,".repeat(count)}]`;
   const branches = numbered(8, (n) => `r${n}: { $v = ${n < 7 ? "present" : "latest"} }`);
   const costly = `class a { ${list(100)}.each |$n| { ${list(100)} } case $role { ${branches} }\n${AGENT} } # warning:`;
-  checkRule(upgradeInRun, { files: { ...module("a", costly), ...module("b", numbered(3000, (n) => `class b::c${n} {}`)) } });
+  checkRule(upgradeInRun, {
+    files: {
+      ...module("a", costly),
+      ...module(
+        "b",
+        numbered(3000, (n) => `class b::c${n} {}`),
+      ),
+    },
+  });
 });
 
 test.each([
@@ -228,7 +244,11 @@ test.each([
   ["a line of heirs", "200 levels", `include c0\n${numbered(300, (n) => `class c${n} inherits c${n + 1} {}`)}`],
   ["a chain of defined types", "200 levels", `d0 { x: }\n${numbered(300, (n) => `define d${n} { d${n + 1} { x: } }`)}`],
   ["a type that declares itself for ever", "200 levels", 'define a () { a { "${title}1": } } a { "x": }'],
-  ["loops in loops", "1,000,000 steps", `$a = [${"1,".repeat(200)}] $a.each |$x| { $a.each |$y| { [${"1,".repeat(200)}] } }`],
+  [
+    "loops in loops",
+    "1,000,000 steps",
+    `$a = [${"1,".repeat(200)}] $a.each |$x| { $a.each |$y| { [${"1,".repeat(200)}] } }`,
+  ],
   ["a string that doubles", "5,000,000 items", `$a0 = 'x'\n${doubling('"AA"')}`],
   ["a list that doubles", "5,000,000 items", `$a0 = ['x']\n${doubling("[A, A]")}`],
   ["a list that deepens", "5,000,000 items", `$a0 = ['x']\n${doubling("[[[[[[[[[[[[[[[[[[[[A]]]]]]]]]]]]]]]]]]]]")}`],

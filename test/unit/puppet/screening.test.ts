@@ -30,7 +30,10 @@ const SPREAD = {
     "service { 'agent': name => 'puppet' }",
     "notify { 'changed': notify => Service['agent'] }",
   ],
-  "a web server": ["file { '/etc/nginx/puppetmaster.conf': content => 'a', notify => Service['nginx'] }", "service { 'nginx': }"],
+  "a web server": [
+    "file { '/etc/nginx/puppetmaster.conf': content => 'a', notify => Service['nginx'] }",
+    "service { 'nginx': }",
+  ],
   "a list at any path": [
     "ini_setting { 'a': path => '/etc/puppet/puppet.conf', setting => 'autosign', value => '/etc/names' }",
     "file { '/etc/names': content => '*' }",
@@ -54,42 +57,85 @@ const AGENT = "class agent ($v = present) { package { 'puppet-agent': ensure => 
 const BASE = "class base { include agent }";
 
 test.each([
-  ["defaults", { base: BASE, agent: "class agent { package { 'puppet': } }" }, "Package { ensure => latest } include base"],
+  [
+    "defaults",
+    { base: BASE, agent: "class agent { package { 'puppet': } }" },
+    "Package { ensure => latest } include base",
+  ],
   ["an argument", { base: BASE, agent: AGENT }, "class { 'agent': v => latest } include base"],
-  ["a node's name for a package", { base: "class base { package { $pkg: ensure => latest } }" }, "$pkg = 'puppet' include base"],
+  [
+    "a node's name for a package",
+    { base: "class base { package { $pkg: ensure => latest } }" },
+    "$pkg = 'puppet' include base",
+  ],
   ["a node's version", { base: "class base { package { 'puppet': ensure => $v } }" }, "$v = latest include base"],
-  ["a parameter that another class reads", { tool: `${TOOL} ${INSTALL}` }, "class { 'tool': package => 'puppet', version => latest }"],
+  [
+    "a parameter that another class reads",
+    { tool: `${TOOL} ${INSTALL}` },
+    "class { 'tool': package => 'puppet', version => latest }",
+  ],
   [
     "a version that a class without clues sets",
-    { tool: "class tool ($v) { }", pin: "class pin { class { 'tool': v => latest } }", base: "class base { package { 'puppet': ensure => $tool::v } }" },
+    {
+      tool: "class tool ($v) { }",
+      pin: "class pin { class { 'tool': v => latest } }",
+      base: "class base { package { 'puppet': ensure => $tool::v } }",
+    },
     "include pin, base",
   ],
   [
     "a parameter that a class beside it reads",
-    { tool: "class tool ($package) { }", pin: "class pin { class { 'tool': package => 'puppet' } }", base: "class base { package { $tool::package: ensure => latest } }" },
+    {
+      tool: "class tool ($package) { }",
+      pin: "class pin { class { 'tool': package => 'puppet' } }",
+      base: "class base { package { $tool::package: ensure => latest } }",
+    },
     "include pin, base",
   ],
-  ["a function", { lib: "function lib::agent() { 'puppet' }", base: "class base { package { lib::agent(): ensure => latest } }" }, "include base"],
-  ["a defined type", { pin: "define pin { package { $title: ensure => latest } }", base: "class base { pin { 'puppet': } }" }, "include base"],
+  [
+    "a function",
+    { lib: "function lib::agent() { 'puppet' }", base: "class base { package { lib::agent(): ensure => latest } }" },
+    "include base",
+  ],
+  [
+    "a defined type",
+    { pin: "define pin { package { $title: ensure => latest } }", base: "class base { pin { 'puppet': } }" },
+    "include base",
+  ],
 ])("follows %s into a shared base", (_, modules, node) => {
   const { normal, differences } = compare({ ...classes(modules), "manifests/site.pp": `node a { ${node} }` });
   expect([normal.length, differences]).toEqual([1, []]);
 });
 
 const HARMLESS = ["notify { 'N': }", "file { '/N': source => 'puppet:///modules/base/N' }", "exec { '/bin/check N': }"];
-const ALONE = ["package { 'openvox-agent': ensure => $v }", "exec { 'systemctl restart puppetserver': }", "exec { 'puppet apply a.pp': }"];
+const ALONE = [
+  "package { 'openvox-agent': ensure => $v }",
+  "exec { 'systemctl restart puppetserver': }",
+  "exec { 'puppet apply a.pp': }",
+];
 
 /** Classes that hold the parts above under conditions of their own, and roles that include some of them. */
 function seededSite(dice: Dice) {
   const parts = [...dice.pick(Object.values(SPREAD)), dice.pick(ALONE), dice.pick(HARMLESS), dice.pick(HARMLESS)];
   const bodies = parts.map((part, n) => {
     const code = part.replaceAll("N'", `n${n}'`);
-    const guarded = dice.pick([code, code, `if $fact${n} { ${code} }`, `case $kind${n} { a: { } b: { } c: { ${code} } }`]);
-    const next = n + 1 < parts.length && dice.below(3) === 0 ? `${dice.pick(["include", "contain", "require"])} m${n + 1}` : "";
+    const guarded = dice.pick([
+      code,
+      code,
+      `if $fact${n} { ${code} }`,
+      `case $kind${n} { a: { } b: { } c: { ${code} } }`,
+    ]);
+    const next =
+      n + 1 < parts.length && dice.below(3) === 0 ? `${dice.pick(["include", "contain", "require"])} m${n + 1}` : "";
     return [`m${n}`, `class m${n} ($v = ${dice.pick(["present", "latest"])}) { ${guarded} ${next} }`];
   });
-  const some = () => bodies.filter(() => dice.below(4) > 0).map(([name]) => `include ${name}`).join(" ");
-  const pinned = () => dice.pick(["", "", `class { 'm${parts.length - 3}': v => ${dice.pick(["present", "latest"])} }`]);
+  const some = () =>
+    bodies
+      .filter(() => dice.below(4) > 0)
+      .map(([name]) => `include ${name}`)
+      .join(" ");
+  const pinned = () =>
+    dice.pick(["", "", `class { 'm${parts.length - 3}': v => ${dice.pick(["present", "latest"])} }`]);
   return {
     ...classes({ ...Object.fromEntries(bodies), base: `class base { ${some()} }` }),
     "modules/role/manifests/a.pp": `class role::a { ${pinned()} include base }`,
