@@ -71,7 +71,8 @@ export const TYPED = [
     languageId: "salt-jinja",
     text: `
       {% set names = 'a'
-        if grains.os
+        if grains.os |
+        lower
         else pillar.web %}
       source salt://web/files`,
   },

@@ -11,12 +11,14 @@ import { completionAt } from "../../analysis/editor/completion.ts";
 import { placedSnippets } from "../../analysis/editor/snippets.ts";
 import { mayEndValue } from "../../analysis/editor/values.ts";
 import type { Completion, Suggestion } from "../../salt/editor/completion/suggestion.ts";
+import { isInRequisite } from "../../salt/editor/completion/targets.ts";
 import { bestMatches } from "../../salt/editor/fuzzy-match.ts";
 import { describeFunction } from "../../salt/editor/reference/functions.ts";
 import { seriesOf } from "../../salt/tree/runs.ts";
 import type { Feature } from "../feature.ts";
 import { type OwnCapabilities, SnippetsRequest } from "../protocol.ts";
 import type { Cursor, Session } from "../session.ts";
+import { renderTree } from "./turns.ts";
 
 const KINDS: Readonly<Record<Suggestion["kind"], CompletionItemKind>> = {
   function: CompletionItemKind.Function,
@@ -43,7 +45,11 @@ export const completion: Feature = {
   capabilities: { completionProvider: { triggerCharacters: [".", "/", "'", '"', "|", ":"] } },
 
   register(connection, session) {
-    connection.onCompletion((params) => {
+    connection.onCompletion(async (params) => {
+      const asked = session.cursor(params);
+      if (asked && isInRequisite(session.workspace, asked.file.path, asked.offset))
+        await renderTree(session, params.textDocument.uri);
+      // The user may have typed on meanwhile.
       const cursor = session.cursor(params);
       if (!cursor) return null;
       const { path } = cursor.file;
@@ -70,12 +76,12 @@ function isExtension({ client }: Session): boolean {
   return belayCommands;
 }
 
-/** A character that ends a key, a string or, where Enter picks, a folder's name is no call for a list. */
+/** A character that ends a key or a string is no call for a list. Nor, where Enter picks, is one that can end a line. */
 function opensOn(trigger: string | undefined, { isClosed, suggestions }: Completion, enterPicks: boolean): boolean {
   if (trigger === undefined) return true;
   const kind = suggestions[0]?.kind;
   if (trigger === ":") return !enterPicks && !isClosed && kind === "key";
-  return kind !== "keyword" && (isClosed || !enterPicks);
+  return kind !== "keyword" && (!enterPicks || (isClosed === true && trigger !== "|"));
 }
 
 function listOf(session: Session, cursor: Cursor, found: Completion, enterPicks: boolean): CompletionList {

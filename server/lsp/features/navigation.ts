@@ -2,6 +2,7 @@ import type { TextDocumentPositionParams } from "vscode-languageserver";
 import type { Mention } from "../../salt/editor/mentions.ts";
 import { distinctSpans, mentionAt, referencesTo } from "../../salt/editor/navigation.ts";
 import type { Feature } from "../feature.ts";
+import { renderTree } from "./turns.ts";
 
 export const navigation: Feature = {
   capabilities: { definitionProvider: true, referencesProvider: true },
@@ -27,7 +28,8 @@ export const navigation: Feature = {
       }));
     });
 
-    connection.onReferences((params) => {
+    connection.onReferences(async (params) => {
+      await renderTree(session, params.textDocument.uri);
       const mention = mentionFor(params);
       const spans = mention && referencesTo(session.workspace, mention, params.context.includeDeclaration);
       return spans?.map((at) => session.location(at)) ?? null;

@@ -1,6 +1,7 @@
 import { LSPErrorCodes, ResponseError, type TextDocumentPositionParams } from "vscode-languageserver";
 import { type Renameable, RenameRefused, rename, renameableAt } from "../../salt/editor/rename/rename.ts";
 import type { Feature } from "../feature.ts";
+import { renderTree } from "./turns.ts";
 
 export const renaming: Feature = {
   capabilities: { renameProvider: { prepareProvider: true } },
@@ -21,8 +22,9 @@ export const renaming: Feature = {
     connection.onPrepareRename((params) =>
       answer(params, ({ at, id }) => ({ range: session.range(at), placeholder: id })),
     );
-    connection.onRenameRequest((params) =>
-      answer(params, (state) => session.workspaceEdit(rename(session.workspace, state, params.newName))),
-    );
+    connection.onRenameRequest(async (params) => {
+      await renderTree(session, params.textDocument.uri);
+      return answer(params, (state) => session.workspaceEdit(rename(session.workspace, state, params.newName)));
+    });
   },
 };

@@ -1,7 +1,8 @@
 import { type DocumentSymbol, FoldingRangeKind, type SymbolInformation, SymbolKind } from "vscode-languageserver";
 import { foldsOf } from "../../salt/editor/folding.ts";
-import { type OutlineEntry, outlineOf, search } from "../../salt/editor/outline.ts";
+import { entriesIn, type OutlineEntry, outlineOf, search, searchedFiles } from "../../salt/editor/outline.ts";
 import type { Feature } from "../feature.ts";
+import { inTurns } from "./turns.ts";
 
 const KINDS: Readonly<Record<OutlineEntry["kind"], SymbolKind>> = {
   state: SymbolKind.Object,
@@ -37,14 +38,15 @@ export const structure: Feature = {
       return hierarchicalDocumentSymbolSupport ? symbols : symbols.flatMap(flat);
     });
 
-    connection.onWorkspaceSymbol(({ query }) =>
-      search(session.workspace, query).map(({ name, kind, container, at }) => ({
+    connection.onWorkspaceSymbol(async ({ query }) => {
+      await inTurns(searchedFiles(session.workspace), (path) => entriesIn(session.workspace, path));
+      return search(session.workspace, query).map(({ name, kind, container, at }) => ({
         name,
         kind: KINDS[kind],
         containerName: container,
         location: session.location(at),
-      })),
-    );
+      }));
+    });
 
     connection.onFoldingRanges(({ textDocument: { uri } }) => {
       const path = session.pathOf(uri);

@@ -4,6 +4,8 @@ import { Releases } from "../../salt/editor/views/releases.ts";
 import { renderedFile } from "../../salt/editor/views/rendered-file.ts";
 import { runPicture } from "../../salt/editor/views/run-picture.ts";
 import { orchestrationName, treeSummary } from "../../salt/editor/views/tree-summary.ts";
+import { includedBy } from "../../salt/tree/include-graph.ts";
+import { slsFilesOf } from "../../salt/tree/layout.ts";
 import type { Feature } from "../feature.ts";
 import {
   CheckedRequest,
@@ -15,6 +17,7 @@ import {
   RunOrderRequest,
   TreeRequest,
 } from "../protocol.ts";
+import { inTurns } from "./turns.ts";
 
 /** Belay's own requests, which feed the extension's views. */
 export const views: Feature = {
@@ -45,9 +48,12 @@ export const views: Feature = {
       return file ? treeSummary(session.workspace, file.path) : null;
     });
 
-    connection.onRequest(RunOrderRequest, ({ uri, ...choice }) => {
+    connection.onRequest(RunOrderRequest, async ({ uri, ...choice }) => {
       const file = session.file(uri);
-      const picture = file && runPicture(releases, file.path, choice);
+      if (!file) return null;
+      const { workspace } = releases.choose(file.path, choice.series);
+      await inTurns(slsFilesOf(workspace, file.path), (path) => includedBy(workspace, path));
+      const picture = runPicture(releases, file.path, choice);
       if (!picture) return null;
       return { ...picture, steps: picture.steps.map((step) => ({ ...step, at: session.location(step.at) })) };
     });

@@ -72,12 +72,16 @@ const MAX_FOUND = 500;
 
 /** The workspace's states, under the ids that they render to, and its macros, whose names hold these letters in order. */
 export function search(workspace: Workspace, letters: string): WorkspaceEntry[] {
-  const paths = workspace.options.folders.flatMap((folder) => filesUnder(workspace, folder));
-  const found = [...new Set(paths)].flatMap((path) => (/\.(sls|jinja)$/.test(path) ? entriesIn(workspace, path) : []));
+  const found = searchedFiles(workspace).flatMap((path) => entriesIn(workspace, path));
   return bestMatches(found, ({ name }) => name, letters, MAX_FOUND);
 }
 
-function entriesIn(workspace: Workspace, path: string): WorkspaceEntry[] {
+export function searchedFiles(workspace: Workspace): string[] {
+  const paths = workspace.options.folders.flatMap((folder) => filesUnder(workspace, folder));
+  return [...new Set(paths)].filter((path) => /\.(sls|jinja)$/.test(path));
+}
+
+export function entriesIn(workspace: Workspace, path: string): WorkspaceEntry[] {
   if (!sourceOf(workspace, path)) return [];
   const container = placeOf(workspace, path).sls;
   const states = path.endsWith(".sls") ? statesIn(workspace, path) : [];

@@ -84,6 +84,10 @@ const lookupIn = query(
   (workspace, tree) => new Lookup(slsFilesIn(workspace, tree).flatMap((path) => statesIn(workspace, path))),
 );
 
+const lookupLoadedWith = query(
+  (workspace, path) => new Lookup([...filesLoadedWith(workspace, path)].flatMap((file) => statesIn(workspace, file))),
+);
+
 /** The files that a file includes in any branch, even while it doesn't render. */
 const includesIn = query((workspace, path): readonly string[] => {
   const source = sourceOf(workspace, path);
@@ -102,16 +106,19 @@ export function filesLoadedWith(workspace: Workspace, path: string): Set<string>
  * those that the file loads, or else those of the runs that reach it, or else any in the tree.
  */
 export function statesNamed(workspace: Workspace, path: string, { module, texts, byId }: Target): KnownState[] {
-  const lookup = lookupIn(workspace, placeOf(workspace, path).tree);
   return texts.flatMap((text) => {
     const isSpelling = /\{[{%]/.test(text);
-    const found = byId || isSpelling ? lookup.exactly(module, text) : lookup.matching(module, text);
-    const all = found.filter(({ id }) => !byId || id === text);
-    if (all.length < 2) return all;
-    const within = (files: ReadonlySet<string>): KnownState[] => all.filter(({ at }) => files.has(at.path));
-    const loaded = within(filesLoadedWith(workspace, path));
+    const among = (lookup: Lookup<KnownState>): KnownState[] => {
+      const found = byId || isSpelling ? lookup.exactly(module, text) : lookup.matching(module, text);
+      return found.filter(({ id }) => !byId || id === text);
+    };
+    // Most are found here, with no need to render the rest of the tree.
+    const loaded = among(lookupLoadedWith(workspace, path));
     if (loaded.length > 0) return loaded;
-    const beside = within(reachable(filesReaching(workspace, path), (file) => includesIn(workspace, file)));
+    const all = among(lookupIn(workspace, placeOf(workspace, path).tree));
+    if (all.length < 2) return all;
+    const reached = reachable(filesReaching(workspace, path), (file) => includesIn(workspace, file));
+    const beside = all.filter(({ at }) => reached.has(at.path));
     return beside.length > 0 ? beside : all;
   });
 }

@@ -2,9 +2,9 @@ import { entryOf } from "../../../syntax/jinja/library/builtin.ts";
 import type { Series } from "../../catalog/series.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { namesStates } from "../../compile/links.ts";
-import { code, paragraphs } from "./markdown.ts";
 import type { Call } from "../source/slots.ts";
 import { findFunction } from "./functions.ts";
+import { code, paragraphs } from "./markdown.ts";
 import summaries from "./summaries.json" with { type: "json" };
 
 /** The requisites and other arguments that every state takes, without those that Salt keeps for itself. */
