@@ -88,7 +88,7 @@ test("a new document is checked before it is ever saved", async () => {
 test("files that appear, change or go on disk are followed", async () => {
   const client = await connect({ "a.sls": HARMLESS, "gone/b.sls": SELF_RESTART }, { capabilities: FULL_CLIENT });
   expect(await filesOf(client)).toEqual(["gone/b.sls"]);
-  expect(client.registered.map(({ method }) => method)).toEqual(["workspace/didChangeWatchedFiles"]);
+  expect(client.registered[0].registerOptions.watchers).toEqual([{ globPattern: "**/*" }]);
 
   writeTree(client.root, { "a.sls": SELF_RESTART, "new/c.sls": SELF_RESTART });
   rmSync(join(client.root, "gone"), { recursive: true });
