@@ -11,6 +11,7 @@ import {
   MarkdownString,
   type Memento,
   Range,
+  type Tab,
   TabInputText,
   ThemeColor,
   Uri,
@@ -105,18 +106,14 @@ export class RenderedFiles {
 
   /** A tab can't change its name, so another takes its place. */
   private async follow(event: FileRenameEvent): Promise<void> {
-    for (const { input, group } of window.tabGroups.all.flatMap(({ tabs }) => tabs)) {
-      if (!(input instanceof TabInputText) || input.uri.scheme !== SCHEME) continue;
-      const source = renamed(Uri.parse(input.uri.query), event);
+    for (const { key, tab } of renderedTabs()) {
+      const source = renamed(Uri.parse(key), event);
       if (!source) continue;
-      await this.choices.update(`${SCHEME}:${source}`, this.choices.get(`${SCHEME}:${input.uri.query}`));
-      await this.show(source, group.viewColumn);
-      await window.tabGroups.close(
-        group.tabs.filter(
-          (tab) => tab.input instanceof TabInputText && tab.input.uri.toString() === input.uri.toString(),
-        ),
-        true,
-      );
+      await this.choices.update(`${SCHEME}:${source}`, this.choices.get(`${SCHEME}:${key}`));
+      await this.show(source, tab.group.viewColumn);
+      // The editor has made its list of tabs anew by now.
+      const outdated = renderedTabs().flatMap((each) => (each.key === key ? each.tab : []));
+      await window.tabGroups.close(outdated, true);
     }
   }
 
@@ -164,4 +161,12 @@ export class RenderedFiles {
 function renderedUri(source: Uri): Uri {
   const path = `/${posix.basename(source.path, ".sls")}.rendered.sls`;
   return Uri.from({ scheme: SCHEME, path, query: source.toString() });
+}
+
+function renderedTabs(): { readonly key: string; readonly tab: Tab }[] {
+  return window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap((tab) =>
+      tab.input instanceof TabInputText && tab.input.uri.scheme === SCHEME ? { key: tab.input.uri.query, tab } : [],
+    );
 }
