@@ -5,10 +5,10 @@ import { join, parentOf, relativePath } from "../server/base/workspace/paths.ts"
 import type { Workspace } from "../server/base/workspace/workspace.ts";
 import { toPath } from "../server/disk/files.ts";
 import { atLeast, type Finding, SEVERITIES, type Severity } from "../server/model/finding.ts";
-import { Failure } from "./failure.ts";
-import { fingerprintOf } from "./fingerprint.ts";
-import { readText } from "./input.ts";
 import { save } from "./save.ts";
+import { Failure } from "./shared/failure.ts";
+import { fingerprintOf } from "./shared/fingerprint.ts";
+import { readText } from "./shared/input.ts";
 
 const FORMAT_VERSION = 1;
 

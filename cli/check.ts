@@ -3,8 +3,8 @@ import { counted, printable } from "../server/base/text/words.ts";
 import { Workspace } from "../server/base/workspace/workspace.ts";
 import { atLeast, type Severity } from "../server/model/finding.ts";
 import type { Result } from "./formats/result.ts";
-import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
-import { print } from "./terminal.ts";
+import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./shared/session.ts";
+import { print } from "./shared/terminal.ts";
 
 const FORMATS = {
   text: async () => (await import("./formats/text.ts")).formatText,

@@ -6,11 +6,11 @@ import { realPathOf } from "../server/base/workspace/links.ts";
 import { Workspace } from "../server/base/workspace/workspace.ts";
 import { diskFiles } from "../server/disk/files.ts";
 import { atLeast, type Finding, type Severity } from "../server/model/finding.ts";
-import { Failure } from "./failure.ts";
 import { formatText } from "./formats/text.ts";
 import { save } from "./save.ts";
-import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./session.ts";
-import { colors, print } from "./terminal.ts";
+import { Failure } from "./shared/failure.ts";
+import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./shared/session.ts";
+import { colors, print } from "./shared/terminal.ts";
 
 export interface FixFlags extends TreeFlags {
   readonly diff?: boolean;

@@ -7,9 +7,9 @@ import { Workspace } from "../server/base/workspace/workspace.ts";
 import { SETTINGS_FILE, settingsFor } from "../server/config/settings/settings.ts";
 import { toPath } from "../server/disk/files.ts";
 import { mainRootsOf } from "../server/salt/tree/main-roots.ts";
-import { Failure } from "./failure.ts";
 import { save } from "./save.ts";
-import { openSession, shownPath } from "./session.ts";
+import { Failure } from "./shared/failure.ts";
+import { openSession, shownPath } from "./shared/session.ts";
 
 /** Writes a `belay.yaml` for the working directory: what Belay finds there, and the other settings as comments. */
 export function init(flags: { readonly saltVersion?: string }): number {

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { codeCacheOf, scriptOf } from "./v8.ts";
+import { codeCacheOf, scriptOf } from "./shared/v8.ts";
 
 /** The commands that run too briefly to pay for loading the language server and the upgrader. */
 const BRIEF_COMMANDS = ["check", "fix", "order", "rules"];

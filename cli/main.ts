@@ -1,8 +1,8 @@
 import { CommanderError } from "commander";
 import { printable } from "../server/base/text/words.ts";
-import { Failure } from "./failure.ts";
 import { buildProgram } from "./program.ts";
-import { fitted, widthOf } from "./wrap.ts";
+import { Failure } from "./shared/failure.ts";
+import { fitted, widthOf } from "./shared/wrap.ts";
 
 const COULD_NOT_RUN = 2;
 

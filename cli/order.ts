@@ -3,9 +3,9 @@ import { counted, printable } from "../server/base/text/words.ts";
 import type { Workspace } from "../server/base/workspace/workspace.ts";
 import type { Obstacle } from "../server/salt/report/obstacles.ts";
 import { type OrderReport, reasonOf, reportOrder, type Step } from "../server/salt/report/order.ts";
-import { Failure } from "./failure.ts";
-import { shownPath } from "./session.ts";
-import { colors, printJson } from "./terminal.ts";
+import { Failure } from "./shared/failure.ts";
+import { shownPath } from "./shared/session.ts";
+import { colors, printJson } from "./shared/terminal.ts";
 
 /** A longer id or name pushes the rest of its own line aside, and no other. */
 const WIDEST_COLUMN = 48;

@@ -2,9 +2,9 @@ import { Command, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { SEVERITIES } from "../server/model/finding.ts";
 import { addCompletionCommands } from "./completion/command.ts";
-import { collect, exitWith, formatOption } from "./declare.ts";
+import { collect, exitWith, formatOption } from "./shared/declare.ts";
+import { tuneForLongRun } from "./shared/v8.ts";
 import { addUpgradeCommands } from "./upgrade/command.ts";
-import { tuneForLongRun } from "./v8.ts";
 
 /** Declares the commands. Each loads its code only when it runs, so that none pays for another. */
 export function buildProgram(): Command {
@@ -30,7 +30,7 @@ export function buildProgram(): Command {
     .argument("<sls...>")
     .addOption(formatOption())
     .action(async (names, flags) => {
-      const [{ order }, { openWorkspace }] = await Promise.all([import("./order.ts"), import("./session.ts")]);
+      const [{ order }, { openWorkspace }] = await Promise.all([import("./order.ts"), import("./shared/session.ts")]);
       await exitWith(order(await openWorkspace(flags), names, flags));
     });
 

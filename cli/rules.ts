@@ -3,8 +3,8 @@ import { allRules } from "../server/analysis/rules/index.ts";
 import { rulePage } from "../server/analysis/rules/page.ts";
 import { didYouMean } from "../server/base/text/suggest.ts";
 import type { RuleInfo } from "../server/model/rule.ts";
-import { Failure } from "./failure.ts";
-import { colors, printJson } from "./terminal.ts";
+import { Failure } from "./shared/failure.ts";
+import { colors, printJson } from "./shared/terminal.ts";
 
 export function rules(id: string | undefined, { format }: { readonly format: "text" | "json" }): number {
   const rule = id === undefined ? undefined : ruleNamed(id);

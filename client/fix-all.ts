@@ -1,7 +1,7 @@
 import { commands, Disposable, ProgressLocation, window } from "vscode";
 import { counted } from "../server/base/text/words.ts";
-import { APPLY_FIXES } from "../server/lsp/protocol.ts";
-import { reporting } from "./messages.ts";
+import { APPLY_FIXES } from "../server/lsp/session/protocol.ts";
+import { reporting } from "./views/messages.ts";
 
 const SAVE_ALL = "Save All";
 

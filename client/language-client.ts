@@ -1,6 +1,6 @@
 import { type Diagnostic, type ExtensionContext, Uri } from "vscode";
 import { LanguageClient, TransportKind } from "vscode-languageclient/node";
-import type { OwnCapabilities } from "../server/lsp/protocol.ts";
+import type { OwnCapabilities } from "../server/lsp/session/protocol.ts";
 import { EXPLAIN_RULE } from "./rule-pages.ts";
 import { tabCompletion } from "./typing.ts";
 

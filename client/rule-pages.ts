@@ -1,6 +1,6 @@
 import { commands, type Disposable, type ExtensionContext, Uri, window } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { RulesRequest } from "../server/lsp/protocol.ts";
+import { RulesRequest } from "../server/lsp/session/protocol.ts";
 
 export const EXPLAIN_RULE = "belay.explainRule";
 

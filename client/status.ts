@@ -11,10 +11,10 @@ import {
 } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { counted, someOf } from "../server/base/text/words.ts";
-import { CheckedRequest, TreeRequest } from "../server/lsp/protocol.ts";
+import { CheckedRequest, TreeRequest } from "../server/lsp/session/protocol.ts";
 import type { TreeSummary } from "../server/salt/editor/views/tree-summary.ts";
-import { plain } from "./messages.ts";
 import { Follower, isSls, type Server } from "./views/following.ts";
+import { plain } from "./views/messages.ts";
 
 const TEMPLATE_LANGUAGE = "salt-jinja";
 

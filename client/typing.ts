@@ -1,7 +1,7 @@
 import { commands, type Disposable, SnippetString, window } from "vscode";
 import type { CompletionMiddleware, LanguageClient } from "vscode-languageclient/node";
-import { SnippetsRequest } from "../server/lsp/protocol.ts";
-import { answer, reporting } from "./messages.ts";
+import { SnippetsRequest } from "../server/lsp/session/protocol.ts";
+import { answer, reporting } from "./views/messages.ts";
 
 /** In Belay's languages no suggestion is selected by itself. This tells the Tab key, in package.json, when it may pick one. */
 export const tabCompletion: CompletionMiddleware = {

@@ -1,7 +1,7 @@
 import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { type BuildOptions, build, type Plugin } from "esbuild";
-import { codeCacheOf, scriptOf, tuneForShortRun } from "../cli/v8.ts";
+import { codeCacheOf, scriptOf, tuneForShortRun } from "../cli/shared/v8.ts";
 import { onDemand } from "./on-demand.ts";
 
 /** Large, and many commands never need them. */

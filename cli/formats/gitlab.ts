@@ -1,5 +1,5 @@
-import { uniqueFingerprints } from "../fingerprint.ts";
-import { jsonText } from "../terminal.ts";
+import { uniqueFingerprints } from "../shared/fingerprint.ts";
+import { jsonText } from "../shared/terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
 const SEVERITIES = { error: "critical", warning: "major", info: "info" } as const;

@@ -1,4 +1,4 @@
-import { jsonText } from "../terminal.ts";
+import { jsonText } from "../shared/terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
 export function formatJson({ workspace, files, unchecked, findings, baselined }: Result): string {

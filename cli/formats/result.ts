@@ -1,7 +1,7 @@
 import type { Span } from "../../server/base/text/span.ts";
 import type { Workspace } from "../../server/base/workspace/workspace.ts";
 import type { Finding } from "../../server/model/finding.ts";
-import { shownPath } from "../session.ts";
+import { shownPath } from "../shared/session.ts";
 
 /** What a format prints. */
 export interface Result {

@@ -5,9 +5,9 @@ import { rulePage } from "../../server/analysis/rules/page.ts";
 import type { Span } from "../../server/base/text/span.ts";
 import type { Workspace } from "../../server/base/workspace/workspace.ts";
 import type { Fix } from "../../server/model/finding.ts";
-import { uniqueFingerprints } from "../fingerprint.ts";
-import { shownPath } from "../session.ts";
-import { jsonText } from "../terminal.ts";
+import { uniqueFingerprints } from "../shared/fingerprint.ts";
+import { shownPath } from "../shared/session.ts";
+import { jsonText } from "../shared/terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
 const LEVELS = { error: "error", warning: "warning", info: "note" } as const;

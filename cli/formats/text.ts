@@ -2,7 +2,7 @@ import { eastAsianWidth } from "get-east-asian-width";
 import { counted, printable } from "../../server/base/text/words.ts";
 import type { Workspace } from "../../server/base/workspace/workspace.ts";
 import { type Finding, SEVERITIES } from "../../server/model/finding.ts";
-import { colors } from "../terminal.ts";
+import { colors } from "../shared/terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
 const TINTS = { error: colors.red, warning: colors.yellow, info: colors.blue };

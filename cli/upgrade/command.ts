@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { AGENTS } from "../../upgrade/model/request.ts";
-import { collect, exitWith, formatOption } from "../declare.ts";
+import { collect, exitWith, formatOption } from "../shared/declare.ts";
 import { targetOptions, withTargetType } from "./target-flags.ts";
 
 function wholeNumber(text: string): number {

@@ -1,5 +1,5 @@
 import { UpgradeError } from "../../upgrade/model/error.ts";
-import { Failure } from "../failure.ts";
+import { Failure } from "../shared/failure.ts";
 
 /** Runs a command, with the upgrader's errors as exit status 2. */
 export async function failing(command: () => number | Promise<number>): Promise<number> {

@@ -1,8 +1,8 @@
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
-import { groupBy } from "../../upgrade/collections.ts";
+import { groupBy } from "../../upgrade/base/collections.ts";
 import { describePinChange } from "../../upgrade/model/pin.ts";
 import { type Plan, pinnedHosts } from "../../upgrade/model/plan.ts";
-import { fitted, widthOf } from "../wrap.ts";
+import { fitted, widthOf } from "../shared/wrap.ts";
 import { canAsk, wants } from "./prompts.ts";
 
 /** Shows what `--move-pin` would change on the hosts that only a pin blocks, and asks. False if there are none. */

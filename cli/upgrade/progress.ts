@@ -3,7 +3,7 @@ import { counted, printable } from "../../server/base/text/words.ts";
 import type { HostState, UpgradeEvent } from "../../upgrade/model/events.ts";
 import { outcomeWord, tally } from "../../upgrade/model/report.ts";
 import type { Run } from "../../upgrade/model/run.ts";
-import { fitted, widthOf } from "../wrap.ts";
+import { fitted, widthOf } from "../shared/wrap.ts";
 import { aligned, waveName } from "./text.ts";
 
 const REDRAW_MILLISECONDS = 250;

@@ -2,7 +2,7 @@ import confirm from "@inquirer/confirm";
 import password from "@inquirer/password";
 import { printable } from "../../server/base/text/words.ts";
 import type { Login } from "../../upgrade/model/run.ts";
-import { Failure } from "../failure.ts";
+import { Failure } from "../shared/failure.ts";
 
 const PROMPT = { output: process.stderr };
 

@@ -5,9 +5,9 @@ import { type Gates, PACKAGE_TYPES } from "../../server/config/gates/gate.ts";
 import { route } from "../../server/config/gates/route.ts";
 import { saltTraits } from "../../server/config/gates/salt.ts";
 import { toPath } from "../../server/disk/files.ts";
-import { Project, productsIn } from "../../upgrade/project.ts";
-import { Failure } from "../failure.ts";
-import { printJson } from "../terminal.ts";
+import { Project, productsIn } from "../../upgrade/local/project.ts";
+import { Failure } from "../shared/failure.ts";
+import { printJson } from "../shared/terminal.ts";
 import { failing } from "./failure.ts";
 
 interface RouteFlags {

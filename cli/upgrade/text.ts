@@ -1,14 +1,14 @@
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { compareVersions } from "../../server/base/versions/version.ts";
-import { groupBy } from "../../upgrade/collections.ts";
+import { groupBy } from "../../upgrade/base/collections.ts";
 import { shellWord } from "../../upgrade/host/quote.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
 import { isFailure, isSuccess, outcomeWord, type Report, tally } from "../../upgrade/model/report.ts";
 import { flagOf, type Options, optionsOf } from "../../upgrade/model/request.ts";
 import type { RescuedHost } from "../../upgrade/model/rescue.ts";
-import { deadlineOf } from "../../upgrade/options.ts";
-import { colors } from "../terminal.ts";
-import { fitted, wrap } from "../wrap.ts";
+import { deadlineOf } from "../../upgrade/rollout/options.ts";
+import { colors } from "../shared/terminal.ts";
+import { fitted, wrap } from "../shared/wrap.ts";
 
 const WAVES_SHOWN = 12;
 const WIDEST_COLUMN = 48;

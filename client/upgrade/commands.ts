@@ -2,8 +2,8 @@
 // `RunView` shows it as a `page` and drives its run. What happens to hosts is decided in the top-level `upgrade`.
 import { commands, Disposable, type ExtensionContext, type Uri, window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { RUN_ORCHESTRATION } from "../../server/lsp/protocol.ts";
-import { reporting } from "../messages.ts";
+import { RUN_ORCHESTRATION } from "../../server/lsp/session/protocol.ts";
+import { reporting } from "../views/messages.ts";
 import { DRIVEN_RUNS } from "./driven-runs.ts";
 import type { Upgrades } from "./upgrades.ts";
 

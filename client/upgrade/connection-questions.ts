@@ -5,10 +5,10 @@ import schema from "../../schemas/connections.schema.json" with { type: "json" }
 import { SETTINGS_FILE } from "../../server/config/settings/settings.ts";
 import { causeOf, toPath } from "../../server/disk/files.ts";
 import { listConnections } from "../../upgrade/index.ts";
+import { localPath } from "../../upgrade/local/project.ts";
 import type { NamedConnection, SaltConnection } from "../../upgrade/model/connection.ts";
 import { Denied, type UpgradeError } from "../../upgrade/model/error.ts";
-import { localPath } from "../../upgrade/project.ts";
-import { plain, required } from "../messages.ts";
+import { plain, required } from "../views/messages.ts";
 import { saveConnection, settingsFileOf } from "./connection-file.ts";
 import type { Question } from "./interview.ts";
 import { type Check, input, pick } from "./prompts.ts";

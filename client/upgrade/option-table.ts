@@ -1,5 +1,5 @@
 import type { Options, UpgradeRequest } from "../../upgrade/model/request.ts";
-import { deadlineOf } from "../../upgrade/options.ts";
+import { deadlineOf } from "../../upgrade/rollout/options.ts";
 
 interface Format {
   readonly pattern: RegExp;

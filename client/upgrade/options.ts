@@ -1,6 +1,6 @@
 import type { UpgradeError } from "../../upgrade/model/error.ts";
 import type { Options, UpgradeRequest } from "../../upgrade/model/request.ts";
-import { plain } from "../messages.ts";
+import { plain } from "../views/messages.ts";
 import { OPTIONS, type Option, optionsFor, shownValue } from "./option-table.ts";
 import { type Frame, input, pick, unlessLeft } from "./prompts.ts";
 import { optionNamedIn } from "./wording.ts";

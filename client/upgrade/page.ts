@@ -1,5 +1,5 @@
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
-import { groupBy } from "../../upgrade/collections.ts";
+import { groupBy } from "../../upgrade/base/collections.ts";
 import type { HostState } from "../../upgrade/model/events.ts";
 import { describePinChange } from "../../upgrade/model/pin.ts";
 import { type Plan, pinnedHosts } from "../../upgrade/model/plan.ts";

@@ -1,6 +1,6 @@
 import type { SecretStorage } from "vscode";
 import type { Login, Surroundings } from "../../upgrade/model/run.ts";
-import { required } from "../messages.ts";
+import { required } from "../views/messages.ts";
 import { Back, input } from "./prompts.ts";
 
 type Asking = Pick<Surroundings, "password" | "passwordRefused">;

@@ -6,7 +6,7 @@ import {
   type QuickPickItem,
   window,
 } from "vscode";
-import { plain } from "../messages.ts";
+import { plain } from "../views/messages.ts";
 
 /** The user wants an earlier question. Where there is none, it is a cancellation like any other. */
 export class Back extends CancellationError {

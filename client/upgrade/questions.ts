@@ -11,7 +11,7 @@ import {
   type UpgradeRequest,
 } from "../../upgrade/model/request.ts";
 import type { OfferedVersion } from "../../upgrade/model/run.ts";
-import { plain } from "../messages.ts";
+import { plain } from "../views/messages.ts";
 import { ConnectionQuestions } from "./connection-questions.ts";
 import type { Question, Script } from "./interview.ts";
 import { type Option, optionsFor } from "./option-table.ts";

@@ -3,7 +3,7 @@ import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { listConnections, prepareRescue } from "../../upgrade/index.ts";
 import type { Plan } from "../../upgrade/model/plan.ts";
 import type { PreparedRescue, RescuedHost } from "../../upgrade/model/rescue.ts";
-import { answer, plain } from "../messages.ts";
+import { answer, plain } from "../views/messages.ts";
 import { addressOf } from "./run-state.ts";
 import type { Place } from "./surroundings.ts";
 

@@ -1,7 +1,7 @@
 import type { QuickPickItem } from "vscode";
 import { tally } from "../../upgrade/model/report.ts";
 import type { RunSummary } from "../../upgrade/model/run.ts";
-import { plain } from "../messages.ts";
+import { plain } from "../views/messages.ts";
 import { stageOf, titleOf } from "./run-state.ts";
 
 /** A run in Show Upgrade Runs, which searches all three of its texts. */

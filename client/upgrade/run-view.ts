@@ -6,7 +6,7 @@ import type { UpgradeEvent } from "../../upgrade/model/events.ts";
 import { succeeded, tally } from "../../upgrade/model/report.ts";
 import type { Options, UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { Prepared, Run, RunSummary } from "../../upgrade/model/run.ts";
-import { answer, plain } from "../messages.ts";
+import { answer, plain } from "../views/messages.ts";
 import { type Actions, Panel } from "../views/panel.ts";
 import type { ReadOnlyDocuments } from "../views/read-only.ts";
 import { OPTIONS } from "./option-table.ts";

@@ -1,6 +1,6 @@
 import { type ExtensionContext, ProgressLocation, type TextDocument, window } from "vscode";
 import type { Surroundings } from "../../upgrade/model/run.ts";
-import { plain } from "../messages.ts";
+import { plain } from "../views/messages.ts";
 import type { Passwords } from "./passwords.ts";
 import { Back } from "./prompts.ts";
 import { inEditorWords } from "./wording.ts";

@@ -1,5 +1,5 @@
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
-import { groupBy } from "../../upgrade/collections.ts";
+import { groupBy } from "../../upgrade/base/collections.ts";
 import type { HostState, StepResult } from "../../upgrade/model/events.ts";
 import type { Wave } from "../../upgrade/model/plan.ts";
 import { isFailure, type Outcome, outcomeWord } from "../../upgrade/model/report.ts";

@@ -1,11 +1,11 @@
 import { dirname } from "node:path";
 import { Disposable, type ExtensionContext, StatusBarAlignment, type Uri, window, workspace } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
-import { OrchestrationsRequest } from "../../server/lsp/protocol.ts";
+import { OrchestrationsRequest } from "../../server/lsp/session/protocol.ts";
 import { findRun, listConnections, listRuns } from "../../upgrade/index.ts";
 import type { UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { RunSummary } from "../../upgrade/model/run.ts";
-import { answer, plain } from "../messages.ts";
+import { answer, plain } from "../views/messages.ts";
 import { ReadOnlyDocuments } from "../views/read-only.ts";
 import { settingsFileOf } from "./connection-file.ts";
 import { DRIVEN_RUNS } from "./driven-runs.ts";

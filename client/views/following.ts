@@ -10,7 +10,7 @@ import {
 } from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 import { pathBelow } from "../../server/base/workspace/paths.ts";
-import { FilesChangedNotification } from "../../server/lsp/protocol.ts";
+import { FilesChangedNotification } from "../../server/lsp/session/protocol.ts";
 
 const SCHEMES = ["file", "untitled"];
 

@@ -2,8 +2,8 @@
 
 import { randomUUID } from "node:crypto";
 import { type Event, Uri, type ViewColumn, type WebviewPanel, window } from "vscode";
-import { reporting } from "../messages.ts";
 import { html, type Regions } from "./html.ts";
+import { reporting } from "./messages.ts";
 
 /** What the elements of a page can do: `data-action` names one, and `data-value` or the element's value is passed. */
 export type Actions = Readonly<Record<string, (value: string) => unknown>>;

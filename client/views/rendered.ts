@@ -19,12 +19,12 @@ import {
   window,
   workspace,
 } from "vscode";
-import { RenderedRequest } from "../../server/lsp/protocol.ts";
+import { RenderedRequest } from "../../server/lsp/session/protocol.ts";
 import type { Choice } from "../../server/salt/editor/views/choice.ts";
 import type { Mark, RenderedFile } from "../../server/salt/editor/views/rendered-file.ts";
-import { answer, plain, reporting } from "../messages.ts";
 import { currentSls, Follower, renamed, type Server } from "./following.ts";
 import { LiveFiles } from "./live-files.ts";
+import { answer, plain, reporting } from "./messages.ts";
 
 const SCHEME = "belay-rendered";
 const SWITCH = "belay.switchRendering";

@@ -10,10 +10,10 @@ import {
   workspace,
 } from "vscode";
 import type { Location } from "vscode-languageclient/node";
-import { RunOrderRequest, TreeRequest } from "../../server/lsp/protocol.ts";
+import { RunOrderRequest, TreeRequest } from "../../server/lsp/session/protocol.ts";
 import type { RunChoice, RunPicture } from "../../server/salt/editor/views/run-picture.ts";
-import { reporting } from "../messages.ts";
 import { currentSls, Follower, renamed, type Server } from "./following.ts";
+import { reporting } from "./messages.ts";
 import { Panel } from "./panel.ts";
 import { noRunPage, runOrderPage } from "./run-order-page.ts";
 

@@ -2,7 +2,7 @@ import { append } from "../base/collections.ts";
 import { contains, type Edit, overlaps, type Range } from "../base/text/span.ts";
 import type { Overlay } from "../base/workspace/overlay.ts";
 import type { Finding } from "../model/finding.ts";
-import { frontEndOf } from "./front-ends.ts";
+import { frontEndOf } from "./rules/front-ends.ts";
 
 // One fix can change what the next should do, and checking a file again after each is quadratic. So the first fix of a
 // kind goes into a file alone. If it leaves the file's other fixes as they were, the rest of its kind go in together.

@@ -3,7 +3,7 @@ import type { Edit } from "../base/text/span.ts";
 import { Overlay } from "../base/workspace/overlay.ts";
 import { query, type Workspace } from "../base/workspace/workspace.ts";
 import { type Finding, type Fix, isSyntax } from "../model/finding.ts";
-import { frontEndOf } from "./front-ends.ts";
+import { frontEndOf } from "./rules/front-ends.ts";
 
 /**
  * Tries a fix on a copy of each file that it edits. A fix is written from one rendering, and Jinja that cuts across

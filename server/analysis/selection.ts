@@ -2,8 +2,8 @@ import { basename, pathBelow } from "../base/workspace/paths.ts";
 import { filesUnder } from "../base/workspace/walk.ts";
 import { query } from "../base/workspace/workspace.ts";
 import { SETTINGS_FILE, settingsFor } from "../config/settings/settings.ts";
-import { frontEndOf } from "./front-ends.ts";
 import { ignoredBelow } from "./git/ignored.ts";
+import { frontEndOf } from "./rules/front-ends.ts";
 
 /** The files to check for a file or folder that the user named. A file that is named is checked even if git ignores it. */
 export const selectionOf = query((workspace, top): readonly string[] => {

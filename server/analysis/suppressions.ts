@@ -3,7 +3,7 @@ import { contains, insertion, type Range, type Span } from "../base/text/span.ts
 import { query, type Workspace } from "../base/workspace/workspace.ts";
 import type { Finding, Fix } from "../model/finding.ts";
 import { isJinja, unbrokenLines } from "./comment-places.ts";
-import { frontEndOf } from "./front-ends.ts";
+import { frontEndOf } from "./rules/front-ends.ts";
 
 /** One rule id in a `belay: ignore` comment. */
 export interface Suppression {

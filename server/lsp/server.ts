@@ -1,8 +1,8 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Connection, InitializeParams } from "vscode-languageserver";
-import { Checks } from "./checks.ts";
 import { features } from "./features/index.ts";
-import { Session } from "./session.ts";
+import { Checks } from "./session/checks.ts";
+import { Session } from "./session/session.ts";
 
 /** `checker` leads to a `Checker`, which runs in a thread of its own. */
 export function serve(connection: Connection, checker: MessagePort): void {

@@ -2,9 +2,9 @@ import { type ChildProcess, type StdioOptions, spawn } from "node:child_process"
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { causeOf } from "../../server/disk/files.ts";
+import { childEnvironment, lastLine, notOnPath } from "../local/process.ts";
 import type { AnsibleConnection } from "../model/connection.ts";
 import { stopIfCancelled, UpgradeError } from "../model/error.ts";
-import { childEnvironment, lastLine, notOnPath } from "../process.ts";
 
 /** By default Ansible only warns of an inventory that it can't read, and goes on with the rest. */
 const SETTINGS = {

@@ -3,11 +3,19 @@ import { existsSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { causeOf } from "../../server/disk/files.ts";
-import { type Clock, SECOND } from "../clock.ts";
-import { byName, type Fleet, type HostScript, listedIn, type Presence, type Reply, type Survey } from "../fleet.ts";
+import { type Clock, SECOND } from "../base/clock.ts";
 import { Facts } from "../host/protocol.ts";
 import type { AnsibleConnection } from "../model/connection.ts";
 import { stopIfCancelled, UpgradeError } from "../model/error.ts";
+import {
+  byName,
+  type Fleet,
+  type HostScript,
+  listedIn,
+  type Presence,
+  type Reply,
+  type Survey,
+} from "../model/fleet.ts";
 import type { Target } from "../model/request.ts";
 import { listHosts } from "./command.ts";
 import { faultOf, Job } from "./job.ts";

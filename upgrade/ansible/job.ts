@@ -2,10 +2,10 @@ import type { ChildProcess } from "node:child_process";
 import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { causeOf } from "../../server/disk/files.ts";
-import { fieldsOf, parseJson, textsOf } from "../json.ts";
+import { fieldsOf, parseJson, textsOf } from "../base/json.ts";
+import { lastLine } from "../local/process.ts";
 import type { AnsibleConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
-import { lastLine } from "../process.ts";
 import callback from "./callback.py";
 import { complaintIn, startAnsible } from "./command.ts";
 

@@ -1,9 +1,9 @@
-import type { HostScript } from "../fleet.ts";
 import probe from "../host/posix/probe.sh";
 import rescue from "../host/posix/rescue.sh";
 import { linux, type PosixAgent, program } from "../host/posix.ts";
 import type { Order, Platform } from "../host/protocol.ts";
 import { shellWord } from "../host/quote.ts";
+import type { HostScript } from "../model/fleet.ts";
 
 /** A host script that no daemon runs, so that it can also be sent where the daemon is dead. */
 export interface AgentlessPlatform extends Platform {

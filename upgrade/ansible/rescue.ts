@@ -1,18 +1,18 @@
 import { counted } from "../../server/base/text/words.ts";
-import { systemClock as clock } from "../clock.ts";
-import { groupBy } from "../collections.ts";
-import type { Reply } from "../fleet.ts";
+import { systemClock as clock } from "../base/clock.ts";
+import { groupBy } from "../base/collections.ts";
 import { Facts } from "../host/protocol.ts";
 import type { RunState } from "../journal/state.ts";
 import { newRunId, RunStore } from "../journal/store.ts";
+import { Project } from "../local/project.ts";
 import type { AnsibleConnection, NamedConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
+import type { Reply } from "../model/fleet.ts";
 import type { Plan } from "../model/plan.ts";
 import { needsRescue } from "../model/report.ts";
 import type { PreparedRescue, RescuedHost, RescueRequest } from "../model/rescue.ts";
 import type { Surroundings } from "../model/run.ts";
-import { orderOf } from "../options.ts";
-import { Project } from "../project.ts";
+import { orderOf } from "../rollout/options.ts";
 import { AGENT_KINDS, type AgentKind } from "./agents.ts";
 import { AnsibleFleet } from "./fleet.ts";
 

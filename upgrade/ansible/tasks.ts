@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import type { HostScript } from "../fleet.ts";
+import type { HostScript } from "../model/fleet.ts";
 
 /** What takes a script to a host, and the files that it needs beside the playbook. */
 export interface Tasks {

@@ -1,10 +1,10 @@
-import { SECOND } from "../clock.ts";
+import { SECOND } from "../base/clock.ts";
+import { escapedJson, fieldsOf, parseJson, textsOf } from "../base/json.ts";
 import { shellWord } from "../host/quote.ts";
-import { escapedJson, fieldsOf, parseJson, textsOf } from "../json.ts";
+import { type Finished, lastLine, type ProcessOptions, runProcess } from "../local/process.ts";
 import type { LocalConnection, SshConnection } from "../model/connection.ts";
 import { Denied, Unanswered, UpgradeError } from "../model/error.ts";
 import type { Target, TargetType } from "../model/request.ts";
-import { type Finished, lastLine, type ProcessOptions, runProcess } from "../process.ts";
 import type { Call, Published, SaltMaster } from "./master.ts";
 
 const SSH_OPTIONS = ["-T", "-o", "BatchMode=yes", "-o", "ConnectTimeout=10", "-o", "ServerAliveInterval=15"];

@@ -1,4 +1,4 @@
-import { type Clock, SECOND } from "../clock.ts";
+import { type Clock, SECOND } from "../base/clock.ts";
 import { stopIfCancelled, Unanswered } from "../model/error.ts";
 import type { Surroundings } from "../model/run.ts";
 import type { SaltMaster } from "./master.ts";

@@ -1,7 +1,7 @@
-import { escapedJson } from "../json.ts";
+import { escapedJson } from "../base/json.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { OptionKey, UpgradeRequest } from "../model/request.ts";
-import { deadlineOf, firstGiven } from "../options.ts";
+import { deadlineOf, firstGiven } from "../rollout/options.ts";
 
 /** Options that only Belay itself can honour. */
 const NOT_EJECTED: readonly OptionKey[] = [

@@ -1,5 +1,5 @@
 import { patchOf, releaseOf, sameVersion } from "../../server/base/versions/version.ts";
-import type { HostScript, Presence, Reply } from "../fleet.ts";
+import type { HostScript, Presence, Reply } from "../model/fleet.ts";
 import type { Installer } from "../model/installer.ts";
 
 /** docs/dev/upgrade-internals.md says what each verb does and prints. */

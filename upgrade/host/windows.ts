@@ -1,4 +1,4 @@
-import { escapedJson } from "../json.ts";
+import { escapedJson } from "../base/json.ts";
 import type { Order, Platform, Verb } from "./protocol.ts";
 import { powerShellText } from "./quote.ts";
 import ask from "./windows/ask.ps1";

@@ -1,5 +1,5 @@
 import { linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { isAlive, isFromThisBoot } from "../process.ts";
+import { isAlive, isFromThisBoot } from "../local/process.ts";
 
 /** The live process that holds a lock. */
 export function holderOf(lock: string): number | undefined {

@@ -13,7 +13,7 @@ import {
 import { join } from "node:path";
 import envPaths from "env-paths";
 import { causeOf } from "../../server/disk/files.ts";
-import { fieldsOf, parseJson } from "../json.ts";
+import { fieldsOf, parseJson } from "../base/json.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { Plan } from "../model/plan.ts";
 import type { Journal, TimedEntry } from "./entry.ts";

@@ -1,5 +1,5 @@
 import { compareVersions } from "../../server/base/versions/version.ts";
-import { groupBy } from "../collections.ts";
+import { groupBy } from "../base/collections.ts";
 import type { Options } from "./request.ts";
 
 export const OUTCOMES = [

@@ -9,9 +9,9 @@ import {
   whyNotTarget,
 } from "../../server/config/gates/gate.ts";
 import { route } from "../../server/config/gates/route.ts";
-import { groupBy } from "../collections.ts";
-import type { Survey } from "../fleet.ts";
+import { groupBy } from "../base/collections.ts";
 import { daemonOf, runs } from "../host/protocol.ts";
+import type { Survey } from "../model/fleet.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import type { UpgradeRequest } from "../model/request.ts";
 import { type Inspection, standing } from "./inspect.ts";

@@ -1,5 +1,5 @@
-import type { Fleet } from "../fleet.ts";
 import { UpgradeError } from "../model/error.ts";
+import type { Fleet } from "../model/fleet.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import type { UpgradeRequest } from "../model/request.ts";
 import { planWaves } from "../rollout/waves.ts";

@@ -1,7 +1,7 @@
-import { type Clock, SECOND } from "../clock.ts";
-import { chunks, groupBy } from "../collections.ts";
-import { ask, type Presence, type Survey } from "../fleet.ts";
+import { type Clock, SECOND } from "../base/clock.ts";
+import { chunks, groupBy } from "../base/collections.ts";
 import { Facts, type Order } from "../host/protocol.ts";
+import { ask, type Presence, type Survey } from "../model/fleet.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import type { Reach } from "../rollout/reach.ts";
 

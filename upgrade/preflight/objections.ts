@@ -1,5 +1,5 @@
 import { checkFile } from "../../server/analysis/analyzer.ts";
-import type { Project } from "../project.ts";
+import type { Project } from "../local/project.ts";
 
 /** What `belay check` calls an error in the user's own orchestration or playbook. */
 export function objectionsTo(project: Project, path: string): string[] {

@@ -1,5 +1,5 @@
 import type { Gates } from "../../server/config/gates/gate.ts";
-import type { Clock } from "../clock.ts";
+import type { Clock } from "../base/clock.ts";
 import type { Plan } from "../model/plan.ts";
 import type { UpgradeRequest } from "../model/request.ts";
 

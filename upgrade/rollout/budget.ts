@@ -1,7 +1,7 @@
 import { counted } from "../../server/base/text/words.ts";
 import type { RunState } from "../journal/state.ts";
 import { isFailure } from "../model/report.ts";
-import { failuresAllowed } from "../options.ts";
+import { failuresAllowed } from "./options.ts";
 
 /** Why the failure of this host halts a run of `total` hosts, if it does. `failures` includes it. */
 export function whyHalt(state: RunState, id: string, failures: number, total: number): string | undefined {

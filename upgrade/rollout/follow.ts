@@ -1,9 +1,9 @@
-import { SECOND } from "../clock.ts";
-import type { Reply } from "../fleet.ts";
+import { SECOND } from "../base/clock.ts";
 import { type Order, type Platform, statusOf, type Verb } from "../host/protocol.ts";
+import type { Reply } from "../model/fleet.ts";
 import type { PlannedHost } from "../model/plan.ts";
-import { orderOf } from "../options.ts";
 import { Lane } from "./lane.ts";
+import { orderOf } from "./options.ts";
 import { Poll } from "./poll.ts";
 import { platformOf, type Reach } from "./reach.ts";
 import type { Session } from "./session.ts";

@@ -1,5 +1,5 @@
-import { type Clock, SECOND } from "../clock.ts";
-import type { Reply } from "../fleet.ts";
+import { type Clock, SECOND } from "../base/clock.ts";
+import type { Reply } from "../model/fleet.ts";
 
 /** A job that has been unanswered this long was probably sent while the agent was away. */
 const ROUND = 5 * SECOND;

@@ -1,4 +1,4 @@
-import { SECOND } from "../clock.ts";
+import { SECOND } from "../base/clock.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { Session } from "./session.ts";
 

@@ -1,6 +1,6 @@
-import type { Fleet } from "../fleet.ts";
 import type { Platform } from "../host/protocol.ts";
 import { UpgradeError } from "../model/error.ts";
+import type { Fleet } from "../model/fleet.ts";
 import type { PlannedHost } from "../model/plan.ts";
 
 /** A fleet, and the host scripts that can be sent to it. */

@@ -1,11 +1,11 @@
 import { sameVersion } from "../../server/base/versions/version.ts";
-import { SECOND } from "../clock.ts";
-import { groupBy } from "../collections.ts";
+import { SECOND } from "../base/clock.ts";
+import { groupBy } from "../base/collections.ts";
 import { runs, statusOf } from "../host/protocol.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import { CHANGED_MEANWHILE, UPGRADED_MEANWHILE } from "../model/report.ts";
-import { guardSeconds, orderOf } from "../options.ts";
 import { Lane } from "./lane.ts";
+import { guardSeconds, orderOf } from "./options.ts";
 import { Poll } from "./poll.ts";
 import { platformOf, type Reach } from "./reach.ts";
 import type { Session } from "./session.ts";

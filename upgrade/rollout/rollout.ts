@@ -1,10 +1,10 @@
 import { counted } from "../../server/base/text/words.ts";
-import { SECOND } from "../clock.ts";
-import { chunks } from "../collections.ts";
+import { SECOND } from "../base/clock.ts";
+import { chunks } from "../base/collections.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import { isFailure } from "../model/report.ts";
-import { batchSize } from "../options.ts";
 import { whyHalt } from "./budget.ts";
+import { batchSize } from "./options.ts";
 import type { Session } from "./session.ts";
 import { promote } from "./waves.ts";
 

@@ -1,4 +1,4 @@
-import type { Clock } from "../clock.ts";
+import type { Clock } from "../base/clock.ts";
 import type { Entry, Journal } from "../journal/entry.ts";
 import type { RunState } from "../journal/state.ts";
 import { UpgradeError } from "../model/error.ts";

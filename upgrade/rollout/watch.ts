@@ -1,10 +1,10 @@
 import { sameVersion } from "../../server/base/versions/version.ts";
-import { SECOND } from "../clock.ts";
+import { SECOND } from "../base/clock.ts";
 import { type Order, runs, type Status, type Verb } from "../host/protocol.ts";
 import type { Phase } from "../model/events.ts";
 import type { PlannedHost } from "../model/plan.ts";
 import type { Outcome } from "../model/report.ts";
-import { guardSeconds, LEAST_GUARD_SECONDS } from "../options.ts";
+import { guardSeconds, LEAST_GUARD_SECONDS } from "./options.ts";
 
 /** Between the two answers that prove a daemon. */
 export const SETTLE = 5 * SECOND;

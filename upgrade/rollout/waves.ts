@@ -1,7 +1,7 @@
-import { chunks, groupBy } from "../collections.ts";
+import { chunks, groupBy } from "../base/collections.ts";
 import type { PlannedHost, Wave } from "../model/plan.ts";
 import type { UpgradeRequest } from "../model/request.ts";
-import { batchSize } from "../options.ts";
+import { batchSize } from "./options.ts";
 
 /** Masters one at a time, then canaries, then the rest. `chosen` are the user's own canaries. */
 export function planWaves(

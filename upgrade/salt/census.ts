@@ -1,12 +1,12 @@
 import { didYouMean } from "../../server/base/text/suggest.ts";
 import { counted, someOf } from "../../server/base/text/words.ts";
-import { type Clock, SECOND } from "../clock.ts";
+import { type Clock, SECOND } from "../base/clock.ts";
+import { fieldsOf } from "../base/json.ts";
 import type { Call, Published, SaltMaster } from "../connections/master.ts";
-import { byName, gather, listedIn, type Presence, type Survey } from "../fleet.ts";
-import { fieldsOf } from "../json.ts";
+import { lastLine } from "../local/process.ts";
 import { Denied, Unanswered, UpgradeError } from "../model/error.ts";
+import { byName, gather, listedIn, type Presence, type Survey } from "../model/fleet.ts";
 import type { Target } from "../model/request.ts";
-import { lastLine } from "../process.ts";
 import { type Job, readJob, setting } from "./jobs.ts";
 import { hasSyndics, syndicsOf } from "./syndics.ts";
 import { boundOf, compound, expressionOf, nodegroupsIn, noMatch, refuseMistypedGlob, UNCACHED } from "./targets.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
-import type { HostScript } from "../fleet.ts";
 import { powerShellText } from "../host/quote.ts";
+import type { HostScript } from "../model/fleet.ts";
 
 /** What a host prints while it has no copy of the library. */
 const MISSING = "script=missing";

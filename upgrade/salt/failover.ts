@@ -1,4 +1,4 @@
-import { ask, type HostScript, type Patience } from "../fleet.ts";
+import { ask, type HostScript, type Patience } from "../model/fleet.ts";
 import type { Inspection } from "../preflight/inspect.ts";
 import type { SaltFleet } from "./fleet.ts";
 

@@ -1,10 +1,10 @@
-import type { Clock } from "../clock.ts";
+import type { Clock } from "../base/clock.ts";
+import { fieldsOf } from "../base/json.ts";
 import type { Call, SaltMaster } from "../connections/master.ts";
-import type { Fleet, HostScript, Reply, Survey } from "../fleet.ts";
-import { fieldsOf } from "../json.ts";
+import { lastLine } from "../local/process.ts";
 import { UpgradeError } from "../model/error.ts";
+import type { Fleet, HostScript, Reply, Survey } from "../model/fleet.ts";
 import type { Target } from "../model/request.ts";
-import { lastLine } from "../process.ts";
 import { Census } from "./census.ts";
 import { Delivery } from "./delivery.ts";
 import { type Job, readJob } from "./jobs.ts";

@@ -1,7 +1,7 @@
+import { fieldsOf, textsOf } from "../base/json.ts";
 import type { SaltMaster } from "../connections/master.ts";
-import { fieldsOf, textsOf } from "../json.ts";
+import { lastLine } from "../local/process.ts";
 import { UpgradeError } from "../model/error.ts";
-import { lastLine } from "../process.ts";
 
 export interface Job {
   /** As it was published, with its nodegroups written out. */

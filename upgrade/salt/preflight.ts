@@ -1,13 +1,13 @@
 import { counted, someOf } from "../../server/base/text/words.ts";
 import { compareVersions } from "../../server/base/versions/version.ts";
 import type { Trait } from "../../server/config/gates/gate.ts";
-import type { Survey } from "../fleet.ts";
 import { UpgradeError } from "../model/error.ts";
-import { orderOf } from "../options.ts";
+import type { Survey } from "../model/fleet.ts";
 import { type AgentFindings, assess, mergeHosts, mergeNotes } from "../preflight/assess.ts";
 import { draftOf } from "../preflight/draft.ts";
 import { type Inspection, inspect } from "../preflight/inspect.ts";
 import type { Draft, Planning } from "../preflight/planning.ts";
+import { orderOf } from "../rollout/options.ts";
 import { failoverProblems } from "./failover.ts";
 import type { SaltFleet } from "./fleet.ts";
 import { SALT_PLATFORMS } from "./platforms.ts";

@@ -1,7 +1,7 @@
 import { inRange } from "../../server/base/versions/range.ts";
 import { compareVersions, isVersion } from "../../server/base/versions/version.ts";
+import { lastLine } from "../local/process.ts";
 import { UpgradeError } from "../model/error.ts";
-import { lastLine } from "../process.ts";
 import type { SaltFleet } from "./fleet.ts";
 import { setting } from "./jobs.ts";
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { someOf } from "../../server/base/text/words.ts";
+import { textsOf } from "../base/json.ts";
 import type { SaltMaster } from "../connections/master.ts";
-import { textsOf } from "../json.ts";
 import { Denied } from "../model/error.ts";
 import { setting } from "./jobs.ts";
 

@@ -1,5 +1,5 @@
 import type { RuleInfo } from "../../model/rule.ts";
-import { frontEnds } from "../front-ends.ts";
+import { frontEnds } from "./front-ends.ts";
 import { invalidSettings, unusedSuppression } from "./own.ts";
 
 export const allRules: readonly RuleInfo[] = [

@@ -11,10 +11,10 @@ import { ignoreHere } from "../../analysis/suppressions.ts";
 import { SourceFile } from "../../base/text/source-file.ts";
 import type { Edit } from "../../base/text/span.ts";
 import type { Finding, Fix } from "../../model/finding.ts";
-import { isCurrent } from "../checks.ts";
-import type { Feature } from "../feature.ts";
-import { APPLY_FIXES } from "../protocol.ts";
-import type { Session } from "../session.ts";
+import { isCurrent } from "../session/checks.ts";
+import type { Feature } from "../session/feature.ts";
+import { APPLY_FIXES } from "../session/protocol.ts";
+import type { Session } from "../session/session.ts";
 import { toDiagnostic } from "./diagnostics.ts";
 
 /** Not under `source.fixAll`, which editors run on save: a fix changes when a restart happens. */

@@ -1,6 +1,6 @@
 import { orchestrationName } from "../../salt/editor/views/tree-summary.ts";
-import type { Feature } from "../feature.ts";
-import { type OwnCapabilities, RUN_ORCHESTRATION } from "../protocol.ts";
+import type { Feature } from "../session/feature.ts";
+import { type OwnCapabilities, RUN_ORCHESTRATION } from "../session/protocol.ts";
 
 /** Offers to run an orchestration, in an editor that can. */
 export const codeLens: Feature = {

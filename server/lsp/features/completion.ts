@@ -15,9 +15,9 @@ import { isInRequisite } from "../../salt/editor/completion/targets.ts";
 import { bestMatches } from "../../salt/editor/fuzzy-match.ts";
 import { describeFunction } from "../../salt/editor/reference/functions.ts";
 import { seriesOf } from "../../salt/tree/runs.ts";
-import type { Feature } from "../feature.ts";
-import { type OwnCapabilities, SnippetsRequest } from "../protocol.ts";
-import type { Cursor, Session } from "../session.ts";
+import type { Feature } from "../session/feature.ts";
+import { type OwnCapabilities, SnippetsRequest } from "../session/protocol.ts";
+import type { Cursor, Session } from "../session/session.ts";
 import { renderTree } from "./turns.ts";
 
 const KINDS: Readonly<Record<Suggestion["kind"], CompletionItemKind>> = {

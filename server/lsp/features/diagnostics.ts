@@ -1,10 +1,10 @@
 import { type Connection, type Diagnostic, DiagnosticSeverity } from "vscode-languageserver";
+import { pageOf } from "../../analysis/rule-pages.ts";
 import type { Finding, Severity } from "../../model/finding.ts";
 import type { Checked } from "../checker/messages.ts";
-import { isCurrent } from "../checks.ts";
-import type { Feature } from "../feature.ts";
-import { pageOf } from "../rule-pages.ts";
-import type { Session } from "../session.ts";
+import { isCurrent } from "../session/checks.ts";
+import type { Feature } from "../session/feature.ts";
+import type { Session } from "../session/session.ts";
 
 const SEVERITY: Record<Severity, DiagnosticSeverity> = {
   error: DiagnosticSeverity.Error,

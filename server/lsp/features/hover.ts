@@ -1,7 +1,7 @@
 import { MarkupKind } from "vscode-languageserver";
 import { schemaHover } from "../../analysis/editor/settings-help.ts";
 import { hoverAt } from "../../salt/editor/hover.ts";
-import type { Feature } from "../feature.ts";
+import type { Feature } from "../session/feature.ts";
 
 export const hover: Feature = {
   capabilities: { hoverProvider: true },

@@ -1,7 +1,7 @@
 import type { TextDocumentPositionParams } from "vscode-languageserver";
 import type { Mention } from "../../salt/editor/mentions.ts";
 import { distinctSpans, mentionAt, referencesTo } from "../../salt/editor/navigation.ts";
-import type { Feature } from "../feature.ts";
+import type { Feature } from "../session/feature.ts";
 import { renderTree } from "./turns.ts";
 
 export const navigation: Feature = {

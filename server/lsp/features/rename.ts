@@ -1,6 +1,6 @@
 import { LSPErrorCodes, ResponseError, type TextDocumentPositionParams } from "vscode-languageserver";
 import { type Renameable, RenameRefused, rename, renameableAt } from "../../salt/editor/rename/rename.ts";
-import type { Feature } from "../feature.ts";
+import type { Feature } from "../session/feature.ts";
 import { renderTree } from "./turns.ts";
 
 export const renaming: Feature = {

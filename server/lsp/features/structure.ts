@@ -1,7 +1,7 @@
 import { type DocumentSymbol, FoldingRangeKind, type SymbolInformation, SymbolKind } from "vscode-languageserver";
 import { foldsOf } from "../../salt/editor/folding.ts";
 import { entriesIn, type OutlineEntry, outlineOf, search, searchedFiles } from "../../salt/editor/outline.ts";
-import type { Feature } from "../feature.ts";
+import type { Feature } from "../session/feature.ts";
 import { inTurns } from "./turns.ts";
 
 const KINDS: Readonly<Record<OutlineEntry["kind"], SymbolKind>> = {

@@ -1,8 +1,8 @@
 import { type Connection, TextDocumentSyncKind } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import type { Feature } from "../feature.ts";
-import { untitledPath } from "../open-documents.ts";
-import type { Session } from "../session.ts";
+import type { Feature } from "../session/feature.ts";
+import { untitledPath } from "../session/open-documents.ts";
+import type { Session } from "../session/session.ts";
 import { Watcher } from "./watcher.ts";
 
 /** Keeps the session in step with the editor's documents, its folders and the disk. */

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { statesIn } from "../../salt/editor/states.ts";
 import { slsFilesOf } from "../../salt/tree/layout.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../session/session.ts";
 
 const TURN_MS = 20;
 

@@ -6,7 +6,7 @@ import { runPicture } from "../../salt/editor/views/run-picture.ts";
 import { orchestrationName, treeSummary } from "../../salt/editor/views/tree-summary.ts";
 import { includedBy } from "../../salt/tree/include-graph.ts";
 import { slsFilesOf } from "../../salt/tree/layout.ts";
-import type { Feature } from "../feature.ts";
+import type { Feature } from "../session/feature.ts";
 import {
   CheckedRequest,
   FilesChangedNotification,
@@ -16,7 +16,7 @@ import {
   RulesRequest,
   RunOrderRequest,
   TreeRequest,
-} from "../protocol.ts";
+} from "../session/protocol.ts";
 import { inTurns } from "./turns.ts";
 
 /** Belay's own requests, which feed the extension's views. */

@@ -5,7 +5,7 @@ import { ancestorsOf, basename, join, parentOf, pathBelow } from "../../base/wor
 import { SETTINGS_FILE, settingsFor } from "../../config/settings/settings.ts";
 import { diskFiles } from "../../disk/files.ts";
 import { rootsOf } from "../../salt/tree/layout.ts";
-import type { Session } from "../session.ts";
+import type { Session } from "../session/session.ts";
 
 const NOT_SEARCHED = /^(\.|node_modules$)/;
 

@@ -1,7 +1,7 @@
 // `npm run lab:faults [NAME…]`: upgrades that go wrong in the lab, each checked against what the hosts really hold.
 import { availableParallelism } from "node:os";
 import { program } from "commander";
-import { chunks } from "../../../upgrade/collections.ts";
+import { chunks } from "../../../upgrade/base/collections.ts";
 import { run } from "../../support/cache.ts";
 import { PROJECT } from "../host.ts";
 import { type Lab, startLab } from "../lab.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { groupBy } from "../../../upgrade/collections.ts";
+import { groupBy } from "../../../upgrade/base/collections.ts";
 import type { Lab } from "../lab.ts";
 import { Belay, NEW, OLD } from "./belay.ts";
 import { DEADLINE, DEB_FAULTS, type HostFault, VERIFY } from "./host-faults.ts";

@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Hop } from "../../../server/config/gates/route.ts";
-import { type Clock, SECOND } from "../../clock.ts";
+import { type Clock, SECOND } from "../../base/clock.ts";
+import { fieldsOf, parseJson, textsOf } from "../../base/json.ts";
 import { stateFolder } from "../../journal/store.ts";
-import { fieldsOf, parseJson, textsOf } from "../../json.ts";
-import { isAlive, isFromThisBoot } from "../../process.ts";
+import { isAlive, isFromThisBoot } from "../../local/process.ts";
 import { faultOf, Job } from "../job.ts";
 import { type Playbook, variablesFor } from "./playbook.ts";
 

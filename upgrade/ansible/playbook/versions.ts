@@ -1,8 +1,8 @@
 import { releaseOf } from "../../../server/base/versions/version.ts";
-import type { Reply } from "../../fleet.ts";
 import { Facts } from "../../host/protocol.ts";
 import { shellWord } from "../../host/quote.ts";
-import { lastLine } from "../../process.ts";
+import { lastLine } from "../../local/process.ts";
+import type { Reply } from "../../model/fleet.ts";
 import type { AnsibleFleet } from "../fleet.ts";
 import { shellScript } from "../linux.ts";
 

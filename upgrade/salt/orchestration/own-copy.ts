@@ -2,10 +2,10 @@ import { createHash, getHashes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join, pathBelow } from "../../../server/base/workspace/paths.ts";
 import { toPath } from "../../../server/disk/files.ts";
-import { fieldsOf } from "../../json.ts";
+import { fieldsOf } from "../../base/json.ts";
+import type { Project } from "../../local/project.ts";
 import { Denied } from "../../model/error.ts";
 import type { OpenFile } from "../../model/run.ts";
-import type { Project } from "../../project.ts";
 import type { SaltFleet } from "../fleet.ts";
 
 const USUAL_ROOTS = ["", "salt", "states", "srv/salt"];

@@ -1,10 +1,10 @@
 import { someOf } from "../../../server/base/text/words.ts";
-import { groupBy } from "../../collections.ts";
+import { groupBy } from "../../base/collections.ts";
+import { fieldsOf, textsOf } from "../../base/json.ts";
 import type { OrchestrationResult } from "../../journal/entry.ts";
-import { fieldsOf, textsOf } from "../../json.ts";
+import { lastLine } from "../../local/process.ts";
 import type { StepResult } from "../../model/events.ts";
 import type { PlannedStep } from "../../model/plan.ts";
-import { lastLine } from "../../process.ts";
 
 /** Functions that only ask or wait, so that none leaves an upgrade going. */
 const HARMLESS = /^(test\.\w+|(grains|pillar|config)\.(get|items?)|pkg\.version|service\.status)$/;

@@ -1,11 +1,11 @@
 import { randomInt } from "node:crypto";
-import { SECOND } from "../../clock.ts";
+import { SECOND } from "../../base/clock.ts";
+import { fieldsOf } from "../../base/json.ts";
 import type { OrchestrationResult } from "../../journal/entry.ts";
-import { fieldsOf } from "../../json.ts";
+import { lastLine } from "../../local/process.ts";
 import { Denied, UpgradeError } from "../../model/error.ts";
 import type { UpgradeRequest } from "../../model/request.ts";
-import { deadlineOf } from "../../options.ts";
-import { lastLine } from "../../process.ts";
+import { deadlineOf } from "../../rollout/options.ts";
 import { Poll } from "../../rollout/poll.ts";
 import type { Session } from "../../rollout/session.ts";
 import type { SaltFleet } from "../fleet.ts";

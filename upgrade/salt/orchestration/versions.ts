@@ -1,10 +1,10 @@
 import { counted } from "../../../server/base/text/words.ts";
 import { sameVersion } from "../../../server/base/versions/version.ts";
-import { SECOND } from "../../clock.ts";
+import { SECOND } from "../../base/clock.ts";
+import { fieldsOf } from "../../base/json.ts";
 import type { Call } from "../../connections/master.ts";
-import { fieldsOf } from "../../json.ts";
-import { deadlineOf, LEAST_GUARD_SECONDS } from "../../options.ts";
 import { Lane } from "../../rollout/lane.ts";
+import { deadlineOf, LEAST_GUARD_SECONDS } from "../../rollout/options.ts";
 import { Poll } from "../../rollout/poll.ts";
 import type { Session } from "../../rollout/session.ts";
 import { type Ending, RECENT, SETTLE } from "../../rollout/watch.ts";

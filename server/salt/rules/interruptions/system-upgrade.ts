@@ -6,7 +6,7 @@ import { linesWritten } from "../../effects/sources.ts";
 import { type Step, StepCache } from "../../effects/step.ts";
 import { holdSalt } from "../../fixes/recipes/hold.ts";
 import { slsFilesOf } from "../../tree/layout.ts";
-import { runsReaching } from "../../tree/runs.ts";
+import { runsReaching } from "../../tree/runs-reaching.ts";
 import { relatedScript, type StepRule } from "../support/step-rule.ts";
 
 const PATCH = `

@@ -1,4 +1,4 @@
-import { append, sameItems } from "../../../../base/collections.ts";
+import { append, reachable, sameItems } from "../../../../base/collections.ts";
 import { hasUnknown } from "../../../../base/text/unknown.ts";
 import { query, type Workspace } from "../../../../base/workspace/workspace.ts";
 import { ORDERING_KINDS, REVERSED_KINDS } from "../../../compile/links.ts";
@@ -62,8 +62,11 @@ function targetsOf(workspace: Workspace, path: string, lookup: Lookup<OutlinedSt
   const { kind, module, target } = mention;
   if (module !== "sls") return lookup.matching(module, target).map(nodeOf);
   const files = findSls(workspace, placeOf(workspace, path).tree, target).map((file) => file.path);
-  // These take a file's own states, and not those that it includes.
-  return kind === "prereq" || REVERSED_KINDS.has(kind) ? files.flatMap((file) => statesOf(workspace, file)) : files;
+  if (REVERSED_KINDS.has(kind)) return files.flatMap((file) => statesOf(workspace, file));
+  if (kind !== "prereq") return files;
+  // Each state has a dry run of its own, so a file can't stand for them.
+  const included = reachable(files, (file) => includedBy(workspace, file).map((each) => each.path));
+  return [...included].flatMap((file) => statesOf(workspace, file));
 }
 
 /**

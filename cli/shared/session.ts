@@ -1,12 +1,14 @@
+// What the commands share: the workspace that their options describe (this file), input, output and failures.
+
 import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
-import { invalidSettings } from "../server/analysis/rules/own.ts";
-import { type Files, withFiles } from "../server/base/workspace/files.ts";
-import { type Options, Workspace } from "../server/base/workspace/workspace.ts";
-import { settingsFor } from "../server/config/settings/settings.ts";
-import { causeOf, diskFiles, toPath } from "../server/disk/files.ts";
-import type { Finding } from "../server/model/finding.ts";
-import { pillarReads } from "../server/salt/tree/pillar-reads.ts";
+import { invalidSettings } from "../../server/analysis/rules/own.ts";
+import { type Files, withFiles } from "../../server/base/workspace/files.ts";
+import { type Options, Workspace } from "../../server/base/workspace/workspace.ts";
+import { settingsFor } from "../../server/config/settings/settings.ts";
+import { causeOf, diskFiles, toPath } from "../../server/disk/files.ts";
+import type { Finding } from "../../server/model/finding.ts";
+import { pillarReads } from "../../server/salt/tree/pillar-reads.ts";
 import { Failure } from "./failure.ts";
 import { readGrains, readPillar } from "./host-data.ts";
 import { tuneForShortRun } from "./v8.ts";
@@ -72,7 +74,7 @@ export async function openWorkspace(flags: TreeFlags): Promise<Workspace> {
   if (settings.path)
     refuseBadSettings(
       workspace,
-      (await import("../server/analysis/analyzer.ts")).settingsFindings(workspace, settings),
+      (await import("../../server/analysis/analyzer.ts")).settingsFindings(workspace, settings),
     );
   return workspace;
 }

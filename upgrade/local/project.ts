@@ -1,17 +1,19 @@
+// The operator's own machine: the settings of the project there (this file), and the processes that Belay starts on it.
+
 import { homedir } from "node:os";
-import { didYouMean } from "../server/base/text/suggest.ts";
-import { parentOf, pathBelow, resolveFrom } from "../server/base/workspace/paths.ts";
-import { Workspace } from "../server/base/workspace/workspace.ts";
-import type { Gates } from "../server/config/gates/gate.ts";
-import { loadGates } from "../server/config/gates/load.ts";
-import { type Settings, settingsFor } from "../server/config/settings/settings.ts";
-import { diskFiles, toPath } from "../server/disk/files.ts";
-import type { Problem } from "../server/model/finding.ts";
-import type { Connection, NamedConnection } from "./model/connection.ts";
-import { UpgradeError } from "./model/error.ts";
-import type { Installer } from "./model/installer.ts";
-import type { UpgradeRequest } from "./model/request.ts";
-import type { Surroundings } from "./model/run.ts";
+import { didYouMean } from "../../server/base/text/suggest.ts";
+import { parentOf, pathBelow, resolveFrom } from "../../server/base/workspace/paths.ts";
+import { Workspace } from "../../server/base/workspace/workspace.ts";
+import type { Gates } from "../../server/config/gates/gate.ts";
+import { loadGates } from "../../server/config/gates/load.ts";
+import { type Settings, settingsFor } from "../../server/config/settings/settings.ts";
+import { diskFiles, toPath } from "../../server/disk/files.ts";
+import type { Problem } from "../../server/model/finding.ts";
+import type { Connection, NamedConnection } from "../model/connection.ts";
+import { UpgradeError } from "../model/error.ts";
+import type { Installer } from "../model/installer.ts";
+import type { UpgradeRequest } from "../model/request.ts";
+import type { Surroundings } from "../model/run.ts";
 
 export type Place = Pick<Surroundings, "folder" | "config">;
 

@@ -1,7 +1,7 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import picocolors from "picocolors";
-import { causeOf } from "../server/disk/files.ts";
-import { escapedJson } from "../upgrade/json.ts";
+import { causeOf } from "../../server/disk/files.ts";
+import { escapedJson } from "../../upgrade/base/json.ts";
 import { Failure } from "./failure.ts";
 
 const { FORCE_COLOR, NO_COLOR, TERM } = process.env;

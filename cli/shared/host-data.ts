@@ -1,5 +1,5 @@
 // Reads `--grains` and `--pillar`: one host's data, alone or as Salt prints it, under the minion's id.
-import { counted, someOf } from "../server/base/text/words.ts";
+import { counted, someOf } from "../../server/base/text/words.ts";
 import { Failure } from "./failure.ts";
 import { mappingIn, readText } from "./input.ts";
 

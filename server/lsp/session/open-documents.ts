@@ -1,5 +1,5 @@
 import type { TextDocument } from "vscode-languageserver-textdocument";
-import { basename } from "../base/workspace/paths.ts";
+import { basename } from "../../base/workspace/paths.ts";
 
 /** The editor's documents. Each hides its file, and exists even if it was never saved. */
 export class OpenDocuments {

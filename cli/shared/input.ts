@@ -1,10 +1,10 @@
 // Reads the files that flags name.
 import { readFileSync } from "node:fs";
-import { decode } from "../server/base/text/decode.ts";
-import { SourceFile } from "../server/base/text/source-file.ts";
-import { causeOf, toPath } from "../server/disk/files.ts";
-import { plainData } from "../server/syntax/yaml/node.ts";
-import { parseYaml } from "../server/syntax/yaml/parse.ts";
+import { decode } from "../../server/base/text/decode.ts";
+import { SourceFile } from "../../server/base/text/source-file.ts";
+import { causeOf, toPath } from "../../server/disk/files.ts";
+import { plainData } from "../../server/syntax/yaml/node.ts";
+import { parseYaml } from "../../server/syntax/yaml/parse.ts";
 import { Failure } from "./failure.ts";
 
 export function readText(name: string): SourceFile {

@@ -1,8 +1,7 @@
-import { type Clock, SECOND } from "../clock.ts";
+import { type Clock, SECOND } from "../base/clock.ts";
 import { SaltApi } from "../connections/api.ts";
 import { SaltCommands } from "../connections/commands.ts";
 import { noticingSilence, patiently } from "../connections/patient.ts";
-import type { Driver } from "../driver.ts";
 import type { SaltConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { UpgradeRequest } from "../model/request.ts";
@@ -10,14 +9,15 @@ import type { Surroundings } from "../model/run.ts";
 import { guardedMethod } from "../rollout/guarded.ts";
 import { Rollout } from "../rollout/rollout.ts";
 import type { Session } from "../rollout/session.ts";
-import { Delivery } from "./delivery.ts";
-import { SaltFleet } from "./fleet.ts";
-import { planOrchestration } from "./orchestration/plan.ts";
-import { orchestrate } from "./orchestration/run.ts";
-import { SALT_PLATFORMS } from "./platforms.ts";
-import { planUpgrade } from "./preflight.ts";
-import { belowTarget, masterVersion } from "./server.ts";
-import { refuseMistypedGlob } from "./targets.ts";
+import { Delivery } from "../salt/delivery.ts";
+import { SaltFleet } from "../salt/fleet.ts";
+import { planOrchestration } from "../salt/orchestration/plan.ts";
+import { orchestrate } from "../salt/orchestration/run.ts";
+import { SALT_PLATFORMS } from "../salt/platforms.ts";
+import { planUpgrade } from "../salt/preflight.ts";
+import { belowTarget, masterVersion } from "../salt/server.ts";
+import { refuseMistypedGlob } from "../salt/targets.ts";
+import type { Driver } from "./driver.ts";
 
 /** A master that has just been upgraded may still be starting. */
 const MASTER_TRIES = 20;

@@ -1,7 +1,7 @@
-import { type Clock, SECOND } from "./clock.ts";
-import { stopIfCancelled } from "./model/error.ts";
-import type { Incomplete } from "./model/report.ts";
-import type { Target } from "./model/request.ts";
+import { type Clock, SECOND } from "../base/clock.ts";
+import { stopIfCancelled } from "./error.ts";
+import type { Incomplete } from "./report.ts";
+import type { Target } from "./request.ts";
 
 /** What a host says of itself before any script runs on it. */
 export interface Presence {

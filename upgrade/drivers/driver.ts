@@ -1,14 +1,16 @@
-import { ansibleDriver } from "./ansible/driver.ts";
-import type { Clock } from "./clock.ts";
-import type { NamedConnection } from "./model/connection.ts";
-import { UpgradeError } from "./model/error.ts";
-import type { UpgradeRequest } from "./model/request.ts";
-import type { Surroundings } from "./model/run.ts";
-import type { Draft, Planning } from "./preflight/planning.ts";
-import type { Project } from "./project.ts";
-import type { Reach } from "./rollout/reach.ts";
-import type { Session } from "./rollout/session.ts";
-import { saltDriver } from "./salt/driver.ts";
+// The ways of upgrading. A driver joins a connection, its preflight and a rollout, and `driverFor` picks one.
+
+import type { Clock } from "../base/clock.ts";
+import type { Project } from "../local/project.ts";
+import type { NamedConnection } from "../model/connection.ts";
+import { UpgradeError } from "../model/error.ts";
+import type { UpgradeRequest } from "../model/request.ts";
+import type { Surroundings } from "../model/run.ts";
+import type { Draft, Planning } from "../preflight/planning.ts";
+import type { Reach } from "../rollout/reach.ts";
+import type { Session } from "../rollout/session.ts";
+import { ansibleDriver } from "./ansible.ts";
+import { saltDriver } from "./salt.ts";
 
 /** One way of upgrading, over one connection. */
 export interface Driver extends Reach {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MessagePort } from "node:worker_threads";
 import { type CancellationToken, Emitter, LSPErrorCodes, ResponseError } from "vscode-languageserver";
-import type { Workspace } from "../base/workspace/workspace.ts";
-import type { Finding } from "../model/finding.ts";
-import type { Checked, Fixed, Order, Result, Texts } from "./checker/messages.ts";
+import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Finding } from "../../model/finding.ts";
+import type { Checked, Fixed, Order, Result, Texts } from "../checker/messages.ts";
 
 /** How long a request waits for the check of the text that it is about. */
 const PATIENCE_MS = 70;

@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
-import type { Clock } from "../../clock.ts";
-import type { Driver } from "../../driver.ts";
-import type { AnsibleConnection } from "../../model/connection.ts";
-import { UpgradeError } from "../../model/error.ts";
-import { Rollout } from "../../rollout/rollout.ts";
-import { AnsibleFleet } from "../fleet.ts";
-import { HopByHop } from "./method.ts";
-import { planPlaybook } from "./plan.ts";
+import { AnsibleFleet } from "../ansible/fleet.ts";
+import { HopByHop } from "../ansible/playbook/method.ts";
+import { planPlaybook } from "../ansible/playbook/plan.ts";
+import type { Clock } from "../base/clock.ts";
+import type { AnsibleConnection } from "../model/connection.ts";
+import { UpgradeError } from "../model/error.ts";
+import { Rollout } from "../rollout/rollout.ts";
+import type { Driver } from "./driver.ts";
 
 /** `path` is absolute. */
 export function playbookDriver(connection: AnsibleConnection, path: string, clock: Clock): Driver {

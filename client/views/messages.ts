@@ -1,5 +1,5 @@
 import { CancellationError, window } from "vscode";
-import { printable } from "../server/base/text/words.ts";
+import { printable } from "../../server/base/text/words.ts";
 
 /** Text from a host or a file, for a notification, a list or the status bar: these would render its links and icons. */
 export function plain(text: string): string {

@@ -1,11 +1,11 @@
 import { NotificationType0, RequestType, RequestType0 } from "vscode-jsonrpc";
 import type { Location, Range, TextDocumentPositionParams } from "vscode-languageserver";
-import type { PlacedSnippet } from "../analysis/editor/snippets.ts";
-import type { RuleInfo } from "../model/rule.ts";
-import type { Choice } from "../salt/editor/views/choice.ts";
-import type { RenderedFile } from "../salt/editor/views/rendered-file.ts";
-import type { RunChoice, RunPicture } from "../salt/editor/views/run-picture.ts";
-import type { TreeSummary } from "../salt/editor/views/tree-summary.ts";
+import type { PlacedSnippet } from "../../analysis/editor/snippets.ts";
+import type { RuleInfo } from "../../model/rule.ts";
+import type { Choice } from "../../salt/editor/views/choice.ts";
+import type { RenderedFile } from "../../salt/editor/views/rendered-file.ts";
+import type { RunChoice, RunPicture } from "../../salt/editor/views/run-picture.ts";
+import type { TreeSummary } from "../../salt/editor/views/tree-summary.ts";
 
 /** The server's command. Its arguments are the URIs of files or folders, or none for the workspace. */
 export const APPLY_FIXES = "belay.applyFixes";

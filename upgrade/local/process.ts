@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { statSync } from "node:fs";
 import { uptime } from "node:os";
 import { createInterface } from "node:readline";
-import { causeOf } from "../server/disk/files.ts";
-import { SECOND } from "./clock.ts";
-import { UpgradeError } from "./model/error.ts";
+import { causeOf } from "../../server/disk/files.ts";
+import { SECOND } from "../base/clock.ts";
+import { UpgradeError } from "../model/error.ts";
 
 export interface Finished {
   /** Null if a signal ended it. */

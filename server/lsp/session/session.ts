@@ -1,3 +1,5 @@
+// What the server keeps for one editor, which every feature works on, and the requests that Belay adds to LSP.
+
 import {
   type ClientCapabilities,
   Emitter,
@@ -9,11 +11,11 @@ import {
 } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import type { SourceFile } from "../base/text/source-file.ts";
-import type { Edit, Span } from "../base/text/span.ts";
-import { withFiles } from "../base/workspace/files.ts";
-import { Workspace } from "../base/workspace/workspace.ts";
-import { diskFiles, toPath } from "../disk/files.ts";
+import type { SourceFile } from "../../base/text/source-file.ts";
+import type { Edit, Span } from "../../base/text/span.ts";
+import { withFiles } from "../../base/workspace/files.ts";
+import { Workspace } from "../../base/workspace/workspace.ts";
+import { diskFiles, toPath } from "../../disk/files.ts";
 import type { Checks } from "./checks.ts";
 import { OpenDocuments } from "./open-documents.ts";
 

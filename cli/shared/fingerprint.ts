@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { frontEndOf } from "../server/analysis/front-ends.ts";
-import { contains } from "../server/base/text/span.ts";
-import type { Workspace } from "../server/base/workspace/workspace.ts";
-import type { Finding } from "../server/model/finding.ts";
+import { frontEndOf } from "../../server/analysis/rules/front-ends.ts";
+import { contains } from "../../server/base/text/span.ts";
+import type { Workspace } from "../../server/base/workspace/workspace.ts";
+import type { Finding } from "../../server/model/finding.ts";
 import { shownPath } from "./session.ts";
 
 /**

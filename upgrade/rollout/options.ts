@@ -1,8 +1,8 @@
-import { isVersion, patchOf, releaseOf } from "../server/base/versions/version.ts";
-import type { Order } from "./host/protocol.ts";
-import { UpgradeError } from "./model/error.ts";
-import type { Plan } from "./model/plan.ts";
-import { type Amount, flagOf, type OptionKey, type UpgradeRequest } from "./model/request.ts";
+import { isVersion, patchOf, releaseOf } from "../../server/base/versions/version.ts";
+import type { Order } from "../host/protocol.ts";
+import { UpgradeError } from "../model/error.ts";
+import type { Plan } from "../model/plan.ts";
+import { type Amount, flagOf, type OptionKey, type UpgradeRequest } from "../model/request.ts";
 
 const DEFAULT_DEADLINE = 600;
 export const LEAST_GUARD_SECONDS = 180;

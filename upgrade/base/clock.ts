@@ -1,3 +1,5 @@
+// What all of the upgrader uses, and what knows nothing of upgrades: the clock, JSON and collections.
+
 import { setTimeout } from "node:timers/promises";
 
 export const SECOND = 1000;

@@ -1,20 +1,20 @@
 import { counted } from "../../server/base/text/words.ts";
-import type { Clock } from "../clock.ts";
-import type { Driver } from "../driver.ts";
+import { AGENT_KINDS, type AgentKind } from "../ansible/agents.ts";
+import { AnsibleFleet } from "../ansible/fleet.ts";
+import type { Clock } from "../base/clock.ts";
 import { daemonOf } from "../host/protocol.ts";
 import type { AnsibleConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { UpgradeRequest } from "../model/request.ts";
-import { orderOf } from "../options.ts";
 import { type Assessment, assess, mergeHosts, mergeNotes } from "../preflight/assess.ts";
 import { draftOf } from "../preflight/draft.ts";
 import { inspect, standing } from "../preflight/inspect.ts";
 import type { Draft, Planning } from "../preflight/planning.ts";
 import { guardedMethod } from "../rollout/guarded.ts";
+import { orderOf } from "../rollout/options.ts";
 import { Rollout } from "../rollout/rollout.ts";
-import { AGENT_KINDS, type AgentKind } from "./agents.ts";
-import { AnsibleFleet } from "./fleet.ts";
-import { playbookDriver } from "./playbook/driver.ts";
+import type { Driver } from "./driver.ts";
+import { playbookDriver } from "./playbook.ts";
 
 export function ansibleDriver(connection: AnsibleConnection, request: UpgradeRequest, clock: Clock): Driver {
   if (request.orchestration !== undefined)
