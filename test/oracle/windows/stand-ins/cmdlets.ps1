@@ -34,7 +34,9 @@ function Get-Item {
 function Get-ItemProperty {
     [CmdletBinding()] param([string[]]$Path)
     foreach ($key in Find-Key $Path) {
-        if ($key.Values.Values -contains 'malformed') { throw [InvalidCastException]::new() }
+        if ($key.Values.Values -contains 'malformed') {
+            $PSCmdlet.ThrowTerminatingError([Management.Automation.ErrorRecord]::new([InvalidCastException]::new(), '', 'NotSpecified', $null))
+        }
         [pscustomobject]($key.Values + @{ PSPath = $key.PSPath; PSChildName = $key.PSChildName })
     }
 }
