@@ -76,7 +76,8 @@ export async function gather<T>(
     const answers = await read();
     if (answers.size > heard) [heard, heardAt, idleReads] = [answers.size, clock.now(), 0];
     else idleReads++;
-    if (isComplete(answers) || (askedAt - heardAt >= seconds * SECOND && idleReads >= LEAST_READS)) return answers;
+    if (isComplete(answers) || (askedAt - heardAt >= seconds * SECOND && idleReads >= Math.min(seconds, LEAST_READS)))
+      return answers;
   }
 }
 
