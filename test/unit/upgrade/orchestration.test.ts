@@ -160,3 +160,11 @@ test.each([
     warning,
   );
 });
+
+test.each([
+  [new Denied("No."), /allow cp.hash_file/],
+  [new UpgradeError("HTTP 500."), /can't tell whether up.sls is the same. HTTP 500/],
+])("a comparison that can't be made is a warning, and the plan stands: %s", async (error, warning) => {
+  const master = { runner: () => Promise.reject(error) };
+  expect(await compareWithMaster({ master }, { folder: "/s" }, { path: "/s/up.sls", text: "" }, "up")).toMatch(warning);
+});

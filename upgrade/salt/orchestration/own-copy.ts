@@ -4,7 +4,7 @@ import { join, pathBelow } from "../../../server/base/workspace/paths.ts";
 import { toPath } from "../../../server/disk/files.ts";
 import { fieldsOf } from "../../base/json.ts";
 import type { Project } from "../../local/project.ts";
-import { Denied } from "../../model/error.ts";
+import { Denied, UpgradeError } from "../../model/error.ts";
 import type { OpenFile } from "../../model/run.ts";
 import type { SaltFleet } from "../fleet.ts";
 
@@ -46,6 +46,7 @@ export async function compareWithMaster(
     return `${unknown}.`;
   } catch (error) {
     if (error instanceof Denied) return `${unknown}: allow cp.hash_file for the runner salt.cmd in external_auth.`;
+    if (error instanceof UpgradeError) return `${unknown}. ${error.message}`;
     throw error;
   }
 }
