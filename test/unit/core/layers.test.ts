@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
+import { getOrAdd, shortestWay } from "../../../server/base/collections.ts";
+import { RULES } from "../../../server/salt/rules/registry.ts";
 import { CHECKOUT } from "../../cli/belay.ts";
 
 /** Every `importer -> imported` of the source, with relative names resolved. */
@@ -18,6 +20,8 @@ const imports = ["cli", "client", "server", "upgrade"].flatMap((top) =>
 );
 
 const IO = /^node:(fs|child_process|net|https?|os|process)/;
+const SALT = ["catalog", "render", "compile", "order", "tree", "effects", "fixes", "rules", "report", "editor"];
+const SALT_RULE = /^server\/salt\/rules\/(?!support\/)[^/]+\//;
 
 // docs/dev/architecture.md gives the reasons.
 test.each([
@@ -51,6 +55,12 @@ test.each([
     /^server\/(salt|puppet|ansible)\//,
     (path) => new RegExp(`^server/(?!${path.split("/")[1]})(salt|puppet|ansible)/`),
   ],
+  [
+    "each of Salt's folders imports only from those before it",
+    /^server\/salt\/[^/]+\//,
+    (path) => new RegExp(`^server/salt/(?!(${SALT.slice(0, SALT.indexOf(path.split("/")[2]) + 1).join("|")})/)`),
+  ],
+  ["no rule of Salt's imports another", SALT_RULE, SALT_RULE],
   ["the source needs no test code", /./, /^(test|bench|scripts)\//],
 ])("%s", (_, importers, forbidden) => {
   const own = imports.filter(({ path }) => importers.test(path));
@@ -58,4 +68,37 @@ test.each([
   expect(
     own.filter(({ path, target }) => (forbidden instanceof RegExp ? forbidden : forbidden(path)).test(target)),
   ).toEqual([]);
+});
+
+/** A way round each cycle of imports among folders. `foldersOf` says which two an import counts for. */
+function cyclesAmong(foldersOf) {
+  const graph = new Map();
+  for (const { path, target } of imports.filter(({ target }) => /^(cli|client|server|upgrade)\//.test(target))) {
+    const [from, to] = foldersOf(posix.dirname(path).split("/"), posix.dirname(target).split("/"));
+    if (from !== to) getOrAdd(graph, from, () => new Set()).add(to);
+  }
+  expect(graph.size).toBeGreaterThan(0);
+  const next = (folder) => graph.get(folder) ?? [];
+  return [...graph.keys()].flatMap((start) => {
+    const way = shortestWay(next(start), next, (folder) => folder === start);
+    return way ? [start, ...way].join(" → ") : [];
+  });
+}
+
+test("no folder's imports lead back to it", () => {
+  expect(cyclesAmong((from, to) => [from.join("/"), to.join("/")])).toEqual([]);
+});
+
+test("nor do they where a folder counts with all that lies under it", () => {
+  const siblings = (from, to) => {
+    const depth = from.findIndex((name, index) => name !== to[index]) + 1;
+    return depth === 0 || depth > to.length ? [] : [from, to].map((names) => names.slice(0, depth).join("/"));
+  };
+  expect(cyclesAmong(siblings)).toEqual([]);
+});
+
+test("the folders of Salt's rules hold one file for each rule of the registry, and no other", () => {
+  const files = new Set(imports.filter(({ path }) => SALT_RULE.test(path)).map(({ path }) => path));
+  const ids = [...files].map((path) => `salt/${posix.basename(path, ".ts")}`);
+  expect(ids.sort()).toEqual(RULES.map(({ id }) => id).sort());
 });

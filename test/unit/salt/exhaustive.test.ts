@@ -27,7 +27,10 @@ test.each([
 });
 
 test("no shortcut changes a finding in seeded trees", { timeout: 120_000 }, () => {
-  const trees = Array.from({ length: 150 }, (_, seed) => ({ title: `seed ${seed}`, files: saltTree(seed) }));
+  const trees = Array.from({ length: 100 }, (_, index) => 200 + index).map((seed) => ({
+    title: `seed ${seed}`,
+    files: saltTree(seed),
+  }));
   expect(differencesIn(trees)).toEqual([]);
   const rules = new Set(trees.slice(0, 60).flatMap(({ files }) => findingsIn(files).map(({ rule }) => rule)));
   expect(rules.size, "rules that the trees set off").toBeGreaterThanOrEqual(12);

@@ -1,6 +1,18 @@
 import { CONF, forEachSpelling, type Samples, sls } from "../support/sample.ts";
 
 export const samples: Samples = {
+  "a service that another file renames and stops (no fix)": {
+    "base.sls": `
+      daemon:
+        service.running:  # error: "daemon" stops the minion
+          - name: cron`,
+    "init.sls": `
+      include: [base]
+      extend:
+        daemon:
+          service.dead:
+            - name: salt-minion`,
+  },
   ...forEachSpelling(
     [
       "systemctl stop salt-minion && sleep 5 && systemctl start salt-minion",
