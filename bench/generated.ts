@@ -8,6 +8,8 @@ export interface Shape {
   readonly services: number;
   /** How long a chain of includes is. */
   readonly depth: number;
+  /** How many findings with a fix one more file has. */
+  readonly fixes?: number;
 }
 
 /** About the size of SUSE's DeepSea. */
@@ -38,6 +40,17 @@ ${follows ? `    - require:\n      - service: app${file - 1}-${service}\n` : ""}
   return `{% from "map.jinja" import map with context %}\n${follows ? `include:\n  - app${file - 1}\n` : ""}${states.join("")}`;
 }
 
+const MISTAKES: readonly ((id: string) => string)[] = [
+  (id) => `${id}: pkg.install\n`,
+  (id) => `${id}:\n  pkg.installed:\n    - version: 1.20\n`,
+  (id) => `${id}:\n  file.directory:\n    - name: /srv/${id}\n    - makedir: True\n`,
+  (id) => `${id}:\n  cmd.run:\n    - name: systemctl restart salt-minion\n    - onlyif: test -e /run/${id}\n`,
+];
+
+function textWithMistakes(count: number): string {
+  return Array.from({ length: count }, (_, index) => MISTAKES[index % MISTAKES.length]?.(`job${index}`)).join("\n");
+}
+
 /** Calls `use` with a temporary tree of this shape. */
 export async function withTree<T>(shape: Shape, use: (root: string) => T | Promise<T>): Promise<T> {
   const scratch = mkdtempSync(join(tmpdir(), "belay-bench-"));
@@ -47,6 +60,7 @@ export async function withTree<T>(shape: Shape, use: (root: string) => T | Promi
     writeFileSync(join(root, "map.jinja"), MAP);
     writeFileSync(join(root, "top.sls"), `base:\n  '*':\n    - app${Math.min(shape.depth, shape.files) - 1}\n`);
     for (let file = 0; file < shape.files; file++) writeFileSync(join(root, `app${file}.sls`), textOfFile(file, shape));
+    if (shape.fixes) writeFileSync(join(root, "mistakes.sls"), textWithMistakes(shape.fixes));
     return await use(root);
   } finally {
     rmSync(scratch, { recursive: true });

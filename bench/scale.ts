@@ -14,11 +14,18 @@ const STEPS: Readonly<Record<string, readonly [Shape, Shape]>> = {
     { files: 100, services: 2, depth: 100 },
     { files: 1000, services: 2, depth: 1000 },
   ],
+  "100 to 1,000 fixes in a file": [
+    { files: 1, services: 2, depth: 1, fixes: 100 },
+    { files: 1, services: 2, depth: 1, fixes: 1000 },
+  ],
 };
 
-/** What ten times the input costs `belay check`. */
+/** What ten times the input costs `belay check`, or `belay fix` where there is something to fix. */
 export async function benchScale(): Promise<void> {
-  const cost = (shape: Shape): Promise<Cost> => withTree(shape, (root) => costOf([...BELAY, "check"], root, [0]));
+  const cost = (shape: Shape): Promise<Cost> =>
+    withTree(shape, (root) =>
+      shape.fixes ? costOf([...BELAY, "fix", "--diff"], root, [1]) : costOf([...BELAY, "check"], root, [0]),
+    );
   const rows = [["Growth", "Seconds", "Times", "MB", "Times"]];
   for (const [name, shapes] of Object.entries(STEPS)) {
     const [small, large] = [await cost(shapes[0]), await cost(shapes[1])];

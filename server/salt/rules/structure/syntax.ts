@@ -30,7 +30,7 @@ export const syntax: FileRule & StepRule = {
     It also reports a template that is sure to fail: a name that nothing defines or, as a warning, a misspelt filter
     or an import of a template that is missing from a folder of this tree. It is quiet where the failure depends on
     pillar or on other unknown data, where it arises only on hosts that the file's lookup tables leave out, and for
-    a file that another one uses as a template. A note says where a template has more branches than Belay takes.`,
+    a file that another one uses as a template. A note says where a template or a command passes Belay's limits.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
   fixable: false,
   judgesForm: true,
