@@ -46,6 +46,7 @@ export const selfServedServer: RunRule = {
   concerns: (step) => step.mayActOn("puppet-server") || WEB_CONFIG.test(fileChangedBy(step.resource)),
   needsCatalog: (step) =>
     step.effectsOn("puppet-server", "restart", "reload").length > 0 || WEB_CONFIG.test(fileChangedBy(step.resource)),
+  needsOnlyOrder: () => true,
 
   *check(run) {
     for (const step of run.steps) {

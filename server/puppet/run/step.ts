@@ -41,6 +41,7 @@ export class Step {
   readonly texts: string[] = [];
   /** The note for a limit that kept a part of a command from being read. */
   limit: Problem | undefined;
+  private named: readonly (Lifeline | undefined)[] | undefined;
 
   constructor(
     readonly resource: Resource,
@@ -74,16 +75,13 @@ export class Step {
   mayActOn(lifeline: Lifeline): boolean {
     if (!this.acts) return false;
     const { resource, effects, commands } = this;
-    const own =
-      resource.type === "package"
-        ? [resource.subject, ...resource.texts("source")]
-        : resource.type === "service"
-          ? [resource.subject]
-          : [];
-    const open = commands
-      .filter(({ command }) => command.words.some(hasUnknown))
-      .flatMap(({ command }) => command.words);
-    return effects.some((it) => it.lifeline === lifeline) || [...own, ...open].some((word) => mayName(lifeline, word));
+    if (!this.named) {
+      const open = commands.filter(({ command }) => command.words.some(hasUnknown));
+      const words = open.flatMap(({ command }) => command.words);
+      if (resource.type === "package" || resource.type === "service") words.push(resource.subject, ...resource.texts("source"));
+      this.named = words.flatMap(lifelinesNamedBy);
+    }
+    return this.named.includes(lifeline) || effects.some((it) => it.lifeline === lifeline);
   }
 
   effectsOn(lifeline: Lifeline, ...actions: Action[]): StepEffect[] {
@@ -168,13 +166,12 @@ export class Step {
   }
 }
 
-/** Whether a word names a lifeline in any sense. A part of it that is unknown may be empty, or its version. */
-function mayName(lifeline: Lifeline, word: string): boolean {
-  return ["", "1"].some((filler) => {
+/** The lifelines that a word names in any sense. A part of it that is unknown may be empty, or its version. */
+function lifelinesNamedBy(word: string): (Lifeline | undefined)[] {
+  return (hasUnknown(word) ? ["", "1"] : [""]).flatMap((filler) => {
     const name = fileName(word.replaceAll(UNKNOWN, filler));
-    const owners = [lifelineOfService(name), lifelineOnWindows("package", name)];
     const files = [lifelineOfPackage(packageRequest(name).name), installerOf(name)];
-    return owners.includes(lifeline) || files.some((it) => it?.lifeline === lifeline);
+    return [lifelineOfService(name), lifelineOnWindows("package", name), ...files.map((it) => it?.lifeline)];
   });
 }
 

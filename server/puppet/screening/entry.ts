@@ -3,6 +3,7 @@ import type { Finding, Problem } from "../../model/finding.ts";
 import { pastLimit } from "../../model/limit.ts";
 import { applyRules } from "../../model/rule.ts";
 import { Compiler, type Focus } from "../evaluate/compiler.ts";
+import { identify } from "../evaluate/values.ts";
 import { everyWorld, type World } from "../evaluate/world.ts";
 import { keyOf, spanOf, type Unit } from "../project/outline.ts";
 import type { Project } from "../project/project.ts";
@@ -60,23 +61,29 @@ export class EntryCheck {
   check(): Report {
     const { project, entry, rules } = this;
     const screenings = [...this.inEveryWorld(() => screeningFocus(project, rules, entry))];
-    const steps = screenings.flatMap(({ run }) => run.steps);
-    const isOpen = (rule: RunRule, among: readonly Step[]): boolean =>
-      among.some((step) => rule.needsCatalog?.(step, steps) && !this.hasFinding(rule, step));
+    const screened = screenings.flatMap(({ run }) => run.steps);
+    const tried = new Set<string>();
+    const judged: Step[] = [];
     for (const { run, world } of screenings) {
-      const showsMore = applyRules(rules, run).some((finding) => !this.reported.has(identityOf(finding)));
-      if (showsMore || rules.some((rule) => isOpen(rule, run.steps))) this.judge(this.compile(world.again()));
+      const unreported = applyRules(rules, run).map(identityOf).filter((it) => !this.reported.has(it));
+      const open = rules.filter((rule) => this.isOpen(rule, run.steps, screened));
+      if (unreported.length === 0 && open.length === 0) continue;
+      // Most worlds differ only in branches that change nothing for these rules.
+      const outline = [...unreported, outlineOf(run, open)].join("\n");
+      if (tried.has(outline)) continue;
+      tried.add(outline);
+      const whole = this.compile(world.again());
+      this.judge(whole);
+      for (const step of whole.run.steps) judged.push(step);
     }
-    if (
-      project.workspace.options.exhaustive ||
-      rules.some((rule) => !rule.needsOnlyOrder?.(steps) && isOpen(rule, steps))
-    )
+    const needsEveryBranch = (rule: RunRule): boolean => !rule.needsOnlyOrder?.(judged) && this.isOpen(rule, judged, judged);
+    if (project.workspace.options.exhaustive || rules.some(needsEveryBranch))
       for (const compiled of this.inEveryWorld()) this.judge(compiled);
     const { findings, limits, reached, isCut } = this;
     return { findings, limits, reached, isCut, isQuiet: !this.hasJudged && limits.length === 0 };
   }
 
-  *inEveryWorld(focus?: () => Focus): Generator<Compiled> {
+  private *inEveryWorld(focus?: () => Focus): Generator<Compiled> {
     for (const world of everyWorld({ perInstance: focus !== undefined })) {
       if (this.steps > MAX_STEPS)
         return this.cutShort(pastLimit(this.at, "Trying every branch of this takes more than # steps", MAX_STEPS));
@@ -109,6 +116,11 @@ export class EntryCheck {
     }
   }
 
+  /** Whether one of some steps needs the whole catalog for a rule, and has no finding of it yet. */
+  private isOpen(rule: RunRule, steps: readonly Step[], all: readonly Step[]): boolean {
+    return steps.some((step) => rule.needsCatalog?.(step, all) && !this.hasFinding(rule, step));
+  }
+
   private hasFinding({ id }: RunRule, { at, resource }: Step): boolean {
     const { start, end } = resource.body ?? at;
     return this.findings.some(
@@ -124,4 +136,16 @@ export class EntryCheck {
 
 function identityOf({ rule, severity, at }: Finding): string {
   return `${rule} ${severity} ${at.start} ${at.path}`;
+}
+
+/** All that a screening knows of the steps that concern some rules: what they are, their order, and what notifies them. */
+function outlineOf({ steps, graph, hosts }: Run, rules: readonly RunRule[]): string {
+  const concerned = new Set(steps.filter((step) => rules.some((rule) => rule.concerns(step))).map((it) => it.resource));
+  const lines = graph.order
+    .filter((resource) => concerned.has(resource))
+    .map((resource) => {
+      const values = [...resource.settings].map(([name, { value }]) => [name, value]);
+      return identify([resource, values, graph.notifying(resource).map(({ from }) => from)]);
+    });
+  return [...new Set(hosts.map(({ kernel }) => kernel)), ...lines].join("\n");
 }

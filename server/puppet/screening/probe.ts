@@ -9,7 +9,7 @@ import type { Sieve } from "./text.ts";
 import { nameOf, type Trace } from "./traces.ts";
 
 /** Past this, the unit counts as one that concerns a rule, which is never wrong. */
-const MAX_STEPS = 100_000;
+const MAX_STEPS = 50_000;
 
 /**
  * Compiles a unit alone, on every branch and for any caller, and says what in it concerns a rule.
@@ -48,7 +48,8 @@ export function probe(
       found.add(shows);
       if (scripts.length > 0 || !step.acts) found.add(combines);
       for (const name of scripts) found.add(`runs ${name}`);
-      for (const { type } of [step.resource, ...step.resource.ancestors]) {
+      for (const { type, title } of [step.resource, ...step.resource.ancestors]) {
+        if (step.resource.type === "service") found.add(`notified ${type} ${title}`);
         found.add(`carries ${type}`);
         // Only what a step does can another unit change into a finding.
         if (step.acts) found.add(`declared ${type}`);
