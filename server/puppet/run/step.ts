@@ -78,7 +78,8 @@ export class Step {
     if (!this.named) {
       const open = commands.filter(({ command }) => command.words.some(hasUnknown));
       const words = open.flatMap(({ command }) => command.words);
-      if (resource.type === "package" || resource.type === "service") words.push(resource.subject, ...resource.texts("source"));
+      if (resource.type === "package" || resource.type === "service")
+        words.push(resource.subject, ...resource.texts("source"));
       this.named = words.flatMap(lifelinesNamedBy);
     }
     return this.named.includes(lifeline) || effects.some((it) => it.lifeline === lifeline);

@@ -65,7 +65,9 @@ export class EntryCheck {
     const tried = new Set<string>();
     const judged: Step[] = [];
     for (const { run, world } of screenings) {
-      const unreported = applyRules(rules, run).map(identityOf).filter((it) => !this.reported.has(it));
+      const unreported = applyRules(rules, run)
+        .map(identityOf)
+        .filter((it) => !this.reported.has(it));
       const open = rules.filter((rule) => this.isOpen(rule, run.steps, screened));
       if (unreported.length === 0 && open.length === 0) continue;
       // Most worlds differ only in branches that change nothing for these rules.
@@ -76,7 +78,8 @@ export class EntryCheck {
       this.judge(whole);
       for (const step of whole.run.steps) judged.push(step);
     }
-    const needsEveryBranch = (rule: RunRule): boolean => !rule.needsOnlyOrder?.(judged) && this.isOpen(rule, judged, judged);
+    const needsEveryBranch = (rule: RunRule): boolean =>
+      !rule.needsOnlyOrder?.(judged) && this.isOpen(rule, judged, judged);
     if (project.workspace.options.exhaustive || rules.some(needsEveryBranch))
       for (const compiled of this.inEveryWorld()) this.judge(compiled);
     const { findings, limits, reached, isCut } = this;
