@@ -72,12 +72,13 @@ describe.concurrent("an orchestration", () => {
 
 describe.concurrent("with no host lost", () => {
   test("Salt's own commands upgrade a host, and account for one in blackout, a stopped and an unknown one", async () => {
-    const [up, down] = await all(["up", "down"].map((name) => lab.addHost(name, { version: OLD })));
+    const add = (name: string) =>
+      lab.addHost(name, { version: OLD, config: { grains: { minion_blackout: name === "veiled" } } });
+    const [up, down] = await all(["up", "down", "veiled"].map(add));
     await down.cutPower();
-    await lab.salt("web", "grains.setval", "minion_blackout", "True");
     const report = await new Belay(lab, "local", [
       "-L",
-      "up,down,ghost,web",
+      "up,down,ghost,veiled",
       "--to",
       NEW,
       "--move-pin",
@@ -88,7 +89,7 @@ describe.concurrent("with no host lost", () => {
       ["down", "offline", "It did not answer."],
       ["ghost", "offline", "The master has no accepted key for it."],
       ["up", "upgraded", null],
-      ["web", "blocked", expect.stringMatching(/^It is in blackout/)],
+      ["veiled", "blocked", expect.stringMatching(/^It is in blackout/)],
     ]);
 
     await lab.master.run("rm /var/cache/salt/master/grains/down.p");
