@@ -1,7 +1,6 @@
 import type { SourceFile } from "../base/text/source-file.ts";
 import type { Range } from "../base/text/span.ts";
 import type { Workspace } from "../base/workspace/workspace.ts";
-import { type Token, tokenize } from "../puppet/syntax/lexer.ts";
 import { rendererOf, templateOf } from "../salt/render/template.ts";
 import { hasTags } from "../syntax/jinja/syntax/lexer.ts";
 
@@ -12,7 +11,7 @@ export function isJinja({ path, text }: SourceFile, rule: string): boolean {
 
 /** The lines around an offset that no comment can be put between. */
 export function unbrokenLines(workspace: Workspace, file: SourceFile, rule: string, offset: number): Range {
-  const ranges = isJinja(file, rule) ? templateOf(workspace, file.path).tags : tokensAndContinuations(file);
+  const ranges = isJinja(file, rule) ? templateOf(workspace, file.path).tags : shellContinuations(file);
   let [start, end] = [file.startOfLine(offset), file.endOfLine(offset)];
   for (const range of ranges.toReversed())
     if (range.start < start && start < range.end) start = file.startOfLine(range.start);
@@ -20,14 +19,8 @@ export function unbrokenLines(workspace: Workspace, file: SourceFile, rule: stri
   return { start, end };
 }
 
-/** A string in Puppet can span lines, and so can a shell's command, with a backslash. */
-function tokensAndContinuations({ path, text }: SourceFile): Range[] {
-  if (path.endsWith(".pp")) return tokenize(text).map((token) => ({ start: token.start, end: endOf(token) }));
+/** A backslash, the line break after it, and the start of the next line. */
+function shellContinuations({ path, text }: SourceFile): Range[] {
   const breaks = path.endsWith(".sh") ? [...text.matchAll(/\\\n/g)] : [];
   return breaks.map(({ index }) => ({ start: index, end: index + 3 }));
-}
-
-/** A heredoc's text lies after its token. */
-function endOf({ end, parts = [] }: Token): number {
-  return parts.flat().reduce((last, part) => Math.max(last, part.end), end);
 }

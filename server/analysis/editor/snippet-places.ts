@@ -12,6 +12,8 @@ export type Unit = "state" | "resource" | "task" | "play";
 const YAML = /\.ya?ml$/;
 const TASK_LIST = /^((pre_|post_)?tasks|handlers|block|rescue|always)$/;
 const PLAY_KEY = /^hosts$|import_playbook$/;
+/** Plays and tasks come as a list. */
+const TOP_LEVEL_KEY = /^["'\w]/m;
 /** As much as a playbook has before its first section is typed. */
 const NEW_PLAY = /^- +hosts:|^- +name:.*\n +hosts:/m;
 /** Stands in for a snippet, to see how the file is read with one. */
@@ -29,6 +31,7 @@ export function unitsAt(workspace: Workspace, path: string, at: Range, indent: s
   const probed = (whole: string, probe: string): string =>
     `${whole.slice(0, at.start)}\n${indent}${probe}\n${whole.slice(at.end)}`;
   if (path.endsWith(".pp")) return isStatement(probed(text, `${PROBE} { 'a': }`), start) ? ["resource"] : [];
+  if (YAML.test(path) && TOP_LEVEL_KEY.test(probed(text, ""))) return [];
   if (YAML.test(path)) return listedUnits(probeIn(probed(text, `- ${PROBE}:`))?.parent);
   const source = sourceOf(workspace, path);
   if (indent || (source?.role !== "state" && source?.role !== "orchestration")) return [];

@@ -65,14 +65,21 @@ export interface PlacedSnippet<Place = Range> extends Snippet {
   readonly at: Place;
 }
 
+/** Each try reads the file anew, so far from the cursor only its top level is tried. */
+const MAX_INNER_TRIES = 200;
+
 /** Each snippet for a file, at the first place from an offset on where it cuts nothing in two. */
 export function placedSnippets(workspace: Workspace, path: string, offset: number): PlacedSnippet[] {
   const file = workspace.file(path);
   const gaps = new Map<Unit, Gap>();
+  let tries = 0;
   for (const gap of file ? gapsFrom(file, offset) : []) {
-    for (const unit of unitsAt(workspace, path, gap.at, gap.indent)) if (!gaps.has(unit)) gaps.set(unit, gap);
-    // In a playbook, the place for a play comes after that for a task. Nothing comes after any other.
-    if (gaps.size > Number(gaps.has("task"))) break;
+    const isTopLevel = !gap.indent && !/[ \t]/.test(file?.text[gap.at.start] ?? "");
+    if (++tries > MAX_INNER_TRIES && !isTopLevel) continue;
+    const units = unitsAt(workspace, path, gap.at, gap.indent);
+    for (const unit of units) if (!gaps.has(unit)) gaps.set(unit, gap);
+    // Only after a task in a play is there more to look for: the place for a play.
+    if (units.length > 0 && (!gap.indent || !units.includes("task"))) break;
   }
   return SNIPPETS.flatMap((snippet) => {
     const gap = gaps.get(snippet.unit);
