@@ -5,7 +5,7 @@ import type { Span } from "../../base/text/span.ts";
 import { UNKNOWN } from "../../base/text/unknown.ts";
 import { join } from "../../base/workspace/paths.ts";
 import { isRole } from "../project/hiera.ts";
-import { definitionsAt, manifestAt, moduleOf, spanOf, type Unit } from "../project/outline.ts";
+import { definitionsAt, manifestAt, moduleOf, namesWindows, spanOf, type Unit } from "../project/outline.ts";
 import type { Project } from "../project/project.ts";
 import type { Definition } from "../syntax/ast.ts";
 import type { Budget } from "./budget.ts";
@@ -73,6 +73,7 @@ export class Compiler {
       const site = join(root, "manifests/site.pp");
       for (const path of new Set(definition ? [site, entry.path] : [entry.path])) {
         this.node = new Scope(this, { ...top.place, path, outer: this.node, declarer: this.node });
+        this.world.namesWindows ||= namesWindows(workspace, path);
         evaluateBlock(manifestAt(workspace, path).body, this.node);
         for (const [name, value] of this.node.variables) top.variables.set(name, value);
       }
@@ -83,6 +84,7 @@ export class Compiler {
   }
 
   definitionOf({ path, index }: Unit): Definition | undefined {
+    this.world.namesWindows ||= namesWindows(this.project.workspace, path);
     return definitionsAt(this.project.workspace, path)[index];
   }
 

@@ -54,6 +54,8 @@ export class World {
   readonly guesses: Guess[] = [];
   readonly budget = new Budget();
   dependsOnHost = false;
+  /** Code that doesn't name Windows treats it as it does any other host that it doesn't know. */
+  namesWindows = false;
   /** The instance of a defined type that is being evaluated, if any. */
   instance = "";
   private readonly answers: Map<string, boolean>;
@@ -124,8 +126,9 @@ export class World {
  * With `perInstance`, it must do so in each instance of a defined type.
  * The caller compiles in each world before it takes the next.
  */
-export function* everyWorld({ perInstance = false } = {}): Generator<World> {
+export function* everyWorld({ perInstance = false, alwaysWindows = false } = {}): Generator<World> {
   let dependsOnHost = false;
+  let namesWindows = alwaysWindows;
   for (const hosts of [UNIX_HOSTS, WINDOWS_HOSTS]) {
     const coverage: Coverage = new Map();
     const worlds: World[] = [];
@@ -134,8 +137,9 @@ export function* everyWorld({ perInstance = false } = {}): Generator<World> {
       yield world;
       worlds.push(world);
       dependsOnHost ||= world.dependsOnHost;
+      namesWindows ||= world.namesWindows;
     }
-    if (!dependsOnHost) break;
+    if (!dependsOnHost || !namesWindows) break;
   }
 }
 

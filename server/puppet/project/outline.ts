@@ -91,6 +91,8 @@ export function classAbove(name: string): string {
   return name.slice(0, Math.max(0, name.lastIndexOf("::")));
 }
 
+export const namesWindows = query((workspace, path) => /windows/i.test(workspace.file(path)?.text ?? ""));
+
 /** Its name, or the start of its file. */
 export function spanOf(workspace: Workspace, { path, index }: Unit): Span {
   const { start = 0, end = 0 } = definitionsAt(workspace, path)[index]?.nameAt ?? {};

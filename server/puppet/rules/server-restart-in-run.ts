@@ -49,7 +49,10 @@ export const serverRestartInRun: RunRule = {
 
   clue: PUPPET,
   concerns: (step) => step.mayActOn("puppet-server"),
-  needsCatalog: (step) => step.effectsOn("puppet-server", "restart").some(comesDuringRun),
+  needsCatalog: restartsServer,
+  // Only code that names a restart can put a file after one whose place is not known, and the screening holds that code.
+  needsOnlyOrder: (steps) =>
+    steps.filter(restartsServer).every((step) => step.resource.type === "service" && !step.isSettled),
 
   *check(run) {
     for (const step of run.steps) {
@@ -71,6 +74,10 @@ export const serverRestartInRun: RunRule = {
     }
   },
 };
+
+function restartsServer(step: Step): boolean {
+  return step.effectsOn("puppet-server", "restart").some(comesDuringRun);
+}
 
 function comesDuringRun({ attachment, delay, waitsForJob }: Timing): boolean {
   return !waitsForJob && (attachment !== "scheduled" || delay === 0);

@@ -66,6 +66,11 @@ export class Step {
     return this.run.stepsAfter(this.resource);
   }
 
+  /** Nothing unknown could move it. Otherwise only the steps that edges put after it are `later`. */
+  get isSettled(): boolean {
+    return this.run.graph.isSettled(this.resource);
+  }
+
   /** It is of a type that runs commands, or that changes packages or services. */
   get acts(): boolean {
     return ["exec", "package", "service", "scheduled_task"].includes(this.resource.type);

@@ -87,7 +87,10 @@ export class EntryCheck {
   }
 
   private *inEveryWorld(focus?: () => Focus): Generator<Compiled> {
-    for (const world of everyWorld({ perInstance: focus !== undefined })) {
+    for (const world of everyWorld({
+      perInstance: focus !== undefined,
+      alwaysWindows: !focus && this.project.workspace.options.exhaustive,
+    })) {
       if (this.steps > MAX_STEPS)
         return this.cutShort(pastLimit(this.at, "Trying every branch of this takes more than # steps", MAX_STEPS));
       yield this.compile(world, focus?.());

@@ -47,9 +47,11 @@ export function probe(
       if (scripts.length === 0 && !rules.some((rule) => rule.concerns(step))) continue;
       found.add(shows);
       if (scripts.length > 0 || !step.acts) found.add(combines);
+      const needsCatalog = rules.some((rule) => rule.needsCatalog?.(step, run.steps));
       for (const name of scripts) found.add(`runs ${name}`);
       for (const { type, title } of [step.resource, ...step.resource.ancestors]) {
         if (step.resource.type === "service") found.add(`notified ${type} ${title}`);
+        if (needsCatalog) found.add(`related ${type} ${title}`);
         found.add(`carries ${type}`);
         // Only what a step does can another unit change into a finding.
         if (step.acts) found.add(`declared ${type}`);

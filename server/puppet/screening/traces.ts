@@ -32,8 +32,8 @@ export type Trace =
   | `arguments ${string}`
   /** A resource of this type concerns a rule, and another unit may change or realize it. */
   | `${"declared" | "virtual"} ${string}`
-  /** A service that concerns a rule, or what holds it, by type and title. */
-  | `notified ${string}`
+  /** By type and title: a service that concerns a rule, or a step whose order does; or what holds one. */
+  | `${"notified" | "related"} ${string}`
   /** This variable, Hiera key, function or script may hold a clue. */
   | `${"variable" | "key" | "function" | "script"} ${string}`
   /** A step that concerns a rule runs the script of this name. */
@@ -134,15 +134,19 @@ class Tracer {
       this.declared.add(type);
       if (node.form === "virtual") this.link(shows, `virtual ${type}`);
       for (const body of node.bodies) {
-        for (const { name, value } of body.attributes) if (name === "notify") this.traceNotified(value);
+        for (const { name, value } of body.attributes) {
+          if (name === "notify") this.traceReferences("notified", value);
+          if (/^(before|require|notify|subscribe)$/.test(name)) this.traceReferences("related", value);
+        }
         const name = canonical(writtenText(body.title) ?? "");
         if (/^(package|service|exec)$/.test(type)) this.traceName(body);
         else if (type !== "class") this.traceScript(body);
         else if (body.attributes.length === 0) this.included.add(name);
         else this.link(`arguments ${name}`, combines).configured.add(name);
       }
-    } else if (node.kind === "chain" && node.arrow.includes("~")) {
-      this.traceNotified(node.arrow === "~>" ? node.right : node.left);
+    } else if (node.kind === "chain") {
+      for (const side of [node.left, node.right]) if (side.kind !== "chain") this.traceReferences("related", side);
+      if (node.arrow.includes("~")) this.traceReferences("notified", node.arrow === "~>" ? node.right : node.left);
     } else if (node.kind === "collector" && !node.exported) {
       this.link(`virtual ${typeIn(node.type)}`, combines);
       if (node.attributes.some(changesWhatItDoes)) this.link(`declared ${typeIn(node.type)}`, combines);
@@ -159,12 +163,12 @@ class Tracer {
     }
   }
 
-  private traceNotified(references: Expression): void {
+  private traceReferences(kind: "notified" | "related", references: Expression): void {
     walk([references], (node) => {
       const type = node.kind === "access" ? typeIn(node) : "";
       for (const key of node.kind === "access" ? node.keys : []) {
         const title = writtenText(key) ?? "";
-        this.link(`notified ${type} ${type === "class" ? canonical(title) : title}`, this.leads);
+        this.link(`${kind} ${type} ${type === "class" ? canonical(title) : title}`, this.leads);
       }
     });
   }

@@ -25,6 +25,10 @@ const SPREAD = {
     "if $busy { } else { file { '/a': notify => Service['server'] } }",
     "file { '/b': source => 'puppet:///modules/base/b', require => Service['server'] }",
   ],
+  "an edge from a restart whose place is unknown": [
+    "service { 'server': name => 'puppetserver', require => $needs, subscribe => File['/a'] } file { '/a': }",
+    "if $busy { } else { file { '/b': source => 'puppet:///modules/base/b', require => Service['server'] } }",
+  ],
   "a unit file": [
     "file { '/etc/systemd/system/puppet.service': content => '[Service]' }",
     "service { 'agent': name => 'puppet' }",
