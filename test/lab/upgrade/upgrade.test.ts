@@ -76,6 +76,8 @@ describe.concurrent("with no host lost", () => {
       lab.addHost(name, { version: OLD, config: { grains: { minion_blackout: name === "veiled" } } });
     const [up, down] = await all(["up", "down", "veiled"].map(add));
     await down.cutPower();
+    await lab.master.run("rm /var/cache/salt/master/grains/down.p");
+    const unsure = new Belay(lab, "api", ["-C", "L@veiled,down and G@os:*", "--to", NEW, "--dry-run"]);
     const report = await new Belay(lab, "local", [
       "-L",
       "up,down,ghost,veiled",
@@ -91,10 +93,7 @@ describe.concurrent("with no host lost", () => {
       ["up", "upgraded", null],
       ["veiled", "blocked", expect.stringMatching(/^It is in blackout/)],
     ]);
-
-    await lab.master.run("rm /var/cache/salt/master/grains/down.p");
-    const unsure = await new Belay(lab, "api", ["-C", "L@up,down and G@os:*", "--to", NEW, "--dry-run"]).report();
-    expect(unsure).toMatchObject({ hosts: [{ id: "up" }], incomplete: { mayMatch: ["down"] } });
+    expect(await unsure.report()).toMatchObject({ hosts: [{ id: "veiled" }], incomplete: { mayMatch: ["down"] } });
   });
 
   test("a bad release, a power cut, a pin and a missing release are survived", async () => {
