@@ -10,6 +10,8 @@ export interface Shape {
   readonly depth: number;
   /** How many findings with a fix one more file has. */
   readonly fixes?: number;
+  /** How many targets the top file has beside `*`. */
+  readonly targets?: number;
 }
 
 /** About the size of SUSE's DeepSea. */
@@ -51,6 +53,20 @@ function textWithMistakes(count: number): string {
   return Array.from({ length: count }, (_, index) => MISTAKES[index % MISTAKES.length]?.(`job${index}`)).join("\n");
 }
 
+/** The ways in which a large top file names its minions, in turn. */
+const TARGETS: readonly ((number: number) => string)[] = [
+  (number) => `db${number}.example.com`,
+  (number) => `web${number}-*.example.com`,
+  (number) => `G@role:r${number} and not *-test`,
+  (number) => `L@a${number},b${number}`,
+];
+
+function textOfTop({ files, depth, targets = 0 }: Shape): string {
+  const entry = (target: string | undefined, file: number): string => `  '${target}':\n    - app${file}\n`;
+  const others = Array.from({ length: targets }, (_, n) => entry(TARGETS[n % TARGETS.length]?.(n), n % files));
+  return `base:\n${entry("*", Math.min(depth, files) - 1)}${others.join("")}`;
+}
+
 /** Calls `use` with a temporary tree of this shape. */
 export async function withTree<T>(shape: Shape, use: (root: string) => T | Promise<T>): Promise<T> {
   const scratch = mkdtempSync(join(tmpdir(), "belay-bench-"));
@@ -58,7 +74,7 @@ export async function withTree<T>(shape: Shape, use: (root: string) => T | Promi
   try {
     mkdirSync(root);
     writeFileSync(join(root, "map.jinja"), MAP);
-    writeFileSync(join(root, "top.sls"), `base:\n  '*':\n    - app${Math.min(shape.depth, shape.files) - 1}\n`);
+    writeFileSync(join(root, "top.sls"), textOfTop(shape));
     for (let file = 0; file < shape.files; file++) writeFileSync(join(root, `app${file}.sls`), textOfFile(file, shape));
     if (shape.fixes) writeFileSync(join(root, "mistakes.sls"), textWithMistakes(shape.fixes));
     return await use(root);

@@ -18,6 +18,10 @@ const STEPS: Readonly<Record<string, readonly [Shape, Shape]>> = {
     { files: 1, services: 2, depth: 1, fixes: 100 },
     { files: 1, services: 2, depth: 1, fixes: 1000 },
   ],
+  "300 to 3,000 targets in top.sls": [
+    { files: 50, services: 2, depth: 5, targets: 300 },
+    { files: 50, services: 2, depth: 5, targets: 3000 },
+  ],
 };
 
 /** What ten times the input costs `belay check`, or `belay fix` where there is something to fix. */

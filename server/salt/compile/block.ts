@@ -11,7 +11,7 @@ export class Contents {
 
   /** `twin` has the same arguments, and fewer requisites. */
   constructor(
-    private readonly home: Declaration,
+    readonly home: Declaration,
     readonly slots: readonly Slot[],
     private readonly twin?: Contents,
   ) {}

@@ -1,5 +1,5 @@
 import type { YamlNode } from "../../syntax/yaml/node.ts";
-import type { Block } from "./block.ts";
+import type { Block, Contents } from "./block.ts";
 import type { Form } from "./forms.ts";
 import type { Argument, Declaration, Requisite, SlsDocument, State } from "./model.ts";
 import { leadsItem } from "./slots.ts";
@@ -10,31 +10,48 @@ export interface RequisiteResolver {
   chunksOf(block: Block): readonly Chunk[];
 }
 
-/** A state of one run. Most runs are compiled for the sake of one state, so its requisites are resolved when they are asked for. */
+/**
+ * A state of one run. Thousands of runs may hold the same base, so it keeps only what can differ between them, and
+ * shares the rest. Most runs are compiled for the sake of one state, so its requisites are resolved when asked for.
+ */
 export class Chunk implements State {
   readonly declaration: Declaration;
-  readonly id: string;
-  readonly name: string;
-  readonly module: string;
   readonly fun: string;
-  readonly arguments: ReadonlyMap<string, Argument>;
+  readonly contents: Contents;
+  private readonly autoOrder: number | undefined;
+  private readonly prerequirers: readonly Block[];
   private found: readonly Requisite[] | undefined;
 
   constructor(
-    readonly block: Block,
+    block: Block,
     readonly form: Form,
     private readonly resolver: RequisiteResolver,
   ) {
     this.declaration = block.declaration;
-    this.id = block.home.id;
-    this.name = form.name;
-    this.module = block.declaration.module;
     this.fun = block.fun;
-    this.arguments = form.arguments;
+    this.contents = block.contents;
+    this.autoOrder = block.autoOrder;
+    this.prerequirers = block.prerequiredBy;
+  }
+
+  get id(): string {
+    return this.contents.home.id;
+  }
+
+  get name(): string {
+    return this.form.name;
+  }
+
+  get module(): string {
+    return this.declaration.module;
+  }
+
+  get arguments(): ReadonlyMap<string, Argument> {
+    return this.form.arguments;
   }
 
   get sls(): string {
-    return this.block.home.document.sls;
+    return this.contents.home.document.sls;
   }
 
   get nameNode(): YamlNode {
@@ -55,12 +72,12 @@ export class Chunk implements State {
   }
 
   get prerequiredBy(): readonly (readonly State[])[] {
-    return this.block.prerequiredBy.map((other) => this.resolver.chunksOf(other));
+    return this.prerequirers.map((other) => this.resolver.chunksOf(other));
   }
 
   get order(): State["order"] {
     const argument = this.arguments.get("order");
-    const { autoOrder } = this.block;
+    const { autoOrder } = this;
     // Salt appends its own number behind an `order` that shares its item with an earlier key.
     if (!argument || (autoOrder !== undefined && !leadsItem(argument))) return autoOrder;
     const value = argument.value.kind === "scalar" ? argument.value.value : null;

@@ -1,11 +1,10 @@
 import { append, getOrAdd, lazy } from "../../base/collections.ts";
 import { globMatcher } from "../render/glob.ts";
-import type { Block } from "./block.ts";
 import type { Chunk, RequisiteResolver } from "./chunk.ts";
 import { linksOfForm } from "./forms.ts";
 import { type Link, linksOf } from "./links.ts";
 import { Lookup } from "./lookup.ts";
-import type { Loaded, Requisite, State } from "./model.ts";
+import type { Declaration, Loaded, Requisite, State } from "./model.ts";
 
 /** Matches requisites to the states of a run. `states` must be whole before the first question. */
 export function resolverFor(loaded: Loaded, states: readonly Chunk[]): RequisiteResolver {
@@ -13,8 +12,8 @@ export function resolverFor(loaded: Loaded, states: readonly Chunk[]): Requisite
   const ofSls = lazy(() => slsLookup(loaded, states));
   const listenedIn = lazy(() => reversedListens(states, lookup));
   const chunksByBlock = lazy(() => {
-    const chunks = new Map<Block, Chunk[]>();
-    for (const chunk of states) append(chunks, chunk.block, chunk);
+    const chunks = new Map<Declaration, Chunk[]>();
+    for (const chunk of states) append(chunks, chunk.declaration, chunk);
     return chunks;
   });
   const targetsOf = ({ kind, module, target }: Link): readonly State[] => {
@@ -23,11 +22,11 @@ export function resolverFor(loaded: Loaded, states: readonly Chunk[]): Requisite
   };
   return {
     requisitesOf(chunk) {
-      const own = linksOfForm(chunk.form, chunk.block.contents.slots).map((link) => new LazyRequisite(link, targetsOf));
+      const own = linksOfForm(chunk.form, chunk.contents.slots).map((link) => new LazyRequisite(link, targetsOf));
       const added = listenedIn().get(chunk);
       return added ? [...own, ...added] : own;
     },
-    chunksOf: (block) => chunksByBlock().get(block) ?? [],
+    chunksOf: (block) => chunksByBlock().get(block.declaration) ?? [],
   };
 }
 

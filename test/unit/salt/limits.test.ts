@@ -106,6 +106,8 @@ test.for([
     "a state that it cuts off before its guard",
     { "a.sls": `a:\n  cmd.run:\n    - name: systemctl restart salt-minion\n    - cwd: ${ENDLESS}\n    - bg: true` },
   ],
+  ["an expression", { "a.sls": `a: {{ ${"'x' if false else ".repeat(160)}'test.nop' }}` }],
+  ["nested blocks", { "a.sls": `${"{% with a = 1 %}".repeat(110)}a: test.nop${"{% endwith %}".repeat(110)}` }],
   ["YAML", { "a.sls": `a: ${"[".repeat(210)}${"]".repeat(210)}` }],
   ["imported YAML", { "d.yaml": `${"[".repeat(210)}${"]".repeat(210)}`, "a.sls": "{% import_yaml 'd.yaml' as d %}" }],
   [

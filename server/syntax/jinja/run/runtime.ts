@@ -106,6 +106,9 @@ export class Runtime {
   }
 
   reportSyntaxOf({ path, errors }: Template): void {
+    const limit = errors.find(({ isLimit }) => isLimit);
+    if (limit && path === this.template.path) this.statement = limit;
+    if (limit) throw new OverBudget(limit.message);
     for (const { start, end, message } of errors) this.report("syntax", { path, start, end }, message);
   }
 }

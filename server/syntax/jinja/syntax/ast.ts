@@ -20,6 +20,8 @@ export interface Tag extends Range {
 
 export interface ParseError extends Range {
   readonly message: string;
+  /** The text may be sound, but Belay reads no more of it. */
+  readonly isLimit?: boolean;
 }
 
 type Shape<Kind extends string, Fields = unknown> = Range & { readonly kind: Kind } & Readonly<Fields>;

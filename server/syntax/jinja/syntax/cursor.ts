@@ -85,4 +85,9 @@ export class Cursor {
     if (!this.failed) this.errors.push({ start, end, message });
     this.failed = true;
   }
+
+  passLimit(message: string, { start, end }: Range = this.token): void {
+    if (!this.failed) this.errors.push({ start, end, message, isLimit: true });
+    this.failed = true;
+  }
 }

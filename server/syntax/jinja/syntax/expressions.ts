@@ -74,7 +74,7 @@ export class ExpressionParser extends Cursor {
 
   private nested(read: () => Expression): Expression {
     if (this.nesting >= MAX_NESTING) {
-      this.fail("This expression is nested too deeply.");
+      this.passLimit("This expression is nested too deeply.");
       while (!this.atEnd) this.next();
     }
     this.nesting++;

@@ -76,7 +76,7 @@ class StatementParser {
   private tag(header: HeaderParser): Statement | undefined {
     const { kind, start, end } = header.tag;
     if (this.awaited.length > MAX_NESTING) {
-      header.fail("Blocks are nested too deeply here.", header.tag);
+      header.passLimit("Blocks are nested too deeply here.", header.tag);
       this.index = this.pieces.length;
     }
     const statement = kind === "output" ? { kind, start, end, value: header.tuple() } : this.statement(header);
