@@ -45,18 +45,22 @@ export function cyclesIn(
   return series === "3006" ? [...knots, ...prereqPairsIn(states, counts)] : knots;
 }
 
-/** The states that lead back to themselves, if `prereq` leads both ways. No other is in a cycle, and most runs have none. */
-function entangled(states: readonly State[]): State[] {
-  const awaited = new Map<State, State[]>();
-  for (const state of states) {
-    for (const { kind, targets } of state.requisites) {
-      for (const target of kind === "listen" ? [] : targets) {
-        append(awaited, state, target);
-        if (kind === "prereq") append(awaited, target, state);
-      }
-    }
-  }
-  const members = new Set(cyclicGroups(awaited.keys(), (state) => awaited.get(state) ?? []).flat());
+/**
+ * The states that lead back to themselves, if `prereq` leads both ways. No other is in a cycle in any series, and
+ * most runs have none.
+ */
+export function entangled(states: readonly State[]): State[] {
+  const backwards = new Map<State, State[]>();
+  for (const state of states)
+    for (const requisite of state.requisites)
+      if (requisite.kind === "prereq") for (const target of requisite.targets) append(backwards, target, state);
+  const next = (state: State): State[] => {
+    const found = backwards.get(state) ?? [];
+    for (const { kind, targets } of state.requisites)
+      if (kind !== "listen") for (const target of targets) found.push(target);
+    return found;
+  };
+  const members = new Set(cyclicGroups(states, next).flat());
   return states.filter((state) => members.has(state));
 }
 

@@ -6,7 +6,7 @@ import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import type { Problem } from "../../../model/finding.ts";
 import type { Series } from "../../catalog/series.ts";
 import type { Requisite, Run, State } from "../../compile/model.ts";
-import { cyclesIn, type Tie } from "../../order/cycles.ts";
+import { cyclesIn, entangled, type Tie } from "../../order/cycles.ts";
 import type { Host } from "../../render/rendering.ts";
 import { documentsIn } from "../../tree/documents.ts";
 import { familyHeadOf, familyOf, includersOf } from "../../tree/include-graph.ts";
@@ -81,6 +81,7 @@ const cyclesOfFamily = query((workspace, head): ReadonlyMap<string, readonly Cyc
   const cycles = new Map<string, Cycle>();
   const candidates = workspace.options.exhaustive ? familyOf(workspace, head) : cycleCandidatesIn(workspace, head);
   for (const run of runsLeadingTo(workspace, tree, candidates)) {
+    if (!workspace.options.exhaustive && entangled(run.states).length === 0) continue;
     for (const series of seriesOf(workspace, head)) {
       for (const ties of cyclesIn(run.states, series, isKnown)) {
         const problem = isCertain(workspace, tree, ties) ? problemOf(ties) : undefined;
