@@ -16,11 +16,12 @@ export function scriptOf(bundle: string, cachedData?: Buffer): Script {
 }
 
 /**
- * Left alone, V8 spends half of a check's CPU time on optimising code that has seconds left to run.
+ * Left alone, V8 spends half of a check's CPU time on optimising code that has seconds left to run, and lets the
+ * heap of a large tree grow to four times what it holds.
  * Call this once the code is loaded: after a change of flags, Node compiles its own modules afresh.
  */
 export function tuneForShortRun(): void {
-  setFlags("--no-turbo-inlining --semi-space-growth-factor=16");
+  setFlags("--no-turbo-inlining --semi-space-growth-factor=16 --heap-growing-percent=75");
   // Later versions have no such flag, and would say so on stderr.
   if (process.versions.v8.startsWith("11.3.")) setFlags("--interrupt-budget=500000");
 }
