@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -124,4 +125,15 @@ test("a mistake in belay.yaml is marked on its line", async () => {
   expect(await client.problems()).toEqual(["belay.yaml:2 belay/invalid-settings"]);
   await client.open("belay.yaml", 'saltVersion: "3006.20"\n', "yaml");
   expect(await client.problems()).toEqual([]);
+});
+
+test("an ignored file is checked once git tracks it", async () => {
+  const client = await connect({ "a.sls": SELF_RESTART, ".gitignore": "*.sls" }, { capabilities: FULL_CLIENT });
+  const git = async (changed, ...words) => {
+    execFileSync("git", words, { cwd: client.root });
+    await client.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: client.uri(changed), type: 1 }] });
+    return await filesOf(client);
+  };
+  expect(await git(".git", "init", "-q")).toEqual([]);
+  expect(await git(".git/index", "add", "-f", "a.sls")).toEqual(["a.sls"]);
 });

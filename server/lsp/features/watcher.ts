@@ -7,6 +7,8 @@ import { diskFiles } from "../../disk/files.ts";
 import { rootsOf } from "../../salt/tree/layout.ts";
 import type { Session } from "../session/session.ts";
 
+/** All in `.git` but the two files that say what is checked. */
+const GITS_OWN = /\/\.git\/(?!(index|info\/exclude)$)/;
 const NOT_SEARCHED = /^(\.|node_modules$)/;
 
 /** Has the editor watch all that findings rest on. By itself it would watch only its folders, and follow no link. */
@@ -31,7 +33,7 @@ export class Watcher {
 
   /** Takes the paths that the editor saw change. */
   report(changed: readonly string[]): void {
-    const paths = changed.filter((path) => !path.includes("/.git/"));
+    const paths = changed.filter((path) => !GITS_OWN.test(path));
     const throughLinks = paths.flatMap((path) =>
       [...this.links].flatMap(([link, target]) => {
         const below = pathBelow(target, path);
