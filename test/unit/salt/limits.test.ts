@@ -117,3 +117,12 @@ test.for([
 ])("a limit on %s gives one note, and nothing else", ([, files]) => {
   expect(findingsIn(files)).toMatchObject([{ severity: "info", message: expect.stringContaining("not checked") }]);
 });
+
+test("a map that holds one list many times over is compared in no time", () => {
+  const doubling = "{% set n = namespace(l=[]) %}{% for _ in range(99) %}{% set n.l = [n.l, n.l] %}{% endfor %}";
+  const files = {
+    "map.jinja": `${doubling}{% set map = n.l %}{% if pillar.get('x') %}{% endif %}`,
+    "a.sls": `${IMPORT}{% if pillar.get('y') %}a{{ map | length }}: test.nop{% endif %}`,
+  };
+  expect(findingsIn(files)).toEqual([]);
+});

@@ -76,12 +76,21 @@ function partsOf(value: Value): readonly Value[] {
 }
 
 /** Whether no template could tell two values apart. Unlike `==` it takes unknowns by their ids, and never fails. */
-export function isSameData(a: Stored | undefined, b: Stored | undefined, depth = 0): boolean {
+export function isSameData(
+  a: Stored | undefined,
+  b: Stored | undefined,
+  depth = 0,
+  compared?: Map<Stored, Stored>,
+): boolean {
   if (a === b) return true;
   if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return false;
-  // Only data that holds itself is this deep.
   if (a.constructor !== b.constructor || depth > MAX_DEPTH) return false;
-  const same = (one: Stored | undefined, other: Stored | undefined): boolean => isSameData(one, other, depth + 1);
+  // Data may hold one part many times over, or hold itself.
+  const pairs = compared ?? new Map<Stored, Stored>();
+  if (pairs.get(a) === b) return true;
+  pairs.set(a, b);
+  const same = (one: Stored | undefined, other: Stored | undefined): boolean =>
+    isSameData(one, other, depth + 1, pairs);
   if (a instanceof Unknown) return a.id === (b as Unknown).id;
   if (a instanceof Unread) return a.key === (b as Unread).key;
   if (a instanceof Float) return a.value === (b as Float).value;
