@@ -1,12 +1,9 @@
-import { type Context, createContext, runInContext } from "node:vm";
+import { inTime, mayBeSlow } from "../../base/text/slow-patterns.ts";
 import { spend, spendTime } from "../../syntax/jinja/values/budget.ts";
 import { asExactText, type Given, isTrue } from "../../syntax/jinja/values/coerce.ts";
 import { notKnown, OverBudget } from "../../syntax/jinja/values/failure.ts";
 
 const SPELLINGS: Readonly<Record<string, string>> = { "\\A": "(?<![^])", "\\Z": "(?![^])", "(?P<": "(?<" };
-const TIMEOUT_MS = 1000;
-const SAFE_WORK = 1e6;
-let watched: Context | undefined;
 
 /** A Python pattern. One that JavaScript has no equal for is unknown. */
 function compile(pattern: string, ignoreCase: boolean, multiline: boolean, flags: string): RegExp {
@@ -29,19 +26,12 @@ function compile(pattern: string, ignoreCase: boolean, multiline: boolean, flags
 
 /** Runs a match, under a timeout if the pattern could backtrack for long on this text. */
 function guarded<T>(regex: RegExp, text: string, work: () => T): T {
-  const repeats = regex.source.match(/[*+?{|]/g)?.length ?? 0;
-  if (!/\)[*+{]/.test(regex.source) && (text.length + 2) ** (repeats + 1) < SAFE_WORK) return work();
-  watched ??= createContext({});
-  watched.work = work;
+  if (!mayBeSlow(regex, text)) return work();
   const started = process.cpuUsage();
-  try {
-    return runInContext("work()", watched, { timeout: TIMEOUT_MS });
-  } catch (failure) {
-    if ((failure as { code?: string }).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw failure;
-    throw new OverBudget("A regular expression in this template takes too long.");
-  } finally {
-    spendTime(process.cpuUsage(started).user);
-  }
+  const match = inTime(work);
+  spendTime(process.cpuUsage(started).user);
+  if (!match) throw new OverBudget("A regular expression in this template takes too long.");
+  return match.result;
 }
 
 /** `re.search`, or `anchored`, `re.match`, for a filter's text, pattern and two flags. */
