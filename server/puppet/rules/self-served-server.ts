@@ -46,8 +46,7 @@ export const selfServedServer: RunRule = {
   concerns: (step) => step.mayActOn("puppet-server") || WEB_CONFIG.test(fileChangedBy(step.resource)),
   needsCatalog: (step) =>
     step.effectsOn("puppet-server", "restart", "reload").length > 0 || WEB_CONFIG.test(fileChangedBy(step.resource)),
-  // A web server holds no clue, so only the other branches can show one that these catalogs lack.
-  needsOnlyOrder: (steps) => steps.some((step) => configServedBy(step) !== undefined),
+  needsOnlyOrder: () => true,
 
   *check(run) {
     for (const step of run.steps) {

@@ -1,5 +1,6 @@
 import { applyRules } from "../../model/rule.ts";
 import { Compiler, type Focus } from "../evaluate/compiler.ts";
+import { flatten, Type } from "../evaluate/values.ts";
 import { everyWorld } from "../evaluate/world.ts";
 import type { Unit } from "../project/outline.ts";
 import type { Project } from "../project/project.ts";
@@ -48,6 +49,8 @@ export function probe(
       found.add(shows);
       if (scripts.length > 0 || !step.acts) found.add(combines);
       const needsCatalog = rules.some((rule) => rule.needsCatalog?.(step, run.steps));
+      for (const target of needsCatalog ? flatten(step.resource.value("notify")) : [])
+        if (target instanceof Type) found.add(`target ${target.name} ${target.title}`);
       for (const name of scripts) found.add(`runs ${name}`);
       for (const { type, title } of [step.resource, ...step.resource.ancestors]) {
         if (step.resource.type === "service") found.add(`notified ${type} ${title}`);

@@ -34,6 +34,8 @@ export type Trace =
   | `${"declared" | "virtual"} ${string}`
   /** By type and title: a service that concerns a rule, or a step whose order does; or what holds one. */
   | `${"notified" | "related"} ${string}`
+  /** Such a step notifies the resource of this type and title. */
+  | `target ${string}`
   /** This variable, Hiera key, function or script may hold a clue. */
   | `${"variable" | "key" | "function" | "script"} ${string}`
   /** A step that concerns a rule runs the script of this name. */
@@ -139,6 +141,7 @@ class Tracer {
           if (/^(before|require|notify|subscribe)$/.test(name)) this.traceReferences("related", value);
         }
         const name = canonical(writtenText(body.title) ?? "");
+        if (type === "service") this.link(`target service ${writtenText(body.title)}`, this.leads);
         if (/^(package|service|exec)$/.test(type)) this.traceName(body);
         else if (type !== "class") this.traceScript(body);
         else if (body.attributes.length === 0) this.included.add(name);
