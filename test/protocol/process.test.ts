@@ -113,3 +113,14 @@ test("a request that waits for the whole tree can be cancelled", async () => {
     await expect(answer).rejects.toMatchObject({ code: -32800 });
   }
 });
+
+test("a request that needs the whole tree lets others pass, and can be cancelled", async () => {
+  const { connection, textDocument, open } = await start({ "top.sls": "", ".gitignore": "slow", ...slowFiles(2000) });
+  await open("a:\n  test.nop:\n    - require:\n      - test: s7\n");
+  const source = new CancellationTokenSource();
+  const hover = (line) => ({ textDocument, position: { line, character: line === 3 ? 15 : 5 } });
+  const slow = connection.sendRequest("textDocument/hover", hover(3), source.token);
+  expect((await connection.sendRequest("textDocument/hover", hover(1))).contents.value).toContain("test.nop");
+  source.cancel();
+  await expect(slow).rejects.toMatchObject({ code: -32800 });
+});

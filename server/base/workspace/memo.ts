@@ -49,7 +49,7 @@ export class Memo<Context> {
 
   constructor(
     private readonly context: Context,
-    /** Called before each computation. If it throws, all that was finished by then is kept. */
+    /** Called after each computation. If it throws, all that has been computed is kept. */
     private readonly checkpoint?: () => void,
   ) {}
 
@@ -97,7 +97,6 @@ export class Memo<Context> {
     cell.running = true;
     try {
       if (cell.stale || this.hasChangedInput(cell)) {
-        this.checkpoint?.();
         cell.stale = true;
         cell.inputs = [];
         this.reader = ++this.computations;
@@ -108,6 +107,8 @@ export class Memo<Context> {
           cell.changedAt = this.revision;
         }
         cell.stale = false;
+        cell.checkedAt = this.revision;
+        this.checkpoint?.();
       }
       cell.checkedAt = this.revision;
     } finally {

@@ -23,7 +23,8 @@ export class Overlay {
       if (content !== undefined) this.namesOf(path).add(path);
       return content;
     };
-    this.workspace = new Workspace({ list: (folder) => [...base.list(folder).values()], read }, base.options);
+    const options = { ...base.options, checkpoint: () => base.options.checkpoint?.(false) };
+    this.workspace = new Workspace({ list: (folder) => [...base.list(folder).values()], read }, options);
     for (const [path, text] of texts) this.change(path, text);
   }
 

@@ -19,8 +19,8 @@ export interface Options {
   readonly reportUnusedSuppressions?: boolean;
   /** Turns off every shortcut that is only there for speed, so that tests can show that none changes a finding. */
   readonly exhaustive?: boolean;
-  /** Called now and then during an analysis, which it may end by throwing. */
-  readonly checkpoint?: () => void;
+  /** Called after each query, and may end the analysis by throwing. With `isKept`, the results so far outlive that. */
+  readonly checkpoint?: (isKept: boolean) => void;
 }
 
 /** Ansible Vault, GPG, age and OpenSSL write valid text, which would pass for a broken state or for a string of data. */
@@ -55,7 +55,7 @@ export class Workspace {
     readonly files: Files,
     readonly options: Options,
   ) {
-    this.memo = new Memo<Workspace>(this, options.checkpoint);
+    this.memo = new Memo<Workspace>(this, options.checkpoint?.bind(undefined, true));
   }
 
   /** The text of a file, if it exists and is text. */

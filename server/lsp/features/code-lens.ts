@@ -8,12 +8,14 @@ export const codeLens: Feature = {
 
   register(connection, session) {
     const { belayCommands }: OwnCapabilities = session.client.experimental ?? {};
-    connection.onCodeLens(({ textDocument: { uri } }) => {
-      const path = belayCommands && uri.startsWith("file:") ? session.pathOf(uri) : undefined;
-      const sls = path && orchestrationName(session.workspace, path);
-      if (!sls) return [];
-      const command = { title: `Run ${sls} on a target…`, command: RUN_ORCHESTRATION, arguments: [uri] };
-      return [{ range: session.range({ path, start: 0, end: 0 }), command }];
-    });
+    connection.onCodeLens(
+      session.inTurns(({ textDocument: { uri } }) => {
+        const path = belayCommands && uri.startsWith("file:") ? session.pathOf(uri) : undefined;
+        const sls = path && orchestrationName(session.workspace, path);
+        if (!sls) return [];
+        const command = { title: `Run ${sls} on a target…`, command: RUN_ORCHESTRATION, arguments: [uri] };
+        return [{ range: session.range({ path, start: 0, end: 0 }), command }];
+      }),
+    );
   },
 };

@@ -11,14 +11,12 @@ import { completionAt } from "../../analysis/editor/completion.ts";
 import { placedSnippets } from "../../analysis/editor/snippets.ts";
 import { mayEndValue } from "../../analysis/editor/values.ts";
 import type { Completion, Suggestion } from "../../salt/editor/completion/suggestion.ts";
-import { isInRequisite } from "../../salt/editor/completion/targets.ts";
 import { bestMatches } from "../../salt/editor/fuzzy-match.ts";
 import { describeFunction } from "../../salt/editor/reference/functions.ts";
 import { seriesOf } from "../../salt/tree/runs.ts";
 import type { Feature } from "../session/feature.ts";
 import { type OwnCapabilities, SnippetsRequest } from "../session/protocol.ts";
 import type { Cursor, Session } from "../session/session.ts";
-import { renderTree } from "./turns.ts";
 
 const KINDS: Readonly<Record<Suggestion["kind"], CompletionItemKind>> = {
   function: CompletionItemKind.Function,
@@ -45,21 +43,20 @@ export const completion: Feature = {
   capabilities: { completionProvider: { triggerCharacters: [".", "/", "'", '"', "|", ":"] } },
 
   register(connection, session) {
-    connection.onCompletion(async (params) => {
-      const asked = session.cursor(params);
-      if (asked && isInRequisite(session.workspace, asked.file.path, asked.offset))
-        await renderTree(session, params.textDocument.uri);
-      // The user may have typed on meanwhile.
-      const cursor = session.cursor(params);
-      if (!cursor) return null;
-      const { path } = cursor.file;
-      const enterPicks = isExtension(session) && !OWN_LANGUAGES.includes(session.documents.get(path)?.languageId ?? "");
-      const found = completionAt(session.workspace, path, cursor.offset);
-      const isWanted = found && opensOn(params.context?.triggerCharacter, found, enterPicks);
-      const list = isWanted ? listOf(session, cursor, found, enterPicks) : null;
-      if (list?.items.length) return list;
-      return enterPicks && mayEndValue(session.workspace, path, cursor.offset) ? withoutWords(params) : list;
-    });
+    connection.onCompletion(
+      session.inTurns((params) => {
+        const cursor = session.cursor(params);
+        if (!cursor) return null;
+        const { path } = cursor.file;
+        const enterPicks =
+          isExtension(session) && !OWN_LANGUAGES.includes(session.documents.get(path)?.languageId ?? "");
+        const found = completionAt(session.workspace, path, cursor.offset);
+        const isWanted = found && opensOn(params.context?.triggerCharacter, found, enterPicks);
+        const list = isWanted ? listOf(session, cursor, found, enterPicks) : null;
+        if (list?.items.length) return list;
+        return enterPicks && mayEndValue(session.workspace, path, cursor.offset) ? withoutWords(params) : list;
+      }),
+    );
 
     connection.onRequest(SnippetsRequest, (params) => {
       const cursor = session.cursor(params);

@@ -2,7 +2,6 @@ import type { TextDocumentPositionParams } from "vscode-languageserver";
 import type { Mention } from "../../salt/editor/mentions.ts";
 import { distinctSpans, mentionAt, referencesTo } from "../../salt/editor/navigation.ts";
 import type { Feature } from "../session/feature.ts";
-import { renderTree } from "./turns.ts";
 
 export const navigation: Feature = {
   capabilities: { definitionProvider: true, referencesProvider: true },
@@ -13,26 +12,29 @@ export const navigation: Feature = {
       return cursor && mentionAt(session.workspace, cursor.file.path, cursor.offset);
     };
 
-    connection.onDefinition((params) => {
-      const mention = mentionFor(params);
-      if (!mention) return null;
-      const locations = distinctSpans(mention.definitions()).map((at) => session.location(at));
-      if (!session.client.textDocument?.definition?.linkSupport) return locations;
-      // With a link, the editor underlines a whole address or dotted name, not one word of it.
-      const originSelectionRange = session.range(mention);
-      return locations.map(({ uri, range }) => ({
-        originSelectionRange,
-        targetUri: uri,
-        targetRange: range,
-        targetSelectionRange: range,
-      }));
-    });
+    connection.onDefinition(
+      session.inTurns((params) => {
+        const mention = mentionFor(params);
+        if (!mention) return null;
+        const locations = distinctSpans(mention.definitions()).map((at) => session.location(at));
+        if (!session.client.textDocument?.definition?.linkSupport) return locations;
+        // With a link, the editor underlines a whole address or dotted name, not one word of it.
+        const originSelectionRange = session.range(mention);
+        return locations.map(({ uri, range }) => ({
+          originSelectionRange,
+          targetUri: uri,
+          targetRange: range,
+          targetSelectionRange: range,
+        }));
+      }),
+    );
 
-    connection.onReferences(async (params) => {
-      await renderTree(session, params.textDocument.uri);
-      const mention = mentionFor(params);
-      const spans = mention && referencesTo(session.workspace, mention, params.context.includeDeclaration);
-      return spans?.map((at) => session.location(at)) ?? null;
-    });
+    connection.onReferences(
+      session.inTurns((params) => {
+        const mention = mentionFor(params);
+        const spans = mention && referencesTo(session.workspace, mention, params.context.includeDeclaration);
+        return spans?.map((at) => session.location(at)) ?? null;
+      }),
+    );
   },
 };

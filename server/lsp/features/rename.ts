@@ -1,7 +1,6 @@
 import { LSPErrorCodes, ResponseError, type TextDocumentPositionParams } from "vscode-languageserver";
 import { type Renameable, RenameRefused, rename, renameableAt } from "../../salt/editor/rename/rename.ts";
 import type { Feature } from "../session/feature.ts";
-import { renderTree } from "./turns.ts";
 
 export const renaming: Feature = {
   capabilities: { renameProvider: { prepareProvider: true } },
@@ -19,12 +18,13 @@ export const renaming: Feature = {
       }
     }
 
-    connection.onPrepareRename((params) =>
-      answer(params, ({ at, id }) => ({ range: session.range(at), placeholder: id })),
+    connection.onPrepareRename(
+      session.inTurns((params) => answer(params, ({ at, id }) => ({ range: session.range(at), placeholder: id }))),
     );
-    connection.onRenameRequest(async (params) => {
-      await renderTree(session, params.textDocument.uri);
-      return answer(params, (state) => session.workspaceEdit(rename(session.workspace, state, params.newName)));
-    });
+    connection.onRenameRequest(
+      session.inTurns((params) =>
+        answer(params, (state) => session.workspaceEdit(rename(session.workspace, state, params.newName))),
+      ),
+    );
   },
 };

@@ -4,8 +4,6 @@ import { Releases } from "../../salt/editor/views/releases.ts";
 import { renderedFile } from "../../salt/editor/views/rendered-file.ts";
 import { runPicture } from "../../salt/editor/views/run-picture.ts";
 import { orchestrationName, treeSummary } from "../../salt/editor/views/tree-summary.ts";
-import { includedBy } from "../../salt/tree/include-graph.ts";
-import { slsFilesOf } from "../../salt/tree/layout.ts";
 import type { Feature } from "../session/feature.ts";
 import {
   CheckedRequest,
@@ -17,7 +15,6 @@ import {
   RunOrderRequest,
   TreeRequest,
 } from "../session/protocol.ts";
-import { inTurns } from "./turns.ts";
 
 /** Belay's own requests, which feed the extension's views. */
 export const views: Feature = {
@@ -43,24 +40,31 @@ export const views: Feature = {
       });
     });
 
-    connection.onRequest(TreeRequest, ({ uri }) => {
-      const file = session.file(uri);
-      return file ? treeSummary(session.workspace, file.path) : null;
-    });
+    connection.onRequest(
+      TreeRequest,
+      session.inTurns(({ uri }) => {
+        const file = session.file(uri);
+        return file ? treeSummary(session.workspace, file.path) : null;
+      }),
+    );
 
-    connection.onRequest(RunOrderRequest, async ({ uri, ...choice }) => {
-      const file = session.file(uri);
-      if (!file) return null;
-      const { workspace } = releases.choose(file.path, choice.series);
-      await inTurns(slsFilesOf(workspace, file.path), (path) => includedBy(workspace, path));
-      const picture = runPicture(releases, file.path, choice);
-      if (!picture) return null;
-      return { ...picture, steps: picture.steps.map((step) => ({ ...step, at: session.location(step.at) })) };
-    });
+    connection.onRequest(
+      RunOrderRequest,
+      session.inTurns(({ uri, ...choice }) => {
+        const file = session.file(uri);
+        if (!file) return null;
+        const picture = runPicture(releases, file.path, choice);
+        if (!picture) return null;
+        return { ...picture, steps: picture.steps.map((step) => ({ ...step, at: session.location(step.at) })) };
+      }),
+    );
 
-    connection.onRequest(RenderedRequest, ({ uri, ...choice }) => {
-      const file = session.file(uri);
-      return (file && renderedFile(session.workspace, file.path, choice)) ?? null;
-    });
+    connection.onRequest(
+      RenderedRequest,
+      session.inTurns(({ uri, ...choice }) => {
+        const file = session.file(uri);
+        return (file && renderedFile(session.workspace, file.path, choice)) ?? null;
+      }),
+    );
   },
 };

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MessagePort } from "node:worker_threads";
-import { type CancellationToken, Emitter, LSPErrorCodes, ResponseError } from "vscode-languageserver";
+import { type CancellationToken, Emitter } from "vscode-languageserver";
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Finding } from "../../model/finding.ts";
 import type { Checked, Fixed, Order, Result, Texts } from "../checker/messages.ts";
+import { cancelled } from "./turns.ts";
 
 /** How long a request waits for the check of the text that it is about. */
 const PATIENCE_MS = 70;
@@ -49,12 +50,12 @@ export class Checks {
 
   private async ask<T extends number | Fixed>(order: (id: number) => Order, token?: CancellationToken): Promise<T> {
     const id = ++this.asked;
-    const cancelled = new Promise((resolve) => token?.onCancellationRequested(resolve));
+    const cancellation = new Promise((resolve) => token?.onCancellationRequested(resolve));
     this.send(order(id));
-    const answer = await this.next((result) => result.type === "answer" && result.id === id, cancelled);
+    const answer = await this.next((result) => result.type === "answer" && result.id === id, cancellation);
     if (answer?.type === "answer") return answer.value as T;
     this.send({ type: "cancel", id });
-    throw new ResponseError(LSPErrorCodes.RequestCancelled, "The request was cancelled.");
+    throw cancelled();
   }
 
   /** The next result that fits, unless `limit` comes first. */

@@ -1,6 +1,7 @@
 // What the server keeps for one editor, which every feature works on, and the requests that Belay adds to LSP.
 
 import {
+  type CancellationToken,
   type ClientCapabilities,
   Emitter,
   type Location,
@@ -18,6 +19,7 @@ import { Workspace } from "../../base/workspace/workspace.ts";
 import { diskFiles, toPath } from "../../disk/files.ts";
 import type { Checks } from "./checks.ts";
 import { OpenDocuments } from "./open-documents.ts";
+import { Turns } from "./turns.ts";
 
 export interface Cursor {
   readonly file: SourceFile;
@@ -27,6 +29,7 @@ export interface Cursor {
 /** What one editor sees: its folders and open documents as a `Workspace`, and the way between its terms and ours. */
 export class Session {
   readonly documents = new OpenDocuments();
+  private readonly turns = new Turns();
   private current: Workspace;
   private readonly changes = new Emitter<string | undefined>();
   /** Fires after every change, with the path of the document if it was typed in. */
@@ -43,6 +46,13 @@ export class Session {
   /** Ask for it anew in each request: it is replaced when the folders change. */
   get workspace(): Workspace {
     return this.current;
+  }
+
+  /** Makes a request's handler give way to other requests, and end when it is cancelled. */
+  inTurns<Params, Answer>(
+    handle: (params: Params) => Answer,
+  ): (params: Params, token: CancellationToken) => Promise<Answer> {
+    return (params, token) => this.turns.take(() => handle(params), token);
   }
 
   changeFolders(addedUris: readonly string[], removedUris: readonly string[]): void {
@@ -113,6 +123,6 @@ export class Session {
 
   private open(folders: readonly string[]): Workspace {
     this.checks.send({ type: "folders", folders });
-    return new Workspace(withFiles(diskFiles, this.documents.texts), { folders });
+    return new Workspace(withFiles(diskFiles, this.documents.texts), { folders, checkpoint: this.turns.checkpoint });
   }
 }

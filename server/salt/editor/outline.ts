@@ -76,12 +76,12 @@ export function search(workspace: Workspace, letters: string): WorkspaceEntry[] 
   return bestMatches(found, ({ name }) => name, letters, MAX_FOUND);
 }
 
-export function searchedFiles(workspace: Workspace): string[] {
+function searchedFiles(workspace: Workspace): string[] {
   const paths = workspace.options.folders.flatMap((folder) => filesUnder(workspace, folder));
   return [...new Set(paths)].filter((path) => /\.(sls|jinja)$/.test(path));
 }
 
-export function entriesIn(workspace: Workspace, path: string): WorkspaceEntry[] {
+function entriesIn(workspace: Workspace, path: string): WorkspaceEntry[] {
   if (!sourceOf(workspace, path)) return [];
   const container = placeOf(workspace, path).sls;
   const states = path.endsWith(".sls") ? statesIn(workspace, path) : [];

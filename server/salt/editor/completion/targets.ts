@@ -1,29 +1,19 @@
 import { getOrAdd } from "../../../base/collections.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import { namesStates } from "../../compile/links.ts";
 import { placeOf, slsFilesOf } from "../../tree/layout.ts";
-import { type Source, sourceOf } from "../source/document.ts";
+import type { Source } from "../source/document.ts";
 import { writtenAt } from "../source/expansions.ts";
 import { asScalar } from "../source/scalar.ts";
 import { lineageOf, type Part } from "../source/sketch.ts";
 import { filesLoadedWith, idPartsOf, type KnownState, statesIn } from "../states.ts";
 import { includer } from "./include.ts";
 import { type Suggestion, snippetText } from "./suggestion.ts";
-import { typingAt } from "./typing.ts";
 
 interface Wanted {
   /** `id` for any. */
   readonly module: string;
   /** The module has yet to be typed, so it comes with the id. */
   readonly withModule: boolean;
-}
-
-/** Whether the suggestions at an offset may be the states of the whole tree. */
-export function isInRequisite(workspace: Workspace, path: string, offset: number): boolean {
-  const source = sourceOf(workspace, path);
-  const above = source?.role && typingAt(source.masked, offset)?.part.parent;
-  const lineage = above ? lineageOf(above) : [];
-  return lineage.some(({ text }) => namesStates(text) || text === "exclude") || lineage.at(-1)?.text === "extend";
 }
 
 /** The states that a requisite can name, the nearest first. One from a file that isn't loaded brings its `include`. */
