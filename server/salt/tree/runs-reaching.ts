@@ -1,4 +1,4 @@
-import { append, getOrAdd, reachable } from "../../base/collections.ts";
+import { append, reachable } from "../../base/collections.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Run, SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
@@ -11,8 +11,7 @@ import { topFileOf } from "./top.ts";
 
 /**
  * The runs of the file alone, of each file that leads to it, and the highstates that do. The outer runs are those for the
- * renderings that are `wanted`. Renderings multiply, so only enough runs are given for each wanted one to meet each
- * rendering of each other file, on each host.
+ * renderings that are `wanted`.
  */
 export function runsReaching(
   workspace: Workspace,
@@ -23,33 +22,12 @@ export function runsReaching(
   if (runs.length === 0) return runs;
   const approach = new Approach(workspace, path);
   const goals = documentsOf(workspace, path)
-    .map((document, index) => ({ document, index, coverage: new PairCoverage() }))
+    .map((document, index) => ({ document, index }))
     .filter(({ document }) => wanted(document));
   for (const job of approach.outerJobs()) {
-    for (const { document, index, coverage } of goals) {
-      for (const run of approach.runsThrough(job, document, index))
-        if (coverage.add(run) || workspace.options.exhaustive) runs.push(run);
-    }
+    for (const { document, index } of goals) runs.push(...approach.runsThrough(job, document, index));
   }
   return runs;
-}
-
-/** For one rendering: the entries and the other renderings that it has met, on each host. */
-class PairCoverage {
-  private readonly metOn = new Map<Host, Set<SlsDocument | string>>();
-
-  /** Whether a run brings anything new. */
-  add({ entry, documents, hosts }: Run): boolean {
-    let isNew = false;
-    for (const host of hosts) {
-      const met = getOrAdd(this.metOn, host, () => new Set());
-      const { size } = met;
-      met.add(entry);
-      for (const document of documents) met.add(document);
-      isNew ||= met.size > size;
-    }
-    return isNew;
-  }
 }
 
 /** The places of a tree's highstates in their list, by each file that they name. */

@@ -27,7 +27,7 @@ test.each([
 });
 
 test("no shortcut changes a finding in seeded trees", { timeout: 120_000 }, () => {
-  const trees = Array.from({ length: 100 }, (_, index) => 200 + index).map((seed) => ({
+  const trees = [...Array.from({ length: 100 }, (_, index) => 200 + index), 408, 725].map((seed) => ({
     title: `seed ${seed}`,
     files: saltTree(seed),
   }));
