@@ -29,11 +29,9 @@ export const syntax: Rule<{ path: string; errors: readonly YamlError[] }> = {
   },
 
   check: ({ path, errors }) =>
-    errors
-      .slice(0, 1)
-      .map(({ start, end, message, isLimit }) => ({
-        at: { path, start, end },
-        message,
-        severity: isLimit ? "info" : undefined,
-      })),
+    errors.slice(0, 1).map(({ start, end, message, isLimit }) => ({
+      at: { path, start, end },
+      message,
+      severity: isLimit ? "info" : undefined,
+    })),
 };
