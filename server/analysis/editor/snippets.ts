@@ -1,6 +1,7 @@
 import ansible from "../../../snippets/ansible.json" with { type: "json" };
 import puppet from "../../../snippets/puppet.json" with { type: "json" };
 import sls from "../../../snippets/sls.json" with { type: "json" };
+import slsUpgrade from "../../../snippets/sls-upgrade.json" with { type: "json" };
 import type { SourceFile } from "../../base/text/source-file.ts";
 import type { Range } from "../../base/text/span.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
@@ -29,7 +30,7 @@ function read(file: Written, unit: Unit): Snippet[] {
   }));
 }
 
-const SNIPPETS = [...read(sls, "state"), ...read(puppet, "resource"), ...read(ansible, "task")];
+const SNIPPETS = [...read({ ...sls, ...slsUpgrade }, "state"), ...read(puppet, "resource"), ...read(ansible, "task")];
 
 /** The snippets whose prefix begins with the one word of a line, if they can stand there. */
 export function snippetCompletion(workspace: Workspace, path: string, offset: number): Completion | undefined {

@@ -1,7 +1,7 @@
 import { snippetsIn } from "../../../support/snippets.ts";
 import { state } from "./sample.ts";
 
-const SNIPPETS = snippetsIn("sls.json");
+const SNIPPETS = { ...snippetsIn("sls.json"), ...snippetsIn("sls-upgrade.json") };
 
 /** Each snippet in a tree that holds what it names. The orchestrations apply the snippet that upgrades a minion. */
 export const SNIPPET_TREES = Object.entries(SNIPPETS).map(([title, text]) => {
