@@ -18,6 +18,8 @@ export interface Settings {
   readonly roots: readonly string[];
   readonly pillarRoots: readonly string[];
   readonly saltVersion: string | undefined;
+  /** The `os_family` of each kind of host that fixes are to serve, if the user has listed them. */
+  readonly platforms: readonly string[] | undefined;
   readonly rules: ReadonlyMap<string, { readonly level: Severity | "off"; readonly at: Span }>;
   readonly gates: readonly string[];
   readonly connections: Readonly<Record<string, unknown>>;
@@ -33,6 +35,7 @@ interface Written {
   readonly pillarRoots?: string[];
   readonly exclude?: string[];
   readonly saltVersion?: string;
+  readonly platforms?: string[];
   readonly runsOutsideAgent?: string[];
   readonly rules?: Record<string, Severity | "off">;
   readonly gates?: string[];
@@ -83,6 +86,7 @@ const settingsIn = query((workspace, path): Settings => {
     roots: workspace.options.roots ?? absolute(written.roots),
     pillarRoots: absolute(written.pillarRoots),
     saltVersion: workspace.options.saltVersion ?? written.saltVersion,
+    platforms: written.platforms,
     rules: new Map(checked ? rules.map(([id, level]) => [id, { level, at: checked.keyAt(["rules", id]) }]) : []),
     gates: absolute(written.gates),
     connections: written.connections ?? {},

@@ -40,7 +40,9 @@ const script: Translation = (state) => {
 
 const running: Translation = (state, isWatched) => {
   const onChange = isTrue(state, "reload") && !isTrue(state, "force") ? "service.reload" : "service.restart";
-  const restarts = isWatched || state.fun === "mod_watch" || isTrue(state, "restart");
+  // A service ignores `restart`, which only supervisord's state takes.
+  const isTold = state.module === "supervisord" && isTrue(state, "restart");
+  const restarts = isWatched || state.fun === "mod_watch" || isTold;
   return [call(restarts ? onChange : "service.start", [state.name])];
 };
 

@@ -11,11 +11,11 @@ import { scalarFor } from "./scalars.ts";
 import { isExcludedSomewhere } from "./shared-text.ts";
 import type { FixTarget, WrittenState } from "./target.ts";
 
-/** The hosts that a fix has to serve. */
-export function hostsToServe({ everywhere, hosts }: FixTarget): Host[] {
-  const meant = new Set(everywhere.flatMap(platformsOf));
-  const served = hosts.filter((host) => meant.has(host));
-  return served.length > 0 ? served : [...hosts];
+/** The hosts that a fix has to serve: those that reach the state, less any that the settings or its runs rule out. */
+export function hostsToServe({ step, everywhere, hosts }: FixTarget): Host[] {
+  const narrowed = (all: readonly Host[], kept: readonly string[]): Host[] =>
+    all.some((host) => kept.includes(host)) ? all.filter((host) => kept.includes(host)) : [...all];
+  return narrowed(narrowed(hosts, step.settings.platforms ?? []), everywhere.flatMap(platformsOf));
 }
 
 /** An id for a state that goes with this one: as typed beside it, and as rendered. */
