@@ -100,11 +100,12 @@ def passed_on_by(sources):
     return sorted(names)
 
 
-states, state_sources = describe(salt.states)
-modules, module_sources = describe(salt.modules)
-passed_on = {name: passed_on_by(sources) for name, sources in state_sources.items()}
-keywords = sorted(word for word in salt.state.STATE_INTERNAL_KEYWORDS if not word.startswith("__"))
-environment = jinja2.Environment(extensions=[salt.utils.jinja.SerializerExtension])
-filters = sorted({*environment.filters, *salt.utils.decorators.jinja.JinjaFilter.salt_jinja_filters})
-listing = {"states": states, "modules": modules, "passedOn": passed_on, "keywords": keywords, "filters": filters}
-json.dump(listing, sys.stdout)
+if __name__ == "__main__":
+    states, state_sources = describe(salt.states)
+    modules, module_sources = describe(salt.modules)
+    passed_on = {name: passed_on_by(sources) for name, sources in state_sources.items()}
+    keywords = sorted(word for word in salt.state.STATE_INTERNAL_KEYWORDS if not word.startswith("__"))
+    environment = jinja2.Environment(extensions=[salt.utils.jinja.SerializerExtension])
+    filters = sorted({*environment.filters, *salt.utils.decorators.jinja.JinjaFilter.salt_jinja_filters})
+    listing = {"states": states, "modules": modules, "passedOn": passed_on, "keywords": keywords, "filters": filters}
+    json.dump(listing, sys.stdout)
