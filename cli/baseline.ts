@@ -1,8 +1,8 @@
 import { getOrAdd } from "../server/base/collections.ts";
 import { SourceFile } from "../server/base/text/source-file.ts";
-import { realPathOf } from "../server/base/workspace/links.ts";
 import { join, parentOf, relativePath } from "../server/base/workspace/paths.ts";
 import type { Workspace } from "../server/base/workspace/workspace.ts";
+import { realPathOf } from "../server/base/workspace/workspace.ts";
 import { toPath } from "../server/disk/files.ts";
 import { atLeast, type Finding, SEVERITIES, type Severity } from "../server/model/finding.ts";
 import { save } from "./save.ts";

@@ -1,12 +1,13 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import { fix as applyFixes } from "../server/analysis/fixer.ts";
+import { fix as applyFixes, inBulk, within } from "../server/analysis/fixer.ts";
+import type { Trial } from "../server/analysis/trials.ts";
 import { reachable } from "../server/base/collections.ts";
 import { counted, printable } from "../server/base/text/words.ts";
-import { realPathOf } from "../server/base/workspace/links.ts";
-import { Workspace } from "../server/base/workspace/workspace.ts";
+import { realPathOf, Workspace } from "../server/base/workspace/workspace.ts";
 import { diskFiles } from "../server/disk/files.ts";
-import { atLeast, type Finding, type Severity } from "../server/model/finding.ts";
-import { formatText } from "./formats/text.ts";
+import { atLeast, type Severity } from "../server/model/finding.ts";
+import { filesOf } from "../server/model/fix.ts";
+import { formatText, otherFilesOf } from "./formats/text.ts";
 import { save } from "./save.ts";
 import { Failure } from "./shared/failure.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./shared/session.ts";
@@ -20,10 +21,15 @@ export interface FixFlags extends TreeFlags {
 export function fix(names: readonly string[], flags: FixFlags): number {
   const { files, options, paths, piped } = openSession(names, flags);
   const original = new Workspace(files, options);
-  const { texts, applied, remaining, workspace, report } = applyFixes(original, paths, piped);
+  const policy = inBulk(flags.failOn);
+  const { texts, applied, remaining, workspace, report } = applyFixes(
+    original,
+    paths,
+    piped ? within(piped, policy) : policy,
+  );
   refuseBadSettings(workspace, remaining);
   if (flags.diff) {
-    for (const [path, text] of texts) print(patch(pathToPatch(original, path), original.file(path)?.saved ?? "", text));
+    for (const [path, text] of texts) print(patch(pathToPatch(original, path), original.file(path)?.saved, text));
     process.stderr.write(`Would apply ${counted(applied.length, "fix", "fixes")} to ${counted(texts.size, "file")}.\n`);
   } else if (piped) {
     print(texts.get(piped) ?? (files.read(piped) as Uint8Array));
@@ -43,26 +49,26 @@ export function fix(names: readonly string[], flags: FixFlags): number {
   if ((flags.diff || piped) && remaining.length > 0)
     process.stderr.write(`${counted(remaining.length, "finding")} would be left. "belay check" shows what.\n`);
   // With --diff nothing was written, so what it would fix is still there.
-  const standing = flags.diff ? [...applied, ...remaining] : remaining;
+  const standing = flags.diff ? [...applied.map(({ finding }) => finding), ...remaining] : remaining;
   return standing.some((finding) => atLeast(finding.severity, flags.failOn)) ? 1 : 0;
 }
 
 /** Leaves alone each file that was changed or removed since it was read, and the files that share a fix with it. */
-function write(original: Workspace, texts: ReadonlyMap<string, string>, applied: readonly Finding[]): void {
+function write(original: Workspace, texts: ReadonlyMap<string, string>, applied: readonly Trial[]): void {
   const now = new Workspace(diskFiles, original.options);
   const real = (path: string): string => realPathOf(original, path);
-  const filesOf = ({ fixes }: Finding): string[] => fixes[0]?.edits.map(({ at }) => real(at.path)) ?? [];
+  const touchedBy = (trial: Trial): string[] => filesOf(trial.fix).map(real);
   const changed = [...texts.keys()].filter((path) => now.file(path)?.saved !== original.file(path)?.saved);
   const spared = reachable(changed.map(real), (path) =>
     applied
-      .map(filesOf)
+      .map(touchedBy)
       .filter((paths) => paths.includes(path))
       .flat(),
   );
   save([...texts].filter(([path]) => !spared.has(real(path))));
-  for (const { at, rule, fixes } of applied.filter((finding) => !filesOf(finding).some((path) => spared.has(path)))) {
-    const title = printable(fixes[0]?.title ?? "");
-    print(`${colors.green("fixed")} ${printable(shownPath(at.path))} ${colors.dim(rule)}: ${title}\n`);
+  for (const { finding, fix } of applied.filter((trial) => !touchedBy(trial).some((path) => spared.has(path)))) {
+    const what = printable(fix.title + otherFilesOf({ finding, fix }));
+    print(`${colors.green("fixed")} ${printable(shownPath(finding.at.path))} ${colors.dim(finding.rule)}: ${what}\n`);
   }
   if (changed.length === 0) return;
   const names = [...texts.keys()].filter((path) => spared.has(real(path))).map(shownPath);
@@ -78,9 +84,10 @@ function pathToPatch(workspace: Workspace, path: string): string {
 }
 
 /** Exact when piped, so that `git apply` takes it; coloured and escaped on a terminal. */
-function patch(path: string, before: string, after: string): string {
+function patch(path: string, before: string | undefined, after: string): string {
   const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-  const text = createTwoFilesPatch(`a/${path}`, `b/${path}`, before, after, undefined, undefined, options);
+  const oldName = before === undefined ? "/dev/null" : `a/${path}`;
+  const text = createTwoFilesPatch(oldName, `b/${path}`, before ?? "", after, undefined, undefined, options);
   if (!process.stdout.isTTY) return text;
   const tints: Readonly<Record<string, (line: string) => string>> = {
     "+": colors.green,

@@ -1,10 +1,10 @@
 import manifest from "../../package.json" with { type: "json" };
-import { triedFixes } from "../../server/analysis/fix-trial.ts";
 import { allRules } from "../../server/analysis/rules/index.ts";
 import { rulePage } from "../../server/analysis/rules/page.ts";
-import type { Span } from "../../server/base/text/span.ts";
+import { offersFor } from "../../server/analysis/verify.ts";
+import { insertion, type Span } from "../../server/base/text/span.ts";
 import type { Workspace } from "../../server/base/workspace/workspace.ts";
-import type { Fix } from "../../server/model/finding.ts";
+import type { Fix } from "../../server/model/fix.ts";
 import { uniqueFingerprints } from "../shared/fingerprint.ts";
 import { shownPath } from "../shared/session.ts";
 import { jsonText } from "../shared/terminal.ts";
@@ -27,7 +27,7 @@ export function formatSarif({ workspace, findings }: Result): string {
       defaultConfiguration: { level: LEVELS[rule.severity] },
     };
   });
-  const results = findings.map((finding, index) => ({
+  const results = [...offersFor(workspace, findings)].map(([finding, { fixes, reason }], index) => ({
     ruleId: finding.rule,
     ruleIndex: allRules.findIndex(({ id }) => id === finding.rule),
     level: LEVELS[finding.severity],
@@ -39,7 +39,8 @@ export function formatSarif({ workspace, findings }: Result): string {
       message: plainMessage(message),
     })),
     partialFingerprints: { "belay/v1": fingerprints[index] },
-    fixes: triedFixes(workspace, finding).map((fix) => sarifFix(workspace, fix)),
+    fixes: fixes.map((fix) => sarifFix(workspace, fix)),
+    ...(reason ? { properties: { noFix: reason } } : {}),
   }));
   const log = {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
@@ -56,7 +57,9 @@ function plainMessage(text: string): object {
   return { text: text.replace(/[[\]]|\\(?=\\*[[\]])/g, "\\$&").replace(/[{}]/g, "$&$&") };
 }
 
-function sarifFix(workspace: Workspace, { title, edits }: Fix): object {
+/** SARIF has no way to create a file, so a new one is an insertion at the start of a file that isn't there yet. */
+function sarifFix(workspace: Workspace, { title, edits: own, creates = [] }: Fix): object {
+  const edits = [...own, ...creates.map(({ path, text }) => insertion(path, 0, text))];
   const artifactChanges = [...new Set(edits.map(({ at }) => at.path))].map((path) => ({
     artifactLocation: artifact(path),
     replacements: edits

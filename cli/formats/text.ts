@@ -1,7 +1,12 @@
 import { eastAsianWidth } from "get-east-asian-width";
-import { counted, printable } from "../../server/base/text/words.ts";
+import { inBulk } from "../../server/analysis/fixer.ts";
+import type { Trial } from "../../server/analysis/trials.ts";
+import { type Offer, offersFor } from "../../server/analysis/verify.ts";
+import { counted, listed, printable } from "../../server/base/text/words.ts";
+import { ancestorsOf, pathBelow } from "../../server/base/workspace/paths.ts";
 import type { Workspace } from "../../server/base/workspace/workspace.ts";
 import { type Finding, SEVERITIES } from "../../server/model/finding.ts";
+import { shownPath } from "../shared/session.ts";
 import { colors } from "../shared/terminal.ts";
 import { placeOf, type Result } from "./result.ts";
 
@@ -10,10 +15,12 @@ const LINES_BEFORE = 2;
 const MAX_LINE_LENGTH = 160;
 
 export function formatText(result: Result): string {
-  return [...result.findings.map((finding) => describe(result.workspace, finding)), summary(result)].join("\n");
+  const offers = offersFor(result.workspace, result.findings, "preferred");
+  const descriptions = [...offers].map(([finding, offer]) => describe(result.workspace, finding, offer));
+  return [...descriptions, summary(result, offers)].join("\n");
 }
 
-function describe(workspace: Workspace, finding: Finding): string {
+function describe(workspace: Workspace, finding: Finding, offer: Offer): string {
   const { path, line, column } = placeOf(workspace, finding.at);
   const label = colors.bold(TINTS[finding.severity](finding.severity));
   const related = finding.related.map(({ at, message }) => {
@@ -25,9 +32,31 @@ function describe(workspace: Workspace, finding: Finding): string {
     `  ${printable(finding.message)}`,
     ...excerpt(workspace, finding),
     ...related,
-    ...finding.fixes.slice(0, 1).map(({ title }) => `  ${colors.green("fix")} ${printable(title)}`),
+    ...remedy(finding, offer),
   ];
   return `${lines.join("\n")}\n`;
+}
+
+function remedy(finding: Finding, { fixes, reason }: Offer): string[] {
+  const fix = fixes.find(({ isGuess }) => !isGuess) ?? fixes[0];
+  if (!fix) return reason ? [`  ${colors.dim("no fix")} ${printable(reason)}`] : [];
+  const only = fix.isGuess ? " (a guess, so only the editor offers it)" : "";
+  return [`  ${colors.green("fix")} ${printable(fix.title + otherFilesOf({ finding, fix }))}${only}`];
+}
+
+/** What follows a fix's title if it changes more files than its finding's. */
+export function otherFilesOf({ finding, fix: { edits, creates = [] } }: Trial): string {
+  const edited = [...new Set(edits.map(({ at }) => at.path))].filter((path) => path !== finding.at.path);
+  const holdsAll = (folder: string): boolean => creates.every(({ path }) => pathBelow(folder, path) !== undefined);
+  const [first] = creates;
+  const created = first && creates.length > 1 ? ancestorsOf(first.path).find(holdsAll) : first?.path;
+  const parts = [
+    ...(edited.length > 0 ? [`also edits ${listed(edited.map(shownPath))}`] : []),
+    ...(created
+      ? [`${creates.length > 1 ? `creates ${creates.length} files in` : "creates"} ${shownPath(created) || "."}`]
+      : []),
+  ];
+  return parts.length > 0 ? ` (${parts.join("; ")})` : "";
 }
 
 function excerpt(workspace: Workspace, { at, severity }: Finding): string[] {
@@ -54,12 +83,14 @@ function widthOf(text: string): number {
   return spacing.reduce((width, character) => width + eastAsianWidth(character.codePointAt(0) ?? 0), 0);
 }
 
-function summary({ files, unchecked, findings, baselined }: Result): string {
+function summary({ files, unchecked, findings, baselined }: Result, offers: ReadonlyMap<Finding, Offer>): string {
   const counts = SEVERITIES.toReversed().flatMap((severity) => {
     const count = findings.filter((finding) => finding.severity === severity).length;
     return count > 0 ? [TINTS[severity](counted(count, severity === "info" ? "note" : severity))] : [];
   });
-  const fixable = findings.filter((finding) => finding.fixes.length > 0).length;
+  const [fixable = 0, withNotes = 0] = [inBulk(), inBulk("info")].map(
+    (policy) => [...offers].filter(([finding, { fixes }]) => fixes.some((fix) => policy({ finding, fix }))).length,
+  );
   const sentences = [
     `${counts.join(", ") || colors.green("No findings")} in ${counted(files - unchecked, "file")}.`,
     ...(unchecked > 0
@@ -67,6 +98,7 @@ function summary({ files, unchecked, findings, baselined }: Result): string {
       : []),
     ...(baselined > 0 ? [`The baseline holds ${baselined} more.`] : []),
     ...(fixable > 0 ? [`"belay fix" can fix ${fixable}.`] : []),
+    ...(withNotes > fixable ? [`"belay fix --fail-on info" can fix ${withNotes}.`] : []),
     ...(findings[0] ? [`"belay rules ${findings[0].rule}" explains the first.`] : []),
   ];
   return `${sentences.join(" ")}\n`;

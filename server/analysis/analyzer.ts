@@ -80,7 +80,7 @@ const reportOf = query((workspace, path): FileReport | undefined => {
     const settings = settingsFor(workspace, finding.at.path);
     const severity = settings.rules.get(finding.rule)?.level ?? finding.severity;
     if (silencers.length > 0 || severity === "off" || settings.excludes(finding.at.path)) continue;
-    findings.push({ ...finding, severity });
+    findings.push({ ...finding, severity, ...(finding.at.path !== path && { source: path }) });
   }
   return {
     findings,

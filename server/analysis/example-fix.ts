@@ -4,6 +4,7 @@ import { memoryFiles } from "../base/workspace/files.ts";
 import { Workspace } from "../base/workspace/workspace.ts";
 import type { Example, RuleInfo } from "../model/rule.ts";
 import { check } from "./analyzer.ts";
+import { offersFor } from "./verify.ts";
 
 const ROOT = "/example";
 
@@ -11,7 +12,8 @@ const ROOT = "/example";
 export function exampleFixOf(rule: RuleInfo): Example {
   const texts = new Map(Object.entries(rule.bad).map(([name, text]) => [`${ROOT}/${name}`, dedent(text)]));
   const workspace = new Workspace(memoryFiles(texts), { folders: [ROOT] });
-  const fixes = check(workspace, [ROOT]).findings.flatMap((finding) => (finding.rule === rule.id ? finding.fixes : []));
+  const findings = check(workspace, [ROOT]).findings.filter((finding) => finding.rule === rule.id);
+  const fixes = [...offersFor(workspace, findings, "preferred").values()].flatMap((offer) => offer.fixes);
   const diffs = Object.keys(rule.bad).flatMap((name) => {
     const file = workspace.file(`${ROOT}/${name}`);
     const edits = fixes[0]?.edits.filter(({ at }) => at.path === file?.path) ?? [];

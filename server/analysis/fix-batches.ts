@@ -1,26 +1,23 @@
 import { append } from "../base/collections.ts";
-import { contains, type Edit, overlaps, type Range } from "../base/text/span.ts";
-import type { Overlay } from "../base/workspace/overlay.ts";
+import { overlaps, type Range } from "../base/text/span.ts";
+import { realPathOf, type Workspace } from "../base/workspace/workspace.ts";
 import type { Finding } from "../model/finding.ts";
-import { frontEndOf } from "./rules/front-ends.ts";
+import { filesOf, isFix } from "../model/fix.ts";
+import { extentOf, type Trial } from "./trials.ts";
 
 // One fix can change what the next should do, and checking a file again after each is quadratic. So the first fix of a
 // kind goes into a file alone. If it leaves the file's other fixes as they were, the rest of its kind go in together.
 
 /** The fixes to apply between two checks. */
 export interface Batch {
-  readonly findings: readonly Finding[];
-  /** The same, by file. No two groups touch the same file. */
-  readonly groups: readonly (readonly Finding[])[];
-  /** Whether fixes that went into a file together gave findings that none of their kinds gives alone. */
-  clashed(before: readonly Finding[], after: readonly Finding[]): boolean;
-  /** Notes, of a batch that was kept, which kinds of fix left the others alone. */
+  readonly trials: readonly Trial[];
+  /** Notes, of a batch that was applied, which kinds of fix left the others alone. */
   learnFrom(before: readonly Finding[], after: readonly Finding[]): void;
 }
 
-/** A file's share of a batch. */
+/** A file's share of a batch. No two groups touch the same file. */
 interface Group {
-  readonly findings: Finding[];
+  readonly trials: Trial[];
   /** The states that its fixes touch. */
   readonly touched: Range[];
   /** The findings in those states that have to wait, and whose fixes may well change. */
@@ -29,109 +26,77 @@ interface Group {
 }
 
 export class Batches {
-  /** The kinds of fix that may be repeated, each with the rules whose findings it brings to light. */
-  private readonly repeatable = new Map<string, ReadonlySet<string>>();
+  /** The kinds of fix that may be repeated. */
+  private readonly repeatable = new Set<string>();
 
-  constructor(private readonly overlay: Overlay) {}
+  constructor(private readonly workspace: Workspace) {}
 
-  /** Takes up to `most` of these findings, which are in the order of their files and places. */
-  next(candidates: readonly Finding[], most: number): Batch {
+  /** Takes up to `most` of these fixes, which are in the order of their findings' files and places. */
+  next(candidates: readonly Trial[], most: number): Batch {
     const groups = new Map<string, Group>();
     const owners = new Map<string, string>();
-    const findings: Finding[] = [];
-    for (const finding of candidates) {
-      const { path } = finding.at;
-      const files = [finding, ...finding.related, ...editsOf(finding)].map(({ at }) =>
-        this.overlay.realPathOf(at.path),
-      );
+    const trials: Trial[] = [];
+    for (const trial of candidates) {
+      const { at, related } = trial.finding;
+      const { path } = at;
+      const names = [path, ...related.map((other) => other.at.path), ...filesOf(trial.fix)];
+      const files = names.map((name) => realPathOf(this.workspace, name));
       if (files.some((file) => (owners.get(file) ?? path) !== path)) continue;
-      const group = groups.get(path) ?? { findings: [], touched: [], waiting: new Set(), isClosed: false };
-      if (!this.joins(finding, group, findings.length < most)) continue;
+      const group = groups.get(path) ?? { trials: [], touched: [], waiting: new Set(), isClosed: false };
+      if (!this.joins(trial, group, trials.length < most)) continue;
       groups.set(path, group);
       for (const file of files) owners.set(file, path);
-      findings.push(finding);
+      trials.push(trial);
     }
-    return {
-      findings,
-      groups: [...groups.values()].map((group) => group.findings),
-      clashed: (before, after) => this.clashed([...groups.values()], risenRules(before, after)),
-      learnFrom: (before, after) => this.learn(groups, before, after),
-    };
+    return { trials, learnFrom: (before, after) => this.learn(groups, before, after) };
   }
 
-  /** Adds a finding to its file's group, if it may go in. One that may not ends the group, so that fixes keep their order. */
-  private joins(finding: Finding, group: Group, hasRoom: boolean): boolean {
-    const states = this.statesTouchedBy(finding);
+  /** Adds a fix to its file's group, if it may go in. One that may not ends the group, so that fixes keep their order. */
+  private joins(trial: Trial, group: Group, hasRoom: boolean): boolean {
+    const [states = trial.finding.at] = extentOf(this.workspace, trial);
     if (group.touched.some((other) => overlaps(other, states))) {
-      group.waiting.add(finding);
+      group.waiting.add(trial.finding);
       return false;
     }
     const isRepeatable =
-      this.repeatable.has(kindOf(finding)) && editsOf(finding).every(({ at }) => at.path === finding.at.path);
-    const mayJoin = hasRoom && !group.isClosed && (isRepeatable || group.findings.length === 0);
+      this.repeatable.has(kindOf(trial)) && filesOf(trial.fix).every((path) => path === trial.finding.at.path);
+    const mayJoin = hasRoom && !group.isClosed && (isRepeatable || group.trials.length === 0);
     group.isClosed ||= !isRepeatable;
     if (mayJoin) {
-      group.findings.push(finding);
+      group.trials.push(trial);
       group.touched.push(states);
     }
     return mayJoin;
   }
 
-  /** In the finding's own file: from the first state that it or its fix lies in, through the last. */
-  private statesTouchedBy(finding: Finding): Range {
-    const { path } = finding.at;
-    const places = [finding, ...editsOf(finding)].flatMap(({ at }) => (at.path === path ? at : []));
-    const scopes = frontEndOf(path)?.scopes(this.overlay.workspace, path) ?? [];
-    const all = [...places, ...scopes.filter((scope) => places.some(({ start }) => contains(scope, start)))];
-    return { start: Math.min(...all.map(({ start }) => start)), end: Math.max(...all.map(({ end }) => end)) };
-  }
-
-  private clashed(groups: readonly Group[], risen: ReadonlySet<string>): boolean {
-    if (groups.every(({ findings }) => findings.length === 1)) return false;
-    const expected = groups.flatMap(({ findings }) => findings.map((finding) => this.repeatable.get(kindOf(finding))));
-    return [...risen].some((rule) => !expected.some((rules) => rules?.has(rule)));
-  }
-
   private learn(groups: ReadonlyMap<string, Group>, before: readonly Finding[], after: readonly Finding[]): void {
-    const [was, is, risen] = [byPath(before), byPath(after), risenRules(before, after)];
-    for (const [path, { findings, waiting }] of groups) {
-      const exempt = new Set([...findings, ...waiting]);
+    const [was, is] = [byPath(before), byPath(after)];
+    for (const [path, { trials, waiting }] of groups) {
+      const exempt = new Set([...trials.map(({ finding }) => finding), ...waiting]);
       const others = (was.get(path) ?? []).filter((finding) => !exempt.has(finding));
       const isHarmless = isAmong(others.map(wordingOf), (is.get(path) ?? []).map(wordingOf));
-      for (const kind of new Set(findings.map(kindOf))) {
-        if (isHarmless) this.repeatable.set(kind, new Set([...(this.repeatable.get(kind) ?? []), ...risen]));
+      for (const kind of new Set(trials.map(kindOf))) {
+        if (isHarmless) this.repeatable.add(kind);
         else this.repeatable.delete(kind);
       }
     }
   }
 }
 
-/** The edits of a finding's preferred fix. */
-export function editsOf(finding: Finding): readonly Edit[] {
-  return finding.fixes[0]?.edits ?? [];
-}
-
 /** The file, the rule, and the fix's title without the names that it quotes. */
-function kindOf({ at, rule, fixes }: Finding): string {
-  return [at.path, rule, fixes[0]?.title.replace(/"[^"]*"/g, "")].join("\0");
+function kindOf({ finding: { at, rule }, fix }: Trial): string {
+  return [at.path, rule, fix.title.replace(/"[^"]*"/g, "")].join("\0");
 }
 
-/** What a finding's fix writes, apart from where, since an edit above it moves it. */
-function wordingOf(finding: Finding): string {
-  return JSON.stringify([finding.rule, editsOf(finding).map(({ at, text }) => [at.end - at.start, text])]);
+/** What a finding's preferred fix writes, apart from where, since an edit above it moves it. */
+function wordingOf({ rule, plans }: Finding): string {
+  return JSON.stringify([rule, plans.find(isFix)?.edits.map(({ at, text }) => [at.end - at.start, text])]);
 }
 
 /** Whether `all` holds each of `some`, as many times. */
 function isAmong(some: readonly string[], all: readonly string[]): boolean {
   const counts = countsOf(all);
   return [...countsOf(some)].every(([text, count]) => count <= (counts.get(text) ?? 0));
-}
-
-/** The rules that have more findings than they had. */
-function risenRules(before: readonly Finding[], after: readonly Finding[]): Set<string> {
-  const was = countsOf(before.map(({ rule }) => rule));
-  const is = countsOf(after.map(({ rule }) => rule));
-  return new Set([...is].flatMap(([rule, count]) => (count > (was.get(rule) ?? 0) ? rule : [])));
 }
 
 function countsOf(texts: readonly string[]): Map<string, number> {

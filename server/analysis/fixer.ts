@@ -1,19 +1,19 @@
-import type { Edit } from "../base/text/span.ts";
-import { Overlay } from "../base/workspace/overlay.ts";
+import { overlaid } from "../base/workspace/overlay.ts";
 import type { Workspace } from "../base/workspace/workspace.ts";
-import { settingsFor } from "../config/settings/settings.ts";
-import { type Finding, isSyntax } from "../model/finding.ts";
+import { atLeast, type Finding, type Severity } from "../model/finding.ts";
+import { filesOf, isFix, textsAfter } from "../model/fix.ts";
 import { check, type Report } from "./analyzer.ts";
-import { type Batch, Batches, editsOf } from "./fix-batches.ts";
-import { passesTrial } from "./fix-trial.ts";
+import { Batches } from "./fix-batches.ts";
+import { extentOf, type Trial } from "./trials.ts";
+import { MOST_TRIED_ALONE, verify } from "./verify.ts";
 
 /** Fixes settle long before this; it only bounds two that undo each other. */
-const PASSES_PER_FINDING = 10;
+const PASSES_PER_FINDING = 20;
 
 export interface Fixed {
-  /** The new text of each changed file, as it is to be saved. */
+  /** The new text of each changed or new file, as it is to be saved. */
   readonly texts: ReadonlyMap<string, string>;
-  readonly applied: readonly Finding[];
+  readonly applied: readonly Trial[];
   /** What is still found, in `workspace`, which holds the new texts. */
   readonly remaining: readonly Finding[];
   readonly workspace: Workspace;
@@ -21,90 +21,89 @@ export interface Fixed {
   readonly report: Report;
 }
 
-/** Applies each finding's preferred fix, until nothing changes, and writes nothing. With `only`, no other file is edited. */
-export function fix(base: Workspace, paths: readonly string[], only?: string): Fixed {
-  const overlay = new Overlay(base);
-  const { workspace } = overlay;
-  const applied: Finding[] = [];
-  const refused = new Set<string>();
+/** Which fixes may be applied. */
+export type Policy = (trial: Trial) => boolean;
+
+/** Nobody reads these one by one, so no guess is among them. The fix of a note goes in only if notes fail the check. */
+export function inBulk(failOn: Severity = "warning"): Policy {
+  return ({ finding, fix }) => !fix.isGuess && (failOn === "info" || atLeast(finding.severity, "warning"));
+}
+
+/** Narrows a policy to the fixes that change no other file. */
+export function within(path: string, policy: Policy): Policy {
+  return (trial) => policy(trial) && filesOf(trial.fix).every((each) => each === path);
+}
+
+/** Applies each finding's first fix that passes, until nothing changes, and writes nothing. */
+export function fix(base: Workspace, paths: readonly string[], policy = inBulk()): Fixed {
+  const workspace = overlaid(base);
   const report = check(workspace, paths);
+  const batches = new Batches(workspace);
+  const applied: Trial[] = [];
+  const refusals = new Refusals(workspace);
   let remaining = report.findings;
-  const fixable = (findings: readonly Finding[]): Finding[] =>
-    findings.filter((finding) => isFixable(workspace, finding, only) && !refused.has(identity(finding)));
-  const batches = new Batches(overlay);
   let most = Number.POSITIVE_INFINITY;
   for (let pass = 0; pass < PASSES_PER_FINDING * report.findings.length; pass++) {
-    const batch = batches.next(fixable(remaining), most);
-    if (batch.findings.length === 0) break;
-    const unsound = batch.groups.filter((group) => !passesTrial(workspace, group.flatMap(editsOf)));
-    const after = unsound.length === 0 ? attempt(overlay, paths, batch, remaining) : undefined;
-    if (after) {
-      batch.learnFrom(remaining, after);
-      for (const finding of batch.findings) applied.push(finding);
-      remaining = after;
-      most *= 2;
+    const open = remaining.flatMap(
+      (finding) =>
+        finding.plans
+          .filter(isFix)
+          .map((fix) => ({ finding, fix }))
+          .find((trial) => policy(trial) && !refusals.has(trial)) ?? [],
+    );
+    if (open.length === 0 && refusals.reconsider(applied.length)) continue;
+    if (open.length === 0) break;
+    const batch = batches.next(open, open.length > MOST_TRIED_ALONE ? most : 1);
+    const culprits = verify(workspace, batch.trials);
+    if (culprits) {
+      // Where no culprit is known, halving the batch finds it.
+      for (const trial of culprits.keys()) refusals.add(trial, applied.length);
+      most = culprits.size > 0 ? Number.POSITIVE_INFINITY : Math.ceil(batch.trials.length / 2);
       continue;
     }
-    // A fix that fails alone is refused, and its finding stays. Among several, halving the batch finds it.
-    const culprits = (unsound.length > 0 ? unsound : [batch.findings]).filter(({ length }) => length === 1).flat();
-    for (const finding of culprits) refused.add(identity(finding));
-    most = culprits.length > 0 ? Number.POSITIVE_INFINITY : Math.ceil(batch.findings.length / 2);
+    workspace.lay(
+      textsAfter(
+        workspace,
+        batch.trials.map((trial) => trial.fix),
+      ),
+    );
+    const after = check(workspace, paths).findings;
+    batch.learnFrom(remaining, after);
+    for (const trial of batch.trials) applied.push(trial);
+    remaining = after;
+    most *= 2;
   }
-  return { texts: overlay.texts, applied, remaining, workspace, report };
+  const texts = new Map([...workspace.laid].filter(([path, text]) => text !== base.file(path)?.saved));
+  return { texts, applied, remaining, workspace, report };
 }
 
-/** Applies a batch and gives what is found then. One that breaks a file or cures nothing is taken back. */
-function attempt(
-  overlay: Overlay,
-  paths: readonly string[],
-  batch: Batch,
-  before: readonly Finding[],
-): readonly Finding[] | undefined {
-  const edits = batch.findings.flatMap(editsOf);
-  const undos = applyEdits(overlay, edits);
-  const after = check(overlay.workspace, paths).findings;
-  if (isProgress(before, after) && !harmsLinks(overlay, edits, before, after) && !batch.clashed(before, after))
-    return after;
-  for (const undo of undos) undo();
-  return undefined;
-}
+/** The fixes that have failed. They are known by their states' text, since other fixes move them. */
+class Refusals {
+  /** With how many fixes had been applied by then. */
+  private readonly known = new Map<string, number>();
 
-function isFixable(workspace: Workspace, finding: Finding, only: string | undefined): boolean {
-  const edits = editsOf(finding);
-  const mayEdit = (path: string): boolean => path === (only ?? path) && !settingsFor(workspace, path).excludes(path);
-  return edits.length > 0 && edits.every(({ at }) => mayEdit(at.path));
-}
+  constructor(private readonly workspace: Workspace) {}
 
-function identity({ rule, at, message }: Finding): string {
-  return `${at.path}\0${rule}\0${message}`;
-}
+  add(trial: Trial, applied: number): void {
+    this.known.set(this.keyOf(trial), applied);
+  }
 
-/** Gives the ways to take them back. */
-function applyEdits(overlay: Overlay, edits: readonly Edit[]): (() => void)[] {
-  return [...new Set(edits.map(({ at }) => at.path))].flatMap((path) => {
-    const text = overlay.workspace.file(path)?.edited(edits.filter(({ at }) => at.path === path));
-    return text === undefined ? [] : overlay.change(path, text);
-  });
-}
+  has(trial: Trial): boolean {
+    return this.known.size > 0 && this.known.has(this.keyOf(trial));
+  }
 
-/** A link can put a file into a second tree, where what mends it in the first is wrong. */
-function harmsLinks(
-  overlay: Overlay,
-  edits: readonly Edit[],
-  before: readonly Finding[],
-  after: readonly Finding[],
-): boolean {
-  const growth = (path: string): number =>
-    after.filter(({ at }) => at.path === path).length - before.filter(({ at }) => at.path === path).length;
-  return [...new Set(edits.map(({ at }) => at.path))].some((path) =>
-    [...overlay.namesOf(path)].some((name) => growth(name) > Math.max(0, growth(path))),
-  );
-}
+  /** Forgets those that a later fix may have cleared the way for, and says whether there were any. */
+  reconsider(applied: number): boolean {
+    const outdated = [...this.known].filter(([, then]) => then < applied);
+    for (const [key] of outdated) this.known.delete(key);
+    return outdated.length > 0;
+  }
 
-function isProgress(before: readonly Finding[], after: readonly Finding[]): boolean {
-  const broken = (findings: readonly Finding[]): Set<string> =>
-    new Set(findings.filter(isSyntax).map(({ at }) => at.path));
-  const brokenBefore = broken(before);
-  if ([...broken(after)].some((path) => !brokenBefore.has(path))) return false;
-  return before.map(identity).sort().join() !== after.map(identity).sort().join();
+  private keyOf(trial: Trial): string {
+    const { finding, fix } = trial;
+    const texts = extentOf(this.workspace, trial).map(({ path, start, end }) =>
+      this.workspace.file(path)?.text.slice(start, end),
+    );
+    return JSON.stringify([finding.at.path, finding.rule, finding.message, fix.title, texts]);
+  }
 }

@@ -1,7 +1,8 @@
 import type { SourceFile } from "../base/text/source-file.ts";
 import { contains, insertion, type Range, type Span } from "../base/text/span.ts";
 import { query, type Workspace } from "../base/workspace/workspace.ts";
-import type { Finding, Fix } from "../model/finding.ts";
+import type { Finding } from "../model/finding.ts";
+import type { Fix } from "../model/fix.ts";
 import { isJinja, unbrokenLines } from "./comment-places.ts";
 import { frontEndOf } from "./rules/front-ends.ts";
 

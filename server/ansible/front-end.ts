@@ -2,12 +2,12 @@
 // project → tasks → effects → run → fixes → rules.
 
 import type { Span } from "../base/text/span.ts";
-import { realPathOf } from "../base/workspace/links.ts";
-import { query, type Workspace } from "../base/workspace/workspace.ts";
+import { query, realPathOf, type Workspace } from "../base/workspace/workspace.ts";
 import type { Finding } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { applyRules, findingOf } from "../model/rule.ts";
 import { valueAt, type YamlNode } from "../syntax/yaml/node.ts";
+import { withFixesForEveryRun } from "./fixes/every-run.ts";
 import { documentOf, isPlainlyAnsible, kindOf, liesAmongPlays, mapsIn, yamlOf } from "./project/documents.ts";
 import { folderOf, isYamlName, projectOf } from "./project/layout.ts";
 import { drainBeforeGate } from "./rules/drain-before-gate.ts";
@@ -46,6 +46,7 @@ const findingsOf = query((workspace, project): ReadonlyMap<string, readonly Find
     for (const { task } of run.steps) if (!byPath.has(task.path)) byPath.set(task.path, []);
     for (const finding of applyRules(RULES, run)) byPath.get(finding.at.path)?.push(finding);
   }
+  for (const [path, findings] of byPath) byPath.set(path, withFixesForEveryRun(findings));
   const limits = new Map(runs.flatMap((run) => run.limits.map((limit) => [limit.at.path, limit] as const)).reverse());
   for (const [path, limit] of limits) byPath.set(path, [...(byPath.get(path) ?? []), findingOf(syntax, limit)]);
   return byPath;
@@ -71,7 +72,9 @@ export const ansible: FrontEnd = {
     return findings || kind !== "list" || faults.length > 0 ? [...faults, ...(findings ?? [])] : undefined;
   },
 
-  checkForm,
+  neighboursOf: (workspace, path) => [
+    ...findingsOf(workspace, projectOf(workspace, folderOf(realPathOf(workspace, path)))).keys(),
+  ],
 
   scopes(workspace, path) {
     const within = (list: YamlNode | undefined): Span[] =>

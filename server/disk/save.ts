@@ -3,11 +3,14 @@ import {
   existsSync,
   fsyncSync,
   ftruncateSync,
+  mkdirSync,
   openSync,
   readFileSync,
+  rmdirSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { dirname } from "node:path";
 import { causeOf } from "./files.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -36,6 +39,7 @@ export function saveAll(texts: Iterable<readonly [path: string, text: string]>):
   const targets = [...texts].map(([path, text]) => attempt(path, () => targetOf(path, text)));
   const copies = new Set<string>();
   const begun: Target[] = [];
+  const folders: string[] = [];
   // With a listener, a signal no longer ends the process between two writes.
   const ignore = (): void => {};
   for (const signal of SIGNALS) process.on(signal, ignore);
@@ -53,12 +57,14 @@ export function saveAll(texts: Iterable<readonly [path: string, text: string]>):
     for (const target of targets) {
       const { path, before, after } = target;
       if (before) begun.push(target);
+      else attempt(path, () => makeFolder(dirname(path), folders));
       attempt(path, () => (before ? overwrite(path, after) : create(path, after)));
       if (!before) begun.push(target);
     }
   } catch (error) {
     // Newest first, so that the room that one gives back is there for the next.
     const damaged = begun.toReversed().filter((target) => !restore(target));
+    for (const folder of folders.toReversed()) removeIfEmpty(folder);
     for (const { path } of damaged) copies.delete(copyOf(path));
     const path = damaged[0]?.path;
     throw path ? new SaveError(path, `${(error as Error).message}; its old text is in ${copyOf(path)}`) : error;
@@ -75,6 +81,22 @@ function targetOf(path: string, text: string): Target {
 
 function copyOf(path: string): string {
   return `${path}.belay-old`;
+}
+
+/** Notes in `made` each folder that was not there, the outermost first. */
+function makeFolder(folder: string, made: string[]): void {
+  if (existsSync(folder)) return;
+  makeFolder(dirname(folder), made);
+  mkdirSync(folder);
+  made.push(folder);
+}
+
+function removeIfEmpty(folder: string): void {
+  try {
+    rmdirSync(folder);
+  } catch {
+    // Someone else has put a file there.
+  }
 }
 
 function create(path: string, bytes: Buffer, mode?: number): void {

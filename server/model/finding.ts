@@ -1,17 +1,11 @@
 // The words that all front ends share. A rule reports a `Problem`, which becomes a `Finding` once it has the rule's id and
 // a severity. Rules about harm to a run judge effects on lifelines (effect.ts).
 
-import type { Edit, Span } from "../base/text/span.ts";
+import type { Span } from "../base/text/span.ts";
+import type { Plan } from "./fix.ts";
 
 export const SEVERITIES = ["info", "warning", "error"] as const;
 export type Severity = (typeof SEVERITIES)[number];
-
-export interface Fix {
-  /** Says what changes about the run, not about the text. */
-  readonly title: string;
-  /** They may lie in several files, and never overlap. */
-  readonly edits: readonly Edit[];
-}
 
 export interface Related {
   readonly at: Span;
@@ -26,12 +20,16 @@ export interface Problem {
   /** Left out where it is the rule's own. */
   readonly severity?: Severity;
   readonly related?: readonly Related[];
-  /** The preferred fix comes first. */
-  readonly fixes?: readonly Fix[];
+  /** The preferred fix comes first. Where one can't be written, a refusal in its place says why. */
+  readonly fixes?: readonly (Plan | undefined)[];
 }
 
-export interface Finding extends Required<Problem> {
+export interface Finding extends Required<Omit<Problem, "fixes">> {
   readonly rule: string;
+  /** No user may be given one of these before it has been verified (analysis/verify.ts). */
+  readonly plans: readonly Plan[];
+  /** The file whose check gave it, where that is another than the one that it lies in. */
+  readonly source?: string;
 }
 
 export function atLeast(severity: Severity, threshold: Severity): boolean {

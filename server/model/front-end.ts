@@ -1,6 +1,7 @@
 import type { Span } from "../base/text/span.ts";
 import type { Workspace } from "../base/workspace/workspace.ts";
 import type { Finding } from "./finding.ts";
+import type { Fix, Objection } from "./fix.ts";
 import type { RuleInfo } from "./rule.ts";
 
 /** One configuration language. Settings, suppression comments and merging are applied above it. */
@@ -16,8 +17,10 @@ export interface FrontEnd {
   skips?(workspace: Workspace, path: string): boolean;
   /** Judges a readable file in every run that reaches it, or gives `undefined` if it is not ours after all. */
   check(workspace: Workspace, path: string): readonly Finding[] | undefined;
-  /** The share of `check` that judges how the file is written, and needs no run. Fixes are tried against it. */
-  checkForm(workspace: Workspace, path: string): readonly Finding[];
+  /** The other files in which an edit of this one can bring a finding. */
+  neighboursOf?(workspace: Workspace, path: string): readonly string[];
+  /** Notes the runs that fixes reach. The result is called once their edits are made, and tells what else they changed. */
+  watchRuns?(workspace: Workspace, fixes: readonly Fix[]): () => Objection[];
   /** The states, resources or tasks written in a file: what a suppression comment covers. */
   scopes(workspace: Workspace, path: string): readonly Span[];
 }

@@ -29,7 +29,7 @@ export function findingOf(rule: RuleInfo, problem: Problem): Finding {
     message: problem.message,
     severity: problem.severity ?? rule.severity,
     related: problem.related ?? [],
-    fixes: problem.fixes ?? [],
+    plans: problem.fixes?.filter((plan) => plan !== undefined) ?? [],
   };
 }
 

@@ -45,7 +45,6 @@ export const puppet: FrontEnd = {
   claims: (path) => path.endsWith(".pp") || path.endsWith(".sh"),
   owns: (_, path) => path.endsWith(".pp"),
   check: (workspace, path) => (path.endsWith(".pp") ? checkManifest : checkScript)(workspace, path),
-  checkForm,
   scopes(workspace, path) {
     const scopes: Span[] = [];
     walk(path.endsWith(".pp") ? manifestAt(workspace, path).body : [], (node) => {

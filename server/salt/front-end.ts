@@ -4,7 +4,7 @@
 import type { Span } from "../base/text/span.ts";
 import { query } from "../base/workspace/workspace.ts";
 import type { FrontEnd } from "../model/front-end.ts";
-import { checkFile, checkForm } from "./rules/check.ts";
+import { checkFile } from "./rules/check.ts";
 import { RULES } from "./rules/registry.ts";
 import { syntax } from "./rules/structure/syntax.ts";
 import { documentsOf } from "./tree/documents.ts";
@@ -26,6 +26,5 @@ export const salt: FrontEnd = {
   owns: () => true,
   skips: (workspace, path) => documentsOf(workspace, path).length === 0,
   check: checkFile,
-  checkForm,
   scopes,
 };

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { check } from "../../server/analysis/analyzer.ts";
-import { triedFixes } from "../../server/analysis/fix-trial.ts";
+import { offersFor } from "../../server/analysis/verify.ts";
 import { SourceFile } from "../../server/base/text/source-file.ts";
 import { memoryFiles } from "../../server/base/workspace/files.ts";
 import { Workspace } from "../../server/base/workspace/workspace.ts";
 import { isSyntax } from "../../server/model/finding.ts";
+import { isFix, textsAfter } from "../../server/model/fix.ts";
 import { parseManifest } from "../../server/puppet/syntax/parse.ts";
 import { STRUCTURE_RULES } from "../../server/salt/rules/registry.ts";
 import { readScript } from "../../server/syntax/commands/read.ts";
@@ -23,7 +24,11 @@ function checked(files) {
   const texts = new Map(Object.entries(files).map(([name, text]) => [`/tree/${name}`, text]));
   const workspace = new Workspace(memoryFiles(texts), { folders: ["/tree"] });
   const { findings } = check(workspace, ["/tree"]);
-  for (const { at } of findings.flatMap((each) => [each, ...each.related, ...each.fixes.flatMap(({ edits }) => edits)]))
+  for (const { at } of findings.flatMap((each) => [
+    each,
+    ...each.related,
+    ...each.plans.filter(isFix).flatMap(({ edits }) => edits),
+  ]))
     assertInside(at, workspace.file(at.path)?.text ?? "");
   return { workspace, findings };
 }
@@ -56,12 +61,11 @@ const isRefusal = (finding) =>
 function fixes(files) {
   const { workspace, findings } = checked(files);
   const isBreak = findings.some(isRefusal) ? isSyntax : isRefusal;
-  for (const { title, edits } of findings.some(isSyntax)
-    ? []
-    : findings.flatMap((finding) => triedFixes(workspace, finding))) {
+  const offers = findings.some(isSyntax) ? [] : [...offersFor(workspace, findings).values()];
+  for (const fix of offers.flatMap((offer) => offer.fixes)) {
+    const { title } = fix;
     const after = { ...files };
-    for (const path of new Set(edits.map(({ at }) => at.path)))
-      after[path.slice("/tree/".length)] = workspace.file(path).edited(edits.filter(({ at }) => at.path === path));
+    for (const [path, text] of textsAfter(workspace, [fix])) after[path.slice("/tree/".length)] = text;
     const broken = checked(after).findings.find(isBreak);
     assert.ok(!broken, `"${title.replace(/".*"/, "…")}" leads to ${broken?.rule}\n${broken?.message}`);
   }

@@ -13,7 +13,12 @@ import { serve } from "../../server/lsp/server.ts";
 import { writeTree } from "./tree.ts";
 
 export const FULL_CLIENT = {
-  workspace: { applyEdit: true, workspaceFolders: true, didChangeWatchedFiles: { dynamicRegistration: true } },
+  workspace: {
+    applyEdit: true,
+    workspaceEdit: { documentChanges: true, resourceOperations: ["create"] },
+    workspaceFolders: true,
+    didChangeWatchedFiles: { dynamicRegistration: true },
+  },
 };
 
 /**
@@ -66,8 +71,10 @@ export async function connect(files = {}, { capabilities = {}, folders = [""] } 
       await client.notify("textDocument/didClose", { textDocument: { uri: uri(name) } });
     },
 
-    async apply({ changes }) {
-      for (const [name, edits] of Object.entries(changes).map(([uri, edits]) => [nameOf(uri), edits])) {
+    async apply({ changes = {}, documentChanges = [] }) {
+      for (const { kind, uri } of documentChanges) if (kind === "create") writeTree(root, { [nameOf(uri)]: "" });
+      const listed = documentChanges.flatMap(({ textDocument, edits }) => (edits ? [[textDocument.uri, edits]] : []));
+      for (const [name, edits] of [...Object.entries(changes), ...listed].map(([uri, edits]) => [nameOf(uri), edits])) {
         if (!documents.has(name)) await client.open(name);
         await client.change(name, TextDocument.applyEdits(documents.get(name), edits));
       }

@@ -1,6 +1,8 @@
 import { expect } from "vitest";
 import { check } from "../../server/analysis/analyzer.ts";
 import { fix } from "../../server/analysis/fixer.ts";
+import { offersFor } from "../../server/analysis/verify.ts";
+import { lazy } from "../../server/base/collections.ts";
 import { dedent } from "../../server/base/text/dedent.ts";
 import { memoryFiles } from "../../server/base/workspace/files.ts";
 import { Workspace } from "../../server/base/workspace/workspace.ts";
@@ -21,14 +23,23 @@ export function workspaceOf(files, options = {}) {
   return new Workspace(memoryFiles(files instanceof Map ? files : treeOf(files)), { folders: [ROOT], ...options });
 }
 
-/** Every finding in a tree, with `path` relative and `line` counted from 1. */
+/** Every finding in a tree, with `path` relative and `line` counted from 1. Its `fixes` are those that pass, or `noFix` says why there is none. */
 export function findingsIn(files, options = {}) {
   const workspace = workspaceOf(files, options);
-  return check(workspace, [ROOT]).findings.map((finding) => ({
-    ...finding,
-    path: finding.at.path.slice(ROOT.length + 1),
-    line: (workspace.file(finding.at.path)?.position(finding.at.start).line ?? 0) + 1,
-  }));
+  return check(workspace, [ROOT]).findings.map((finding) => {
+    const offer = lazy(() => offersFor(workspace, [finding]).get(finding));
+    return {
+      ...finding,
+      path: finding.at.path.slice(ROOT.length + 1),
+      line: (workspace.file(finding.at.path)?.position(finding.at.start).line ?? 0) + 1,
+      get fixes() {
+        return offer().fixes;
+      },
+      get noFix() {
+        return offer().reason;
+      },
+    };
+  });
 }
 
 /**
@@ -52,7 +63,7 @@ export function checkRule(rule, { source, files, fixed, options = {} }) {
     expect(compareModes(memoryFiles(tree), ROOT, options).differences, "what the shortcuts change").toEqual([]);
   const found = findingsIn(tree, options).filter((finding) => finding.rule === rule.id);
   expect(found.map(({ path, line, severity, message }) => ({ path, line, severity, message }))).toEqual(expected);
-  if (!rule.fixable) expect(found.flatMap((finding) => finding.fixes)).toEqual([]);
+  if (!rule.fixable) expect(found.flatMap((finding) => finding.plans)).toEqual([]);
   const after = found.some((finding) => finding.fixes.length > 0) ? checkFixes(tree, options) : tree;
   if (fixed !== undefined) {
     const wanted = treeOf(typeof fixed === "string" ? { [defaultName]: fixed } : fixed);
@@ -61,19 +72,24 @@ export function checkRule(rule, { source, files, fixed, options = {} }) {
   return after;
 }
 
-/** The terms for every fix: it is applied, settles, adds no warning or error, and keeps the file's BOM and line ends. */
+/** Applies every fix, those of notes and guesses too. Each is applied, settles, adds no warning or error, and keeps the file's BOM and line ends. */
 export function checkFixes(tree, options = {}) {
-  const run = (texts) => fix(new Workspace(memoryFiles(texts), { folders: [ROOT], ...options }), [ROOT]);
+  const run = (texts) => fix(new Workspace(memoryFiles(texts), { folders: [ROOT], ...options }), [ROOT], () => true);
   const before = findingsIn(tree, options);
-  const { texts, remaining } = run(tree);
+  const { texts, remaining, workspace } = run(tree);
   const after = new Map([...tree, ...texts]);
   const describe = (finding) => `${finding.rule}: ${finding.message}`;
-  expect(remaining.filter((finding) => finding.fixes.length > 0).map(describe), "fixes that did not take").toEqual([]);
+  const untaken = [...offersFor(workspace, remaining)].filter(([, { fixes }]) => fixes.length > 0);
+  expect(
+    untaken.map(([finding]) => describe(finding)),
+    "fixes that did not take",
+  ).toEqual([]);
   const known = new Set(before.map((finding) => finding.rule));
   const added = remaining.filter((finding) => finding.severity !== "info" && !known.has(finding.rule));
   expect(added.map(describe), "findings that the fix added").toEqual([]);
   const onWindows = (table) =>
     new Map([...table].map(([path, text]) => [path, `\uFEFF${text.replaceAll("\n", "\r\n")}`]));
-  expect(run(onWindows(tree)).texts).toEqual(onWindows(texts));
+  const edited = new Map([...texts].filter(([path]) => tree.has(path)));
+  expect(run(onWindows(tree)).texts).toEqual(new Map([...texts, ...onWindows(edited)]));
   return after;
 }

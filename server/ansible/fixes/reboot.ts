@@ -1,6 +1,6 @@
 import type { Edit } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
-import type { Fix } from "../../model/finding.ts";
+import type { Fix } from "../../model/fix.ts";
 import type { Command } from "../../syntax/commands/read.ts";
 import { unixArguments, windowsArguments } from "../../syntax/commands/words/options.ts";
 import { valueAt } from "../../syntax/yaml/node.ts";

@@ -2,10 +2,9 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { hasUnknown } from "../../base/text/unknown.ts";
-import { realPathOf } from "../../base/workspace/links.ts";
 import { ancestorsOf, basename, join, parentOf, resolveFrom } from "../../base/workspace/paths.ts";
 import { filesUnder } from "../../base/workspace/walk.ts";
-import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { query, realPathOf, type Workspace } from "../../base/workspace/workspace.ts";
 
 const ROOT_MARKS = ["ansible.cfg", ".git"];
 const ROOT_FOLDERS = ["roles", "playbooks", "group_vars"];

@@ -1,6 +1,6 @@
 import type { Edit } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
-import type { Fix } from "../../model/finding.ts";
+import type { Fix } from "../../model/fix.ts";
 import type { Rule } from "../../model/rule.ts";
 import { textOf } from "../../syntax/yaml/node.ts";
 import { addArguments } from "../fixes/arguments.ts";

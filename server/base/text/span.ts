@@ -23,6 +23,11 @@ export function overlaps(a: Range, b: Range): boolean {
   return a.start < b.end && b.start < a.end;
 }
 
+/** They overlap, or one ends where the other starts. */
+export function touches(a: Range, b: Range): boolean {
+  return a.start <= b.end && b.start <= a.end;
+}
+
 export function insertion(path: string, offset: number, text: string): Edit {
   return { at: { path, start: offset, end: offset }, text };
 }

@@ -30,7 +30,11 @@ interface Cell<Context> {
   checkedAt: number;
   stale: boolean;
   running: boolean;
+  /** It is in no table any more, and so hears of no change. */
+  isForgotten: boolean;
 }
+
+type Snapshot<Context> = Pick<Cell<Context>, "value" | "inputs" | "changedAt" | "checkedAt" | "stale">;
 
 const REVISIONS_KEPT = 250;
 
@@ -46,6 +50,9 @@ export class Memo<Context> {
   /** The computation that is running, and what it has read. */
   private reader = 0;
   private inputs: Cell<Context>[] = [];
+  private sweptAt = 0;
+  /** During `tentatively`: each cell that rests on a tentative change, as it was before. */
+  private undo: Map<Cell<Context>, Snapshot<Context>> | undefined;
 
   constructor(
     private readonly context: Context,
@@ -67,10 +74,38 @@ export class Memo<Context> {
 
   /** Says that what a result read from outside may have changed. */
   invalidate<T>(table: Table<Context, T>, matches: (key: string) => boolean): void {
-    if (this.wasRead && ++this.revision % REVISIONS_KEPT === 0)
-      for (const cells of this.tables) this.forgetUnused(cells);
+    if (this.wasRead) this.revision++;
     this.wasRead = false;
-    for (const cell of this.tables[table.index]?.values() ?? []) if (matches(cell.key)) cell.stale = true;
+    if (!this.undo && this.revision >= this.sweptAt + REVISIONS_KEPT) {
+      this.sweptAt = this.revision;
+      for (const cells of this.tables) this.forgetUnused(cells);
+    }
+    for (const cell of this.tables[table.index]?.values() ?? []) {
+      if (!matches(cell.key)) continue;
+      cell.stale = true;
+      if (this.undo && !this.undo.has(cell)) this.undo.set(cell, snapshotOf(cell));
+    }
+  }
+
+  /** The keys that a table has been asked for. */
+  keysOf<T>(table: Table<Context, T>): string[] {
+    return [...(this.tables[table.index]?.keys() ?? [])];
+  }
+
+  /**
+   * Runs `work`, which makes changes and takes them back. The results that those changes replaced then come back, and
+   * need not be computed again.
+   */
+  tentatively<T>(work: () => T): T {
+    if (this.undo) return work();
+    this.undo = new Map();
+    try {
+      return work();
+    } finally {
+      for (const [cell, snapshot] of this.undo) Object.assign(cell, snapshot);
+      this.undo = undefined;
+      this.revision++;
+    }
   }
 
   private cellOf(table: Table<Context, unknown, KeyParts>, key: string, more: KeyParts): Cell<Context> {
@@ -84,11 +119,12 @@ export class Memo<Context> {
     return cell;
   }
 
-  /** Half-typed names would pile up for ever. No result is newer than its inputs, so none that stays loses one. */
+  /** Half-typed names would pile up for ever. */
   private forgetUnused(cells: Map<unknown, Cell<Context>> | undefined): void {
     for (const [part, cell] of cells ?? []) {
       this.forgetUnused(cell.longer);
-      if (!cell.longer?.size && cell.checkedAt < this.revision - REVISIONS_KEPT) cells?.delete(part);
+      cell.isForgotten = !cell.longer?.size && cell.checkedAt < this.revision - REVISIONS_KEPT;
+      if (cell.isForgotten) cells?.delete(part);
     }
   }
 
@@ -97,11 +133,14 @@ export class Memo<Context> {
     cell.running = true;
     try {
       if (cell.stale || this.hasChangedInput(cell)) {
+        const { undo } = this;
+        const before = undo && !undo.has(cell) && snapshotOf(cell);
         cell.stale = true;
         cell.inputs = [];
         this.reader = ++this.computations;
         this.inputs = cell.inputs;
         const value = cell.table.compute(this.context, cell.key, ...cell.more);
+        if (before && cell.inputs.some((input) => undo.has(input))) undo.set(cell, before);
         if (cell.changedAt === 0 || !cell.table.same(cell.value, value)) {
           cell.value = value;
           cell.changedAt = this.revision;
@@ -120,12 +159,16 @@ export class Memo<Context> {
 
   private hasChangedInput(cell: Cell<Context>): boolean {
     for (const input of cell.inputs) {
-      if (input.running) return true;
+      if (input.running || input.isForgotten) return true;
       if (input.stale || input.checkedAt !== this.revision) this.refresh(input);
       if (input.changedAt > cell.checkedAt) return true;
     }
     return false;
   }
+}
+
+function snapshotOf<Context>({ value, inputs, changedAt, checkedAt, stale }: Cell<Context>): Snapshot<Context> {
+  return { value, inputs, changedAt, checkedAt, stale };
 }
 
 function addCell<Context>(
@@ -147,6 +190,7 @@ function addCell<Context>(
     checkedAt: 0,
     stale: true,
     running: false,
+    isForgotten: false,
   };
   cells.set(part, cell);
   return cell;

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { decode, type Unreadable } from "../text/decode.ts";
 import { SourceFile } from "../text/source-file.ts";
-import type { Files, FolderEntry } from "./files.ts";
+import { type Files, type FolderEntry, withFiles } from "./files.ts";
 import { type KeyParts, Memo, Table } from "./memo.ts";
-import { basename, parentOf, pathBelow } from "./paths.ts";
+import { basename, join, parentOf, pathBelow } from "./paths.ts";
 
 /** What the command line or the editor says. It wins over `belay.yaml`. */
 export interface Options {
@@ -28,7 +28,7 @@ const CIPHERTEXT = /^(\$ANSIBLE_VAULT;|-----BEGIN (PGP MESSAGE|AGE ENCRYPTED FIL
 const ENCRYPTED: Unreadable = { reason: "This file is encrypted, so it was not checked.", encrypted: true };
 
 const CONTENTS = new Table((workspace: Workspace, path): SourceFile | Unreadable | undefined => {
-  const content = workspace.files.read(path);
+  const content = workspace.laidText(path) ?? workspace.files.read(path);
   const file = content === undefined ? undefined : decode(path, content);
   return file instanceof SourceFile && CIPHERTEXT.test(file.text) ? ENCRYPTED : file;
 }, sameContent);
@@ -40,15 +40,31 @@ const BYTES = new Table((workspace: Workspace, path): Uint8Array | undefined => 
 
 const LISTINGS = new Table(
   (workspace: Workspace, folder): ReadonlyMap<string, FolderEntry> => {
-    const entries = workspace.files.list(folder).toSorted((a, b) => (a.name < b.name ? -1 : 1));
+    const entries = withFiles(workspace.files, workspace.laid)
+      .list(folder)
+      .toSorted((a, b) => (a.name < b.name ? -1 : 1));
     return new Map(entries.map((entry) => [entry.name, entry]));
   },
   (a, b) => JSON.stringify([...a]) === JSON.stringify([...b]),
 );
 
+/** Where a path leads once every link in it is followed. */
+export const realPathOf: (workspace: Workspace, path: string) => string = query((workspace, path) => {
+  const parent = parentOf(path);
+  if (parent === undefined) return path;
+  const name = basename(path);
+  return workspace.list(parent).get(name)?.linksTo ?? join(realPathOf(workspace, parent), name);
+});
+
+/** Whole texts, as they are to be saved, by path. */
+export type Texts = Iterable<readonly [path: string, text: string]>;
+
 /** The files under analysis. Every read is noted, so that a `query` knows when to run again. */
 export class Workspace {
   readonly memo: Memo<Workspace>;
+  private readonly overlay = new Map<string, string>();
+  /** By real path: the name under which a file is in the overlay. */
+  private readonly laidNames = new Map<string, string>();
 
   constructor(
     /** What is read here directly is not noted. */
@@ -98,6 +114,54 @@ export class Workspace {
     this.memo.invalidate(CONTENTS, (key) => pathBelow(path, key) !== undefined);
     this.memo.invalidate(BYTES, (key) => pathBelow(path, key) !== undefined);
     this.memo.invalidate(LISTINGS, (key) => (pathBelow(path, key) ?? pathBelow(key, path)) !== undefined);
+  }
+
+  /** The overlay: the texts that have been laid over the files. */
+  get laid(): ReadonlyMap<string, string> {
+    return this.overlay;
+  }
+
+  laidText(path: string): string | undefined {
+    return this.overlay.size === 0 ? undefined : this.overlay.get(this.laidNames.get(realPathOf(this, path)) ?? path);
+  }
+
+  /** Gives files new texts, under every name that links give them, or creates them. Returns the way to take that back. */
+  lay(texts: Texts): () => void {
+    const changes = [...texts].map(([path, text]) => {
+      const real = realPathOf(this, path);
+      const name = this.laidNames.get(real) ?? path;
+      return { real, name, text, before: this.overlay.get(name), isNew: !this.isFile(path) };
+    });
+    const set = (side: "text" | "before"): void => {
+      const names = this.namesOf(changes.map(({ name }) => name));
+      for (const { real, name, isNew, [side]: text } of changes) {
+        if (text === undefined) this.overlay.delete(name);
+        else this.overlay.set(name, text);
+        this.laidNames.set(real, name);
+        if (isNew) this.moved(name);
+      }
+      this.memo.invalidate(CONTENTS, (key) => names.has(key));
+    };
+    set("text");
+    return () => set("before");
+  }
+
+  /** What `work` gives with these texts laid over the files. Only what rests on them is computed anew. No query may call it. */
+  supposing<T>(texts: Texts, work: () => T): T {
+    return this.memo.tentatively(() => {
+      const takeBack = this.lay(texts);
+      try {
+        return work();
+      } finally {
+        takeBack();
+      }
+    });
+  }
+
+  /** These paths, and every other name under which their files have been read. */
+  namesOf(paths: readonly string[]): Set<string> {
+    const real = new Set(paths.map((path) => realPathOf(this, path)));
+    return new Set([...paths, ...this.memo.keysOf(CONTENTS).filter((key) => real.has(realPathOf(this, key)))]);
   }
 
   private entry(path: string): FolderEntry | undefined {

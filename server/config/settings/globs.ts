@@ -1,7 +1,7 @@
 import picomatch from "picomatch";
-import { realPathOf } from "../../base/workspace/links.ts";
 import { pathBelow, relativePath } from "../../base/workspace/paths.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import { realPathOf } from "../../base/workspace/workspace.ts";
 
 /** Globs count from `folder`, and one that names a folder covers all that is in it, by whatever link that is reached. */
 export function matcher(

@@ -3,12 +3,17 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { checkFile, filesToCheck } from "../../analysis/analyzer.ts";
-import { fix } from "../../analysis/fixer.ts";
+import { fix, inBulk } from "../../analysis/fixer.ts";
+import { type Offer, offersFor } from "../../analysis/verify.ts";
+import { getOrAdd } from "../../base/collections.ts";
+import { type Span, touches } from "../../base/text/span.ts";
 import { withFiles } from "../../base/workspace/files.ts";
 import { Workspace } from "../../base/workspace/workspace.ts";
 import { diskFiles } from "../../disk/files.ts";
+import type { Finding } from "../../model/finding.ts";
+import { filesOf, isFix } from "../../model/fix.ts";
 import { FindingsIndex } from "./findings-index.ts";
-import type { Order, Result, Texts } from "./messages.ts";
+import type { Fixed, Job, Offered, Order, Result, Texts } from "./messages.ts";
 
 /** How long other files are checked before their findings are sent. */
 const SLICE_MS = 4;
@@ -24,7 +29,9 @@ export class Checker {
   private readonly index = new FindingsIndex();
   private readonly inbox: Order[] = [];
   private readonly edited = new Set<string>();
-  private readonly fixJobs = new Map<number, readonly string[]>();
+  private readonly jobs = new Map<number, Job>();
+  /** Kept until anything changes, since the editor asks again whenever the cursor moves. */
+  private readonly offers = new Map<Finding, Offer>();
   private readonly settling: number[] = [];
   private queue = new Set<string>();
   private inTree: ReadonlySet<string> = new Set();
@@ -59,9 +66,9 @@ export class Checker {
 
   /** Does the most pressing piece of work, if there is any. What is interrupted stays to be done. */
   private async step(): Promise<boolean> {
-    const [job] = this.fixJobs;
-    if (job) this.fix(...job);
-    else if (this.edited.size > 0) this.report(this.edited);
+    const [job] = this.jobs;
+    if (this.edited.size > 0) this.report(this.edited);
+    else if (job) this.answer(...job);
     else if (performance.now() < this.burstEnds) await this.rest();
     else if (this.isQueueStale) this.queueEverything();
     else if (this.index.changed.size > 0) this.report(this.index.changed);
@@ -79,10 +86,11 @@ export class Checker {
         this.settling.push(order.id);
         return;
       case "fix":
-        this.fixJobs.set(order.id, order.paths);
+      case "offer":
+        this.jobs.set(order.id, order);
         return;
       case "cancel":
-        this.fixJobs.delete(order.id);
+        this.jobs.delete(order.id);
         return;
       case "folders":
         this.workspace = this.workspaceOf(order.folders);
@@ -93,6 +101,7 @@ export class Checker {
       case "document":
         this.setDocument(order.path, order.text);
     }
+    this.offers.clear();
     this.isQueueStale = true;
   }
 
@@ -127,18 +136,39 @@ export class Checker {
     await sleep(this.burstEnds - performance.now(), undefined, this.wake).catch(() => {});
   }
 
-  private fix(id: number, paths: readonly string[]): void {
+  private answer(id: number, job: Job): void {
+    this.send({ type: "answer", id, value: job.type === "fix" ? this.fix(job.paths) : this.offer(job.at) });
+    this.jobs.delete(id);
+  }
+
+  private fix(paths: readonly string[]): Fixed {
     const fixed = this.attempt(paths.join(), () => fix(this.workspace, paths).texts) ?? new Map<string, string>();
-    this.send({ type: "answer", id, value: { fixed, texts: this.textsOf(fixed.keys()) } });
-    this.fixJobs.delete(id);
+    return { fixed, texts: this.textsOf(fixed.keys()) };
+  }
+
+  private offer(at: Span): Offered {
+    const verify = (finding: Finding): Offer =>
+      this.attempt(at.path, () => offersFor(this.workspace, [finding]).get(finding)) ?? { fixes: [] };
+    const here = this.findingsIn(at.path).filter((finding) => touches(finding.at, at));
+    const offers = new Map(here.map((finding) => [withoutPlans(finding), getOrAdd(this.offers, finding, verify)]));
+    const files = [...offers.values()].flatMap(({ fixes }) => fixes.flatMap(filesOf));
+    return { offers, texts: this.textsOf([at.path, ...files]) };
+  }
+
+  private findingsIn(path: string): Finding[] {
+    for (const source of new Set([path, ...this.index.sourcesOf(path)])) this.recheck(source);
+    return this.index.findingsIn(path);
   }
 
   private report(targets: Set<string>): void {
+    const isWanted = inBulk();
     for (const path of [...targets]) {
-      for (const source of new Set([path, ...this.index.sourcesOf(path)])) this.recheck(source);
-      const findings = this.index.findingsIn(path);
-      const places = findings.flatMap(({ related, fixes }) => [...related, ...fixes.flatMap(({ edits }) => edits)]);
-      this.send({ type: "checked", path, findings, texts: this.textsOf([path, ...places.map(({ at }) => at.path)]) });
+      const findings = this.findingsIn(path);
+      const fixable = findings.filter((finding) =>
+        finding.plans.some((fix) => isFix(fix) && isWanted({ finding, fix })),
+      );
+      const texts = this.textsOf([path, ...findings.flatMap(({ related }) => related.map(({ at }) => at.path))]);
+      this.send({ type: "checked", path, findings: findings.map(withoutPlans), fixable: fixable.length, texts });
       targets.delete(path);
       this.index.changed.delete(path);
     }
@@ -186,4 +216,8 @@ export class Checker {
   private send(result: Result): void {
     this.port.postMessage(result);
   }
+}
+
+function withoutPlans(finding: Finding): Finding {
+  return { ...finding, plans: [] };
 }

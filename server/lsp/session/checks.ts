@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { MessagePort } from "node:worker_threads";
 import { type CancellationToken, Emitter } from "vscode-languageserver";
+import type { Span } from "../../base/text/span.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
-import type { Finding } from "../../model/finding.ts";
-import type { Checked, Fixed, Order, Result, Texts } from "../checker/messages.ts";
+import type { Checked, Fixed, Offered, Order, Result, Texts } from "../checker/messages.ts";
 import { cancelled } from "./turns.ts";
 
 /** How long a request waits for the check of the text that it is about. */
@@ -37,18 +37,25 @@ export class Checks {
     return this.ask((id) => ({ type: "fix", id, paths }), token);
   }
 
+  offers(at: Span, token: CancellationToken): Promise<Offered> {
+    return this.ask((id) => ({ type: "offer", id, at }), token);
+  }
+
   /** The findings in a file as it is now, or `undefined` if its check takes longer than a request should. */
-  async findingsIn(workspace: Workspace, path: string): Promise<readonly Finding[] | undefined> {
+  async checked(workspace: Workspace, path: string): Promise<Checked | undefined> {
     const current = (): Checked | undefined => {
       const checked = this.latest.get(path);
       return checked && isCurrent(workspace, checked.texts) ? checked : undefined;
     };
     await this.started;
     if (!current()) await this.next(() => current() !== undefined, sleep(PATIENCE_MS));
-    return current()?.findings;
+    return current();
   }
 
-  private async ask<T extends number | Fixed>(order: (id: number) => Order, token?: CancellationToken): Promise<T> {
+  private async ask<T extends number | Fixed | Offered>(
+    order: (id: number) => Order,
+    token?: CancellationToken,
+  ): Promise<T> {
     const id = ++this.asked;
     const cancellation = new Promise((resolve) => token?.onCancellationRequested(resolve));
     this.send(order(id));

@@ -3,9 +3,11 @@
 import {
   type CancellationToken,
   type ClientCapabilities,
+  CreateFile,
   Emitter,
   type Location,
   type Range,
+  TextDocumentEdit,
   type TextDocumentPositionParams,
   type TextEdit,
   type WorkspaceEdit,
@@ -13,10 +15,11 @@ import {
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
 import type { SourceFile } from "../../base/text/source-file.ts";
-import type { Edit, Span } from "../../base/text/span.ts";
+import { type Edit, insertion, type Span } from "../../base/text/span.ts";
 import { withFiles } from "../../base/workspace/files.ts";
 import { Workspace } from "../../base/workspace/workspace.ts";
 import { diskFiles, toPath } from "../../disk/files.ts";
+import type { NewFile } from "../../model/fix.ts";
 import type { Checks } from "./checks.ts";
 import { OpenDocuments } from "./open-documents.ts";
 import { Turns } from "./turns.ts";
@@ -110,15 +113,25 @@ export class Session {
     return { uri: this.uriOf(span.path), range: this.range(span) };
   }
 
-  workspaceEdit(edits: readonly Edit[]): WorkspaceEdit {
+  get canCreateFiles(): boolean {
+    return this.client.workspace?.workspaceEdit?.resourceOperations?.includes("create") ?? false;
+  }
+
+  workspaceEdit(edits: readonly Edit[], creates: readonly NewFile[] = []): WorkspaceEdit {
     const changes: Record<string, TextEdit[]> = {};
-    for (const { at, text } of edits) {
+    for (const { at, text } of [...creates.map(({ path, text }) => insertion(path, 0, text)), ...edits]) {
       const uri = this.uriOf(at.path);
       const newText = text.replaceAll("\n", this.current.file(at.path)?.lineEnd ?? "\n");
       changes[uri] ??= [];
       changes[uri].push({ range: this.range(at), newText });
     }
-    return { changes };
+    if (creates.length === 0) return { changes };
+    return {
+      documentChanges: [
+        ...creates.map(({ path }) => CreateFile.create(this.uriOf(path))),
+        ...Object.entries(changes).map(([uri, own]) => TextDocumentEdit.create({ uri, version: null }, own)),
+      ],
+    };
   }
 
   private open(folders: readonly string[]): Workspace {

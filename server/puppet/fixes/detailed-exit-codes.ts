@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../base/text/source-file.ts";
 import { type Edit, insertion } from "../../base/text/span.ts";
-import type { Fix } from "../../model/finding.ts";
+import type { Fix } from "../../model/fix.ts";
 import { type Command, readScript } from "../../syntax/commands/read.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import type { Run } from "../run/run.ts";

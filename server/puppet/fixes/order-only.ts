@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../base/text/source-file.ts";
 import type { Edit } from "../../base/text/span.ts";
-import type { Fix } from "../../model/finding.ts";
+import type { Fix } from "../../model/fix.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { flatten, isList } from "../evaluate/values.ts";
 import { manifestAt } from "../project/outline.ts";

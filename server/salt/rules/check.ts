@@ -12,22 +12,15 @@ import { runsReaching } from "../tree/runs-reaching.ts";
 import { Candidates } from "./candidates.ts";
 import { judgeSteps } from "./judge-steps.ts";
 import { FILE_RULES } from "./registry.ts";
-import type { FileRule } from "./support/file-rule.ts";
-
-const FORM_RULES = FILE_RULES.filter(({ judgesForm }) => judgesForm);
 
 export function checkFile(workspace: Workspace, path: string): Finding[] {
-  return [...applyFileRules(FILE_RULES, workspace, path), ...applyStepRules(workspace, path)];
+  return [...applyFileRules(workspace, path), ...applyStepRules(workspace, path)];
 }
 
-export function checkForm(workspace: Workspace, path: string): Finding[] {
-  return applyFileRules(FORM_RULES, workspace, path);
-}
-
-function applyFileRules(rules: readonly FileRule[], workspace: Workspace, path: string): Finding[] {
+function applyFileRules(workspace: Workspace, path: string): Finding[] {
   const documents = documentsOf(workspace, path);
   if (documents.length === 0) return [];
-  return applyRules(rules, {
+  return applyRules(FILE_RULES, {
     workspace,
     place: placeOf(workspace, path),
     series: seriesOf(workspace, path),

@@ -1,6 +1,7 @@
 import { append } from "../../base/collections.ts";
 import { listed } from "../../base/text/words.ts";
 import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
+import type { Refusal } from "../../model/fix.ts";
 import { findingOf } from "../../model/rule.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
@@ -45,12 +46,13 @@ function* judgePlace(
     const { step, problem } = worst;
     const hosts = [...new Set(all.flatMap((each) => each.step.run.hosts))];
     const worstHosts = all.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
-    const fixes = inScope.every(isEditable) ? rule.fixes?.({ step, everywhere, hosts }) : [];
+    const refusal = rule.fixes && inScope.map(whyUneditable).find((each) => each !== undefined);
+    const fixes = refusal ? [refusal] : rule.fixes?.({ step, everywhere, hosts });
     yield findingOf(rule, {
       ...problem,
       at: problem.at ?? step.at,
       message: (step.workspace.options.grains ? "" : whichHosts(worstHosts)) + problem.message,
-      fixes: fixes?.filter((fix) => fix !== undefined),
+      fixes,
     });
     isCutOff ||= CUT_OFFS.includes(rule) && !problem.isRemark;
   }
@@ -81,9 +83,11 @@ function problemsInRuns(rule: StepRule, steps: readonly Step[], everywhere: read
 }
 
 /** A fix edits a list of arguments, and would leave the function that an `extend` gives the state. */
-function isEditable({ state: { fun, declaration } }: Step): boolean {
+function whyUneditable({ state: { fun, declaration } }: Step): Refusal | undefined {
+  if (fun !== declaration.fun) return { reason: 'An "extend" gives the state another function.' };
   const list = declaration.moduleEntry?.value;
-  return fun === declaration.fun && (list === undefined || list.kind === "list" || isBlank(list));
+  const isList = list === undefined || list.kind === "list" || isBlank(list);
+  return isList ? undefined : { reason: "The state's arguments are not a list." };
 }
 
 /** The start of a message that holds only for some hosts. */

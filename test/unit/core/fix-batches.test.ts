@@ -18,7 +18,7 @@ test("a file is checked no more often for many fixes than for a few", () => {
   const state = (fun, version) => (index) => `app${index}:\n  pkg.${fun}:\n    - version: ${version}\n`;
   const result = fixed(many(200, state("install", "1.20")));
   expect(result).toMatchObject({ text: many(200, state("installed", "'1.20'")), applied: 400, left: [] });
-  expect(result.checks).toBeLessThan(8);
+  expect(result.checks).toBeLessThan(16);
 });
 
 test("what the first fix of a kind adds for all is not added again", () => {

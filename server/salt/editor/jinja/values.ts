@@ -1,6 +1,6 @@
 import { getOrAdd } from "../../../base/collections.ts";
 import { contains, type Range } from "../../../base/text/span.ts";
-import { Overlay } from "../../../base/workspace/overlay.ts";
+import { overlaid } from "../../../base/workspace/overlay.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { nodesAt } from "../../../syntax/jinja/syntax/walk.ts";
 import type { Value } from "../../../syntax/jinja/values/value.ts";
@@ -62,7 +62,7 @@ export function readInserted(
   reading: Reading,
 ): Readings {
   const head = `${before}{% do `;
-  const scratch = new Overlay(workspace, [[path, `${head}${expression} %}${after}`]]).workspace;
+  const scratch = overlaid(workspace, [[path, `${head}${expression} %}${after}`]]);
   return listen(workspace, scratch, path, { start: head.length, end: head.length + expression.length }, reading);
 }
 

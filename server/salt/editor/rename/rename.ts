@@ -1,7 +1,7 @@
 // Renames a state's id in every file that names it, or refuses with the reason.
 import { contains, type Edit, type Span } from "../../../base/text/span.ts";
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import { Overlay } from "../../../base/workspace/overlay.ts";
+import { overlaid } from "../../../base/workspace/overlay.ts";
 import { basename, pathBelow } from "../../../base/workspace/paths.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
 import { Lookup } from "../../compile/lookup.ts";
@@ -86,7 +86,7 @@ class Renaming {
     const texts = new Map<string, string>();
     for (const file of new Set(edits.map(({ at }) => at.path)))
       texts.set(file, workspace.file(file)?.edited(edits.filter(({ at }) => at.path === file)) ?? "");
-    const renamed = new Overlay(workspace, texts).workspace;
+    const renamed = overlaid(workspace, texts);
     for (const file of reach.files) this.verify(file, outlineOf(texts.has(file) ? renamed : workspace, file));
     return edits;
   }

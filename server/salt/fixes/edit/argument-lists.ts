@@ -20,11 +20,15 @@ export function writeRemovals(
   if (list.flow) {
     const isArguments = list === moduleEntry?.value;
     const more = isArguments ? flowItems(added.splice(0)) : [];
-    patch.replace(document, list, `[${[...kept.map((item) => source.written(item)), ...more].join(", ")}]`);
+    patch.write(
+      source.path,
+      source.rangeOf(list),
+      `[${[...kept.map((item) => source.written(item)), ...more].join(", ")}]`,
+    );
     return;
   }
   const blocks = [...items].map((item) => source.block(item, item));
-  for (const { start, end } of blocks) patch.edit(source.path, { start: start - 1, end }, "");
+  for (const { start, end } of blocks) patch.write(source.path, { start: start - 1, end }, "");
   if (kept.length > 0 || (list === moduleEntry?.value && added.length > 0)) return;
   // Only a function's own list may end up empty, and then only if no other branch fills it.
   const key = orRefuse(list === moduleEntry?.value && moduleEntry.key);
@@ -35,7 +39,7 @@ export function writeRemovals(
     blocks.reduce((sum, { start, end }) => sum + end - start + 1, 0);
   refuseUnless(left === 0);
   const colon = source.text.indexOf(":", source.offsetOf(key.end, "end")) + 1;
-  patch.edit(source.path, { start: colon, end: colon }, " []");
+  patch.write(source.path, { start: colon, end: colon }, " []");
 }
 
 export function writeArguments(patch: Patch, declaration: Declaration, lines: readonly string[]): void {
@@ -44,7 +48,7 @@ export function writeArguments(patch: Patch, declaration: Declaration, lines: re
   const list = moduleEntry?.value;
   if (list?.kind === "list" && list.flow && list.items.length > 0) {
     const end = source.offsetOf(orRefuse(list.items.at(-1)).end, "end");
-    patch.edit(source.path, { start: end, end }, `, ${flowItems(lines).join(", ")}`);
+    patch.write(source.path, { start: end, end }, `, ${flowItems(lines).join(", ")}`);
     return;
   }
   const { step, dash } = layoutOf(declaration);
@@ -63,13 +67,13 @@ export function writeArguments(patch: Patch, declaration: Declaration, lines: re
     const { start, end } = source.rangeOf(idEntry.value);
     const colon = source.text.lastIndexOf(":", start) + 1;
     const isOnOwnLine = source.text.slice(colon, start).includes("\n");
-    if (!isOnOwnLine) patch.edit(source.path, { start: colon, end: start }, `\n${" ".repeat(block.indent + step)}`);
-    patch.edit(source.path, { start: end, end }, ":");
+    if (!isOnOwnLine) patch.write(source.path, { start: colon, end: start }, `\n${" ".repeat(block.indent + step)}`);
+    patch.write(source.path, { start: end, end }, ":");
   } else if (list?.kind === "list" && list.flow) {
     const { start, end } = source.rangeOf(list);
-    patch.edit(source.path, { start: source.text.lastIndexOf(":", start) + 1, end }, "");
+    patch.write(source.path, { start: source.text.lastIndexOf(":", start) + 1, end }, "");
   }
-  patch.edit(source.path, { start: block.end, end: block.end }, `\n${indented(lines, dash).join("\n")}`);
+  patch.write(source.path, { start: block.end, end: block.end }, `\n${indented(lines, dash).join("\n")}`);
 }
 
 function flowItems(lines: readonly string[]): string[] {

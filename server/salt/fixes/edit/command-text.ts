@@ -2,7 +2,7 @@ import type { Range } from "../../../base/text/span.ts";
 import type { State } from "../../compile/model.ts";
 
 import type { Patch } from "./patch.ts";
-import { NO_FIX, orRefuse, refuseUnless } from "./refusal.ts";
+import { orRefuse, refuse, refuseUnless } from "./refusal.ts";
 import { keepRequisites } from "./requisites.ts";
 import { argumentFor, escapedFor } from "./scalars.ts";
 import type { WrittenState } from "./target.ts";
@@ -15,7 +15,7 @@ export function spliceCommand(
 ): void {
   const { state } = target.step;
   const { nameNode: node, nameDocument: document, name } = state;
-  if (node.kind !== "scalar" || state.module !== "cmd" || state.fun.endsWith("script")) throw NO_FIX;
+  if (node.kind !== "scalar" || state.module !== "cmd" || state.fun.endsWith("script")) refuse();
   keepRequisites(patch, target);
   const source = patch.source(document);
   if (node === state.declaration.idEntry.key) {

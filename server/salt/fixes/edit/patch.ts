@@ -3,13 +3,16 @@
 
 import { getOrAdd } from "../../../base/collections.ts";
 import { type Edit, overlaps, type Range } from "../../../base/text/span.ts";
+import { basename } from "../../../base/workspace/paths.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import type { Fix } from "../../../model/finding.ts";
+import type { Change, Fix, NewFile, Plan } from "../../../model/fix.ts";
 import { textOf, type YamlList, type YamlNode } from "../../../syntax/yaml/node.ts";
 import type { Argument, Declaration, SlsDocument } from "../../compile/model.ts";
+import { placeOfDeclaration } from "../../effects/step.ts";
 import { writeArguments, writeRemovals } from "./argument-lists.ts";
+import { changeOfArguments, changesByEdit, namesIn } from "./intent.ts";
 import { indented, layoutOf } from "./layout.ts";
-import { NO_FIX, orRefuse, refuseUnless } from "./refusal.ts";
+import { orRefuse, Refused, refuse, refuseUnless } from "./refusal.ts";
 import { type Conditions, EditableSource } from "./source.ts";
 
 /** A state to add. `arguments` are lines that start at column 0, and are indented as the file's own are. */
@@ -22,25 +25,31 @@ export interface NewState {
   readonly conditions?: Conditions;
 }
 
-/** A fix made of the edits that `write` records, or `undefined` if one of them has no safe place in the source. */
-export function attempt(workspace: Workspace, title: string, write: (patch: Patch) => void): Fix | undefined {
+/** A fix made of what `write` records, or the reason for which it refused. */
+export function attempt(workspace: Workspace, title: string, write: (patch: Patch) => void): Plan {
   const patch = new Patch(workspace);
   try {
     write(patch);
-    return { title, edits: patch.finish() };
+    return { title, ...patch.finish() };
   } catch (error) {
-    if (error !== NO_FIX) throw error;
-    return undefined;
+    if (!(error instanceof Refused)) throw error;
+    return { reason: error.reason };
   }
 }
 
-/** Edits states as YAML, in the text that the user typed: comments, Jinja and layout stay as they are. */
+/**
+ * Edits states as YAML, in the text that the user typed: comments, Jinja and layout stay as they are. Each operation also
+ * declares what it is meant to change, and ../verify refuses a fix that changes anything else.
+ */
 export class Patch {
   private readonly edits = new Map<string, Edit>();
   private readonly sources = new Map<SlsDocument, EditableSource>();
   private readonly added = new Map<Declaration, string[]>();
   private readonly removed = new Map<YamlList, { declaration: Declaration; items: Set<YamlNode> }>();
   private readonly states: Edit[] = [];
+  private readonly creates: NewFile[] = [];
+  private readonly changes: Change[] = [];
+  private isGuess = false;
 
   constructor(readonly workspace: Workspace) {}
 
@@ -52,9 +61,34 @@ export class Patch {
     this.edit(document.path, this.source(document).rangeOf(range), text);
   }
 
-  /** Records an edit of the source itself. The same one from another rendering counts once. */
-  edit(path: string, { start, end }: Range, text: string): void {
+  /** Records an edit of the source itself, which may change the arguments that it touches or writes. */
+  edit(path: string, range: Range, text: string): void {
+    for (const document of this.sources.keys())
+      if (document.path === path) this.changes.push(...changesByEdit(document, range, text));
+    this.write(path, range, text);
+  }
+
+  /** Records an edit, and declares nothing. The same one from another rendering counts once. */
+  write(path: string, { start, end }: Range, text: string): void {
     this.edits.set([path, start, end, text].join("\0"), { at: { path, start, end }, text });
+  }
+
+  /** Creates a file with its folders, or replaces all of its text. One that has this text already is left alone. */
+  writeFile(path: string, text: string): void {
+    const present =
+      this.workspace.content(path) && orRefuse(this.workspace.file(path), `Belay can't read ${basename(path)}.`);
+    if (!present) this.creates.push({ path, text });
+    else if (present.text !== text) this.write(path, { start: 0, end: present.text.length }, text);
+  }
+
+  /** Declares a change that no operation implies. */
+  allow(declaration: Declaration, may: Exclude<Change["may"], "change argument">): void {
+    this.changes.push({ at: placeOfDeclaration(declaration), may });
+  }
+
+  /** Says that the fix guesses at what the author meant. */
+  markAsGuess(): void {
+    this.isGuess = true;
   }
 
   /** `value` is one line of YAML. */
@@ -68,6 +102,7 @@ export class Patch {
   }
 
   addArguments(declaration: Declaration, lines: readonly string[]): void {
+    this.changes.push(...changeOfArguments(declaration, namesIn(lines)));
     getOrAdd(this.added, declaration, () => []).push(...lines);
   }
 
@@ -87,24 +122,33 @@ export class Patch {
     }
     refuseUnless(item.kind === "map" && item.entries.length === 1);
     const block = this.source(declaration.document).block(item, item);
-    this.edit(declaration.document.path, block, indented(lines, block.indent).join("\n"));
+    this.changes.push(...changeOfArguments(declaration, [argument.name, ...namesIn(lines)]));
+    this.write(declaration.document.path, block, indented(lines, block.indent).join("\n"));
   }
 
   removeItem(declaration: Declaration, list: YamlNode, item: YamlNode): void {
-    if (list.kind !== "list") throw NO_FIX;
+    if (list.kind !== "list") refuse();
+    const holders = declaration.arguments.filter((each) => each.item === item || each.value === list);
+    this.changes.push(
+      ...changeOfArguments(
+        declaration,
+        holders.map(({ name }) => name),
+      ),
+    );
     getOrAdd(this.removed, list, () => ({ declaration, items: new Set() })).items.add(item);
   }
 
   /** Adds to the list that an argument holds. */
-  addItems({ declaration, item, value }: Argument, texts: readonly string[]): void {
-    if (value.kind !== "list") throw NO_FIX;
+  addItems({ declaration, name, item, value }: Argument, texts: readonly string[]): void {
+    if (value.kind !== "list") refuse();
     // Another key of the same item would come between the list and its new end.
     refuseUnless(item.kind === "map" && item.entries.at(-1)?.value === value);
     const source = this.source(declaration.document);
     const last = orRefuse(value.items.at(-1));
     const indent = value.flow ? "" : " ".repeat(source.block(last, last).indent);
     const end = value.flow ? source.offsetOf(last.end, "end") : source.block(item, item).end;
-    this.edit(
+    this.changes.push(...changeOfArguments(declaration, [name]));
+    this.write(
       source.path,
       { start: end, end },
       texts.map((text) => (value.flow ? `, ${text}` : `\n${indent}- ${text}`)).join(""),
@@ -154,26 +198,29 @@ export class Patch {
     const at = side === "after" ? block.end : block.start - above;
     refuseUnless(!source.text.slice(0, at).trimEnd().endsWith("-%}") || block.indent === 0);
     const text = side === "after" ? `\n\n${lines.join("\n")}` : `${lines.join("\n")}\n\n`;
+    this.allow(beside, "gain neighbour");
     this.states.push({ at: { path: source.path, start: at, end: at }, text });
   }
 
-  removeState({ document, idEntry }: Declaration): void {
+  removeState(declaration: Declaration): void {
+    const { document, idEntry } = declaration;
+    this.allow(declaration, "change wholly");
     refuseUnless(idEntry.value.kind !== "map" || idEntry.value.entries.length === 1);
     const source = this.source(document);
     const { start, end } = source.block(idEntry.key, idEntry.value);
     const gap = /\n*$/.exec(source.text.slice(0, start))?.[0].length ?? 0;
-    this.edit(source.path, { start: start - gap, end }, "");
+    this.write(source.path, { start: start - gap, end }, "");
   }
 
   /** The edits, in an order in which those at one place make sense: items, then arguments, then states. */
-  finish(): Edit[] {
+  finish(): Omit<Fix, "title"> {
     for (const [list, { declaration, items }] of this.removed)
       writeRemovals(this, declaration, list, items, this.added.get(declaration) ?? []);
     for (const [declaration, lines] of this.added) if (lines.length > 0) writeArguments(this, declaration, lines);
     const states = new Map(this.states.map((edit) => [JSON.stringify(edit), edit]));
     const edits = [...this.edits.values(), ...states.values()];
     const clash = (a: Edit, b: Edit): boolean => a !== b && a.at.path === b.at.path && overlaps(a.at, b.at);
-    refuseUnless(edits.length > 0 && !edits.some((a) => edits.some((b) => clash(a, b))));
-    return edits;
+    refuseUnless(edits.length + this.creates.length > 0 && !edits.some((a) => edits.some((b) => clash(a, b))));
+    return { edits, creates: this.creates, isGuess: this.isGuess, intent: { changes: this.changes } };
   }
 }

@@ -1,8 +1,9 @@
 import type { Edit, Range } from "../../../base/text/span.ts";
-import type { Fix } from "../../../model/finding.ts";
+import { isFix, type Plan } from "../../../model/fix.ts";
 import { parseYaml } from "../../../syntax/yaml/parse.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { isShared } from "./anchors.ts";
+import { changeByMending } from "./intent.ts";
 
 /** An edit of the rendered text. */
 export interface Change {
@@ -14,15 +15,24 @@ export function insertAt(offset: number, text: string): Change {
   return { at: { start: offset, end: offset }, text };
 }
 
-/** A fix, if every change lies in text that was typed in this file just as it is rendered. */
-export function fixOf(document: SlsDocument, title: string, changes: readonly Change[] | undefined): Fix | undefined {
+/** A fix that mends how a state is written, if every change lies in text that was typed in this file just as it is rendered. */
+export function fixOf(document: SlsDocument, title: string, changes: readonly Change[] | undefined): Plan | undefined {
+  if (!changes?.length) return undefined;
   const edits: Edit[] = [];
-  for (const { at, text } of changes ?? []) {
+  for (const { at, text } of changes) {
     const span = document.rendering.map.exact(at);
-    if (span?.path !== document.path || isShared(document, at)) return undefined;
+    if (span?.path !== document.path) return { reason: "Jinja writes the text that would have to change." };
+    if (isShared(document, at)) return undefined;
     edits.push({ at: span, text });
   }
-  return changes && edits.length > 0 && !breaksYaml(document, changes) ? { title, edits } : undefined;
+  if (breaksYaml(document, changes)) return undefined;
+  const mended = changes.flatMap(({ at }) => changeByMending(document, at.start));
+  return { title, edits, intent: { changes: mended, mends: true } };
+}
+
+/** Marks a fix as one that guesses at what the author meant. */
+export function asGuess(plan: Plan | undefined): Plan | undefined {
+  return isFix(plan) ? { ...plan, isGuess: true } : plan;
 }
 
 /** What was one plain text can hold a bracket or a quote that counts once it is split. Only the changed ids are read. */

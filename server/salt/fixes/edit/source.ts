@@ -7,7 +7,7 @@ import { parseYaml } from "../../../syntax/yaml/parse.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { rendererOf, templateOf } from "../../render/template.ts";
 import { isShared, stateAround } from "./anchors.ts";
-import { NO_FIX, orRefuse, refuseUnless } from "./refusal.ts";
+import { orRefuse, refuse, refuseUnless } from "./refusal.ts";
 
 /** The Jinja tags before and after some lines, a line each. */
 export interface Conditions {
@@ -83,7 +83,7 @@ export class EditableSource {
 
   /** A scalar's value with YAML's quoting taken off, and its `{{ … }}` kept. */
   valueOf(node: YamlNode): string {
-    if (node.kind !== "scalar") throw NO_FIX;
+    if (node.kind !== "scalar") refuse();
     const { start, end } = this.rangeOf(node);
     const masked = this.masked.slice(start, end);
     refuseUnless(!masked.includes(SILENT));
@@ -94,7 +94,7 @@ export class EditableSource {
     const { root } = parseYaml(`- ${masked}\n`, "salt");
     const [scalar] = root?.kind === "list" ? root.items : [];
     // Another style means that a tag wrote the quotes.
-    if (scalar?.kind !== "scalar" || scalar.style !== node.style) throw NO_FIX;
+    if (scalar?.kind !== "scalar" || scalar.style !== node.style) refuse();
     return scalar.text.replace(/\uFDD2+/g, () => runs.shift() ?? "");
   }
 

@@ -1,5 +1,5 @@
 import type { Effect } from "../../../model/effect.ts";
-import type { Fix } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import { readScript } from "../../../syntax/commands/read.ts";
 import { isTrue, textArgument } from "../../effects/arguments.ts";
 import type { StateEffect } from "../../effects/effects.ts";
@@ -122,7 +122,7 @@ export function recastAsCommand(patch: Patch, target: WrittenState, lines: reado
 }
 
 /** For an effect that is detached already, but can come too early. */
-export function deferToEnd(target: FixTarget, effect: StateEffect | undefined): (Fix | undefined)[] {
+export function deferToEnd(target: FixTarget, effect: StateEffect | undefined): (Plan | undefined)[] {
   if (!effect) return [];
   const { step, everywhere } = target;
   const { state, workspace } = step;

@@ -1,4 +1,4 @@
-import type { Fix } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import type { Host } from "../../render/rendering.ts";
 import { attempt } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
@@ -7,7 +7,7 @@ import type { FixTarget } from "../edit/target.ts";
 import { PACKAGE_MANAGERS } from "./commands.ts";
 
 /** Salt's other packages need exactly the minion's version, so holding it holds them. */
-export function holdSalt(target: FixTarget): Fix | undefined {
+export function holdSalt(target: FixTarget): Plan | undefined {
   const { step } = target;
   const hosts = hostsToServe(target);
   const canHold = (host: Host): boolean => PACKAGE_MANAGERS.some((manager) => manager.host === host);

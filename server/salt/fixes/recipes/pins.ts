@@ -1,5 +1,5 @@
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import type { Fix } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import type { YamlScalar } from "../../../syntax/yaml/node.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { packagesOf } from "../../effects/packages.ts";
@@ -12,13 +12,13 @@ import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
 
-export function quoteScalar(workspace: Workspace, document: SlsDocument, node: YamlScalar): Fix | undefined {
+export function quoteScalar(workspace: Workspace, document: SlsDocument, node: YamlScalar): Plan {
   return attempt(workspace, "Quote the version", (patch) =>
     patch.replace(document, node, `'${patch.source(document).written(node)}'`),
   );
 }
 
-export function pinCommon(target: FixTarget): Fix | undefined {
+export function pinCommon(target: FixTarget): Plan {
   const { step } = target;
   return attempt(step.workspace, "Pin salt-common to the same version", (patch) => {
     refuseIfTextIsShared(patch, target);

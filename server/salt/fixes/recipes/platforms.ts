@@ -1,4 +1,4 @@
-import type { Fix } from "../../../model/finding.ts";
+import { isFix, type Plan } from "../../../model/fix.ts";
 import type { Step } from "../../effects/step.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
@@ -19,16 +19,16 @@ export function fixesByPlatform(
   target: FixTarget,
   title: string,
   write: (patch: Patch, choose: (forms: Forms) => string[]) => void,
-): (Fix | undefined)[] {
+): (Plan | undefined)[] {
   const hosts = hostsToServe(target);
   const { workspace, document } = target.step;
-  const only = (platform: keyof Forms, label: string): Fix | undefined =>
+  const only = (platform: keyof Forms, label: string): Plan | undefined =>
     attempt(workspace, `${title}${label}`, (patch) => write(patch, (forms) => [...forms[platform]]));
   const reaching = (isWindows: boolean): boolean => target.hosts.some((host) => (host === "Windows") === isWindows);
   const unix = reaching(false) ? only("unix", reaching(true) ? " (Unix)" : "") : undefined;
   const windows = reaching(true) ? only("windows", reaching(false) ? " (Windows)" : "") : undefined;
-  if (!hosts.includes("Windows")) return [unix, unix && windows];
-  if (hosts.length === 1) return [windows, windows && unix];
+  if (!hosts.includes("Windows")) return isFix(unix) ? [unix, windows] : [unix];
+  if (hosts.length === 1) return isFix(windows) ? [windows, unix] : [windows];
   const both = attempt(workspace, `${title} (Unix and Windows)`, (patch) => {
     refuseUnless(patch.source(document).hasJinja);
     write(patch, (forms) => [

@@ -1,5 +1,5 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import type { Fix } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
 import { argumentOf, isTrue, textArgument } from "../../effects/arguments.ts";
 import { isMinionUpgrade, isReboot, pinOf } from "../../effects/effects.ts";
@@ -65,7 +65,7 @@ function around(step: Step): FixTarget {
 }
 
 /** Puts a pause and a bounded poll between a step that restarts minions and the next one for them. */
-export function insertPoll({ step }: FixTarget, cause: Step | undefined): Fix | undefined {
+export function insertPoll({ step }: FixTarget, cause: Step | undefined): Plan {
   return attempt(step.workspace, "Poll until the minions answer again", (patch) => {
     const restart = orRefuse(cause?.state.id !== step.state.id && cause);
     const source = patch.source(step.document);
@@ -92,7 +92,7 @@ export function insertPoll({ step }: FixTarget, cause: Step | undefined): Fix | 
 }
 
 /** Makes a wait for a start event a bounded poll of the same minions. */
-export function replaceWaitWithPoll(target: FixTarget, cause: Step | undefined): Fix | undefined {
+export function replaceWaitWithPoll(target: FixTarget, cause: Step | undefined): Plan {
   const { step } = target;
   return attempt(step.workspace, "Poll until the minions answer, with a limit", (patch) => {
     const minions =
@@ -123,7 +123,7 @@ function awaitedMinions(patch: Patch, { state, document }: Step): string[] | und
 }
 
 /** Adds a bounded poll for the version that an upgrade pins. */
-export function pollForVersion(target: FixTarget): Fix | undefined {
+export function pollForVersion(target: FixTarget): Plan {
   const { step } = target;
   return attempt(step.workspace, "Poll until the minions run the new version", (patch) => {
     const versions = new Set(disruptionsBy(step).filter(isMinionUpgrade).map(pinOf));
@@ -159,7 +159,7 @@ function isSpeltOut(step: Step, version: string): boolean {
   });
 }
 
-export function expectMinions({ step }: FixTarget): Fix | undefined {
+export function expectMinions({ step }: FixTarget): Plan {
   return attempt(step.workspace, "Fail the step if a minion doesn't answer", (patch) =>
     patch.setArgument(step.state.declaration, "expect_minions", "True"),
   );

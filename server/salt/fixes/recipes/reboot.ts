@@ -1,4 +1,4 @@
-import type { Fix } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import type { State } from "../../compile/model.ts";
 import { callsOf } from "../../effects/calls.ts";
 import { isMinionUpgrade, type StateEffect } from "../../effects/effects.ts";
@@ -14,7 +14,7 @@ import { isReplaceable } from "./replaceable.ts";
 
 const TITLE = "Reboot once the job has ended";
 
-export function deferReboot(target: FixTarget, effect: StateEffect | undefined): (Fix | undefined)[] {
+export function deferReboot(target: FixTarget, effect: StateEffect | undefined): (Plan | undefined)[] {
   const { step, everywhere } = target;
   if (!effect || step.document.role === "orchestration") return [];
   // The upgrade's own fix takes the whole command, reboot and all.

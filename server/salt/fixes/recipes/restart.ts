@@ -1,5 +1,5 @@
 import { overlaps } from "../../../base/text/span.ts";
-import type { Fix } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import { lifelineOfService } from "../../../syntax/commands/words/names.ts";
 import { CONTROL, isGuarded, isTrue } from "../../effects/arguments.ts";
 import type { StateEffect } from "../../effects/effects.ts";
@@ -41,7 +41,7 @@ function inBundle(service: string): boolean {
 }
 
 /** For a restart that the job waits for. */
-export function detachRestart(target: FixTarget, daemon: Daemon): (Fix | undefined)[] {
+export function detachRestart(target: FixTarget, daemon: Daemon): (Plan | undefined)[] {
   const { step } = target;
   const effect = step.effects.find(
     ({ lifeline, action, attachment }) => lifeline === daemon && action === "restart" && attachment === "inline",
@@ -82,7 +82,7 @@ function forEachName(
 }
 
 /** Makes the whole state a detached restart. It must do nothing else, and name its service the same way everywhere. */
-export function replaceWithRestart(target: FixTarget, daemon: Daemon, effect: StateEffect): (Fix | undefined)[] {
+export function replaceWithRestart(target: FixTarget, daemon: Daemon, effect: StateEffect): (Plan | undefined)[] {
   const { step, everywhere } = target;
   const isWindows = isForWindows(step, effect);
   const hosts = target.hosts.filter((host) =>
@@ -121,7 +121,7 @@ function asTyped(patch: Patch, { document, state }: Step, name: string): string 
 }
 
 /** For a stop and a start that, together, were meant as a restart. */
-export function replaceStopWithRestart(target: FixTarget): (Fix | undefined)[] {
+export function replaceStopWithRestart(target: FixTarget): (Plan | undefined)[] {
   const { step } = target;
   const [stop] = step.effects;
   const starts = ({ effects }: Step): boolean =>

@@ -1,4 +1,4 @@
-import type { Fix } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import type { State } from "../../compile/model.ts";
 import { textArgument } from "../../effects/arguments.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
@@ -14,7 +14,7 @@ import { wrapInUnit } from "./upgrade-command.ts";
 import { splitUpgrade } from "./upgrade-package.ts";
 
 /** Hands an upgrade to a systemd unit that waits for the job to end. */
-export function detachUpgrade(target: FixTarget, daemon: Daemon): (Fix | undefined)[] {
+export function detachUpgrade(target: FixTarget, daemon: Daemon): (Plan | undefined)[] {
   const { step } = target;
   const effect = step.effects.find(
     ({ lifeline, action, attachment }) => lifeline === daemon && action === "upgrade" && attachment !== "scheduled",
@@ -22,7 +22,7 @@ export function detachUpgrade(target: FixTarget, daemon: Daemon): (Fix | undefin
   const hosts = hostsToServe(target);
   const managers = PACKAGE_MANAGERS.filter(({ host }) => hosts.includes(host));
   if (!effect || effect.format === "other" || step.isLoneJob || managers.length === 0) return [];
-  const fix = (label: string, write: (patch: Patch) => void): Fix | undefined =>
+  const fix = (label: string, write: (patch: Patch) => void): Plan | undefined =>
     attempt(
       step.workspace,
       `Upgrade the ${DAEMON_NAMES[daemon]} under systemd, once the job has ended${label}`,
@@ -37,7 +37,7 @@ export function detachUpgrade(target: FixTarget, daemon: Daemon): (Fix | undefin
       },
     );
   if (step.state.module === "cmd") return [fix("", (patch) => wrapInUnit(patch, target, effect, daemon))];
-  const through = (offered: readonly PackageManager[], only?: PackageManager): Fix | undefined =>
+  const through = (offered: readonly PackageManager[], only?: PackageManager): Plan | undefined =>
     fix(` (${offered.map(({ label }) => label).join(", ")})`, (patch) => {
       refuseUnless(!effect.format && !effect.command);
       splitUpgrade(patch, target, daemon, only);

@@ -1,6 +1,6 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import type { Workspace } from "../../../base/workspace/workspace.ts";
-import type { Fix } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import { valueAt, type YamlEntry } from "../../../syntax/yaml/node.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { textArgument } from "../../effects/arguments.ts";
@@ -20,7 +20,7 @@ import { isReplaceable } from "./replaceable.ts";
 const MAX_TASK_LENGTH = 261;
 
 /** Runs Salt's installer from a task, as SYSTEM, after a pause in which the job returns. */
-export function installThroughTask(target: FixTarget): Fix | undefined {
+export function installThroughTask(target: FixTarget): Plan {
   const { step, everywhere } = target;
   const { state } = step;
   return attempt(step.workspace, "Run the installer from a SYSTEM task, as the last state", (patch) => {
@@ -47,7 +47,7 @@ export function installThroughTask(target: FixTarget): Fix | undefined {
   });
 }
 
-export function addSystemAccount(target: FixTarget): Fix | undefined {
+export function addSystemAccount(target: FixTarget): Plan {
   const { step } = target;
   return attempt(step.workspace, "Run the task as SYSTEM", (patch) => {
     const { range, script } = orRefuse(step.effects.find(({ lacksAccount }) => lacksAccount)?.command);
@@ -60,7 +60,7 @@ export function addSystemAccount(target: FixTarget): Fix | undefined {
   });
 }
 
-export function useScheduler(workspace: Workspace, document: SlsDocument, { key, value }: YamlEntry): Fix | undefined {
+export function useScheduler(workspace: Workspace, document: SlsDocument, { key, value }: YamlEntry): Plan {
   return attempt(workspace, "Install through the task scheduler", (patch) => {
     const present = valueAt(value, "use_scheduler");
     const source = patch.source(document);

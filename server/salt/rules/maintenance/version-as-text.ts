@@ -1,5 +1,6 @@
 import { query } from "../../../base/workspace/workspace.ts";
-import type { Fix, Problem } from "../../../model/finding.ts";
+import type { Problem } from "../../../model/finding.ts";
+import type { Fix } from "../../../model/fix.ts";
 import type { Compare, Expression, Template } from "../../../syntax/jinja/syntax/ast.ts";
 import { hasTags } from "../../../syntax/jinja/syntax/lexer.ts";
 import { walk } from "../../../syntax/jinja/syntax/walk.ts";

@@ -19,7 +19,6 @@ export const invalidOrder = stateRule(
       moves the state to where it was meant to run.`,
     basis: "The random graphs that are compared with real Salt use such values.",
     fixable: true,
-    judgesForm: true,
     bad: { "cache.sls": "warm-cache:\n  cmd.run:\n    - order: latest" },
     good: { "cache.sls": "warm-cache:\n  cmd.run:\n    - order: last" },
   },

@@ -3,7 +3,7 @@ import { UNKNOWN } from "../../../base/text/unknown.ts";
 import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf, idEntriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
-import { asListItem, columnOf, fixOf, insertAt } from "../../fixes/edit/rendered-text.ts";
+import { asGuess, asListItem, columnOf, fixOf, insertAt } from "../../fixes/edit/rendered-text.ts";
 import { includersOf } from "../../tree/include-graph.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
@@ -28,7 +28,6 @@ export const invalidState = stateRule(
       and that nothing applies. The fixes mend the punctuation or the indentation, and change nothing else.`,
     basis: "The tests hold that real Salt refuses each of these shapes, and accepts the fixed file.",
     fixable: true,
-    judgesForm: true,
     bad: { "web.sls": "nginx:\n  pkg.installed:" },
     good: { "web.sls": "nginx:\n  pkg.installed: []" },
   },
@@ -157,7 +156,7 @@ function* moduleProblems(
     yield {
       at: key,
       message: `"${name}" ends in a colon but has no list of arguments, ${REFUSED}. Write "${name}: []".`,
-      fix: fixOf(shape.document, "Run it with no arguments", changes),
+      fix: asGuess(fixOf(shape.document, "Run it with no arguments", changes)),
     };
   }
   if (value.kind !== "list") {

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Range } from "../../../base/text/span.ts";
-import type { Fix } from "../../../model/finding.ts";
+import type { Fix, Plan } from "../../../model/fix.ts";
 import { REQUISITE_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Argument, Declaration } from "../../compile/model.ts";
 import { standsAlone } from "../../compile/slots.ts";
@@ -26,7 +26,6 @@ export const repeatedArgument = stateRule(
       and where both have the same value. The fix joins two requisite lists, so that the state waits for both.`,
     basis: "The random graphs that are compared with real Salt repeat requisites.",
     fixable: true,
-    judgesForm: true,
     bad: {
       "web.sls": `
         nginx: pkg.installed
@@ -87,7 +86,7 @@ function* problemsOf(
 }
 
 /** Moves the lines of the second list to the end of the first. */
-function joined(first: Argument, second: Argument, source: string): Fix | undefined {
+function joined(first: Argument, second: Argument, source: string): Plan | undefined {
   const { document } = first.declaration;
   const { map, text } = document.rendering;
   const isBlockList = (argument: Argument): boolean =>

@@ -33,7 +33,6 @@ export const syntax: FileRule & StepRule = {
     a file that another one uses as a template. A note says where a template or a command passes Belay's limits.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
   fixable: false,
-  judgesForm: true,
   bad: {
     "web.sls": `
       {% if grains['os_family'] == 'Debian' %}

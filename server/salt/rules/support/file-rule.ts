@@ -13,10 +13,7 @@ export interface Subject {
 }
 
 /** A rule that judges how a file is written. */
-export interface FileRule extends Rule<Subject> {
-  /** It looks for what a careless edit breaks, so every fix is tried against it. */
-  readonly judgesForm?: true;
-}
+export type FileRule = Rule<Subject>;
 
 /** Whether Salt gets as far as looking at a rendering's data. */
 export function isReadable({ rendering, yamlErrors }: SlsDocument): boolean {

@@ -2,7 +2,8 @@
 
 import type { Span } from "../../../base/text/span.ts";
 import { listed, someOf } from "../../../base/text/words.ts";
-import type { Fix, Problem, Related } from "../../../model/finding.ts";
+import type { Problem, Related } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import type { RuleInfo } from "../../../model/rule.ts";
 import type { StateEffect } from "../../effects/effects.ts";
 import { placeOfState, type Step } from "../../effects/step.ts";
@@ -35,8 +36,8 @@ export interface StepRule extends RuleInfo {
   concerns(step: Step): boolean;
   /** `everywhere` is the same written state, in each run and rendering that reaches it. */
   judge(step: Step, everywhere: readonly Step[]): StepProblem | undefined;
-  /** The preferred fix first. One that can't be written safely is `undefined`. */
-  fixes?(target: FixTarget): readonly (Fix | undefined)[];
+  /** The preferred fix first. A refusal in a fix's place says why it can't be written. */
+  fixes?(target: FixTarget): readonly (Plan | undefined)[];
 }
 
 export function isInScope(scope: Scope, step: Step): boolean {

@@ -5,7 +5,8 @@ import { append } from "../../../../base/collections.ts";
 import type { Range } from "../../../../base/text/span.ts";
 import { showUnknown } from "../../../../base/text/unknown.ts";
 import { listed } from "../../../../base/text/words.ts";
-import type { Fix, Problem, Severity } from "../../../../model/finding.ts";
+import type { Problem, Severity } from "../../../../model/finding.ts";
+import type { Plan } from "../../../../model/fix.ts";
 import type { Series } from "../../../catalog/series.ts";
 import type { SlsDocument } from "../../../compile/model.ts";
 import type { Host } from "../../../render/rendering.ts";
@@ -26,7 +27,7 @@ export interface RenderedProblem {
   /** No host is meant to get this text, so it counts even if other hosts get a sound one from the same place. */
   readonly isTypo?: boolean;
   readonly related?: readonly { readonly at: Range; readonly message: string }[];
-  readonly fix?: Fix | undefined;
+  readonly fix?: Plan | undefined;
 }
 
 export function holdsStates(document: SlsDocument): boolean {

@@ -1,0 +1,23 @@
+import { append } from "../base/collections.ts";
+import type { Shifts } from "../base/text/shifts.ts";
+import type { Span } from "../base/text/span.ts";
+import { atLeast, type Finding } from "../model/finding.ts";
+
+/** The findings after some edits that are none of those before them. A finding may have moved, or name other states. */
+export function newFindings(before: readonly Finding[], after: readonly Finding[], shifts: Shifts): Finding[] {
+  const likenesses = [
+    ({ rule }: Finding, { path, start }: Span): string => `${rule} ${start} ${path}`,
+    ({ rule, message }: Finding, { path }: Span): string => `${rule} ${path} ${message}`,
+  ];
+  const unpaired = new Set(before);
+  let fresh = [...after];
+  for (const keyOf of likenesses) {
+    const byKey = new Map<string, Finding[]>();
+    for (const finding of unpaired) append(byKey, keyOf(finding, finding.at), finding);
+    fresh = fresh.filter((finding) => {
+      const twin = byKey.get(keyOf(finding, shifts.before(finding.at)))?.pop();
+      return !(twin && atLeast(twin.severity, finding.severity) && unpaired.delete(twin));
+    });
+  }
+  return fresh;
+}

@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { check } from "../../../server/analysis/analyzer.ts";
+import { fix } from "../../../server/analysis/fixer.ts";
+import { offersFor } from "../../../server/analysis/verify.ts";
+import { findingsIn, ROOT, workspaceOf } from "../../support/check.ts";
+
+const NOHUP = "    - name: nohup systemctl restart salt-minion &\n";
+
+/** Why a file's findings have no fix, and how many files `belay fix` changes. */
+function outcome(text) {
+  const files = { "init.sls": text };
+  return {
+    reasons: findingsIn(files).flatMap(({ noFix }) => noFix ?? []),
+    changed: fix(workspaceOf(files), [ROOT]).texts.size,
+  };
+}
+
+/** The offer for a file's first finding, had its rule planned this fix. `edits` are pairs of old and new text. */
+function offerOf(name, text, edits, more = {}) {
+  const workspace = workspaceOf({ [name]: text });
+  const [finding] = check(workspace, [ROOT]).findings;
+  const spanOf = (old) => ({ path: `${ROOT}/${name}`, start: text.indexOf(old), end: text.indexOf(old) + old.length });
+  const plan = { title: "Try", edits: edits.map(([old, text]) => ({ at: spanOf(old), text })), ...more };
+  const [offer] = offersFor(workspace, [{ ...finding, plans: [plan] }]).values();
+  expect(check(workspace, [ROOT]).findings[0], "the trial leaves the workspace as it was").toBe(finding);
+  return offer;
+}
+
+test("a fix that leaves the file sound passes", () => {
+  expect(outcome(`u:\n  cmd.run:\n${NOHUP}\nv: test.nop\n`)).toEqual({ reasons: [], changed: 1 });
+});
+
+const SALT = "a:\n  pkg.installed:\n    - version: 1.20\n";
+const PUPPET = "exec { 'a':\n  command => '/usr/bin/puppet apply /a.pp',\n}\n";
+const ANSIBLE = "- hosts: all\n  tasks:\n    - command: kubectl drain {{ inventory_hostname }}\n";
+
+test.each([
+  ["init.sls", SALT, "1.20", "[1.20"],
+  ["manifests/site.pp", PUPPET, "}", "}}"],
+  ["site.yml", ANSIBLE, "all", "[all"],
+])("in %s, a fix that breaks the file or leaves its finding is refused", (name, text, old, broken) => {
+  expect(offerOf(name, text, [[old, broken]]).reason).toContain("would no longer load");
+  expect(offerOf(name, text, [[old, `${old} # a note`]]).reason).toBe("The finding would remain after the fix.");
+});
+
+test("a fix that brings a warning is refused, also in a file that it creates", () => {
+  const quote = ["1.20", "'1.20'"];
+  expect(offerOf("init.sls", SALT, [quote]).fixes).toHaveLength(1);
+  expect(offerOf("init.sls", SALT, [["installed", "instaled"], quote]).reason).toContain("salt/unknown-function");
+  const creating = (text) => ({ creates: [{ path: `${ROOT}/new/folder/init.sls`, text }] });
+  expect(offerOf("init.sls", SALT, [quote], creating(SALT)).fixes).toEqual([]);
+  const including = [["a:", "include: [new.folder]\na:"], quote];
+  expect(offerOf("init.sls", SALT, including, creating("b: test.nop\n")).fixes).toHaveLength(1);
+});
