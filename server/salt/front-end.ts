@@ -4,6 +4,7 @@
 import type { Span } from "../base/text/span.ts";
 import { query } from "../base/workspace/workspace.ts";
 import type { FrontEnd } from "../model/front-end.ts";
+import { neighboursOf, watchRuns } from "./fixes/verify/runs.ts";
 import { checkFile } from "./rules/check.ts";
 import { RULES } from "./rules/registry.ts";
 import { syntax } from "./rules/structure/syntax.ts";
@@ -26,5 +27,7 @@ export const salt: FrontEnd = {
   owns: () => true,
   skips: (workspace, path) => documentsOf(workspace, path).length === 0,
   check: checkFile,
+  neighboursOf,
+  watchRuns,
   scopes,
 };

@@ -3,6 +3,7 @@
 import type { SourceFile } from "../../base/text/source-file.ts";
 import { type Edit, overlaps, type Range } from "../../base/text/span.ts";
 import type { Workspace } from "../../base/workspace/workspace.ts";
+import type { Refusal } from "../../model/fix.ts";
 import type { YamlEntry, YamlMap, YamlNode } from "../../syntax/yaml/node.ts";
 import { documentOf } from "../project/documents.ts";
 import type { Step } from "../run/step.ts";
@@ -15,6 +16,21 @@ function shares(workspace: Workspace, path: string, part: Range): boolean {
 /** A task's file, unless the task has an anchor or an alias, so that an edit could change another task too. */
 export function fileToEdit({ task: { path, node }, context: { workspace } }: Step): SourceFile | undefined {
   return shares(workspace, path, node) ? undefined : workspace.file(path);
+}
+
+/** Why one of these tasks or plays can't be edited, or else `otherwise`. */
+export function refusalFor(
+  workspace: Workspace,
+  parts: readonly { path: string; node: YamlMap }[],
+  otherwise: string,
+): Refusal {
+  if (parts.some(({ path, node }) => shares(workspace, path, node)))
+    return { reason: "The text has an anchor or an alias, so an edit could change another task or play too." };
+  return {
+    reason: parts.some(({ node }) => node.flow)
+      ? "Belay doesn't edit a task or a play that is written in braces."
+      : otherwise,
+  };
 }
 
 /** Edits to a task or a play that keep its layout and comments. */

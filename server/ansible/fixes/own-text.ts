@@ -1,3 +1,4 @@
+import type { Refusal } from "../../model/fix.ts";
 import { valueAt } from "../../syntax/yaml/node.ts";
 import { readingsOf } from "../effects/commands.ts";
 import { effectsOf } from "../effects/effects.ts";
@@ -5,6 +6,8 @@ import { PlayTask } from "../tasks/play-task.ts";
 import { fieldsOf } from "../tasks/task.ts";
 import { variableOf } from "../tasks/templating.ts";
 import { Variables } from "../tasks/variables.ts";
+
+export const NOT_ALWAYS: Refusal = { reason: "A variable picks the task's command, so elsewhere it may not reboot." };
 
 /**
  * Whether a task reboots wherever it is used. Another play or host can give `command: "{{ cmd }}"` any command, so

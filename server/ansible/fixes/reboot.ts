@@ -1,6 +1,6 @@
 import type { Edit } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
-import type { Fix } from "../../model/fix.ts";
+import type { Plan } from "../../model/fix.ts";
 import type { Command } from "../../syntax/commands/read.ts";
 import { unixArguments, windowsArguments } from "../../syntax/commands/words/options.ts";
 import { valueAt } from "../../syntax/yaml/node.ts";
@@ -11,13 +11,13 @@ import type { Step } from "../run/step.ts";
 import { entryAt } from "../tasks/task.ts";
 import { isTrue } from "../tasks/templating.ts";
 import { MapEditor } from "./map-editor.ts";
-import { addWait, moduleName, OWN_ADDRESS, waitForConnection } from "./waits.ts";
+import { addWait, moduleName, OWN_ADDRESS, waitForConnection, whyNoWait } from "./waits.ts";
 
 export function rebootModule({ effect }: Reboot): string {
   return effect.platform === "windows" ? "win_reboot" : "reboot";
 }
 
-export function rebootFixes(reboot: Reboot, run: Run): Fix[] {
+export function rebootFixes(reboot: Reboot, run: Run): Plan[] {
   // Every module but `raw` and `script` needs Python on the host.
   const onHost = run.steps.filter((step) => step.play === reboot.step.play && step.runsOn === "host");
   const hasPython = onHost.some(({ module }) => module !== "raw" && module !== "script");
@@ -26,7 +26,7 @@ export function rebootFixes(reboot: Reboot, run: Run): Fix[] {
   if (replaced)
     return [{ title: `Reboot with the ${rebootModule(reboot)} module, and wait for the host`, edits: replaced }];
   const edit = expectLoss(reboot, hasPython);
-  return edit ? [{ title: "Expect to lose the host, and wait for it", edits: [edit] }] : [];
+  return edit ? [{ title: "Expect to lose the host, and wait for it", edits: [edit] }] : [whyNoWait(reboot.step)];
 }
 
 /** Ways to reboot that the module would turn into a plain one. */

@@ -1,7 +1,8 @@
 import type { Edit } from "../../base/text/span.ts";
+import type { Refusal } from "../../model/fix.ts";
 import { textOf, valueAt } from "../../syntax/yaml/node.ts";
 import type { Step } from "../run/step.ts";
-import { MapEditor } from "./map-editor.ts";
+import { MapEditor, refusalFor } from "./map-editor.ts";
 
 /** A built-in module's name, spelt in full where the task beside it is. */
 export function moduleName(beside: Step, module: string, collection = "ansible.builtin"): string {
@@ -16,6 +17,13 @@ export function addWait(step: Step, wait: readonly string[], keywords: readonly 
     [...lines, ...(step.loops ? [] : conditionOf(step, editor)), ...editor.copy("tags")],
     keywords,
   );
+}
+
+export function whyNoWait({ task, context }: Step): Refusal {
+  const reason = context.isHandler
+    ? "The task is a handler, and nothing would notify a new one that waits."
+    : "Belay finds no safe place for a wait after the task.";
+  return refusalFor(context.workspace, [task], reason);
 }
 
 /** With the task's own variables, which its condition may read. Its `register` may overwrite one that it read. */

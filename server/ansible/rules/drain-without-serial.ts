@@ -1,12 +1,14 @@
 import type { Rule } from "../../model/rule.ts";
 import { textOf, valueAt } from "../../syntax/yaml/node.ts";
 import { drainOf, removesNode, reopensNode } from "../effects/drains.ts";
-import { MapEditor } from "../fixes/map-editor.ts";
+import { MapEditor, refusalFor } from "../fixes/map-editor.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 import { loopOf } from "../tasks/loops.ts";
 import { entryAt } from "../tasks/task.ts";
 import { mayBeTrue, textFrom } from "../tasks/templating.ts";
+
+const REPEATS = { reason: 'The play has a task with "run_once", which "serial" would repeat for each host.' };
 
 export const drainWithoutSerial: Rule<Run> = {
   id: "ansible/drain-without-serial",
@@ -62,7 +64,9 @@ export const drainWithoutSerial: Rule<Run> = {
         at: step.at,
         message: `${step.subject} drains every host of the play "${play.title}" before any takes work again. Add "serial: 1" to the play.`,
         related: [{ at: { path: play.path, start, end }, message: "This play takes all its hosts at once." }],
-        fixes: edit ? [{ title: "Run the play on one host at a time", edits: [edit] }] : [],
+        fixes: edit
+          ? [{ title: "Run the play on one host at a time", edits: [edit] }]
+          : [repeats ? REPEATS : refusalFor(run.workspace, [play], "Belay can't edit the play safely.")],
       };
     }
   },

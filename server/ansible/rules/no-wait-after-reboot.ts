@@ -1,8 +1,9 @@
 import type { Problem } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
 import { addArguments, replaceNumber } from "../fixes/arguments.ts";
-import { alwaysReboots } from "../fixes/own-text.ts";
-import { addWait, waitForConnection } from "../fixes/waits.ts";
+import { refusalFor } from "../fixes/map-editor.ts";
+import { alwaysReboots, NOT_ALWAYS } from "../fixes/own-text.ts";
+import { addWait, waitForConnection, whyNoWait } from "../fixes/waits.ts";
 import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../run/reboots.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
@@ -77,7 +78,13 @@ function missingWait(reboot: Reboot, next: Step, isSoon: boolean): Problem {
     severity: isSoon ? "error" : "warning",
     message: `${step.subject} reboots the host in the background, and ${next.label} goes on without waiting: it runs on the old boot, or loses the host. Add wait_for_connection with "delay: ${delayFor(reboot)}", or use the reboot module.`,
     related: [{ at: next.at, message: "This needs the host." }],
-    fixes: edit && alwaysReboots(step) ? [{ title: "Wait for the host to come back", edits: [edit] }] : [],
+    fixes: [
+      !edit
+        ? whyNoWait(reboot.seenDown ?? step)
+        : alwaysReboots(step)
+          ? { title: "Wait for the host to come back", edits: [edit] }
+          : NOT_ALWAYS,
+    ],
   };
 }
 
@@ -92,6 +99,12 @@ function earlyWait(reboot: Reboot, wait: Step): Problem {
     fixes:
       edit && hasTimeForDelay(reboot, wait)
         ? [{ title: "Let the host go down before waiting for it", edits: [edit] }]
-        : [],
+        : [
+            refusalFor(
+              wait.context.workspace,
+              [wait.task],
+              edit ? "The wait's timeout leaves no time for the delay." : "The wait's delay is no plain number.",
+            ),
+          ],
   };
 }

@@ -1,5 +1,5 @@
 import type { Rule } from "../../model/rule.ts";
-import { alwaysReboots } from "../fixes/own-text.ts";
+import { alwaysReboots, NOT_ALWAYS } from "../fixes/own-text.ts";
 import { rebootFixes, rebootModule } from "../fixes/reboot.ts";
 import { rebootsIn } from "../run/reboots.ts";
 import type { Run } from "../run/run.ts";
@@ -58,7 +58,7 @@ export const rebootInRun: Rule<Run> = {
       yield {
         at: step.at,
         message: `${step.subject} reboots the host before the task has returned, so the host is unreachable and ${loss}. Use the ${rebootModule(reboot)} module, which waits for the host.`,
-        fixes: alwaysReboots(step) ? rebootFixes(reboot, run) : [],
+        fixes: alwaysReboots(step) ? rebootFixes(reboot, run) : [NOT_ALWAYS],
       };
     }
   },

@@ -1,12 +1,12 @@
 import type { Edit } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
-import type { Fix } from "../../model/fix.ts";
+import type { Plan } from "../../model/fix.ts";
 import type { Rule } from "../../model/rule.ts";
 import { textOf } from "../../syntax/yaml/node.ts";
 import { addArguments } from "../fixes/arguments.ts";
 import { MapEditor } from "../fixes/map-editor.ts";
-import { alwaysReboots } from "../fixes/own-text.ts";
-import { addWait, OWN_ADDRESS, waitForConnection } from "../fixes/waits.ts";
+import { alwaysReboots, NOT_ALWAYS } from "../fixes/own-text.ts";
+import { addWait, OWN_ADDRESS, waitForConnection, whyNoWait } from "../fixes/waits.ts";
 import { delayFor, hasTimeForDelay, type Reboot, rebootsIn } from "../run/reboots.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
@@ -84,11 +84,12 @@ export const waitOnRebootingHost: Rule<Run> = {
   },
 };
 
-function fixesFor(reboot: Reboot, wait: Step): Fix[] {
+function fixesFor(reboot: Reboot, wait: Step): Plan[] {
   const delegated = delegate(reboot, wait);
   if (delegated) return [{ title: "Wait from the controller", edits: delegated }];
   const edit = addWait(reboot.seenDown ?? reboot.step, waitForConnection(reboot.step, delayFor(reboot)));
-  return edit && alwaysReboots(reboot.step) ? [{ title: "Wait for the host to come back first", edits: [edit] }] : [];
+  if (!edit) return [whyNoWait(reboot.seenDown ?? reboot.step)];
+  return [alwaysReboots(reboot.step) ? { title: "Wait for the host to come back first", edits: [edit] } : NOT_ALWAYS];
 }
 
 function delegate(reboot: Reboot, wait: Step): Edit[] | undefined {

@@ -1,36 +1,41 @@
 import type { SourceFile } from "../../base/text/source-file.ts";
 import { type Edit, insertion } from "../../base/text/span.ts";
-import type { Fix } from "../../model/fix.ts";
+import type { Plan } from "../../model/fix.ts";
 import { type Command, readScript } from "../../syntax/commands/read.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import type { Run } from "../run/run.ts";
 import { type Addition, editExec, placeBeside } from "./command-text.ts";
 import { addAttributes, type NewAttribute, replacement } from "./edits.ts";
+import { COMMAND_UNEDITABLE, COMMAND_VARIES } from "./refusals.ts";
 import { settledCommand } from "./shared-text.ts";
 
 const TITLE = 'Make "puppet apply" fail when a resource fails';
+const STATUS_UNCLEAR = { reason: "A wrapper, a here-document or a later test of the status could undo the edit." };
+const OWN_RETURNS = { reason: 'The exec sets "returns" in a way that Belay can\'t add to.' };
 const FLAG = "--detailed-exitcodes";
 const SUCCESSES = "[0, 2]";
 const CHANGES_ARE_FINE = " || test $? -eq 2";
 /** Past any other wrapper the status that follows the command line may not be that of `puppet apply`. */
 const PLAIN_WRAPPERS = ["sudo", "env", "time", "timeout", "nice", "ionice", "command", "bundle"];
 
-export function detailedInScript(file: SourceFile, command: Command): Fix[] {
+export function detailedInScript(file: SourceFile, command: Command): Plan[] {
   const edits = inShell(file.text, command)?.map(({ offset, text }) => insertion(file.path, offset, text));
-  return edits ? [{ title: TITLE, edits }] : [];
+  return edits ? [{ title: TITLE, edits }] : [STATUS_UNCLEAR];
 }
 
-export function detailedInExec(run: Run, resource: Resource, commands: readonly Command[]): Fix[] {
+export function detailedInExec(run: Run, resource: Resource, commands: readonly Command[]): Plan[] {
   const file = run.project.workspace.file(resource.at.path);
   const [command] = commands;
-  if (!file || !command || !/\bapply\b/.test(settledCommand(run, resource))) return [];
+  if (!file || !command || !/\bapply\b/.test(settledCommand(run, resource))) return [COMMAND_VARIES];
   const line = resource.subject;
   const standsAlone = readScript(line, { dialect: command.dialect }).commands.length === 1;
   const each = standsAlone ? [] : commands.map((it) => inShell(line, it));
   const edits = standsAlone
     ? withReturns(file, resource, command)
     : each.every((it) => it !== undefined) && editExec(file, resource, each.flat());
-  return edits ? [{ title: TITLE, edits }] : [];
+  return edits
+    ? [{ title: TITLE, edits }]
+    : [standsAlone && resource.settings.has("returns") ? OWN_RETURNS : COMMAND_UNEDITABLE];
 }
 
 function withReturns(file: SourceFile, resource: Resource, command: Command): Edit[] | undefined {

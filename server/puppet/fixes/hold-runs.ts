@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../base/text/source-file.ts";
 import { type Edit, insertion } from "../../base/text/span.ts";
-import type { Fix } from "../../model/fix.ts";
+import type { Plan } from "../../model/fix.ts";
 import { type Command, readScript } from "../../syntax/commands/read.ts";
 import { fileName } from "../../syntax/commands/words/paths.ts";
 import type { Resource } from "../evaluate/catalog.ts";
@@ -11,6 +11,7 @@ import { type Block, type Expression, walk } from "../syntax/ast.ts";
 import { type Addition, editExec, placeBeside } from "./command-text.ts";
 import { addReference, indentAt } from "./edits.ts";
 import { HOLD_SCRIPT } from "./hold-script.ts";
+import { COMMAND_UNEDITABLE, COMMAND_VARIES } from "./refusals.ts";
 import { settledCommand } from "./shared-text.ts";
 
 const HOLD = "/usr/local/sbin/puppet-hold";
@@ -18,20 +19,21 @@ const SCRIPT_CALL = /(?<![\w/.-])(?:(?:[\w/]*\/)?(?:ba|da)?sh +)?(\/[\w./-]+)/g;
 const REFERENCE = `File['${HOLD}']`;
 
 /** Runs an exec's detached upgrades through a script that holds the agent's locks, and declares that script. */
-export function holdRuns(run: Run, resource: Resource, upgrades: readonly StepEffect[]): Fix[] {
+export function holdRuns(run: Run, resource: Resource, upgrades: readonly StepEffect[]): Plan[] {
   const { workspace } = run.project;
   const file = workspace.file(resource.at.path);
   const additions = upgrades.map((upgrade) => prefixFor(run, resource.subject, upgrade));
-  if (!file || resource.type !== "exec" || !additions.every((it) => it !== undefined)) return [];
+  if (!file || resource.type !== "exec" || !additions.every((it) => it !== undefined))
+    return [{ reason: "Only a Unix shell command that an exec detaches can be put under the lock." }];
   const settled = settledCommand(run, resource);
-  if (!additions.every(({ offset }) => isWrittenOut(resource.subject.slice(offset), settled))) return [];
+  if (!additions.every(({ offset }) => isWrittenOut(resource.subject.slice(offset), settled))) return [COMMAND_VARIES];
   const distinct = additions.filter(({ offset }, index) => offset !== additions[index - 1]?.offset);
   const requires = resource.ownAttribute("require");
   // Where `require` can't be added to, it is enough that the script is declared first.
   const command = editExec(file, resource, distinct, resource.settings.has("require") ? [] : [["require", REFERENCE]]);
   const reference = (requires && addReference(file, requires, REFERENCE)) ?? [];
   const declaration = declareScript(file, manifestAt(workspace, file.path).body, resource);
-  if (!command || !declaration) return [];
+  if (!command || !declaration) return [COMMAND_UNEDITABLE];
   return [{ title: "Keep runs out while the agent is upgraded", edits: [declaration, ...reference, ...command] }];
 }
 

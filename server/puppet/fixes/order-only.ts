@@ -1,6 +1,6 @@
 import type { SourceFile } from "../../base/text/source-file.ts";
 import type { Edit } from "../../base/text/span.ts";
-import type { Fix } from "../../model/fix.ts";
+import type { Plan } from "../../model/fix.ts";
 import type { Resource } from "../evaluate/catalog.ts";
 import { flatten, isList } from "../evaluate/values.ts";
 import { manifestAt } from "../project/outline.ts";
@@ -10,8 +10,10 @@ import type { Attribute, Expression } from "../syntax/ast.ts";
 import { addAttributes, addReference, removeItem, renameAttribute, replacement } from "./edits.ts";
 import { isRepeated, isSettledReference, typesLeftOut } from "./shared-text.ts";
 
+const SHARED = { reason: "The same arrow or attribute may also refresh other resources, which would lose that." };
+
 /** Turns the edges by which upgrades refresh `service` into plain ordering, if no other refresh goes with them. */
-export function orderOnly(run: Run, service: Resource, triggers: readonly Trigger[]): Fix[] {
+export function orderOnly(run: Run, service: Resource, triggers: readonly Trigger[]): Plan[] {
   const { graph } = run;
   const upgrades = triggers.map(({ source }) => source);
   const isOnlyOurs = ({ from, to }: Edge): boolean =>
@@ -23,10 +25,12 @@ export function orderOnly(run: Run, service: Resource, triggers: readonly Trigge
     const siblings = graph.edges.filter((it) => writtenAs(it) === writtenAs(edge));
     return isOnlyOurs(edge) ? weaken(run, edge, siblings, siblings.every(isOnlyOurs)) : undefined;
   });
-  if (service.type !== "service" || !each.every((it) => it !== undefined)) return [];
+  if (service.type !== "service")
+    return [{ reason: "The reload is no service resource, and may do more than reload." }];
+  if (!each.every((it) => it !== undefined)) return [SHARED];
   const edits = each.flat();
   const overlaps = new Set(edits.map(({ at }) => `${at.start} ${at.path}`)).size < edits.length;
-  return overlaps ? [] : [{ title: "Leave the restart to the package, and don't reload after it", edits }];
+  return overlaps ? [SHARED] : [{ title: "Leave the restart to the package, and don't reload after it", edits }];
 }
 
 /** One arrow or attribute can make many edges: through lists, defaults and defined types. */

@@ -66,7 +66,7 @@ export const applyExitCode: RunRule = {
               resource,
               blind.map(({ command }) => command),
             )
-          : [],
+          : [{ reason: 'It runs in "onlyif", "unless" or "refresh", where "returns" doesn\'t count.' }],
       };
     }
   },

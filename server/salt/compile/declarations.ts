@@ -46,7 +46,6 @@ export function readDocument(
     includes: [],
     exclusions: listItemsOf(valueAt(data, "exclude")),
     yamlErrors: yaml.errors,
-    shared: yaml.shared,
     open: place.rendering.errors.length > 0 || yaml.errors.some(({ firstKey }) => !firstKey) || yaml.hasGaps === true,
     layout: undefined,
   };

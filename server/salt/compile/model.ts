@@ -1,4 +1,4 @@
-import type { YamlDocument, YamlEntry, YamlError, YamlNode } from "../../syntax/yaml/node.ts";
+import type { YamlEntry, YamlError, YamlNode } from "../../syntax/yaml/node.ts";
 import type { Series } from "../catalog/series.ts";
 import type { Host, Rendering } from "../render/rendering.ts";
 import type { Layout } from "./table.ts";
@@ -22,7 +22,6 @@ export interface SlsDocument {
   /** The items of `exclude`. */
   readonly exclusions: readonly YamlNode[];
   readonly yamlErrors: readonly YamlError[];
-  readonly shared: YamlDocument["shared"];
   /** It may hold states that Belay can't see: it failed to render or parse, or a whole part of it is unknown. */
   readonly open: boolean;
   /** Made by the first run that compiles it, for all the others. */

@@ -35,6 +35,8 @@ export interface TemplateRequest {
   readonly context?: Readonly<Record<string, unknown>>;
   /** Gives a listener for the renderings of one host. With it, every host is rendered. */
   readonly observe?: (host: Host) => Observer;
+  /** Renders only for the hosts of this earlier rendering, and gives their unknown conditions the answers that it did. */
+  readonly like?: Rendering;
 }
 
 export interface RenderRequest extends TemplateRequest {
@@ -58,7 +60,7 @@ export function renderFile(workspace: Workspace, request: RenderRequest): readon
 
 /** The ways in which any Jinja file can come out, such as a script that a state gives `template: jinja`. */
 export function renderText(workspace: Workspace, request: TemplateRequest): readonly Rendering[] {
-  const { path, observe } = request;
+  const { path, observe, like } = request;
   if (!hasTags(workspace.file(path)?.text ?? "")) return unchanged(workspace, path);
   const version = saltVersionOf(workspace, path);
   const is3006 = isBefore3008(version);
@@ -81,6 +83,7 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
       (guesser, tape) => new SaltEnvironment(own, grainsFor(guesser, tape), guesser, tape),
       {
         restoreNewline: true,
+        answers: like && (like.answers?.get(host) ?? []),
       },
     );
   };
@@ -94,14 +97,18 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
     const twin =
       observe || exhaustive
         ? undefined
-        : done.find((other) => [...other.read].every((name) => agrees(other.host, name)));
+        : done.find(
+            (other) =>
+              like?.answers?.get(other.host) === like?.answers?.get(host) &&
+              [...other.read].every((name) => agrees(other.host, name)),
+          );
     if (twin) return twin.results;
     const read = new Set<string>();
     const results = renderOn(host, (guesser, tape) => new Grains(BUILT_IN_HOSTS[host], version, read, guesser, tape));
     done.push({ host, read, results });
     return results;
   };
-  return mergeRenderings(hostsOf(workspace).map((host) => [host, resultsOn(host)]));
+  return mergeRenderings((like?.hosts ?? hostsOf(workspace)).map((host) => [host, resultsOn(host)]));
 }
 
 /** The recorded imports of a file, for each way of parsing it. They go when its text changes. */

@@ -4,6 +4,7 @@ import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import type { Refusal } from "../../model/fix.ts";
 import { findingOf } from "../../model/rule.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
+import { about } from "../fixes/edit/intent.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
 import { CUT_OFFS } from "./registry.ts";
 import type { StepProblem, StepRule } from "./support/step-rule.ts";
@@ -47,7 +48,7 @@ function* judgePlace(
     const hosts = [...new Set(all.flatMap((each) => each.step.run.hosts))];
     const worstHosts = all.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
     const refusal = rule.fixes && inScope.map(whyUneditable).find((each) => each !== undefined);
-    const fixes = refusal ? [refusal] : rule.fixes?.({ step, everywhere, hosts });
+    const fixes = refusal ? [refusal] : rule.fixes?.({ step, everywhere, hosts }).map((plan) => about(step, plan));
     yield findingOf(rule, {
       ...problem,
       at: problem.at ?? step.at,

@@ -58,6 +58,21 @@ export function documentsIn(workspace: Workspace, tree: Tree, { path, sls, root 
   return documentsNamed(workspace, path, sls, root, tree);
 }
 
+/** What a file's present text gives on the hosts of an earlier rendering, with the same answers to unknown conditions. */
+export function documentsLike(workspace: Workspace, tree: Tree, earlier: SlsDocument): readonly SlsDocument[] {
+  const { path, sls, root, role, rendering: like } = earlier;
+  const renderings = renderFile(workspace, {
+    path,
+    sls,
+    roots: rootsOfTree(tree),
+    isReactor: role === "reactor",
+    like,
+  });
+  return (renderings === "foreign" ? [] : renderings).map((rendering) =>
+    readDocument({ path, sls, root, role, rendering }, parseRendered(wholeEntriesOf(rendering))),
+  );
+}
+
 /** The renderings of a file under its usual name. There are none if it is unreadable, or for another renderer. */
 export const documentsOf = query((workspace, path): readonly SlsDocument[] => {
   const place = placeOf(workspace, path);

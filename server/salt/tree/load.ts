@@ -23,6 +23,11 @@ export interface Job {
   readonly pinned?: ReadonlyMap<string, number>;
 }
 
+/** A run, with the job that gives it. */
+export interface JobRun extends Run {
+  readonly job: Job;
+}
+
 const filesOfName = query(findSls, isDeepStrictEqual);
 
 /** The files that an entry of `include` or of a top file loads. Other environments are not known. */
@@ -37,8 +42,8 @@ export class IncludeCache {
   private readonly includes = new Map<SlsDocument, { readonly files: readonly SlsFile[]; readonly open: boolean }>();
 
   constructor(
-    private readonly workspace: Workspace,
-    private readonly tree: Tree,
+    protected readonly workspace: Workspace,
+    protected readonly tree: Tree,
   ) {}
 
   documentsOf(file: SlsFile): readonly SlsDocument[] {
@@ -55,11 +60,11 @@ export class IncludeCache {
 }
 
 /** The runs of a job: one for each group of its hosts that gets the same renderings. */
-export function runsOfJob(workspace: Workspace, job: Job, cache = new IncludeCache(workspace, job.tree)): Run[] {
-  const runs: Run[] = [];
+export function runsOfJob(workspace: Workspace, job: Job, cache = new IncludeCache(workspace, job.tree)): JobRun[] {
+  const runs: JobRun[] = [];
   for (let { hosts } = job; hosts.length > 0; ) {
     const loaded = load(cache, job, hosts);
-    runs.push(runOf(workspace, job, loaded));
+    runs.push(Object.assign(runOf(workspace, job, loaded), { job }));
     hosts = hosts.filter((host) => !loaded.hosts.includes(host));
   }
   return runs;

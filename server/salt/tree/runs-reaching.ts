@@ -5,7 +5,7 @@ import type { Host } from "../render/rendering.ts";
 import { documentsOf } from "./documents.ts";
 import { filesReaching, includedBy } from "./include-graph.ts";
 import { placeOf, type SlsFile, type Tree } from "./layout.ts";
-import { IncludeCache, type Job, runsOfJob } from "./load.ts";
+import { IncludeCache, type Job, type JobRun, runsOfJob } from "./load.ts";
 import { highstateJobsOf, jobsOf, runsOf } from "./runs.ts";
 import { topFileOf } from "./top.ts";
 
@@ -17,7 +17,7 @@ export function runsReaching(
   workspace: Workspace,
   path: string,
   wanted: (document: SlsDocument) => boolean = () => true,
-): Run[] {
+): JobRun[] {
   const runs = [...runsOf(workspace, path)];
   if (runs.length === 0) return runs;
   const approach = new Approach(workspace, path);
@@ -62,8 +62,8 @@ class Approach {
   }
 
   /** A job's runs that load one rendering of the file, also where a pillar must switch an include on. */
-  runsThrough(job: Job, { rendering }: SlsDocument, index: number): Run[] {
-    const runsWith = (hosts: readonly Host[], detour: readonly Pin[]): Run[] => {
+  runsThrough(job: Job, { rendering }: SlsDocument, index: number): JobRun[] {
+    const runsWith = (hosts: readonly Host[], detour: readonly Pin[]): JobRun[] => {
       const pinned = new Map([...detour, ...(job.pinned ?? []), [this.path, index]]);
       return runsOfJob(this.workspace, { ...job, hosts, pinned }, this.cache);
     };

@@ -7,7 +7,7 @@ import type { Series } from "../catalog/series.ts";
 import type { Run, SlsDocument } from "../compile/model.ts";
 import { documentsOf } from "./documents.ts";
 import { placeOf, type Tree } from "./layout.ts";
-import { filesOfInclude, isolatedRunOf, type Job, runsOfJob } from "./load.ts";
+import { filesOfInclude, isolatedRunOf, type Job, type JobRun, runsOfJob } from "./load.ts";
 import { type Highstate, highstatesOf } from "./top.ts";
 
 /** The series that the minions run; both where no version is set. 3007 compiles and orders as 3006 does. */
@@ -47,7 +47,7 @@ export function jobOfHighstate(workspace: Workspace, tree: Tree, { document, hos
 export const runsOf = query(unkeptRunsOf);
 
 /** The same, for one look at them: where every file includes half the tree, their states would fill the memory. */
-export function unkeptRunsOf(workspace: Workspace, path: string): readonly Run[] {
+export function unkeptRunsOf(workspace: Workspace, path: string): readonly JobRun[] {
   return jobsOf(workspace, path).flatMap((job) => runsOfJob(workspace, job));
 }
 

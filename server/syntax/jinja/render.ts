@@ -1,7 +1,7 @@
 // Jinja, evaluated here with no Python. Data that isn't known before a run stays unknown, so a template can come out in
 // several ways. Each folder imports only from its left: syntax → values → guess → library → run.
 
-import { Coverage, type Plan } from "./guess/coverage.ts";
+import { Coverage, type Decision, type Plan } from "./guess/coverage.ts";
 import { Guesser } from "./guess/guesser.ts";
 import type { Environment, TemplateError } from "./run/environment.ts";
 import { evaluate } from "./run/evaluate.ts";
@@ -24,6 +24,8 @@ export interface Rendered {
   /** It took a branch on an unknown value, or took a default for data that may well exist. */
   readonly guessed: boolean;
   readonly errors: readonly TemplateError[];
+  /** What it took to be so about unknown data. */
+  readonly answers: readonly Decision[];
   /** Set on a template's first rendering if a limit kept some branches from being taken. */
   readonly passedLimit?: keyof typeof BRANCH_LIMITS;
 }
@@ -31,6 +33,8 @@ export interface Rendered {
 export interface RenderOptions {
   /** Puts back the final newline, which Jinja drops. */
   readonly restoreNewline?: boolean;
+  /** Makes only the one rendering that has these answers. */
+  readonly answers?: readonly Decision[];
 }
 
 /** No further rendering is made once there are this many, or they have taken this many steps together. */
@@ -50,7 +54,7 @@ export function renderTemplate(
   const branches = new Coverage();
   const uses = new UseCoverage();
   let steps = 0;
-  let plan: Plan | undefined;
+  let plan: Plan | undefined = options.answers && { decisions: options.answers, explores: "nowhere" };
   do {
     const tape = new Tape();
     const guesser = new Guesser(branches, tape, plan);
@@ -58,7 +62,8 @@ export function renderTemplate(
     steps += withinBudget(runtime, () => runWhole(runtime, options));
     const { output, errors } = runtime;
     const map = new SourceMap(template.path, output.segments, output.guessedValues);
-    renderings.push({ text: output.text, map, guessed: guesser.guessed, errors });
+    renderings.push({ text: output.text, map, guessed: guesser.guessed, errors, answers: guesser.answers });
+    if (options.answers) return renderings;
     if (errors.at(-1)?.kind === "limit") break;
     branches.settle((decision) => guesser.agreesWith(decision));
     uses.add(runtime, plan?.explores === "imports too");

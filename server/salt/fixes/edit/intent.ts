@@ -1,8 +1,8 @@
 import { overlaps, type Range } from "../../../base/text/span.ts";
-import type { Change } from "../../../model/fix.ts";
+import { type Change, isFix, type Plan } from "../../../model/fix.ts";
 import { entriesOf } from "../../compile/declarations.ts";
 import type { Declaration, SlsDocument } from "../../compile/model.ts";
-import { placeOfDeclaration, placeOfNode } from "../../effects/step.ts";
+import { placeOfDeclaration, placeOfNode, placeOfState, type Step } from "../../effects/step.ts";
 
 // Works out what edits are meant to change, so that a recipe needn't say it twice.
 
@@ -48,4 +48,15 @@ export function changeByMending(document: SlsDocument, offset: number): Change[]
   const ids = [...entriesOf(document.data), ...document.extensions.map(({ idEntry }) => idEntry)].map(({ key }) => key);
   const id = ids.sort((a, b) => a.start - b.start).findLast(({ start }) => start <= offset);
   return id ? [{ at: placeOfNode(document, id), may: "change wholly" }] : [];
+}
+
+/** What a step acts on. It tells apart the states that a loop or a branch writes from one text. */
+export function lifelinesOf({ effects }: Step): string {
+  return [...new Set(effects.map(({ lifeline }) => lifeline))].sort().join();
+}
+
+/** Narrows a plan's intent to the states of its text that act on what this step does. */
+export function about(step: Step, plan: Plan | undefined): Plan | undefined {
+  const subject = { at: placeOfState(step.state), lifelines: lifelinesOf(step) };
+  return isFix(plan) && plan.intent && subject.lifelines ? { ...plan, intent: { ...plan.intent, subject } } : plan;
 }

@@ -97,6 +97,7 @@ export class Patch {
     if (!present) this.addArguments(declaration, [`- ${name}: ${value}`]);
     else if (textOf(present.value)?.toLowerCase() !== value.toLowerCase()) {
       refuseUnless(present.value.start > present.key.end && present.value.end > present.value.start);
+      this.changes.push(...changeOfArguments(declaration, [name]));
       this.replace(declaration.document, present.value, value);
     }
   }
@@ -205,6 +206,7 @@ export class Patch {
   removeState(declaration: Declaration): void {
     const { document, idEntry } = declaration;
     this.allow(declaration, "change wholly");
+    this.allow(declaration, "drop requisites");
     refuseUnless(idEntry.value.kind !== "map" || idEntry.value.entries.length === 1);
     const source = this.source(document);
     const { start, end } = source.block(idEntry.key, idEntry.value);

@@ -1,8 +1,6 @@
 import type { Edit, Range } from "../../../base/text/span.ts";
 import { isFix, type Plan } from "../../../model/fix.ts";
-import { parseYaml } from "../../../syntax/yaml/parse.ts";
 import type { SlsDocument } from "../../compile/model.ts";
-import { isShared } from "./anchors.ts";
 import { changeByMending } from "./intent.ts";
 
 /** An edit of the rendered text. */
@@ -22,10 +20,8 @@ export function fixOf(document: SlsDocument, title: string, changes: readonly Ch
   for (const { at, text } of changes) {
     const span = document.rendering.map.exact(at);
     if (span?.path !== document.path) return { reason: "Jinja writes the text that would have to change." };
-    if (isShared(document, at)) return undefined;
     edits.push({ at: span, text });
   }
-  if (breaksYaml(document, changes)) return undefined;
   const mended = changes.flatMap(({ at }) => changeByMending(document, at.start));
   return { title, edits, intent: { changes: mended, mends: true } };
 }
@@ -33,23 +29,6 @@ export function fixOf(document: SlsDocument, title: string, changes: readonly Ch
 /** Marks a fix as one that guesses at what the author meant. */
 export function asGuess(plan: Plan | undefined): Plan | undefined {
   return isFix(plan) ? { ...plan, isGuess: true } : plan;
-}
-
-/** What was one plain text can hold a bracket or a quote that counts once it is split. Only the changed ids are read. */
-function breaksYaml({ rendering: { text }, data }: SlsDocument, changes: readonly Change[]): boolean {
-  const sorted = changes.toSorted((a, b) => a.at.start - b.at.start);
-  const [first = 0, last = 0] = [sorted[0]?.at.start, sorted.at(-1)?.at.end];
-  const entries = data?.kind === "map" && !data.flow ? data.entries : [];
-  const start = text.lastIndexOf("\n", entries.findLast(({ key }) => key.start <= first)?.key.start ?? 0) + 1;
-  const end = entries.find(({ key }) => key.start > last)?.key.start ?? text.length;
-  let changed = "";
-  let copied = Math.min(start, first);
-  for (const change of sorted) {
-    changed += text.slice(copied, change.at.start) + change.text;
-    copied = change.at.end;
-  }
-  const isSound = (part: string): boolean => parseYaml(part, "salt").errors.length === 0;
-  return !isSound(changed + text.slice(copied, end)) && isSound(text.slice(start, end));
 }
 
 /** Replaces a word within a scalar, and leaves its quotes alone. `last` takes the word's last use there. */

@@ -6,7 +6,6 @@ import type { YamlNode } from "../../../syntax/yaml/node.ts";
 import { parseYaml } from "../../../syntax/yaml/parse.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { rendererOf, templateOf } from "../../render/template.ts";
-import { isShared, stateAround } from "./anchors.ts";
 import { orRefuse, refuse, refuseUnless } from "./refusal.ts";
 
 /** The Jinja tags before and after some lines, a line each. */
@@ -65,10 +64,7 @@ export class EditableSource {
   offsetOf(offset: number, side: "start" | "end"): number {
     const character = side === "start" ? offset : offset - 1;
     const segment = orRefuse(this.document.rendering.map.segmentAt(character));
-    refuseUnless(
-      segment.source.path === this.path && !isShared(this.document, { start: character, end: character + 1 }),
-    );
-    refuseUnless(this.belongsToItsId(character));
+    refuseUnless(segment.source.path === this.path, "A macro or a template in another file writes the state.");
     if (segment.verbatim) return segment.source.start + offset - segment.start;
     refuseUnless(offset === segment[side]);
     return segment.source[side];
@@ -173,22 +169,6 @@ export class EditableSource {
     const tags = ifs.flatMap(({ branches }) => branches.filter(({ start }) => start < offset).map(({ open }) => open));
     const plain = (tag: Range): string => this.text.slice(tag.start, tag.end).replace(/-%\}$/, "%}");
     return { open: tags.map(plain), close: ifs.map(() => "{%- endif %}") };
-  }
-
-  /**
-   * A macro or a block that writes only a part of a state may write that part of others too. So may text that lies
-   * outside the branch that has its id, or after another branch's id.
-   */
-  private belongsToItsId(offset: number): boolean {
-    if (this.template.tags.length === 0) return true;
-    const typedAt = (start: number): number => this.document.rendering.map.locate({ start, end: start + 1 }).start;
-    const [id, at] = [typedAt(stateAround(this.document, { start: offset, end: offset + 1 }).start), typedAt(offset)];
-    const [own, ofId] = [this.enclosing(at), this.enclosing(id)];
-    return (
-      ofId.every((node, index) => node === own[index]) &&
-      !own.slice(ofId.length).some(({ kind }) => /^(macro|set-block|block)$/.test(kind)) &&
-      !/\n[\w/'"].*:\s/.test(this.masked.slice(id, at))
-    );
   }
 
   private commentsAfter(offset: number): string[] {

@@ -8,7 +8,6 @@ import type { Patch } from "./patch.ts";
 import { refuseUnless } from "./refusal.ts";
 import { keepRequisites } from "./requisites.ts";
 import { scalarFor } from "./scalars.ts";
-import { isExcludedSomewhere } from "./shared-text.ts";
 import type { FixTarget, WrittenState } from "./target.ts";
 
 /** The hosts that a fix has to serve: those that reach the state, less any that the settings or its runs rule out. */
@@ -24,7 +23,6 @@ export function derivedId(
   { step, everywhere }: FixTarget,
   suffix: string,
 ): { typed: string; rendered: string } {
-  refuseUnless(!isExcludedSomewhere(step));
   const isTaken = (wanted: string): boolean => everywhere.some(({ run }) => run.states.some(({ id }) => id === wanted));
   let ending = `-${suffix}`;
   for (let count = 2; isTaken(step.state.id + ending); count++) ending = `-${suffix}-${count}`;

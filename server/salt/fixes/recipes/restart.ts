@@ -7,7 +7,7 @@ import type { Step } from "../../effects/step.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
 import { argumentFor } from "../edit/scalars.ts";
-import { refuseIfOthersReact, refuseIfTextIsShared } from "../edit/shared-text.ts";
+import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { areExclusive } from "../edit/source.ts";
 import type { FixTarget } from "../edit/target.ts";
 import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon } from "./commands.ts";
@@ -49,7 +49,6 @@ export function detachRestart(target: FixTarget, daemon: Daemon): (Plan | undefi
   if (!effect || step.isLoneJob) return [];
   if (step.state.module === "service") {
     return fixesByPlatform(target, titleFor(daemon), (patch, choose) => {
-      if (daemon === "salt-master") refuseIfOthersReact(target);
       const command = (service: string): string[] => choose(restartForms(target, daemon, service, true));
       moveTriggers(patch, target, [...forEachName(patch, target, daemon, command), "- bg: True", "- order: last"]);
     });

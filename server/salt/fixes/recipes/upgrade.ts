@@ -5,7 +5,7 @@ import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
 import { requisitesNaming } from "../edit/requisites.ts";
 import { folded } from "../edit/scalars.ts";
-import { refuseIfOthersReact, refuseIfTextIsShared } from "../edit/shared-text.ts";
+import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { derivedId, hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
 import { DAEMON_NAMES, type Daemon, PACKAGE_MANAGERS, type PackageManager, upgradeUnit } from "./commands.ts";
@@ -28,7 +28,6 @@ export function detachUpgrade(target: FixTarget, daemon: Daemon): (Plan | undefi
       `Upgrade the ${DAEMON_NAMES[daemon]} under systemd, once the job has ended${label}`,
       (patch) => {
         refuseIfTextIsShared(patch, target);
-        if (daemon === "salt-master") refuseIfOthersReact(target);
         // A state that prepares for the upgrade, and whatever undoes that, would no longer frame it.
         refuseUnless(requisitesNaming(target.everywhere).every(({ kind }) => kind !== "prereq"));
         write(patch);

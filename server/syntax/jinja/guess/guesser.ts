@@ -35,6 +35,11 @@ export class Guesser {
     return this.imports > 0;
   }
 
+  /** Every question that was put about unknown data, with its answer. They name no place, so they fit an edited text too. */
+  get answers(): readonly Decision[] {
+    return this.decisions;
+  }
+
   /** The decisions in which this rendering departs from absent data. They are enough to make it again. */
   get departures(): Decision[] {
     return this.decisions.filter(({ claim, holds }) => holds !== holdsWhenAbsent(claim));

@@ -34,7 +34,7 @@ export function evaluate(node: Expression, scope: Scope): Value {
   try {
     value = compute(node, scope);
   } catch (failure) {
-    value = runtime.recover(failure, template.path, node);
+    value = runtime.recover(failure, template, node);
   }
   runtime.environment.observe?.(node, value, template.path);
   return value;
@@ -135,7 +135,7 @@ function branchOn(node: Expression, scope: Scope, site: Site | undefined): [Valu
   try {
     truth = truthOf(value);
   } catch (failure) {
-    truth = runtime.recover(failure, template.path, node);
+    truth = runtime.recover(failure, template, node);
   }
   if (truth instanceof Unknown) truth = guesser.decide(truth, site);
   else if (guesser.doubt && site) guesser.tookInDoubt(site, truth, guesser.doubt);

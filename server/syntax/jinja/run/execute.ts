@@ -30,7 +30,7 @@ export function executeAll(body: readonly Statement[], scope: Scope): Signal {
     try {
       signal = execute(node, scope);
     } catch (failure) {
-      const unknown = runtime.recover(failure, template.path, "open" in node ? node.open : node);
+      const unknown = runtime.recover(failure, template, "open" in node ? node.open : node);
       if (node.kind === "output") write(unknown, node, scope);
     }
     if (signal) break;
@@ -146,7 +146,7 @@ export function assign(target: Expression, value: Value, scope: Scope): undefine
     try {
       if (!(value instanceof Unknown)) parts = unpacked(value, target.items.length);
     } catch (failure) {
-      parts = runtime.recover(failure, template.path, target);
+      parts = runtime.recover(failure, template, target);
     }
     for (const [index, item] of target.items.entries())
       assign(

@@ -44,7 +44,7 @@ class Loop extends Callable {
     try {
       this.items = itemsOf(collection);
     } catch (failure) {
-      this.items = itemsOf(runtime.recover(failure, template.path, node.items));
+      this.items = itemsOf(runtime.recover(failure, template, node.items));
     }
   }
 

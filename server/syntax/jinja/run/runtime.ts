@@ -57,12 +57,13 @@ export class Runtime {
   }
 
   /** Notes a failure at a node, and gives the unknown that the rendering goes on with. */
-  recover(failure: unknown, path: string, { start, end }: Range): Unknown {
+  recover(failure: unknown, { path, text }: Template, { start, end }: Range): Unknown {
     if (failure instanceof Raised) {
       // What fails on an assumed value may well work on the real one.
       if (!this.guesser.doubt?.isGuess) this.report("runtime", { path, start, end }, failure.message);
     } else if (failure !== NOT_KNOWN) throw failure;
-    return new Unknown(`${path}@${start}-${end}`);
+    // It is known by its text and not by its offset, so that an answer about it outlives an edit above it.
+    return new Unknown(`${path}@${text.slice(start, end)}`);
   }
 
   report(kind: TemplateError["kind"], at: Span, message: string): void {

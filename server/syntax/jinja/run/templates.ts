@@ -62,7 +62,7 @@ export function runImport(node: Import, scope: Scope): undefined {
   try {
     if (node.filter) value = applyNamed("filter", node.filter, [value], NO_KEYWORDS, runtime);
   } catch (failure) {
-    value = runtime.recover(failure, template.path, node);
+    value = runtime.recover(failure, template, node);
   }
   scope.bindings.set(node.target.name, { value, doubt: runtime.guesser.doubt, isImported: !node.filter });
   runtime.environment.observe?.(node.target, value, template.path);
@@ -136,7 +136,7 @@ function find(node: Expression, scope: Scope, mayBeMissing: boolean): Template |
       if (found) return found;
     }
   } catch (failure) {
-    return runtime.recover(failure, template.path, node);
+    return runtime.recover(failure, template, node);
   }
   if (mayBeMissing) return undefined;
   runtime.report(
