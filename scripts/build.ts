@@ -2,6 +2,7 @@ import { chmodSync, rmSync, writeFileSync } from "node:fs";
 import { setFlagsFromString } from "node:v8";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { codeCacheOf, scriptOf, tuneForShortRun } from "../cli/shared/v8.ts";
+import { builtFormula, TEXT_LOADERS } from "./formula.ts";
 import { onDemand } from "./on-demand.ts";
 
 /** Large, and many commands never need them. */
@@ -18,7 +19,12 @@ const common: BuildOptions = {
   outExtension: { ".js": ".cjs" },
   minify: true,
   logLevel: "warning",
-  loader: { ".sh": "text", ".ps1": "text", ".py": "text", ".sls": "text", ".jinja": "text", ".md": "text" },
+  loader: TEXT_LOADERS,
+};
+
+const withOwnUrl: BuildOptions = {
+  define: { "import.meta.url": "__url" },
+  banner: { js: '"use strict"; const __url = require("node:url").pathToFileURL(__filename).href;' },
 };
 
 /** Leaves out what the brief commands never import: the language server, and all that the upgrade commands run. */
@@ -38,8 +44,7 @@ function buildCommands(name: string, ...plugins: Plugin[]): Promise<unknown> {
     entryPoints: { [`bundles/${name}`]: "cli/main.ts" },
     plugins: [...plugins, onDemand([...LIBRARIES, ...BUILT_INS])],
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "__url" },
-    banner: { js: '"use strict"; const __url = require("node:url").pathToFileURL(__filename).href;' },
+    ...withOwnUrl,
   });
 }
 
@@ -59,10 +64,11 @@ await Promise.all([
   build({ ...common, entryPoints: { belay: "cli/launcher.ts" }, outExtension: {} }),
   buildCommands("brief", withoutLongCommands),
   buildCommands("whole"),
-  build({ ...common, entryPoints: { "bundles/checker": "server/lsp/checker/thread.ts" } }),
+  build({ ...common, ...withOwnUrl, entryPoints: { "bundles/checker": "server/lsp/checker/thread.ts" } }),
   build({ ...common, entryPoints: Object.fromEntries(LIBRARIES.map((name) => [`bundles/${name}`, name])) }),
   build({ ...common, entryPoints: ["client/extension.ts"], external: ["vscode"] }),
 ]);
+writeFileSync("dist/bundles/formula.json", JSON.stringify(builtFormula()));
 // Node starts a CommonJS file sooner than a module.
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 chmodSync("dist/belay.js", 0o755);

@@ -2,6 +2,7 @@ import { exampleFixOf } from "../server/analysis/example-fix.ts";
 import { allRules } from "../server/analysis/rules/index.ts";
 import { labResultsOf, markdownTable, rulePage } from "../server/analysis/rules/page.ts";
 import type { RuleInfo } from "../server/model/rule.ts";
+import { builtFormula } from "./formula.ts";
 
 export const RULE_DOCS = "docs/rules";
 
@@ -12,7 +13,7 @@ export function ruleDocs(): Map<string, string> {
   const pages: [string, string][] = [
     ["README.md", index()],
     ["lab.md", labTable()],
-    ...allRules.map((rule): [string, string] => [`${rule.id}.md`, rulePage(rule, exampleFixOf(rule))]),
+    ...allRules.map((rule): [string, string] => [`${rule.id}.md`, rulePage(rule, exampleFixOf(rule, builtFormula))]),
   ];
   return new Map(pages.map(([path, text]) => [path, GENERATED + text]));
 }

@@ -7,6 +7,7 @@ import { type Files, withFiles } from "../../server/base/workspace/files.ts";
 import { type Options, Workspace } from "../../server/base/workspace/workspace.ts";
 import { settingsFor } from "../../server/config/settings/settings.ts";
 import { causeOf, diskFiles, toPath } from "../../server/disk/files.ts";
+import { shippedFormula } from "../../server/disk/formula.ts";
 import type { Finding } from "../../server/model/finding.ts";
 import { pillarReads } from "../../server/salt/tree/pillar-reads.ts";
 import { Failure } from "./failure.ts";
@@ -49,6 +50,7 @@ export function openSession(names: readonly string[], flags: TreeFlags): Session
     saltVersion: flags.saltVersion,
     config: flags.config === undefined ? undefined : existingFile(flags.config),
     reportUnusedSuppressions: flags.reportUnusedSuppressions,
+    formula: shippedFormula,
   };
   if (flags.pillar === undefined) return { ...sources, options };
   const isRead = pillarReads(new Workspace(sources.files, options), sources.paths);

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { builtFormula } from "../../scripts/formula.ts";
 import { check } from "../../server/analysis/analyzer.ts";
 import { fix } from "../../server/analysis/fixer.ts";
 import { offersFor } from "../../server/analysis/verify.ts";
@@ -20,7 +21,11 @@ export function treeOf(files) {
 }
 
 export function workspaceOf(files, options = {}) {
-  return new Workspace(memoryFiles(files instanceof Map ? files : treeOf(files)), { folders: [ROOT], ...options });
+  return new Workspace(memoryFiles(files instanceof Map ? files : treeOf(files)), {
+    folders: [ROOT],
+    formula: builtFormula,
+    ...options,
+  });
 }
 
 /** Every finding in a tree, with `path` relative and `line` counted from 1. Its `fixes` are those that pass, or `noFix` says why there is none. */
@@ -74,7 +79,8 @@ export function checkRule(rule, { source, files, fixed, options = {} }) {
 
 /** Applies every fix, those of notes and guesses too. Each is applied, settles, adds no warning or error, and keeps the file's BOM and line ends. */
 export function checkFixes(tree, options = {}) {
-  const run = (texts) => fix(new Workspace(memoryFiles(texts), { folders: [ROOT], ...options }), [ROOT], () => true);
+  const run = (texts) =>
+    fix(new Workspace(memoryFiles(texts), { folders: [ROOT], formula: builtFormula, ...options }), [ROOT], () => true);
   const before = findingsIn(tree, options);
   const { texts, remaining, workspace } = run(tree);
   const after = new Map([...tree, ...texts]);

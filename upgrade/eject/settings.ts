@@ -19,7 +19,7 @@ export function settingsOf(request: UpgradeRequest): string {
   if (flag) throw new UpgradeError(`The states that --eject writes have nothing like ${flag}.`);
   if (request.agent === "puppet") throw new UpgradeError("--eject writes Salt states, which upgrade only Salt.");
   const settings: [name: string, value: unknown, meaning: string][] = [
-    ["version", request.to, "The release to end on, as text."],
+    ["version", request.to ?? null, "The release on which a rollout ends, as text."],
     ["attempt", 1, "A host tries a version once. Raise this to try again."],
     ["target", request.target, "Whom the rollout upgrades, unless the pillar minions lists them."],
     ["target_type", request.targetType ?? "glob", "How the target is read."],

@@ -17,6 +17,8 @@ export interface Options {
   /** A settings file to use for every path. */
   readonly config?: string;
   readonly reportUnusedSuppressions?: boolean;
+  /** The files of Belay's upgrade formula, by their paths in its folder. Without it, no fix can write them. */
+  readonly formula?: () => Readonly<Record<string, string>>;
   /** Turns off every shortcut that is only there for speed, so that tests can show that none changes a finding. */
   readonly exhaustive?: boolean;
   /** Called after each query, and may end the analysis by throwing. With `isKept`, the results so far outlive that. */

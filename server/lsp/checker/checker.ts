@@ -1,5 +1,6 @@
 // The thread that checks, so that no request waits for a check. It has a workspace of its own, which orders from the
 // editor's thread keep in step, and an edit interrupts the check that it outdates.
+
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { checkFile, filesToCheck } from "../../analysis/analyzer.ts";
@@ -10,6 +11,7 @@ import { type Span, touches } from "../../base/text/span.ts";
 import { withFiles } from "../../base/workspace/files.ts";
 import { Workspace } from "../../base/workspace/workspace.ts";
 import { diskFiles } from "../../disk/files.ts";
+import { shippedFormula } from "../../disk/formula.ts";
 import type { Finding } from "../../model/finding.ts";
 import { filesOf, isFix } from "../../model/fix.ts";
 import { FindingsIndex } from "./findings-index.ts";
@@ -117,7 +119,11 @@ export class Checker {
   }
 
   private workspaceOf(folders: readonly string[]): Workspace {
-    return new Workspace(withFiles(diskFiles, this.documents), { folders, checkpoint: () => this.checkpoint() });
+    return new Workspace(withFiles(diskFiles, this.documents), {
+      folders,
+      formula: shippedFormula,
+      checkpoint: () => this.checkpoint(),
+    });
   }
 
   /** A change on disk interrupts nothing, or a log that grows beside the states would keep a long check from ending. */

@@ -19,6 +19,7 @@ import { type Edit, insertion, type Span } from "../../base/text/span.ts";
 import { withFiles } from "../../base/workspace/files.ts";
 import { Workspace } from "../../base/workspace/workspace.ts";
 import { diskFiles, toPath } from "../../disk/files.ts";
+import { shippedFormula } from "../../disk/formula.ts";
 import type { NewFile } from "../../model/fix.ts";
 import type { Checks } from "./checks.ts";
 import { OpenDocuments } from "./open-documents.ts";
@@ -136,6 +137,10 @@ export class Session {
 
   private open(folders: readonly string[]): Workspace {
     this.checks.send({ type: "folders", folders });
-    return new Workspace(withFiles(diskFiles, this.documents.texts), { folders, checkpoint: this.turns.checkpoint });
+    return new Workspace(withFiles(diskFiles, this.documents.texts), {
+      folders,
+      formula: shippedFormula,
+      checkpoint: this.turns.checkpoint,
+    });
   }
 }

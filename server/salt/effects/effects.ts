@@ -6,6 +6,7 @@ import type { Command, ScriptAnalysis } from "../../syntax/commands/read.ts";
 import type { State } from "../compile/model.ts";
 import type { SaltCall } from "./calls.ts";
 import type { DeliveredFiles } from "./deliveries.ts";
+import { effectsOfFormula, formulaVersionOf } from "./formula.ts";
 import { effectsOfPackageState } from "./packages.ts";
 import { analysesOf } from "./script-analyses.ts";
 
@@ -23,6 +24,8 @@ export interface StateBehaviour {
 
 /** What a state does in a run, which decides its triggers and the scripts that it can find. */
 export function behaviourOf(state: State, calls: readonly SaltCall[], files: DeliveredFiles): StateBehaviour {
+  const version = formulaVersionOf(state);
+  if (version !== undefined) return { effects: effectsOfFormula(version), commands: [] };
   const ofPackages = state.module === "pkg" ? effectsOfPackageState(state) : [];
   const effects: StateEffect[] = ofPackages.map((effect) => ({ ...effect, attachment: "inline" }));
   const commands: Command[] = [];

@@ -23,6 +23,7 @@ import { identityLost } from "./maintenance/identity-lost.ts";
 import { minionIdChange } from "./maintenance/minion-id-change.ts";
 import { restartGuardLeft } from "./maintenance/restart-guard-left.ts";
 import { retiredSource } from "./maintenance/retired-source.ts";
+import { staleFormula } from "./maintenance/stale-formula.ts";
 import { taskWithoutAccount } from "./maintenance/task-without-account.ts";
 import { unpinnedCommon } from "./maintenance/unpinned-common.ts";
 import { unverifiedInstaller } from "./maintenance/unverified-installer.ts";
@@ -89,6 +90,7 @@ export const RULES: readonly (StepRule | FileRule)[] = [
   atUnavailable,
   retiredSource,
   unverifiedInstaller,
+  staleFormula,
   waitWithoutTimeout,
   waitCanMissEvent,
   noWaitAfterRestart,

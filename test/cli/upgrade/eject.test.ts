@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
+import { withChecksums } from "../../../server/base/formula-copy.ts";
 import { test } from "./desk.ts";
 
 const EJECT = ["upgrade", "web*", "--to", "3008.10", "--eject", "states"];
@@ -27,6 +28,25 @@ test.concurrent("an edited file is not overwritten", async ({ desk, expect }) =>
   const { status, stderr } = await desk.belay(EJECT);
   expect([status, stderr]).toEqual([2, expect.stringMatching(/settings.yaml would be overwritten/)]);
   expect(readFileSync(join(desk.folder, SETTINGS), "utf8")).toBe("attempt: 2");
+});
+
+test.concurrent("with no options, an older copy is brought up to date and keeps its settings", async ({
+  desk,
+  expect,
+}) => {
+  const at = (name: string) => join(desk.folder, "states/salt_upgrade", name);
+  await desk.belay(EJECT);
+  const [script, settings] = ["files/host.sh", "settings.yaml"].map((name) => readFileSync(at(name), "utf8"));
+  writeFileSync(at("files/host.sh"), "old");
+  const refresh = () => desk.belay(["upgrade", "--eject", "states"]);
+  expect((await refresh()).stderr).toMatch(/host.sh would be overwritten/);
+  const writtenBy = (belay: string) =>
+    writeFileSync(at("checksums.json"), withChecksums(belay, { "files/host.sh": "old" })["checksums.json"]);
+  writtenBy("99.0.0");
+  expect((await refresh()).stderr).toMatch(/written by Belay 99.0.0/);
+  writtenBy("0.0.1");
+  expect((await refresh()).status).toBe(0);
+  expect(["files/host.sh", "settings.yaml"].map((name) => readFileSync(at(name), "utf8"))).toEqual([script, settings]);
 });
 
 test.concurrent("a connection is said to be ignored", async ({ desk, expect }) => {

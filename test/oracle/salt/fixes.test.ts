@@ -17,7 +17,9 @@ const changes = ALL_SAMPLES.flatMap(({ title, files }) => {
   const [before, after] = [treeOf(files), checkFixes(treeOf(files))].map(plain);
   // `init.sls` at the root has the name `init`.
   const nameOf = (path: string) => path.replace(/(\/init)?\.sls$/, "").replaceAll("/", ".");
-  const changed = Object.keys(after).filter((path) => path.endsWith(".sls") && after[path] !== before[path]);
+  const changed = Object.keys(after).filter(
+    (path) => path.endsWith(".sls") && path in before && after[path] !== before[path],
+  );
   return changed.map((path) => ({ title, before, after, names: [nameOf(path)] }));
 });
 

@@ -75,22 +75,14 @@ test("a restart requires the service only where there is one", () => {
 
 test("a host whose branch only installs the minion gets no upgrade", () => {
   const text = fixed(`salt-minion:\n${on("  pkg.latest:", "  pkg.installed:")}    - refresh: True\n`);
-  expect(text).toContain("{% if pillar.get('a') %}\nsalt-minion-upgrade:");
-});
-
-test("each branch's upgrade command gets its own test, and one state reports for both", () => {
-  const text = fixed(
-    `u:\n  cmd.run:\n${on("    - name: apt-get -y install salt-minion", "    - name: yum -y update salt-minion")}`,
-  );
-  expect(text).toMatch(/- onlyif: apt-get[\s\S]*\{% else %\}[\s\S]*yum -q check-update salt-minion\n\{% endif %\}/);
-  expect(text.match(/is-failed/g)).toHaveLength(1);
+  expect(text).toMatch(/\{% if pillar.get\('a'\) %\}\n([#{].*\n)*salt-minion-upgrade:/);
 });
 
 test.each([
   ["tools-salt", `tools:\n  pkg.latest:\n    - pkgs:\n      - curl\n${on("      - salt-minion")}`],
   ["all-hold-salt", `all:\n  test.nop: []\n${on("  pkg.uptodate: []")}`],
 ])("%s is added only for the hosts whose branch needs it", (id, text) => {
-  expect(fixed(text)).toMatch(new RegExp(`get\\('a'\\) %}\\n(#.*\\n)?${id}:`));
+  expect(fixed(text)).toMatch(new RegExp(`get\\('a'\\) %}\\n([#{].*\\n)*${id}:`));
 });
 
 test("a watch in brackets keeps its condition", () => {

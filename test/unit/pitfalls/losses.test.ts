@@ -10,19 +10,6 @@ const fromPillar = (value) => `{{ salt['pillar.get']('wanted', '${value}') }}`;
 const POWERSHELL = "shell: powershell";
 
 test.each([
-  ["a pin from pillar", state("salt-minion", "pkg.installed", `version: ${fromPillar("latest")}`)],
-  [
-    "a pin in a call",
-    triggered("module.run", `pkg.install:\n  - name: salt-minion\n  - version: ${fromPillar("3008.4")}`),
-  ],
-  ["a package from pillar", state("up", "cmd.run", `name: apt-get -y install ${fromPillar("salt-minion")}`)],
-  ["the order of a command's parts", state("up", "cmd.run", "name: apt-get -y install git salt-minion && mv /a /b")],
-  [
-    "a quote that Jinja prints",
-    `{% set x = '-x "a b"' %}\n${state("up", "cmd.run", "name: yum -y {{ x }} update salt-minion")}`,
-  ],
-  ["the pin of an API", state("s", "pkg.installed", "pkgs:\n  - salt-minion: '3008.4'\n  - salt-api: '3008.4'")],
-  ["the lack of a hold", state("salt-minion", "pkg.latest", "update_holds: True")],
   ["a delay from pillar", triggered("module.run", `system.reboot:\n  - at_time: ${fromPillar("0")}`)],
   ["a test for a pending reboot", onWindows(triggered("system.reboot", "timeout: 0"))],
   [
@@ -39,7 +26,6 @@ test.each([
     "the folder of a service's guard",
     sls(CONF, state("salt-minion", "service.running", "onlyif: ./check", "cwd: /opt", WATCH)),
   ],
-  ["the folder of a package's guard", state("salt-minion", "pkg.latest", "unless: ./frozen", "cwd: /opt")],
   [
     "a watch_in that another branch's service needs",
     `{% if pillar.get('a') %}\n${state("salt-minion", "service.running")}{% else %}\n${state("salt-minion", "service.enabled")}{% endif %}\n${state("conf", "test.nop", "watch_in:\n  - service: salt-minion")}`,
@@ -80,12 +66,6 @@ test.each([
   ).toEqual(["# one", "# two"]);
 });
 
-test("a hold is skipped on hosts that have no such package", () => {
-  const patch = state("all", "pkg.uptodate");
-  expect(fixed(patch)).toContain("- onlyif: dpkg -s salt-minion || rpm -q salt-minion");
-  expect(fixed(onlyOn("Debian", patch))).not.toMatch(/onlyif|versionlock/);
-});
-
 test("a variable that a branch sets anew stays in its comparison", () => {
   const sets = "{% set v = grains.saltversion %}{% if pillar.v %}{% set v = pillar.v %}{% endif %}";
   expect(fixed(`${sets}{% if v < '3006.9' %}{% endif %}`)).toContain("salt['pkg.version_cmp'](v, '3006.9') < 0");
@@ -94,46 +74,6 @@ test("a variable that a branch sets anew stays in its comparison", () => {
 test("a comparison of versions calls a function that Windows has", () => {
   const text = `{% if grains.saltversion < pillar.goal %}\n${state("C:/old", "file.absent", String.raw`name: C:\old`)}{% endif %}\n`;
   expect(fixed(text)).toContain("salt['pkg_resource.version_compare'](grains.saltversion, '<', pillar.goal)");
-});
-
-test.each([
-  "sed -i s/3006/3007/ /etc/yum.repos.d/salt.repo; yum -y update salt-minion",
-  "yum -y --enablerepo=salt-3007 update salt-minion",
-  "yum versionlock delete salt-minion; yum -y update salt-minion",
-  "dnf -y downgrade salt-minion",
-  "apt-get -t backports -y install salt-minion",
-])("no test is put before %j, which it could only misjudge", (line) => {
-  expect(fixed(state("up", "cmd.run", named(line)))).not.toMatch(/check-update|apt-get -s/);
-});
-
-test("a pinned rpm keeps its test, whichever repository it comes from", () => {
-  const line = "name: yum -y --enablerepo=new install salt-minion-3008.4";
-  expect(fixed(state("up", "cmd.run", line))).toContain("! rpm -q salt-minion-3008.4");
-});
-
-test("a reboot after an upgrade goes into the unit as it is", () => {
-  expect(fixed(state("up", "cmd.run", "name: yum -y update salt-minion && reboot"))).toContain(
-    'yum -y update salt-minion && reboot"',
-  );
-});
-
-test.each([[""], ["\n  - curl"]])("a missing master is still installed at its pin, beside %j", (others) => {
-  const pins = "\n  - salt-common: '3008.4'\n  - salt-minion: '3008.4'\n  - salt-master: '3008.4'";
-  const text = fixed(state("base", "pkg.installed", `pkgs:${pins}${others}`));
-  expect(text).toMatch(
-    /- salt-master: '3008.4'\n +- unless:\n +- command -v salt-minion\n +- command -v salt-master\n/,
-  );
-});
-
-test("another state's require_in still holds the upgrade back", () => {
-  const gate = state("preflight", "test.nop", "require_in:\n  - pkg: base");
-  const text = fixed(sls(gate, state("base", "pkg.latest", "pkgs:\n  - curl\n  - salt-minion")));
-  expect(text).toMatch(/base-upgrade:[\s\S]*- pkg: base-salt\n +- pkg: base\n/);
-});
-
-test("fromrepo leaves yum no other source", () => {
-  const text = fixed(onlyOn("RedHat", state("salt-minion", "pkg.latest", "fromrepo: lts")));
-  expect(text).toContain("install --disablerepo='*' --enablerepo=lts");
 });
 
 const restartOf = (...args) =>

@@ -11,7 +11,7 @@ test.for(SNIPPET_TREES)("the snippet $title passes the check", ({ files }) => {
   expect(messagesIn(files)).toEqual([]);
 });
 
-test.for(SNIPPET_TREES.filter(({ title }) => /^(Restart|Upgrade the minion \(|Reinstall)/.test(title)))(
+test.for(SNIPPET_TREES.filter(({ title }) => /^(Restart|Reinstall)/.test(title)))(
   "the check sees what the snippet $title does to the minion",
   ({ files }) => {
     const careless = files["main.sls"].replace(/.*order: last\n|\$PPID/g, "");

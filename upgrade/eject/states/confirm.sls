@@ -1,22 +1,24 @@
 # Disarms the guard, once a new daemon has taken this job and stayed up. It fails for as long as the upgrade is under way.
-{%- from tpldir ~ "/host.jinja" import ask, runs_target, send with context %}
-{%- set status = {} %}
-{%- do ask("status", status) %}
-{%- set phase = status.get("phase", ["unknown"])[0] %}
-{#- salt-call runs the new files whatever has become of the daemon. #}
-{%- set is_proof = phase == "proving" and runs_target and "salt-call" not in opts.get("__cli", "") %}
+{% from "salt_upgrade/host.jinja" import ask, command, runs_target, script with context %}
+{% set status = {} %}
+{% do ask("status", status) %}
+{% set phase = status.get("phase", ["unknown"])[0] %}
+{# salt-call runs the new files whatever has become of the daemon. #}
+{% set is_proof = phase == "proving" and runs_target and "salt-call" not in opts.get("__cli", "") %}
 
-{%- if is_proof and salt["test.sleep"](5) and grains.pid in salt["ps.get_pid_list"]() %}
+{% if is_proof and salt["test.sleep"](5) and grains.pid in salt["ps.get_pid_list"]() %}
 salt_upgrade_confirm:
   cmd.run:
-    {{ send("confirm") }}
-{%- elif phase in ["", "upgraded", "rolled-back", "failed", "stranded", "refused"] %}
+    - name: {{ command | yaml_dquote }}
+    - stdin: {{ (script("confirm") ~ "\n") | yaml_dquote }}
+    - stdin_raw_newlines: true
+{% elif phase in ["", "upgraded", "rolled-back", "failed", "stranded", "refused"] %}
 salt_upgrade_over:
   test.nop
-{%- else %}
+{% else %}
 salt_upgrade_under_way:
   test.configurable_test_state:
     - result: false
     - changes: false
     - comment: {{ ("The upgrade is in the phase " ~ phase ~ ".") | yaml_dquote }}
-{%- endif %}
+{% endif %}

@@ -1,9 +1,9 @@
 # Fails, and says why, unless the minion runs the target version for good.
-{%- from tpldir ~ "/host.jinja" import ask, runs_target with context %}
-{%- set status = {} %}
-{%- do ask("status", status) %}
-{%- set phase = status.get("phase", ["unknown"])[0] %}
-{%- set story = " Its upgrade: " ~ phase ~ ". " ~ status.get("reason", status.error)[0] if phase else "" %}
+{% from "salt_upgrade/host.jinja" import ask, runs_target with context %}
+{% set status = {} %}
+{% do ask("status", status) %}
+{% set phase = status.get("phase", ["unknown"])[0] %}
+{% set story = " Its upgrade: " ~ phase ~ ". " ~ status.get("reason", status.error)[0] if phase else "" %}
 
 salt_upgrade_verify:
   test.configurable_test_state:

@@ -98,7 +98,7 @@ watch() {
       deaths=$((deaths + 1))
       [ "$deaths" -lt 4 ] || decide back "$revived does not stay up on $TO."
       sleep 2
-    elif is_overdue; then
+    elif is_overdue || { [ -n "$UNATTENDED" ] && [ "$(phase)" = proving ] && agent_is_connected; }; then
       check_self
     elif [ "$(phase)" = verifying ] && agent_is_connected; then
       verify
@@ -130,9 +130,9 @@ gist() {
     END { text = why ? why : said ? said : end; sub(/\.? \| $/, ". ", text); printf "%s", text }' "$1"
 }
 
-# Nobody has confirmed in time. A stable daemon that reaches its server stays.
+# Nobody has confirmed in time, or nobody is going to. A stable daemon that reaches its server stays.
 check_self() {
-  log "No confirmation by the deadline. The host checks for itself."
+  log "Nobody has confirmed. The host checks for itself."
   limit=$(($(now) + SELF_CHECK_SECONDS))
   while [ -z "$(get verdict)" ]; do
     before=$(daemons)

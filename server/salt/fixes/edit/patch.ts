@@ -15,12 +15,17 @@ import { indented, layoutOf } from "./layout.ts";
 import { orRefuse, Refused, refuse, refuseUnless } from "./refusal.ts";
 import { type Conditions, EditableSource } from "./source.ts";
 
-/** A state to add. `arguments` are lines that start at column 0, and are indented as the file's own are. */
-export interface NewState {
-  readonly id: string;
+export interface NewFunction {
   readonly fun: string;
-  readonly comment?: string;
   readonly arguments: readonly string[];
+}
+
+/** A state to add. `arguments` are lines that start at column 0, and are indented as the file's own are. */
+export interface NewState extends NewFunction {
+  readonly id: string;
+  readonly comment?: string;
+  /** A function of another module, under the same id. */
+  readonly also?: NewFunction;
   /** Jinja tags to put around it. */
   readonly conditions?: Conditions;
 }
@@ -190,8 +195,10 @@ export class Patch {
     const lines = [
       ...(state.conditions?.open ?? []),
       ...indented([...(state.comment ? [`# ${state.comment}`] : []), `${state.id}:`], block.indent),
-      ...indented([state.arguments.length > 0 ? `${state.fun}:` : `${state.fun}: []`], block.indent + step),
-      ...indented(state.arguments, dash),
+      ...[state, ...(state.also ? [state.also] : [])].flatMap(({ fun, arguments: given }) => [
+        ...indented([given.length > 0 ? `${fun}:` : `${fun}: []`], block.indent + step),
+        ...indented(given, dash),
+      ]),
       ...(state.conditions?.close ?? []),
     ];
     // Comments directly above a state belong to it.

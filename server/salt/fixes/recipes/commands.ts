@@ -1,8 +1,6 @@
 // What fixes write. Each file of this folder is the recipe for one kind of finding, or a part that recipes share, and
 // makes its changes through ../edit. These are their commands. The lab runs each of the Unix ones on real minions.
 
-import type { Host } from "../../render/rendering.ts";
-
 /**
  * For a background command, whose parent is the job. The wait is bounded, since with `multiprocessing: False` the parent
  * is the daemon. Output is dropped first: once the job is gone, a write to its pipe would kill the shell.
@@ -31,56 +29,3 @@ export function yieldToUpgrade(daemon: Daemon): string {
 
 /** A master needs a moment to pass the job's return on to whoever asked. */
 export const PAUSES: Readonly<Record<Daemon, readonly string[]>> = { "salt-minion": [], "salt-master": ["sleep 5"] };
-
-export interface PackageManager {
-  readonly host: Host;
-  readonly label: string;
-  readonly refresh: string;
-  readonly install: string;
-  readonly pin: (name: string, version: string) => string;
-  readonly fromRepository: (name: string) => string;
-  /** Lifts a hold, and sets one. */
-  readonly holds: readonly [string, string];
-  /** Succeeds if installing these would change something, or would fail. */
-  readonly isDue: (options: string, specs: readonly string[], pinned: boolean) => string;
-}
-
-const lacksRpm = (specs: readonly string[]): string => `! rpm -q ${specs.join(" ").replaceAll("=", "-")}`;
-
-export const PACKAGE_MANAGERS: readonly PackageManager[] = [
-  {
-    host: "Debian",
-    label: "apt",
-    refresh: "apt-get -qq update",
-    // Without --no-remove, apt may settle a version conflict by removing salt-master.
-    install:
-      "DEBIAN_FRONTEND=noninteractive apt-get -y --allow-downgrades --no-remove -o DPkg::Lock::Timeout=600 -o Dpkg::Options::=--force-confold install",
-    pin: (name, version) => `${name}=${version}`,
-    fromRepository: (name) => `-t ${name}`,
-    holds: ["apt-mark unhold", "apt-mark hold"],
-    isDue: (options, specs, pinned) =>
-      `${pinned ? "" : "apt-get -qq update; "}(apt-get -s install ${options}${specs.join(" ")} || echo Inst salt) | grep -qE '^(Inst|Conf) (venv-)?salt'`,
-  },
-  {
-    host: "Suse",
-    label: "zypper",
-    refresh: "zypper -n refresh",
-    install: "zypper -n install --oldpackage",
-    pin: (name, version) => `${name}=${version}`,
-    fromRepository: (name) => `--from ${name}`,
-    holds: ["zypper -n removelock", "zypper -n addlock"],
-    isDue: (_, specs, pinned) =>
-      pinned ? lacksRpm(specs) : `zypper -n list-updates | grep -qE ' (${specs.join("|")}) '`,
-  },
-  {
-    host: "RedHat",
-    label: "dnf or yum",
-    refresh: "yum -q clean expire-cache",
-    install: "yum -y --setopt=best=1 install",
-    pin: (name, version) => `${name}-${version}`,
-    fromRepository: (name) => `--disablerepo='*' --enablerepo=${name}`,
-    holds: ["yum versionlock delete", "yum versionlock add"],
-    isDue: (options, specs, pinned) =>
-      pinned ? lacksRpm(specs) : `! yum -q check-update ${options}${specs.join(" ")}`,
-  },
-];

@@ -4,24 +4,18 @@ import { itemsOf } from "../../../syntax/yaml/node.ts";
 import type { Requisite } from "../../compile/model.ts";
 import { triggersOf, watchesOf } from "../../effects/arguments.ts";
 import { placeOfState, type Step } from "../../effects/step.ts";
-import { spliceCommand } from "../edit/command-text.ts";
 import type { Patch } from "../edit/patch.ts";
 import { requisitesNaming } from "../edit/requisites.ts";
 import type { FixTarget } from "../edit/target.ts";
-import { AFTER_JOB, type Daemon, upgradeUnit, yieldToUpgrade } from "./commands.ts";
-import { deferCommand, isForWindows } from "./defer.ts";
 import { isReplaceable } from "./replaceable.ts";
 import { keepAsRequire } from "./triggers.ts";
 
-/**
- * A detached upgrade ends with a restart, and no other may race it. A restart that only followed the upgrade goes; one
- * with other triggers steps aside whenever the upgrade is under way.
- */
-export function absorbRestarts(patch: Patch, { everywhere: upgrades }: FixTarget, daemon: Daemon): void {
+/** The formula restarts Salt's services itself, so a restart that only followed the upgrade goes. */
+export function absorbRestarts(patch: Patch, { everywhere: upgrades }: FixTarget): void {
   const isUpgrade = ({ targets, reversed }: Requisite): boolean =>
     !reversed && targets.length > 0 && targets.every((target) => upgrades.some(({ state }) => state === target));
   const restarts = new Map<string, Step[]>();
-  const isRestart = ({ lifeline, action }: Effect): boolean => lifeline === daemon && action === "restart";
+  const isRestart = ({ lifeline, action }: Effect): boolean => lifeline.startsWith("salt-") && action === "restart";
   const restartsBeside = (upgrade: Step): Step[] =>
     upgrade.all.filter((each) => each !== upgrade && each.effects.some(isRestart));
   for (const other of upgrades.flatMap(restartsBeside)) {
@@ -41,7 +35,6 @@ export function absorbRestarts(patch: Patch, { everywhere: upgrades }: FixTarget
       }
     } else if (followsUpgradeOnly && isDispensable(patch, step, everywhere, upgrades))
       patch.removeState(state.declaration);
-    else stepAside(patch, step, everywhere, daemon);
   }
 }
 
@@ -57,18 +50,4 @@ function isDispensable(patch: Patch, step: Step, everywhere: readonly Step[], up
   return (
     isWhole && isAlone && step.effects.length === 1 && isReplaceable(step) && requisitesNaming(everywhere).length === 0
   );
-}
-
-function stepAside(patch: Patch, step: Step, everywhere: readonly Step[], daemon: Daemon): void {
-  const effect = step.effects.find(({ lifeline, action }) => lifeline === daemon && action === "restart");
-  const { name } = step.state;
-  // One that is still inline has a finding, and its own fix does this.
-  if (!effect || effect.attachment === "inline" || isForWindows(step, effect) || name.includes(upgradeUnit(daemon)))
-    return;
-  const afterWait = name.includes(`${AFTER_JOB}; `) ? name.indexOf(AFTER_JOB) + AFTER_JOB.length + 2 : undefined;
-  if (afterWait === undefined) deferCommand(patch, { step, everywhere }, effect);
-  else
-    spliceCommand(patch, { step, everywhere }, [
-      { start: afterWait, end: afterWait, text: `${yieldToUpgrade(daemon)}; ` },
-    ]);
 }

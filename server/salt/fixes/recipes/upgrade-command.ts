@@ -1,162 +1,102 @@
 import escapeRegExp from "escape-string-regexp";
-import { contains } from "../../../base/text/span.ts";
-import { type Command, readScript } from "../../../syntax/commands/read.ts";
-import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
-import type { Declaration, State } from "../../compile/model.ts";
-import { argumentOf, isGuarded, textArgument } from "../../effects/arguments.ts";
+import type { Command } from "../../../syntax/commands/read.ts";
+import type { State } from "../../compile/model.ts";
+import { keywordsOf } from "../../effects/arguments.ts";
 import type { StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
-import { refuseIfArgumentsVary, sameCommand } from "../edit/branches.ts";
+import { indented } from "../edit/layout.ts";
 import type { Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
-import { keepRequisites } from "../edit/requisites.ts";
-import { argumentFor, withoutTags } from "../edit/scalars.ts";
+import { withoutTags } from "../edit/scalars.ts";
+import { recast } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
-import { AFTER_JOB, type Daemon, PACKAGE_MANAGERS } from "./commands.ts";
-import { canOutliveJob } from "./defer.ts";
-import { doesNothingElse } from "./replaceable.ts";
-import { inUnit, SALT_PACKAGE } from "./systemd-unit.ts";
+import { COMMENT, callOf, IMPORT, MINION_PACKAGE, SALT_PACKAGE, type Version } from "./formula.ts";
+import { guardSettingsOf } from "./guards.ts";
 
-const HOSTS_BY_PROGRAM: Readonly<Record<string, string>> = {
-  apt: "Debian",
-  "apt-get": "Debian",
-  yum: "RedHat",
-  dnf: "RedHat",
-  zypper: "Suse",
-};
+/** Words that choose a source, waive a signature or ask for something else than an upgrade. */
+const SPECIAL =
+  /^(-[trc]$|--(\w*repo|from|target-release|default-release|disableexcludes|releasever|reinstall|nogpgcheck|no-gpg-checks|allow-unauthenticated)|(downgrade|reinstall)$)/;
+/** They only start the upgrade, or put it off. */
+const IDLE = /^(sleep|exec|disown|set|export|true|:|cmd\.run\w*)$/;
+const UPGRADES_ONLY = /^(--only-upgrade|up|update|upgrade)$/;
 
-const PICKS_SOURCE = /^(-[trc]$|--(\w*repo|from|target-release|default-release|disableexcludes|releasever)|downgrade$)/;
-
-/** Runs a state's own command in a unit. Packages that aren't Salt's are still installed in the run. */
-export function wrapInUnit(patch: Patch, target: FixTarget, effect: StateEffect, daemon: Daemon): void {
+/** Makes a command or a `module.run` that does nothing but upgrade Salt a call of the formula. */
+export function replaceWithFormula(patch: Patch, target: FixTarget, effect: StateEffect): void {
   const { step } = target;
-  const { state } = step;
-  const typed = commandForUnit(patch, target, effect);
-  const unitFor = (script: string, isConditional: boolean): string[] =>
-    inUnit(step, daemon, script.split("\n"), {
-      flags: inheritedSettings(target),
-      shell: textArgument(state, "shell"),
-      // With no guard the unit runs every time, and must not restart a daemon that it left alone.
-      verb: isConditional ? "restart" : "start",
-    });
-  const parts = splitByPackages(step, effect, typed);
-  if (parts) {
-    replaceCommand(patch, state.declaration, [`${parts.others} &&`, ...unitFor(parts.salt, isGuarded(state))]);
-  } else {
-    const test = !isGuarded(state) && onlyUpgrades(step, effect) ? dueTest(effect, typed) : undefined;
-    replaceCommand(patch, state.declaration, unitFor(typed, isGuarded(state) || test !== undefined), test);
-    patch.setArgument(state.declaration, "order", "last");
-  }
-  keepRequisites(patch, target);
-}
-
-/** The command as it was typed, less what put it in the background, if it does the same in a unit. */
-function commandForUnit(patch: Patch, target: FixTarget, effect: StateEffect): string {
-  const { state } = target.step;
-  refuseUnless(!state.fun.endsWith("script") && state.namesIndex === 0 && canOutliveJob(target));
-  refuseIfArgumentsVary(sameCommand(target), (name) => ["shell", "cwd", "env", "bg"].includes(name));
-  refuseUnless(!orRefuse(effect.command).script || !state.name.includes("salt://"));
-  // A unit ends with its main process, so nothing may be left in the background.
+  const { state, document } = step;
+  const { declaration } = state;
   refuseUnless(
-    effect.attachment === "inline" ||
-      readScript(inForeground(state.name)).commands.every(({ timing }) => timing.attachment === "inline"),
+    target.everywhere.every(({ at }) => at.start === step.at.start),
+    "Jinja chooses among several commands for this state, and one call of the upgrade formula can't stand for them all.",
   );
-  const typed = inForeground(patch.source(state.nameDocument).valueOf(state.nameNode)).replace(`${AFTER_JOB}; `, "");
-  // In a unit the parent is systemd, and a quote that Jinja prints would end the unit's own.
-  refuseUnless(!/\$\{?PPID/.test(typed) && !printsQuotes(state));
-  return typed;
+  refuseIfMoreIsDone(step, effect);
+  refuseUnless(
+    guardSettingsOf(state).length === 0 && !state.arguments.has("runas") && !setsProxy(state),
+    "The state runs under a user, a shell or an environment of its own, which the upgrade formula would lose.",
+  );
+  const source = patch.source(document);
+  const isCommand = state.module === "cmd";
+  const typed = isCommand ? source.valueOf(state.nameNode) : source.written(orRefuse(declaration.moduleEntry).value);
+  const words = effect.command?.words ?? [];
+  refuseUnless(
+    !words.some((word) => SPECIAL.test(word)) && (isCommand || !/sources|repo:|skip_verify|reinstall/.test(typed)),
+    "The upgrade formula takes the host's package sources as they are, and this state has options that it would lose.",
+  );
+  const version = versionIn(typed, effect);
+  refuseUnless(
+    !(
+      isCommand &&
+      withoutTags(typed.replaceAll(version?.typed ?? "", "")) !== typed.replaceAll(version?.typed ?? "", "")
+    ),
+    "Jinja writes a part of the command other than the version, and the upgrade formula would lose that.",
+  );
+  recast(patch, target, state.fun.startsWith("wa") ? "cmd.wait" : "cmd.run", [callOf(declaration, version)]);
+  patch.allow(declaration, "change wholly");
+  // The formula sets it.
+  for (const argument of declaration.arguments) if (argument.name === "order") patch.removeArgument(argument);
+  const { start, indent } = source.block(declaration.idEntry.key, declaration.idEntry.value);
+  patch.write(source.path, { start, end: start }, `${indented([IMPORT, `# ${COMMENT}`], indent).join("\n")}\n`);
 }
 
-function inForeground(command: string): string {
-  return command.trimEnd().replace(/\s*(?<![&>\\])&\s*(disown.*)?$/, "");
-}
-
-/** Where the run waits for other packages too: the command for those, and the command for Salt's. */
-function splitByPackages(step: Step, effect: StateEffect, typed: string): { others: string; salt: string } | undefined {
-  const names = (effect.packages ?? []).map(({ name }) => name);
-  const salt = names.filter((name) => SALT_PACKAGE.test(name) || name === effect.name);
-  const others = names.filter((name) => !salt.includes(name));
-  if (others.length === 0 || effect.attachment !== "inline") return undefined;
-  // It will run twice, and with "&&" after it.
-  refuseUnless(step.commands.every((each) => each === effect.command || isRefresh(each)) && !/\n|;$|\s#/.test(typed));
-  return { others: without(typed, salt), salt: without(typed, others) };
-}
-
-/** Gives a state another command, in the foreground, and `test` as its `onlyif`. */
-function replaceCommand(patch: Patch, declaration: Declaration, lines: readonly string[], test?: string): void {
-  const name = argumentFor("name", lines.join("\n"));
-  const guard = test === undefined ? [] : argumentFor("onlyif", test);
-  const present = declaration.arguments.find((argument) => argument.name === "name");
-  if (!present) patch.addArguments(declaration, [...name, ...guard]);
-  else if (patch.conditionsOf(declaration, present.item).open.length > 0) {
-    // Where Jinja chooses among commands, each has a test of its own.
-    patch.replaceArgument(present, [...name, ...guard]);
-  } else {
-    patch.replaceArgument(present, name);
-    patch.addArguments(declaration, guard);
-  }
-  for (const argument of declaration.arguments) if (argument.name === "bg") patch.removeArgument(argument);
-}
-
-function printsQuotes({ nameNode, nameDocument: { rendering } }: State): boolean {
-  return rendering.map.segments.some(
-    (it) =>
-      !it.verbatim &&
-      contains(nameNode, it.start) &&
-      /["`\\]/.test(rendering.text.slice(Math.max(it.start, nameNode.start + 1), it.end)),
+/** The formula refreshes the indexes and restarts Salt's services too, but installs no package that is missing. */
+function refuseIfMoreIsDone(step: Step, { command, packages = [] }: StateEffect): void {
+  const isOnSalt = ({ lifeline, action, command: own, withOthers }: StateEffect): boolean =>
+    lifeline.startsWith("salt-") &&
+    !withOthers &&
+    (action === "upgrade" ? own === command : /^(re)?start$|^stop$/.test(action));
+  const isCovered = (each: Command): boolean =>
+    !each.script &&
+    (IDLE.test(each.program) || isRefresh(each) || step.effects.some((effect) => (effect.command ?? each) === each));
+  refuseUnless(
+    step.effects.every(isOnSalt) && step.commands.every(isCovered) && step.calls.length === 1 && !step.limit,
+    "The command does more than upgrade Salt, and the upgrade formula would not do the rest.",
+  );
+  const allowed = command?.words.some((word) => UPGRADES_ONLY.test(word)) ? SALT_PACKAGE : MINION_PACKAGE;
+  const other = packages.find(({ name }) => !allowed.test(name.replace(/-?\*$/, "")));
+  refuseUnless(
+    !other,
+    `The command installs ${other?.name}, which the upgrade formula would not: give that a pkg state of its own.`,
   );
 }
 
 function isRefresh({ program, words }: Command): boolean {
   const verbs = /^apt/.test(program) ? /^(update|clean)$/ : /^(clean|makecache|refresh|ref)$/;
-  return Object.hasOwn(HOSTS_BY_PROGRAM, program) && words.some((word) => verbs.test(word));
+  return /^(apt(-get|itude)?|yum|dnf|zypper)$/.test(program) && words.some((word) => verbs.test(word));
 }
 
-/** A test can tell beforehand whether it is due only if it does no other work, and takes the host's sources as they are. */
-function onlyUpgrades(step: Step, effect: StateEffect): boolean {
-  const command = orRefuse(effect.command);
-  const { packages = [] } = effect;
-  // The test for a pinned rpm asks no source.
-  const asksSources = command.program.startsWith("apt") || packages.some(({ version }) => !version);
-  const others = step.commands.filter((each) => !isRefresh(each));
-  return (
-    !(asksSources && command.words.some((word) => PICKS_SOURCE.test(word))) &&
-    doesNothingElse({ commands: others, effects: step.effects }) &&
-    others.every((each) => each === command || !Object.hasOwn(HOSTS_BY_PROGRAM, each.program))
+function versionIn(typed: string, { packages = [] }: StateEffect): Version | undefined {
+  const pinned = packages.find(({ version }) => version);
+  if (!pinned?.version) return undefined;
+  const after = new RegExp(
+    `(?:${escapeRegExp(pinned.name)}(?:[=-]|: *)|version: *)['"]?((?:\\{\\{.*?\\}\\}|[^\\s;&|'",)\\]}])+)`,
   );
+  return {
+    rendered: pinned.version,
+    typed: orRefuse(after.exec(typed)?.[1], "Belay can't tell where the version is written."),
+  };
 }
 
-/** Drops packages from a command line, with their versions. */
-function without(typed: string, names: readonly string[]): string {
-  return names.reduce((text, name) => {
-    const word = new RegExp(
-      ` +['"]?${escapeRegExp(name)}(?:[=-](?:\\{\\{.*?\\}\\}|\\d)[^\\s;&|'"]*)?['"]?(?=[\\s;&|]|$)`,
-      "g",
-    );
-    refuseUnless(text.match(word)?.length === 1);
-    return text.replace(word, "");
-  }, typed);
-}
-
-/** A test for whether the command has anything to do, where its packages are spelt out. */
-function dueTest({ command, packages = [] }: StateEffect, typed: string): string | undefined {
-  const manager = PACKAGE_MANAGERS.find(({ host }) => host === HOSTS_BY_PROGRAM[command?.program ?? ""]);
-  const isUntestable = command?.script || command?.words.some((word) => /\.(deb|rpm)$|reinstall/.test(word));
-  if (!manager || packages.length === 0 || isUntestable) return undefined;
-  const specs = packages.map(({ name, version }) => (version ? manager.pin(name, version) : name));
-  refuseUnless(specs.every((spec) => withoutTags(typed).includes(spec) && /^[\w.+:=~-]+$/.test(spec)));
-  const isPinned = packages.every(({ version }) => version);
-  return manager.isDue("", specs, isPinned);
-}
-
-/** A unit starts in `/` with an empty environment. */
-function inheritedSettings({ step: { state } }: FixTarget): string[] {
-  const maps = itemsOf(argumentOf(state, "env"));
-  const names = maps.flatMap((map) =>
-    orRefuse(map.kind === "map" && map.entries).map(({ key }) => orRefuse(/^\w+$/.exec(textOf(key) ?? ""))[0]),
-  );
-  return [
-    ...(state.arguments.has("cwd") ? ['-p WorkingDirectory="$PWD"'] : []),
-    ...names.map((name) => `--setenv=${name}="$${name}"`),
-  ];
+/** Other variables only keep a package manager from asking questions. */
+function setsProxy(state: State): boolean {
+  return /proxy/i.test(JSON.stringify(keywordsOf(state).env ?? "") + state.name);
 }

@@ -1,150 +1,133 @@
-import { isDeepStrictEqual } from "node:util";
 import { getOrAdd } from "../../../base/collections.ts";
 import { textOf, type YamlNode } from "../../../syntax/yaml/node.ts";
-import type { Argument } from "../../compile/model.ts";
-import { GUARDS, triggersOf } from "../../effects/arguments.ts";
+import type { Argument, State } from "../../compile/model.ts";
+import { GUARDS, isFalse, triggersOf } from "../../effects/arguments.ts";
+import type { StateEffect } from "../../effects/effects.ts";
 import type { ListedPackage } from "../../effects/packages.ts";
 import type { Step } from "../../effects/step.ts";
-import type { Host } from "../../render/rendering.ts";
 import { argumentsIn, refuseIfArgumentsVary } from "../edit/branches.ts";
 import type { Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
-import { withoutTags } from "../edit/scalars.ts";
 import { areExclusive, type Conditions, liesWithin } from "../edit/source.ts";
 import { derivedId, typedId } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
-import type { Daemon, PackageManager } from "./commands.ts";
-import { recastAsCommand } from "./defer.ts";
+import { COMMENT, callOf, expressionOf, IMPORT, SALT_PACKAGE, type Version } from "./formula.ts";
 import { guardSettingsOf } from "./guards.ts";
 import { packagesBeside, stopUpgrading } from "./install-only.ts";
-import { SALT_PACKAGE } from "./systemd-unit.ts";
-import { upgradeArguments, type Wanted } from "./upgrade-arguments.ts";
 
-/** Arguments that change what is installed in ways that the commands here don't follow. */
-const UNSUPPORTED = [
-  "sources",
-  "skip_verify",
-  "enablerepo",
-  "disablerepo",
-  "disableexcludes",
-  "saltenv",
-  "reinstall",
-  "allow_updates",
-  "prereq",
-  "prereq_in",
-];
+/** Arguments that change what is installed in ways that the formula doesn't follow. */
+const UNSUPPORTED = /^(sources|skip_verify|(en|dis)ablerepo|disableexcludes|saltenv|reinstall|allow_updates|prereq)$/;
 
-/** Leaves a `pkg` state to install what is missing and to upgrade other packages, and adds a state for Salt's upgrade. */
-export function splitUpgrade(patch: Patch, target: FixTarget, daemon: Daemon, only?: PackageManager): void {
-  const { declaration, module, arguments: given } = target.step.state;
-  refuseUnless([...given.values()].every((argument) => argument.declaration === declaration));
-  refuseUnless(argumentsIn(target.everywhere, (name) => UNSUPPORTED.includes(name)).length === 0);
-  if (module !== "pkg") {
-    recastAsCommand(patch, target, upgradeArguments(patch, target, daemon, wantedByCall(patch, target), only));
-    return;
-  }
-  refuseUnless(triggersOf(target.step.state).every(({ reversed }) => !reversed));
-  const branches = branchesOf(patch, target, daemon);
-  for (const { steps, hosts, wanted, conditions } of branches) {
-    refuseIfArgumentsVary(steps, (name) => GUARDS.test(name) || ["fromrepo", "hold", "update_holds"].includes(name));
-    refuseUnless(steps.every((step) => guardSettingsOf(step.state).length === 0));
-    const own = { ...target, step: orRefuse(steps[0]), hosts: [...hosts] };
+const BRANCHES =
+  "Jinja gives this state packages or versions in a way that one call of the upgrade formula can't follow.";
+
+/** A step's upgrade of the minion or the master, if no other parent runs it. */
+export function upgradeOf({ effects }: Step): StateEffect | undefined {
+  return effects.find(
+    ({ lifeline, action, attachment }) =>
+      lifeline.startsWith("salt-") && action === "upgrade" && attachment !== "scheduled",
+  );
+}
+
+/** Leaves a `pkg` state to install what is missing and to upgrade other packages, and adds a call of the formula. */
+export function splitUpgrade(patch: Patch, target: FixTarget): void {
+  const { state } = target.step;
+  const { declaration } = state;
+  refuseUnless(
+    [...state.arguments.values()].every((argument) => argument.declaration === declaration) &&
+      triggersOf(state).every(({ reversed }) => !reversed),
+    "Another state adds to this one's arguments or triggers, and would not reach the upgrade any more.",
+  );
+  const [unsupported] = argumentsIn(target.everywhere, (name) => UNSUPPORTED.test(name));
+  refuseUnless(!unsupported, `The upgrade formula has nothing like "${unsupported?.name}".`);
+  for (const { steps, version, conditions } of branchesOf(patch, target)) {
+    const [step] = steps as [Step];
+    refuseIfArgumentsVary(steps, (name) => GUARDS.test(name) || name === "fromrepo" || name === "hold");
+    refuseUnless(
+      steps.every((each) => guardSettingsOf(each.state).length === 0),
+      "The state's guard runs under a user, a shell or an environment of its own, which the upgrade formula would lose.",
+    );
     const guards = argumentsIn(steps, (name) => GUARDS.test(name)).flatMap((argument) => patch.copyOf(argument));
-    const [installer] = steps.map((step) => stopUpgrading(patch, { ...target, step }, conditions));
-    // Another state's `require_in` stays with the old id.
-    const isGated = steps.some(({ state }) => state.requisites.some(({ reversed }) => reversed));
-    const gates = isGated ? [typedId(patch, own.step)] : [];
-    patch.addState(declaration, {
-      id: derivedId(patch, target, "upgrade").typed,
+    const [beside] = steps.map((each) => stopUpgrading(patch, { ...target, step: each }, version !== undefined));
+    const call = {
       fun: "cmd.run",
       arguments: [
-        ...upgradeArguments(patch, own, daemon, wanted, only),
+        callOf(declaration, version, version ? [] : keywordsOf(patch, step.state)),
         ...guards,
-        "- order: last",
         "- require:",
-        ...[...new Set([installer, ...gates])].map((id) => `  - pkg: ${id}`),
+        `  - pkg: ${typedId(patch, step)}`,
       ],
-      conditions,
-    });
+    };
+    patch.addState(
+      declaration,
+      {
+        id: derivedId(patch, target, beside?.fun === "pkg.installed" ? "salt" : "upgrade").typed,
+        ...(beside ? { ...beside, also: call } : call),
+        comment: COMMENT,
+        conditions: { open: [...conditions.open, IMPORT], close: conditions.close },
+      },
+      // What needs Salt's packages may have counted on the order of the file.
+      beside?.fun === "pkg.installed" ? "before" : "after",
+    );
   }
+}
+
+/** What `latest` means depends on these. */
+function keywordsOf(patch: Patch, state: State): string[] {
+  const repository = state.arguments.get("fromrepo")?.value;
+  return [
+    ...(repository ? [`fromrepo=${expressionOf(patch.source(state.declaration.document).valueOf(repository))}`] : []),
+    ...(isFalse(state, "refresh") ? ["refresh=False"] : []),
+  ];
 }
 
 /** What a state asks for under some Jinja conditions of its own. */
 interface Branch {
   /** One for each way in which the state comes out, however many runs it is in. */
   readonly steps: Step[];
-  readonly hosts: Set<Host>;
-  readonly wanted: readonly Wanted[];
+  readonly version: Version | undefined;
   readonly conditions: Conditions;
 }
 
-/** Each gets an upgrade of its own under one id, so they must be the branches of one `if`. */
-function branchesOf(patch: Patch, { everywhere }: FixTarget, daemon: Daemon): Branch[] {
+/** Each gets a call of its own under one id, so they must be the branches of one `if`. */
+function branchesOf(patch: Patch, { everywhere }: FixTarget): Branch[] {
   const branches = new Map<string, Branch>();
-  const byArguments = new Map<unknown, Branch>();
-  for (const step of everywhere) {
-    if (!step.effects.some(({ lifeline, action }) => lifeline === daemon && action === "upgrade")) continue;
-    const { hosts } = getOrAdd(byArguments, step.state.arguments, () => {
-      const { wanted, conditions } = wantedBy(patch, step);
-      const branch = getOrAdd(
-        branches,
-        conditions.open.join(),
-        (): Branch => ({ steps: [], hosts: new Set(), wanted, conditions }),
-      );
-      refuseUnless(isDeepStrictEqual(leading(branch.wanted), leading(wanted)));
-      branch.steps.push(step);
-      return branch;
-    });
-    for (const host of step.run.hosts) hosts.add(host);
+  const ways = new Map(everywhere.filter(upgradeOf).map((step) => [step.state.arguments, step]));
+  for (const step of ways.values()) {
+    const { version, conditions } = wantedBy(patch, step);
+    const branch = getOrAdd(branches, conditions.open.join(), (): Branch => ({ steps: [], version, conditions }));
+    refuseUnless(branch.version?.typed === version?.typed, BRANCHES);
+    branch.steps.push(step);
   }
   const all = [...branches.values()];
-  refuseUnless(areExclusive(all.map(({ conditions }) => conditions)));
+  refuseUnless(areExclusive(all.map(({ conditions }) => conditions)), BRANCHES);
   return all;
 }
 
-/** `salt-common` follows Salt's other packages, on the hosts that have it. */
-function leading<T extends { readonly name: string }>(packages: readonly T[]): readonly T[] {
-  const others = packages.filter(({ name }) => name !== "salt-common");
-  return others.length > 0 ? others : packages;
-}
-
-function wantedBy(patch: Patch, step: Step): Pick<Branch, "wanted" | "conditions"> {
+function wantedBy(patch: Patch, step: Step): Omit<Branch, "steps"> {
   const { state, document } = step;
-  const source = patch.source(document);
   const own = packagesBeside(step)
     .filter(({ name }) => SALT_PACKAGE.test(name))
-    .map((listed) => {
-      const version = state.fun === "installed" ? versionNodeOf(listed, state.arguments.get("version")) : undefined;
-      refuseUnless(!version || /^(\d[\w.+:~-]*|latest)$/.test(textOf(version) ?? ""));
-      // Other data may pin what reads "latest" here.
-      refuseUnless(!version || textOf(version) !== "latest" || source.valueOf(version) === "latest");
-      return { ...listed, version };
-    });
-  const nodes = leading(own).flatMap(({ node, version }) => (version ? [node, version] : [node]));
-  const [conditions, ...others] = [...nodes, orRefuse(state.declaration.funNode)]
+    .map((listed) => ({
+      listed,
+      pin: state.fun === "installed" ? versionNodeOf(listed, state.arguments.get("version")) : undefined,
+    }));
+  const pins = new Set(own.flatMap(({ pin }) => textOf(pin) ?? []));
+  refuseUnless(pins.size <= 1, "Salt's packages move together, and this state gives them different versions.");
+  const moved = own.filter(({ pin }) => pin || pins.size === 0);
+  // `salt-common` follows Salt's other packages, on the hosts that have it.
+  const { listed, pin } = orRefuse(moved.find((each) => each.listed.name !== "salt-common") ?? moved[0]);
+  const [conditions, ...others] = [listed.node, ...(pin ? [pin] : []), orRefuse(state.declaration.funNode)]
     .map((node) => patch.conditionsOf(state.declaration, node))
     .sort((a, b) => b.open.length - a.open.length);
-  refuseUnless(others.every((other) => liesWithin(orRefuse(conditions), other)));
-  const wanted = own.map(({ node, version }) => ({
-    name: source.valueOf(node),
-    version: version && textOf(version) !== "latest" ? source.valueOf(version) : undefined,
-  }));
-  return { wanted, conditions: orRefuse(conditions) };
+  refuseUnless(conditions !== undefined && others.every((other) => liesWithin(conditions, other)), BRANCHES);
+  const typed = pin ? patch.source(document).valueOf(pin) : "latest";
+  return { version: typed === "latest" ? undefined : { typed, rendered: textOf(pin) ?? "" }, conditions };
 }
 
 function versionNodeOf({ item, node }: ListedPackage, shared: Argument | undefined): YamlNode | undefined {
   const value = item?.kind === "map" ? item.entries.find(({ key }) => key === node)?.value : undefined;
-  refuseUnless(value?.kind !== "list");
+  refuseUnless(value?.kind !== "list", "The package has arguments of its own, which the upgrade formula would lose.");
   const version = value ?? shared?.value;
   return textOf(version) ? version : undefined;
-}
-
-/** The packages of a `module.run`, which must all be Salt's and be spelt out. */
-function wantedByCall(patch: Patch, { step }: FixTarget): Wanted[] {
-  const typed = withoutTags(patch.source(step.document).written(orRefuse(step.state.declaration.moduleEntry).value));
-  const packages = orRefuse(step.effects[0]?.packages);
-  const isSpeltOut = ({ name, version = "" }: (typeof packages)[number]): boolean =>
-    SALT_PACKAGE.test(name) && /^[\w.+:~-]*$/.test(version) && typed.includes(version);
-  refuseUnless(packages.every(isSpeltOut) && !/fromrepo|sources|repo:/.test(typed));
-  return packages.map(({ name, version }) => ({ name, version }));
 }

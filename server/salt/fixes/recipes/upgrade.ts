@@ -1,66 +1,69 @@
 import type { Plan } from "../../../model/fix.ts";
-import type { State } from "../../compile/model.ts";
-import { textArgument } from "../../effects/arguments.ts";
-import { attempt, type Patch } from "../edit/patch.ts";
-import { refuseUnless } from "../edit/refusal.ts";
-import { requisitesNaming } from "../edit/requisites.ts";
-import { folded } from "../edit/scalars.ts";
+import type { Requisite } from "../../compile/model.ts";
+import type { StateEffect } from "../../effects/effects.ts";
+import type { Step } from "../../effects/step.ts";
+import { attempt } from "../edit/patch.ts";
+import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 import { refuseIfTextIsShared } from "../edit/shared-text.ts";
-import { derivedId, hostsToServe } from "../edit/states.ts";
+import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
-import { DAEMON_NAMES, type Daemon, PACKAGE_MANAGERS, type PackageManager, upgradeUnit } from "./commands.ts";
+import { formulaFolderFor, hasFormula, LINUX, SALT_PACKAGE, writeFormula } from "./formula.ts";
 import { absorbRestarts } from "./other-restarts.ts";
-import { wrapInUnit } from "./upgrade-command.ts";
-import { splitUpgrade } from "./upgrade-package.ts";
+import { replaceWithFormula } from "./upgrade-command.ts";
+import { splitUpgrade, upgradeOf } from "./upgrade-package.ts";
 
-/** Hands an upgrade to a systemd unit that waits for the job to end. */
-export function detachUpgrade(target: FixTarget, daemon: Daemon): (Plan | undefined)[] {
+/** Hands an upgrade of Salt's packages to the formula, which carries it out under a guard once the run has ended. */
+export function upgradeThroughFormula(target: FixTarget): Plan {
   const { step } = target;
-  const effect = step.effects.find(
-    ({ lifeline, action, attachment }) => lifeline === daemon && action === "upgrade" && attachment !== "scheduled",
-  );
-  const hosts = hostsToServe(target);
-  const managers = PACKAGE_MANAGERS.filter(({ host }) => hosts.includes(host));
-  if (!effect || effect.format === "other" || step.isLoneJob || managers.length === 0) return [];
-  const fix = (label: string, write: (patch: Patch) => void): Plan | undefined =>
-    attempt(
-      step.workspace,
-      `Upgrade the ${DAEMON_NAMES[daemon]} under systemd, once the job has ended${label}`,
-      (patch) => {
-        refuseIfTextIsShared(patch, target);
-        // A state that prepares for the upgrade, and whatever undoes that, would no longer frame it.
-        refuseUnless(requisitesNaming(target.everywhere).every(({ kind }) => kind !== "prereq"));
-        write(patch);
-        reportFailure(patch, target, daemon);
-        absorbRestarts(patch, target, daemon);
-      },
+  return attempt(step.workspace, "Upgrade Salt after the run, under a guard that can roll it back", (patch) => {
+    refuseUnless(
+      !step.isLoneJob,
+      "A step of an orchestration can't call the upgrade formula: have it apply a state that does.",
     );
-  if (step.state.module === "cmd") return [fix("", (patch) => wrapInUnit(patch, target, effect, daemon))];
-  const through = (offered: readonly PackageManager[], only?: PackageManager): Plan | undefined =>
-    fix(` (${offered.map(({ label }) => label).join(", ")})`, (patch) => {
-      refuseUnless(!effect.format && !effect.command);
-      splitUpgrade(patch, target, daemon, only);
-    });
-  return [through(managers), ...(hosts.length > 1 ? managers.map((manager) => through([manager], manager)) : [])];
+    const effect = orRefuse(upgradeOf(step));
+    refuseUnless(
+      hostsToServe(target).some((host) => LINUX.includes(host)) && isFromPackageSource(effect),
+      "The upgrade formula installs from the host's apt, dnf, yum or zypper sources, and this state gets Salt in another way.",
+    );
+    for (const { name = "" } of target.everywhere.flatMap((each) => upgradeOf(each) ?? []))
+      refuseUnless(
+        SALT_PACKAGE.test(name.replace(/-?\*$/, "")),
+        `The upgrade formula does not upgrade the package ${name}.`,
+      );
+    refuseUnless(
+      patch.source(step.document).hasJinja,
+      "The upgrade formula is called through Jinja, which this file does not use.",
+    );
+    refuseIfTextIsShared(patch, target);
+    refuseIfOthersDepend(target);
+    if (step.state.module === "pkg") splitUpgrade(patch, target);
+    else replaceWithFormula(patch, target, effect);
+    absorbRestarts(patch, target);
+    const { workspace, document } = step;
+    if (!hasFormula(workspace, document.path)) writeFormula(patch, formulaFolderFor(workspace, document.path));
+  });
 }
 
-/** The unit ends after the job, so only the next run can tell how it went. */
-function reportFailure(patch: Patch, target: FixTarget, daemon: Daemon): void {
-  const unit = upgradeUnit(daemon);
-  const hasFailed = `systemctl -q is-failed ${unit}`;
-  const reports = (state: State): boolean => textArgument(state, "onlyif") === hasFailed;
-  if (target.everywhere.every(({ run }) => run.states.some(reports))) return;
-  patch.addState(
-    target.step.state.declaration,
-    {
-      id: derivedId(patch, target, "last-attempt").typed,
-      fun: "cmd.run",
-      comment: "Fails once, with the log, after a detached upgrade that failed.",
-      arguments: [
-        ...folded("name", [`journalctl -u ${unit} -n 30 --no-pager;`, `systemctl reset-failed ${unit}; false`]),
-        `- onlyif: ${hasFailed}`,
-      ],
-    },
-    "before",
+function isFromPackageSource({ format, command }: StateEffect): boolean {
+  return (
+    (format === undefined || format === "deb" || format === "rpm") &&
+    !/^(dpkg|rpm)$/.test(command?.program ?? "") &&
+    !command?.words.some((word) => /\.(deb|rpm)$/.test(word))
   );
+}
+
+/**
+ * The upgrade will come after every state. A `pkg` state still installs what is missing, so it may go on being required.
+ * The formula restarts Salt's own services itself.
+ */
+function refuseIfOthersDepend({ everywhere }: FixTarget): void {
+  const servesSalt = ({ state, effects }: Step): boolean =>
+    (state.module === "service" && SALT_PACKAGE.test(state.name)) ||
+    effects.some(({ lifeline, action }) => lifeline.startsWith("salt-") && action === "restart");
+  for (const { state, all } of everywhere) {
+    const depends = ({ kind, targets }: Requisite): boolean =>
+      targets.includes(state) && !kind.startsWith("onfail") && !(state.module === "pkg" && kind.startsWith("require"));
+    const other = all.find((each) => each.state !== state && each.state.requisites.some(depends) && !servesSalt(each));
+    refuseUnless(!other, `${other?.label} depends on the upgrade, which would then come only after the run.`);
+  }
 }

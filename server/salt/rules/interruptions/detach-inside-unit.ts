@@ -1,7 +1,7 @@
 import { isWindowsInstaller } from "../../effects/effects.ts";
 import { upgradesIn } from "../../effects/upgrades.ts";
-import { detachUpgrade } from "../../fixes/recipes/upgrade.ts";
-import { SAFE_UPGRADE } from "../support/examples.ts";
+import { upgradeThroughFormula } from "../../fixes/recipes/upgrade.ts";
+import { CALLS_FORMULA } from "../support/examples.ts";
 import { relatedScript, type StepRule } from "../support/step-rule.ts";
 
 export const detachInsideUnit: StepRule = {
@@ -14,7 +14,8 @@ export const detachInsideUnit: StepRule = {
     manager included, and the package is left half configured. Older units let it finish, which is why the recipe
     seems to work until it doesn't.
 
-    The fix hands the command to a systemd unit of its own, which waits for the job to end.`,
+    The fix replaces a command that only upgrades Salt with a call of [Belay's formula](../../upgrade-formula.md), whose
+    worker runs in a unit of its own once the job has ended.`,
   fixable: true,
   bad: {
     "minion.sls": `
@@ -24,7 +25,7 @@ export const detachInsideUnit: StepRule = {
           - unless: salt-minion --version | grep -qwF 3008.4
           - order: last`,
   },
-  good: { "minion.sls": SAFE_UPGRADE },
+  good: { "minion.sls": CALLS_FORMULA },
 
   scope: "minion",
   concerns: (step) => step.effectsOn("salt-minion", "upgrade").length > 0,
@@ -44,11 +45,11 @@ export const detachInsideUnit: StepRule = {
       );
     if (!upgrade || (step.settings.saltVersion !== undefined && upgradesIn(step).length === 0)) return undefined;
     return {
-      message: `${step.label} upgrades the minion in the background but inside its systemd unit, so the package's own restart kills the install halfway. Hand it to systemd-run.`,
+      message: `${step.label} upgrades the minion in the background but inside its systemd unit, so the package's own restart kills the install halfway. Hand it to systemd-run, or use the snippet salt-upgrade.`,
       outage: upgrade,
       related: relatedScript(upgrade),
     };
   },
 
-  fixes: (target) => detachUpgrade(target, "salt-minion"),
+  fixes: (target) => [upgradeThroughFormula(target)],
 };

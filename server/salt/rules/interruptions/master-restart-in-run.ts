@@ -3,7 +3,7 @@ import type { Step } from "../../effects/step.ts";
 import { upgradesIn } from "../../effects/upgrades.ts";
 import { AFTER_JOB } from "../../fixes/recipes/commands.ts";
 import { detachRestart, replaceWithRestart } from "../../fixes/recipes/restart.ts";
-import { detachUpgrade } from "../../fixes/recipes/upgrade.ts";
+import { upgradeThroughFormula } from "../../fixes/recipes/upgrade.ts";
 import { LATER_STATE } from "../support/examples.ts";
 import { relatedScript, relatedSteps, type StepRule } from "../support/step-rule.ts";
 
@@ -23,7 +23,8 @@ export const masterRestartInRun: StepRule = {
     and never shows the result. It is an error in an orchestration, whose steps all go through that master: restart or
     upgrade the master in a run of its own, before the orchestration.
 
-    The fix moves the restart or upgrade to a command that waits for the job to end.`,
+    The fix moves a restart to a command that waits for the job to end, and hands an upgrade to
+    [Belay's formula](../../upgrade-formula.md).`,
   fixable: true,
   bad: {
     "master.sls": `${MASTER_CONFIG}
@@ -69,9 +70,7 @@ ${LATER_STATE}`,
     const effect = masterEffect(target.step);
     if (effect?.action === "stop") return replaceWithRestart(target, "salt-master", effect);
     if (effect?.action === "restart") return detachRestart(target, "salt-master");
-    // One unit upgrades all of a state's Salt packages, and the minion's is the one that restarts yield to.
-    const withMinion = target.everywhere.some((step) => upgradesIn(step).length > 0);
-    return detachUpgrade(target, withMinion ? "salt-minion" : "salt-master");
+    return [upgradeThroughFormula(target)];
   },
 };
 

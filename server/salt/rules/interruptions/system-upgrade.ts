@@ -1,11 +1,15 @@
+import { isDeepStrictEqual } from "node:util";
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import type { Run } from "../../compile/model.ts";
+import { formulaVersionOf } from "../../effects/formula.ts";
 import { needsRealRuns, standInsOf } from "../../effects/isolation.ts";
 import { linesWritten } from "../../effects/sources.ts";
-import { type Step, StepCache } from "../../effects/step.ts";
-import { holdSalt } from "../../fixes/recipes/hold.ts";
+import { placeOfState, type Step, StepCache } from "../../effects/step.ts";
+import { upgradesIn } from "../../effects/upgrades.ts";
+import { holdSalt, type Patching } from "../../fixes/recipes/hold.ts";
 import { slsFilesOf } from "../../tree/layout.ts";
+import { isolatedRunsOf } from "../../tree/runs.ts";
 import { runsReaching } from "../../tree/runs-reaching.ts";
 import { relatedScript, type StepRule } from "../support/step-rule.ts";
 
@@ -23,8 +27,10 @@ export const systemUpgrade: StepRule = {
     the minion in the middle of its own job, with all the harm of \`salt/upgrade-in-run\`. The rule is quiet if any state
     of the tree holds, locks, pins or excludes Salt's packages, and for an upgrade under another parent.
 
-    The fix holds the minion's package first. With dnf and yum, that needs the versionlock plugin. \`belay upgrade\` lifts
-    the hold for an upgrade and puts it back.`,
+    The fix holds the minion's package first. With dnf and yum that needs the versionlock plugin: without it the hold
+    fails, and the upgrade still runs. \`belay upgrade\` and Belay's formula lift the hold for an upgrade and put it back.
+    There is no fix where a state of the tree upgrades Salt in a way that a hold would stop, or where several states
+    upgrade every package, since one hold serves them all.`,
   fixable: true,
   bad: { "patch.sls": PATCH },
   good: {
@@ -47,12 +53,32 @@ ${PATCH}`,
     };
   },
 
-  fixes: (target) => [holdSalt(target)],
+  fixes: (target) => [holdSalt(target, patchingIn(target.step))],
 };
 
 function isHeldInTree(workspace: Workspace, path: string): boolean {
   return slsFilesOf(workspace, path).some((file) => holdsSalt(workspace, file));
 }
+
+function patchingIn({ workspace, document }: Step): Patching {
+  const all = slsFilesOf(workspace, document.path).map((file) => patchingBy(workspace, file));
+  return {
+    count: all.reduce((sum, { count }) => sum + count, 0),
+    saltUpgrade: all.find(({ saltUpgrade }) => saltUpgrade)?.saltUpgrade,
+  };
+}
+
+const patchingBy = query((workspace, path): Patching => {
+  const stepCache = new StepCache(workspace);
+  const steps = isolatedRunsOf(workspace, path).flatMap((run) => stepCache.stepsOf(run));
+  const patches = steps.filter((step) => !step.isOnWindows && step.effectsOn("host", "upgrade").length > 0);
+  const upgradesSalt = (step: Step): boolean =>
+    formulaVersionOf(step.state) === undefined && !step.isOnWindows && upgradesIn(step).length > 0;
+  return {
+    count: new Set(patches.map(({ state }) => placeOfState(state).start)).size,
+    saltUpgrade: steps.find(upgradesSalt)?.label,
+  };
+}, isDeepStrictEqual);
 
 const holdsSalt = query((workspace, path): boolean => {
   const stepCache = new StepCache(workspace);

@@ -2,8 +2,8 @@ import { showUnknown } from "../../../base/text/unknown.ts";
 import { isWindowsInstaller, pinOf } from "../../effects/effects.ts";
 import { POLICY_FILE } from "../../effects/host-files.ts";
 import { goesThroughWinrepo, upgradesIn } from "../../effects/upgrades.ts";
-import { detachUpgrade } from "../../fixes/recipes/upgrade.ts";
-import { SAFE_UPGRADE } from "../support/examples.ts";
+import { upgradeThroughFormula } from "../../fixes/recipes/upgrade.ts";
+import { CALLS_FORMULA } from "../support/examples.ts";
 import { relatedScript, type StepRule } from "../support/step-rule.ts";
 
 export const upgradeInRun: StepRule = {
@@ -19,12 +19,11 @@ export const upgradeInRun: StepRule = {
     \`policy-rc.d\` shim on Debian. It is quiet for a plain \`pkg.installed\`, for a version that is unknown or equals
     \`saltVersion\`, for a state that runs only where Salt is absent, and for Salt's Windows repository.
 
-    The fix leaves the state's other packages, and the install of a missing minion, in the run. A pinned master keeps
-    its pin there, so the run that first installs it can still move the minion. The fix hands the upgrade to a systemd
-    unit that waits for the job to end, and adds a state that fails in the next run if that unit failed. A restart in
-    the same run steps aside for the upgrade. States that react to the package's changes no longer see the upgrade,
-    since it happens after the run, and there is no fix where a \`prereq\` prepares for it. A host with no systemd keeps
-    its version, and each run there says so.`,
+    The fix hands the upgrade to [Belay's formula](../../upgrade-formula.md), which it writes into the file root. The
+    upgrade then starts once the run has ended, under a guard that rolls a bad release back, and never goes to an older
+    version. A \`pkg\` state keeps its other packages, and still installs Salt where it is missing. A restart that only
+    followed the upgrade goes. There is no fix where another state reacts to the upgrade, for a command that does
+    more than upgrade Salt, or where Salt comes from pip, a file or the bootstrap script.`,
   fixable: true,
   bad: {
     "minion.sls": `
@@ -32,7 +31,7 @@ export const upgradeInRun: StepRule = {
         pkg.latest:
           - name: salt-minion`,
   },
-  good: { "minion.sls": SAFE_UPGRADE },
+  good: { "minion.sls": CALLS_FORMULA },
 
   scope: "minion",
   concerns: (step) => step.effectsOn("salt-minion", "upgrade").length > 0,
@@ -46,18 +45,18 @@ export const upgradeInRun: StepRule = {
     const shims = step.all.filter(({ files }) => files.written.includes(POLICY_FILE));
     const shimmed = shims.some((shim) => shim === step || step.earlier.includes(shim));
     if (shimmed && (upgrade.format ?? "deb") === "deb") {
-      const message = `${step.label} upgrades the minion in the run, and only policy-rc.d keeps the package from restarting it. An upgrade handed to systemd-run needs no such shim.`;
+      const message = `${step.label} upgrades the minion in the run, and only policy-rc.d keeps the package from restarting it. An upgrade after the job, by Belay's formula, needs no such shim.`;
       return { message, severity: "info", related };
     }
     const pin = pinOf(upgrade);
     const what = pin === undefined ? "upgrades the minion" : `installs version ${showUnknown(pin)} of the minion`;
     return {
-      message: `${step.label} ${what} from inside its own job, so the restart that comes with it cuts off the run and can leave the minion down or half installed. Hand the upgrade to systemd-run, after the job has ended.`,
+      message: `${step.label} ${what} from inside its own job, so the restart that comes with it cuts off the run and can leave the minion down or half installed. Upgrade after the job has ended, as the snippet salt-upgrade does.`,
       outage: upgrade,
       severity: pin === undefined ? "error" : "warning",
       related,
     };
   },
 
-  fixes: (target) => detachUpgrade(target, "salt-minion"),
+  fixes: (target) => [upgradeThroughFormula(target)],
 };

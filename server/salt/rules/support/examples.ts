@@ -1,4 +1,5 @@
 import { AFTER_JOB, AFTER_JOB_IN_UNIT } from "../../fixes/recipes/commands.ts";
+import { IMPORT } from "../../fixes/recipes/formula.ts";
 
 // Pieces that the examples of many rules share, indented as those are.
 
@@ -37,6 +38,12 @@ export const SAFE_UPGRADE = `
               apt-get install -y salt-minion=3008.4 salt-common=3008.4"
           - unless: salt-minion --version | grep -qwF 3008.4
           - order: last`;
+
+export const CALLS_FORMULA = `
+      ${IMPORT}
+      upgrade-minion:
+        cmd.run:
+          {{ guarded_upgrade("3008.4") | indent(4) }}`;
 
 export const FETCH_SETUP = `
       fetch-setup:

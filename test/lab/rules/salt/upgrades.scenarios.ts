@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { badRelease, simpleDeb } from "../../images/debs.ts";
+import { releaseDebs } from "../../images/parts.ts";
 import type { Scenario, Trial } from "../harness/scenario.ts";
 import { settle } from "./activity.ts";
 import { applyByHand, bootMinion } from "./minion.ts";
-import { changed, describe, expectLostJob, expectOf, expectSafe, failures } from "./outcome.ts";
+import { changed, describe, expectLostJob, expectOf, expectSafe, failures, type Outcome } from "./outcome.ts";
 import { CONFIG, FINISH, LATER_WORK, NEWER, OLDER, SERIES, type Series, sls } from "./states.ts";
 
 const RULE = "salt/upgrade-in-run";
@@ -74,15 +75,10 @@ function withWatchingService(series: Series): Scenario {
     ...upgrade(series, "the service watches both the package and the config", main),
     async fixed(trial) {
       const minion = await boot(trial, series);
-      const outcome = await minion.apply();
-      const seen = expectSafe(outcome, { version: series.version });
-      const journal = await minion.host.run("journalctl --output=cat");
-      const [whileInstalling = "", afterwards] = journal.split(`Setting up salt-minion (${series.version})`);
-      const stops = (text = "") => text.match(/^Stopping salt-minion\.service/gm)?.length ?? 0;
-      expectOf(outcome, stops(whileInstalling) === 0 && stops(afterwards) <= 2, "only the upgrade restarts the minion");
+      const seen = expectSafe(await minion.apply(), { version: series.version });
       await minion.host.run("rm /etc/salt/minion.d/keepalive.conf");
       expectSafe(await minion.apply());
-      return `${seen} The restart stepped aside for the upgrade. A later change of config alone restarted the minion.`;
+      return `${seen} A later change of config alone restarted the minion.`;
     },
   };
 }
@@ -108,9 +104,112 @@ function failingUpgrade(series: Series): Scenario {
       const first = await minion.apply();
       expectOf(first, first.states && first.finished && first.version === previous, "the first run returns");
       const next = await minion.apply();
-      expectOf(next, failures(next.states).length > 0, "the next run reports the failure");
+      expectOf(
+        next,
+        /Attempt 1 .* has ended/.test(failures(next.states)[0]?.comment ?? ""),
+        "the next run reports the failure",
+      );
       expectOf(next, next.version === previous && next.dpkgIsWhole, "the minion is whole on its old version");
       return `The job returned, and the minion stayed whole on ${previous}. The next run reported the failed upgrade.`;
+    },
+  };
+}
+
+/** The fix's first run succeeds, since the release shows its fault only once it is installed. */
+function crashingRelease(series: Series): Scenario {
+  const { previous, version } = series;
+  const crash =
+    "rm -f usr/bin/salt-minion; printf '#!/bin/sh\\nexit 1\\n' >usr/bin/salt-minion; chmod 755 usr/bin/salt-minion";
+  const bootWithBadRelease = async (trial: Trial) => {
+    const minion = await boot(trial, series);
+    minion.host.apt.publish(badRelease(version, { "salt-minion": crash }));
+    await minion.host.run("apt-get update -qq");
+    return minion;
+  };
+  return {
+    ...upgrade(series, "the new release crashes at start", sls(LATEST, FINISH)),
+    async bad(trial) {
+      const outcome = await (await bootWithBadRelease(trial)).apply({ patience: 20 });
+      expectOf(outcome, outcome.version === undefined, "the minion stays down");
+      return describe(outcome);
+    },
+    async fixed(trial) {
+      const minion = await bootWithBadRelease(trial);
+      const first = await minion.apply();
+      expectOf(
+        first,
+        first.states && first.finished && first.version === previous,
+        "the minion is back on its old version",
+      );
+      assert.equal(await minion.host.installed("salt-minion"), previous);
+      expectFailureInRun(await minion.apply(), /has ended as rolled-back/);
+      return `The job returned, and the guard put ${previous} back. The next run failed with the reason, and did not try again.`;
+    },
+  };
+}
+
+/** One state fails and says why, the others run, and the minion is left alone. */
+function expectFailureInRun(outcome: Outcome, reason: RegExp) {
+  const [failure, ...others] = failures(outcome.states);
+  expectOf(outcome, reason.test(failure?.comment ?? "") && others.length === 0, `one state fails with ${reason}`);
+  expectOf(outcome, outcome.finished && outcome.restarts === 0, "the run ends, and nothing restarts");
+  expectOf(outcome, outcome.version === outcome.versionBefore && outcome.dpkgIsWhole, "the minion stays as it was");
+}
+
+const fromPillar = (fallback: string) =>
+  sls(`{% set version = pillar.get("salt_version", "${fallback}") %}`, pinned("{{ version }}"), FINISH);
+
+function missingVersion(series: Series): Scenario {
+  const { previous, version } = series;
+  const bootWithout = (trial: Trial) => bootMinion(trial, previous, { offers: [previous] });
+  return {
+    ...upgrade(series, "pillar names a version that the mirror lacks", fromPillar(version)),
+    async bad(trial) {
+      expectFailureInRun(await (await bootWithout(trial)).apply(), /./);
+      return "No harm until the version is there: the state failed, and nothing restarted.";
+    },
+    async fixed(trial) {
+      const minion = await bootWithout(trial);
+      expectFailureInRun(await minion.apply(), /does not offer salt-minion/);
+      minion.host.apt.publish(Object.values(releaseDebs(version)));
+      expectSafe(await minion.apply(), { version });
+      return `The state failed in the run, and nothing restarted. Once the mirror had ${version}, the next run upgraded to it.`;
+    },
+  };
+}
+
+function olderVersion({ previous, version }: Series): Scenario {
+  const bootNewer = (trial: Trial) => bootMinion(trial, version, { offers: [previous, version], deadlocks: true });
+  return {
+    rule: RULE,
+    name: "the state names an older version",
+    version: `${version} to ${previous}`,
+    files: { "main.sls": fromPillar(previous) },
+    bad: async (trial) => expectLostJob(await (await bootNewer(trial)).apply()),
+    async fixed(trial) {
+      expectFailureInRun(await (await bootNewer(trial)).apply(), /allow_downgrade/);
+      return "The state failed and named the setting that allows a downgrade. Nothing restarted.";
+    },
+  };
+}
+
+function heldPackages(series: Series): Scenario {
+  const bootHeld = async (trial: Trial) => {
+    const minion = await boot(trial, series);
+    await minion.host.run("apt-mark hold salt-common salt-minion");
+    return minion;
+  };
+  return {
+    ...upgrade(series, "Salt's packages are held", sls(pinned(series.version), FINISH)),
+    async bad(trial) {
+      expectFailureInRun(await (await bootHeld(trial)).apply(), /./);
+      return "The state failed, and nothing was upgraded.";
+    },
+    async fixed(trial) {
+      const minion = await bootHeld(trial);
+      const seen = expectSafe(await minion.apply(), series);
+      assert.match(await minion.host.run("apt-mark showhold"), /^salt-common\nsalt-minion\b/);
+      return `${seen} Both packages are held again.`;
     },
   };
 }
@@ -195,5 +294,10 @@ export const scenarios: Scenario[] = [
   upgrade(NEWER, "`apt-get` in the foreground, as the last state", sls(aptGet(NEWER.version), FINISH)),
   withWatchingService(NEWER),
   failingUpgrade(OLDER),
+  crashingRelease(NEWER),
+  missingVersion(NEWER),
+  olderVersion(OLDER),
+  heldPackages(OLDER),
+  upgrade(NEWER, "`version: latest` from pillar", fromPillar("latest")),
   missingMinion(NEWER),
 ];

@@ -38,7 +38,7 @@ export const samples: Samples = {
         - onchanges:
           - file: conf`,
   ),
-  "cmd.run_bg (no fix)": sls(
+  "cmd.run_bg": sls(
     CONF,
     `
     act:

@@ -44,7 +44,7 @@ export const samples: Samples = {
         - onchanges:
           - file: conf`,
   ),
-  "apt-get -y install salt-master": sls(
+  "apt-get -y install salt-master (no fix)": sls(
     CONF,
     `
     act:

@@ -67,7 +67,7 @@ export const samples: Samples = {
     salt:  # error: On Red Hat, "salt" upgrades the minion from inside its own job
       pkg.latest: []
     {% endif %}`,
-  "SUSE's bundle": `
+  "SUSE's bundle (no fix)": `
     {% if grains['os_family'] == 'Suse' %}
     venv-salt-minion:  # error: On SUSE, "venv-salt-minion" upgrades the minion
       pkg.latest: []
@@ -88,7 +88,7 @@ export const samples: Samples = {
     salt-minion:  # error: "salt-minion" upgrades the minion from inside its own job
       pkg.latest:
         - onlyif: test -e /etc/go`,
-  "with both guards (no fix)": `
+  "with both guards": `
     salt-minion:  # error: "salt-minion" upgrades the minion from inside its own job
       pkg.latest:
         - onlyif: test -e /etc/go
@@ -144,15 +144,15 @@ export const samples: Samples = {
   ...forEachSpelling(
     [
       "apt-get update && apt-get install -y --only-upgrade salt-minion",
-      "DEBIAN_FRONTEND=noninteractive apt -y install curl salt-minion",
+      "DEBIAN_FRONTEND=noninteractive apt -y install curl salt-minion (no fix)",
       "aptitude -y install salt-minion",
-      "dpkg -i /tmp/salt-common_*.deb /tmp/salt-minion_*.deb",
+      "dpkg -i /tmp/salt-common_*.deb /tmp/salt-minion_*.deb (no fix)",
       "yum -y update salt-minion",
       "dnf upgrade -y 'salt*'",
-      "rpm -Uvh /tmp/salt-minion-*.rpm",
+      "rpm -Uvh /tmp/salt-minion-*.rpm (no fix)",
       "zypper --non-interactive up salt-minion",
-      "python3 -m pip install -U salt",
-      "curl -L https://github.com/saltstack/salt-bootstrap/releases/latest/download/bootstrap-salt.sh | sh -s -- stable",
+      "python3 -m pip install -U salt (no fix)",
+      "curl -L https://github.com/saltstack/salt-bootstrap/releases/latest/download/bootstrap-salt.sh | sh -s -- stable (no fix)",
       "salt-call --local pkg.install salt-minion",
       "systemd-run --scope apt-get -y install salt-minion",
       "pkg upgrade -y py311-salt (no fix)",
@@ -169,7 +169,7 @@ export const samples: Samples = {
               - file: conf`,
       ),
   ),
-  "the name in two branches": `
+  "the name in two branches (no fix)": `
     minion:
       pkg.latest:
         {% if grains['os_family'] == 'Suse' %}
@@ -216,7 +216,7 @@ export const samples: Samples = {
         - pkgs:
           - salt-minion: {{ version }}  # warning: "minion" installs version 3008.4 of the minion
           - salt-common: {{ version }}`,
-  "pinned with a wildcard (no fix)": `
+  "pinned with a wildcard": `
     {% if grains['os_family'] == 'RedHat' %}
     salt-minion:  # warning: On Red Hat, "salt-minion" installs version 3008.4* of the minion
       pkg.installed:

@@ -1,3 +1,4 @@
+import { withFormula } from "../../../support/formula.ts";
 import { snippetsIn } from "../../../support/snippets.ts";
 import { state } from "./sample.ts";
 
@@ -7,7 +8,11 @@ const SNIPPETS = { ...snippetsIn("sls.json"), ...snippetsIn("sls-upgrade.json") 
 export const SNIPPET_TREES = Object.entries(SNIPPETS).map(([title, text]) => {
   const isOrchestration = /^ {2}salt\.(state|function):/m.test(text);
   const files: Record<string, string> = isOrchestration
-    ? { "orch/main.sls": text, "salt/upgrade.sls": SNIPPETS["Upgrade the minion (deb)"] ?? "" }
+    ? { "orch/main.sls": text, "salt/upgrade.sls": SNIPPETS["Upgrade Salt"] ?? "" }
     : { "main.sls": [state("minion-config", "file.touch"), text, state("later", "test.nop")].join("\n") };
-  return { title, files: { ...files, "belay.yaml": "roots: [.]" }, name: isOrchestration ? "orch.main" : "main" };
+  return {
+    title,
+    files: withFormula({ ...files, "belay.yaml": "roots: [.]" }),
+    name: isOrchestration ? "orch.main" : "main",
+  };
 });
