@@ -15,6 +15,7 @@ Examples:
   belay upgrade 'web*' --to 3008                 list the 3008 releases on offer
   belay upgrade 'web*' --to 3008.4 --dry-run     show the plan
   belay upgrade -L db1,web2 --to 3008.4 --move-pin
+  belay upgrade 'db*' --to 3008.4 --pip saltext-mysql
   belay upgrade -G os:Debian --to 3008.4 --batch 20% --connection prod
   belay upgrade -N web --to 3008.4 --verify 'curl -fsS localhost/health'
   belay upgrade --resume                         go on with the latest run`;
@@ -35,8 +36,11 @@ export function addUpgradeCommands(program: Command): void {
       new Option("--agent <name>", "the agent to upgrade; puppet covers OpenVox (default: salt)").choices(AGENTS),
     )
     .option("--move-pin", "move an apt pin or a repo section that keeps the target out; a rollback puts it back")
+    .option("--pip <package>", "also install this extension or library for the new Salt; repeatable", collect)
     .option("--skip-salt-pip", "don't install salt-pip packages again where the bundled Python changes")
     .option("--allow-downgrade", "also take hosts that run a newer version")
+    .option("--allow-broken-highstate", "also take hosts whose highstate won't work on the new version")
+    .option("--allow-version-conflict", "also take hosts whose highstate would move Salt to another version")
     .option("--include-master", "also upgrade hosts with salt-master or salt-syndic, first and one at a time")
     .optionsGroup("How fast:")
     .option("--canary <n>", "canaries for each OS and package type (default: 1)", wholeNumber)

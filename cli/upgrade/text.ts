@@ -1,8 +1,7 @@
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { compareVersions } from "../../server/base/versions/version.ts";
-import { groupBy } from "../../upgrade/base/collections.ts";
 import { shellWord } from "../../upgrade/host/quote.ts";
-import type { Plan, Wave } from "../../upgrade/model/plan.ts";
+import { leftOutByCause, type Plan, type Wave } from "../../upgrade/model/plan.ts";
 import { isFailure, isSuccess, outcomeWord, type Report, tally } from "../../upgrade/model/report.ts";
 import { flagOf, type Options, optionsOf } from "../../upgrade/model/request.ts";
 import type { RescuedHost } from "../../upgrade/model/rescue.ts";
@@ -53,9 +52,8 @@ export function planText(plan: Plan, width: number): string {
     ({ outcome, from }) => outcome === "planned" && compareVersions(request.to ?? "", from ?? "") < 0,
   );
   if (newer.length > 0) lines.push(`  This is a downgrade for ${someOf(newer.map(({ id }) => id))}.`);
-  const left = plan.hosts.filter(({ outcome }) => !isSuccess(outcome));
-  for (const hosts of groupBy(left, ({ outcome, reason }) => `${outcome} ${reason}`).values())
-    lines.push(`  Left out, ${hosts[0]?.outcome}: ${someOf(hosts.map(({ id }) => id))}. ${hosts[0]?.reason}`);
+  for (const { outcome, ids, sentence } of leftOutByCause(plan))
+    lines.push(`  Left out, ${outcome}: ${someOf(ids)}. ${sentence}`);
   if (own === undefined && request.rollback !== false && waves.length > 0)
     lines.push(
       `  A host whose new version doesn't work within ${deadlineOf(request)} s puts the old one back by itself.`,
@@ -71,7 +69,7 @@ export function planText(plan: Plan, width: number): string {
 /** As they would be typed. */
 function optionsLine(options: Options): string {
   const words = Object.entries(options).map(([key, value]) => {
-    if (typeof value !== "boolean") return `${flagOf(key)} ${shellWord(String(value))}`;
+    if (typeof value !== "boolean") return [value].flat().map((each) => `${flagOf(key)} ${shellWord(String(each))}`).join(" ");
     return value ? flagOf(key) : flagOf(`no-${key}`);
   });
   return `Options: ${words.join(" ") || "the defaults."}`;

@@ -5,12 +5,13 @@ interface Format {
   readonly pattern: RegExp;
   readonly hint: string;
   readonly unit?: string;
-  read(text: string): string | number;
+  read(text: string): string | number | string[];
 }
 
 const TEXT: Format = { pattern: /\S/, hint: "", read: String };
 const NUMBER: Format = { pattern: /^\d{1,9}$/, hint: "Write a whole number.", read: Number };
 const SECONDS: Format = { ...NUMBER, unit: " s" };
+const WORDS: Format = { ...TEXT, read: (text) => text.trim().split(/\s+|,\s*(?=[a-z])(?![^[]*\])/i).filter(Boolean) };
 const AMOUNT: Format = {
   pattern: /^(\d{1,9}|(\d{1,2}(\.\d+)?|100)%)$/,
   hint: "Write a number of hosts, or a share such as 10%.",
@@ -63,6 +64,19 @@ const TABLE: Record<keyof Options, Omit<Option, "key">> = {
     label: "Skip salt-pip",
     detail: "Leave out the salt-pip packages where the bundled Python changes, for hosts with no index.",
   },
+  pip: {
+    label: "Pip packages",
+    detail: "Extensions and libraries to install for the new Salt, separated by spaces.",
+    format: WORDS,
+  },
+  allowBrokenHighstate: {
+    label: "Allow broken highstate",
+    detail: "Take hosts whose highstate won't work on the new version, and don't roll them back for it.",
+  },
+  allowVersionConflict: {
+    label: "Allow version conflict",
+    detail: "Take hosts whose highstate would move Salt to another version.",
+  },
 };
 
 export const OPTIONS = Object.entries(TABLE).map(([key, option]) => ({ key, ...option })) as readonly Option[];
@@ -78,5 +92,5 @@ export function optionsFor({ orchestration }: Pick<UpgradeRequest, "orchestratio
 export function shownValue(options: Options, { key, format, unset = "none", isOnByDefault }: Option): string {
   const value = options[key];
   if (!format) return (value ?? isOnByDefault) ? "on" : "off";
-  return value === undefined ? unset : `${value}${format.unit ?? ""}`;
+  return value === undefined ? unset : `${[value].flat().join(" ")}${format.unit ?? ""}`;
 }

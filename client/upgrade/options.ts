@@ -49,7 +49,7 @@ async function askValue(options: Options, option: Option): Promise<Options | und
       {
         title: label,
         prompt: `${detail} Leave it empty for the default.`,
-        value: String(options[key] ?? ""),
+        value: [options[key] ?? ""].flat().join(" "),
         check: (typed) => (typed === "" || format.pattern.test(typed) ? undefined : format.hint),
       },
     ),

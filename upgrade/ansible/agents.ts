@@ -6,6 +6,7 @@ import { windows } from "../host/windows.ts";
 import type { Agent } from "../model/request.ts";
 import type { AgentFindings } from "../preflight/assess.ts";
 import type { Inspection } from "../preflight/inspect.ts";
+import { checkHighstates } from "../salt/highstate/survey.ts";
 import { SALT_ON_LINUX } from "../salt/platforms.ts";
 import { findingsOn } from "../salt/preflight.ts";
 import { type AgentlessPlatform, agentlessLinux } from "./linux.ts";
@@ -14,6 +15,7 @@ import { type AgentlessPlatform, agentlessLinux } from "./linux.ts";
 export interface AgentKind {
   readonly platforms: readonly AgentlessPlatform[];
   findings(inspection: Inspection): AgentFindings;
+  readonly checkConfigurations?: typeof checkHighstates;
   /** What the plan has to say of its server, which Belay can't ask. */
   readonly caveat: string;
 }
@@ -22,6 +24,7 @@ export const AGENT_KINDS: Readonly<Record<Agent, AgentKind>> = {
   salt: {
     platforms: [agentlessLinux({ ...SALT_ON_LINUX, script: `${SALT_ON_LINUX.script}\n${saltProbe}` })],
     findings: (inspection) => findingsOn(inspection, false, []),
+    checkConfigurations: checkHighstates,
     caveat: "The master's version can't be checked over Ansible. It must be at or above the target.",
   },
   puppet: {

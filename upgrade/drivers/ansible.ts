@@ -45,8 +45,9 @@ async function planUpgrade(fleet: AnsibleFleet, agent: AgentKind, planning: Plan
     clock,
     signal,
   );
+  const configurations = await agent.checkConfigurations?.({ fleet, platforms: agent.platforms }, inspected, planning);
   const assessments = inspected.map((each): Assessment => {
-    if (daemonOf(each.facts)) return assess(each, request, gates, agent.findings(each));
+    if (daemonOf(each.facts)) return assess(each, request, gates, agent.findings(each), configurations?.get(each.id));
     const reason = each.facts.all("problem").join(" ") || "Belay can't read its agent's version.";
     return { host: standing(each.id, "", "blocked", reason), notes: [] };
   });

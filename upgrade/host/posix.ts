@@ -6,6 +6,7 @@ import dnfPins from "./posix/dnf-pins.sh";
 import dnf5 from "./posix/dnf5.sh";
 import guard from "./posix/guard.sh";
 import inspect from "./posix/inspect.sh";
+import meddling from "./posix/meddling.sh";
 import packages from "./posix/packages.sh";
 import pins from "./posix/pins.sh";
 import plain from "./posix/plain.sh";
@@ -73,7 +74,7 @@ function joined(agent: PosixAgent, files: readonly string[]): string {
 
 /** The script for every verb, without the order's variables that must come before it. */
 export function wholePosixScript(agent: PosixAgent): string {
-  return joined(agent, [...checksFor(agent), work, guard, ask]);
+  return joined(agent, [...checksFor(agent), work, guard, meddling, ask]);
 }
 
 function variablesOf(verb: Verb, order: Order): string {
@@ -85,6 +86,8 @@ function variablesOf(verb: Verb, order: Order): string {
     VERIFY: verb === "start" ? order.verify : "",
     MOVE_PIN: order.movePin ? "yes" : "",
     SKIP_SALT_PIP: order.skipSaltPip ? "yes" : "",
+    ...(order.pip && (verb === "inspect" || verb === "start") && { ADD_PIP: order.pip.join(" ") }),
+    ...(order.allowBrokenHighstate && verb === "start" && { ALLOW_BROKEN_HIGHSTATE: "yes" }),
     EXPIRES: order.expires ?? 0,
     SKEWS: (order.skews ?? []).map(({ identity, seconds }) => `${identity}=${seconds}`).join(" "),
     PROVEN: (order.proven ?? []).join(" "),
@@ -94,7 +97,7 @@ function variablesOf(verb: Verb, order: Order): string {
 /** `more`: further files, which may use all that preflight can. */
 export function program(agent: PosixAgent, verb: Verb, order: Order, more: readonly string[] = []): string {
   const checks = checksFor(agent);
-  const own = verb === "start" ? [...checks, work, guard] : verb === "inspect" ? checks : [ask];
+  const own = verb === "start" ? [...checks, work, guard, meddling] : verb === "inspect" || verb === "states" ? checks : [ask];
   return variablesOf(verb, order) + joined(agent, [...own, ...(more.length > 0 ? checks : []), ...more]);
 }
 

@@ -3,7 +3,7 @@ import type { HostScript, Presence, Reply } from "../model/fleet.ts";
 import type { Installer } from "../model/installer.ts";
 
 /** docs/dev/upgrade-internals.md says what each verb does and prints. */
-export type Verb = "inspect" | "start" | "status" | "confirm" | "cancel" | "log";
+export type Verb = "inspect" | "states" | "start" | "status" | "confirm" | "cancel" | "log";
 
 /** The same for every host of a call. */
 export interface Order {
@@ -15,6 +15,8 @@ export interface Order {
   readonly verify: string;
   readonly movePin?: boolean;
   readonly skipSaltPip?: boolean;
+  readonly pip?: readonly string[];
+  readonly allowBrokenHighstate?: boolean;
   readonly installers?: readonly Installer[];
   /** For `start`: seconds since 1970 after which it is stale, and how far each wrong clock is ahead, by identity. */
   readonly expires?: number;
@@ -41,6 +43,11 @@ export class Facts {
 
   all(key: string): string[] {
     return this.lines.filter((line) => line.startsWith(`${key}=`)).map((line) => line.slice(key.length + 1).trim());
+  }
+
+  /** For values with tabs between their fields. */
+  rows(key: string): string[][] {
+    return this.all(key).map((value) => value.split("\t").map((field) => field.trim()));
   }
 
   first(key: string): string | undefined {

@@ -1,6 +1,7 @@
 """Carries one folder of salt-pip packages over to a new bundled Python, which runs this on Linux and on Windows.
 
 Arguments: VERB FOLDER STATE RELEASE CONFIG. A FOLDER that ends in extras-3.N is named after the Python.
+BELAY_PIP holds requirements to add to it.
 It answers in the host script's key=value lines. pip's own output goes to standard error.
 """
 import base64, contextlib, copy, functools, hashlib, io, json, os, re, shutil, signal, sys, tarfile, tempfile, zipfile
@@ -23,6 +24,7 @@ from pip._vendor.packaging.version import Version
 
 VERB, FOLDER, STATE, RELEASE, CONFIG = sys.argv[1:]
 RUNNING = "%d.%d" % sys.version_info[:2]
+ADDED = {canonicalize_name(Requirement(word).name): word for word in os.environ.pop("BELAY_PIP", "").split()}
 # From each release of Salt on, the Python that it bundles.
 BUNDLED = {"0": "3.10", "3006.27": "3.11", "3007": "3.10", "3007.15": "3.11", "3008": "3.14"}
 # Files that pip writes, changes or puts elsewhere.
@@ -108,6 +110,19 @@ def is_archive_of(package, data, is_wheel):
     return 2 * len(code & offered) > len(code)
 
 
+def with_any_salt(make, requirement, *others, **named):
+    return make(re.sub(r"(?i)^salt(?![\w.-])[^;]*", "salt ", requirement), *others, **named)
+
+
+def modules_in(folder):
+    """The state and execution modules of the Salt extensions in a folder, as "states NAME" and "modules NAME"."""
+    for dist in metadata.distributions(path=[str(folder)]):
+        for file in dist.files or () if any(entry.group == "salt.loader" for entry in dist.entry_points) else ():
+            if file.suffix == ".py" and file.parent.name in ("states", "modules") and file.stem != "__init__":
+                alias = re.search(r"^__virtualname__ = .(\w+)", file.read_text(), re.M)
+                yield "%s %s" % (file.parent.name, alias.group(1) if alias else file.stem)
+
+
 class Reinstall(InstallCommand):
     """`pip install`, with each package tied to the source that it came from.
 
@@ -147,6 +162,10 @@ class Reinstall(InstallCommand):
         resolver = super().make_resolver(**{**settings, "ignore_installed": False, "py_version_info": python})
         # pip would remove a library of Salt's own where a package needs a newer one.
         resolver.factory.get_dist_to_uninstall = lambda candidate: None
+        # An extension may need the new Salt, which the trial doesn't have. And no second Salt may ever hide the first.
+        for name in ("make_requirement_from_spec", "make_requirements_from_spec"):
+            if hasattr(resolver.factory, name):
+                setattr(resolver.factory, name, functools.partial(with_any_salt, getattr(resolver.factory, name)))
         return resolver
 
     @functools.lru_cache(None)
@@ -190,7 +209,8 @@ class Reinstall(InstallCommand):
     def into(self, target):
         """Installs what was asked for, and gives the cause of a failure."""
         asked = {name: package for name, package in self.packages.items() if package["asked"]}
-        words = [each["address"] or name + ">=" + Version(each["version"]).public for name, each in asked.items()]
+        kept = {name: each["address"] or name + ">=" + Version(each["version"]).public for name, each in asked.items()}
+        words = {**kept, **ADDED}.values()
         flags = ["--no-input", "--no-cache-dir", "--no-color", "--disable-pip-version-check", "--retries=1"]
         output = io.StringIO()
         with contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
@@ -205,6 +225,12 @@ class Reinstall(InstallCommand):
         errors = re.findall(r"^ *ERROR: (?!Ignored|Exception:)(.*)", output.getvalue(), re.M)
         said = errors[0] if errors else output.getvalue().strip().splitlines()[-1]
         return 'pip says "%s". Mend that' % re.sub(r" \(from versions: .*", "", said)[:300]
+
+
+def failure(verb, python, cause):
+    if ADDED:
+        return "The packages of --pip %s be installed for Python %s: %s." % (verb, python, cause)
+    return "Its salt-pip packages %s be installed for Python %s: %s, or pass --skip-salt-pip." % (verb, python, cause)
 
 
 def act_as_salt_pip():
@@ -228,7 +254,7 @@ def preflight():
         say("extra", name + "==" + version)
     release = Version(re.match(r"\d+(\.\d+)?|", RELEASE).group() or "0")
     python = [python for first, python in BUNDLED.items() if Version(first) <= release][-1]
-    if not asked or not RELEASE or python == RUNNING:
+    if not RELEASE or not ADDED and (not asked or python == RUNNING):
         return
     if VERB == "skip":
         return say("note", "Python %s will be without salt-pip's %s, as --skip-salt-pip asks." % (python, ", ".join(asked)))
@@ -238,13 +264,19 @@ def preflight():
     with tempfile.TemporaryDirectory(prefix="belay-") as scratch:
         cause = Reinstall(packages, RUNNING, python).into(scratch)
         versions = {name: package["version"] for name, package in survey(scratch).items()}
+        for module in sorted(set(modules_in(scratch))):
+            say("supplies", module)
     if cause:
-        return say("problem", "Its salt-pip packages can't be installed for Python %s: %s, or pass --skip-salt-pip." % (python, cause))
+        return say("problem", failure("can't", python, cause))
+    if ADDED:
+        added = ", ".join(("%s %s" % (name, versions.get(name, ""))).strip() for name in ADDED)
+        say("note", "These packages are added for Python %s, and a rollback removes them: %s." % (python, added))
     listed = [
         "%s %s" % (name, old) if versions.get(name, old) == old else "%s %s in place of %s" % (name, versions[name], old)
         for name, old in asked.items()
     ]
-    say("note", "These salt-pip packages are installed again for Python %s: %s." % (python, ", ".join(listed)))
+    if listed:
+        say("note", "These salt-pip packages are installed again for Python %s: %s." % (python, ", ".join(listed)))
 
 
 def write(name, value):
@@ -263,8 +295,9 @@ def read(name):
 def save():
     os.makedirs(STATE, 0o700, exist_ok=True)
     folder = folder_for(RUNNING)
-    if folder.exists():
-        write("record", {"python": RUNNING, "owner": folder.stat()[4:6], "packages": survey(folder)})
+    if folder.exists() or ADDED:
+        nearest = next(path for path in (folder, *folder.parents) if path.exists())
+        write("record", {"python": RUNNING, "owner": nearest.stat()[4:6], "packages": survey(folder)})
 
 
 def empty(folder):
@@ -283,9 +316,9 @@ def fill(folder, owner, source=None):
 
 
 def restore():
-    """Installs for a new Python, and undoes that for the old one. It can be cut short and run again."""
+    """Installs for the new Salt, and undoes that for the old one. It can be cut short and run again."""
     record, touched, before = read("record"), read("touched"), Path(STATE, "before")
-    if not record or record["python"] == RUNNING:
+    if not record or record["python"] == RUNNING and not ADDED:
         if touched:
             say("changed", "yes")
             empty(Path(touched))
@@ -313,7 +346,7 @@ def restore():
                 empty(folder)
             fill(folder, record["owner"], staged)
     if cause:
-        say("problem", "Its salt-pip packages could not be installed for Python %s: %s, or pass --skip-salt-pip." % (RUNNING, cause))
+        say("problem", failure("could not", RUNNING, cause))
 
 
 # On a timeout, too, the scratch folders go.

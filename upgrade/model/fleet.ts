@@ -86,8 +86,9 @@ export async function ask(
   ids: readonly string[],
   script: HostScript,
   patience: Patience,
+  isOnlyTry = true,
 ): Promise<ReadonlyMap<string, Reply>> {
-  const job = await fleet.send(ids, script, true);
+  const job = await fleet.send(ids, script, isOnlyTry);
   return gather(
     () => fleet.read(job),
     (replies) => ids.every((id) => replies.has(id)),

@@ -1,8 +1,15 @@
 import type { Hop } from "../../server/config/gates/route.ts";
+import { groupBy } from "../base/collections.ts";
 import type { NamedConnection } from "./connection.ts";
 import type { PinChange } from "./pin.ts";
-import type { HostReport, Incomplete, Report } from "./report.ts";
+import { type HostReport, type Incomplete, isSuccess, type Outcome, type Report } from "./report.ts";
 import { optionsOf, type UpgradeRequest } from "./request.ts";
+
+/** One thing that blocks a host. Hosts share a cause if they share its `key`, even where their sentences differ. */
+export interface Cause {
+  readonly key: string;
+  readonly sentence: string;
+}
 
 /** A host after preflight. Its outcome is `planned`, `current`, `offline` or `blocked`. */
 export interface PlannedHost extends HostReport {
@@ -18,6 +25,8 @@ export interface PlannedHost extends HostReport {
   readonly skew?: { readonly identity: string; readonly seconds: number };
   /** What `movePin` changes there. A blocked host has this only if nothing but the pin blocks it. */
   readonly pins?: readonly PinChange[];
+  /** The parts of a blocked host's reason. */
+  readonly causes?: readonly Cause[];
   /** The way that a playbook takes it. */
   readonly route?: readonly Hop[];
 }
@@ -62,6 +71,28 @@ export interface Plan {
 /** The hosts that a new plan with `movePin` would take in. */
 export function pinnedHosts({ hosts }: Pick<Plan, "hosts">): PlannedHost[] {
   return hosts.filter(({ outcome, pins }) => outcome === "blocked" && pins !== undefined);
+}
+
+export interface LeftOut {
+  readonly outcome: Outcome;
+  readonly ids: readonly string[];
+  readonly sentence: string;
+}
+
+/** The hosts that the plan leaves out, under each of their causes. */
+export function leftOutByCause({ hosts }: Pick<Plan, "hosts">): LeftOut[] {
+  const pairs = hosts
+    .filter(({ outcome }) => !isSuccess(outcome))
+    .flatMap(({ id, outcome, reason, causes = [{ key: reason ?? "", sentence: reason ?? "" }] }) =>
+      causes.map((cause) => ({ id, outcome, ...cause })),
+    );
+  return [...groupBy(pairs, ({ outcome, key }) => `${outcome} ${key}`).values()].flatMap((group) =>
+    group.slice(0, 1).map(({ id, outcome, sentence }) => ({
+      outcome,
+      ids: [...new Set(group.map((each) => each.id))],
+      sentence: group.every((each) => each.sentence === sentence) ? sentence : `On ${id}, for one: ${sentence}`,
+    })),
+  );
 }
 
 export function reportOf(plan: Plan, hosts: readonly HostReport[] = plan.hosts, halted: string | null = null): Report {

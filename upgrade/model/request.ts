@@ -46,6 +46,12 @@ export interface UpgradeRequest extends Selection {
   readonly movePin?: boolean;
   /** Leaves out the salt-pip packages where the bundled Python changes. */
   readonly skipSaltPip?: boolean;
+  /** Requirements such as `saltext-mysql==1.0.0`, to install for the new Salt. */
+  readonly pip?: readonly string[];
+  /** Takes hosts whose highstate needs what the target lacks, and leaves the highstate out of the proof. */
+  readonly allowBrokenHighstate?: boolean;
+  /** Takes hosts whose highstate would move Salt to another version. */
+  readonly allowVersionConflict?: boolean;
   /** Always taken from belay.yaml. The plan keeps them, so that a resumed run installs the same. */
   readonly installers?: readonly Installer[];
 }

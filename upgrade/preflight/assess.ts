@@ -12,19 +12,22 @@ import { route } from "../../server/config/gates/route.ts";
 import { groupBy } from "../base/collections.ts";
 import { daemonOf, runs } from "../host/protocol.ts";
 import type { Survey } from "../model/fleet.ts";
-import type { PlannedHost } from "../model/plan.ts";
+import type { Cause, PlannedHost } from "../model/plan.ts";
 import type { UpgradeRequest } from "../model/request.ts";
 import { type Inspection, standing } from "./inspect.ts";
 import { pinChanges, pinNotes } from "./pins.ts";
 
+export interface Findings {
+  readonly problems: readonly (string | Cause)[];
+  readonly notes: readonly string[];
+}
+
 /** What an agent's own checks add to those of every host. */
-export interface AgentFindings {
+export interface AgentFindings extends Findings {
   readonly product: string;
   /** The installed packages that make this host a server of its agents. */
   readonly serverPackages: readonly string[];
   readonly traits: readonly Trait[];
-  readonly problems: readonly string[];
-  readonly notes: readonly string[];
 }
 
 export interface Assessment {
@@ -46,6 +49,7 @@ export function assess(
   request: UpgradeRequest & { readonly to: string },
   gates: Gates,
   agent: AgentFindings,
+  configuration?: Findings,
 ): Assessment {
   const { id, presence, platform, facts, skew } = inspection;
   const daemon = daemonOf(facts);
@@ -66,15 +70,15 @@ export function assess(
     ...facts.all("problem"),
     ...(type ? gateProblems(gates, move) : []),
     ...agent.problems,
+    ...(configuration?.problems ?? []),
   ].filter((problem) => problem !== undefined);
   const pins = pinChanges(facts);
   if (problems.length > 0) {
     // Without the option, a host's pins make one problem between them.
     const isOnlyPinned = !request.movePin && problems.length === 1;
-    return {
-      host: { ...standing(id, from, "blocked", problems.join(" ")), ...(isOnlyPinned && pins && { pins }) },
-      notes: [],
-    };
+    const causes = problems.map((each) => (typeof each === "string" ? { key: each, sentence: each } : each));
+    const reason = causes.map(({ sentence }) => sentence).join(" ");
+    return { host: { ...standing(id, from, "blocked", reason), causes, ...(isOnlyPinned && pins && { pins }) }, notes: [] };
   }
 
   const held = facts.all("held");
@@ -84,6 +88,7 @@ export function assess(
     ...pinNotes(pins),
     ...facts.all("note"),
     ...agent.notes,
+    ...(configuration?.notes ?? []),
   ];
   const details = { group: `${presence.os} ${type}`, platform, pid: daemon?.pid, isMaster, skew, pins };
   return { host: { ...standing(id, from, "planned"), ...details }, notes };

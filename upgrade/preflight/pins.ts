@@ -3,8 +3,8 @@ import { describePinChange, type PinChange } from "../model/pin.ts";
 
 /** What moving a host's pins would change, if it has any that keep the target out. */
 export function pinChanges(facts: Facts): PinChange[] | undefined {
-  const changes = facts.all("pin").map((row): PinChange => {
-    const [file = "", line, section, from = "", to = ""] = row.split("\t").map((field) => field.trim());
+  const changes = facts.rows("pin").map((row): PinChange => {
+    const [file = "", line, section, from = "", to = ""] = row;
     return { file, line: Number(line), ...(section && { section }), from, to };
   });
   return changes.length > 0 ? changes : undefined;

@@ -18,7 +18,16 @@ export const BUILT_IN_ONLY: readonly OptionKey[] = [
   "maxFailures",
   "movePin",
   "skipSaltPip",
+  "pip",
+  "allowBrokenHighstate",
+  "allowVersionConflict",
 ];
+
+/** Options about what only a Salt minion has. */
+const SALT_ONLY: readonly OptionKey[] = ["pip", "allowBrokenHighstate", "allowVersionConflict"];
+
+/** A name, extras and versions. An address could hold a secret, and every minion can read an order. */
+const REQUIREMENT = /^[a-z\d]([\w.-]*[a-z\d])?(\[[\w.,-]+\])?(([<>]=?|[=!~]=)\d[\w.*+!]*(,(?=[<>=!~])|$))*$/i;
 
 /** The flag, such as `--max-failures`, of the first of these options that the request gives. */
 export function firstGiven(request: UpgradeRequest, keys: readonly OptionKey[]): string | undefined {
@@ -56,11 +65,21 @@ export function checkOptions(request: UpgradeRequest): void {
   if (request.deadline !== undefined && !(Number.isInteger(request.deadline) && request.deadline > 0))
     refuse("--deadline must be at least 1 second.");
   if (request.verify?.trim() === "") refuse("--verify needs a command.");
+  checkPip(request);
+  const saltOnly = (request.agent === "puppet" || request.playbook !== undefined) && firstGiven(request, SALT_ONLY);
+  if (saltOnly) refuse(`${saltOnly} only goes with the built-in upgrade of Salt.`);
   if (orchestration === undefined && request.pillar !== undefined) refuse("--pillar only goes with --orchestration.");
   if (request.playbook !== undefined && (orchestration !== undefined || request.agent !== undefined))
     refuse("--playbook says itself what to upgrade, so it goes with neither --orchestration nor --agent.");
   const idle = orchestration !== undefined && firstGiven(request, BUILT_IN_ONLY);
   if (idle) refuse(`${idle} has no effect with --orchestration, which decides that itself.`);
+}
+
+function checkPip({ pip = [], skipSaltPip }: UpgradeRequest): void {
+  const odd = pip.find((word) => !REQUIREMENT.test(word));
+  if (odd !== undefined) refuse(`--pip takes a package such as saltext-mysql or saltext-mysql==1.0.0, not "${odd}".`);
+  if (pip.some((word) => /^salt(?![\w.-])/i.test(word))) refuse("--pip can't install Salt itself.");
+  if (pip.length > 0 && skipSaltPip) refuse("--pip installs with salt-pip, so it can't go with --skip-salt-pip.");
 }
 
 /** Salt's releases from 3000 to 3005 have one number. Any other lone number is a major, with releases of its own. */
@@ -101,6 +120,8 @@ export function orderOf({ run, request }: Pick<Plan, "run" | "request">): Order 
     verify: request.verify ?? "",
     movePin: request.movePin,
     skipSaltPip: request.skipSaltPip,
+    pip: request.pip,
+    allowBrokenHighstate: request.allowBrokenHighstate,
     installers: request.installers,
   };
 }

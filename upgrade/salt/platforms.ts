@@ -1,15 +1,17 @@
 import script from "../host/posix/salt.sh";
 import saltPip from "../host/posix/salt-pip.sh";
+import saltStates from "../host/posix/salt-states.sh";
 import { linux, type PosixAgent } from "../host/posix.ts";
 import type { Platform } from "../host/protocol.ts";
 import { shellWord } from "../host/quote.ts";
 import saltPipProgram from "../host/salt-pip.py";
+import saltStatesProgram from "../host/salt-states.py";
 import windowsScript from "../host/windows/salt.ps1";
 import windowsSaltPip from "../host/windows/salt-pip.ps1";
 import { type WindowsAgent, windows } from "../host/windows.ts";
 
 export const SALT_ON_LINUX: PosixAgent = {
-  script: `SALT_PIP=${shellWord(saltPipProgram)}\n${saltPip}\n${script}`,
+  script: [`SALT_PIP=${shellWord(saltPipProgram)}`, `SALT_STATES=${shellWord(saltStatesProgram)}`, saltPip, saltStates, script].join("\n"),
   package: "salt-minion",
   service: "salt-minion",
   packages: [

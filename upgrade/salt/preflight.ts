@@ -10,6 +10,7 @@ import type { Draft, Planning } from "../preflight/planning.ts";
 import { orderOf } from "../rollout/options.ts";
 import { failoverProblems } from "./failover.ts";
 import type { SaltFleet } from "./fleet.ts";
+import { checkHighstates } from "./highstate/survey.ts";
 import { SALT_PLATFORMS } from "./platforms.ts";
 import { belowTarget, masterVersion, mayRefuseOldProtocol, refusesOldProtocol, speaksOldProtocol } from "./server.ts";
 
@@ -52,8 +53,9 @@ export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: stri
   const hasServers = request.includeMaster && inspected.some((each) => serverPackagesOf(each).length > 0);
   const oldMinions = hasServers ? await minionsLockedOutBy(fleet, to, signal) : [];
   const failovers = await failoverProblems(fleet, inspected, { clock, seconds: FAILOVER_SECONDS, signal });
+  const highstates = await checkHighstates({ fleet, platforms: SALT_PLATFORMS }, inspected, planning);
   const assessments = inspected.map((each) =>
-    assess(each, request, gates, findingsOn(each, isLockedOut, oldMinions, failovers.get(each.id))),
+    assess(each, request, gates, findingsOn(each, isLockedOut, oldMinions, failovers.get(each.id)), highstates.get(each.id)),
   );
   const hosts = mergeHosts(survey, settled, assessments);
 

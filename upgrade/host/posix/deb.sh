@@ -44,6 +44,8 @@ deb_offered() {
   deb_apt apt-cache madison "$1" | awk -F ' *[|] *' '$3 !~ /Sources$/ && !seen[$2]++ { print $2 }'
 }
 
+deb_candidate() { deb_apt apt-cache policy "$1" | awk '$1 == "Candidate:" { print $2 }'; }
+
 deb_obstacles() {
   apt_other_pin && return
   trial=$(deb_get --simulate $1 2>&1) ||
@@ -59,6 +61,17 @@ deb_size() {
 }
 
 deb_busy() { holder_of '/var/lib/dpkg/lock*'; }
+
+# The last apt command of this run's time that changed the agent's package, unless that was Belay's own.
+deb_last_change() {
+  [ -n "$(find /var/log/apt/history.log -newer "$WORK/accepted" 2>/dev/null)" ] || return 0
+  awk -v name=" $AGENT_PACKAGE:" -v own="$WORK" '
+    /^Start-Date: / { command = user = "" }
+    /^Commandline: / { command = substr($0, 14); gsub(/ -o ?[^ ]+|:\/\/[^ ]*/, "", command); is_own = index($0, own) }
+    /^Requested-By: / { user = ", run by " $2 }
+    /^(Upgrade|Downgrade): / && index($0, name) { last = is_own || command == "" ? "" : "the command " substr(command, 1, 120) user }
+    END { print last }' /var/log/apt/history.log
+}
 
 deb_damage() {
   if [ -n "$(ls /var/lib/dpkg/updates)" ]; then

@@ -69,7 +69,7 @@ start_new() {
   problem=$(agent_restore) || decide back "$problem"
   [ -z "$(get verdict)" ] || return
   restart_old_daemons
-  if [ -n "$VERIFY" ]; then enter verifying; else enter proving; fi
+  if [ -n "$VERIFY$(get doubt)" ]; then enter verifying; else enter proving; fi
 }
 
 restart_old_daemons() {
@@ -93,10 +93,15 @@ revive() {
 # Returns once there is a verdict: Belay's, or the host's own.
 watch() {
   deaths=0
+  looked=0
   while [ -z "$(get verdict)" ]; do
+    if [ "$(now)" -ge $((looked + 2)) ]; then
+      notice_meddling && return
+      looked=$(now)
+    fi
     if ! revive; then
       deaths=$((deaths + 1))
-      [ "$deaths" -lt 4 ] || decide back "$revived does not stay up on $TO."
+      [ "$deaths" -lt 4 ] || send_back "$revived does not stay up on $TO."
       sleep 2
     elif is_overdue || { [ -n "$UNATTENDED" ] && [ "$(phase)" = proving ] && agent_is_connected; }; then
       check_self
@@ -108,14 +113,19 @@ watch() {
   done
 }
 
+# The agent's own doubt, if it has one, and then the user's command.
 verify() {
+  if [ -n "$(get doubt)" ]; then
+    agent_settle_doubt || { [ -n "$(get verdict)" ] || sleep 3; return; }
+    rm -f "$WORK/doubt"
+  fi
   left=$(($(get began) + DEADLINE - $(now)))
   if timeout -k 5 $((left > 30 ? left : 30)) /bin/sh -c "$VERIFY" 9<&- 7<&- >"$WORK/verify" 2>&1; then
     enter proving
   else
     status=$?
     cat "$WORK/verify"
-    decide back "The --verify command ended with status $status. $(gist "$WORK/verify")Its output is in $LOG."
+    send_back "The --verify command ended with status $status. $(gist "$WORK/verify")Its output is in $LOG."
   fi
 }
 
@@ -143,9 +153,10 @@ check_self() {
       fault="$AGENT_SERVICE did not reach its server on $TO."
     else
       [ "$(phase)" != verifying ] || verify
-      decide keep
+      fault=$(get doubt)
+      [ -n "$fault" ] || notice_meddling || decide keep
     fi
-    [ "$(now)" -lt "$limit" ] || decide back "$fault"
+    [ "$(now)" -lt "$limit" ] || send_back "$fault"
   done
 }
 

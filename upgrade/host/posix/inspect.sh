@@ -108,5 +108,6 @@ look_around() {
   for name in $(pkg held "$(names_in "$(installed)")"); do say held "$name"; done
   pin_facts
   for offer in $(pkg offered "$AGENT_PACKAGE"); do say offered "$offer"; done
+  ! has "${MANAGER}_candidate" || say candidate "$(pkg candidate "$AGENT_PACKAGE")"
   [ -z "$TO" ] || obstacles | while read -r line; do say problem "$line"; done
 }

@@ -6,14 +6,7 @@ SALT_SETUP_FILES="/etc/default/salt-setup /etc/sysconfig/salt-minion-setup"
 # SALT_ONEDIR_HARDEN gives each daemon a folder here.
 HARDENED_HOMES=/var/lib/salt
 
-# What the minion's unit sets for pip and for the extras, as NAME=VALUE lines. The worker doesn't inherit it.
-pip_environment() {
-  [ -d /run/systemd/system ] || return 0
-  {
-    systemd_show "$AGENT_SERVICE" Environment | xargs -n 1
-    systemd_show "$AGENT_SERVICE" EnvironmentFiles | sed 's/ (ignore_errors=.*//' | xargs -r -d '\n' cat
-  } 2>/dev/null | sed -nE "s/^(PIP_[A-Z_]+|SALT_EXTRAS_DIR)=[\"']?([^\"']*).*/\1=\2/p"
-}
+pip_environment() { salt_environment 'PIP_[A-Z_]+|SALT_EXTRAS_DIR'; }
 
 pip_named_folders() {
   echo "$SALT_EXTRAS_DIR"
@@ -26,8 +19,16 @@ pip_named_folders() {
 
 pip_holds_packages() { [ -n "$(find "$1/" -maxdepth 1 -name '*.*-info' 2>/dev/null)" ]; }
 
+# The folder that the minion reads, where the packages of ADD_PIP go.
+pip_home() {
+  if [ -n "$(find "$HARDENED_HOMES/minion" -maxdepth 1 -name 'extras-3.*' 2>/dev/null)" ]; then home=$HARDENED_HOMES/minion; else home=$AGENT_HOME; fi
+  { pip_named_folders && echo "$home/extras-3.N"; } | sed 's,/*$,,' | grep . | head -n 1
+}
+
+pip_folders() { { pip_filled_folders && [ -n "$ADD_PIP" ] && pip_home; } | awk '!seen[$0]++'; }
+
 # Each folder that holds packages, with 3.N in place of a version that follows the Python.
-pip_folders() {
+pip_filled_folders() {
   python=$(timeout 30 "$AGENT_HOME/bin/python3" -Sc 'import sys; print("%d.%d" % sys.version_info[:2])' 2>/dev/null) || return 0
   named=$(pip_named_folders | sed 's,/*$,,' | grep . | sort -u)
   echo "$named" | while read -r folder; do [ -n "$folder" ] && pip_holds_packages "$folder" && echo "$folder"; done
@@ -39,16 +40,22 @@ pip_folders() {
 # pip_step SECONDS VERB FOLDER prints the lines of salt-pip.py, and a problem if that didn't come to its end.
 pip_step() (
   cd / && unset PYTHONPATH || exit
-  eval "$(pip_environment | sed "s/=/='/; s/^/export /; s/\$/'/")"
+  export_all "$(pip_environment)"
+  added=
+  if [ -n "$ADD_PIP" ] && [ "$3" = "$(pip_home)" ] && [ "$(get phase)" != rolling-back ]; then added=$ADD_PIP; fi
   state=$WORK/pip/$(echo "$3" | cksum | cut -d ' ' -f 1)
   said=$(printf '%s\n' "$SALT_PIP" |
-    timeout -k 5 "$1" "$AGENT_HOME/bin/python3" -IB - "$2" "$3" "$state" "$TO" "$AGENT_CONFIG" 2>&1 7<&- 9<&-)
+    BELAY_PIP=$added timeout -k 5 "$1" "$AGENT_HOME/bin/python3" -IB - "$2" "$3" "$state" "$TO" "$AGENT_CONFIG" 2>&1 7<&- 9<&-)
   status=$?
-  echo "$said" | grep -E '^(extra|note|problem|changed)='
+  echo "$said" | grep -E '^(extra|supplies|note|problem|changed)='
   [ "$2" != restore ] || echo "$said" >&2
   cause=$(echo "$said" | tail -n 1 | cut -c 1-200)
   [ "$status" != 124 ] || cause="It took over $1 s."
-  [ "$status" = 0 ] || say problem "Belay can't carry over the salt-pip packages in $3: pass --skip-salt-pip to go without. $cause"
+  if [ "$status" != 0 ] && [ -n "$added" ]; then
+    say problem "Belay can't install $added with the pip of $AGENT_HOME. $cause"
+  elif [ "$status" != 0 ]; then
+    say problem "Belay can't carry over the salt-pip packages in $3: pass --skip-salt-pip to go without. $cause"
+  fi
 )
 
 pip_facts() {

@@ -16,12 +16,24 @@ salt_setting() {
   fi
 }
 
+# What the minion's unit sets of the variables that fit a pattern, as NAME=VALUE lines. The worker doesn't inherit it.
+salt_environment() {
+  [ -d /run/systemd/system ] || return 0
+  {
+    systemd_show "$AGENT_SERVICE" Environment | xargs -n 1
+    systemd_show "$AGENT_SERVICE" EnvironmentFiles | sed 's/ (ignore_errors=.*//' | xargs -r -d '\n' cat
+  } 2>/dev/null | sed -nE "s/^($1)=[\"']?([^\"']*).*/\1=\2/p"
+}
+
+export_all() { eval "$(printf '%s\n' "$1" | sed -n "s/=/='/; /./s/.*/export &'/p")"; }
+
 # Asked of Salt once, while it still works.
 salt_cache() { get cache || { put cache "$(salt_setting cachedir /var/cache/salt/minion)" && get cache; }; }
 
 agent_facts() {
   if [ -x "$AGENT_HOME/bin/python3" ]; then say trait onedir; else say trait classic; fi
   pip_facts
+  states_facts
   # A lone `master: NAME` needs no Salt to read it.
   if grep -Eqs '^(include:|master: *($|[[#]))' "$AGENT_CONFIG/minion" "$AGENT_CONFIG"/minion.d/*.conf; then
     for master in $(salt_setting master); do say master "$master"; done

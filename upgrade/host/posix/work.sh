@@ -50,6 +50,7 @@ belay_work() {
   [ -z "$problems" ] || finish failed "$problems"
   pkg download_new "$NEW" || finish failed "The new packages could not be downloaded. $(first_error)"
   [ -z "$ROLLBACK" ] || pkg download_old "$OLD" || finish failed "The old packages could not be downloaded. $(first_error)"
+  ! has agent_prepare || agent_prepare
   wait_for_turn
   if ! save_everything || ! enter installing; then finish failed "What a rollback needs could not be saved. $(first_error)"; fi
   move_pins || finish failed "Its pin could not be moved. Is its disk full?"
@@ -73,7 +74,7 @@ wait_for_turn() {
   done
   problems=$(pkg damage)
   [ -z "$problems" ] || finish failed "$problems"
-  [ "$(installed)" = "$OLD" ] || finish failed "Something else changed its packages meanwhile."
+  [ "$(installed)" = "$OLD" ] || finish failed "Something else changed its packages meanwhile$(meddler)."
 }
 
 services_to_keep() {
