@@ -69,7 +69,11 @@ export function planText(plan: Plan, width: number): string {
 /** As they would be typed. */
 function optionsLine(options: Options): string {
   const words = Object.entries(options).map(([key, value]) => {
-    if (typeof value !== "boolean") return [value].flat().map((each) => `${flagOf(key)} ${shellWord(String(each))}`).join(" ");
+    if (typeof value !== "boolean")
+      return [value]
+        .flat()
+        .map((each) => `${flagOf(key)} ${shellWord(String(each))}`)
+        .join(" ");
     return value ? flagOf(key) : flagOf(`no-${key}`);
   });
   return `Options: ${words.join(" ") || "the defaults."}`;

@@ -11,7 +11,14 @@ interface Format {
 const TEXT: Format = { pattern: /\S/, hint: "", read: String };
 const NUMBER: Format = { pattern: /^\d{1,9}$/, hint: "Write a whole number.", read: Number };
 const SECONDS: Format = { ...NUMBER, unit: " s" };
-const WORDS: Format = { ...TEXT, read: (text) => text.trim().split(/\s+|,\s*(?=[a-z])(?![^[]*\])/i).filter(Boolean) };
+const WORDS: Format = {
+  ...TEXT,
+  read: (text) =>
+    text
+      .trim()
+      .split(/\s+|,\s*(?=[a-z])(?![^[]*\])/i)
+      .filter(Boolean),
+};
 const AMOUNT: Format = {
   pattern: /^(\d{1,9}|(\d{1,2}(\.\d+)?|100)%)$/,
   hint: "Write a number of hosts, or a share such as 10%.",

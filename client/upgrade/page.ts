@@ -1,14 +1,17 @@
+import { isDeepStrictEqual } from "node:util";
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { groupBy } from "../../upgrade/base/collections.ts";
 import type { HostState } from "../../upgrade/model/events.ts";
 import { describePinChange } from "../../upgrade/model/pin.ts";
-import { type Plan, pinnedHosts } from "../../upgrade/model/plan.ts";
+import { leftOutByCause, type Plan, pinnedHosts } from "../../upgrade/model/plan.ts";
 import { tally } from "../../upgrade/model/report.ts";
 import { optionsOf } from "../../upgrade/model/request.ts";
 import { type Html, html, type Regions } from "../views/html.ts";
 import { optionsFor, shownValue } from "./option-table.ts";
 import { addressOf, hostsLeft, hostsToRescue, progressOf, type RunState, type Stage, titleOf } from "./run-state.ts";
 import { hostTables, rescueTable, said, stepTable } from "./tables.ts";
+
+const LEAST_SHARED = 3;
 
 export function upgradePage(state: RunState): Regions {
   return {
@@ -72,15 +75,23 @@ function notices({ stage, plan, halted, outage, changed }: RunState): Html[] {
     return [...all("bad", [halted]), ...all("warning", [outage && `${outage} Trying again.`, doubt])];
   }
   const changes = optionsFor(plan.request)
-    .filter(({ key }) => changed && changed[key] !== plan.request[key])
+    .filter(({ key }) => changed && !isDeepStrictEqual(changed[key], plan.request[key]))
     .map((option) => `${option.label}: ${shownValue(changed ?? {}, option)}`);
   return [
     ...all("warning", [changed && `This plan was made before you set ${changes.join(", ")}, so it can't be started.`]),
     ...all("bad", plan.objections),
     ...all("warning", plan.warnings ?? []),
+    ...all("warning", sharedCauses(plan)),
     ...all("warning", pinOffers(plan)),
     ...all("busy", plan.notes),
   ];
+}
+
+/** The tables give each host's whole reason, in which a cause that many share is hard to see. */
+function sharedCauses(plan: Plan): string[] {
+  return leftOutByCause(plan)
+    .filter(({ outcome, ids }) => outcome === "blocked" && ids.length >= LEAST_SHARED)
+    .map(({ ids, sentence }) => `${counted(ids.length, "host")} are blocked (${someOf(ids, 3)}). ${sentence}`);
 }
 
 /** What the button for pins would change. Once it is pressed, the new plan's notes say so. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { ViewColumn, window } from "vscode";
 import { counted, printable } from "../../server/base/text/words.ts";
 import { findRun, hostLog, listConnections, resume } from "../../upgrade/index.ts";
@@ -159,7 +160,7 @@ export class RunView {
 
   private change(change: Options): void {
     const changed = { ...this.request, ...change };
-    const differs = OPTIONS.some(({ key }) => changed[key] !== this.state.plan.request[key]);
+    const differs = OPTIONS.some(({ key }) => !isDeepStrictEqual(changed[key], this.state.plan.request[key]));
     this.update({ changed: differs ? changed : undefined });
   }
 

@@ -33,7 +33,10 @@ export function inEditorWords(sentences: string): string {
       /\bwrite -([LGCEN]) (?:'(?:[^']|'\\'')*'(?!\\)|\S+)(?=\.(?: |$))/g,
       (_, letter: string) => `pick the target type "${TYPES[letter]}"`,
     )
-    .replace(/\bpass --pip ([\w.-]*\w)/g, (_, name: string) => `add ${name} to ${nameOf(BY_FLAG.get("--pip") as Option)} under Options`)
+    .replace(
+      /\bpass --pip ([\w.-]*\w)/g,
+      (_, name: string) => `add ${name} to ${nameOf(BY_FLAG.get("--pip") as Option)} under Options`,
+    )
     .replace(FLAG, (whole, lead: string, flag: string) => {
       const option = BY_FLAG.get(flag);
       const name = option ? nameOf(option) : ANSWERS[flag];

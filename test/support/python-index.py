@@ -30,14 +30,18 @@ def wheel_of(stem, tag, files):
     return data.getvalue()
 
 
-def publish(folder, name, version, python=None, needs=(), maker="its maker", onBuild=None):
+def publish(folder, name, version, python=None, needs=(), maker="its maker", onBuild=None, state=None):
     stem, tag = f"{name}-{version}", "py3-none-any"
     if python:
         tag = "cp{0}-cp{0}-linux_{1}".format(python.replace(".", ""), platform.machine())
     fields = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}", "Provides-Extra: more"]
     fields += [f"Requires-Dist: {need}" for need in needs]
     code = f"ABOUT = {' '.join(filter(None, [name, version, python, 'by', maker]))!r}\n"
-    wheel = wheel_of(stem, tag, {f"{name}/__init__.py": code, f"{stem}.dist-info/METADATA": "\n".join(fields) + "\n"})
+    files = {f"{name}/__init__.py": code, f"{stem}.dist-info/METADATA": "\n".join(fields) + "\n"}
+    if state:
+        files[f"{name}/states/{state}_mod.py"] = f'__virtualname__ = "{state}"\n'
+        files[f"{stem}.dist-info/entry_points.txt"] = f"[salt.loader]\n{name} = {name}\n"
+    wheel = wheel_of(stem, tag, files)
     folder.mkdir(parents=True, exist_ok=True)
     if onBuild is None:
         return (folder / f"{stem}-{tag}.whl").write_bytes(wheel)

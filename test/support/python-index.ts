@@ -9,6 +9,8 @@ export interface PythonRelease {
   python?: string;
   needs?: string[];
   maker?: string;
+  /** Makes it a Salt extension with this state module. */
+  state?: string;
   /** Makes it a source release, whose build runs this line of Python. */
   onBuild?: string;
 }

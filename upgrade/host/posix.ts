@@ -97,7 +97,8 @@ function variablesOf(verb: Verb, order: Order): string {
 /** `more`: further files, which may use all that preflight can. */
 export function program(agent: PosixAgent, verb: Verb, order: Order, more: readonly string[] = []): string {
   const checks = checksFor(agent);
-  const own = verb === "start" ? [...checks, work, guard, meddling] : verb === "inspect" || verb === "states" ? checks : [ask];
+  const own =
+    verb === "start" ? [...checks, work, guard, meddling] : verb === "inspect" || verb === "states" ? checks : [ask];
   return variablesOf(verb, order) + joined(agent, [...own, ...(more.length > 0 ? checks : []), ...more]);
 }
 

@@ -229,7 +229,7 @@ class Reinstall(InstallCommand):
 
 def failure(verb, python, cause):
     if ADDED:
-        return "The packages of --pip %s be installed for Python %s: %s." % (verb, python, cause)
+        return "%s %s be installed for Python %s: %s." % (", ".join(ADDED.values()), verb, python, cause)
     return "Its salt-pip packages %s be installed for Python %s: %s, or pass --skip-salt-pip." % (verb, python, cause)
 
 

@@ -156,11 +156,25 @@ class Minion:
     def loads(self, use):
         return "." in use.function and use.function in self.loader_of(use)
 
-    def is_supplied(self, use):
-        """It comes from the tree's own modules or from an extension, which an upgrade doesn't take away."""
+    def from_salt(self, use):
+        """What it takes from Salt itself: an upgrade leaves the tree's own modules and extensions in place."""
         loader, module = self.loader_of(use), use.function.split(".")[0]
         path = loader[use.function].__globals__.get("__file__") if self.loads(use) else loader.file_mapping.get(module, [None])[0]
-        return bool(path) and not os.path.realpath(path).startswith(OWN_FOLDER)
+        if not is_foreign(path):
+            return [use]
+        # A state module that was copied into the tree still calls the execution module of its name.
+        calls = re.findall(r"__salt__\[.(%s\.\w+)" % re.escape(module), source_of(path)) if use.kind == "states" else []
+        return [each for call in calls[:1] for each in self.from_salt(Use("modules", call, use.place))]
+
+
+def is_foreign(path):
+    return bool(path) and not os.path.realpath(path).startswith(OWN_FOLDER)
+
+
+def source_of(path):
+    with contextlib.suppress(OSError), open(path, errors="replace") as file:
+        return file.read()
+    return ""
 
 
 def place_of(chunk):
@@ -217,16 +231,19 @@ def survey():
         elif not chunks:
             say("empty", run.label)
         for use in minion.uses(chunks) if chunks else ():
-            if not minion.is_supplied(use):
-                say("uses", run.label, *use)
+            for each in minion.from_salt(use):
+                say("uses", run.label, *each)
         for chunk in chunks:
             for version in dict.fromkeys(versions_in(chunk)):
                 say("wants", run.label, version, place_of(chunk), "surely" if is_sure(chunk, version) else "maybe")
     for use in minion.job_uses():
-        if not minion.is_supplied(use):
-            say("uses", "schedule", *use)
+        for each in minion.from_salt(use):
+            say("uses", "schedule", *each)
         if use.function == "pkg.upgrade":
             say("wants", "schedule", "latest", use.place, "surely")
+    for name, (path, *_) in minion.functions.file_mapping.items():
+        if is_foreign(path):
+            say("supplies", "modules " + [*re.findall(r"(?m)^__virtualname__ = .(\w+)", source_of(path)), name][0])
 
 
 def health(minion):

@@ -78,7 +78,10 @@ export function assess(
     const isOnlyPinned = !request.movePin && problems.length === 1;
     const causes = problems.map((each) => (typeof each === "string" ? { key: each, sentence: each } : each));
     const reason = causes.map(({ sentence }) => sentence).join(" ");
-    return { host: { ...standing(id, from, "blocked", reason), causes, ...(isOnlyPinned && pins && { pins }) }, notes: [] };
+    return {
+      host: { ...standing(id, from, "blocked", reason), causes, ...(isOnlyPinned && pins && { pins }) },
+      notes: [],
+    };
   }
 
   const held = facts.all("held");

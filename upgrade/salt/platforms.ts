@@ -11,7 +11,13 @@ import windowsSaltPip from "../host/windows/salt-pip.ps1";
 import { type WindowsAgent, windows } from "../host/windows.ts";
 
 export const SALT_ON_LINUX: PosixAgent = {
-  script: [`SALT_PIP=${shellWord(saltPipProgram)}`, `SALT_STATES=${shellWord(saltStatesProgram)}`, saltPip, saltStates, script].join("\n"),
+  script: [
+    `SALT_PIP=${shellWord(saltPipProgram)}`,
+    `SALT_STATES=${shellWord(saltStatesProgram)}`,
+    saltPip,
+    saltStates,
+    script,
+  ].join("\n"),
   package: "salt-minion",
   service: "salt-minion",
   packages: [

@@ -55,7 +55,13 @@ export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: stri
   const failovers = await failoverProblems(fleet, inspected, { clock, seconds: FAILOVER_SECONDS, signal });
   const highstates = await checkHighstates({ fleet, platforms: SALT_PLATFORMS }, inspected, planning);
   const assessments = inspected.map((each) =>
-    assess(each, request, gates, findingsOn(each, isLockedOut, oldMinions, failovers.get(each.id)), highstates.get(each.id)),
+    assess(
+      each,
+      request,
+      gates,
+      findingsOn(each, isLockedOut, oldMinions, failovers.get(each.id)),
+      highstates.get(each.id),
+    ),
   );
   const hosts = mergeHosts(survey, settled, assessments);
 

@@ -7,6 +7,7 @@ import { PROJECT } from "../host.ts";
 import { type Lab, startLab } from "../lab.ts";
 import { ANSIBLE_FAULTS } from "./ansible/faults.ts";
 import { HOST_FAULTS, startHostFaults } from "./fleet.ts";
+import { HIGHSTATE_FAULTS } from "./highstate-faults.ts";
 import { MASTER_FAULTS } from "./master-faults.ts";
 import { PATCH_FAULTS } from "./patch-faults.ts";
 import { PIP_FAULTS } from "./pip-faults.ts";
@@ -14,12 +15,20 @@ import { RUN_FAULTS } from "./run-faults.ts";
 import { formatTable, recordRows } from "./table.ts";
 import { type Row, withLab } from "./truth.ts";
 
-const runFaults = { ...RUN_FAULTS, ...MASTER_FAULTS, ...PATCH_FAULTS, ...PIP_FAULTS, ...ANSIBLE_FAULTS };
+const runFaults = {
+  ...RUN_FAULTS,
+  ...MASTER_FAULTS,
+  ...PATCH_FAULTS,
+  ...PIP_FAULTS,
+  ...HIGHSTATE_FAULTS,
+  ...ANSIBLE_FAULTS,
+};
 const known = Object.keys({
   ...RUN_FAULTS,
   ...MASTER_FAULTS,
   ...PATCH_FAULTS,
   ...PIP_FAULTS,
+  ...HIGHSTATE_FAULTS,
   ...HOST_FAULTS,
   ...ANSIBLE_FAULTS,
 });

@@ -244,11 +244,15 @@ export const DEB_FAULTS: Record<string, HostFault> = {
     title: "It is frozen before the order arrives, and wakes after the deadline",
     async during({ lab, host, belay }) {
       const isInspected = () =>
-        lab.events().some(({ data }) => data.id === host.name && data.return?.stdout?.includes("inspected="));
-      await belay.says("Running preflight");
-      // Belay is held between preflight's question and the order, so that the freeze falls between them.
+        lab.events().some(({ data }) => data.id === host.name && data.return?.stdout?.includes("surveyed="));
+      await belay.says("Rendering the highstate");
+      // Belay is held between preflight's last question and the order, so that the freeze falls between them.
       await belay.sees("preflight is sent", () =>
-        lab.events().some(({ data }) => data.fun === "cmd.run_all" && data.minions?.includes(host.name)),
+        lab
+          .events()
+          .some(
+            ({ data }) => data.minions?.includes(host.name) && JSON.stringify(data.arg ?? "").includes("belay_states"),
+          ),
       );
       belay.signal("SIGSTOP");
       await belay.sees("preflight is answered", isInspected);

@@ -44,6 +44,14 @@ function openIndexes(lab: Lab, host: Host) {
   publishPython(join(folder, "private"), acme("1.0", "us"));
 }
 
+/** Gives a host the releases that have a Python of their own, and leaves its minion stopped. */
+export async function bundlePython(host: Host) {
+  host.apt.publish([bundledCommon(OLD), bundledCommon(NEW)]);
+  await host.run(
+    `systemctl stop salt-minion && apt-get update -qq && apt-get install -qy --reinstall salt-common=${OLD}`,
+  );
+}
+
 /** `others`: the indexes that pip's settings name besides the default one. */
 async function equip(lab: Lab, host: Host, others: string[], env: Record<string, string> = {}) {
   openIndexes(lab, host);
@@ -63,10 +71,7 @@ async function equip(lab: Lab, host: Host, others: string[], env: Record<string,
     "/etc/default/salt-setup": lines(env),
     "/etc/systemd/system/salt-minion.service.d/extras.conf": `[Service]\n${lines(env, "Environment=")}`,
   });
-  host.apt.publish([bundledCommon(OLD), bundledCommon(NEW)]);
-  await host.run(
-    `systemctl stop salt-minion && apt-get update -qq && apt-get install -qy --reinstall salt-common=${OLD}`,
-  );
+  await bundlePython(host);
   const target = env.SALT_EXTRAS_DIR ? [`--target=${env.SALT_EXTRAS_DIR}`] : [];
   await host.run(["salt-pip", "install", ...target, PUBLIC.name]);
   const privately = ["env", "PIP_CONFIG_FILE=/dev/null", "salt-pip", "install", "--trusted-host", SANDBOX_ADDRESS];

@@ -184,6 +184,27 @@ describe.concurrent("salt-pip packages", () => {
     expect(await host.run("ls -d extras-*")).toBe("extras-3.11");
   });
 
+  test("added ones go in with the new Salt, and out with a rollback", async ({ host, expect }) => {
+    host.publish("public", { name: "ext", version: "1.0", state: "shop", needs: ["salt>=3008"] }, { name: "salt", version: "3008" });
+    expect((await host.preflight("ADD_PIP=absent")).problems).toEqual([expect.stringMatching(/^absent can't be installed for Python 3.14: pip says/)]);
+    expect((await host.call("ADD_PIP=ext; pip_facts")).stdout).toBe(
+      "supplies=states shop\nnote=These packages are added for Python 3.14, and a rollback removes them: ext 1.0.\n",
+    );
+    expect(await host.moveTo(NEW_PYTHON, "ADD_PIP=ext")).toBe("");
+    expect(await host.contents()).toEqual(["ext 1.0 by its maker"]);
+    expect(await host.moveTo(OLD_PYTHON, "ADD_PIP=ext; put phase rolling-back")).toBe("");
+    expect(await host.run("ls -d extras-* || true")).toBe("");
+  });
+
+  test("added ones join the others where the Python stays", async ({ host, expect }) => {
+    host.publish("public", { name: "ext", version: "1.0" }, { name: "kept", version: "1.0" });
+    await host.pip("kept");
+    expect((await host.call("ADD_PIP=ext; pip_save && pip_restore")).stdout).toBe("");
+    expect(await host.contents("extras-3.11")).toEqual(["ext 1.0 by its maker", "kept 1.0 by its maker"]);
+    expect(await host.moveTo(OLD_PYTHON, "ADD_PIP=ext; put phase rolling-back")).toBe("");
+    expect(await host.contents("extras-3.11")).toEqual(["kept 1.0 by its maker"]);
+  });
+
   test("relocated folders outlast a failure, are carried over, and are put back", async ({ host, expect }) => {
     host.publish("public", ...forBoth({ name: "driver", version: "1.0" }));
     host.write({ "salt-setup": `SALT_EXTRAS_DIR="${host.folder}/my extras/"\n` });

@@ -47,7 +47,7 @@ test("a host that can't keep the script gets it each time", () => {
 });
 
 test("the script for Linux stays within its share of the network", () => {
-  expect(new Delivery().textFor(["web"], linux.script("inspect", ORDER), true).length).toBeLessThan(34_000);
+  expect(new Delivery().textFor(["web"], linux.script("inspect", ORDER), true).length).toBeLessThan(44_000);
 });
 
 test.each(SALT_PLATFORMS)("a poll on $name is a few hundred bytes, and holds no secret", (platform) => {

@@ -5,7 +5,7 @@
 notice_meddling() {
   for each in $(xargs <"$WORK/new.list"); do
     found=$(pkg version "${each%%=*}" | tail -n 1)
-    [ -n "$found" ] && [ "$found" != "${each#*=}" ] || continue
+    case $found in '' | "${each#*=}") continue ;; esac
     decide back "Something else changed ${each%%=*} to $found during the upgrade$(meddler)."
     return 0
   done

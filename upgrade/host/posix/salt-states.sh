@@ -17,7 +17,7 @@ states_step() (
   # shellcheck disable=SC2046
   said=$(printf '%s\n' "$SALT_STATES" | timeout -k 5 "$STATES_SECONDS" $(salt_python) - "$1" "$AGENT_CONFIG" "$2" 2>&1 7<&- 9<&-)
   [ $? != 124 ] || said="It took over $STATES_SECONDS s"
-  printf '%s\n' "$said" | grep -aE '^(uses|wants|fails|empty|baseline|broken|done|trouble)='
+  printf '%s\n' "$said" | grep -aE '^(uses|supplies|wants|fails|empty|baseline|broken|done|trouble)='
   printf '%s\n' "$said" | grep -aEq '^(done|trouble)=' || say trouble "$(printf '%s\n' "$said" | tail -n 1 | cut -c 1-200)"
 )
 
@@ -83,6 +83,7 @@ agent_release() {
   if grep -qs '^schedule:' "$HOLD"; then is_paused=yes && put paused yes && flush "$WORK"; fi
   rm -f "$HOLD" "$HOLD.new"
   [ -n "$is_paused" ] || return 0
+  log "Its schedule is let go."
   forget_saved_hold
   if svc is_down "$AGENT_SERVICE" || states_step release "" | grep '^trouble='; then
     halt_service "$AGENT_SERVICE"
@@ -91,7 +92,6 @@ agent_release() {
   fi
   forget_saved_hold
   flush "${HOLD%/*}" "$saved"
-  log "Its schedule runs again."
 }
 
 # The job that a process runs, if any. Salt's record of a job is MessagePack, where a number has three spellings.

@@ -23,7 +23,9 @@ export function judgeHighstate(
   ];
   return {
     problems: risks.flatMap(({ found, isAllowed, flag }): Cause[] =>
-      isAllowed ? [] : found.map(({ key, harm, remedy }) => ({ key, sentence: `${harm}: ${remedy}, or pass ${flag}.` })),
+      isAllowed
+        ? []
+        : found.map(({ key, harm, remedy }) => ({ key, sentence: `${harm}: ${remedy}, or pass ${flag}.` })),
     ),
     notes: [
       ...risks.flatMap(({ found, isAllowed }) => (isAllowed ? found.map(({ harm }) => `${harm}.`) : [])),

@@ -58,13 +58,22 @@ function isAtRisk(host: Inspection, request: UpgradeRequest): boolean {
 
 function onWindows(host: Inspection, request: UpgradeRequest): Findings {
   return {
-    problems: request.pip ? ["Belay can't add packages on Windows: install them with salt-pip, and go without --pip."] : [],
-    notes: changesSeries(host, request) ? ["On Windows the highstate is not checked, and the schedule is not held."] : [],
+    problems: request.pip
+      ? ["Belay can't add packages on Windows: install them with salt-pip, and go without --pip."]
+      : [],
+    notes: changesSeries(host, request)
+      ? ["On Windows the highstate is not checked, and the schedule is not held."]
+      : [],
   };
 }
 
 /** The hosts have just been sent the script, so it travels again only to those that could not keep it. */
-async function survey(fleet: Fleet, ids: string[], script: HostScript, patience: Patience): Promise<Map<string, Facts>> {
+async function survey(
+  fleet: Fleet,
+  ids: string[],
+  script: HostScript,
+  patience: Patience,
+): Promise<Map<string, Facts>> {
   const answers = async (hosts: string[], isOnlyTry: boolean): Promise<[string, Facts][]> =>
     [...(await ask(fleet, hosts, script, patience, isOnlyTry))].map(([id, reply]) => [id, new Facts(reply)]);
   const first = await answers(ids, false);

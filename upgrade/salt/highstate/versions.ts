@@ -8,7 +8,12 @@ export function satisfies(release: string, wanted: string): boolean {
   return wanted.split(",").every((part) => {
     const [, operator = "", version = ""] = /^\s*([<>=!]*)\s*(?:\d+:)?([^\s+-]*)/.exec(part) ?? [];
     const [start = "", rest] = version.split("*");
-    const order = rest === undefined ? compareVersions(release, version) : release.startsWith(start) ? 0 : compareVersions(release, start.replace(/\.$/, ""));
+    const order =
+      rest === undefined
+        ? compareVersions(release, version)
+        : release.startsWith(start)
+          ? 0
+          : compareVersions(release, start.replace(/\.$/, ""));
     // A version that can't be read is no ground for a block.
     if (Number.isNaN(order)) return true;
     if (operator === "!=") return order !== 0;
@@ -34,7 +39,9 @@ export function versionConflicts(survey: Facts, host: Facts, to: string): { conf
     if (other === undefined) {
       const isIdle = wanted === "latest" || satisfies(releaseOf(host.first("package") ?? "") ?? "", wanted);
       if (!isIdle)
-        notes.push(`Its ${run} installs Salt ${wanted} with no guard (${place}), if it runs before the host's turn or after a rollback.`);
+        notes.push(
+          `Its ${run} sets the version of Salt (${place}). If that asks for ${wanted} before the host's turn or after a rollback, it installs it with no guard.`,
+        );
     } else if (certainty !== "surely") {
       notes.push(`Its ${run} moves Salt to ${other} if its conditions let it (${place}).`);
     } else {
