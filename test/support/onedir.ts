@@ -18,7 +18,7 @@ export type Python = keyof typeof PREFIXES;
 const saltFiles = (python: Python) => ({
   "salt/config.py": "import json\ndef minion_config(path): return json.load(open(path))\n",
   "salt/utils/verify.py": "",
-  "salt-3006.dist-info/METADATA": "Metadata-Version: 2.1\nName: salt\nVersion: 3006\n",
+  "salt-3006.dist-info/METADATA": "Metadata-Version: 2.1\nName: salt\nVersion: 3006\nRequires-Dist: unbundled\n",
   "own/__init__.py": `ABOUT = "own ${python} by Salt"\n`,
   [`own-${python}.dist-info/METADATA`]: `Metadata-Version: 2.1\nName: own\nVersion: ${python}\n`,
   [`own-${python}.dist-info/RECORD`]: "own/__init__.py,,\n",

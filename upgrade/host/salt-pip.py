@@ -110,8 +110,8 @@ def is_archive_of(package, data, is_wheel):
     return 2 * len(code & offered) > len(code)
 
 
-def with_any_salt(make, requirement, *others, **named):
-    return make(re.sub(r"(?i)^salt(?![\w.-])[^;]*", "salt ", requirement), *others, **named)
+def without_salt(make, requirement, *others, **named):
+    return make(re.sub(r"(?i)^salt(?![\w.-]).*", 'salt; python_version < "3"', requirement), *others, **named)
 
 
 def modules_in(folder):
@@ -165,7 +165,7 @@ class Reinstall(InstallCommand):
         # An extension may need the new Salt, which the trial doesn't have. And no second Salt may ever hide the first.
         for name in ("make_requirement_from_spec", "make_requirements_from_spec"):
             if hasattr(resolver.factory, name):
-                setattr(resolver.factory, name, functools.partial(with_any_salt, getattr(resolver.factory, name)))
+                setattr(resolver.factory, name, functools.partial(without_salt, getattr(resolver.factory, name)))
         return resolver
 
     @functools.lru_cache(None)

@@ -1,4 +1,4 @@
-// `npm run bench:upgrade [simulation|host|bytes]`: what a rollout costs this machine, a host and the network.
+// `npm run bench:upgrade [simulation|host|bytes|highstate]`: what a rollout costs this machine, a host and the network.
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
 import { Argument, program } from "commander";
@@ -11,7 +11,7 @@ import { assertTrue, withLab } from "./truth.ts";
 program
   .name("npm run bench:upgrade --")
   .addArgument(
-    new Argument("[part]", "default: all; the last two need the lab").choices(["simulation", "host", "bytes"]),
+    new Argument("[part]", "default: all; all but the first need the lab").choices(["simulation", "host", "bytes", "highstate"]),
   )
   .option("--pairs <n>", "hosts to upgrade each way", "3")
   .option("--against <belay.js>", "another build, whose bytes to measure too")
@@ -116,10 +116,46 @@ async function benchBytes(lab: Lab) {
   show("  This build's share of that", (100 * own) / (await measure("other", "The other build")), "%");
 }
 
+const SLS_FILES = 50;
+const RENDERINGS = 3;
+
+/** Seconds that a host's processes of this name have computed, with their children that have ended. */
+async function processorTime(host: Host, name: string) {
+  const stats = await host.run(`for pid in $(pgrep -f '[/]${name}'); do sed 's/.*) //' /proc/$pid/stat; done`);
+  const ticks = stats.split("\n").flatMap((line) => line.split(" ").slice(11, 15));
+  return ticks.reduce((sum, each) => sum + Number(each), 0) / 100;
+}
+
+/** Compares dry runs that render the highstate with those that don't. */
+async function benchHighstate(lab: Lab) {
+  console.log(`Preflight's rendering of a highstate of ${SLS_FILES} files with ten states each`);
+  const names = Array.from({ length: SLS_FILES }, (_, index) => `part${index}`);
+  const states = "{% for n in range(10) %}\n/tmp/{{ sls }}-{{ n }}: {file.managed: [contents: {{ pillar.text }}]}\n{% endfor %}\n";
+  await lab.master.writeAll({
+    "/srv/pillar/top.sls": "base: {'*': [text]}\n",
+    "/srv/pillar/text.sls": "text: hello\n",
+    "/srv/salt/top.sls": `base: {'*': [${names.join(", ")}]}\n`,
+    ...Object.fromEntries(names.map((name) => [`/srv/salt/${name}.sls`, states])),
+  });
+  const host = await lab.addHost("rendering", { version: OLD });
+  const now = async () => [await processorTime(lab.master, "salt-master"), await processorTime(host, "salt-minion")];
+  const costOf = async (times: number, ...flags: string[]) => {
+    const before = await now();
+    for (let index = 0; index < times; index++) await upgrade(lab, "api", [host], "--dry-run", ...flags).report();
+    return (await now()).map((seconds, index) => (seconds - before[index]) / times);
+  };
+  await costOf(1);
+  const whole = await costOf(RENDERINGS);
+  const bare = await costOf(RENDERINGS, "--allow-broken-highstate", "--allow-version-conflict");
+  show("  Processor time on the master, for one host", whole[0] - bare[0], "s");
+  show("  Processor time on that host", whole[1] - bare[1], "s");
+}
+
 const wants = (name: string) => part === undefined || part === name;
 if (wants("simulation")) await benchSimulation();
 if (wants("host")) await withLab(startLab(), benchHost);
 if (wants("bytes")) await withLab(startLab(), benchBytes);
+if (wants("highstate")) await withLab(startLab(), benchHighstate);
 console.log(
   `${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}, load ${loadavg()[1].toFixed(1)}`,
 );

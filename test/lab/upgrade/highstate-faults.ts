@@ -67,8 +67,8 @@ const isVerifying = (host: Host, belay: Belay) =>
   belay.sees("it verifies", () => host.succeeds("test -e /run/verifying"));
 
 const PLAYS: Record<string, Play> = {
-  held: scheduled("Its highstate is scheduled every 8 s, and runs at each start", "upgraded"),
-  "held-killed": scheduled(
+  schedule: scheduled("Its highstate is scheduled every 8 s, and runs at each start", "upgraded"),
+  "schedule-killed": scheduled(
     "The same, and the worker and the guard are killed before the verdict",
     "upgraded",
     async (host, belay) => {
@@ -77,7 +77,7 @@ const PLAYS: Record<string, Play> = {
     },
     ...["--verify", UNTIL_TOLD],
   ),
-  "held-power": scheduled(
+  "schedule-power": scheduled(
     "The same, and the host loses power during the install",
     "rolled-back",
     async (host, belay) => {
@@ -95,6 +95,8 @@ const PLAYS: Record<string, Play> = {
       await isVerifying(host, belay);
       const packages = `pkgs=[{salt-minion: '${OLD}'}, {salt-common: '${OLD}'}]`;
       await lab.operator.run(["salt", "--async", host.name, "state.single", "pkg.installed", "salt", packages]);
+      await belay.sees("the host has its verdict", () => host.succeeds("test -L /var/lib/belay-upgrade/verdict"));
+      await host.run("touch /var/lib/go-on");
       const { reason } = await assertTrue(lab, await belay.report(), host, "rolled-back");
       assert.match(
         reason ?? "",

@@ -93,12 +93,8 @@ revive() {
 # Returns once there is a verdict: Belay's, or the host's own.
 watch() {
   deaths=0
-  looked=0
+  (exec 7<&- 9<&- && watch_for_meddling) &
   while [ -z "$(get verdict)" ]; do
-    if [ "$(now)" -ge $((looked + 2)) ]; then
-      notice_meddling && return
-      looked=$(now)
-    fi
     if ! revive; then
       deaths=$((deaths + 1))
       [ "$deaths" -lt 4 ] || send_back "$revived does not stay up on $TO."

@@ -12,10 +12,12 @@ salt_python() {
 
 # states_step VERB WORD prints the lines of salt-states.py. They end with `done`, or else with `trouble`.
 states_step() (
-  cd / || exit
+  cd / && exec 7<&- || exit
+  # With the worker's lock, a hold that outlives a killed worker can't come after the guard has ended it.
+  [ "$1" = hold ] || exec 9<&-
   export_all "$(salt_environment 'PYTHONPATH|SALT_[A-Z_]+')"
   # shellcheck disable=SC2046
-  said=$(printf '%s\n' "$SALT_STATES" | timeout -k 5 "$STATES_SECONDS" $(salt_python) - "$1" "$AGENT_CONFIG" "$2" 2>&1 7<&- 9<&-)
+  said=$(printf '%s\n' "$SALT_STATES" | timeout -k 5 "$STATES_SECONDS" $(salt_python) - "$1" "$AGENT_CONFIG" "$2" 2>&1)
   [ $? != 124 ] || said="It took over $STATES_SECONDS s"
   printf '%s\n' "$said" | grep -aE '^(uses|supplies|wants|fails|empty|baseline|broken|done|trouble)='
   printf '%s\n' "$said" | grep -aEq '^(done|trouble)=' || say trouble "$(printf '%s\n' "$said" | tail -n 1 | cut -c 1-200)"
@@ -43,7 +45,8 @@ belay_states() {
 }
 
 agent_prepare() {
-  has_states "$(salt_cache)" || return 0
+  has_states "$(salt_cache)" ||
+    grep -Eqs '^(startup_states:|[^#]*function: .?state\.)' "$AGENT_CONFIG/minion" "$AGENT_CONFIG"/minion.d/*.conf || return 0
   if [ -z "$ALLOW_BROKEN_HIGHSTATE" ]; then
     states_step baseline "" >"$WORK/states"
     sed -n 's/^trouble=/Its highstate is left out of the proof: /p' "$WORK/states"
