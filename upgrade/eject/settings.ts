@@ -11,6 +11,7 @@ const NOT_EJECTED: readonly OptionKey[] = [
   "pause",
   "maxFailures",
   "includeMaster",
+  "allowVersionConflict",
 ];
 
 /** The text of settings.yaml. */
@@ -31,6 +32,8 @@ export function settingsOf(request: UpgradeRequest): string {
     ["allow_downgrade", request.allowDowngrade ?? false, "Also take hosts that run a newer version."],
     ["move_pin", request.movePin ?? false, "Move an apt pin or a repo section that keeps the version out."],
     ["skip_salt_pip", request.skipSaltPip ?? false, "Leave out salt-pip packages where the bundled Python changes."],
+    ["pip", request.pip ?? [], "On Linux: extensions and libraries to install for the new Salt."],
+    ["allow_broken_highstate", request.allowBrokenHighstate ?? false, "Don't roll back for a highstate that breaks."],
     ["installers", request.installers ?? [], "For Windows: those of the target and of each host's present version."],
   ];
   return settings.map(([name, value, meaning]) => `# ${meaning}\n${name}: ${inert(value)}\n`).join("");

@@ -11,7 +11,12 @@ import { assertTrue, withLab } from "./truth.ts";
 program
   .name("npm run bench:upgrade --")
   .addArgument(
-    new Argument("[part]", "default: all; all but the first need the lab").choices(["simulation", "host", "bytes", "highstate"]),
+    new Argument("[part]", "default: all; all but the first need the lab").choices([
+      "simulation",
+      "host",
+      "bytes",
+      "highstate",
+    ]),
   )
   .option("--pairs <n>", "hosts to upgrade each way", "3")
   .option("--against <belay.js>", "another build, whose bytes to measure too")
@@ -130,7 +135,8 @@ async function processorTime(host: Host, name: string) {
 async function benchHighstate(lab: Lab) {
   console.log(`Preflight's rendering of a highstate of ${SLS_FILES} files with ten states each`);
   const names = Array.from({ length: SLS_FILES }, (_, index) => `part${index}`);
-  const states = "{% for n in range(10) %}\n/tmp/{{ sls }}-{{ n }}: {file.managed: [contents: {{ pillar.text }}]}\n{% endfor %}\n";
+  const states =
+    "{% for n in range(10) %}\n/tmp/{{ sls }}-{{ n }}: {file.managed: [contents: {{ pillar.text }}]}\n{% endfor %}\n";
   await lab.master.writeAll({
     "/srv/pillar/top.sls": "base: {'*': [text]}\n",
     "/srv/pillar/text.sls": "text: hello\n",

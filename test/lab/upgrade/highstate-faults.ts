@@ -110,7 +110,11 @@ const PLAYS: Record<string, Play> = {
     minions: [OLD],
     lab: serving("gateway: {host.present: [ip: 192.0.2.1]}\n"),
     async run(lab, [host]) {
-      host.apt.publish(badRelease(NEW, { "salt-common": `rm ${SALT_MODULES}/states/host.py` }));
+      host.apt.publish(
+        badRelease(NEW, {
+          "salt-common": `rm ${SALT_MODULES}/states/host.py ${SALT_MODULES}/states/__pycache__/host.*`,
+        }),
+      );
       const { reason } = await assertTrue(lab, await upgrade(lab, "api", [host]).report(), host, "rolled-back");
       assert.match(reason ?? "", /no longer loads on 3008.4: host.present \(the state "gateway" in site\)\.$/);
       await assertTrue(lab, await upgrade(lab, "api", [host], "--allow-broken-highstate").report(), host, "upgraded");

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test as base, describe } from "vitest";
+import { eject } from "../../../upgrade/eject/eject.ts";
 import { Facts } from "../../../upgrade/host/protocol.ts";
 import program from "../../../upgrade/host/salt-states.py";
 import { judgeHighstate } from "../../../upgrade/salt/highstate/judge.ts";
@@ -71,6 +72,10 @@ back: {pkg.installed: [pkgs: [vim, salt-minion: '{{ pillar.version }}']]}
 salt-common: {pkg.installed: [version: '{{ salt['test.version']() }}']}
 salt-minion: pkg.installed
 salt-lint: {pkg.installed: [version: 0.9]}
+{% from "salt_upgrade/upgrade.jinja" import guarded_upgrade with context %}
+guarded:
+  cmd.run:
+    {{ guarded_upgrade(pillar.version) | indent(4) }}
 bootstrap: {cmd.run: [name: apt-get install salt-minion=3006.9, creates: /usr/bin/salt-minion]}
 `,
         "srv/nightly.sls": "all: pkg.uptodate",
@@ -85,6 +90,7 @@ bootstrap: {cmd.run: [name: apt-get install salt-minion=3006.9, creates: /usr/bi
         },
       },
     );
+    eject({ target: "", to: NEW }, `${minion.folder}/srv`, minion);
     const { problems, notes } = judgeHighstate(await minion.ask(OLD, "survey", NEW), HOST, { target: "", to: NEW });
     expect(notes).toEqual([
       expect.stringContaining('sets the version of Salt (the state "salt-common" in site)'),

@@ -185,8 +185,14 @@ describe.concurrent("salt-pip packages", () => {
   });
 
   test("added ones go in with the new Salt, and out with a rollback", async ({ host, expect }) => {
-    host.publish("public", { name: "ext", version: "1.0", state: "shop", needs: ["salt>=3008"] }, { name: "salt", version: "3008" });
-    expect((await host.preflight("ADD_PIP=absent")).problems).toEqual([expect.stringMatching(/^absent can't be installed for Python 3.14: pip says/)]);
+    host.publish(
+      "public",
+      { name: "ext", version: "1.0", state: "shop", needs: ["salt>=3008"] },
+      { name: "salt", version: "3008" },
+    );
+    expect((await host.preflight("ADD_PIP=absent")).problems).toEqual([
+      expect.stringMatching(/^absent can't be installed for Python 3.14: pip says/),
+    ]);
     expect((await host.call("ADD_PIP=ext; pip_facts")).stdout).toBe(
       "supplies=states shop\nnote=These packages are added for Python 3.14, and a rollback removes them: ext 1.0.\n",
     );
