@@ -13,6 +13,17 @@ export const AFTER_JOB_IN_UNIT = "timeout 3600 tail --pid=$PPID -f /dev/null";
 export const AFTER_JOB_IN_POWERSHELL =
   "for ($i = 0; $i -lt 720; $i++) { if (-not (salt-call --local --out=json saltutil.running | Out-String | ConvertFrom-Json).local) { break }; Start-Sleep 5 }";
 
+/** On macOS, Salt's own restart is a stop and then a start, and the minion's children die with the stop. */
+export const RESTART_ON_MAC = "launchctl kickstart -k system/com.saltstack.salt.minion";
+
+/**
+ * The arguments of a `module` state that starts a command in the background. Salt's output shows a state's name, which
+ * for a `cmd` state is all of its command. This style of `module.run` is the one that old minions know too.
+ */
+export function backgroundCall(command: readonly string[]): string[] {
+  return ["- name: cmd.run_bg", ...command, "- python_shell: True"];
+}
+
 /** The daemons whose restart or upgrade a fix detaches. */
 export type Daemon = "salt-minion" | "salt-master";
 

@@ -7,6 +7,9 @@ import { argumentFor } from "../edit/scalars.ts";
 /** Salt runs `onlyif` and `unless` under these arguments of their state. */
 const GUARD_SETTINGS = ["shell", "cwd", "env", "runas", "prepend_path", "umask", "success_retcodes"];
 
+export const GUARD_HAS_SETTINGS =
+  'Its "onlyif" or "unless" runs under a shell, folder or user that the new command could not keep.';
+
 export function hasShellGuard(state: State): boolean {
   return state.arguments.has("onlyif") || state.arguments.has("unless");
 }
@@ -21,10 +24,10 @@ export function usesPowerShell(state: State): boolean {
 }
 
 /** The arguments that run a script in PowerShell, and leave the state's guards in the shell that they were written for. */
-export function inPowerShell(state: State, script: string): string[] {
+export function inPowerShell(state: State, script: string, key = "name"): string[] {
   return hasShellGuard(state) && !usesPowerShell(state)
-    ? argumentFor("name", `powershell -NoProfile -Command "${script}"`)
-    : [...argumentFor("name", script), "- shell: powershell"];
+    ? argumentFor(key, `powershell -NoProfile -Command "${script}"`)
+    : [...argumentFor(key, script), "- shell: powershell"];
 }
 
 /** Copies of what the guards run under, where the new command can run under that too. */
@@ -37,6 +40,7 @@ export function settingsForGuards(patch: Patch, state: State, lines: readonly st
     : /cmd/i.test(shell) !== command.includes("$PPID") && !command.includes("{%");
   refuseUnless(
     settings.every(({ name }) => state.module === "cmd" && name !== "runas" && (name !== "shell" || fitsShell)),
+    GUARD_HAS_SETTINGS,
   );
   return settings.flatMap((argument) => patch.copyOf(argument));
 }

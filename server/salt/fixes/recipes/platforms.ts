@@ -1,4 +1,8 @@
 import { isFix, type Plan } from "../../../model/fix.ts";
+import { filesUnder } from "../../../base/workspace/walk.ts";
+import { query } from "../../../base/workspace/workspace.ts";
+import { interruptsMinion, isWindowsInstaller, type StateEffect } from "../../effects/effects.ts";
+import { rootsOf } from "../../tree/layout.ts";
 import type { Step } from "../../effects/step.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
@@ -21,26 +25,30 @@ export function fixesByPlatform(
   write: (patch: Patch, choose: (forms: Forms) => string[]) => void,
 ): (Plan | undefined)[] {
   const hosts = hostsToServe(target);
-  const { workspace, document } = target.step;
+  const { workspace, document, settings } = target.step;
+  const listed = target.hosts.filter((host) => settings.platforms?.includes(host) ?? true);
+  const reaching = (isWindows: boolean): boolean =>
+    [...listed, ...hosts].some((host) => (host === "Windows") === isWindows);
   const only = (platform: keyof Forms, label: string): Plan | undefined =>
     attempt(workspace, `${title}${label}`, (patch) => write(patch, (forms) => [...forms[platform]]));
-  const reaching = (isWindows: boolean): boolean => target.hosts.some((host) => (host === "Windows") === isWindows);
   const unix = reaching(false) ? only("unix", reaching(true) ? " (Unix)" : "") : undefined;
   const windows = reaching(true) ? only("windows", reaching(false) ? " (Windows)" : "") : undefined;
   if (!hosts.includes("Windows")) return isFix(unix) ? [unix, windows] : [unix];
   if (hosts.length === 1) return isFix(windows) ? [windows, unix] : [windows];
   const both = attempt(workspace, `${title} (Unix and Windows)`, (patch) => {
-    refuseUnless(patch.source(document).hasJinja);
+    refuseUnless(patch.source(document).hasJinja, "Windows needs another command, and the file has no Jinja to choose it.");
     write(patch, (forms) => [
-      "{%- if grains['kernel'] == 'Windows' %}",
+      "{% if grains['kernel'] == 'Windows' %}",
       ...forms.windows,
-      "{%- else %}",
+      "{% else %}",
       ...forms.unix,
-      "{%- endif %}",
+      "{% endif %}",
     ]);
   });
   return [both, unix, windows];
 }
+
+export const STILL_FOLLOWED = 'Other states would still run after it, even with "order: last".';
 
 /** Whether `order: last` would leave other states after this one, in some run. `self` is false for a state yet to be added. */
 export function isFollowedWhenLast(everywhere: readonly Step[], self = true): boolean {
@@ -53,3 +61,33 @@ export function isFollowedWhenLast(everywhere: readonly Step[], self = true): bo
     ),
   );
 }
+
+/**
+ * Whether a state that waits for the job may be ordered last. Another that takes the minion down without waiting needs
+ * that place for itself.
+ */
+export function isLastPlaceFree(everywhere: readonly Step[]): boolean {
+  const needsIt = (effect: StateEffect): boolean =>
+    interruptsMinion(effect) &&
+    !effect.waitsForJob &&
+    !effect.atClockTime &&
+    (effect.attachment !== "inline" || isWindowsInstaller(effect));
+  return !everywhere.some((step) => step.all.some((other) => other !== step && other.effects.some(needsIt)));
+}
+
+/** Nearly every state could reach a Mac, so a fix serves Macs only where the settings or the tree speak of them. */
+export function servesMacs(target: FixTarget): boolean {
+  const { workspace, document, settings } = target.step;
+  const hosts = hostsToServe(target);
+  if (!hosts.includes("MacOS")) return false;
+  if (hosts.length === 1 || settings.platforms?.includes("MacOS")) return true;
+  return rootsOf(workspace, document.path).some((root) => holdsSignOfMacs(workspace, root));
+}
+
+const holdsSignOfMacs = query((workspace, root): boolean =>
+  filesUnder(workspace, root).some((path) => /\.(sls|jinja|ya?ml)$/.test(path) && speaksOfMacs(workspace, path)),
+);
+
+const speaksOfMacs = query((workspace, path): boolean =>
+  /\b(MacOS|Darwin|com\.saltstack\.salt)\b/.test(workspace.file(path)?.text ?? ""),
+);

@@ -11,83 +11,108 @@ import { scalarFor, withoutTags } from "../edit/scalars.ts";
 import { derivedId, recast, typedId } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
 
-const INTERVAL = 5;
-const SHORTEST_WAIT = 300;
-const PING = "- name: test.ping";
-/** Under `sudo salt-run`, the default is the shell of the packaged master's user: nologin. */
-const SHELL = "- shell: /bin/sh";
+// A poll is a `loop` state. It needs no shell, which the packaged master's user lacks. And unlike `retry`, it doesn't
+// report each attempt before the last as a failure.
+
+const SHORTEST_WAIT = 600;
+const PERIOD = "- period: 5";
+const WHY_POLL = "Gives the minions time to go down, and then waits until they all answer.";
 
 /** Seconds in which a detached effect is sure to have begun. */
 const MARGINS = { restart: 15, reboot: 45 };
 
-function untilAllAnswer(seconds = 0): string[] {
-  const attempts = Math.ceil(Math.max(seconds || 0, SHORTEST_WAIT) / INTERVAL);
-  return ["- expect_minions: True", "- retry:", `    attempts: ${attempts}`, `    interval: ${INTERVAL}`];
+/** The seconds by which a fix puts a reboot off. */
+export const REBOOT_DELAY = 60;
+
+/** Seconds after which the minions that a step takes down are sure to be gone. A poll before then finds them still up. */
+export function pauseAfter(cause: Step | undefined): number {
+  const pauses = (cause ? disruptionsBy(cause) : []).map((effect) => {
+    const delay = Math.ceil(effect.delay ?? 0);
+    // A reboot with no delay is about to get one from its own fix.
+    return isReboot(effect) ? (delay || REBOOT_DELAY) + MARGINS.reboot : delay + MARGINS.restart;
+  });
+  return Math.max(MARGINS.restart, ...pauses);
+}
+
+/** Arguments as the entries of a mapping under another argument. */
+function asEntries(lines: readonly string[]): string[] {
+  return lines.map((line) => (line.startsWith("{%") ? line : `    ${line.replace(/^- /, "")}`));
+}
+
+function untilAllAnswer(minions: readonly string[], cause: Step | undefined, seconds = 0): string[] {
+  return [
+    "- name: saltutil.runner",
+    "- args: [manage.down]",
+    "- kwargs:",
+    ...asEntries(minions),
+    "- expected: []",
+    `- init_wait: ${pauseAfter(cause)}`,
+    PERIOD,
+    `- timeout: ${Math.max(seconds || 0, SHORTEST_WAIT)}`,
+  ];
+}
+
+/** A poll that gives up doesn't say for whom it waited, so this step asks once more. */
+function addRollCall(patch: Patch, beside: FixTarget, poll: string, question: readonly string[]): void {
+  patch.addState(beside.step.state.declaration, {
+    id: derivedId(patch, beside, "missing").typed,
+    fun: "salt.function",
+    comment: "Names the minions that the wait gave up on.",
+    arguments: [...question, "- expect_minions: True", "- onfail:", `  - loop: ${poll}`],
+  });
 }
 
 function targetOf(patch: Patch, { state, document }: Step): string[] {
-  // A poll would wait for every minion of the target, and a roster's hosts need not be minions.
-  refuseUnless(!isTrue(state, "ssh") && !state.arguments.has("subset") && !state.arguments.has("fail_minions"));
+  refuseUnless(!isTrue(state, "ssh"), "The step reaches its hosts over salt-ssh, and they need not be minions.");
+  refuseUnless(
+    !state.arguments.has("subset") && !state.arguments.has("fail_minions"),
+    'A poll would wait for every minion of the target, and "subset" or "fail_minions" leaves some out.',
+  );
   const source = patch.source(document);
   const { key, value } = state.declaration.idEntry;
   const { start, end } = source.block(key, value);
   const depth = source.enclosing(start + 1).length;
-  // Another rendering would have another target.
   const typed = [...source.text.slice(start, end).matchAll(/\btgt(_type)?:/g)];
-  refuseUnless(typed.every(({ index }) => source.enclosing(start + index).length === depth));
-  return ["tgt", "tgt_type"].flatMap((name) => {
-    const argument = state.arguments.get(name);
-    return argument ? patch.copyOf(argument) : [];
-  });
-}
-
-/** A poll that starts at once would be answered by the minion that is about to go down. Gives the new step's id. */
-function addPause(patch: Patch, beside: FixTarget, cause: Step | undefined, side: "before" | "after"): string {
-  const effects = cause ? disruptionsBy(cause) : [];
-  const seconds = Math.max(
-    MARGINS.restart,
-    ...effects.map((effect) => Math.ceil(effect.delay ?? 0) + MARGINS[isReboot(effect) ? "reboot" : "restart"]),
+  refuseUnless(
+    typed.every(({ index }) => source.enclosing(start + index).length === depth),
+    "A branch of Jinja picks the step's target, so there is no one target to poll.",
   );
-  const id = derivedId(patch, beside, "pause").typed;
-  const after = cause && side === "after" ? ["- require:", `  - salt: ${typedId(patch, cause)}`] : [];
-  const own = beside.step.state.declaration.arguments.filter(({ name }) => side === "before" && name === "require");
-  const lines = [`- name: sleep ${seconds}`, SHELL, ...after, ...own.flatMap((argument) => patch.copyOf(argument))];
-  patch.addState(
-    beside.step.state.declaration,
-    { id, fun: "cmd.run", comment: "Lets the minions go down before they are polled.", arguments: lines },
-    side,
-  );
-  return id;
+  refuseUnless(!state.arguments.has("expr_form"), 'Salt no longer reads "expr_form": write "tgt_type" first.');
+  const type = state.arguments.get("tgt_type");
+  const target = orRefuse(state.arguments.get("tgt"), "The step has no target to poll.");
+  return [...patch.copyOf(target), ...(type ? patch.copyOf(type) : [])];
 }
 
 function around(step: Step): FixTarget {
   return { step, everywhere: [step], hosts: step.run.hosts };
 }
 
-/** Puts a pause and a bounded poll between a step that restarts minions and the next one for them. */
+/** Puts a bounded poll between a step that restarts minions and the next one for them. */
 export function insertPoll({ step }: FixTarget, cause: Step | undefined): Plan {
   return attempt(step.workspace, "Poll until the minions answer again", (patch) => {
-    const restart = orRefuse(cause?.state.id !== step.state.id && cause);
+    const restart = orRefuse(
+      cause?.state.id !== step.state.id && cause,
+      "Both steps have one id, so no poll can go between them.",
+    );
     const source = patch.source(step.document);
     const scopeOf = ({ state }: Step): unknown =>
       source.enclosing(source.rangeOf(state.declaration.idEntry.key).start).at(-1);
-    const pause = addPause(patch, around(restart), restart, "after");
     // The later step can be named only where it is rendered along with the restart.
     const isNamed = restart.document === step.document && scopeOf(restart) === scopeOf(step);
-    const blocks = isNamed ? ["- require_in:", `  - salt: ${typedId(patch, step)}`] : [];
-    const lines = [
-      PING,
-      ...targetOf(patch, restart),
-      ...untilAllAnswer(),
-      "- require:",
-      `  - cmd: ${pause}`,
-      ...blocks,
-    ];
+    const minions = targetOf(patch, restart);
+    const id = derivedId(patch, around(restart), "wait").typed;
     patch.addState(restart.state.declaration, {
-      id: derivedId(patch, around(restart), "wait").typed,
-      fun: "salt.function",
-      arguments: lines,
+      id,
+      fun: "loop.until_no_eval",
+      comment: WHY_POLL,
+      arguments: [
+        ...untilAllAnswer(minions, restart),
+        "- require:",
+        `  - salt: ${typedId(patch, restart)}`,
+        ...(isNamed ? ["- require_in:", `  - salt: ${typedId(patch, step)}`] : []),
+      ],
     });
+    addRollCall(patch, around(restart), id, ["- name: test.ping", ...minions]);
   });
 }
 
@@ -96,29 +121,29 @@ export function replaceWaitWithPoll(target: FixTarget, cause: Step | undefined):
   const { step } = target;
   return attempt(step.workspace, "Poll until the minions answer, with a limit", (patch) => {
     const minions =
-      awaitedMinions(patch, step) ?? targetOf(patch, orRefuse(cause?.document === step.document && cause));
-    refuseUnless(!step.state.arguments.has("retry"));
-    const pause = addPause(patch, target, cause, "before");
-    const required = step.state.arguments.get("require");
-    recast(patch, target, "salt.function", [
-      PING,
-      ...minions,
-      ...untilAllAnswer(Number(textArgument(step.state, "timeout"))),
-    ]);
-    if (required) patch.addItems(required, [`cmd: ${pause}`]);
-    else patch.addArguments(step.state.declaration, ["- require:", `  - cmd: ${pause}`]);
+      awaitedMinions(patch, step) ??
+      targetOf(patch, orRefuse(cause?.document === step.document && cause, "Belay can't tell which minions it awaits."));
+    refuseUnless(!step.state.arguments.has("retry"), 'Its "retry" would repeat the whole poll.');
+    const lines = untilAllAnswer(minions, cause, Number(textArgument(step.state, "timeout")));
+    recast(patch, target, "loop.until_no_eval", [`# ${WHY_POLL}`, ...lines]);
+    addRollCall(patch, target, typedId(patch, step), ["- name: test.ping", ...minions]);
   });
 }
 
 function awaitedMinions(patch: Patch, { state, document }: Step): string[] | undefined {
   const source = patch.source(document);
   const ids = state.arguments.get("id_list");
-  const tag = state.fun === "wait_for_event" ? state.nameNode : orRefuse(argumentOf(state, "tagmatch"));
-  const minion = orRefuse(/^salt\/minion\/(.+)\/start$/.exec(source.valueOf(tag)))[1];
-  if (!ids) return minion === "*" ? undefined : [`- tgt: ${scalarFor(orRefuse(minion))}`];
+  const tag = state.fun === "wait_for_event" ? state.nameNode : argumentOf(state, "tagmatch");
+  const [, minion = ""] = orRefuse(
+    tag && /^salt\/minion\/(.+)\/start$/.exec(source.valueOf(tag)),
+    "It awaits another event than a minion's start, and a poll can't stand in for that.",
+  );
+  if (!ids) return minion === "*" ? undefined : [`- tgt: ${scalarFor(minion)}`];
   const texts = itemsOf(ids.value).map((item) => textOf(item) ?? "");
-  const isPattern = texts.some((text) => /[*?[]/.test(text));
-  if (isPattern) return [`- tgt: ${source.written(orRefuse(texts.length === 1 && itemsOf(ids.value)[0]))}`];
+  if (texts.some((text) => /[*?[]/.test(text))) {
+    const only = orRefuse(texts.length === 1 && itemsOf(ids.value)[0], "No one target covers its several patterns.");
+    return [`- tgt: ${source.written(only)}`];
+  }
   return [...patch.copyOf(ids).map((line) => line.replace(/^- id_list:/, "- tgt:")), "- tgt_type: list"];
 }
 
@@ -128,29 +153,36 @@ export function pollForVersion(target: FixTarget): Plan {
   return attempt(step.workspace, "Poll until the minions run the new version", (patch) => {
     const versions = new Set(disruptionsBy(step).filter(isMinionUpgrade).map(pinOf));
     const [version] = versions;
-    // A version that pillar can change must not be written down here.
     refuseUnless(
       versions.size === 1 &&
         version !== undefined &&
         !hasUnknown(version) &&
         /^\d+(\.\d+)*$/.test(version) &&
         isSpeltOut(step, version),
+      "The upgrade spells out no one version to poll for.",
     );
-    const check = [
-      "- name: match.grain",
-      `- arg: ['saltversion:${version}']`,
-      ...targetOf(patch, step),
-      ...untilAllAnswer(),
-    ];
-    const lines = [...check, "- require:", `  - salt: ${typedId(patch, step)}`];
+    const question = [`- arg: ['saltversion:${version}']`, ...targetOf(patch, step)];
+    const id = derivedId(patch, target, "verify").typed;
     patch.addState(step.state.declaration, {
-      id: derivedId(patch, target, "verify").typed,
-      fun: "salt.function",
-      arguments: lines,
+      id,
+      fun: "loop.until",
+      comment: "The upgrade goes on after its step has ended, so this waits for the new version.",
+      arguments: [
+        "- name: saltutil.cmd",
+        "- m_kwargs:",
+        ...asEntries(["- fun: match.grain", ...question, "- expect_minions: True"]),
+        "- condition: m_ret and all(each.get('ret') is True for each in m_ret.values())",
+        PERIOD,
+        `- timeout: ${SHORTEST_WAIT}`,
+        "- require:",
+        `  - salt: ${typedId(patch, step)}`,
+      ],
     });
+    addRollCall(patch, target, id, ["- name: match.grain", ...question]);
   });
 }
 
+/** A version that pillar can change must not be written down in the poll. */
 function isSpeltOut(step: Step, version: string): boolean {
   const upgrades = [step, ...step.applied].filter(({ effects }) => effects.some(isMinionUpgrade));
   return upgrades.every(({ document, state }) => {

@@ -4,6 +4,7 @@ import type { Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 
 const PRINTED_FUNCTION = /^(?:service\.)?\{\{(?![-+])((?:(?!\{\{).)+)(?<!-)\}\}$/;
+const UNTESTABLE = "Jinja picks the service's function in a way that Belay can't repeat as a test.";
 const IF_TAG = /^\{%[-+]?\s*if\b(.+)%\}$/;
 
 /**
@@ -17,7 +18,7 @@ export function testForRunning(patch: Patch, steps: readonly Step[]): string | u
   );
   const typed = declarations.map(({ document, funNode }) => patch.source(document).written(orRefuse(funNode)));
   if (!typed.some((text) => text.includes("{{"))) return undefined;
-  refuseUnless(declarations.length === 1);
+  refuseUnless(declarations.length === 1, UNTESTABLE);
   const declaration = orRefuse(declarations[0]);
   // The branches around the function may be what makes its expression safe to evaluate.
   const { open } = patch.conditionsOf(declaration, orRefuse(declaration.funNode));
@@ -26,6 +27,6 @@ export function testForRunning(patch: Patch, steps: readonly Step[]): string | u
 }
 
 function operandIn(tag: string, pattern: RegExp): string {
-  const expression = orRefuse(pattern.exec(tag)?.[1]).trim();
+  const expression = orRefuse(pattern.exec(tag)?.[1], UNTESTABLE).trim();
   return /\b(if|or|and)\b/.test(expression) ? `(${expression})` : expression;
 }

@@ -22,6 +22,8 @@ export function doesNothingElse({ commands, effects }: StateBehaviour): boolean 
   );
 }
 
+export const DOES_MORE = "The state also does other work, which the new command would lose.";
+
 /** Nothing is lost if its command goes: no test, no message, no file that it writes and no other service. */
 export function isReplaceable(step: Step): boolean {
   const { commands, effects } = step;
@@ -48,6 +50,9 @@ export function refuseIfPillarValueIsLost(patch: Patch, { state, document }: Ste
   const { text, path } = patch.source(document);
   for (const { start, end, tag } of document.rendering.map.guessedValues) {
     if (acting.some(({ key, value }) => key.start <= start && end <= value.end))
-      refuseUnless(tag.path === path && kept.includes(text.slice(tag.start, tag.end)));
+      refuseUnless(
+        tag.path === path && kept.includes(text.slice(tag.start, tag.end)),
+        "Pillar can change one of its arguments, and the new command would lose that.",
+      );
   }
 }

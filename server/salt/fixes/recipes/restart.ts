@@ -1,5 +1,5 @@
 import { overlaps } from "../../../base/text/span.ts";
-import type { Plan } from "../../../model/fix.ts";
+import type { Plan, Refusal } from "../../../model/fix.ts";
 import { lifelineOfService } from "../../../syntax/commands/words/names.ts";
 import { CONTROL, isGuarded, isTrue } from "../../effects/arguments.ts";
 import type { StateEffect } from "../../effects/effects.ts";
@@ -10,30 +10,46 @@ import { argumentFor } from "../edit/scalars.ts";
 import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { areExclusive } from "../edit/source.ts";
 import type { FixTarget } from "../edit/target.ts";
-import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon } from "./commands.ts";
-import { deferCommand, isForWindows, recastAsCommand, waitBefore } from "./defer.ts";
+import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon, RESTART_ON_MAC } from "./commands.ts";
+import { deferCommand, isForWindows, recastInBackground, waitBefore } from "./defer.ts";
 import { inPowerShell } from "./guards.ts";
-import { type Forms, fixesByPlatform, isFollowedWhenLast } from "./platforms.ts";
-import { isReplaceable } from "./replaceable.ts";
+import { type Forms, fixesByPlatform, isFollowedWhenLast, isLastPlaceFree, servesMacs } from "./platforms.ts";
+import { hostsToServe } from "../edit/states.ts";
+import { DOES_MORE, isReplaceable } from "./replaceable.ts";
 import { moveTriggers } from "./triggers.ts";
+
+const LONE_JOB: Refusal = { reason: "It is a step of an orchestration, which has no run to wait for." };
+const NAME_VARIES = "Jinja picks the service's name in a way that the new restart can't repeat.";
 
 function titleFor(daemon: Daemon): string {
   return `Restart the ${DAEMON_NAMES[daemon]} once the job has ended`;
 }
 
-/** The arguments of a detached restart. On Windows, Salt's own function makes a task for it. */
-function restartForms({ step, everywhere }: FixTarget, daemon: Daemon, service: string, isNew: boolean): Forms {
+const WHY: Readonly<Record<Daemon, string>> = {
+  "salt-minion": "Restarts the minion after the run, since a restart during it would lose the job's results.",
+  "salt-master": "Restarts the master after the run, which needs it for files and for the job's results.",
+};
+
+/** A detached restart, as the argument `key`. On Windows, Salt's own function makes a task for it. */
+function restartForms(target: FixTarget, daemon: Daemon, service: string, key: string, isNew: boolean): Forms {
+  const { step, everywhere } = target;
   const names = everywhere.flatMap(({ effects }) => effects.flatMap(({ name }) => name ?? []));
   const isBundle = /\{\{/.test(service) ? names.length > 0 && names.every(inBundle) : inBundle(service);
-  const saltCall = isBundle ? "venv-salt-call" : "salt-call";
-  const restart = `${saltCall} --local service.restart ${service}`;
-  const windows = isFollowedWhenLast(everywhere, !isNew)
-    ? inPowerShell(step.state, `${AFTER_JOB_IN_POWERSHELL}; ${restart}`)
-    : argumentFor("name", restart);
-  return {
-    unix: argumentFor("name", `${waitBefore({ lifeline: daemon, action: "restart" }, everywhere)}; ${restart}`),
-    windows,
-  };
+  const restart = `${isBundle ? "venv-salt-call" : "salt-call"} --local service.restart ${service}`;
+  const windows =
+    isFollowedWhenLast(everywhere, !isNew) || !isLastPlaceFree(everywhere)
+      ? inPowerShell(step.state, `${AFTER_JOB_IN_POWERSHELL}; ${restart}`, key)
+      : argumentFor(key, restart);
+  const onMac = daemon === "salt-minion" && servesMacs(target) ? [RESTART_ON_MAC] : [];
+  const onOthers = onMac.length > 0 && hostsToServe(target).every((host) => /MacOS|Windows/.test(host)) ? [] : [restart];
+  const wait = waitBefore({ lifeline: daemon, action: "restart" }, everywhere);
+  return { unix: argumentFor(key, `${wait}; ${[...onMac, ...onOthers].join(" || ")}`), windows };
+}
+
+/** No master runs on Windows. */
+function onHostsOf(daemon: Daemon, target: FixTarget): FixTarget {
+  const hosts = target.hosts.filter((host) => daemon === "salt-minion" || host !== "Windows");
+  return hosts.length > 0 ? { ...target, hosts } : target;
 }
 
 function inBundle(service: string): boolean {
@@ -46,11 +62,12 @@ export function detachRestart(target: FixTarget, daemon: Daemon): (Plan | undefi
   const effect = step.effects.find(
     ({ lifeline, action, attachment }) => lifeline === daemon && action === "restart" && attachment === "inline",
   );
-  if (!effect || step.isLoneJob) return [];
+  if (!effect) return [];
+  if (step.isLoneJob) return [LONE_JOB];
   if (step.state.module === "service") {
-    return fixesByPlatform(target, titleFor(daemon), (patch, choose) => {
-      const command = (service: string): string[] => choose(restartForms(target, daemon, service, true));
-      moveTriggers(patch, target, [...forEachName(patch, target, daemon, command), "- bg: True", "- order: last"]);
+    return fixesByPlatform(onHostsOf(daemon, target), titleFor(daemon), (patch, choose) => {
+      const command = (service: string): string[] => choose(restartForms(target, daemon, service, "cmd", true));
+      moveTriggers(patch, target, WHY[daemon], forEachName(patch, target, daemon, command));
     });
   }
   if (!effect.command || isForWindows(step, effect)) return replaceWithRestart(target, daemon, effect);
@@ -73,10 +90,10 @@ function forEachName(
   const byName = new Map(states.map((state) => [patch.source(state.nameDocument).valueOf(state.nameNode), state]));
   if (byName.size === 1) return [...byName.keys()].flatMap(linesFor);
   const branches = [...byName].map(([name, { declaration, nameNode, nameDocument }]) => {
-    refuseUnless(nameDocument === declaration.document);
+    refuseUnless(nameDocument === declaration.document, NAME_VARIES);
     return { name, ...patch.conditionsOf(declaration, nameNode) };
   });
-  refuseUnless(branches.length > 0 && areExclusive(branches));
+  refuseUnless(branches.length > 0 && areExclusive(branches), NAME_VARIES);
   return branches.flatMap(({ name, open, close }) => [...open, ...linesFor(name), ...close]);
 }
 
@@ -88,22 +105,22 @@ export function replaceWithRestart(target: FixTarget, daemon: Daemon, effect: St
     isWindows ? host === "Windows" : host !== "Windows" || effect.platform !== "unix",
   );
   return fixesByPlatform(
-    { ...target, hosts: hosts.length > 0 ? hosts : ["Windows"] },
+    onHostsOf(daemon, { ...target, hosts: hosts.length > 0 ? hosts : ["Windows"] }),
     titleFor(daemon),
     (patch, choose) => {
       refuseIfTextIsShared(patch, target);
       const all = everywhere.flatMap(({ effects }) => effects);
-      refuseUnless(step.state.module !== "supervisord" && isReplaceable(step));
+      refuseUnless(step.state.module !== "supervisord", "supervisord runs the daemon, and the fix restarts only services.");
       refuseUnless(
-        all.every(
-          ({ lifeline, action, name }) =>
-            lifeline === daemon && ["restart", "stop", "start", "kill"].includes(action) && name === effect.name,
-        ),
+        isReplaceable(step) &&
+          all.every(
+            ({ lifeline, action, name }) =>
+              lifeline === daemon && ["restart", "stop", "start", "kill"].includes(action) && name === effect.name,
+          ),
+        DOES_MORE,
       );
-      recastAsCommand(patch, target, [
-        ...choose(restartForms(target, daemon, asTyped(patch, step, effect.name ?? daemon), false)),
-        "- bg: True",
-      ]);
+      const service = asTyped(patch, step, effect.name ?? daemon);
+      recastInBackground(patch, target, WHY[daemon], (key) => choose(restartForms(target, daemon, service, key, false)));
     },
   );
 }
@@ -125,12 +142,13 @@ export function replaceStopWithRestart(target: FixTarget): (Plan | undefined)[] 
   const [stop] = step.effects;
   const starts = ({ effects }: Step): boolean =>
     effects.some(({ lifeline, action }) => lifeline === "salt-minion" && action === "start");
-  if (!stop || step.isLoneJob) return [];
+  if (!stop) return [];
+  if (step.isLoneJob) return [LONE_JOB];
   if (starts(step)) return replaceWithRestart(target, "salt-minion", stop);
   // States between a stop and its start count on the minion being down.
   const [next] = step.later;
   const isPair = next !== undefined && starts(next) && isGuarded(step.state) && !isTrue(step.state, "bg");
   return isPair && !step.state.requisites.some(({ kind }) => kind === "watch")
     ? replaceWithRestart(target, "salt-minion", stop)
-    : [];
+    : [{ reason: "Belay can't tell that the stop is meant as a part of a restart." }];
 }

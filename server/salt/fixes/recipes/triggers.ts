@@ -12,19 +12,25 @@ import {
 } from "../edit/branches.ts";
 import type { NewState, Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
-import { refuseIfIdIsAmbiguous, retarget } from "../edit/requisites.ts";
+import { idSeenFrom, refuseIfIdIsAmbiguous, retarget } from "../edit/requisites.ts";
 import { scalarFor } from "../edit/scalars.ts";
 import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { derivedId, typedId } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
-import { guardSettingsOf } from "./guards.ts";
+import { backgroundCall } from "./commands.ts";
+import { GUARD_HAS_SETTINGS, guardSettingsOf } from "./guards.ts";
+import { isLastPlaceFree } from "./platforms.ts";
 import { testForRunning } from "./printed-function.ts";
 
+const SHARES_STATE = 'Give the daemon a state of its own first, apart from the other "names".';
+const WATCH_IS_SHARED = "In another branch, the same watch serves a function that doesn't restart.";
+
 /**
- * Leaves a service state to keep its service running, and adds a `cmd.wait` with `lines` that takes over all that it
- * watched, wherever that was written. Unlike `onchanges`, a `cmd.wait` with no trigger in some run does nothing there.
+ * Leaves a service state to keep its service running, and adds a `module.wait` that runs a command in the background
+ * and takes over all that the service watched, wherever that was written. Unlike `onchanges`, a `module.wait` with no
+ * trigger in some run does nothing there.
  */
-export function moveTriggers(patch: Patch, target: FixTarget, lines: readonly string[]): void {
+export function moveTriggers(patch: Patch, target: FixTarget, comment: string, command: readonly string[]): void {
   const { state } = target.step;
   refuseIfTextIsShared(patch, target);
   const steps = target.everywhere.filter((step) => step.state.namesIndex === state.namesIndex);
@@ -33,16 +39,20 @@ export function moveTriggers(patch: Patch, target: FixTarget, lines: readonly st
   const id = derivedId(patch, target, "restart");
   const restart: NewState = {
     id: id.typed,
-    fun: "cmd.wait",
+    fun: "module.wait",
+    comment,
     arguments: [
       // The state stays where the service is dead, since other files may name it.
-      ...(isRunning ? [`{%- if ${isRunning} %}`, ...lines, "{%- else %}", "- name: exit 0", "{%- endif %}"] : lines),
+      ...backgroundCall(
+        isRunning ? [`{% if ${isRunning} %}`, ...command, "{% else %}", "- cmd: exit 0", "{% endif %}"] : command,
+      ),
+      ...(isLastPlaceFree(target.everywhere) ? ["- order: last"] : []),
       ...guardsOf(patch, target.step, steps),
       ...own.flatMap((argument) => patch.copyOf(argument)),
     ],
   };
   if (itemsOf(state.arguments.get("names")?.value).length > 1) {
-    refuseUnless(!isRunning && extending.length === 0 && reversed.length === 0);
+    refuseUnless(!isRunning && extending.length === 0 && reversed.length === 0, SHARES_STATE);
     splitOff(patch, target);
     patch.addState(state.declaration, restart);
     return;
@@ -51,9 +61,14 @@ export function moveTriggers(patch: Patch, target: FixTarget, lines: readonly st
   for (const argument of own) keepAsRequire(patch, argument);
   for (const argument of extending) {
     keepAsRequire(patch, argument);
-    patch.addState(argument.declaration, { id: scalarFor(id.rendered), fun: "cmd", arguments: patch.copyOf(argument) });
+    const extended = idSeenFrom(patch, target.step, argument.declaration.document, argument.declaration.idEntry.key);
+    patch.addState(argument.declaration, {
+      id: scalarFor(extended + id.ending),
+      fun: "module",
+      arguments: patch.copyOf(argument),
+    });
   }
-  for (const requisite of reversed) redirect(patch, requisite, id.rendered);
+  for (const requisite of reversed) redirect(patch, target.step, requisite, id.ending);
 }
 
 /** What a service watches in any run, once for each place in the source. */
@@ -78,12 +93,20 @@ function watchesToMove(patch: Patch, step: Step, steps: readonly Step[]): Watche
     all.filter((each) => each.reversed),
     ({ argument, entry }) => sourceKeyOf(argument.declaration, entry),
   );
-  refuseUnless(all.length > 0 && all.every((each) => !each.reversed || each.module !== "sls"));
-  // In another branch the same watch may serve a function that doesn't restart.
-  refuseUnless(steps.every(({ state }) => state.fun !== "dead" || watchesOf(state).length === 0));
-  refuseUnless(own.every((argument) => liesWithItsFunction(patch, argument)));
-  // Other states will name the restart by one id, which must mean the same state wherever they are.
-  refuseUnless(extending.length + reversed.length === 0 || steps.every(({ state }) => state.id === step.state.id));
+  refuseUnless(all.length > 0, "Nothing triggers the restart, so there is no trigger to move.");
+  refuseUnless(
+    all.every((each) => !each.reversed || each.module !== "sls"),
+    'A "watch_in" of its whole SLS triggers it, and that would trigger the new state as well.',
+  );
+  refuseUnless(
+    steps.every(({ state }) => state.fun !== "dead" || watchesOf(state).length === 0) &&
+      own.every((argument) => liesWithItsFunction(patch, argument)),
+    WATCH_IS_SHARED,
+  );
+  refuseUnless(
+    extending.length + reversed.length === 0 || steps.every(({ state }) => state.id === step.state.id),
+    "Other states trigger it, and its id differs from one run to another.",
+  );
   for (const { argument } of all) if (!isWrittenIn(steps, argument)) refuseIfIdIsAmbiguous(step, argument);
   return { own, extending, reversed };
 }
@@ -97,11 +120,19 @@ function guardsOf(patch: Patch, step: Step, own: readonly Step[]): string[] {
   const isOwn = (argument: Argument): boolean => isWrittenIn(own, argument);
   const requisites = own.flatMap(({ state }) => state.requisites);
   const guards = argumentsIn(own, (name) => GUARDS.test(name));
-  refuseUnless(guards.every(isOwn) && requisites.every(({ kind }) => kind !== "prereq"));
   refuseUnless(
-    requisites.every(({ kind, reversed, argument }) => !GUARDS.test(kind) || (!reversed && isOwn(argument))),
+    requisites.every(({ kind }) => kind !== "prereq"),
+    'Its "prereq" counts on the restart coming before another state.',
   );
-  refuseUnless(own.every(({ state }) => guardSettingsOf(state).length === 0));
+  refuseUnless(
+    guards.every(isOwn) &&
+      requisites.every(({ kind, reversed, argument }) => !GUARDS.test(kind) || (!reversed && isOwn(argument))),
+    "Another state gives it a condition, which the new restart would not get.",
+  );
+  refuseUnless(
+    own.every(({ state }) => guardSettingsOf(state).length === 0),
+    GUARD_HAS_SETTINGS,
+  );
   const lines = guards.flatMap((argument) => patch.copyOf(argument));
   if (!requisites.some(({ kind }) => kind.startsWith("require"))) return lines;
   const declarations = own.map(({ state }) => state.declaration);
@@ -141,11 +172,11 @@ export function keepAsRequire(patch: Patch, argument: Argument): void {
 }
 
 /** Points a `watch_in` at the restart, and keeps its state ahead of the service. */
-function redirect(patch: Patch, requisite: Requisite, id: string): void {
+function redirect(patch: Patch, step: Step, requisite: Requisite, ending: string): void {
   const { argument, entry, kind } = requisite;
   const { declaration } = argument;
   const source = patch.source(declaration.document);
-  retarget(patch, requisite, "cmd", id);
+  retarget(patch, step, requisite, "module", ending);
   const isConditional =
     source.enclosing(source.rangeOf(entry).start).length >
     source.enclosing(source.rangeOf(declaration.idEntry.key).start).length;
@@ -159,7 +190,7 @@ function redirect(patch: Patch, requisite: Requisite, id: string): void {
 /** Takes the daemon out of a state's `names`, whose other services keep their watch, and gives it a state of its own. */
 function splitOff(patch: Patch, target: FixTarget): void {
   const { declaration, nameNode, arguments: given } = target.step.state;
-  refuseUnless(patch.conditionsOf(declaration, nameNode).open.length === 0);
+  refuseUnless(patch.conditionsOf(declaration, nameNode).open.length === 0, SHARES_STATE);
   refuseIfArgumentsVary(target.everywhere, (name) => name === "enable" || name === "require" || GUARDS.test(name));
   patch.removeItem(
     declaration,
