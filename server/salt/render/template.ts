@@ -33,6 +33,11 @@ export function rendererOf(text: string): "data" | "jinja" | "foreign" {
   return usesJinja ? "jinja" : "data";
 }
 
+/** Whether Salt reads what a file renders to as JSON, which takes far less than YAML does. */
+export function isJson(text: string): boolean {
+  return /(^|\|)\s*json(_jinja)?\b/.test(SHEBANG.exec(text)?.[1] ?? "");
+}
+
 /** The whitespace settings of a `#jinja2:` line, which Salt reads from 3008 on, and then drops. */
 const optionsOf = query((workspace, path): LexerOptions | undefined => {
   const line = OPTIONS_LINE.exec(workspace.file(path)?.text ?? "");

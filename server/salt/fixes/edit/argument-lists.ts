@@ -77,5 +77,8 @@ export function writeArguments(patch: Patch, declaration: Declaration, lines: re
 }
 
 function flowItems(lines: readonly string[]): string[] {
-  return lines.map((line) => orRefuse(/^- (\w+: (?:[^,[\]{}|>][^,[\]{}]*|["'].*))$/.exec(line)?.[1]));
+  const itemOf = (line: string): string | undefined => /^- (\w+: (?:[^,[\]{}|>][^,[\]{}]*|["'].*))$/.exec(line)?.[1];
+  return lines
+    .filter((line) => !line.startsWith("#"))
+    .map((line) => orRefuse(itemOf(line), "The state's arguments stand in brackets, where the new ones don't fit."));
 }

@@ -14,6 +14,7 @@ import { changeOfArguments, changesByEdit, namesIn } from "./intent.ts";
 import { indented, layoutOf } from "./layout.ts";
 import { orRefuse, Refused, refuse, refuseUnless } from "./refusal.ts";
 import { type Conditions, EditableSource } from "./source.ts";
+import { keepingLinesApart } from "./whitespace.ts";
 
 export interface NewFunction {
   readonly fun: string;
@@ -227,7 +228,9 @@ export class Patch {
       writeRemovals(this, declaration, list, items, this.added.get(declaration) ?? []);
     for (const [declaration, lines] of this.added) if (lines.length > 0) writeArguments(this, declaration, lines);
     const states = new Map(this.states.map((edit) => [JSON.stringify(edit), edit]));
-    const edits = [...this.edits.values(), ...states.values()];
+    const edits = [...this.edits.values(), ...states.values()].map((edit) =>
+      keepingLinesApart(this.workspace.file(edit.at.path)?.text ?? "", edit),
+    );
     const clash = (a: Edit, b: Edit): boolean => a !== b && a.at.path === b.at.path && overlaps(a.at, b.at);
     refuseUnless(edits.length + this.creates.length > 0 && !edits.some((a) => edits.some((b) => clash(a, b))));
     return { edits, creates: this.creates, isGuess: this.isGuess, intent: { changes: this.changes } };

@@ -3,6 +3,8 @@
 /** For text that an edit can't be carried back to. */
 const UNEDITABLE = "Belay can't edit the state safely in the way that it is written.";
 
+export const IS_JSON = "The file is JSON, and the fix writes YAML.";
+
 /** `attempt` catches it. It is no `Error`, since many are thrown and none needs a stack. */
 export class Refused {
   constructor(readonly reason: string) {}

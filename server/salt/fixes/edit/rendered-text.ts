@@ -1,7 +1,9 @@
 import type { Edit, Range } from "../../../base/text/span.ts";
 import { isFix, type Plan } from "../../../model/fix.ts";
 import type { SlsDocument } from "../../compile/model.ts";
+import { isJson } from "../../render/template.ts";
 import { changeByMending } from "./intent.ts";
+import { IS_JSON } from "./refusal.ts";
 
 /** An edit of the rendered text. */
 export interface Change {
@@ -22,6 +24,9 @@ export function fixOf(document: SlsDocument, title: string, changes: readonly Ch
     if (span?.path !== document.path) return { reason: "Jinja writes the text that would have to change." };
     edits.push({ at: span, text });
   }
+  // Within its quotes, a word may be respelt.
+  if (isJson(document.rendering.text) && !changes.every(({ text }) => /^[\w ./-]+$/.test(text)))
+    return { reason: IS_JSON };
   const mended = changes.flatMap(({ at }) => changeByMending(document, at.start));
   return { title, edits, intent: { changes: mended, mends: true } };
 }
@@ -73,9 +78,12 @@ export function asListItem(document: SlsDocument, block: Range, source: string, 
   const range = { start: block.start, end: lineEndOf(document, block) };
   const startsLine = text.slice(lineStartOf(document, block.start), block.start).trim() === "";
   if (!startsLine || shift < 0 || sourceOf(document, range, source) === undefined) return undefined;
+  // A key's list may stand at the key's own column, so one that is indented further already needs no more room.
+  const [, below] = /^.*\n( *)- /.exec(text.slice(range.start, range.end)) ?? [];
+  const room = below !== undefined && below.length >= columnOf(document, block.start) + 2 && shift > 0 ? 0 : 2;
   const laterLines = [...text.slice(range.start, range.end).matchAll(/\n(?=.)/g)];
   return [
     insertAt(block.start, `${" ".repeat(shift)}- `),
-    ...laterLines.map(({ index }) => insertAt(range.start + index + 1, " ".repeat(shift + 2))),
+    ...laterLines.map(({ index }) => insertAt(range.start + index + 1, " ".repeat(shift + room))),
   ];
 }

@@ -1,10 +1,13 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import type { Argument, Requisite, State } from "../../compile/model.ts";
+import { textOf, type YamlNode } from "../../../syntax/yaml/node.ts";
+import { entriesOf } from "../../compile/declarations.ts";
+import type { Argument, Requisite, SlsDocument, State } from "../../compile/model.ts";
 import type { Step } from "../../effects/step.ts";
+import { globMatcher } from "../../render/glob.ts";
 import { runsOf } from "../../tree/runs.ts";
 import { sourceKeyOf } from "./branches.ts";
 import type { Patch } from "./patch.ts";
-import { refuseUnless } from "./refusal.ts";
+import { orRefuse, refuseUnless } from "./refusal.ts";
 import { scalarFor } from "./scalars.ts";
 import type { WrittenState } from "./target.ts";
 
@@ -30,36 +33,54 @@ export function refuseIfIdIsAmbiguous({ workspace, state }: Step, { declaration 
   refuseUnless(!runsOf(workspace, declaration.document.path).some(({ states }) => states.some(isNamesake)));
 }
 
-/** Points an entry of a requisite list at another state. */
-export function retarget(patch: Patch, { argument, entry }: Requisite, module: string, id: string): void {
+/** The node of an entry that names a state, with or without a module. */
+function namedBy({ entry }: Requisite): YamlNode {
+  return entriesOf(entry)[0]?.value ?? entry;
+}
+
+/** A state's id, to be written where `node` names that state. It keeps the Jinja that the user typed for it. */
+export function idSeenFrom(patch: Patch, step: Step, document: SlsDocument, node: YamlNode): string {
+  const { id, declaration } = step.state;
+  if (textOf(node) === id) return patch.source(document).valueOf(node);
+  if (document === step.document) return patch.source(document).valueOf(declaration.idEntry.key);
+  return orRefuse(!hasUnknown(id) && id, "Another file would have to name the state, and pillar gives it its id.");
+}
+
+/** Points an entry of a requisite list at the step's id under a module, or with `ending` at a state beside it. */
+export function retarget(patch: Patch, step: Step, requisite: Requisite, module: string, ending = ""): void {
+  const { argument, entry } = requisite;
   const { document } = argument.declaration;
   const source = patch.source(document);
+  const typed = source.written(entry);
   refuseUnless(
-    !hasUnknown(id) && !(source.written(entry).includes("{{") && source.isRepeated(source.rangeOf(entry).start)),
+    !(typed.includes("{{") && source.isRepeated(source.rangeOf(entry).start)),
+    "A loop writes a requisite that names it, and that may name other states too.",
   );
   const inFlow = argument.value.kind === "list" && argument.value.flow;
-  const pair = `${module}: ${scalarFor(id, inFlow)}`;
-  patch.replace(
-    document,
-    entry,
-    source.written(entry).startsWith("{ ") || /^\{\w/.test(source.written(entry)) ? `{${pair}}` : pair,
-  );
+  const pair = `${module}: ${scalarFor(idSeenFrom(patch, step, document, namedBy(requisite)) + ending, inFlow)}`;
+  patch.replace(document, entry, /^\{[ \w]/.test(typed) ? `{${pair}}` : pair);
 }
 
 /** Keeps every requisite on a state pointing at it once its name, or its module, is another. */
 export function keepRequisites(patch: Patch, { step, everywhere }: WrittenState, module = step.state.module): void {
   for (const requisite of requisitesNaming(everywhere)) {
-    const isById = everywhere.some(({ state }) => state.id === requisite.target);
-    if (isById && (requisite.module === "id" || requisite.module === module)) continue;
+    const [pair] = entriesOf(requisite.entry);
+    const named = textOf(namedBy(requisite)) ?? "";
+    const isById = everywhere.some(({ state }) => state.id === named);
+    const keepsModule = !pair || ["id", module].includes(textOf(pair.key) ?? "");
+    if (keepsModule && (isById || everywhere.every(({ state }) => globMatcher(named)(state.id)))) continue;
     refuseIfIdIsAmbiguous(step, requisite.argument);
-    const [pair] = requisite.entry.kind === "map" ? requisite.entry.entries : [];
     if (isById && pair) patch.replace(requisite.argument.declaration.document, pair.key, module);
     else {
       refuseUnless(
         requisite.reversed || requisite.targets.every(({ id }) => everywhere.some(({ state }) => state.id === id)),
+        "A requisite names it by a pattern that also covers other states.",
       );
-      refuseUnless(everywhere.every(({ state }) => state.id === step.state.id));
-      retarget(patch, requisite, module, step.state.id);
+      refuseUnless(
+        everywhere.every(({ state }) => state.id === step.state.id),
+        "A requisite would have to name it by its id, which differs from one run to another.",
+      );
+      retarget(patch, step, requisite, module);
     }
   }
 }

@@ -5,8 +5,8 @@ import { nodesAt } from "../../../syntax/jinja/syntax/walk.ts";
 import type { YamlNode } from "../../../syntax/yaml/node.ts";
 import { parseYaml } from "../../../syntax/yaml/parse.ts";
 import type { SlsDocument } from "../../compile/model.ts";
-import { rendererOf, templateOf } from "../../render/template.ts";
-import { orRefuse, refuse, refuseUnless } from "./refusal.ts";
+import { isJson, rendererOf, templateOf } from "../../render/template.ts";
+import { IS_JSON, orRefuse, refuse, refuseUnless } from "./refusal.ts";
 
 /** The Jinja tags before and after some lines, a line each. */
 export interface Conditions {
@@ -45,6 +45,7 @@ export class EditableSource {
     this.path = document.path;
     this.template = templateOf(workspace, this.path);
     this.text = this.template.text;
+    refuseUnless(!isJson(this.text), IS_JSON);
     this.hasJinja = rendererOf(this.text) === "jinja";
     let masked = "";
     for (const { kind, start, end } of this.hasJinja ? this.template.tags : []) {
@@ -167,8 +168,9 @@ export class EditableSource {
     refuseUnless(own.every(({ kind }) => kind === "if" || kind === "branch"));
     const ifs = own.flatMap((node) => (node.kind === "if" ? [node] : []));
     const tags = ifs.flatMap(({ branches }) => branches.filter(({ start }) => start < offset).map(({ open }) => open));
-    const plain = (tag: Range): string => this.text.slice(tag.start, tag.end).replace(/-%\}$/, "%}");
-    return { open: tags.map(plain), close: ifs.map(() => "{%- endif %}") };
+    const plain = (tag: Range): string =>
+      this.text.slice(tag.start, tag.end).replace(/^\{%-|-%\}$/g, (end) => end.replace("-", ""));
+    return { open: tags.map(plain), close: ifs.map(() => "{% endif %}") };
   }
 
   private commentsAfter(offset: number): string[] {

@@ -17,17 +17,19 @@ export function hostsToServe({ step, everywhere, hosts }: FixTarget): Host[] {
   return narrowed(narrowed(hosts, step.settings.platforms ?? []), everywhere.flatMap(platformsOf));
 }
 
-/** An id for a state that goes with this one: as typed beside it, and as rendered. */
+/** An id for a state that goes with this one: as typed beside it, as rendered, and what it adds to this one's. */
 export function derivedId(
   patch: Patch,
   { step, everywhere }: FixTarget,
   suffix: string,
-): { typed: string; rendered: string } {
+): { typed: string; rendered: string; ending: string } {
   const isTaken = (wanted: string): boolean => everywhere.some(({ run }) => run.states.some(({ id }) => id === wanted));
-  let ending = `-${suffix}`;
-  for (let count = 2; isTaken(step.state.id + ending); count++) ending = `-${suffix}-${count}`;
+  const joint = /-|^\//.test(step.state.id) ? "-" : (/[ _]/.exec(step.state.id)?.[0] ?? "-");
+  const base = `-${suffix}`.replaceAll("-", joint);
+  let ending = base;
+  for (let count = 2; isTaken(step.state.id + ending); count++) ending = base + joint + count;
   const typed = patch.source(step.document).valueOf(step.state.declaration.idEntry.key);
-  return { typed: scalarFor(typed + ending), rendered: step.state.id + ending };
+  return { typed: scalarFor(typed + ending), rendered: step.state.id + ending, ending };
 }
 
 export function typedId(patch: Patch, { document, state }: Step): string {

@@ -10,5 +10,7 @@ export function replaceAt(target: FixTarget): (Plan | undefined)[] {
   const restart = effects.find(
     ({ action, delay }) => action === "restart" && delay !== undefined && delay <= SHORT_DELAY,
   );
-  return restart && !isLoneJob ? replaceWithRestart(target, "salt-minion", restart) : [{ reason: "The fix replaces only a state that restarts the minion within ten minutes." }];
+  return restart && !isLoneJob
+    ? replaceWithRestart(target, "salt-minion", restart)
+    : [{ reason: "The fix replaces only a state that restarts the minion within ten minutes." }];
 }

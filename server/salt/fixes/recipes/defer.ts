@@ -12,7 +12,14 @@ import { argumentFor } from "../edit/scalars.ts";
 import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { hostsToServe, recast } from "../edit/states.ts";
 import type { FixTarget, WrittenState } from "../edit/target.ts";
-import { AFTER_JOB, AFTER_JOB_IN_POWERSHELL, backgroundCall, PAUSES, RESTART_ON_MAC, yieldToUpgrade } from "./commands.ts";
+import {
+  AFTER_JOB,
+  AFTER_JOB_IN_POWERSHELL,
+  backgroundCall,
+  PAUSES,
+  RESTART_ON_MAC,
+  yieldToUpgrade,
+} from "./commands.ts";
 import { GUARD_HAS_SETTINGS, hasShellGuard, settingsForGuards, usesPowerShell } from "./guards.ts";
 import { isFollowedWhenLast, isLastPlaceFree, STILL_FOLLOWED, servesMacs } from "./platforms.ts";
 import { DOES_MORE, doesNothingElse, refuseIfPillarValueIsLost } from "./replaceable.ts";
@@ -54,7 +61,7 @@ export function waitBefore(
 const WHY_WAIT = "Waits for the job to end first, so that the run is not cut off.";
 
 /** Has a Unix command wait for the job to end: as a whole if it does nothing else, or else only the part with the effect. */
-export function deferCommand(patch: Patch, target: FixTarget, effect: StateEffect): void {
+export function deferCommand(patch: Patch, target: WrittenState, effect: StateEffect): void {
   const wait = waitBefore(effect, target.everywhere);
   const { state } = target.step;
   refuseUnless(canOutliveJob(target), 'With "runas", "stdin" or "parallel", a command can\'t wait for its job to end.');
@@ -161,7 +168,8 @@ export function recastInBackground(
   why: string,
   command: (key: string) => string[],
 ): void {
-  if (target.step.state.module === "cmd") recastAs(patch, target, "cmd", [`# ${why}`, ...command("name"), "- bg: True"]);
+  if (target.step.state.module === "cmd")
+    recastAs(patch, target, "cmd", [`# ${why}`, ...command("name"), "- bg: True"]);
   else recastAs(patch, target, "module", [`# ${why}`, ...backgroundCall(command("cmd"))]);
   orderLast(patch, target);
 }

@@ -56,7 +56,7 @@ function pinInState(patch: Patch, target: FixTarget): void {
   );
   refuseUnless(!reachesOthers || source.hasJinja);
   const guarded = (line: string): string[] =>
-    reachesOthers ? ["{%- if grains['os_family'] == 'Debian' %}", line, "{%- endif %}"] : [line];
+    reachesOthers ? ["{% if grains['os_family'] == 'Debian' %}", line, "{% endif %}"] : [line];
   if (common) patch.replace(document, orRefuse(common.item), entry);
   else if (pkgs && !reachesOthers) patch.addItems(pkgs, [entry]);
   else if (pkgs) {

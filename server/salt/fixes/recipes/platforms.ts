@@ -1,13 +1,14 @@
-import { isFix, type Plan } from "../../../model/fix.ts";
 import { filesUnder } from "../../../base/workspace/walk.ts";
 import { query } from "../../../base/workspace/workspace.ts";
+import { isFix, type Plan } from "../../../model/fix.ts";
 import { interruptsMinion, isWindowsInstaller, type StateEffect } from "../../effects/effects.ts";
-import { rootsOf } from "../../tree/layout.ts";
 import type { Step } from "../../effects/step.ts";
+import { rootsOf } from "../../tree/layout.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
 import { hostsToServe } from "../edit/states.ts";
-import type { FixTarget } from "../edit/target.ts";
+import { sameCommand } from "../edit/branches.ts";
+import type { FixTarget, WrittenState } from "../edit/target.ts";
 
 /** The arguments of a remedy that differs between Windows and the rest. */
 export interface Forms {
@@ -36,7 +37,10 @@ export function fixesByPlatform(
   if (!hosts.includes("Windows")) return isFix(unix) ? [unix, windows] : [unix];
   if (hosts.length === 1) return isFix(windows) ? [windows, unix] : [windows];
   const both = attempt(workspace, `${title} (Unix and Windows)`, (patch) => {
-    refuseUnless(patch.source(document).hasJinja, "Windows needs another command, and the file has no Jinja to choose it.");
+    refuseUnless(
+      patch.source(document).hasJinja,
+      "Windows needs another command, and the file has no Jinja to choose it.",
+    );
     write(patch, (forms) => [
       "{% if grains['kernel'] == 'Windows' %}",
       ...forms.windows,
@@ -76,9 +80,9 @@ export function isLastPlaceFree(everywhere: readonly Step[]): boolean {
 }
 
 /** Nearly every state could reach a Mac, so a fix serves Macs only where the settings or the tree speak of them. */
-export function servesMacs(target: FixTarget): boolean {
+export function servesMacs(target: WrittenState): boolean {
   const { workspace, document, settings } = target.step;
-  const hosts = hostsToServe(target);
+  const hosts = hostsToServe({ ...target, hosts: [...new Set(sameCommand(target).flatMap(({ run }) => run.hosts))] });
   if (!hosts.includes("MacOS")) return false;
   if (hosts.length === 1 || settings.platforms?.includes("MacOS")) return true;
   return rootsOf(workspace, document.path).some((root) => holdsSignOfMacs(workspace, root));

@@ -122,7 +122,10 @@ export function replaceWaitWithPoll(target: FixTarget, cause: Step | undefined):
   return attempt(step.workspace, "Poll until the minions answer, with a limit", (patch) => {
     const minions =
       awaitedMinions(patch, step) ??
-      targetOf(patch, orRefuse(cause?.document === step.document && cause, "Belay can't tell which minions it awaits."));
+      targetOf(
+        patch,
+        orRefuse(cause?.document === step.document && cause, "Belay can't tell which minions it awaits."),
+      );
     refuseUnless(!step.state.arguments.has("retry"), 'Its "retry" would repeat the whole poll.');
     const lines = untilAllAnswer(minions, cause, Number(textArgument(step.state, "timeout")));
     recast(patch, target, "loop.until_no_eval", [`# ${WHY_POLL}`, ...lines]);

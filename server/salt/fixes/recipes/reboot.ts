@@ -98,7 +98,10 @@ function rebootAfterJob(target: FixTarget, effect: StateEffect): (Plan | undefin
     refuseIfTextIsShared(patch, target);
     refuseUnless(isReplaceable(step) && step.effects.length === 1, DOES_MORE);
     refuseUnless(!waitsForPendingReboot(step.state), "It reboots only if a reboot is due, and a command would always.");
-    refuseUnless(effect.attachment === "inline" || effect.delay !== undefined, "Belay can't tell how long its delay is.");
+    refuseUnless(
+      effect.attachment === "inline" || effect.delay !== undefined,
+      "Belay can't tell how long its delay is.",
+    );
   };
   const isFollowed = isFollowedWhenLast(everywhere);
   if (isForWindows(step, effect) && !isFollowed) {

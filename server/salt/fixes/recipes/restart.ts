@@ -9,12 +9,12 @@ import { refuseUnless } from "../edit/refusal.ts";
 import { argumentFor } from "../edit/scalars.ts";
 import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { areExclusive } from "../edit/source.ts";
+import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
 import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon, RESTART_ON_MAC } from "./commands.ts";
 import { deferCommand, isForWindows, recastInBackground, waitBefore } from "./defer.ts";
 import { inPowerShell } from "./guards.ts";
 import { type Forms, fixesByPlatform, isFollowedWhenLast, isLastPlaceFree, servesMacs } from "./platforms.ts";
-import { hostsToServe } from "../edit/states.ts";
 import { DOES_MORE, isReplaceable } from "./replaceable.ts";
 import { moveTriggers } from "./triggers.ts";
 
@@ -41,7 +41,8 @@ function restartForms(target: FixTarget, daemon: Daemon, service: string, key: s
       ? inPowerShell(step.state, `${AFTER_JOB_IN_POWERSHELL}; ${restart}`, key)
       : argumentFor(key, restart);
   const onMac = daemon === "salt-minion" && servesMacs(target) ? [RESTART_ON_MAC] : [];
-  const onOthers = onMac.length > 0 && hostsToServe(target).every((host) => /MacOS|Windows/.test(host)) ? [] : [restart];
+  const onOthers =
+    onMac.length > 0 && hostsToServe(target).every((host) => /MacOS|Windows/.test(host)) ? [] : [restart];
   const wait = waitBefore({ lifeline: daemon, action: "restart" }, everywhere);
   return { unix: argumentFor(key, `${wait}; ${[...onMac, ...onOthers].join(" || ")}`), windows };
 }
@@ -110,7 +111,10 @@ export function replaceWithRestart(target: FixTarget, daemon: Daemon, effect: St
     (patch, choose) => {
       refuseIfTextIsShared(patch, target);
       const all = everywhere.flatMap(({ effects }) => effects);
-      refuseUnless(step.state.module !== "supervisord", "supervisord runs the daemon, and the fix restarts only services.");
+      refuseUnless(
+        step.state.module !== "supervisord",
+        "supervisord runs the daemon, and the fix restarts only services.",
+      );
       refuseUnless(
         isReplaceable(step) &&
           all.every(
@@ -120,7 +124,9 @@ export function replaceWithRestart(target: FixTarget, daemon: Daemon, effect: St
         DOES_MORE,
       );
       const service = asTyped(patch, step, effect.name ?? daemon);
-      recastInBackground(patch, target, WHY[daemon], (key) => choose(restartForms(target, daemon, service, key, false)));
+      recastInBackground(patch, target, WHY[daemon], (key) =>
+        choose(restartForms(target, daemon, service, key, false)),
+      );
     },
   );
 }

@@ -42,7 +42,10 @@ export function installThroughTask(target: FixTarget): Plan {
     refuseUnless(!/['\n]/.test((enter + line).replace(/\{\{.*?\}\}/g, "")), UNQUOTABLE);
     // schtasks turns single quotes into double ones.
     const task = `cmd /c ping -n 16 127.0.0.1 >nul & ${outsideTags(enter + line, (piece) => piece.replaceAll('"', "'"))}`;
-    refuseUnless(command.words.join(" ").length + (textArgument(state, "cwd")?.length ?? 0) + 50 <= MAX_TASK_LENGTH, "The command is too long for a task of schtasks.");
+    refuseUnless(
+      command.words.join(" ").length + (textArgument(state, "cwd")?.length ?? 0) + 50 <= MAX_TASK_LENGTH,
+      "The command is too long for a task of schtasks.",
+    );
     const name = upgradeUnit("salt-minion");
     const create = `schtasks /create /f /tn ${name} /ru SYSTEM /sc once /st 00:00`;
     // Without /i, a task that schtasks made doesn't start on battery.

@@ -16,8 +16,8 @@ export const rebootInRun: StepRule = {
     \`system.reboot\`: the step's own \`timeout\` is no delay. The rule is quiet for a reboot that waits for the job to
     end or is set for a time of day.
 
-    The fix orders the reboot last and has it wait for the job to end, or on Windows for a minute. To go on after a
-    reboot, use an orchestration that polls for the host.`,
+    The fix gives \`system.reboot\` a minute's delay, as the last state. It has any other reboot, or one that states would
+    still follow, wait for the job to end. To go on after a reboot, use the snippet \`salt-orch-reboot\`.`,
   fixable: true,
   bad: {
     "kernel.sls": `
@@ -47,11 +47,8 @@ export const rebootInRun: StepRule = {
       later.length > 0
         ? `while ${labelsOf(later)} must still run, and nothing resumes the run`
         : "at once, so the job's return can be lost";
-    const advice = step.isLoneJob
-      ? 'Give it a delay, in "arg" or "kwarg".'
-      : "Order it last, and have it wait for the job to end.";
     return {
-      message: `${step.label} reboots the host ${harm}. ${advice}`,
+      message: `${step.label} reboots the host ${harm}. ${adviceFor(step, reboot)}`,
       outage: reboot,
       related: [...relatedScript(reboot), ...relatedSteps(later, "may not get to run")],
     };
@@ -59,6 +56,16 @@ export const rebootInRun: StepRule = {
 
   fixes: (target) => deferReboot(target, earlyReboot(target.step)),
 };
+
+function adviceFor(step: Step, { command }: StateEffect): string {
+  if (step.isLoneJob) return 'Give it a delay, in "arg" or "kwarg".';
+  const isLast = step.later.length === 0;
+  if (!command && isLast && !step.isOnWindows)
+    return step.isOrderedLast ? 'Delay it with "at_time: 1".' : 'Order it last, and delay it with "at_time: 1".';
+  return step.isOrderedLast
+    ? "Have it wait for the job to end."
+    : "Order it last, and have it wait for the job to end.";
+}
 
 function earlyReboot(step: Step): StateEffect | undefined {
   return step.effects.find((effect) => {
