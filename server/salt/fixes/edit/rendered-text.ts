@@ -72,18 +72,12 @@ export function sourceOf(document: SlsDocument, range: Range, source: string): s
   return typed.includes("{%") || typed.split("\n").length !== rendered.split("\n").length ? undefined : typed;
 }
 
-/** Turns a block that starts its line into a list item whose dash stands `shift` columns to the right of that start. */
-export function asListItem(document: SlsDocument, block: Range, source: string, shift = 0): Change[] | undefined {
+/** Turns a block that starts its line into a list item. */
+export function asListItem(document: SlsDocument, block: Range, source: string): Change[] | undefined {
   const { text } = document.rendering;
   const range = { start: block.start, end: lineEndOf(document, block) };
   const startsLine = text.slice(lineStartOf(document, block.start), block.start).trim() === "";
-  if (!startsLine || shift < 0 || sourceOf(document, range, source) === undefined) return undefined;
-  // A key's list may stand at the key's own column, so one that is indented further already needs no more room.
-  const [, below] = /^.*\n( *)- /.exec(text.slice(range.start, range.end)) ?? [];
-  const room = below !== undefined && below.length >= columnOf(document, block.start) + 2 && shift > 0 ? 0 : 2;
+  if (!startsLine || sourceOf(document, range, source) === undefined) return undefined;
   const laterLines = [...text.slice(range.start, range.end).matchAll(/\n(?=.)/g)];
-  return [
-    insertAt(block.start, `${" ".repeat(shift)}- `),
-    ...laterLines.map(({ index }) => insertAt(range.start + index + 1, " ".repeat(shift + room))),
-  ];
+  return [insertAt(block.start, "- "), ...laterLines.map(({ index }) => insertAt(range.start + index + 1, "  "))];
 }

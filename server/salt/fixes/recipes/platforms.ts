@@ -4,10 +4,10 @@ import { isFix, type Plan } from "../../../model/fix.ts";
 import { interruptsMinion, isWindowsInstaller, type StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
 import { rootsOf } from "../../tree/layout.ts";
+import { sameCommand } from "../edit/branches.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
 import { hostsToServe } from "../edit/states.ts";
-import { sameCommand } from "../edit/branches.ts";
 import type { FixTarget, WrittenState } from "../edit/target.ts";
 
 /** The arguments of a remedy that differs between Windows and the rest. */

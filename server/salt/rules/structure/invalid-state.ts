@@ -3,11 +3,12 @@ import { UNKNOWN } from "../../../base/text/unknown.ts";
 import { textOf, valueAt, type YamlEntry, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf, idEntriesOf, isUnknown, listItemsOf, stringOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
-import { asGuess, asListItem, columnOf, fixOf, insertAt } from "../../fixes/edit/rendered-text.ts";
+import { asGuess, fixOf, insertAt } from "../../fixes/edit/rendered-text.ts";
+import { moveIntoArguments } from "../../fixes/recipes/stray-argument.ts";
 import { includersOf } from "../../tree/include-graph.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
-import { canTakeEffect } from "../support/structure/ignored-requisites.ts";
+import { harmOfTakingEffect } from "../support/structure/ignored-requisites.ts";
 import { argumentProblems, hasShape } from "../support/structure/invalid-arguments.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "../support/structure/shapes.ts";
 import { intended } from "../support/structure/typos.ts";
@@ -139,7 +140,7 @@ function* moduleProblems(
   const isArgument =
     fun === undefined &&
     (isKeyword(name) || (index > 0 && value.kind !== "list" && !isKnownModule(shape.subject, name)));
-  if (isArgument) return yield strayArgument(shape, entry, entries.slice(0, index));
+  if (isArgument) return yield strayArgument(shape, entry);
   const twin = entries.slice(0, index).find((other) => stringOf(other.key)?.split(".")[0] === module);
   if (twin && textOf(twin.key) !== name && !isExtension) {
     yield {
@@ -173,25 +174,23 @@ function* moduleProblems(
     if (!isListener(item) || item === value.items.findLast(isListener)) yield* argumentProblems(shape, item);
 }
 
-function strayArgument(shape: Shape, { key, value }: YamlEntry, before: readonly YamlEntry[]): RenderedProblem {
-  const { document, source } = shape;
+function strayArgument({ document, subject }: Shape, entry: YamlEntry): RenderedProblem {
+  const { key, value } = entry;
   const name = textOf(key) ?? "";
-  const list = before.length === 1 ? before[0]?.value : undefined;
-  const hasRoom = list?.kind === "list" && !list.flow && !list.items.some((item) => valueAt(item, name));
-  const shift = hasRoom ? columnOf(document, list.start) - columnOf(document, key.start) : -1;
+  if (entriesOf(value).some((inner) => /^\w+\.\w+$/.test(textOf(inner.key) ?? "")))
+    return {
+      at: key,
+      message: `The id "${name}" is indented under another, ${REFUSED}. Line it up with the other ids.`,
+    };
   const isSilent =
     /^(require|watch)$/.test(name) && value.kind === "list" && value.items.every(({ kind }) => kind === "map");
-  const isHarmless = !isSilent || canTakeEffect(name, value, document, shape.subject);
+  const refusal = isSilent ? harmOfTakingEffect(name, value, document, subject) : undefined;
   const outcome = isSilent ? "so Salt 3006 ignores it and 3008 refuses the run" : REFUSED;
   return {
     at: key,
     message: `"${name}" stands beside the function, ${outcome}. Make it an item of the function's list: "- ${name}:".`,
     toleratedBy: isSilent ? ["3006"] : [],
-    fix: fixOf(
-      document,
-      `Make "${name}" an argument of the function`,
-      isHarmless ? asListItem(document, { start: key.start, end: value.end }, source, shift) : undefined,
-    ),
+    fix: refusal ?? moveIntoArguments(subject.workspace, document, entry),
   };
 }
 
@@ -213,6 +212,14 @@ function* functionProblems(
     if (stray) {
       const at = { start: word.start + stray.start, end: word.start + stray.end };
       yield { at, message: `Salt takes this argument for a second function, and refuses the run. ${stray.message}` };
+      continue;
+    }
+    if (/^module\.(run|wait)$/.test(textOf(entry.key) ?? "") && /^\w+\.\w+$/.test(text)) {
+      yield {
+        at: word,
+        message: `Salt takes "${text}" for a second function, and refuses the run. To call it, write "- ${text}:".`,
+        fix: fixOf(shape.document, `Call "${text}"`, [insertAt(word.end, ":")]),
+      };
       continue;
     }
     yield {

@@ -3,7 +3,7 @@ import type { YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf, stringOf } from "../../compile/declarations.ts";
 import { isBare, type Link, ORDERING_KINDS, REVERSED_KINDS } from "../../compile/links.ts";
 import type { Declaration } from "../../compile/model.ts";
-import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
+import { asGuess, fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { isGlob } from "../../render/glob.ts";
 import { findSls, slsNamesIn } from "../../tree/layout.ts";
 import { allLinksOf } from "../../tree/outline.ts";
@@ -24,8 +24,8 @@ export const missingRequisite = stateRule(
 
       It is quiet if any file of the tree has the target, on any host, or an id that pillar could complete to it. It is
       also quiet if a run with this file holds something that Belay can't see into: a formula, another environment, a
-      \`#!py\` file, or a wholly unknown id. The fix respells a target, or its module, where just one state is that
-      close. It never swaps \`pkg\` and \`service\`.`,
+      \`#!py\` file, or a wholly unknown id. The fix respells a target where just one state is that close. Where
+      another module has that id, the editor offers that one, but never swaps \`pkg\` and \`service\`.`,
     basis: "The tests run the examples on real Salt 3006 and 3008.",
     fixable: true,
     bad: {
@@ -92,13 +92,14 @@ function linkProblem(link: Link, subject: Subject): RenderedProblem | undefined 
   );
   const what = isBare(link) ? `"${target}"` : `"${module}: ${target}"`;
   if (pair && otherModule !== undefined && rival === undefined) {
-    // A package and its service share a name, so a state is missing more often than the module is wrong.
     const isPair = [module, otherModule].sort().join() === "pkg,service";
-    const changes = isPair ? undefined : respell(document, pair.key, module, otherModule);
+    const changes = respell(document, pair.key, module, otherModule);
     return problem(
       what,
       `${otherModule}: ${target}`,
-      fixOf(document, `Point "${kind}" at "${otherModule}: ${target}"`, changes),
+      isPair
+        ? { reason: "A package and its service share a name, so the state may well be missing." }
+        : asGuess(fixOf(document, `Point "${kind}" at "${otherModule}: ${target}"`, changes)),
     );
   }
   const names = others

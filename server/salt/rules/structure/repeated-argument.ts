@@ -8,7 +8,7 @@ import { writtenData } from "../../effects/arguments.ts";
 import { columnOf, lineEndOf, lineStartOf, sourceOf } from "../../fixes/edit/rendered-text.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
-import { canTakeEffect } from "../support/structure/ignored-requisites.ts";
+import { harmOfTakingEffect } from "../support/structure/ignored-requisites.ts";
 
 /** Salt goes through each use of these, as it does for the `_in` forms. */
 const ACCUMULATING = new Set(["names", "use", "use_in"]);
@@ -79,8 +79,9 @@ function* problemsOf(
       evidence: [key, earlier.key],
       message: `This "${name}" replaces the earlier one, which Salt ignores. ${isList ? "Join them in one list." : "Keep only one."}`,
       related: [{ at: earlier.key, message: "This one is ignored." }],
-      fix:
-        isList && canTakeEffect(name, earlier.value, document, subject) ? joined(earlier, argument, source) : undefined,
+      fix: isList
+        ? (harmOfTakingEffect(name, earlier.value, document, subject) ?? joined(earlier, argument, source))
+        : { reason: "Only you can say which of the two is meant." },
     };
   }
 }

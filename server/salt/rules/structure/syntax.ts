@@ -2,20 +2,22 @@ import { append } from "../../../base/collections.ts";
 import type { Range } from "../../../base/text/span.ts";
 import { basename } from "../../../base/workspace/paths.ts";
 import type { Problem } from "../../../model/finding.ts";
+import type { Plan } from "../../../model/fix.ts";
 import { pastLimit } from "../../../model/limit.ts";
 import { BRANCH_LIMITS } from "../../../syntax/jinja/render.ts";
 import { hasTags } from "../../../syntax/jinja/syntax/lexer.ts";
 import { textOf, type YamlError } from "../../../syntax/yaml/node.ts";
 import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
+import { namesStates } from "../../compile/links.ts";
 import type { SlsDocument } from "../../compile/model.ts";
-import { lineEndOf, lineStartOf } from "../../fixes/edit/rendered-text.ts";
+import { fixOf, insertAt, lineEndOf, lineStartOf } from "../../fixes/edit/rendered-text.ts";
 import type { RenderError } from "../../render/rendering.ts";
 import { hasTooManyWays, MAX_WAYS } from "../../tree/targets.ts";
 import { entriesForTree } from "../../tree/top.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
 import type { StepRule } from "../support/step-rule.ts";
 import { isUsedAsTemplate } from "../support/structure/as-template.ts";
-import { certainProblems, type RenderedProblem, scoped } from "../support/structure/certain-problems.ts";
+import { certainProblems, holdsStates, type RenderedProblem, scoped } from "../support/structure/certain-problems.ts";
 import { misspeltFilters } from "../support/structure/misspelt-filters.ts";
 import { ownsFolder } from "../support/structure/own-folders.ts";
 
@@ -30,19 +32,22 @@ export const syntax: FileRule & StepRule = {
     It also reports a template that is sure to fail: a name that nothing defines or, as a warning, a misspelt filter
     or an import of a template that is missing from a folder of this tree. It is quiet where the failure depends on
     pillar or on other unknown data, where it arises only on hosts that the file's lookup tables leave out, and for
-    a file that another one uses as a template. A note says where a template or a command passes Belay's limits.`,
+    a file that another one uses as a template. A note says where a template or a command passes Belay's limits.
+
+    The fix adds the colon that a function or a requisite lacks before its list.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
-  fixable: false,
+  fixable: true,
   bad: {
-    "web.sls": `
-      {% if grains['os_family'] == 'Debian' %}
-      apache2: pkg.installed`,
+    "mine.sls": `
+      update-mine:
+        module.run
+          - name: mine.update`,
   },
   good: {
-    "web.sls": `
-      {% if grains['os_family'] == 'Debian' %}
-      apache2: pkg.installed
-      {% endif %}`,
+    "mine.sls": `
+      update-mine:
+        module.run:
+          - name: mine.update`,
   },
 
   check: (subject) => [
@@ -80,7 +85,12 @@ function* yamlProblems(document: SlsDocument, subject: Subject): Iterable<Render
       // A template that writes another becomes YAML only where that one is rendered.
       const writesTemplate = hasTags(document.rendering.text) && isUsedAsTemplate(subject);
       if (!writesTemplate && !restsOnEmptyDefault(document, error))
-        yield { at: error, message: error.message, evidence: surroundingsOf(document, error) };
+        yield {
+          at: error,
+          message: error.message,
+          evidence: surroundingsOf(document, error),
+          fix: missingColon(document, error),
+        };
       return;
     }
     const isId =
@@ -94,6 +104,18 @@ function* yamlProblems(document: SlsDocument, subject: Subject): Iterable<Render
       related: [{ at: firstKey, message: "Its first use." }],
     };
   }
+}
+
+/** A function, a call of `module.run` or a requisite, alone on its line, with the first item of its list below it. */
+const LACKS_COLON = /^( *)(- +)?([\w.]+)(?= *\n+( *)- )/;
+
+function missingColon(document: SlsDocument, error: YamlError): Plan | undefined {
+  const start = lineStartOf(document, error.start);
+  const [head, indent = "", dash, word = "", below = ""] = LACKS_COLON.exec(document.rendering.text.slice(start)) ?? [];
+  const opensList = /^\w+\.\w+$/.test(word) || (dash !== undefined && namesStates(word));
+  const holdsNext = below.length >= indent.length + (dash?.length ?? 0);
+  if (!head || !opensList || !holdsNext || !holdsStates(document)) return undefined;
+  return fixOf(document, `Give "${word}" the list below it`, [insertAt(start + head.length, ":")]);
 }
 
 /** `pass:{{ secret }} file` holds a ": " only for as long as the secret is missing. */

@@ -1,17 +1,19 @@
 import { getOrAdd } from "../../../base/collections.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
+import type { Plan } from "../../../model/fix.ts";
 import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
 import type { Series } from "../../catalog/series.ts";
 import type { Signature } from "../../catalog/signature.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import { namesStates } from "../../compile/links.ts";
 import type { Argument, Declaration } from "../../compile/model.ts";
-import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
+import { asGuess, fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { resolveSaltUrl } from "../../tree/layout.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
 import { runsOf } from "../../tree/runs.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
-import { canTakeEffect } from "../support/structure/ignored-requisites.ts";
+import { harmOfTakingEffect } from "../support/structure/ignored-requisites.ts";
 import { intended } from "../support/structure/typos.ts";
 import {
   ALL_SERIES,
@@ -27,6 +29,11 @@ const RELAYS = new Set(["module", "salt", "loop", "event", "test"]);
 const LISTS = new Set(["names", "pkgs", "sources"]);
 /** Once one of these takes effect, a run destroys what it has left alone until now. */
 const DESTRUCTIVE = /clean|force|purge|remove|delete|overwrite|prune|reinstall|wipe/;
+/** Functions, an argument that they once took, and the one that they take instead. */
+const DROPPED: readonly (readonly [RegExp, string, string])[] = [
+  [/^cmd\.(run|wait|script|wait_script)$/, "user", "runas"],
+  [/^user\.present$/, "gid_from_name", "usergroup"],
+];
 /** Shorter words lie too close to other words. */
 const SHORTEST_MISSPELT = 4;
 
@@ -43,7 +50,10 @@ export const unknownArgument = stateRule(
       silently ignored and the command runs every time. For those, only a slip for a requisite, a global argument or one
       of the function's own is reported, as a warning, and not if the state's template reads it. The fix respells it, so
       that it takes effect, unless it is a requisite that would break the run, or an argument that destroys, such as
-      \`clean\` or \`force\`.`,
+      \`clean\` or \`force\`.
+
+      Salt also ignores the \`user\` of a command, which then runs as root, and rejects \`gid_from_name\`. The editor offers
+      \`runas\` and \`usergroup\` for these. \`belay fix\` leaves them, since they change whom files belong to.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
     bad: {
@@ -108,32 +118,52 @@ function problemOf(argument: Argument, subject: Subject): RenderedProblem | unde
   const isTakenSomewhere = ALL_SERIES.some(takes);
   const parameters = ALL_SERIES.flatMap((each) => signatureIn(each)?.parameters ?? []).map((each) => each.name);
   const keywords = [...stateCatalog["3008"].keywords];
-  const respelt = (meant: string | undefined): RenderedProblem["fix"] =>
-    meant === undefined || DESTRUCTIVE.test(meant) || declaration.arguments.some((other) => other.name === meant)
-      ? undefined
-      : fixOf(document, `Make it act as "${meant}"`, respell(document, key, name, meant));
+  const successor = successorOf(argument, `${module}.${fun}`);
   if (series.some((each) => subject.series.includes(each))) {
     const fitting = keywords.filter((word) => argument.value.kind === "list" || !namesStates(word));
-    const meant = isTakenSomewhere ? undefined : intended(name, [...parameters, ...fitting]);
+    const meant = isTakenSomewhere ? undefined : (successor ?? intended(name, [...parameters, ...fitting]));
     const advice = meant ? `Did you mean "${meant}"?` : "Remove it, or use one that the function takes.";
     return {
       at: key,
       evidence: [key, funNode ?? key],
       message: `"${module}.${fun}" takes no argument "${name}", so Salt stops the run here and returns no results. ${advice}`,
       series,
-      fix: respelt(meant),
+      fix: respelt(argument, meant, meant === successor),
     };
   }
   if (isTakenSomewhere || isKeyword(name)) return undefined;
   const isKnown = parameters.length > 0 && !RELAYS.has(module);
-  const meant = slipOf(argument, isKnown ? [...parameters, ...keywords] : keywords.filter(namesStates));
+  const meant = successor ?? slipOf(argument, isKnown ? [...parameters, ...keywords] : keywords.filter(namesStates));
   if (!meant || (!isKeyword(meant) && mayFeedTemplate(argument, subject))) return undefined;
   return {
     at: key,
     message: `Salt ignores the unknown argument "${name}". Did you mean "${meant}"?`,
     severity: "warning",
-    fix: namesStates(meant) && !canTakeEffect(meant, argument.value, document, subject) ? undefined : respelt(meant),
+    fix:
+      (namesStates(meant) ? harmOfTakingEffect(meant, argument.value, document, subject) : undefined) ??
+      respelt(argument, meant, meant === successor),
   };
+}
+
+/** The argument that has taken the place of one that Salt dropped. A command that names root as its user loses nothing. */
+function successorOf({ name, value, declaration }: Argument, fun: string): string | undefined {
+  const successor = DROPPED.find(([funs, old]) => old === name && funs.test(fun))?.[2];
+  const text = textOf(value) ?? "";
+  const isMoot =
+    /^(root|)$/.test(text) || hasUnknown(text) || declaration.arguments.some((it) => it.name === successor);
+  return isMoot ? undefined : successor;
+}
+
+/** A successor doesn't do quite what the old argument did, so putting it in is a guess. */
+function respelt({ name, key, declaration }: Argument, meant: string | undefined, isGuess: boolean): Plan | undefined {
+  if (meant === undefined) return undefined;
+  if (DESTRUCTIVE.test(meant))
+    return { reason: `With "${meant}", the run would destroy what it has left alone so far.` };
+  if (declaration.arguments.some((other) => other.name === meant))
+    return { reason: `The state has a "${meant}" already. Join the two.` };
+  const { document } = declaration;
+  const fix = fixOf(document, `Make it act as "${meant}"`, respell(document, key, name, meant));
+  return isGuess ? asGuess(fix) : fix;
 }
 
 /** A state hands its template every argument that it doesn't know. */

@@ -1,5 +1,7 @@
 import { reachable } from "../../../../base/collections.ts";
 import { contains } from "../../../../base/text/span.ts";
+import { showUnknown } from "../../../../base/text/unknown.ts";
+import type { Refusal } from "../../../../model/fix.ts";
 import { itemsOf, textOf, type YamlNode } from "../../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../../compile/declarations.ts";
 import { ORDERING_KINDS, REVERSED_KINDS } from "../../../compile/links.ts";
@@ -9,15 +11,20 @@ import { runsOf } from "../../../tree/runs.ts";
 import type { Subject } from "../file-rule.ts";
 
 /**
- * Whether requisites that Salt ignores today can take effect, as `kind`, without breaking a run that works: the file
- * brings each target, and none closes a cycle.
+ * Why requisites that Salt ignores today can't take effect, as `kind`, without breaking a run that works: the file doesn't
+ * bring a target, or one closes a cycle.
  */
-export function canTakeEffect(kind: string, list: YamlNode, document: SlsDocument, subject: Subject): boolean {
+export function harmOfTakingEffect(
+  kind: string,
+  list: YamlNode,
+  document: SlsDocument,
+  subject: Subject,
+): Refusal | undefined {
   const runs = runsOf(subject.workspace, subject.place.path).filter(({ documents }) => documents.includes(document));
-  return runs.every(({ states }) => {
+  for (const { states } of runs) {
     const lookup = new Lookup(states);
     const owners = ownersOf(states, kind, list, document);
-    return itemsOf(list).every((item) => {
+    for (const item of itemsOf(list)) {
       const [pair] = entriesOf(item);
       const [module = "id"] = textOf(pair?.key)?.split(".") ?? [];
       const name = textOf(pair?.value ?? item) ?? "";
@@ -25,9 +32,12 @@ export function canTakeEffect(kind: string, list: YamlNode, document: SlsDocumen
       const closesCycle = REVERSED_KINDS.has(kind)
         ? waitsFor(owners, targets)
         : ORDERING_KINDS.includes(kind) && waitsFor(targets, owners);
-      return targets.length > 0 && !closesCycle;
-    });
-  });
+      const start = `Once it took effect, "${showUnknown(name)}"`;
+      if (targets.length === 0) return { reason: `${start} would fail the run, since this file doesn't include it.` };
+      if (closesCycle) return { reason: `${start} would close a cycle of requisites.` };
+    }
+  }
+  return undefined;
 }
 
 /** The states that the list is an argument of or, where it stands beside them, those of its id. */

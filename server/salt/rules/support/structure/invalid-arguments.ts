@@ -2,11 +2,11 @@ import { textOf, type YamlEntry, type YamlNode } from "../../../../syntax/yaml/n
 import type { Series } from "../../../catalog/series.ts";
 import { entriesOf, isUnknown, listItemsOf, stringOf } from "../../../compile/declarations.ts";
 import { namesStates, REQUISITE_KINDS, REVERSED_KINDS } from "../../../compile/links.ts";
-import { fixOf, respell } from "../../../fixes/edit/rendered-text.ts";
+import { fixOf, insertAt, respell } from "../../../fixes/edit/rendered-text.ts";
 import type { RenderedProblem } from "./certain-problems.ts";
-import { canTakeEffect } from "./ignored-requisites.ts";
+import { harmOfTakingEffect } from "./ignored-requisites.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "./shapes.ts";
-import { ALL_SERIES } from "./vocabulary.ts";
+import { ALL_SERIES, isKnownModule } from "./vocabulary.ts";
 
 /** 3006 checks the shape of these requisites only, and 3008 that of all. */
 const CHECKED_BY_3006 = new Set(["require", "watch", "prereq", "onchanges"]);
@@ -27,7 +27,14 @@ export function* argumentProblems(shape: Shape, item: YamlNode): Iterable<Render
     const series: Series[] | undefined = CHECKED_BY_3006.has(name) ? undefined : ["3008"];
     if (second && isBlank(entry.value) && !mayBeFilled(shape, entry)) {
       const message = `"${textOf(second.key)}" stands beside "${name}", ${REFUSED}. Write it under "${name}", after a dash.`;
-      yield { at: second.key, message, series };
+      const dashes = entriesOf(item)
+        .slice(1)
+        .map(({ key }) => insertAt(key.start, "- "));
+      const isOnlyTargets = entriesOf(item)
+        .slice(1)
+        .every((pair) => isTarget(shape, pair));
+      const fix = fixOf(shape.document, `Make it an item of "${name}"`, isOnlyTargets ? dashes : undefined);
+      yield { at: second.key, message, series, fix };
     }
     yield* notAList(shape, entry, series);
     if (second) {
@@ -38,7 +45,7 @@ export function* argumentProblems(shape: Shape, item: YamlNode): Iterable<Render
   } else if (REVERSED_KINDS.has(name)) {
     const ignored = stringOf(entry.value) === undefined ? [] : notAList(shape, entry, undefined, "so Salt ignores it");
     for (const problem of ignored) {
-      const fix = canTakeEffect(name, entry.value, shape.document, shape.subject) ? problem.fix : undefined;
+      const fix = harmOfTakingEffect(name, entry.value, shape.document, shape.subject) ?? problem.fix;
       yield { ...problem, fix, toleratedBy: ALL_SERIES };
     }
     for (const requisite of listItemsOf(entry.value)) yield* requisiteProblems(shape, requisite, undefined, false);
@@ -53,6 +60,13 @@ export function* argumentProblems(shape: Shape, item: YamlNode): Iterable<Render
       };
     }
   }
+}
+
+/** A key and a value that can only be a requisite's `module: id`. */
+function isTarget({ subject }: Shape, { key, value }: YamlEntry): boolean {
+  const module = textOf(key) ?? "";
+  const isArgumentToo = /^(user|group|host)$/.test(module);
+  return (module === "sls" || isKnownModule(subject, module)) && !isArgumentToo && stringOf(value) !== undefined;
 }
 
 function* namesProblems(shape: Shape, entry: YamlEntry): Iterable<RenderedProblem> {
