@@ -1,6 +1,6 @@
 """Applies SLS names with real Salt in one process, and prints what ran, or why nothing did.
 
-Reads {"root", "jobs": [[name, ...], ...], "mock", "apart", "grains"} from stdin, and prints a line of JSON for each job.
+Reads {"root", "jobs": [[name, ...], ...], "mock", "apart", "grains", "jinja"} from stdin, and prints a line of JSON for each job.
 With "apart", each job has a tree of its own, in the folder of the root that is named by its number.
 With "mock", no state and no guard really runs, and a template that asks the host for more than data is refused.
 """
@@ -62,6 +62,7 @@ def highstate_for(request, roots, scratch):
         extension_modules=scratch + "/extensions",
         grains=request["grains"],
         id=request["grains"]["id"],
+        jinja_sls_env=request.get("jinja", {}),
         fileserver_list_cache_time=10**6,
     )
     salt.loader.grains = lambda *_, **__: dict(request["grains"])

@@ -3,6 +3,7 @@ import { checkFixes, findingsIn, ROOT, treeOf } from "../../support/check.ts";
 import { SALT_RELEASES } from "../../support/salt.ts";
 import { ALL_SAMPLES } from "../../unit/pitfalls/support/all.ts";
 import { SNIPPET_TREES } from "../../unit/pitfalls/support/snippets.ts";
+import { RECIPE_CASES } from "../../unit/recipes/cases.ts";
 import { objectionsOf } from "./real-salt.ts";
 
 /** The samples take a file's contents from pillar, and Salt has none here. */
@@ -11,8 +12,10 @@ const withoutPillar = (text: string) => text.replace(/pillar(\.conf\b|\[.conf.\]
 const plain = (tree: Map<string, string>) =>
   Object.fromEntries([...tree].map(([path, text]) => [path.slice(ROOT.length + 1), withoutPillar(text)]));
 
+const TREES = [...ALL_SAMPLES, ...RECIPE_CASES.map(({ name, before }) => ({ title: name, files: before }))];
+
 /** Each file that a fix changes, in its tree as it was and as it becomes. */
-const changes = ALL_SAMPLES.flatMap(({ title, files }) => {
+const changes = TREES.flatMap(({ title, files }) => {
   if (!findingsIn(files).some(({ fixes }) => fixes.length > 0)) return [];
   const [before, after] = [treeOf(files), checkFixes(treeOf(files))].map(plain);
   // `init.sls` at the root has the name `init`.
@@ -39,4 +42,18 @@ test.concurrent.for(SALT_RELEASES)("Salt %s compiles the snippets, and what the 
   const ofFixes = refused.flatMap(({ title, objection }, index) => (earlier[index] ? [] : `${title}: ${objection}`));
   expect({ ofSnippets, ofFixes }).toEqual({ ofSnippets: [], ofFixes: [] });
   expect(refused.length).toBeLessThan(changes.length / 10);
+});
+
+test.concurrent("a tree that loads with Jinja's whitespace settings still does after its fixes", async () => {
+  const trimming = { trim_blocks: true, lstrip_blocks: true };
+  const withTags = changes.filter(({ after }) => Object.values(after).some((text) => text.includes("{%")));
+  const trees = withTags.flatMap(({ before, after, names }) => [before, after].map((files) => ({ files, names })));
+  const objections = await objectionsOf("3008.4", trees, trimming);
+  const loaded = withTags.flatMap(({ title }, index) =>
+    objections[2 * index] ? [] : [{ title, objection: objections[2 * index + 1] }],
+  );
+  expect(loaded.filter(({ objection }) => objection)).toEqual([]);
+  expect(loaded.map(({ title }) => title)).toEqual(
+    expect.arrayContaining(["restart-unix-and-windows", "restart-after-joining-tag", "restart-under-branches"]),
+  );
 });

@@ -55,7 +55,7 @@ export async function applyWithSalt(
   release: string,
   files: Record<string, string>,
   jobs: string[][],
-  options: { mock: boolean; apart?: boolean },
+  options: { mock: boolean; apart?: boolean; jinja?: object },
 ) {
   const root = mkdtempSync(join(tmpdir(), "belay-salt-"));
   try {
@@ -77,12 +77,16 @@ export function linesOf(steps: readonly { id: string; name: string; function: st
   return steps.map(({ id, name, function: fun }) => `${id} ${fun} ${name}`);
 }
 
-/** Why Salt objects to each of several small trees, or `undefined` where it doesn't. No state really runs. */
-export async function objectionsOf(release: string, trees: { files: Record<string, string>; names: string[] }[]) {
+/** Why Salt objects to each of several small trees, or `undefined` where it doesn't. No state really runs. `jinja` is `jinja_sls_env`. */
+export async function objectionsOf(
+  release: string,
+  trees: { files: Record<string, string>; names: string[] }[],
+  jinja = {},
+) {
   const files = trees.flatMap((tree, index) =>
     Object.entries(tree.files).map(([name, text]) => [`${index}/${name}`, text]),
   );
   const jobs = trees.map(({ names }) => names);
-  const results = await applyWithSalt(release, Object.fromEntries(files), jobs, { mock: true, apart: true });
+  const results = await applyWithSalt(release, Object.fromEntries(files), jobs, { mock: true, apart: true, jinja });
   return results.map(({ errors, ran }) => errors?.[0] ?? ran.find(({ failure }) => failure)?.failure ?? undefined);
 }

@@ -50,8 +50,8 @@ test.each([
     "pillar.get('a') and pillar.get('f', 'running')",
   ],
 ])("a service that pillar may want dead is restarted only where it runs: %j", (body, tested) => {
-  const [, restart] = fixed(`salt-minion:\n${body}`).split(`  cmd.wait:\n{%- if ${tested} == 'running' %}\n`);
-  expect(restart).toMatch(/service.restart salt-minion.*\{%- else %\}\n +- name: exit 0\n\{%- endif/s);
+  const [, restart] = fixed(`salt-minion:\n${body}`).split(`    - name: cmd.run_bg\n{% if ${tested} == 'running' %}\n`);
+  expect(restart).toMatch(/service.restart salt-minion.*\{% else %\}\n +- cmd: exit 0\n\{% endif/s);
 });
 
 test("no poll is added for a step whose target a branch picks", () => {
@@ -63,14 +63,14 @@ test("no poll is added for a step whose target a branch picks", () => {
 test("a restart takes along a guard from another branch", () => {
   const text = fixed(`salt-minion:\n  service.running:\n${on("    - onlyif: test -e /ok")}${WATCH}`);
   expect(text).toMatch(
-    /salt-minion-restart:[\s\S]*\{% if pillar.get\('a'\) %\}\n +- onlyif: test -e \/ok\n *\{%- endif/,
+    /salt-minion-restart:[\s\S]*\{% if pillar.get\('a'\) %\}\n +- onlyif: test -e \/ok\n *\{% endif/,
   );
 });
 
 test("a restart requires the service only where there is one", () => {
   const service = `  service.running:\n    - require:\n      - test: later\n${WATCH.trimEnd()}`;
   const text = fixed(`other: test.nop\nsalt-minion:\n  pkg.installed: []\n${on(service.replace("later", "other"))}`);
-  expect(text).toMatch(/\{% if pillar.get\('a'\) %\}\n +- require:\n +- service: salt-minion\n *\{%- endif/);
+  expect(text).toMatch(/\{% if pillar.get\('a'\) %\}\n +- require:\n +- service: salt-minion\n *\{% endif/);
 });
 
 test("a host whose branch only installs the minion gets no upgrade", () => {

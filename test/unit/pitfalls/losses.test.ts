@@ -88,7 +88,7 @@ test.each(["subset: 2", "fail_minions: [web3]"])("no poll asks more minions to a
 test("a poll waits as long as the wait that it replaces", () => {
   const wait = state("w", "salt.wait_for_event", "name: salt/minion/*/start", "id_list: [web1]", "timeout: 1800");
   const [text] = checkFixes(treeOf({ "orch/a.sls": sls(restartOf(), wait) })).values();
-  expect(text).toContain("attempts: 360\n");
+  expect(text).toContain("- timeout: 1800\n");
 });
 
 test.each([
@@ -132,4 +132,12 @@ test("an ignored requisite may name another module of its own id", () => {
 test("a mapping that names no function is not made a list", () => {
   const found = findingsIn({ "a.sls": "vim: pkg.installed\nmysql:\n  user:\n    ann: {uid: 1}" });
   expect(found.map(({ rule, fixes }) => [rule, fixes])).toEqual([["salt/invalid-state", []]]);
+});
+
+test("a file of JSON gets no YAML", () => {
+  const restart = '{"r": {"cmd.run": [{"name": "systemctl restart salt-minion"}, {"unless": "false"}]}}';
+  const found = findingsIn({ "a.sls": `#!jinja|json\n${restart}\n` });
+  expect(found.map(({ rule, noFix }) => [rule, noFix])).toEqual([
+    ["salt/restart-not-detached", expect.stringContaining("JSON")],
+  ]);
 });

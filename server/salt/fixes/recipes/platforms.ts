@@ -7,6 +7,7 @@ import { rootsOf } from "../../tree/layout.ts";
 import { sameCommand } from "../edit/branches.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
+import { asGuess } from "../edit/rendered-text.ts";
 import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget, WrittenState } from "../edit/target.ts";
 
@@ -34,8 +35,8 @@ export function fixesByPlatform(
     attempt(workspace, `${title}${label}`, (patch) => write(patch, (forms) => [...forms[platform]]));
   const unix = reaching(false) ? only("unix", reaching(true) ? " (Unix)" : "") : undefined;
   const windows = reaching(true) ? only("windows", reaching(false) ? " (Windows)" : "") : undefined;
-  if (!hosts.includes("Windows")) return isFix(unix) ? [unix, windows] : [unix];
-  if (hosts.length === 1) return isFix(windows) ? [windows, unix] : [windows];
+  if (!hosts.includes("Windows")) return isFix(unix) ? [unix, asGuess(windows)] : [unix];
+  if (hosts.length === 1) return isFix(windows) ? [windows, asGuess(unix)] : [windows];
   const both = attempt(workspace, `${title} (Unix and Windows)`, (patch) => {
     refuseUnless(
       patch.source(document).hasJinja,
@@ -49,7 +50,8 @@ export function fixesByPlatform(
       "{% endif %}",
     ]);
   });
-  return [both, unix, windows];
+  // A fix for one platform would break the other, unless the user knows that no such host is there.
+  return [both, asGuess(unix), asGuess(windows)];
 }
 
 export const STILL_FOLLOWED = 'Other states would still run after it, even with "order: last".';

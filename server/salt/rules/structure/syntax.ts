@@ -17,7 +17,7 @@ import { entriesForTree } from "../../tree/top.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
 import type { StepRule } from "../support/step-rule.ts";
 import { isUsedAsTemplate } from "../support/structure/as-template.ts";
-import { certainProblems, holdsStates, type RenderedProblem, scoped } from "../support/structure/certain-problems.ts";
+import { certainProblems, type RenderedProblem, scoped } from "../support/structure/certain-problems.ts";
 import { misspeltFilters } from "../support/structure/misspelt-filters.ts";
 import { ownsFolder } from "../support/structure/own-folders.ts";
 
@@ -114,7 +114,7 @@ function missingColon(document: SlsDocument, error: YamlError): Plan | undefined
   const [head, indent = "", dash, word = "", below = ""] = LACKS_COLON.exec(document.rendering.text.slice(start)) ?? [];
   const opensList = /^\w+\.\w+$/.test(word) || (dash !== undefined && namesStates(word));
   const holdsNext = below.length >= indent.length + (dash?.length ?? 0);
-  if (!head || !opensList || !holdsNext || !holdsStates(document)) return undefined;
+  if (!head || !opensList || !holdsNext || !/^(state|orchestration)$/.test(document.role)) return undefined;
   return fixOf(document, `Give "${word}" the list below it`, [insertAt(start + head.length, ":")]);
 }
 

@@ -121,6 +121,34 @@ function noWaitAfterRestart(series: Series): Scenario {
   };
 }
 
+/** What an operator sees at the prompt, where the packaged master's user has no shell. */
+function pauseUnderSudo(series: Series): Scenario {
+  const { files, bad } = noWaitAfterRestart(series);
+  return {
+    rule: "salt/no-wait-after-restart",
+    name: "run with `sudo salt-run`, by a master whose user has no shell",
+    ...onSeries(series),
+    files,
+    bad,
+    async fixed(trial) {
+      const { lab } = trial;
+      await bootFleet(trial, series, "web1");
+      await lab.master.run("getent passwd salt | grep -q nologin && pgrep -u salt -f salt-master");
+      const { status, stdout, stderr } = await saltRun(lab, "orch.main");
+      assert.equal(status, 0, stdout + stderr);
+      assert.doesNotMatch(stdout + stderr, /False|ERROR|failed on/);
+      assert.equal(lab.starts("web1"), 2);
+      await lab.host("web1").run(["test", "-e", FINISHED]);
+      return "The poll paused and found the new minion, and the output showed no failure.";
+    },
+  };
+}
+
+const saltRun = (lab: Lab, name: string, pillar = {}) =>
+  lab.operator.attempt(["salt-run", "--no-color", "state.orchestrate", name, `pillar=${JSON.stringify(pillar)}`], {
+    timeout: TO_THE_END,
+  });
+
 function silentMinionsPass(series: Series): Scenario {
   const check = `
     check:
@@ -188,7 +216,7 @@ function upgradeNotVerified(series: Series): Scenario {
       const { lab } = trial;
       // The poll is cut short where it can only fail.
       const poll = trial.files["orch/main.sls"] ?? "";
-      const hurried = { ...trial.files, "orch/main.sls": poll.replace(/attempts: \d+/, "attempts: 4") };
+      const hurried = { ...trial.files, "orch/main.sls": poll.replace(/timeout: \d+/, "timeout: 20") };
       expectEnd(await run({ ...trial, files: hurried }), /^(?!upgrade$)/);
       await lab.master.write("/srv/salt/orch/main.sls", poll);
       lab.publish(Object.values(releaseDebs(version)));
@@ -206,4 +234,5 @@ export const scenarios: Scenario[] = [
   waitCanMissEvent,
   noWaitAfterRestart,
   silentMinionsPass,
+  pauseUnderSudo,
 ].flatMap((make) => SERIES.map(make));

@@ -115,7 +115,7 @@ export const samples: Samples = {
         - onchanges:
           - file: conf`,
   ),
-  "system.reboot (no fix)": {
+  "system.reboot as a step": {
     "orch/main.sls": `
       reboot:
         salt.function:
@@ -123,7 +123,7 @@ export const samples: Samples = {
           - tgt: web*`,
     ...APPLIED,
   },
-  "the step's timeout is no delay (no fix)": {
+  "the step's timeout is no delay": {
     "orch/main.sls": `
       reboot:
         salt.function:

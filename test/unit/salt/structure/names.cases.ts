@@ -135,6 +135,12 @@ export const ARGUMENTS = {
       cmd.run:
         - python_shell: true
         - site: mine`,
+  "the user of a command": {
+    files: "a:\n  cmd.run:\n    - name: 'true'\n    - user: app  # warning: runas",
+    fixed: "a:\n  cmd.run:\n    - name: 'true'\n    - runas: app",
+    objects: [],
+  },
+  "quiet: root as the user of a command": "a:\n  cmd.run:\n    - name: 'true'\n    - user: root",
   "quiet: the arguments of module.run": "a:\n  module.run:\n    - name: test.arg\n    - nane: 1\n    - orders: 2",
   "quiet: an unknown key": { files: "a:\n  user.present:\n    - {{ pillar['key'] }}: 1", skipsSalt: true },
 };

@@ -38,8 +38,18 @@ export const SHAPES = {
   "an id that is a boolean": { files: "on: test.nop  # error: Quote it", fixed: "'on': test.nop" },
   "require beside the function": {
     files: `${OTHER}a:\n  test.nop:\n    - name: c\n  require:  # error: 3006 ignores it\n    - test: b`,
-    fixed: `${OTHER}a:\n  test.nop:\n    - name: c\n    - require:\n        - test: b`,
+    fixed: `${OTHER}a:\n  test.nop:\n    - name: c\n    - require:\n      - test: b`,
     objects: ["3008"],
+  },
+  "require above the function": {
+    files: `${OTHER}a:\n  require:  # error: 3006 ignores it\n    - test: b\n  test.nop:\n    - name: c`,
+    fixed: `${OTHER}a:\n  test.nop:\n    - name: c\n    - require:\n      - test: b`,
+    objects: ["3008"],
+  },
+  "an id under another": "a:\n  test.nop: []\n  b:  # error: Line it up\n    test.nop: []",
+  "a call of module.run with no colon": {
+    files: "a:\n  module.run:\n    - test.ping  # error: To call it",
+    fixed: "a:\n  module.run:\n    - test.ping:",
   },
   "an argument beside the function": {
     files: "a:\n  cmd.run:\n    - name: uptime\n  cwd: /  # error: beside the function",
@@ -53,7 +63,10 @@ export const SHAPES = {
     files: `${OTHER}a:\n  test.nop:\n    - require:  # error: must hold a list\n        test: b`,
     fixed: `${OTHER}a:\n  test.nop:\n    - require:\n        - test: b`,
   },
-  "a target level with its requisite": `${OTHER}a:\n  test.nop:\n    - require:\n      test: b  # error: stands beside`,
+  "a target level with its requisite": {
+    files: `${OTHER}a:\n  test.nop:\n    - require:\n      test: b  # error: stands beside`,
+    fixed: `${OTHER}a:\n  test.nop:\n    - require:\n      - test: b`,
+  },
   "an empty require": `${OTHER}a:\n  test.nop:\n    - require:  # error: must hold a list\n    - test: b`,
   "a function in a requisite": {
     files: `${OTHER}a:\n  test.nop:\n    - watch:\n      - test.nop: b  # error: Write "test"`,

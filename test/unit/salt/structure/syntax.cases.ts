@@ -11,6 +11,14 @@ export const SYNTAX = {
     {% for x in [1] %}  # error: endfor
     a{{ x }}: test.nop
     {% endif %}`,
+  "a function with no colon": {
+    files: "a:\n  test.nop  # error: no colon\n    - name: b",
+    fixed: "a:\n  test.nop:\n    - name: b",
+  },
+  "a requisite with no colon": {
+    files: "b: test.nop\na:\n  test.nop:\n    - require  # error: no colon\n      - test: b",
+    fixed: "b: test.nop\na:\n  test.nop:\n    - require:\n      - test: b",
+  },
   "else if for elif": `
     {% if true %}
     {% else if false %}  # error:
