@@ -11,12 +11,14 @@ import { scalarFor, withoutTags } from "../edit/scalars.ts";
 import { derivedId, recast, typedId } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
 
-// A poll is a `loop` state. It needs no shell, which the packaged master's user lacks. And unlike `retry`, it doesn't
-// report each attempt before the last as a failure.
-
 const SHORTEST_WAIT = 600;
-const PERIOD = "- period: 5";
-const WHY_POLL = "Gives the minions time to go down, and then waits until they all answer.";
+const PING: Question = { fun: "test.ping", arguments: [] };
+
+/** A call that gives True on a minion that is ready. */
+interface Question {
+  readonly fun: string;
+  readonly arguments: readonly string[];
+}
 
 /** Seconds in which a detached effect is sure to have begun. */
 const MARGINS = { restart: 15, reboot: 45 };
@@ -39,27 +41,36 @@ function asEntries(lines: readonly string[]): string[] {
   return lines.map((line) => (line.startsWith("{%") ? line : `    ${line.replace(/^- /, "")}`));
 }
 
-function untilAllAnswer(minions: readonly string[], cause: Step | undefined, seconds = 0): string[] {
+/** The arguments of a `loop.until`. Unlike `retry`, that doesn't report each attempt before the last as a failure. */
+function untilAllSayYes(question: Question, minions: readonly string[], seconds = 0): string[] {
   return [
-    "- name: saltutil.runner",
-    "- args: [manage.down]",
-    "- kwargs:",
-    ...asEntries(minions),
-    "- expected: []",
-    `- init_wait: ${pauseAfter(cause)}`,
-    PERIOD,
+    "- name: saltutil.cmd",
+    "- m_kwargs:",
+    ...asEntries([`- fun: ${question.fun}`, ...question.arguments, ...minions, "- expect_minions: True"]),
+    "- condition: m_ret and all(each.get('ret') is True for each in m_ret.values())",
+    "- period: 5",
     `- timeout: ${Math.max(seconds || 0, SHORTEST_WAIT)}`,
   ];
 }
 
 /** A poll that gives up doesn't say for whom it waited, so this step asks once more. */
-function addRollCall(patch: Patch, beside: FixTarget, poll: string, question: readonly string[]): void {
+function addRollCall(patch: Patch, beside: FixTarget, poll: string, question: Question, minions: string[]): void {
+  const call = [`- name: ${question.fun}`, ...question.arguments, ...minions, "- expect_minions: True"];
   patch.addState(beside.step.state.declaration, {
     id: derivedId(patch, beside, "missing").typed,
     fun: "salt.function",
     comment: "Names the minions that the wait gave up on.",
-    arguments: [...question, "- expect_minions: True", "- onfail:", `  - loop: ${poll}`],
+    arguments: [...call, "- onfail:", `  - loop: ${poll}`],
   });
+}
+
+/** Gives the new step's id. It runs no command, since under `sudo salt-run` the packaged master's user has no shell. */
+function addPause(patch: Patch, beside: FixTarget, seconds: number, requisites: string[], side?: "before"): string {
+  const id = derivedId(patch, beside, "pause").typed;
+  const lines = ["- name: test.sleep", `- length: ${seconds}`, ...requisites];
+  const comment = "Lets the minions go down before they are polled.";
+  patch.addState(beside.step.state.declaration, { id, fun: "module.run", comment, arguments: lines }, side);
+  return id;
 }
 
 function targetOf(patch: Patch, { state, document }: Step): string[] {
@@ -87,7 +98,7 @@ function around(step: Step): FixTarget {
   return { step, everywhere: [step], hosts: step.run.hosts };
 }
 
-/** Puts a bounded poll between a step that restarts minions and the next one for them. */
+/** Puts a pause and a bounded poll between a step that restarts minions and the next one for them. */
 export function insertPoll({ step }: FixTarget, cause: Step | undefined): Plan {
   return attempt(step.workspace, "Poll until the minions answer again", (patch) => {
     const restart = orRefuse(
@@ -100,19 +111,16 @@ export function insertPoll({ step }: FixTarget, cause: Step | undefined): Plan {
     // The later step can be named only where it is rendered along with the restart.
     const isNamed = restart.document === step.document && scopeOf(restart) === scopeOf(step);
     const minions = targetOf(patch, restart);
-    const id = derivedId(patch, around(restart), "wait").typed;
+    const beside = around(restart);
+    const pause = addPause(patch, beside, pauseAfter(restart), ["- require:", `  - salt: ${typedId(patch, restart)}`]);
+    const id = derivedId(patch, beside, "wait").typed;
+    const blocks = isNamed ? ["- require_in:", `  - salt: ${typedId(patch, step)}`] : [];
     patch.addState(restart.state.declaration, {
       id,
-      fun: "loop.until_no_eval",
-      comment: WHY_POLL,
-      arguments: [
-        ...untilAllAnswer(minions, restart),
-        "- require:",
-        `  - salt: ${typedId(patch, restart)}`,
-        ...(isNamed ? ["- require_in:", `  - salt: ${typedId(patch, step)}`] : []),
-      ],
+      fun: "loop.until",
+      arguments: [...untilAllSayYes(PING, minions), "- require:", `  - module: ${pause}`, ...blocks],
     });
-    addRollCall(patch, around(restart), id, ["- name: test.ping", ...minions]);
+    addRollCall(patch, beside, id, PING, minions);
   });
 }
 
@@ -127,9 +135,12 @@ export function replaceWaitWithPoll(target: FixTarget, cause: Step | undefined):
         orRefuse(cause?.document === step.document && cause, "Belay can't tell which minions it awaits."),
       );
     refuseUnless(!step.state.arguments.has("retry"), 'Its "retry" would repeat the whole poll.');
-    const lines = untilAllAnswer(minions, cause, Number(textArgument(step.state, "timeout")));
-    recast(patch, target, "loop.until_no_eval", [`# ${WHY_POLL}`, ...lines]);
-    addRollCall(patch, target, typedId(patch, step), ["- name: test.ping", ...minions]);
+    const required = step.state.arguments.get("require");
+    const pause = addPause(patch, target, pauseAfter(cause), required ? patch.copyOf(required) : [], "before");
+    recast(patch, target, "loop.until", untilAllSayYes(PING, minions, Number(textArgument(step.state, "timeout"))));
+    if (required) patch.addItems(required, [`module: ${pause}`]);
+    else patch.addArguments(step.state.declaration, ["- require:", `  - module: ${pause}`]);
+    addRollCall(patch, target, typedId(patch, step), PING, minions);
   });
 }
 
@@ -164,24 +175,16 @@ export function pollForVersion(target: FixTarget): Plan {
         isSpeltOut(step, version),
       "The upgrade spells out no one version to poll for.",
     );
-    const question = [`- arg: ['saltversion:${version}']`, ...targetOf(patch, step)];
+    const question = { fun: "match.grain", arguments: [`- arg: ['saltversion:${version}']`] };
+    const minions = targetOf(patch, step);
     const id = derivedId(patch, target, "verify").typed;
     patch.addState(step.state.declaration, {
       id,
       fun: "loop.until",
       comment: "The upgrade goes on after its step has ended, so this waits for the new version.",
-      arguments: [
-        "- name: saltutil.cmd",
-        "- m_kwargs:",
-        ...asEntries(["- fun: match.grain", ...question, "- expect_minions: True"]),
-        "- condition: m_ret and all(each.get('ret') is True for each in m_ret.values())",
-        PERIOD,
-        `- timeout: ${SHORTEST_WAIT}`,
-        "- require:",
-        `  - salt: ${typedId(patch, step)}`,
-      ],
+      arguments: [...untilAllSayYes(question, minions), "- require:", `  - salt: ${typedId(patch, step)}`],
     });
-    addRollCall(patch, target, id, ["- name: match.grain", ...question]);
+    addRollCall(patch, target, id, question, minions);
   });
 }
 

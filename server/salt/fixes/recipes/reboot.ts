@@ -88,7 +88,7 @@ function delayStep(step: Step): Plan {
 function outlastsDelay(wait: Step, reboot: Step): boolean {
   const seconds = (name: string, usual: number): number => Number(textArgument(wait.state, name) ?? usual);
   if (isStep(wait, "wait_for_event")) return seconds("timeout", 300) >= 3 * REBOOT_DELAY;
-  return wait.state.name === "state.event" || seconds("init_wait", 0) >= pauseAfter(reboot);
+  return wait.state.name === "state.event" || seconds("length", 0) >= pauseAfter(reboot);
 }
 
 /** Makes the whole state a reboot that comes after the job, with the delay that it had. */

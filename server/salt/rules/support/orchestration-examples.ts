@@ -16,9 +16,9 @@ export const RECONFIGURE = `
 
 export const POLL = `
       pause:
-        cmd.run:
-          - name: sleep 15
-          - shell: /bin/sh
+        module.run:
+          - name: test.sleep
+          - length: 15
 
       wait-for-minion:
         salt.function:
