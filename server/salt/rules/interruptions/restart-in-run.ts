@@ -24,7 +24,12 @@ export const restartInRun: StepRule = {
 
     The fix keeps the service state and moves its triggers, also those in other files, to a command that waits for the
     job to end and then restarts the minion. Whatever held the restart back, such as a failed \`require\`, still does.
-    Where Jinja prints the service's function, the command restarts only if that is \`running\`.`,
+    Where Jinja prints the service's function, the command restarts only if that is \`running\`.
+
+    The command is written for the hosts that reach the state, or for those of them that \`platforms\` in \`belay.yaml\`
+    lists. Without that setting, Windows is left out where the run has Unix paths, and macOS where no file of the tree
+    names it. On macOS the command is \`launchctl kickstart -k\`, since Salt's own restart stops the minion together with
+    the child that would start it. The commands for Windows and macOS have not been run there.`,
   fixable: true,
   bad: {
     "minion.sls": `${CONFIG}

@@ -21,7 +21,8 @@ export const noWaitAfterRestart: StepRule = {
     it is down is never run, and one that it has just begun is cut off. Belay follows \`salt.state\` into the SLS that it
     applies to learn whether a step restarts, upgrades or reboots.
 
-    The fix adds a pause, so that the old daemon can't answer, and then a bounded poll.`,
+    The fix adds a pause, so that the old daemon can't answer, and then a bounded poll. If the poll gives up,
+    one more step names the minions that are missing.`,
   fixable: true,
   bad: restartExample(RECONFIGURE + DEPLOY),
   good: restartExample(RECONFIGURE + POLL + DEPLOY),

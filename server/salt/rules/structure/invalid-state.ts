@@ -26,7 +26,8 @@ export const invalidState = stateRule(
       A \`require\` that is indented beside the function is worse on 3006, which silently ignores it.
 
       It is quiet where a list is empty only for some pillar or on some hosts, and for a file that holds plain data
-      and that nothing applies. The fixes mend the punctuation or the indentation, and change nothing else.`,
+      and that nothing applies. The fixes mend the punctuation or the indentation, or move an argument
+      into its function's list.`,
     basis: "The tests hold that real Salt refuses each of these shapes, and accepts the fixed file.",
     fixable: true,
     bad: { "web.sls": "nginx:\n  pkg.installed:" },
