@@ -1,6 +1,7 @@
 import { check as analyze } from "../server/analysis/analyzer.ts";
 import { counted, printable } from "../server/base/text/words.ts";
 import { Workspace } from "../server/base/workspace/workspace.ts";
+import { settingsFor } from "../server/config/settings/settings.ts";
 import { atLeast, type Severity } from "../server/model/finding.ts";
 import type { Result } from "./formats/result.ts";
 import { openSession, refuseBadSettings, shownPath, type TreeFlags } from "./shared/session.ts";
@@ -41,6 +42,9 @@ export async function check(names: readonly string[], flags: CheckFlags): Promis
       : (await import("./baseline.ts")).beyondBaseline(baseline, workspace, report.findings);
   const format = await FORMATS[flags.format]();
   const baselined = report.findings.length - findings.length;
-  print(format({ workspace, files: report.files.length, unchecked: report.unchecked.length, findings, baselined }));
+  const counts = { files: report.files.length, unchecked: report.unchecked.length, baselined };
+  const version = report.files.map((path) => settingsFor(workspace, path).upgradeTo).find(Boolean);
+  const upgrade = version === undefined ? undefined : { version, findings: report.findings };
+  print(format({ workspace, findings, upgrade, ...counts }));
   return findings.some((finding) => atLeast(finding.severity, flags.failOn)) ? 1 : 0;
 }

@@ -78,6 +78,7 @@ function fileCommand(program: Command, name: string, description: string): Comma
   const failOn = new Option("--fail-on <severity>", "the lowest severity that gives exit status 1");
   return treeCommand(program, name, description)
     .argument("[paths...]", 'files and folders (default: "."), or "-" for standard input')
+    .option("--upgrade-to <version>", "add what a move to this version of Salt would break")
     .option("--stdin-filename <path>", "the file that standard input stands for")
     .addOption(failOn.choices(SEVERITIES.toReversed()).default("warning"));
 }

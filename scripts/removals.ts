@@ -201,7 +201,7 @@ function tableOf(old: Salt, next: Salt, extensions: readonly Extension[]): objec
     ),
     removed,
     needs: sorted(Object.fromEntries(needs)),
-    arguments: forKinds(CALLED_BY_NAME, (kind) => sorted(argumentsOf(kind, old, next, extensions))),
+    parameters: forKinds(CALLED_BY_NAME, (kind) => sorted(argumentsOf(kind, old, next, extensions))),
     imports: grouped([...standard.filter((name) => !name.startsWith("_")), ...saltImportsOf(old, next)]),
   };
 }

@@ -12,6 +12,8 @@ export interface Result {
   readonly findings: readonly Finding[];
   /** How many more findings the baseline holds back. */
   readonly baselined: number;
+  /** The version of Salt that is in sight, with every finding, since a baseline takes nothing out of its way. */
+  readonly upgrade?: { readonly version: string; readonly findings: readonly Finding[] } | undefined;
 }
 
 /** Lines and columns count from 1; columns are in UTF-16 units, as in editors. */

@@ -9,6 +9,7 @@ import { type Finding, SEVERITIES } from "../../server/model/finding.ts";
 import { shownPath } from "../shared/session.ts";
 import { colors } from "../shared/terminal.ts";
 import { placeOf, type Result } from "./result.ts";
+import { upgradeSummary } from "./upgrade-summary.ts";
 
 const TINTS = { error: colors.red, warning: colors.yellow, info: colors.blue };
 const LINES_BEFORE = 2;
@@ -17,7 +18,11 @@ const MAX_LINE_LENGTH = 160;
 export function formatText(result: Result): string {
   const offers = offersFor(result.workspace, result.findings, "preferred");
   const descriptions = [...offers].map(([finding, offer]) => describe(result.workspace, finding, offer));
-  return [...descriptions, summary(result, offers)].join("\n");
+  return [...descriptions, summary(result, offers), ...upgradeSummaries(result)].join("\n");
+}
+
+function upgradeSummaries({ upgrade }: Result): string[] {
+  return upgrade ? [upgradeSummary(upgrade.version, upgrade.findings)] : [];
 }
 
 function describe(workspace: Workspace, finding: Finding, offer: Offer): string {

@@ -2,10 +2,11 @@
 
 import { accessSync, constants, existsSync, readFileSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
+import schema from "../../schemas/belay.schema.json" with { type: "json" };
 import { invalidSettings } from "../../server/analysis/rules/own.ts";
 import { type Files, withFiles } from "../../server/base/workspace/files.ts";
 import { type Options, Workspace } from "../../server/base/workspace/workspace.ts";
-import { settingsFor } from "../../server/config/settings/settings.ts";
+import { settingsFor, whyNoUpgrade } from "../../server/config/settings/settings.ts";
 import { causeOf, diskFiles, toPath } from "../../server/disk/files.ts";
 import { shippedFormula } from "../../server/disk/formula.ts";
 import type { Finding } from "../../server/model/finding.ts";
@@ -22,6 +23,7 @@ export interface TreeFlags {
   readonly grains?: string;
   readonly pillar?: string;
   readonly saltVersion?: string;
+  readonly upgradeTo?: string;
   readonly config?: string;
   readonly stdinFilename?: string;
   readonly reportUnusedSuppressions?: boolean;
@@ -41,6 +43,9 @@ export function openSession(names: readonly string[], flags: TreeFlags): Session
   if (flags.saltVersion !== undefined && !/^\d{4}(\.\d+)*(\D.*)?$/.test(flags.saltVersion)) {
     throw new Failure(`"${flags.saltVersion}" is not a Salt version such as 3006.25.`);
   }
+  if (flags.upgradeTo !== undefined && !new RegExp(schema.properties.upgradeTo.pattern).test(flags.upgradeTo)) {
+    throw new Failure(`"${flags.upgradeTo}" is not a Salt version such as 3008.4.`);
+  }
   const sources = sourcesOf(names, flags);
   const grains = flags.grains === undefined ? undefined : readGrains(flags.grains);
   const options: Options = {
@@ -48,13 +53,22 @@ export function openSession(names: readonly string[], flags: TreeFlags): Session
     roots: flags.root?.map((root) => existing(`${root}/`, `The root "${root}" is not a folder.`)),
     grains,
     saltVersion: flags.saltVersion,
+    upgradeTo: flags.upgradeTo,
     config: flags.config === undefined ? undefined : existingFile(flags.config),
     reportUnusedSuppressions: flags.reportUnusedSuppressions,
     formula: shippedFormula,
   };
+  if (flags.upgradeTo !== undefined) refuseDowngrade(new Workspace(sources.files, options), sources.paths);
   if (flags.pillar === undefined) return { ...sources, options };
   const isRead = pillarReads(new Workspace(sources.files, options), sources.paths);
   return { ...sources, options: { ...options, pillar: readPillar(flags.pillar, grains?.id, isRead) } };
+}
+
+function refuseDowngrade(workspace: Workspace, paths: readonly string[]): void {
+  for (const path of paths) {
+    const reason = whyNoUpgrade(settingsFor(workspace, path));
+    if (reason) throw new Failure(reason);
+  }
 }
 
 function sourcesOf(names: readonly string[], flags: TreeFlags): Omit<Session, "options"> {

@@ -43,10 +43,12 @@ export function offersFor(
       if (isFix(plan)) trials.push({ finding, fix: plan });
       else reasons.push(plan.reason);
     }
-    const sets = trials.length > MOST_TRIED_ALONE ? disjointSets(workspace, trials) : trials.map((trial) => [trial]);
-    const refused = new Map(sets.flatMap((set) => sift(workspace, set, depth)));
+    // Findings with one cause may share one fix, which is tried once.
+    const unique = [...new Map(trials.map((trial) => [trial.fix, trial])).values()];
+    const sets = unique.length > MOST_TRIED_ALONE ? disjointSets(workspace, unique) : unique.map((trial) => [trial]);
+    const refused = new Map(sets.flatMap((set) => sift(workspace, set, depth)).map(([{ fix }, why]) => [fix, why]));
     for (const trial of trials) {
-      const reason = refused.get(trial);
+      const reason = refused.get(trial.fix);
       if (reason) results.get(trial.finding)?.reasons.push(reason);
       else results.get(trial.finding)?.fixes.push(trial.fix);
     }

@@ -12,6 +12,15 @@ export interface Related {
   readonly message: string;
 }
 
+/** Something that a newer Salt lacks, for the summary of an upgrade. */
+export interface Lack {
+  /** Its kind, in words, such as "state module". */
+  readonly what: string;
+  readonly name: string;
+  /** The extension that supplies it, if any does. */
+  readonly extension?: string | undefined;
+}
+
 /** What a rule reports. */
 export interface Problem {
   readonly at: Span;
@@ -20,6 +29,7 @@ export interface Problem {
   /** Left out where it is the rule's own. */
   readonly severity?: Severity;
   readonly related?: readonly Related[];
+  readonly lacks?: readonly Lack[];
   /** The preferred fix comes first. Where one can't be written, a refusal in its place says why. */
   readonly fixes?: readonly (Plan | undefined)[];
 }

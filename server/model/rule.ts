@@ -29,6 +29,7 @@ export function findingOf(rule: RuleInfo, problem: Problem): Finding {
     message: problem.message,
     severity: problem.severity ?? rule.severity,
     related: problem.related ?? [],
+    lacks: problem.lacks ?? [],
     plans: problem.fixes?.filter((plan) => plan !== undefined) ?? [],
   };
 }

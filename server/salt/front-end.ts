@@ -5,10 +5,12 @@ import type { Span } from "../base/text/span.ts";
 import { query } from "../base/workspace/workspace.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { neighboursOf, watchRuns } from "./fixes/verify/runs.ts";
-import { checkFile } from "./rules/check.ts";
+import { checkFile, checkReadiness } from "./rules/check.ts";
 import { RULES } from "./rules/registry.ts";
 import { syntax } from "./rules/structure/syntax.ts";
+import { isCustomModule, settingsSideOf } from "./tree/companions.ts";
 import { documentsOf } from "./tree/documents.ts";
+import { targetOf } from "./tree/target-version.ts";
 
 /** Each top-level key with all under it, in any rendering, and each block under `extend`. */
 const scopes = query((workspace, path): readonly Span[] =>
@@ -30,4 +32,14 @@ export const salt: FrontEnd = {
   neighboursOf,
   watchRuns,
   scopes,
+};
+
+/** Custom modules and Salt's own settings files. They are read only to see what a newer Salt would break. */
+export const saltCompanions: FrontEnd = {
+  rules: [],
+  syntaxRule: syntax,
+  claims: (path) => isCustomModule(path) || settingsSideOf(path) !== undefined,
+  owns: () => false,
+  check: (workspace, path) => (targetOf(workspace, path)?.isStated ? checkReadiness(workspace, path) : undefined),
+  scopes: () => [],
 };

@@ -11,6 +11,7 @@ export interface Options {
   readonly folders: readonly string[];
   readonly roots?: readonly string[];
   readonly saltVersion?: string;
+  readonly upgradeTo?: string;
   /** Plain data. Where given it is complete: a missing key is missing. */
   readonly grains?: Readonly<Record<string, unknown>>;
   readonly pillar?: Readonly<Record<string, unknown>>;

@@ -2,6 +2,7 @@ import belaySchema from "../../../schemas/belay.schema.json" with { type: "json"
 import connectionsSchema from "../../../schemas/connections.schema.json" with { type: "json" };
 import { SourceFile } from "../../base/text/source-file.ts";
 import type { Span } from "../../base/text/span.ts";
+import { compareVersions, partsOf } from "../../base/versions/version.ts";
 import { join, parentOf, resolveFrom } from "../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Problem, Severity } from "../../model/finding.ts";
@@ -18,6 +19,10 @@ export interface Settings {
   readonly roots: readonly string[];
   readonly pillarRoots: readonly string[];
   readonly saltVersion: string | undefined;
+  /** The Salt version that the minions are to move to. */
+  readonly upgradeTo: string | undefined;
+  /** The Salt extensions that the hosts have, as pip names them. */
+  readonly extensions: readonly string[];
   /** The `os_family` of each kind of host that fixes are to serve, if the user has listed them. */
   readonly platforms: readonly string[] | undefined;
   readonly rules: ReadonlyMap<string, { readonly level: Severity | "off"; readonly at: Span }>;
@@ -35,6 +40,8 @@ interface Written {
   readonly pillarRoots?: string[];
   readonly exclude?: string[];
   readonly saltVersion?: string;
+  readonly upgradeTo?: string;
+  readonly extensions?: string[];
   readonly platforms?: string[];
   readonly runsOutsideAgent?: string[];
   readonly rules?: Record<string, Severity | "off">;
@@ -80,19 +87,33 @@ const settingsIn = query((workspace, path): Settings => {
         : [],
     ),
   );
+  const backwards = whyNoUpgrade(written);
+  const badUpgrade = checked && backwards ? [{ at: checked.keyAt(["upgradeTo"]), message: backwards }] : [];
   const rules = Object.entries(written.rules ?? {});
   return {
     path: path || undefined,
     roots: workspace.options.roots ?? absolute(written.roots),
     pillarRoots: absolute(written.pillarRoots),
     saltVersion: workspace.options.saltVersion ?? written.saltVersion,
+    upgradeTo: workspace.options.upgradeTo ?? written.upgradeTo,
+    extensions: written.extensions ?? [],
     platforms: written.platforms,
     rules: new Map(checked ? rules.map(([id, level]) => [id, { level, at: checked.keyAt(["rules", id]) }]) : []),
     gates: absolute(written.gates),
     connections: written.connections ?? {},
     installers: written.installers,
-    problems: [...unreadable, ...(checked?.problems ?? []), ...missingRoots],
+    problems: [...unreadable, ...(checked?.problems ?? []), ...missingRoots, ...badUpgrade],
     excludes: matcher(workspace, folder, written.exclude),
     runsOutsideAgent: matcher(workspace, folder, written.runsOutsideAgent),
   };
 });
+
+/** A bare series, such as 3008, stands for any of its releases. */
+export function whyNoUpgrade({
+  saltVersion = "",
+  upgradeTo = "",
+}: Pick<Written, "saltVersion" | "upgradeTo">): string | undefined {
+  const from = partsOf(saltVersion).slice(0, partsOf(upgradeTo).length).join(".");
+  if (!(compareVersions(partsOf(upgradeTo).join("."), from) < 0)) return undefined;
+  return `The version to upgrade to, ${upgradeTo}, is older than the one that the minions run, ${saltVersion}.`;
+}

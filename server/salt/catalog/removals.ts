@@ -33,7 +33,7 @@ interface Data {
   /** The names that each extension has, and under "" those that none has. */
   readonly removed: Readonly<Record<ModuleKind, Table<string>>>;
   readonly needs: Table<string>;
-  readonly arguments: Table<Table<string>>;
+  readonly parameters: Table<Table<string>>;
   readonly imports: Table<string>;
 }
 
@@ -43,13 +43,18 @@ const wordsAt = (table: Table<string> | undefined, key: string): string[] =>
 /** What one series of Salt lacks that 3006 had. */
 export class Removals {
   readonly series: number;
+  /** The version that the data was taken from. */
+  readonly release: string;
   /** The version of the Python that it bundles. */
   readonly python: string;
+  private readonly extensions: ReadonlyMap<string, Extension>;
   private readonly byKind: ReadonlyMap<string, () => ReadonlyMap<string, Removal>>;
 
   constructor(private readonly data: Data) {
     this.series = Number.parseInt(data.release, 10);
+    this.release = data.release;
     this.python = data.python;
+    this.extensions = new Map(Object.entries(data.extensions).map(([name, about]) => [name, { name, ...about }]));
     const kinds = Object.keys(data.removed) as ModuleKind[];
     this.byKind = new Map(kinds.map((kind) => [kind, lazy(() => this.unpack(kind))]));
   }
@@ -62,7 +67,7 @@ export class Removals {
 
   /** The arguments that `module.function` took and now rejects, in Salt or else in its extension. */
   argumentsOf(kind: ModuleKind, name: string): string[] {
-    return wordsAt(this.data.arguments[kind], name);
+    return wordsAt(this.data.parameters[kind], name);
   }
 
   /** The shortest start of a dotted Python name that can no longer be imported. */
@@ -75,11 +80,10 @@ export class Removals {
   }
 
   private unpack(kind: ModuleKind): Map<string, Removal> {
-    const { removed, extensions, needs } = this.data;
+    const { removed, needs } = this.data;
     const removals = new Map<string, Removal>();
     for (const [heir, names] of Object.entries(removed[kind])) {
-      const about = extensions[heir];
-      const extension = about && { name: heir, ...about };
+      const extension = this.extensions.get(heir);
       for (const name of names.split(" "))
         removals.set(name, { name, extension, needs: kind === "states" ? wordsAt(needs, name)[0] : undefined });
     }

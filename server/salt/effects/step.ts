@@ -6,7 +6,7 @@ import { type Settings, settingsFor } from "../../config/settings/settings.ts";
 import type { Action, Lifeline } from "../../model/effect.ts";
 import type { YamlNode } from "../../syntax/yaml/node.ts";
 import type { Declaration, Run, SlsDocument, State } from "../compile/model.ts";
-import { seriesOf } from "../tree/runs.ts";
+import { seriesToJudge } from "../tree/runs.ts";
 import { runsAppliedBy } from "./applied-runs.ts";
 import { callsOf, type SaltCall } from "./calls.ts";
 import { DeliveredFiles } from "./deliveries.ts";
@@ -185,7 +185,7 @@ export class Step {
 
   private findLater(): Step[] {
     const isListener = this.isOnlyAListener;
-    const states = seriesOf(this.workspace, this.document.path).flatMap((series) => {
+    const states = seriesToJudge(this.workspace, this.document.path).flatMap((series) => {
       const order = this.run.order(series);
       const listeners = order.listeners.map(({ state }) => state);
       if (isListener) return listeners.slice(listeners.lastIndexOf(this.state) + 1);

@@ -2,6 +2,7 @@
 // The result is text. What it means is for ../compile.
 
 import { getOrAdd } from "../../base/collections.ts";
+import { partsOf } from "../../base/versions/version.ts";
 import { basename, pathBelow } from "../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Guesser } from "../../syntax/jinja/guess/guesser.ts";
@@ -37,6 +38,8 @@ export interface TemplateRequest {
   readonly observe?: (host: Host) => Observer;
   /** Renders only for the hosts of this earlier rendering, and gives their unknown conditions the answers that it did. */
   readonly like?: Rendering;
+  /** The version that the template sees, where that is not the one that the minions run today. */
+  readonly saltVersion?: string;
 }
 
 export interface RenderRequest extends TemplateRequest {
@@ -62,7 +65,7 @@ export function renderFile(workspace: Workspace, request: RenderRequest): readon
 export function renderText(workspace: Workspace, request: TemplateRequest): readonly Rendering[] {
   const { path, observe, like } = request;
   if (!hasTags(workspace.file(path)?.text ?? "")) return unchanged(workspace, path);
-  const version = saltVersionOf(workspace, path);
+  const version = request.saltVersion ?? saltVersionOf(workspace, path);
   const is3006 = isBefore3008(version);
   const { exhaustive = false } = workspace.options;
   const setting: Omit<Setting, "observe"> = {
@@ -87,7 +90,7 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
       },
     );
   };
-  const { grains } = workspace.options;
+  const grains = workspace.options.grains && { ...workspace.options.grains, ...versionGrains(request.saltVersion) };
   const done: { host: Host; read: Set<string>; results: Rendered[] }[] = [];
   const resultsOn = (host: Host): Rendered[] => {
     if (grains) return renderOn(host, () => asDict(fromPlain(grains)));
@@ -109,6 +112,10 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
     return results;
   };
   return mergeRenderings((like?.hosts ?? hostsOf(workspace)).map((host) => [host, resultsOn(host)]));
+}
+
+function versionGrains(version: string | undefined): object {
+  return version === undefined ? {} : { saltversion: version, saltversioninfo: partsOf(version) };
 }
 
 /** The recorded imports of a file, for each way of parsing it. They go when its text changes. */

@@ -3,18 +3,27 @@
 
 import type { Workspace } from "../../base/workspace/workspace.ts";
 import type { Finding } from "../../model/finding.ts";
-import { applyRules } from "../../model/rule.ts";
+import { applyRules, findingOf } from "../../model/rule.ts";
 import { StepCache } from "../effects/step.ts";
 import { documentsOf } from "../tree/documents.ts";
 import { placeOf } from "../tree/layout.ts";
-import { seriesOf } from "../tree/runs.ts";
+import { seriesToJudge } from "../tree/runs.ts";
 import { runsReaching } from "../tree/runs-reaching.ts";
+import { targetOf } from "../tree/target-version.ts";
 import { Candidates } from "./candidates.ts";
 import { judgeSteps } from "./judge-steps.ts";
-import { FILE_RULES } from "./registry.ts";
+import { FILE_RULES, READINESS_RULES } from "./registry.ts";
 
 export function checkFile(workspace: Workspace, path: string): Finding[] {
-  return [...applyFileRules(workspace, path), ...applyStepRules(workspace, path)];
+  return [...applyFileRules(workspace, path), ...applyStepRules(workspace, path), ...checkReadiness(workspace, path)];
+}
+
+export function checkReadiness(workspace: Workspace, path: string): Finding[] {
+  const target = targetOf(workspace, path);
+  if (!target) return [];
+  return READINESS_RULES.flatMap((rule) =>
+    rule.foresee({ workspace, path, target }).map((problem) => findingOf(rule, problem)),
+  );
 }
 
 function applyFileRules(workspace: Workspace, path: string): Finding[] {
@@ -23,7 +32,7 @@ function applyFileRules(workspace: Workspace, path: string): Finding[] {
   return applyRules(FILE_RULES, {
     workspace,
     place: placeOf(workspace, path),
-    series: seriesOf(workspace, path),
+    series: seriesToJudge(workspace, path),
     documents,
   });
 }

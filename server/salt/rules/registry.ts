@@ -2,6 +2,7 @@
 // interruptions/  a run takes down the minion, the master or the host under itself
 // maintenance/    a way to install, upgrade or reconfigure Salt goes wrong
 // orchestration/  an orchestration doesn't wait for its minions, or doesn't check them
+// readiness/      a newer Salt lacks what a file uses, or runs it differently
 // structure/      Salt would reject or misread a file
 // What rules share is in support/.
 
@@ -36,6 +37,11 @@ import { unbatchedUpgrade } from "./orchestration/unbatched-upgrade.ts";
 import { upgradeNotVerified } from "./orchestration/upgrade-not-verified.ts";
 import { waitCanMissEvent } from "./orchestration/wait-can-miss-event.ts";
 import { waitWithoutTimeout } from "./orchestration/wait-without-timeout.ts";
+import { changedOrder } from "./readiness/changed-order.ts";
+import { removedArgument } from "./readiness/removed-argument.ts";
+import { removedImport } from "./readiness/removed-import.ts";
+import { removedModule } from "./readiness/removed-module.ts";
+import { requisiteNotInRun } from "./readiness/requisite-not-in-run.ts";
 import { duplicateId } from "./structure/duplicate-id.ts";
 import { invalidOrder } from "./structure/invalid-order.ts";
 import { invalidState } from "./structure/invalid-state.ts";
@@ -47,6 +53,7 @@ import { syntax } from "./structure/syntax.ts";
 import { unknownArgument } from "./structure/unknown-argument.ts";
 import { unknownFunction } from "./structure/unknown-function.ts";
 import type { FileRule } from "./support/file-rule.ts";
+import type { ReadinessRule } from "./support/readiness/rule.ts";
 import type { StepRule } from "./support/step-rule.ts";
 
 /** One cause gives one finding: a state gets the first of these that fits, and its fix cures the others too. */
@@ -75,7 +82,15 @@ export const STRUCTURE_RULES: readonly FileRule[] = [
   repeatedArgument,
 ];
 
-export const RULES: readonly (StepRule | FileRule)[] = [
+export const READINESS_RULES: readonly ReadinessRule[] = [
+  removedModule,
+  removedArgument,
+  removedImport,
+  requisiteNotInRun,
+  changedOrder,
+];
+
+export const RULES: readonly (StepRule | FileRule | ReadinessRule)[] = [
   ...CUT_OFFS,
   unguardedRestart,
   rebootInRun,
@@ -100,6 +115,7 @@ export const RULES: readonly (StepRule | FileRule)[] = [
   unbatchedUpgrade,
   versionAsText,
   versionAsNumber,
+  ...READINESS_RULES,
   ...STRUCTURE_RULES,
 ];
 

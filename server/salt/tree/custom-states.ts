@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { getOrAdd } from "../../base/collections.ts";
 import { join, pathBelow } from "../../base/workspace/paths.ts";
 import { filesUnder } from "../../base/workspace/walk.ts";
-import { query } from "../../base/workspace/workspace.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { rootsOfTree } from "./layout.ts";
 import { capturesOf } from "./references.ts";
 
@@ -15,11 +15,22 @@ const DEFINITION = /^[ \t]*def ([a-z]\w*)|^([a-z]\w*)\s*=|^from \S+ import (\([^
 /** Among a module's functions, it says that the module makes more of them at run time. */
 export const ANY_FUNCTION = "*";
 
-/** The modules in a tree's `_states` folders, each with the names that may be its functions. */
-export const customStatesIn = query((workspace, tree): ReadonlyMap<string, ReadonlySet<string>> => {
+/** Modules by name, each with the names that may be its functions. */
+export type CustomModules = ReadonlyMap<string, ReadonlySet<string>>;
+
+/** The modules in a tree's `_states` folders. */
+export const customStatesIn = query((workspace, tree): CustomModules => {
+  const folders = rootsOfTree(tree).map((root) => join(root, "_states"));
+  return customModulesIn(
+    workspace,
+    folders.filter((folder) => workspace.isFolder(folder)),
+  );
+}, isDeepStrictEqual);
+
+export function customModulesIn(workspace: Workspace, folders: readonly string[]): CustomModules {
   const modules = new Map<string, Set<string>>();
-  for (const folder of rootsOfTree(tree).map((root) => join(root, "_states"))) {
-    for (const path of workspace.isFolder(folder) ? filesUnder(workspace, folder) : []) {
+  for (const folder of folders) {
+    for (const path of filesUnder(workspace, folder)) {
       if (!path.endsWith(".py")) continue;
       const text = workspace.file(path)?.text;
       const stem = pathBelow(folder, path)?.split(/[/.]/, 1)[0] ?? "";
@@ -32,7 +43,7 @@ export const customStatesIn = query((workspace, tree): ReadonlyMap<string, Reado
     }
   }
   return modules;
-}, isDeepStrictEqual);
+}
 
 function functionsIn(text: string): string[] {
   const defined = [...text.matchAll(DEFINITION)].flatMap((match) =>

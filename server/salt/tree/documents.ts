@@ -7,6 +7,7 @@ import { readDocument } from "../compile/declarations.ts";
 import type { Role, SlsDocument } from "../compile/model.ts";
 import { renderFile } from "../render/render.ts";
 import type { Rendering } from "../render/rendering.ts";
+import { saltVersionOf } from "../render/template.ts";
 import { hasTopFile } from "./discover.ts";
 import { placeOf, rootsOfTree, type SlsFile, type Tree } from "./layout.ts";
 import { isSpareTop, isStrayPillar, roleOfData, roleOfText } from "./roles.ts";
@@ -34,14 +35,25 @@ function wholeEntriesOf({ text, errors }: Rendering): string {
   return text.slice(0, [...text.matchAll(/^[^\s#-]/gm)].at(-1)?.index ?? 0);
 }
 
-const documentsNamed = query((workspace, path, sls: string, root: string, tree: Tree): readonly SlsDocument[] => {
+const documentsNamed = query((workspace, path, sls: string, root: string, tree: Tree): readonly SlsDocument[] =>
+  readFile(workspace, { path, sls, root }, tree),
+);
+
+/** The renderings that a file would have on another version of Salt, since Jinja can ask for the version. */
+export const documentsOn = query((workspace, path, saltVersion: string): readonly SlsDocument[] => {
+  if (saltVersion === saltVersionOf(workspace, path)) return documentsOf(workspace, path);
+  const place = placeOf(workspace, path);
+  return readFile(workspace, place, place.tree, saltVersion);
+});
+
+function readFile(workspace: Workspace, { path, sls, root }: SlsFile, tree: Tree, saltVersion?: string): SlsDocument[] {
   const roots = rootsOfTree(tree);
   const file = workspace.file(path);
   if (!file) return [];
   const isTop = path.endsWith("/top.sls") ? hasTopFile(workspace, parentOf(path) ?? path) : isSpareTop(path, file.text);
   const fixed: Role | undefined = isTop ? "top" : placeOf(workspace, path).isPillar ? "pillar" : undefined;
   const expected = fixed ?? roleOfText(file.text);
-  const renderings = renderFile(workspace, { path, sls, roots, isReactor: expected === "reactor" });
+  const renderings = renderFile(workspace, { path, sls, roots, saltVersion, isReactor: expected === "reactor" });
   if (renderings === "foreign") return [];
   const parsed = renderings.map((rendering) => ({
     rendering,
@@ -51,7 +63,7 @@ const documentsNamed = query((workspace, path, sls: string, root: string, tree: 
   const shown = fixed ?? roleOfData(data, expected);
   const role = shown === "state" && isStrayPillar(path, data) ? "pillar" : shown;
   return parsed.map(({ rendering, yaml }) => readDocument({ path, sls, root, role, rendering }, yaml));
-});
+}
 
 /** The renderings of a file as a tree loads it, perhaps under another of its names, such as `a/b` or `a.b.init`. */
 export function documentsIn(workspace: Workspace, tree: Tree, { path, sls, root }: SlsFile): readonly SlsDocument[] {

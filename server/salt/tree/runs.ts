@@ -5,6 +5,7 @@ import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { settingsFor } from "../../config/settings/settings.ts";
 import type { Series } from "../catalog/series.ts";
 import type { Run, SlsDocument } from "../compile/model.ts";
+import { isBefore3008 } from "../render/template.ts";
 import { documentsOf } from "./documents.ts";
 import { placeOf, type Tree } from "./layout.ts";
 import { filesOfInclude, isolatedRunOf, type Job, type JobRun, runsOfJob } from "./load.ts";
@@ -15,6 +16,16 @@ export function seriesOf(workspace: Workspace, path: string): Series[] {
   const { saltVersion } = settingsFor(workspace, path);
   if (saltVersion === undefined) return ["3006", "3008"];
   return [Number.parseInt(saltVersion, 10) >= 3008 ? "3008" : "3006"];
+}
+
+/** Those, and the series of an upgrade in sight: a file has to work both before it and after. */
+export function seriesToJudge(workspace: Workspace, path: string): Series[] {
+  return isMovingTo3008(workspace, path) ? ["3006", "3008"] : seriesOf(workspace, path);
+}
+
+export function isMovingTo3008(workspace: Workspace, path: string): boolean {
+  const { saltVersion = "3006", upgradeTo = saltVersion } = settingsFor(workspace, path);
+  return isBefore3008(saltVersion) && !isBefore3008(upgradeTo);
 }
 
 function isApplied({ role }: SlsDocument): boolean {

@@ -12,7 +12,7 @@ import { documentsIn } from "../../tree/documents.ts";
 import { familyHeadOf, familyOf, includersOf } from "../../tree/include-graph.ts";
 import { placeOf, type Tree } from "../../tree/layout.ts";
 import { outlineOf } from "../../tree/outline.ts";
-import { highstateRunsOf, seriesOf, unkeptRunsOf } from "../../tree/runs.ts";
+import { highstateRunsOf, seriesToJudge, unkeptRunsOf } from "../../tree/runs.ts";
 import { topFileOf } from "../../tree/top.ts";
 import { type FileRule, isReadable } from "../support/file-rule.ts";
 import { scoped } from "../support/structure/certain-problems.ts";
@@ -82,7 +82,7 @@ const cyclesOfFamily = query((workspace, head): ReadonlyMap<string, readonly Cyc
   const candidates = workspace.options.exhaustive ? familyOf(workspace, head) : cycleCandidatesIn(workspace, head);
   for (const run of runsLeadingTo(workspace, tree, candidates)) {
     if (!workspace.options.exhaustive && entangled(run.states).length === 0) continue;
-    for (const series of seriesOf(workspace, head)) {
+    for (const series of seriesToJudge(workspace, head)) {
       for (const ties of cyclesIn(run.states, series, isKnown)) {
         const problem = isCertain(workspace, tree, ties) ? problemOf(ties) : undefined;
         if (!problem) continue;

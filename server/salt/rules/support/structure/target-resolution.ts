@@ -35,6 +35,13 @@ export function isNowhere(workspace: Workspace, path: string, wanted: Wanted): b
   return !isHiddenIn(workspace, tree, module, target, by);
 }
 
+/** Whether these files may have a target that none of their outlines shows. */
+export function mayBeAmong(workspace: Workspace, paths: readonly string[], wanted: Wanted): boolean {
+  return paths.some(
+    (path) => namedIn(workspace, path).some((state) => mayTurnOutAs(state, wanted)) || hides(workspace, path, wanted),
+  );
+}
+
 /** A look at the file and a few that it includes usually saves reading the whole tree. */
 function isNearby(workspace: Workspace, path: string, wanted: Wanted): boolean {
   const isIn = (file: string): boolean => declares(lookupOfFile(workspace, file), wanted);

@@ -33,6 +33,7 @@ export function functionsOf(module: string, series: Series): Functions | undefin
 export function seriesRejecting(subject: Subject, rejects: (series: Series) => boolean): readonly Series[] {
   const rejecting = ALL_SERIES.filter(rejects);
   if (rejecting.length !== 1) return rejecting;
-  const { saltVersion } = settingsFor(subject.workspace, subject.place.path);
+  const { saltVersion, upgradeTo } = settingsFor(subject.workspace, subject.place.path);
+  if (rejecting.some((series) => upgradeTo?.startsWith(series))) return rejecting;
   return saltVersion === undefined || ALL_SERIES.some((series) => saltVersion.startsWith(series)) ? rejecting : [];
 }

@@ -1,0 +1,163 @@
+// The modules that the data of an SLS file names: states, what they call or schedule, reactions, and settings.
+
+import { join, pathBelow } from "../../../../base/workspace/paths.ts";
+import { filesUnder } from "../../../../base/workspace/walk.ts";
+import type { Workspace } from "../../../../base/workspace/workspace.ts";
+import { itemsOf, textOf, valueAt, type YamlNode } from "../../../../syntax/yaml/node.ts";
+import { parseYaml } from "../../../../syntax/yaml/parse.ts";
+import type { ModuleKind } from "../../../catalog/removals.ts";
+import { entriesOf, listItemsOf } from "../../../compile/declarations.ts";
+import type { Declaration, SlsDocument } from "../../../compile/model.ts";
+import { placeOfNode } from "../../../effects/step.ts";
+import { type Side, settingsSideOf } from "../../../tree/companions.ts";
+import { resolveSaltUrl, rootsOf } from "../../../tree/layout.ts";
+import { namesOf } from "../../../tree/outline.ts";
+import { addPillarSettings, addSettings } from "./in-settings.ts";
+import { type Concerns, type Use, Uses } from "./use.ts";
+
+const REACTION = /^(local|cmd|caller|runner)\.(\w+\.\w+)$/;
+const SLOT = /^__slot__:salt:(\w+\.\w+)\(/;
+const CONDITIONS = new Set(["onlyif", "unless"]);
+
+export function usesInData(document: SlsDocument, concerns: Concerns): Use[] {
+  const uses = new Uses(concerns, (node) => placeOfNode(document, node), document);
+  const { role, data, declarations, extensions } = document;
+  if (role === "pillar") {
+    addPillarSettings(uses, data);
+    // The usual formula for Salt itself writes these two out as the settings files.
+    for (const side of ["master", "minion"] as const) addSettings(uses, valueAt(valueAt(data, "salt"), side), side);
+  }
+  const add = role === "reactor" ? addReaction : addState;
+  for (const declaration of declarations) add(uses, declaration);
+  for (const declaration of extensions) add(uses, declaration);
+  return uses.found;
+}
+
+function given({ arguments: args }: Declaration, wanted: string): YamlNode | undefined {
+  return args.findLast(({ name }) => name === wanted)?.value;
+}
+
+function keysIn(node: YamlNode | undefined): YamlNode[] {
+  return itemsOf(node).flatMap((item) => entriesOf(item).map(({ key }) => key));
+}
+
+function addReaction(uses: Uses, declaration: Declaration): void {
+  const { module, funNode } = declaration;
+  const written = textOf(funNode) ?? "";
+  const [, client, name] = REACTION.exec(written.startsWith(`${module}.`) ? written : `${module}.${written}`) ?? [];
+  const keys = (): YamlNode[] => [...keysIn(given(declaration, "args")), ...keysIn(given(declaration, "kwarg"))];
+  uses.add(client === "runner" ? "runners" : "modules", "reaction", funNode, name ?? "", keys);
+  uses.add("returners", "reaction", given(declaration, "ret"));
+}
+
+function addState(uses: Uses, declaration: Declaration): void {
+  const { module, fun, moduleEntry, funNode, arguments: args, document } = declaration;
+  // An orchestration's states run on the master.
+  const by = document.role === "orchestration" ? "step" : "state";
+  if (fun) uses.add("states", by, moduleEntry?.key ?? funNode, `${module}.${fun}`, () => args.map(({ key }) => key));
+  for (const { name, value } of args) {
+    if (value.kind === "scalar") uses.add("modules", by, value, SLOT.exec(value.text)?.[1] ?? "");
+    else if (CONDITIONS.has(name)) for (const item of itemsOf(value)) uses.add("modules", by, valueAt(item, "fun"));
+  }
+  if (Object.hasOwn(RELAYS, module)) RELAYS[module]?.(uses, declaration, by);
+}
+
+function addNames(
+  uses: Uses,
+  declaration: Declaration,
+  kind: ModuleKind,
+  by: Use["by"],
+  keys?: () => YamlNode[],
+): void {
+  const names = listItemsOf(given(declaration, "names")).map((item) => entriesOf(item)[0]?.key ?? item);
+  for (const node of names.length > 0 ? names : [given(declaration, "name") ?? declaration.idEntry.key])
+    if (kind === "beacons" || textOf(node)?.includes(".")) uses.add(kind, by, node, undefined, keys);
+}
+
+type Relay = (uses: Uses, declaration: Declaration, by: Use["by"]) => void;
+
+/** The new style has a dotted key for each function. In the old one the state's name is the function. */
+const moduleRun: Relay = (uses, declaration, by) => {
+  const dotted = declaration.arguments.filter(({ name }) => name.includes("."));
+  for (const { key, name, value } of dotted) uses.add("modules", by, key, name, () => keysIn(value));
+  if (dotted.length === 0)
+    addNames(uses, declaration, "modules", by, () => declaration.arguments.map(({ key }) => key));
+  uses.add("returners", by, given(declaration, "returner"));
+};
+
+/** The state modules that are told which other module to use. */
+const RELAYS: Readonly<Record<string, Relay>> = {
+  module: moduleRun,
+  mgrcompat: moduleRun,
+  loop: (uses, declaration, by) => addNames(uses, declaration, "modules", by),
+  salt(uses, declaration) {
+    const { fun } = declaration;
+    const keys = (): YamlNode[] => keysIn(given(declaration, "kwarg"));
+    if (fun === "function") addNames(uses, declaration, "modules", "step", keys);
+    if (fun === "runner") addNames(uses, declaration, "runners", "step", keys);
+    for (const { key, value } of entriesOf(given(declaration, "runners")))
+      uses.add("runners", "step", itemsOf(value).flatMap((item) => valueAt(item, "name") ?? [])[0] ?? key);
+    uses.add("returners", "step", given(declaration, "ret"));
+  },
+  schedule(uses, declaration, by) {
+    if (declaration.fun !== "present") return;
+    const keys = (): YamlNode[] => keysIn(given(declaration, "job_kwargs"));
+    uses.add("modules", by, given(declaration, "function"), undefined, keys);
+    for (const returner of itemsOf(given(declaration, "returner"))) uses.add("returners", by, returner);
+  },
+  beacon(uses, declaration, by) {
+    if (declaration.fun !== "present") return;
+    const module = given(declaration, "beacon_module");
+    if (module) uses.add("beacons", by, module);
+    else addNames(uses, declaration, "beacons", by);
+  },
+};
+
+/** Whose settings a state writes, if any. */
+export function sideWrittenBy(declaration: Declaration): Side | undefined {
+  if (declaration.module !== "file") return undefined;
+  const [name = ""] = namesOf(declaration);
+  return /salt|\.d\b/i.test(name) ? settingsSideOf(name.replace(/\/$/, "")) : undefined;
+}
+
+/** The settings that a state writes from its own arguments. */
+export function usesInWrittenSettings(declaration: Declaration, side: Side, concerns: Concerns): Use[] {
+  const { document } = declaration;
+  const uses = new Uses(concerns, (node) => placeOfNode(document, node));
+  addSettings(uses, given(declaration, "dataset"), side);
+  const inTexts = ["contents", "text", "content"].flatMap((argument) => {
+    const node = given(declaration, argument);
+    if (!node) return [];
+    const text = itemsOf(node).map(textOf).join("\n");
+    const written = document.rendering.text.slice(node.start, node.end);
+    const inner = new Uses(concerns, ({ start, end }) => {
+      // The text has lost its indentation, so a word is found again by how many like it come first.
+      const word = text.slice(start, end);
+      const before = written.split(word, text.slice(0, start).split(word).length).join(word);
+      const from = node.start + (before.length < written.length ? before.length : 0);
+      return document.rendering.map.locate({ start: from, end: from + word.length });
+    });
+    addSettings(inner, parseYaml(text, "salt").root, side);
+    return inner.found;
+  });
+  return [...uses.found, ...inTexts];
+}
+
+/** The files of the tree that a state delivers: the first source that exists, or all that it holds. */
+export function sourcesOf(workspace: Workspace, declaration: Declaration): readonly string[] {
+  const from = declaration.document.path;
+  for (const url of itemsOf(given(declaration, "source")).map((item) => textOf(item) ?? "")) {
+    const file = resolveSaltUrl(workspace, from, url);
+    if (file) return [file];
+    if (declaration.fun !== "recurse" || !url.startsWith("salt://")) continue;
+    for (const root of rootsOf(workspace, from)) {
+      const folder = join(root, url.slice("salt://".length));
+      if (pathBelow(root, folder) && workspace.isFolder(folder)) return filesUnder(workspace, folder);
+    }
+  }
+  return [];
+}
+
+export function isJinjaTemplate(declaration: Declaration): boolean {
+  return textOf(given(declaration, "template")) === "jinja";
+}
