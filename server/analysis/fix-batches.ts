@@ -3,7 +3,7 @@ import { overlaps, type Range } from "../base/text/span.ts";
 import { realPathOf, type Workspace } from "../base/workspace/workspace.ts";
 import type { Finding } from "../model/finding.ts";
 import { filesOf, isFix } from "../model/fix.ts";
-import { extentOf, type Trial } from "./trials.ts";
+import { extentOf, plansOf, type Trial } from "./trials.ts";
 
 // One fix can change what the next should do, and checking a file again after each is quadratic. So the first fix of a
 // kind goes into a file alone. If it leaves the file's other fixes as they were, the rest of its kind go in together.
@@ -11,8 +11,8 @@ import { extentOf, type Trial } from "./trials.ts";
 /** The fixes to apply between two checks. */
 export interface Batch {
   readonly trials: readonly Trial[];
-  /** Notes, of a batch that was applied, which kinds of fix left the others alone. */
-  learnFrom(before: readonly Finding[], after: readonly Finding[]): void;
+  /** Notes the other findings' fixes. Once the batch is applied, the result learns which kinds of fix left them alone. */
+  watch(before: readonly Finding[]): (after: readonly Finding[]) => void;
 }
 
 /** A file's share of a batch. No two groups touch the same file. */
@@ -48,7 +48,7 @@ export class Batches {
       for (const file of files) owners.set(file, path);
       trials.push(trial);
     }
-    return { trials, learnFrom: (before, after) => this.learn(groups, before, after) };
+    return { trials, watch: (before) => this.watch(groups, before) };
   }
 
   /** Adds a fix to its file's group, if it may go in. One that may not ends the group, so that fixes keep their order. */
@@ -69,17 +69,24 @@ export class Batches {
     return mayJoin;
   }
 
-  private learn(groups: ReadonlyMap<string, Group>, before: readonly Finding[], after: readonly Finding[]): void {
-    const [was, is] = [byPath(before), byPath(after)];
-    for (const [path, { trials, waiting }] of groups) {
+  private watch(groups: ReadonlyMap<string, Group>, before: readonly Finding[]): (after: readonly Finding[]) => void {
+    const wordings = (findings: readonly Finding[] = []): string[] =>
+      findings.map((finding) => wordingOf(this.workspace, finding));
+    const was = byPath(before);
+    const noted = [...groups].map(([path, { trials, waiting }]) => {
       const exempt = new Set([...trials.map(({ finding }) => finding), ...waiting]);
-      const others = (was.get(path) ?? []).filter((finding) => !exempt.has(finding));
-      const isHarmless = isAmong(others.map(wordingOf), (is.get(path) ?? []).map(wordingOf));
-      for (const kind of new Set(trials.map(kindOf))) {
-        if (isHarmless) this.repeatable.add(kind);
-        else this.repeatable.delete(kind);
+      return { path, trials, others: wordings(was.get(path)?.filter((finding) => !exempt.has(finding))) };
+    });
+    return (after) => {
+      const is = byPath(after);
+      for (const { path, trials, others } of noted) {
+        const isHarmless = isAmong(others, wordings(is.get(path)));
+        for (const kind of new Set(trials.map(kindOf))) {
+          if (isHarmless) this.repeatable.add(kind);
+          else this.repeatable.delete(kind);
+        }
       }
-    }
+    };
   }
 }
 
@@ -89,8 +96,13 @@ function kindOf({ finding: { at, rule }, fix }: Trial): string {
 }
 
 /** What a finding's preferred fix writes, apart from where, since an edit above it moves it. */
-function wordingOf({ rule, plans }: Finding): string {
-  return JSON.stringify([rule, plans.find(isFix)?.edits.map(({ at, text }) => [at.end - at.start, text])]);
+function wordingOf(workspace: Workspace, finding: Finding): string {
+  return JSON.stringify([
+    finding.rule,
+    plansOf(workspace, finding)
+      .find(isFix)
+      ?.edits.map(({ at, text }) => [at.end - at.start, text]),
+  ]);
 }
 
 /** Whether `all` holds each of `some`, as many times. */

@@ -4,7 +4,7 @@ import { atLeast, type Finding, type Severity } from "../model/finding.ts";
 import { filesOf, isFix, textsAfter } from "../model/fix.ts";
 import { check, type Report } from "./analyzer.ts";
 import { Batches } from "./fix-batches.ts";
-import { extentOf, type Trial } from "./trials.ts";
+import { extentOf, plansOf, type Trial } from "./trials.ts";
 import { MOST_TRIED_ALONE, verify } from "./verify.ts";
 
 /** Fixes settle long before this; it only bounds two that undo each other. */
@@ -46,7 +46,7 @@ export function fix(base: Workspace, paths: readonly string[], policy = inBulk()
   for (let pass = 0; pass < PASSES_PER_FINDING * report.findings.length; pass++) {
     const open = remaining.flatMap(
       (finding) =>
-        finding.plans
+        plansOf(workspace, finding)
           .filter(isFix)
           .map((fix) => ({ finding, fix }))
           .find((trial) => policy(trial) && !refusals.has(trial)) ?? [],
@@ -61,6 +61,7 @@ export function fix(base: Workspace, paths: readonly string[], policy = inBulk()
       most = culprits.size > 0 ? Number.POSITIVE_INFINITY : Math.ceil(batch.trials.length / 2);
       continue;
     }
+    const learnFrom = batch.watch(remaining);
     workspace.lay(
       textsAfter(
         workspace,
@@ -68,7 +69,7 @@ export function fix(base: Workspace, paths: readonly string[], policy = inBulk()
       ),
     );
     const after = check(workspace, paths).findings;
-    batch.learnFrom(remaining, after);
+    learnFrom(after);
     for (const trial of batch.trials) applied.push(trial);
     remaining = after;
     most *= 2;

@@ -1,13 +1,20 @@
 import { contains, overlaps, type Span } from "../base/text/span.ts";
-import type { Workspace } from "../base/workspace/workspace.ts";
+import { query, type Workspace } from "../base/workspace/workspace.ts";
 import type { Finding } from "../model/finding.ts";
-import type { Fix } from "../model/fix.ts";
+import type { Fix, Plan } from "../model/fix.ts";
 import { frontEndOf } from "./rules/front-ends.ts";
 
 /** A fix that is to be tried, with the finding that it should cure. */
 export interface Trial {
   readonly finding: Finding;
   readonly fix: Fix;
+}
+
+const planned = query((_workspace, _path, finding: Finding): readonly Plan[] => finding.plan?.() ?? []);
+
+/** A finding's plans, the preferred one first. The finding must be one of the workspace as it is now. */
+export function plansOf(workspace: Workspace, finding: Finding): readonly Plan[] {
+  return finding.plan ? planned(workspace, finding.at.path, finding) : [];
 }
 
 /** In each file: from the first state that the finding or its fix lies in, through the last. */

@@ -11,7 +11,7 @@ import { checkFile, distinct } from "./analyzer.ts";
 import { newFindings } from "./new-findings.ts";
 import { frontEndOf } from "./rules/front-ends.ts";
 import { allRules } from "./rules/index.ts";
-import { disjointSets, ownersAmong, type Trial } from "./trials.ts";
+import { disjointSets, ownersAmong, plansOf, type Trial } from "./trials.ts";
 
 /** Up to this many fixes are tried one by one. More are tried together, since each trial checks their files again. */
 export const MOST_TRIED_ALONE = 24;
@@ -34,11 +34,16 @@ export function offersFor(
   wanted: "all" | "preferred" = "all",
   depth = 0,
 ): Map<Finding, Offer> {
-  const results = new Map(findings.map((finding) => [finding, { fixes: [] as Fix[], reasons: [] as string[] }]));
-  for (let rank = 0; findings.some(({ plans }) => rank < plans.length); rank++) {
+  const results = new Map(
+    findings.map((finding) => [
+      finding,
+      { plans: plansOf(workspace, finding), fixes: [] as Fix[], reasons: [] as string[] },
+    ]),
+  );
+  for (let rank = 0; [...results.values()].some(({ plans }) => rank < plans.length); rank++) {
     const trials: Trial[] = [];
-    for (const [finding, { fixes, reasons }] of results) {
-      const plan = finding.plans[rank];
+    for (const [finding, { plans, fixes, reasons }] of results) {
+      const plan = plans[rank];
       if (!plan || (wanted === "preferred" && fixes.some(({ isGuess }) => !isGuess))) continue;
       if (isFix(plan)) trials.push({ finding, fix: plan });
       else reasons.push(plan.reason);
@@ -105,7 +110,12 @@ function objectionsTo(
   const own = [
     ...workspace.namesOf(trials.flatMap(({ finding, fix }) => [finding.source ?? finding.at.path, ...filesOf(fix)])),
   ];
-  const paths = new Set([...own, ...own.flatMap((path) => frontEndOf(path)?.neighboursOf?.(workspace, path) ?? [])]);
+  // A mended typo gives other files only what its author meant them to have, and a large tree has many to check.
+  const reaching = fixes.every(({ intent }) => intent?.mends) ? [] : own;
+  const paths = new Set([
+    ...own,
+    ...reaching.flatMap((path) => frontEndOf(path)?.neighboursOf?.(workspace, path) ?? []),
+  ]);
   const findings = (): Finding[] => distinct([...paths].flatMap((path) => checkFile(workspace, path) ?? []));
   const placeOf = ({ rule, at }: Finding): string => `${rule} ${at.start} ${at.path}`;
   const cured = new Set(trials.map(({ finding }) => placeOf(finding)));

@@ -7,6 +7,8 @@ import type { Plan } from "./fix.ts";
 export const SEVERITIES = ["info", "warning", "error"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
+type Plans = readonly (Plan | undefined)[];
+
 export interface Related {
   readonly at: Span;
   readonly message: string;
@@ -30,14 +32,14 @@ export interface Problem {
   readonly severity?: Severity;
   readonly related?: readonly Related[];
   readonly lacks?: readonly Lack[];
-  /** The preferred fix comes first. Where one can't be written, a refusal in its place says why. */
-  readonly fixes?: readonly (Plan | undefined)[];
+  /** The preferred fix comes first. Where one can't be written, a refusal in its place says why. A function plans them only when they are wanted. */
+  readonly fixes?: Plans | (() => Plans);
 }
 
 export interface Finding extends Required<Omit<Problem, "fixes">> {
   readonly rule: string;
-  /** No user may be given one of these before it has been verified (analysis/verify.ts). */
-  readonly plans: readonly Plan[];
+  /** Plans its fixes, unless there is plainly none. No user may be given one before analysis/verify.ts has passed it. */
+  readonly plan: (() => readonly Plan[]) | undefined;
   /** The file whose check gave it, where that is another than the one that it lies in. */
   readonly source?: string;
 }

@@ -30,8 +30,14 @@ export function findingOf(rule: RuleInfo, problem: Problem): Finding {
     severity: problem.severity ?? rule.severity,
     related: problem.related ?? [],
     lacks: problem.lacks ?? [],
-    plans: problem.fixes?.filter((plan) => plan !== undefined) ?? [],
+    plan: plannerOf(problem),
   };
+}
+
+function plannerOf({ fixes = [] }: Problem): Finding["plan"] {
+  if (typeof fixes === "function") return () => fixes().filter((plan) => plan !== undefined);
+  const plans = fixes.filter((plan) => plan !== undefined);
+  return plans.length > 0 ? () => plans : undefined;
 }
 
 export function applyRules<Subject>(rules: readonly Rule<Subject>[], subject: Subject): Finding[] {

@@ -4,8 +4,8 @@
 import type { Span } from "../base/text/span.ts";
 import { query } from "../base/workspace/workspace.ts";
 import type { FrontEnd } from "../model/front-end.ts";
-import { neighboursOf, watchRuns } from "./fixes/verify/runs.ts";
-import { checkFile, checkReadiness } from "./rules/check.ts";
+import { filesRunWith, watchRuns } from "./fixes/verify/runs.ts";
+import { checkFile, checkReadiness, hasCandidates } from "./rules/check.ts";
 import { RULES } from "./rules/registry.ts";
 import { syntax } from "./rules/structure/syntax.ts";
 import { isCustomModule, settingsSideOf } from "./tree/companions.ts";
@@ -29,7 +29,7 @@ export const salt: FrontEnd = {
   owns: () => true,
   skips: (workspace, path) => documentsOf(workspace, path).length === 0,
   check: checkFile,
-  neighboursOf,
+  neighboursOf: (workspace, path) => filesRunWith(workspace, path).filter((other) => hasCandidates(workspace, other)),
   watchRuns,
   scopes,
 };

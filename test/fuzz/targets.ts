@@ -27,7 +27,7 @@ function checked(files) {
   for (const { at } of findings.flatMap((each) => [
     each,
     ...each.related,
-    ...each.plans.filter(isFix).flatMap(({ edits }) => edits),
+    ...(each.plan?.() ?? []).filter(isFix).flatMap(({ edits }) => edits),
   ]))
     assertInside(at, workspace.file(at.path)?.text ?? "");
   return { workspace, findings };

@@ -68,7 +68,7 @@ export function checkRule(rule, { source, files, fixed, options = {} }) {
     expect(compareModes(memoryFiles(tree), ROOT, options).differences, "what the shortcuts change").toEqual([]);
   const found = findingsIn(tree, options).filter((finding) => finding.rule === rule.id);
   expect(found.map(({ path, line, severity, message }) => ({ path, line, severity, message }))).toEqual(expected);
-  if (!rule.fixable) expect(found.flatMap((finding) => finding.plans)).toEqual([]);
+  if (!rule.fixable) expect(found.flatMap((finding) => finding.plan?.() ?? [])).toEqual([]);
   const after = found.some((finding) => finding.fixes.length > 0) ? checkFixes(tree, options) : tree;
   if (fixed !== undefined) {
     const wanted = treeOf(typeof fixed === "string" ? { [defaultName]: fixed } : fixed);

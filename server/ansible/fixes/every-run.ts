@@ -8,10 +8,15 @@ export function withFixesForEveryRun(findings: readonly Finding[]): Finding[] {
   const keyOf = ({ rule, at }: Finding, { title }: Fix): string => `${rule} ${at.start} ${title}`;
   const alike = new Map<string, Fix[]>();
   for (const finding of findings)
-    for (const fix of finding.plans.filter(isFix)) append(alike, keyOf(finding, fix), fix);
+    for (const fix of finding.plan?.().filter(isFix) ?? []) append(alike, keyOf(finding, fix), fix);
   return findings.map((finding) => ({
     ...finding,
-    plans: finding.plans.map((plan) => (isFix(plan) ? joined(plan, alike.get(keyOf(finding, plan)) ?? []) : plan)),
+    plan:
+      finding.plan &&
+      (() =>
+        (finding.plan?.() ?? []).map((plan) =>
+          isFix(plan) ? joined(plan, alike.get(keyOf(finding, plan)) ?? []) : plan,
+        )),
   }));
 }
 

@@ -4,7 +4,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { checkFile, filesToCheck } from "../../analysis/analyzer.ts";
-import { fix, inBulk } from "../../analysis/fixer.ts";
+import { fix } from "../../analysis/fixer.ts";
 import { type Offer, offersFor } from "../../analysis/verify.ts";
 import { getOrAdd } from "../../base/collections.ts";
 import { type Span, touches } from "../../base/text/span.ts";
@@ -13,7 +13,7 @@ import { Workspace } from "../../base/workspace/workspace.ts";
 import { diskFiles } from "../../disk/files.ts";
 import { shippedFormula } from "../../disk/formula.ts";
 import type { Finding } from "../../model/finding.ts";
-import { filesOf, isFix } from "../../model/fix.ts";
+import { filesOf } from "../../model/fix.ts";
 import { FindingsIndex } from "./findings-index.ts";
 import type { Fixed, Job, Offered, Order, Result, Texts } from "./messages.ts";
 
@@ -167,12 +167,9 @@ export class Checker {
   }
 
   private report(targets: Set<string>): void {
-    const isWanted = inBulk();
     for (const path of [...targets]) {
       const findings = this.findingsIn(path);
-      const fixable = findings.filter((finding) =>
-        finding.plans.some((fix) => isFix(fix) && isWanted({ finding, fix })),
-      );
+      const fixable = findings.filter(({ plan, severity }) => plan && severity !== "info");
       const texts = this.textsOf([path, ...findings.flatMap(({ related }) => related.map(({ at }) => at.path))]);
       this.send({ type: "checked", path, findings: findings.map(withoutPlans), fixable: fixable.length, texts });
       targets.delete(path);
@@ -225,5 +222,5 @@ export class Checker {
 }
 
 function withoutPlans(finding: Finding): Finding {
-  return { ...finding, plans: [] };
+  return { ...finding, plan: undefined };
 }

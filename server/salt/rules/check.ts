@@ -1,7 +1,7 @@
 // Applies the rules of the registry to one file: file rules to its renderings, and step rules to its states, in every
 // run that reaches them.
 
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Finding } from "../../model/finding.ts";
 import { applyRules, findingOf } from "../../model/rule.ts";
 import { StepCache } from "../effects/step.ts";
@@ -37,11 +37,17 @@ function applyFileRules(workspace: Workspace, path: string): Finding[] {
   });
 }
 
+/** Whether some step rule could mind a state of a file. Only then do its findings rest on what else its runs do. */
+export const hasCandidates = query(
+  (workspace, path): boolean =>
+    documentsOf(workspace, path).some(({ role }) => role === "state" || role === "orchestration") &&
+    !new Candidates(new StepCache(workspace), path).isEmpty,
+);
+
 function applyStepRules(workspace: Workspace, path: string): Finding[] {
-  if (!documentsOf(workspace, path).some(({ role }) => role === "state" || role === "orchestration")) return [];
+  if (!hasCandidates(workspace, path)) return [];
   const stepCache = new StepCache(workspace);
   const candidates = new Candidates(stepCache, path);
-  if (candidates.isEmpty) return [];
   const runs = runsReaching(workspace, path, (document) => candidates.liesIn(document));
   const steps = runs.flatMap((run) =>
     run.states.filter(({ declaration }) => candidates.has(declaration)).map((state) => stepCache.step(state, run)),

@@ -1,7 +1,7 @@
 import { append } from "../../base/collections.ts";
 import { listed } from "../../base/text/words.ts";
 import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
-import type { Refusal } from "../../model/fix.ts";
+import type { Plan, Refusal } from "../../model/fix.ts";
 import { findingOf } from "../../model/rule.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import { about } from "../fixes/edit/intent.ts";
@@ -47,13 +47,15 @@ function* judgePlace(
     const { step, problem } = worst;
     const hosts = [...new Set(all.flatMap((each) => each.step.run.hosts))];
     const worstHosts = all.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
-    const refusal = rule.fixes && inScope.map(whyUneditable).find((each) => each !== undefined);
-    const fixes = refusal ? [refusal] : rule.fixes?.({ step, everywhere, hosts }).map((plan) => about(step, plan));
+    const fixes = (): (Plan | undefined)[] => {
+      const refusal = inScope.map(whyUneditable).find((each) => each !== undefined);
+      return refusal ? [refusal] : (rule.fixes?.({ step, everywhere, hosts }) ?? []).map((plan) => about(step, plan));
+    };
     yield findingOf(rule, {
       ...problem,
       at: problem.at ?? step.at,
       message: (step.workspace.options.grains ? "" : whichHosts(worstHosts)) + problem.message,
-      fixes,
+      fixes: rule.fixes && fixes,
     });
     isCutOff ||= CUT_OFFS.includes(rule) && !problem.isRemark;
   }

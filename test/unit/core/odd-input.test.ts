@@ -9,14 +9,14 @@ import { findingsIn, treeOf } from "../../support/check.ts";
 /** Each finding with the text that it marks. */
 function marked(tree, folder = "/tree") {
   const workspace = new Workspace(memoryFiles(tree), { folders: [folder] });
-  return check(workspace, [folder]).findings.map(({ rule, at, plans }) => {
+  return check(workspace, [folder]).findings.map(({ rule, at, plan }) => {
     const file = workspace.file(at.path);
     return [
       rule,
       at.path.slice(folder.length),
       file.position(at.start),
       file.text.slice(at.start, at.end),
-      plans.length,
+      plan?.().length,
     ];
   });
 }
@@ -142,7 +142,7 @@ test("a fix that copies a version keeps a quote in it escaped", () => {
   });
   const workspace = new Workspace(memoryFiles(tree), { folders: ["/tree"] });
   const pin = check(workspace, ["/tree"]).findings.find(({ rule }) => rule === "salt/unpinned-common");
-  expect(pin.plans[0].edits[0].text).toContain("salt-common: '3008.4''x'");
+  expect(pin.plan()[0].edits[0].text).toContain("salt-common: '3008.4''x'");
 });
 
 test.each([

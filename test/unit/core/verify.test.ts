@@ -21,7 +21,7 @@ function offerOf(name, text, edits, more = {}) {
   const [finding] = check(workspace, [ROOT]).findings;
   const spanOf = (old) => ({ path: `${ROOT}/${name}`, start: text.indexOf(old), end: text.indexOf(old) + old.length });
   const plan = { title: "Try", edits: edits.map(([old, text]) => ({ at: spanOf(old), text })), ...more };
-  const [offer] = offersFor(workspace, [{ ...finding, plans: [plan] }]).values();
+  const [offer] = offersFor(workspace, [{ ...finding, plan: () => [plan] }]).values();
   expect(check(workspace, [ROOT]).findings[0], "the trial leaves the workspace as it was").toBe(finding);
   return offer;
 }

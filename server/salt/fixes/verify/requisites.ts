@@ -78,3 +78,19 @@ function isGained(pairing: Pairing, state: State, target: State): boolean {
   if (!earlier || permissions.length === 0 || isMended(permissions)) return false;
   return !state.requisites.some(({ targets }) => targets.includes(earlier));
 }
+
+/** A cycle that a changed state closes. Its finding may lie in any file that it passes through. */
+export function* newCycles(pairing: Pairing): Iterable<Objection> {
+  const next = ({ requisites }: State): State[] =>
+    requisites.flatMap(({ kind, module, targets }) =>
+      /^(listen|prereq)/.test(kind) || module === "sls" ? [] : targets,
+    );
+  const waitsForItself = (state: State): boolean => reachable(next(state), next).has(state);
+  for (const step of pairing.after) {
+    const { state } = step;
+    const earlier = pairing.earlierOf(state)?.state;
+    if (earlier && !pairing.declared.touches(earlier)) continue;
+    if (waitsForItself(state) && !(earlier && waitsForItself(earlier)))
+      yield { reason: `After the fix, ${step.label} would wait for itself.` };
+  }
+}

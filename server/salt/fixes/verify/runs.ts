@@ -14,11 +14,12 @@ import { runsReaching } from "../../tree/runs-reaching.ts";
 import { Declared } from "./declared.ts";
 import { deferredTooFar } from "./deferrals.ts";
 import { Pairing } from "./pairing.ts";
-import { changedRequisites } from "./requisites.ts";
+import { changedRequisites, newCycles } from "./requisites.ts";
 import { changedStates } from "./states.ts";
+import { tellingRuns } from "./telling-runs.ts";
 
 /** The files that share a run with a file, and the orchestrations that may apply one of those. */
-export const neighboursOf = query((workspace, path): readonly string[] => {
+export const filesRunWith = query((workspace, path): readonly string[] => {
   const paths = new Set<string>();
   for (const { documents } of runsReaching(workspace, path)) for (const document of documents) paths.add(document.path);
   return paths.size === 0 ? [] : [...paths, ...filesMatching(workspace, path, /\bsalt\.state\b/)];
@@ -29,8 +30,14 @@ export function watchRuns(workspace: Workspace, fixes: readonly Fix[]): () => Ob
   const paths = fixes.flatMap(({ edits, intent }) => (intent ? edits.map(({ at }) => at.path) : []));
   const edited = [...workspace.namesOf(paths)].filter((path) => path.endsWith(".sls"));
   const rendered = new Set(edited.flatMap((path) => [path, ...importersOf(workspace, path)]));
-  const runs = [...rendered].flatMap((path) => runsReaching(workspace, path));
   const declared = new Declared(workspace, fixes);
+  const isChangedIn =
+    (path: string) =>
+    ({ declarations, extensions }: SlsDocument): boolean =>
+      !edited.includes(path) || [...declarations, ...extensions].some((each) => declared.for(each).length > 0);
+  const runs = [...rendered].flatMap((path) =>
+    tellingRuns(workspace, path, runsReaching(workspace, path, isChangedIn(path)), declared),
+  );
   // What the states do is read from the files as they are now, such as a script that a fix edits.
   const before = new StepCache(workspace);
   for (const run of runs) for (const state of run.states) if (declared.touches(state)) before.step(state, run).effects;
@@ -44,7 +51,7 @@ export function watchRuns(workspace: Workspace, fixes: readonly Fix[]): () => Ob
       for (const later of runsOfJob(workspace, job, new Replay(workspace, run, counterparts))) {
         if (sameItems(textsOf(run), textsOf(later))) continue;
         const pairing = new Pairing(before.stepsOf(run), after.stepsOf(later), declared);
-        for (const compare of [changedStates, deferredTooFar, changedRequisites])
+        for (const compare of [changedStates, deferredTooFar, changedRequisites, newCycles])
           for (const objection of compare(pairing)) getOrAdd(objections, objection.reason, () => objection);
       }
     }

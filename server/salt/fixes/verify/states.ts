@@ -32,10 +32,11 @@ export function* changedStates(pairing: Pairing): Iterable<Objection> {
 }
 
 function whyNotChange({ declared }: Pairing, step: Step, later: Step | undefined): string | undefined {
-  const { state, label } = step;
+  const { state } = step;
   const changed = later ? changedArguments(state, later.state) : [];
   const keepsFunction = later?.state.module === state.module && later.state.fun === state.fun;
   if (keepsFunction && changed.length === 0) return undefined;
+  const { label } = step;
   const subject = declared.subjectOf(state);
   if (subject && lifelinesOf(step) !== subject.lifelines && !mayBeAlike(step))
     return `A loop, a branch or a macro also makes ${label} do something else with the same text, and the fix would change that too.`;
