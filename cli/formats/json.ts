@@ -5,7 +5,7 @@ import { placeOf, type Result } from "./result.ts";
 export function formatJson({ workspace, files, unchecked, findings, baselined }: Result): string {
   const report = {
     files,
-    findings: [...offersFor(workspace, findings)].map(
+    findings: [...offersFor(workspace, findings, "preferred")].map(
       ([{ rule, severity, message, at, related }, { fixes, reason }]) => ({
         rule,
         severity,

@@ -27,7 +27,7 @@ export function formatSarif({ workspace, findings }: Result): string {
       defaultConfiguration: { level: LEVELS[rule.severity] },
     };
   });
-  const results = [...offersFor(workspace, findings)].map(([finding, { fixes, reason }], index) => ({
+  const results = [...offersFor(workspace, findings, "preferred")].map(([finding, { fixes, reason }], index) => ({
     ruleId: finding.rule,
     ruleIndex: allRules.findIndex(({ id }) => id === finding.rule),
     level: LEVELS[finding.severity],
@@ -39,7 +39,7 @@ export function formatSarif({ workspace, findings }: Result): string {
       message: plainMessage(message),
     })),
     partialFingerprints: { "belay/v1": fingerprints[index] },
-    fixes: fixes.map((fix) => sarifFix(workspace, fix)),
+    fixes: fixes.flatMap((fix) => (fix.isGuess ? [] : sarifFix(workspace, fix))),
     ...(reason ? { properties: { noFix: reason } } : {}),
   }));
   const log = {

@@ -66,3 +66,41 @@ test("a user who may not write one file, or read a folder, is told so and loses 
   );
   expect(read("a.sls")).toBe(WATCHED_MINION);
 });
+
+test("the fix of a note needs --fail-on info, a guess is never applied, and the report says so", () => {
+  const files = { "a.sls": "all: pkg.uptodate\n", "b.sls": "vim:\n  pkg.installed:\n" };
+  const { belay, read } = project(files);
+  const { stdout } = belay(["fix"]);
+  expect([read("a.sls"), read("b.sls")]).toEqual(Object.values(files));
+  expect(stdout).toContain("(a guess, so only the editor offers it)");
+  expect(stdout).toContain('2 files. "belay fix --fail-on info" can fix 1.');
+  belay(["fix", "--fail-on", "info"]);
+  expect([read("a.sls"), read("b.sls")]).toEqual([expect.stringContaining("pkg.held"), files["b.sls"]]);
+});
+
+test("a finding without a fix says why, in text and in JSON", () => {
+  const { belay } = project({ "a.sls": `${WATCHED_MINION.replace("running:", "running: &all")}web:\n  service.running: *all\n` });
+  const [{ fixes, noFix }] = JSON.parse(belay(["check", "--format", "json"]).stdout).findings;
+  expect([fixes, noFix]).toEqual([[], expect.stringContaining('"web"')]);
+  const { stdout } = belay(["check"]);
+  expect(stdout).toContain(`  no fix ${noFix}\n`);
+  expect(stdout).not.toContain("can fix");
+});
+
+const UPGRADE = { "top.sls": "base: {'*': [a]}\n", "a.sls": "salt-minion: pkg.latest\n" };
+
+test("the files that a fix creates are the same through --diff, and every header has a hunk", () => {
+  const [patched, fixed] = [project(UPGRADE), project(UPGRADE)];
+  const { stdout } = patched.belay(["fix", "--diff"]);
+  expect(stdout).toContain("--- /dev/null\n");
+  expect(stdout).not.toMatch(/^\+\+\+ b\/.*\n(?!@@)/m);
+  expect(patched.run("git", ["apply"], { input: stdout }).status).toBe(0);
+  expect(fixed.belay(["fix"]).stdout).toMatch(/\(creates \d+ files in /);
+  expect(fixed.run("diff", ["-r", ".", patched.root]).status).toBe(0);
+});
+
+test("where a new file can't be written whole, the folders that were made for it go again", () => {
+  const { run, read, root } = project(UPGRADE);
+  expect(run("sh", ["-c", 'ulimit -f 4; exec "$0" "$1" fix', process.execPath, BELAY]).status).toBe(2);
+  expect([readdirSync(root), read("a.sls")]).toEqual([["a.sls", "top.sls"], UPGRADE["a.sls"]]);
+});

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { check } from "../../server/analysis/analyzer.ts";
+import { fix } from "../../server/analysis/fixer.ts";
 import { offersFor } from "../../server/analysis/verify.ts";
 import { SourceFile } from "../../server/base/text/source-file.ts";
 import { memoryFiles } from "../../server/base/workspace/files.ts";
@@ -7,7 +8,6 @@ import { Workspace } from "../../server/base/workspace/workspace.ts";
 import { isSyntax } from "../../server/model/finding.ts";
 import { isFix, textsAfter } from "../../server/model/fix.ts";
 import { parseManifest } from "../../server/puppet/syntax/parse.ts";
-import { STRUCTURE_RULES } from "../../server/salt/rules/registry.ts";
 import { readScript } from "../../server/syntax/commands/read.ts";
 import { Builder } from "../../server/syntax/yaml/builder.ts";
 import { readWithRecovery } from "../../server/syntax/yaml/full-reader.ts";
@@ -54,21 +54,41 @@ function yaml(saved) {
     assert.deepEqual(plainData(quick), plainData(full.root));
 }
 
-const isRefusal = (finding) =>
-  isSyntax(finding) || (finding.severity !== "info" && STRUCTURE_RULES.some(({ id }) => id === finding.rule));
+const serious = (findings) => findings.filter(({ severity }) => severity !== "info");
+const countOf = (rule, findings) => findings.filter((finding) => finding.rule === rule).length;
+const withTexts = (files, texts) => ({
+  ...files,
+  ...Object.fromEntries([...texts].map(([path, text]) => [path.slice("/tree/".length), text])),
+});
 
-/** Every fix on offer, as one click in the editor applies it, leaves a readable tree readable and a sound one sound. */
+/**
+ * Runs the product's own verification, and holds it to a fresh check of the edited tree, which shares no result with it.
+ * So each fix on offer is tried as one click in the editor applies it, and then all together as `belay fix` does.
+ */
 function fixes(files) {
   const { workspace, findings } = checked(files);
-  const isBreak = findings.some(isRefusal) ? isSyntax : isRefusal;
-  const offers = findings.some(isSyntax) ? [] : [...offersFor(workspace, findings).values()];
-  for (const fix of offers.flatMap((offer) => offer.fixes)) {
-    const { title } = fix;
-    const after = { ...files };
-    for (const [path, text] of textsAfter(workspace, [fix])) after[path.slice("/tree/".length)] = text;
-    const broken = checked(after).findings.find(isBreak);
-    assert.ok(!broken, `"${title.replace(/".*"/, "…")}" leads to ${broken?.rule}\n${broken?.message}`);
+  if (!findings.some(({ plan }) => plan)) return;
+  const offers = offersFor(workspace, findings);
+  assert.deepEqual(check(workspace, ["/tree"]).findings, findings, "verification changed the findings");
+  const assertNoWorse = (what, after, isMended) => {
+    const risen = serious(after).find(({ rule }) => countOf(rule, serious(after)) > countOf(rule, serious(findings)));
+    assert.ok(!risen || (isMended && !isSyntax(risen)), `${what} leads to ${risen?.rule}\n${risen?.message}`);
+  };
+  for (const [{ rule }, offer] of offers) {
+    for (const each of offer.fixes) {
+      const after = checked(withTexts(files, textsAfter(workspace, [each]))).findings;
+      const what = `"${each.title.replace(/".*"/, "…")}"`;
+      assertNoWorse(what, after, each.intent?.mends);
+      const isGone = countOf(rule, after) < countOf(rule, findings) || countOf(rule, serious(after)) < countOf(rule, serious(findings));
+      assert.ok(isGone || each.intent?.mends, `${what} leaves its finding`);
+    }
   }
+  if (![...offers.values()].some((offer) => offer.fixes.length > 0)) return;
+  const { texts, applied } = fix(workspace, ["/tree"], () => true);
+  const fixed = checked(withTexts(files, texts));
+  assertNoWorse("belay fix", fixed.findings, applied.some((trial) => trial.fix.intent?.mends));
+  assert.ok(applied.length > 0 && texts.size > 0, "belay fix applies none of the fixes on offer");
+  assert.equal(fix(fixed.workspace, ["/tree"], () => true).texts.size, 0, "belay fix doesn't settle");
 }
 
 const script = (dialect) => (text) => {

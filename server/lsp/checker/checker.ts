@@ -4,7 +4,7 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import { type MessagePort, receiveMessageOnPort } from "node:worker_threads";
 import { checkFile, filesToCheck } from "../../analysis/analyzer.ts";
-import { fix } from "../../analysis/fixer.ts";
+import { fix, inBulk, type Policy } from "../../analysis/fixer.ts";
 import { type Offer, offersFor } from "../../analysis/verify.ts";
 import { getOrAdd } from "../../base/collections.ts";
 import { type Span, touches } from "../../base/text/span.ts";
@@ -143,12 +143,13 @@ export class Checker {
   }
 
   private answer(id: number, job: Job): void {
-    this.send({ type: "answer", id, value: job.type === "fix" ? this.fix(job.paths) : this.offer(job.at) });
+    this.send({ type: "answer", id, value: job.type === "fix" ? this.fix(job.paths, job.mayCreate) : this.offer(job.at) });
     this.jobs.delete(id);
   }
 
-  private fix(paths: readonly string[]): Fixed {
-    const fixed = this.attempt(paths.join(), () => fix(this.workspace, paths).texts) ?? new Map<string, string>();
+  private fix(paths: readonly string[], mayCreate: boolean): Fixed {
+    const policy: Policy = (trial) => inBulk()(trial) && (mayCreate || !trial.fix.creates?.length);
+    const fixed = this.attempt(paths.join(), () => fix(this.workspace, paths, policy).texts) ?? new Map<string, string>();
     return { fixed, texts: this.textsOf(fixed.keys()) };
   }
 

@@ -7,7 +7,7 @@ import type { Finding } from "../../model/finding.ts";
 export type Texts = ReadonlyMap<string, string | undefined>;
 
 export type Job =
-  | { readonly type: "fix"; readonly paths: readonly string[] }
+  | { readonly type: "fix"; readonly paths: readonly string[]; readonly mayCreate: boolean }
   /** Verifies the fixes of the findings that touch a span. */
   | { readonly type: "offer"; readonly at: Span };
 

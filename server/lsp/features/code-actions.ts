@@ -33,7 +33,7 @@ const STILL_CHECKING: CodeAction = {
   disabled: { reason: "Belay is still checking the latest edit. Ask again in a moment." },
 };
 
-const CANNOT_CREATE = 'A fix creates files, which this editor can\'t do. Run "belay fix" in a terminal.';
+const CANNOT_CREATE = 'The fix creates files, which this editor can\'t do. Run "belay fix" in a terminal.';
 
 export const codeActions: Feature = {
   capabilities: {
@@ -55,7 +55,7 @@ export const codeActions: Feature = {
       const { workspace, documents } = session;
       const untitled = documents.paths.filter((path) => documents.get(path)?.uri.startsWith("untitled:"));
       const paths = uris.length > 0 ? session.pathsOf(uris) : [...workspace.options.folders, ...untitled];
-      const { fixed, texts } = await session.checks.fix(paths, token);
+      const { fixed, texts } = await session.checks.fix(paths, session.canCreateFiles, token);
       if (!isCurrent(session.workspace, texts))
         throw new ResponseError(
           LSPErrorCodes.RequestFailed,
@@ -63,8 +63,6 @@ export const codeActions: Feature = {
         );
       const edits = [...fixed].flatMap(([path, saved]) => editsTo(session.workspace.file(path), saved));
       const creates = [...fixed].flatMap(([path, text]) => (session.workspace.file(path) ? [] : { path, text }));
-      if (creates.length > 0 && !session.canCreateFiles)
-        throw new ResponseError(LSPErrorCodes.RequestFailed, CANNOT_CREATE);
       if (fixed.size === 0) return 0;
       const { applied } = await connection.workspace.applyEdit({
         label: "Belay: Fix All",

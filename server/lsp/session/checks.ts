@@ -33,8 +33,8 @@ export class Checks {
     return this.ask((id) => ({ type: "settle", id }), token);
   }
 
-  fix(paths: readonly string[], token: CancellationToken): Promise<Fixed> {
-    return this.ask((id) => ({ type: "fix", id, paths }), token);
+  fix(paths: readonly string[], mayCreate: boolean, token: CancellationToken): Promise<Fixed> {
+    return this.ask((id) => ({ type: "fix", id, paths, mayCreate }), token);
   }
 
   offers(at: Span, token: CancellationToken): Promise<Offered> {

@@ -2,10 +2,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TARGETS } from "../../fuzz/targets.ts";
 
-test.each(Object.entries(TARGETS))("a quick share of fuzzing finds nothing in %s", (_, [inputs, attempt]) => {
+test.each(Object.entries(TARGETS))("a quick share of fuzzing finds nothing in %s", (name, [inputs, attempt]) => {
   fc.assert(
     fc.property(inputs, (input) => void attempt(input)),
-    { seed: 1, numRuns: 400, unbiased: true },
+    { seed: 1, numRuns: name === "fixes" ? 150 : 400, unbiased: true },
   );
 });
 

@@ -16,7 +16,7 @@ function setUp() {
     workspace.edited(path);
     ran.length = 0;
   };
-  return { ran, edit, doubled: (...paths) => paths.map((path) => double(workspace, path)) };
+  return { workspace, ran, edit, doubled: (...paths) => paths.map((path) => double(workspace, path)) };
 }
 
 test("an edit runs again only what read it, and stops where a result is the same", () => {
@@ -43,4 +43,26 @@ test("what is long unused is forgotten, and what is in use stays current", () =>
     [1198, 6],
     ["double /b", "length /b"],
   ]);
+});
+
+test("what is supposed changes only what reads it, and the old results come back without being computed", () => {
+  const { workspace, ran, edit, doubled } = setUp();
+  doubled("/a", "/b");
+  ran.length = 0;
+  const texts = Object.entries({ "/a": "three", "/new/c": "x" });
+  const seen = workspace.supposing(texts, () => [...doubled("/a", "/b", "/new/c"), workspace.isFolder("/new")]);
+  expect([seen, ran]).toEqual([[10, 6, 2, true], ["length /a", "double /a", "double /new/c", "length /new/c"]]);
+  ran.length = 0;
+  expect([doubled("/a", "/b"), ran, workspace.isFolder("/new"), workspace.file("/new/c")]).toEqual([[6, 6], [], false, undefined]);
+  edit("/a", "four");
+  expect(doubled("/a")).toEqual([8]);
+});
+
+test("a supposition that is broken off leaves nothing behind", () => {
+  const { workspace, doubled } = setUp();
+  const work = () => {
+    throw new Error(String(doubled("/a")));
+  };
+  expect(() => workspace.supposing([["/a", "three"]], work)).toThrow("10");
+  expect(doubled("/a")).toEqual([6]);
 });

@@ -52,3 +52,30 @@ test("a fix that brings a warning is refused, also in a file that it creates", (
   const including = [["a:", "include: [new.folder]\na:"], quote];
   expect(offerOf("init.sls", SALT, including, creating("b: test.nop\n")).fixes).toHaveLength(1);
 });
+
+test("a state is compared with itself under the same answers, in whichever branch it changes", () => {
+  const text = `{% set on = salt['cmd.run']('x').split()[0] %}\n${SALT}{% if on %}\nb:\n  test.nop:\n{% if pillar.get('deep') == 'x' %}\n    - order: 7\n{% endif %}\n    - name: b\n{% endif %}\n`;
+  const at = { path: `${ROOT}/init.sls`, start: text.indexOf("a:\n"), end: text.indexOf("a:\n") + 1 };
+  const more = { intent: { changes: [{ at, may: "change argument", name: "version" }] } };
+  const quote = ["1.20", "'1.20'"];
+  expect(offerOf("init.sls", text, [quote], more).fixes).toHaveLength(1);
+  expect(offerOf("init.sls", text, [quote, ["7", "8"]], more).reason).toBe('The fix would also change "order" of "b".');
+  expect(offerOf("init.sls", text, [quote, ["installed", "latest"]], more).reason).toContain('the function of "a"');
+});
+
+test("a fix is refused that changes the states of a file which imports its macro", () => {
+  const macro = "{% macro restart(n) %}\nr-{{ n }}:\n  cmd.run:\n    - name: systemctl restart {{ n }}\n{% endmacro %}\n";
+  const files = { "a.sls": `${macro}{{ restart('salt-minion') }}\nlater: test.nop\n` };
+  expect(findingsIn(files).map(({ fixes }) => fixes.length > 0)).toEqual([true]);
+  const importer = "{% from 'a.sls' import restart %}\n{{ restart('nginx') }}\n";
+  expect(findingsIn({ ...files, "b.sls": importer }).map(({ noFix }) => noFix)).toEqual([expect.stringContaining('"r-nginx"')]);
+});
+
+test("among many fixes that are tried together, only those that fail are refused", () => {
+  const state = (index) => `s${index}:\n  pkg.installed:\n    - version: ${index % 10 === 3 ? `&v${index} ` : ""}1.20\n`;
+  const users = [3, 13, 23].map((index) => `t${index}:\n  test.nop:\n    - comment: *v${index}\n`);
+  const workspace = workspaceOf({ "init.sls": [...Array.from({ length: 30 }, (_, index) => state(index)), ...users].join("") });
+  const offers = [...offersFor(workspace, check(workspace, [ROOT]).findings).values()];
+  expect(offers.flatMap(({ fixes }, index) => (fixes.length === 0 ? index : []))).toEqual([3, 13, 23]);
+  expect(fix(workspace, [ROOT]).applied).toHaveLength(27);
+});
