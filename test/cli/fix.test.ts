@@ -79,7 +79,9 @@ test("the fix of a note needs --fail-on info, a guess is never applied, and the 
 });
 
 test("a finding without a fix says why, in text and in JSON", () => {
-  const { belay } = project({ "a.sls": `${WATCHED_MINION.replace("running:", "running: &all")}web:\n  service.running: *all\n` });
+  const { belay } = project({
+    "a.sls": `${WATCHED_MINION.replace("running:", "running: &all")}web:\n  service.running: *all\n`,
+  });
   const [{ fixes, noFix }] = JSON.parse(belay(["check", "--format", "json"]).stdout).findings;
   expect([fixes, noFix]).toEqual([[], expect.stringContaining('"web"')]);
   const { stdout } = belay(["check"]);

@@ -79,14 +79,20 @@ function fixes(files) {
       const after = checked(withTexts(files, textsAfter(workspace, [each]))).findings;
       const what = `"${each.title.replace(/".*"/, "…")}"`;
       assertNoWorse(what, after, each.intent?.mends);
-      const isGone = countOf(rule, after) < countOf(rule, findings) || countOf(rule, serious(after)) < countOf(rule, serious(findings));
+      const isGone =
+        countOf(rule, after) < countOf(rule, findings) ||
+        countOf(rule, serious(after)) < countOf(rule, serious(findings));
       assert.ok(isGone || each.intent?.mends, `${what} leaves its finding`);
     }
   }
   if (![...offers.values()].some((offer) => offer.fixes.length > 0)) return;
   const { texts, applied } = fix(workspace, ["/tree"], () => true);
   const fixed = checked(withTexts(files, texts));
-  assertNoWorse("belay fix", fixed.findings, applied.some((trial) => trial.fix.intent?.mends));
+  assertNoWorse(
+    "belay fix",
+    fixed.findings,
+    applied.some((trial) => trial.fix.intent?.mends),
+  );
   assert.ok(applied.length > 0 && texts.size > 0, "belay fix applies none of the fixes on offer");
   assert.equal(fix(fixed.workspace, ["/tree"], () => true).texts.size, 0, "belay fix doesn't settle");
 }

@@ -83,19 +83,28 @@ test("fix all in the workspace takes in a document that was never saved", async 
 });
 
 test("the light bulb says why there is no fix, and offers a guess that Fix All leaves alone", async () => {
-  const loop = SELF_RESTART.replace(/^salt-minion:(\n .*)+/m, (state) => `{% for n in ['salt-minion', 'web'] %}\n${state.replace("salt-minion", "{{ n }}")}\n{% endfor %}`);
+  const loop = SELF_RESTART.replace(
+    /^salt-minion:(\n .*)+/m,
+    (state) => `{% for n in ['salt-minion', 'web'] %}\n${state.replace("salt-minion", "{{ n }}")}\n{% endfor %}`,
+  );
   const client = await connect({ "a.sls": loop, "b.sls": "vim:\n  pkg.installed:\n" }, { capabilities: FULL_CLIENT });
   const [whyNot] = await actionsAt(client, "a.sls");
   expect(whyNot).toMatchObject({ title: expect.stringMatching(/^No fix: .*"web"/), kind: "quickfix" });
   expect(client.capabilities.executeCommandProvider.commands).toContain(whyNot.command.command);
   await client.request("workspace/executeCommand", whyNot.command);
-  expect((await actionsAt(client, "b.sls"))[0]).toMatchObject({ title: "Run it with no arguments", isPreferred: false });
+  expect((await actionsAt(client, "b.sls"))[0]).toMatchObject({
+    title: "Run it with no arguments",
+    isPreferred: false,
+  });
   expect(await client.request("workspace/executeCommand", { command: "belay.applyFixes" })).toBe(0);
 });
 
 test("a fix creates files through the light bulb and Fix All, in an editor that can", async () => {
   const files = { "top.sls": "base: {'*': [a]}\n", "a.sls": "salt-minion: pkg.latest\n" };
-  const [one, all] = [await connect(files, { capabilities: FULL_CLIENT }), await connect(files, { capabilities: FULL_CLIENT })];
+  const [one, all] = [
+    await connect(files, { capabilities: FULL_CLIENT }),
+    await connect(files, { capabilities: FULL_CLIENT }),
+  ];
   await one.apply((await actionsAt(one, "a.sls"))[0].edit);
   expect(await all.request("workspace/executeCommand", { command: "belay.applyFixes" })).toBeGreaterThan(1);
   expect([await one.problems(), await all.problems()]).toEqual([[], []]);

@@ -143,13 +143,18 @@ export class Checker {
   }
 
   private answer(id: number, job: Job): void {
-    this.send({ type: "answer", id, value: job.type === "fix" ? this.fix(job.paths, job.mayCreate) : this.offer(job.at) });
+    this.send({
+      type: "answer",
+      id,
+      value: job.type === "fix" ? this.fix(job.paths, job.mayCreate) : this.offer(job.at),
+    });
     this.jobs.delete(id);
   }
 
   private fix(paths: readonly string[], mayCreate: boolean): Fixed {
     const policy: Policy = (trial) => inBulk()(trial) && (mayCreate || !trial.fix.creates?.length);
-    const fixed = this.attempt(paths.join(), () => fix(this.workspace, paths, policy).texts) ?? new Map<string, string>();
+    const fixed =
+      this.attempt(paths.join(), () => fix(this.workspace, paths, policy).texts) ?? new Map<string, string>();
     return { fixed, texts: this.textsOf(fixed.keys()) };
   }
 

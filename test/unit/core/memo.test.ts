@@ -51,9 +51,17 @@ test("what is supposed changes only what reads it, and the old results come back
   ran.length = 0;
   const texts = Object.entries({ "/a": "three", "/new/c": "x" });
   const seen = workspace.supposing(texts, () => [...doubled("/a", "/b", "/new/c"), workspace.isFolder("/new")]);
-  expect([seen, ran]).toEqual([[10, 6, 2, true], ["length /a", "double /a", "double /new/c", "length /new/c"]]);
+  expect([seen, ran]).toEqual([
+    [10, 6, 2, true],
+    ["length /a", "double /a", "double /new/c", "length /new/c"],
+  ]);
   ran.length = 0;
-  expect([doubled("/a", "/b"), ran, workspace.isFolder("/new"), workspace.file("/new/c")]).toEqual([[6, 6], [], false, undefined]);
+  expect([doubled("/a", "/b"), ran, workspace.isFolder("/new"), workspace.file("/new/c")]).toEqual([
+    [6, 6],
+    [],
+    false,
+    undefined,
+  ]);
   edit("/a", "four");
   expect(doubled("/a")).toEqual([8]);
 });

@@ -64,17 +64,23 @@ test("a state is compared with itself under the same answers, in whichever branc
 });
 
 test("a fix is refused that changes the states of a file which imports its macro", () => {
-  const macro = "{% macro restart(n) %}\nr-{{ n }}:\n  cmd.run:\n    - name: systemctl restart {{ n }}\n{% endmacro %}\n";
+  const macro =
+    "{% macro restart(n) %}\nr-{{ n }}:\n  cmd.run:\n    - name: systemctl restart {{ n }}\n{% endmacro %}\n";
   const files = { "a.sls": `${macro}{{ restart('salt-minion') }}\nlater: test.nop\n` };
   expect(findingsIn(files).map(({ fixes }) => fixes.length > 0)).toEqual([true]);
   const importer = "{% from 'a.sls' import restart %}\n{{ restart('nginx') }}\n";
-  expect(findingsIn({ ...files, "b.sls": importer }).map(({ noFix }) => noFix)).toEqual([expect.stringContaining('"r-nginx"')]);
+  expect(findingsIn({ ...files, "b.sls": importer }).map(({ noFix }) => noFix)).toEqual([
+    expect.stringContaining('"r-nginx"'),
+  ]);
 });
 
 test("among many fixes that are tried together, only those that fail are refused", () => {
-  const state = (index) => `s${index}:\n  pkg.installed:\n    - version: ${index % 10 === 3 ? `&v${index} ` : ""}1.20\n`;
+  const state = (index) =>
+    `s${index}:\n  pkg.installed:\n    - version: ${index % 10 === 3 ? `&v${index} ` : ""}1.20\n`;
   const users = [3, 13, 23].map((index) => `t${index}:\n  test.nop:\n    - comment: *v${index}\n`);
-  const workspace = workspaceOf({ "init.sls": [...Array.from({ length: 30 }, (_, index) => state(index)), ...users].join("") });
+  const workspace = workspaceOf({
+    "init.sls": [...Array.from({ length: 30 }, (_, index) => state(index)), ...users].join(""),
+  });
   const offers = [...offersFor(workspace, check(workspace, [ROOT]).findings).values()];
   expect(offers.flatMap(({ fixes }, index) => (fixes.length === 0 ? index : []))).toEqual([3, 13, 23]);
   expect(fix(workspace, [ROOT]).applied).toHaveLength(27);

@@ -9,9 +9,9 @@ import { spliceCommand } from "../edit/command-text.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 import { argumentFor } from "../edit/scalars.ts";
-import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { hostsToServe, recast } from "../edit/states.ts";
 import type { FixTarget, WrittenState } from "../edit/target.ts";
+import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
 import {
   AFTER_JOB,
   AFTER_JOB_IN_POWERSHELL,
@@ -180,12 +180,12 @@ export function deferToEnd(target: FixTarget, effect: StateEffect | undefined): 
   const { step, everywhere } = target;
   const { state, workspace } = step;
   const last = attempt(workspace, "Run it as the last state", (patch) => {
-    refuseIfTextIsShared(patch, target);
+    refuseInUnknownLoop(patch, target);
     refuseUnless(!isFollowedWhenLast(everywhere), STILL_FOLLOWED);
     patch.setArgument(state.declaration, "order", "last");
   });
   const waiting = attempt(workspace, "Wait for the job to end first", (patch) => {
-    refuseIfTextIsShared(patch, target);
+    refuseInUnknownLoop(patch, target);
     if (!isForWindows(step, effect)) deferCommand(patch, target, effect);
     else {
       refuseUnless(

@@ -8,9 +8,9 @@ import { attempt, type Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 import { keepRequisites } from "../edit/requisites.ts";
 import { escapedFor } from "../edit/scalars.ts";
-import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
+import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
 
 export function quoteScalar(workspace: Workspace, document: SlsDocument, node: YamlScalar): Plan {
   return attempt(workspace, "Quote the version", (patch) =>
@@ -21,7 +21,7 @@ export function quoteScalar(workspace: Workspace, document: SlsDocument, node: Y
 export function pinCommon(target: FixTarget): Plan {
   const { step } = target;
   return attempt(step.workspace, "Pin salt-common to the same version", (patch) => {
-    refuseIfTextIsShared(patch, target);
+    refuseInUnknownLoop(patch, target);
     if (step.state.module === "cmd") pinInCommand(patch, target);
     else pinInState(patch, target);
   });

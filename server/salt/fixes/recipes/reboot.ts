@@ -8,9 +8,9 @@ import { isStep, neighboursOf, waits } from "../../effects/orchestration.ts";
 import type { Step } from "../../effects/step.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
-import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
+import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
 import { AFTER_JOB, AFTER_JOB_IN_POWERSHELL } from "./commands.ts";
 import { deferCommand, deferToEnd, isForWindows, recastAsCommand, recastInBackground } from "./defer.ts";
 import { inPowerShell } from "./guards.ts";
@@ -37,7 +37,7 @@ export function deferReboot(target: FixTarget, effect: StateEffect | undefined):
   if (effect.command && !isForWindows(step, effect)) {
     return [
       attempt(step.workspace, TITLE, (patch) => {
-        refuseIfTextIsShared(patch, target);
+        refuseInUnknownLoop(patch, target);
         deferCommand(patch, target, effect);
       }),
     ];
@@ -51,7 +51,7 @@ function delayCall(target: FixTarget): Plan {
   const { step, everywhere } = target;
   const { declaration, arguments: given } = step.state;
   return attempt(step.workspace, "Reboot after a minute, as the last state", (patch) => {
-    refuseIfTextIsShared(patch, target);
+    refuseInUnknownLoop(patch, target);
     refuseUnless(!isFollowedWhenLast(everywhere), STILL_FOLLOWED);
     refuseUnless(step.calls.length === 1 && step.calls[0]?.fun === "system.reboot", DOES_MORE);
     refuseIfPillarValueIsLost(patch, step, "");
@@ -95,7 +95,7 @@ function outlastsDelay(wait: Step, reboot: Step): boolean {
 function rebootAfterJob(target: FixTarget, effect: StateEffect): (Plan | undefined)[] {
   const { step, everywhere } = target;
   const refuseIfAnythingIsLost = (patch: Patch): void => {
-    refuseIfTextIsShared(patch, target);
+    refuseInUnknownLoop(patch, target);
     refuseUnless(isReplaceable(step) && step.effects.length === 1, DOES_MORE);
     refuseUnless(!waitsForPendingReboot(step.state), "It reboots only if a reboot is due, and a command would always.");
     refuseUnless(

@@ -7,10 +7,10 @@ import type { Step } from "../../effects/step.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
 import { argumentFor } from "../edit/scalars.ts";
-import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { areExclusive } from "../edit/source.ts";
 import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
+import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
 import { AFTER_JOB_IN_POWERSHELL, DAEMON_NAMES, type Daemon, RESTART_ON_MAC } from "./commands.ts";
 import { deferCommand, isForWindows, recastInBackground, waitBefore } from "./defer.ts";
 import { inPowerShell } from "./guards.ts";
@@ -74,7 +74,7 @@ export function detachRestart(target: FixTarget, daemon: Daemon): (Plan | undefi
   if (!effect.command || isForWindows(step, effect)) return replaceWithRestart(target, daemon, effect);
   return [
     attempt(step.workspace, titleFor(daemon), (patch) => {
-      refuseIfTextIsShared(patch, target);
+      refuseInUnknownLoop(patch, target);
       deferCommand(patch, target, effect);
     }),
   ];
@@ -109,7 +109,7 @@ export function replaceWithRestart(target: FixTarget, daemon: Daemon, effect: St
     onHostsOf(daemon, { ...target, hosts: hosts.length > 0 ? hosts : ["Windows"] }),
     titleFor(daemon),
     (patch, choose) => {
-      refuseIfTextIsShared(patch, target);
+      refuseInUnknownLoop(patch, target);
       const all = everywhere.flatMap(({ effects }) => effects);
       refuseUnless(
         step.state.module !== "supervisord",

@@ -14,9 +14,9 @@ import type { NewState, Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 import { idSeenFrom, refuseIfIdIsAmbiguous, retarget } from "../edit/requisites.ts";
 import { scalarFor } from "../edit/scalars.ts";
-import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { derivedId, typedId } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
+import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
 import { backgroundCall } from "./commands.ts";
 import { GUARD_HAS_SETTINGS, guardSettingsOf } from "./guards.ts";
 import { isLastPlaceFree } from "./platforms.ts";
@@ -32,7 +32,7 @@ const WATCH_IS_SHARED = "In another branch, the same watch serves a function tha
  */
 export function moveTriggers(patch: Patch, target: FixTarget, comment: string, command: readonly string[]): void {
   const { state } = target.step;
-  refuseIfTextIsShared(patch, target);
+  refuseInUnknownLoop(patch, target);
   const steps = target.everywhere.filter((step) => step.state.namesIndex === state.namesIndex);
   const { own, extending, reversed } = watchesToMove(patch, target.step, steps);
   const isRunning = testForRunning(patch, steps);

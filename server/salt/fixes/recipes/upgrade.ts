@@ -4,9 +4,9 @@ import type { StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
 import { attempt } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
-import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
+import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
 import { formulaFolderFor, hasFormula, LINUX, SALT_PACKAGE, writeFormula } from "./formula.ts";
 import { absorbRestarts } from "./other-restarts.ts";
 import { replaceWithFormula } from "./upgrade-command.ts";
@@ -34,7 +34,7 @@ export function upgradeThroughFormula(target: FixTarget): Plan {
       patch.source(step.document).hasJinja,
       "The upgrade formula is called through Jinja, which this file does not use.",
     );
-    refuseIfTextIsShared(patch, target);
+    refuseInUnknownLoop(patch, target);
     refuseIfOthersDepend(target);
     if (step.state.module === "pkg") splitUpgrade(patch, target);
     else replaceWithFormula(patch, target, effect);

@@ -9,8 +9,8 @@ import { spliceCommand } from "../edit/command-text.ts";
 import { attempt } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 import { folded, outsideTags } from "../edit/scalars.ts";
-import { refuseIfTextIsShared } from "../edit/shared-text.ts";
 import type { FixTarget } from "../edit/target.ts";
+import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
 import { upgradeUnit } from "./commands.ts";
 import { recastAsCommand } from "./defer.ts";
 import { isFollowedWhenLast, STILL_FOLLOWED } from "./platforms.ts";
@@ -25,7 +25,7 @@ export function installThroughTask(target: FixTarget): Plan {
   const { step, everywhere } = target;
   const { state } = step;
   return attempt(step.workspace, "Run the installer from a SYSTEM task, as the last state", (patch) => {
-    refuseIfTextIsShared(patch, target);
+    refuseInUnknownLoop(patch, target);
     const command = orRefuse(
       state.module === "cmd" && step.effects.find(isWindowsInstaller)?.command,
       "Only a command of a cmd state can be handed to a task.",

@@ -4,7 +4,8 @@ import type { Patch } from "./patch.ts";
 import { orRefuse, refuseUnless } from "./refusal.ts";
 import type { WrittenState } from "./target.ts";
 
-export function refuseIfTextIsShared(patch: Patch, { step, everywhere }: WrittenState): void {
+/** Verification sees every other state that shares the edited text, but not the turns of a loop that it never renders. */
+export function refuseInUnknownLoop(patch: Patch, { step, everywhere }: WrittenState): void {
   const alike = everywhere.filter((other) => other.state.namesIndex === step.state.namesIndex);
   refuseUnless(
     ![...new Set(alike.map(({ state }) => state.declaration))].some((each) => variesWithUnknownLoop(patch, each)),
