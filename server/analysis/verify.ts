@@ -17,7 +17,7 @@ import { disjointSets, ownersAmong, plansOf, type Trial } from "./trials.ts";
 export const MOST_TRIED_ALONE = 24;
 /** How many faults may hide behind each other. */
 const MOST_HIDDEN = 3;
-const NO_RECIPE = "Belay has no fix for this form of it.";
+const NO_RECIPE = "None of this rule's fixes fits the way that this is written.";
 
 /** What a user is given for a finding. */
 export interface Offer {
@@ -58,11 +58,11 @@ export function offersFor(
       else results.get(trial.finding)?.fixes.push(trial.fix);
     }
   }
-  const fixable = new Set(allRules.flatMap((rule) => (rule.fixable ? rule.id : [])));
+  const fixable = new Map(allRules.filter((rule) => rule.fixable).map(({ id, noFix }) => [id, noFix ?? NO_RECIPE]));
   return new Map(
     [...results].map(([finding, { fixes, reasons }]) => [
       finding,
-      fixes.length > 0 || !fixable.has(finding.rule) ? { fixes } : { fixes, reason: reasons[0] ?? NO_RECIPE },
+      fixes.length > 0 || !fixable.has(finding.rule) ? { fixes } : { fixes, reason: reasons[0] ?? fixable.get(finding.rule) },
     ]),
   );
 }

@@ -14,6 +14,8 @@ export interface RuleInfo {
   /** What the claim rests on where no lab scenario shows it: reports, or a test against the real tool. */
   readonly basis?: string;
   readonly fixable: boolean;
+  /** The reason for a finding that comes with neither a fix nor a refusal. */
+  readonly noFix?: string;
   readonly bad: Example;
   readonly good: Example;
 }

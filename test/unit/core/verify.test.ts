@@ -67,9 +67,10 @@ test("a fix is refused that changes the states of a file which imports its macro
   const macro =
     "{% macro restart(n) %}\nr-{{ n }}:\n  cmd.run:\n    - name: systemctl restart {{ n }}\n{% endmacro %}\n";
   const files = { "a.sls": `${macro}{{ restart('salt-minion') }}\nlater: test.nop\n` };
-  expect(findingsIn(files).map(({ fixes }) => fixes.length > 0)).toEqual([true]);
+  const reasons = (tree) => findingsIn(tree).flatMap(({ rule, noFix }) => (rule === "salt/restart-in-run" ? [noFix] : []));
+  expect(reasons(files)).toEqual([undefined]);
   const importer = "{% from 'a.sls' import restart %}\n{{ restart('nginx') }}\n";
-  expect(findingsIn({ ...files, "b.sls": importer }).map(({ noFix }) => noFix)).toEqual([
+  expect(reasons({ ...files, "b.sls": importer })).toEqual([
     expect.stringContaining('"r-nginx"'),
   ]);
 });

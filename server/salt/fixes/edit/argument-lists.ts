@@ -62,6 +62,7 @@ export function writeArguments(patch: Patch, declaration: Declaration, lines: re
   refuseUnless(
     !text.endsWith("-%}") &&
       names.every((name) => isOwn(name) || !new RegExp(`^ {${dash}}- +${name}:`, "m").test(text)),
+    "Jinja at the end of the state, or in another of its branches, would clash with the new arguments.",
   );
   if (!moduleEntry) {
     const { start, end } = source.rangeOf(idEntry.value);

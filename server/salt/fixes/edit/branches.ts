@@ -31,8 +31,12 @@ export function argumentsIn(steps: readonly Step[], isWanted: (name: string) => 
 
 /** No branch adds, drops or swaps an argument with such a name. */
 export function refuseIfArgumentsVary(steps: readonly Step[], isWanted: (name: string) => boolean): void {
-  const { length } = argumentsIn(steps, isWanted);
-  refuseUnless(steps.every((step) => argumentsIn([step], isWanted).length === length));
+  const all = argumentsIn(steps, isWanted);
+  for (const step of steps) {
+    const own = argumentsIn([step], isWanted).map(placeOfArgument);
+    const lacking = all.find((argument) => !own.includes(placeOfArgument(argument)));
+    refuseUnless(!lacking, `A branch or an "extend" changes "${lacking?.name}", which the fix rests on.`);
+  }
 }
 
 /** The steps that take their command, or else their function, from the same text as the one to be fixed. */

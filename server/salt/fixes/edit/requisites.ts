@@ -1,4 +1,4 @@
-import { hasUnknown } from "../../../base/text/unknown.ts";
+import { hasUnknown, showUnknown } from "../../../base/text/unknown.ts";
 import { textOf, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../compile/declarations.ts";
 import type { Argument, Requisite, SlsDocument, State } from "../../compile/model.ts";
@@ -30,7 +30,7 @@ export function refuseIfIdIsAmbiguous({ workspace, state }: Step, { declaration 
   const placeOf = ({ declaration: own }: State): string => sourceKeyOf(own, own.idEntry.key);
   const isNamesake = (other: State): boolean =>
     other.id === state.id && other.module === state.module && placeOf(other) !== placeOf(state);
-  refuseUnless(!runsOf(workspace, declaration.document.path).some(({ states }) => states.some(isNamesake)));
+  refuseUnless(!runsOf(workspace, declaration.document.path).some(({ states }) => states.some(isNamesake)), `Another branch or file also has a state "${showUnknown(state.id)}", and a requisite that the fix would change may mean that one.`);
 }
 
 /** The node of an entry that names a state, with or without a module. */

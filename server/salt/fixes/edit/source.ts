@@ -25,6 +25,8 @@ const CONTAINERS = new Set([
   "filter-block",
   "with",
 ]);
+const PRINTED_TEXT = "Jinja prints the text that would have to change.";
+const CUT_BY_TAG = "A Jinja tag cuts through the text that would have to change.";
 /** Stand for a tag while the YAML around it is read. */
 const SILENT = "\uFDD1";
 const PRINTED = "\uFDD2";
@@ -67,14 +69,14 @@ export class EditableSource {
     const segment = orRefuse(this.document.rendering.map.segmentAt(character));
     refuseUnless(segment.source.path === this.path, "A macro or a template in another file writes the state.");
     if (segment.verbatim) return segment.source.start + offset - segment.start;
-    refuseUnless(offset === segment[side]);
+    refuseUnless(offset === segment[side], PRINTED_TEXT);
     return segment.source[side];
   }
 
   /** A node as it was typed, if no `{% … %}` cuts through it. */
   written(node: Range): string {
     const { start, end } = this.rangeOf(node);
-    refuseUnless(!this.masked.slice(start, end).includes(SILENT));
+    refuseUnless(!this.masked.slice(start, end).includes(SILENT), CUT_BY_TAG);
     return this.text.slice(start, end);
   }
 
@@ -83,7 +85,7 @@ export class EditableSource {
     if (node.kind !== "scalar") refuse();
     const { start, end } = this.rangeOf(node);
     const masked = this.masked.slice(start, end);
-    refuseUnless(!masked.includes(SILENT));
+    refuseUnless(!masked.includes(SILENT), CUT_BY_TAG);
     if (!masked.includes(PRINTED)) return orRefuse(!/\{[{%#]/.test(node.text) && node.text);
     const runs = [...masked.matchAll(/\uFDD2+/g)].map(({ 0: run, index }) =>
       this.text.slice(start + index, start + index + run.length),
@@ -91,7 +93,7 @@ export class EditableSource {
     const { root } = parseYaml(`- ${masked}\n`, "salt");
     const [scalar] = root?.kind === "list" ? root.items : [];
     // Another style means that a tag wrote the quotes.
-    if (scalar?.kind !== "scalar" || scalar.style !== node.style) refuse();
+    if (scalar?.kind !== "scalar" || scalar.style !== node.style) refuse(PRINTED_TEXT);
     return scalar.text.replace(/\uFDD2+/g, () => runs.shift() ?? "");
   }
 
@@ -113,7 +115,7 @@ export class EditableSource {
   block(head: YamlNode, last: YamlNode): Range & { readonly indent: number } {
     const at = this.offsetOf(head.start, "start");
     const start = this.text.lastIndexOf("\n", at - 1) + 1;
-    const lead = orRefuse(/^( *)(- +)?(\{ *)?$/.exec(this.text.slice(start, at)));
+    const lead = orRefuse(/^( *)(- +)?(\{ *)?$/.exec(this.text.slice(start, at)), "The part to be changed doesn't start a line of its own.");
     const indent = lead[1]?.length ?? 0;
     // A key's list may stand at the key's own column.
     const belongs = (line: string): boolean =>
@@ -129,10 +131,10 @@ export class EditableSource {
       scanned = lineEnd;
     }
     const inner = this.enclosing(end);
-    refuseUnless(outer.every((node, index) => node === inner[index]));
+    refuseUnless(outer.every((node, index) => node === inner[index]), CUT_BY_TAG);
     const unclosed = inner[outer.length];
     if (unclosed) end = this.endOfLine(unclosed.end - 1);
-    refuseUnless(end <= scanned && this.enclosing(end).length === outer.length);
+    refuseUnless(end <= scanned && this.enclosing(end).length === outer.length, CUT_BY_TAG);
     return { start, end, indent };
   }
 
@@ -165,7 +167,7 @@ export class EditableSource {
   /** The tags to put around a copy of what lies at `offset`, so that it keeps the conditions that `anchor` lacks. */
   conditions(offset: number, anchor: number): Conditions {
     const own = this.enclosing(offset).slice(this.enclosing(anchor).length);
-    refuseUnless(own.every(({ kind }) => kind === "if" || kind === "branch"));
+    refuseUnless(own.every(({ kind }) => kind === "if" || kind === "branch"), "A loop or a macro inside the state writes a part that the fix would copy.");
     const ifs = own.flatMap((node) => (node.kind === "if" ? [node] : []));
     const tags = ifs.flatMap(({ branches }) => branches.filter(({ start }) => start < offset).map(({ open }) => open));
     const plain = (tag: Range): string =>

@@ -43,15 +43,17 @@ export function recast(patch: Patch, target: WrittenState, fun: string, lines: r
   const [module = ""] = fun.split(".");
   refuseUnless(
     state.namesIndex === 0 && [...state.arguments.values()].every((argument) => argument.declaration === declaration),
+    `The state has "names", or takes arguments from an "extend" or a "use", so it can't become ${fun}.`,
   );
   refuseUnless(
     module === state.module || !run.states.some((other) => other.id === state.id && other.module === module),
+    `The state would become ${fun}, and its id has a function of "${module}" already.`,
   );
   const changes = fun !== `${state.module}.${state.fun}`;
   refuseIfArgumentsVary(changes ? target.everywhere : sameCommand(target), (name) => !CONTROL.test(name));
   if (changes) changeFunction(patch, target, fun);
   const dropped = declaration.arguments.filter(({ name }) => !CONTROL.test(name));
-  refuseUnless(!dropped.some(({ item }) => patch.source(declaration.document).hasTagsIn(item)));
+  refuseUnless(!dropped.some(({ item }) => patch.source(declaration.document).hasTagsIn(item)), "Jinja branches inside an argument that the fix would replace.");
   const [first, ...others] = dropped;
   for (const argument of others) patch.removeArgument(argument);
   const comments = dropped.flatMap(({ item }) => patch.source(declaration.document).commentsIn(item));
@@ -67,6 +69,6 @@ export function changeFunction(patch: Patch, { step: { state }, everywhere }: Wr
     extension.module === state.module &&
     [state.id, state.name].includes(extension.id) &&
     (extension.fun !== "" || !keepsModule);
-  refuseUnless(!everywhere.some(({ run }) => run.documents.some(({ extensions }) => extensions.some(undoes))));
+  refuseUnless(!everywhere.some(({ run }) => run.documents.some(({ extensions }) => extensions.some(undoes))), 'An "extend" would bring back the function that the fix replaces.');
   patch.setFunction(state.declaration, fun);
 }

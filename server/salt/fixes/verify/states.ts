@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import type { Objection } from "../../../model/fix.ts";
+import { plainData } from "../../../syntax/yaml/node.ts";
 import type { Declaration, State } from "../../compile/model.ts";
-import { CONTROL, writtenData } from "../../effects/arguments.ts";
+import { CONTROL } from "../../effects/arguments.ts";
 import type { Step } from "../../effects/step.ts";
 import { lifelinesOf } from "../edit/intent.ts";
 import { allows, isMended } from "./declared.ts";
@@ -77,7 +78,7 @@ function changedArguments(before: State, after: State): string[] {
   if (before.arguments === after.arguments) return [];
   const dataOf = (state: State, name: string): unknown => {
     const value = state.arguments.get(name)?.value;
-    return value && writtenData(value);
+    return value && plainData(value);
   };
   const names = new Set([...before.arguments.keys(), ...after.arguments.keys()]);
   // Each item of `names` is a state of its own, which the other items don't concern.

@@ -19,6 +19,7 @@ export const invalidOrder = stateRule(
       moves the state to where it was meant to run.`,
     basis: "The random graphs that are compared with real Salt use such values.",
     fixable: true,
+    noFix: "No order is plainly the one that was meant.",
     bad: { "cache.sls": "warm-cache:\n  cmd.run:\n    - order: latest" },
     good: { "cache.sls": "warm-cache:\n  cmd.run:\n    - order: last" },
   },

@@ -30,6 +30,7 @@ export const invalidState = stateRule(
       into its function's list.`,
     basis: "The tests hold that real Salt refuses each of these shapes, and accepts the fixed file.",
     fixable: true,
+    noFix: "Belay can't tell from the text what was meant.",
     bad: { "web.sls": "nginx:\n  pkg.installed:" },
     good: { "web.sls": "nginx:\n  pkg.installed: []" },
   },

@@ -28,6 +28,7 @@ export const missingRequisite = stateRule(
       another module has that id, the editor offers that one, but never swaps \`pkg\` and \`service\`.`,
     basis: "The tests run the examples on real Salt 3006 and 3008.",
     fixable: true,
+    noFix: "No state is plainly the one that was meant.",
     bad: {
       "web.sls": `
         nginx: pkg.installed

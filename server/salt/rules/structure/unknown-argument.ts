@@ -56,6 +56,7 @@ export const unknownArgument = stateRule(
       \`runas\` and \`usergroup\` for these. \`belay fix\` leaves them, since they change whom files belong to.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
+    noFix: "No argument is plainly the one that was meant.",
     bad: {
       "mail.sls": `
         /etc/aliases: file.exists

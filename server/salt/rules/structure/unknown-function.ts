@@ -35,6 +35,7 @@ export const unknownFunction = stateRule(
       the name where just one is that close.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
+    noFix: "No function is plainly the one that was meant.",
     bad: { "web.sls": "nginx: pkg.install" },
     good: { "web.sls": "nginx: pkg.installed" },
   },
