@@ -62,7 +62,9 @@ export function offersFor(
   return new Map(
     [...results].map(([finding, { fixes, reasons }]) => [
       finding,
-      fixes.length > 0 || !fixable.has(finding.rule) ? { fixes } : { fixes, reason: reasons[0] ?? fixable.get(finding.rule) },
+      fixes.length > 0 || !fixable.has(finding.rule)
+        ? { fixes }
+        : { fixes, reason: reasons[0] ?? fixable.get(finding.rule) },
     ]),
   );
 }

@@ -27,11 +27,8 @@ describe("belay check", () => {
   });
 
   test("leaves out of SARIF a fix that fails its trial", () => {
-    const command = "    - name: nohup apt-get install -y salt-minion &\n";
-    const { belay } = project({
-      "a.sls": `u:\n  cmd.run:\n${command}`,
-      "b.sls": `u:\n  cmd.run:\n${command}${command}`,
-    });
+    const shared = `${WATCHED_MINION.replace("running:", "running: &all")}web:\n  service.running: *all\n`;
+    const { belay } = project({ "a.sls": WATCHED_MINION, "b.sls": shared });
     const { results } = JSON.parse(belay(["check", "--format", "sarif"]).stdout).runs[0];
     expect(results.map(({ fixes }) => fixes.length)).toEqual([1, 0]);
   });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { builtFormula } from "../../scripts/formula.ts";
 import { check } from "../../server/analysis/analyzer.ts";
 import { fix } from "../../server/analysis/fixer.ts";
 import { offersFor } from "../../server/analysis/verify.ts";
@@ -22,7 +23,7 @@ function assertInside({ start, end }, text) {
 
 function checked(files) {
   const texts = new Map(Object.entries(files).map(([name, text]) => [`/tree/${name}`, text]));
-  const workspace = new Workspace(memoryFiles(texts), { folders: ["/tree"] });
+  const workspace = new Workspace(memoryFiles(texts), { folders: ["/tree"], formula: builtFormula });
   const { findings } = check(workspace, ["/tree"]);
   for (const { at } of findings.flatMap((each) => [
     each,

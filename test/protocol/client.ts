@@ -8,6 +8,7 @@ import { createMessageConnection, StreamMessageReader, StreamMessageWriter } fro
 import { createConnection } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
+import { builtFormula } from "../../scripts/formula.ts";
 import { Checker } from "../../server/lsp/checker/checker.ts";
 import { serve } from "../../server/lsp/server.ts";
 import { writeTree } from "./tree.ts";
@@ -105,7 +106,7 @@ export async function connect(files = {}, { capabilities = {}, folders = [""] } 
   connection.onRequest("workspace/applyEdit", ({ edit }) => client.apply(edit).then(() => ({ applied: true })));
   // In this thread, which is quicker to start. `process.test.ts` has the server with both of its threads.
   const { port1, port2 } = new MessageChannel();
-  new Checker(port2);
+  new Checker(port2, builtFormula);
   serve(server, port1);
   connection.listen();
   onTestFinished(async () => {

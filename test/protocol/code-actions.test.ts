@@ -35,11 +35,8 @@ test("a fix follows a trigger into a file that isn't open", async () => {
 });
 
 test("a fix that fails its trial is not offered", async () => {
-  const command = "    - name: nohup apt-get install -y salt-minion &\n";
-  const client = await connect({
-    "a.sls": `u:\n  cmd.run:\n${command}`,
-    "b.sls": `u:\n  cmd.run:\n${command}${command}`,
-  });
+  const shared = `${SELF_RESTART.replace("running:", "running: &all")}web:\n  service.running: *all\n`;
+  const client = await connect({ "a.sls": SELF_RESTART, "b.sls": shared });
   const fixesAt = async (name) => (await actionsAt(client, name)).filter(({ isPreferred }) => isPreferred);
   expect(await fixesAt("a.sls")).toHaveLength(1);
   expect(await fixesAt("b.sls")).toEqual([]);

@@ -42,7 +42,10 @@ export class Checker {
   private isWorking = false;
   private wake = new AbortController();
 
-  constructor(private readonly port: MessagePort) {
+  constructor(
+    private readonly port: MessagePort,
+    private readonly formula = shippedFormula,
+  ) {
     port.on("message", (order: Order) => {
       this.inbox.push(order);
       this.wake.abort();
@@ -121,7 +124,7 @@ export class Checker {
   private workspaceOf(folders: readonly string[]): Workspace {
     return new Workspace(withFiles(diskFiles, this.documents), {
       folders,
-      formula: shippedFormula,
+      formula: () => this.formula(),
       checkpoint: () => this.checkpoint(),
     });
   }

@@ -67,12 +67,11 @@ test("a fix is refused that changes the states of a file which imports its macro
   const macro =
     "{% macro restart(n) %}\nr-{{ n }}:\n  cmd.run:\n    - name: systemctl restart {{ n }}\n{% endmacro %}\n";
   const files = { "a.sls": `${macro}{{ restart('salt-minion') }}\nlater: test.nop\n` };
-  const reasons = (tree) => findingsIn(tree).flatMap(({ rule, noFix }) => (rule === "salt/restart-in-run" ? [noFix] : []));
+  const reasons = (tree) =>
+    findingsIn(tree).flatMap(({ rule, noFix }) => (rule === "salt/restart-not-detached" ? [noFix] : []));
   expect(reasons(files)).toEqual([undefined]);
   const importer = "{% from 'a.sls' import restart %}\n{{ restart('nginx') }}\n";
-  expect(reasons({ ...files, "b.sls": importer })).toEqual([
-    expect.stringContaining('"r-nginx"'),
-  ]);
+  expect(reasons({ ...files, "b.sls": importer })).toEqual([expect.stringContaining('"r-nginx"')]);
 });
 
 test("among many fixes that are tried together, only those that fail are refused", () => {

@@ -15,7 +15,8 @@ export function spliceCommand(
 ): void {
   const { state } = target.step;
   const { nameNode: node, nameDocument: document, name } = state;
-  if (node.kind !== "scalar" || state.module !== "cmd" || state.fun.endsWith("script")) refuse("Belay edits a command only where it is the name of a cmd state, and not in a script.");
+  if (node.kind !== "scalar" || state.module !== "cmd" || state.fun.endsWith("script"))
+    refuse("Belay edits a command only where it is the name of a cmd state, and not in a script.");
   keepRequisites(patch, target);
   const source = patch.source(document);
   if (node === state.declaration.idEntry.key) {

@@ -30,7 +30,10 @@ export function refuseIfIdIsAmbiguous({ workspace, state }: Step, { declaration 
   const placeOf = ({ declaration: own }: State): string => sourceKeyOf(own, own.idEntry.key);
   const isNamesake = (other: State): boolean =>
     other.id === state.id && other.module === state.module && placeOf(other) !== placeOf(state);
-  refuseUnless(!runsOf(workspace, declaration.document.path).some(({ states }) => states.some(isNamesake)), `Another branch or file also has a state "${showUnknown(state.id)}", and a requisite that the fix would change may mean that one.`);
+  refuseUnless(
+    !runsOf(workspace, declaration.document.path).some(({ states }) => states.some(isNamesake)),
+    `Another branch or file also has a state "${showUnknown(state.id)}", and a requisite that the fix would change may mean that one.`,
+  );
 }
 
 /** The node of an entry that names a state, with or without a module. */

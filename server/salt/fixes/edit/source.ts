@@ -115,7 +115,10 @@ export class EditableSource {
   block(head: YamlNode, last: YamlNode): Range & { readonly indent: number } {
     const at = this.offsetOf(head.start, "start");
     const start = this.text.lastIndexOf("\n", at - 1) + 1;
-    const lead = orRefuse(/^( *)(- +)?(\{ *)?$/.exec(this.text.slice(start, at)), "The part to be changed doesn't start a line of its own.");
+    const lead = orRefuse(
+      /^( *)(- +)?(\{ *)?$/.exec(this.text.slice(start, at)),
+      "The part to be changed doesn't start a line of its own.",
+    );
     const indent = lead[1]?.length ?? 0;
     // A key's list may stand at the key's own column.
     const belongs = (line: string): boolean =>
@@ -131,7 +134,10 @@ export class EditableSource {
       scanned = lineEnd;
     }
     const inner = this.enclosing(end);
-    refuseUnless(outer.every((node, index) => node === inner[index]), CUT_BY_TAG);
+    refuseUnless(
+      outer.every((node, index) => node === inner[index]),
+      CUT_BY_TAG,
+    );
     const unclosed = inner[outer.length];
     if (unclosed) end = this.endOfLine(unclosed.end - 1);
     refuseUnless(end <= scanned && this.enclosing(end).length === outer.length, CUT_BY_TAG);
@@ -167,7 +173,10 @@ export class EditableSource {
   /** The tags to put around a copy of what lies at `offset`, so that it keeps the conditions that `anchor` lacks. */
   conditions(offset: number, anchor: number): Conditions {
     const own = this.enclosing(offset).slice(this.enclosing(anchor).length);
-    refuseUnless(own.every(({ kind }) => kind === "if" || kind === "branch"), "A loop or a macro inside the state writes a part that the fix would copy.");
+    refuseUnless(
+      own.every(({ kind }) => kind === "if" || kind === "branch"),
+      "A loop or a macro inside the state writes a part that the fix would copy.",
+    );
     const ifs = own.flatMap((node) => (node.kind === "if" ? [node] : []));
     const tags = ifs.flatMap(({ branches }) => branches.filter(({ start }) => start < offset).map(({ open }) => open));
     const plain = (tag: Range): string =>

@@ -53,7 +53,10 @@ export function recast(patch: Patch, target: WrittenState, fun: string, lines: r
   refuseIfArgumentsVary(changes ? target.everywhere : sameCommand(target), (name) => !CONTROL.test(name));
   if (changes) changeFunction(patch, target, fun);
   const dropped = declaration.arguments.filter(({ name }) => !CONTROL.test(name));
-  refuseUnless(!dropped.some(({ item }) => patch.source(declaration.document).hasTagsIn(item)), "Jinja branches inside an argument that the fix would replace.");
+  refuseUnless(
+    !dropped.some(({ item }) => patch.source(declaration.document).hasTagsIn(item)),
+    "Jinja branches inside an argument that the fix would replace.",
+  );
   const [first, ...others] = dropped;
   for (const argument of others) patch.removeArgument(argument);
   const comments = dropped.flatMap(({ item }) => patch.source(declaration.document).commentsIn(item));
@@ -69,6 +72,9 @@ export function changeFunction(patch: Patch, { step: { state }, everywhere }: Wr
     extension.module === state.module &&
     [state.id, state.name].includes(extension.id) &&
     (extension.fun !== "" || !keepsModule);
-  refuseUnless(!everywhere.some(({ run }) => run.documents.some(({ extensions }) => extensions.some(undoes))), 'An "extend" would bring back the function that the fix replaces.');
+  refuseUnless(
+    !everywhere.some(({ run }) => run.documents.some(({ extensions }) => extensions.some(undoes))),
+    'An "extend" would bring back the function that the fix replaces.',
+  );
   patch.setFunction(state.declaration, fun);
 }

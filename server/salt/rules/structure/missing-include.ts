@@ -33,7 +33,7 @@ export const missingInclude: FileRule = {
     pillar.`,
   basis: "The tests run the examples on real Salt 3006 and 3008.",
   fixable: true,
-    noFix: "No file in the tree is plainly the one that was meant.",
+  noFix: "No file in the tree is plainly the one that was meant.",
   bad: { "web/init.sls": "include:\n  - .confg", "web/config.sls": "/etc/nginx: file.directory" },
   good: { "web/init.sls": "include:\n  - .config", "web/config.sls": "/etc/nginx: file.directory" },
 
