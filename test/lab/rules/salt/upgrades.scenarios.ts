@@ -201,10 +201,7 @@ function heldPackages(series: Series): Scenario {
   };
   return {
     ...upgrade(series, "Salt's packages are held", sls(pinned(series.version), FINISH)),
-    async bad(trial) {
-      expectFailureInRun(await (await bootHeld(trial)).apply(), /./);
-      return "The state failed, and nothing was upgraded.";
-    },
+    bad: async (trial) => expectLostJob(await (await bootHeld(trial)).apply()),
     async fixed(trial) {
       const minion = await bootHeld(trial);
       const seen = expectSafe(await minion.apply(), series);
