@@ -8,6 +8,8 @@ export function newFindings(before: readonly Finding[], after: readonly Finding[
   const likenesses = [
     ({ rule }: Finding, { path, start }: Span): string => `${rule} ${start} ${path}`,
     ({ rule, message }: Finding, { path }: Span): string => `${rule} ${path} ${message}`,
+    // A state that a fix adds takes over the faults of the one that it relieves.
+    ({ rule, message }: Finding, { path }: Span): string => `${rule} ${path} ${message.replace(/"[^"]*"/, "")}`,
   ];
   const unpaired = new Set(before);
   let fresh = [...after];

@@ -15,12 +15,13 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import types
 
 import salt.config
 import salt.loader
+import salt.state
 import salt.states.cmd
 import salt.template
-import salt.utils.args
 
 logging.disable(logging.CRITICAL)
 request = json.load(sys.stdin)
@@ -52,10 +53,10 @@ def outcome(case):
         functions[name] = lambda *_, value=value, **__: value
     high = salt.template.compile_template(":string:", renderers, "jinja|yaml", [], [], sls="main", input_data=case["sls"])
     arguments = {name: value for item in high["up"]["cmd.run"] for name, value in item.items()}
-    name, args, kwargs = salt.utils.args.parse_function(arguments["stdin"].split(":", 2)[2])
+    script = salt.state.State._State__eval_slot(types.SimpleNamespace(functions=functions), arguments["stdin"])
     # Where the host is only pretended, the state runs as under test=True, which starts nothing.
     command = arguments["name"] if answers is None else arguments["stateful"][0]["test_name"]
-    done = run(command, functions[name](*args, **kwargs))
+    done = run(command, script)
     state = salt.states.cmd._reinterpreted_state({"changes": done, "result": done["retcode"] == 0})
     return {"result": state["result"], "changed": bool(state["changes"]), "comment": state["comment"]}
 

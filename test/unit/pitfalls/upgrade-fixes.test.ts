@@ -264,9 +264,9 @@ test.for([
   ],
   [
     sls(command("yum -y update salt-minion"), state("next", "test.nop", "require:\n  - cmd: up")),
-    '"next" depends on the upgrade',
+    '"next" waits for "up"',
   ],
-  [sls(LATEST, state("extras", "cmd.run", "onchanges:\n  - pkg: salt-minion")), '"extras" depends on the upgrade'],
+  [sls(LATEST, state("extras", "cmd.run", "onchanges:\n  - pkg: salt-minion")), '"extras" waits for "salt-minion"'],
   [state("salt-minion", "pkg.latest", "unless: ./frozen", "cwd: /opt"), "guard runs under"],
   [state("salt-minion", "pkg.latest", "skip_verify: True"), 'nothing like "skip_verify"'],
   [state("venv-salt-minion", "pkg.latest"), "does not upgrade the package venv-salt-minion"],
@@ -307,6 +307,11 @@ test("the formula is written once for a tree, into its root", () => {
       .map((path) => `salt/${path}`)
       .sort(),
   );
+});
+
+test("a version that a gate rules out is still fixed, and still reported where it is called for", () => {
+  const tree = fixedTree({ "a.sls": onlyOn("RedHat", state("salt-minion", "pkg.installed", "version: '3006.25'")) });
+  expect(findingsIn(tree)).toMatchObject([{ rule: "salt/blocked-version", path: "a.sls", line: 11 }]);
 });
 
 test("a call needs the formula, which its fix writes", () => {

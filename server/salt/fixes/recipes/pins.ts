@@ -12,6 +12,8 @@ import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
 import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
 
+const UNSPELT = "The state does not spell out the version of salt-minion, so Belay can't repeat it.";
+
 export function quoteScalar(workspace: Workspace, document: SlsDocument, node: YamlScalar): Plan {
   return attempt(workspace, "Quote the version", (patch) =>
     patch.replace(document, node, `'${patch.source(document).written(node)}'`),
@@ -30,31 +32,31 @@ export function pinCommon(target: FixTarget): Plan {
 function pinInCommand(patch: Patch, target: FixTarget): void {
   const { state } = target.step;
   const typed = patch.source(state.nameDocument).valueOf(state.nameNode);
-  const [, version] = orRefuse(/\bsalt-minion=((?:\{\{.*?\}\}|[^\s;&|'")])+)/.exec(typed));
-  const start = orRefuse(/(?<=\s)salt-minion=/.exec(state.name)).index;
-  refuseUnless(!/\bsalt-common\b/.test(state.name));
+  const [, version] = orRefuse(/\bsalt-minion=((?:\{\{.*?\}\}|[^\s;&|'")])+)/.exec(typed), UNSPELT);
+  const start = orRefuse(/(?<=\s)salt-minion=/.exec(state.name), UNSPELT).index;
+  refuseUnless(!/\bsalt-common\b/.test(state.name), "The command names salt-common already, without that version.");
   spliceCommand(patch, target, [{ start, end: start, text: `salt-common=${version} ` }]);
 }
 
 function pinInState(patch: Patch, target: FixTarget): void {
   const { state, document } = target.step;
   const source = patch.source(document);
-  refuseUnless(state.module === "pkg" && state.namesIndex === 0);
+  refuseUnless(state.module === "pkg" && state.namesIndex === 0, "Belay adds the pin only to a command, or to a pkg state without \"names\".");
   const listed = packagesOf(state);
-  const minion = orRefuse(listed.find(({ name }) => name === "salt-minion"));
+  const minion = orRefuse(listed.find(({ name }) => name === "salt-minion"), UNSPELT);
   const common = listed.find(({ name }) => name === "salt-common");
   const pkgs = state.arguments.get("pkgs");
-  refuseUnless(!pkgs || pkgs.value.kind === "list");
+  refuseUnless(!pkgs || pkgs.value.kind === "list", UNSPELT);
   const pinned = pkgs
-    ? orRefuse(minion.item?.kind === "map" && minion.item.entries[0]).value
-    : orRefuse(state.arguments.get("version")).value;
+    ? orRefuse(minion.item?.kind === "map" && minion.item.entries[0], UNSPELT).value
+    : orRefuse(state.arguments.get("version"), UNSPELT).value;
   const version = `'${escapedFor("single", source.valueOf(pinned))}'`;
   const entry = `salt-common: ${version}`;
   // Only Debian has a package of that name.
   const reachesOthers = hostsToServe({ ...target, hosts: target.everywhere.flatMap(({ run }) => run.hosts) }).some(
     (host) => host !== "Debian",
   );
-  refuseUnless(!reachesOthers || source.hasJinja);
+  refuseUnless(!reachesOthers || source.hasJinja, "Only Debian has salt-common, and this file has no Jinja to tell hosts apart.");
   const guarded = (line: string): string[] =>
     reachesOthers ? ["{% if grains['os_family'] == 'Debian' %}", line, "{% endif %}"] : [line];
   if (common) patch.replace(document, orRefuse(common.item), entry);

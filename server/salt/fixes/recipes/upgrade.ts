@@ -1,7 +1,5 @@
 import type { Plan } from "../../../model/fix.ts";
-import type { Requisite } from "../../compile/model.ts";
 import type { StateEffect } from "../../effects/effects.ts";
-import type { Step } from "../../effects/step.ts";
 import { attempt } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 import { hostsToServe } from "../edit/states.ts";
@@ -35,7 +33,6 @@ export function upgradeThroughFormula(target: FixTarget): Plan {
       "The upgrade formula is called through Jinja, which this file does not use.",
     );
     refuseInUnknownLoop(patch, target);
-    refuseIfOthersDepend(target);
     if (step.state.module === "pkg") splitUpgrade(patch, target);
     else replaceWithFormula(patch, target, effect);
     absorbRestarts(patch, target);
@@ -50,20 +47,4 @@ function isFromPackageSource({ format, command }: StateEffect): boolean {
     !/^(dpkg|rpm)$/.test(command?.program ?? "") &&
     !command?.words.some((word) => /\.(deb|rpm)$/.test(word))
   );
-}
-
-/**
- * The upgrade will come after every state. A `pkg` state still installs what is missing, so it may go on being required.
- * The formula restarts Salt's own services itself.
- */
-function refuseIfOthersDepend({ everywhere }: FixTarget): void {
-  const servesSalt = ({ state, effects }: Step): boolean =>
-    (state.module === "service" && SALT_PACKAGE.test(state.name)) ||
-    effects.some(({ lifeline, action }) => lifeline.startsWith("salt-") && action === "restart");
-  for (const { state, all } of everywhere) {
-    const depends = ({ kind, targets }: Requisite): boolean =>
-      targets.includes(state) && !kind.startsWith("onfail") && !(state.module === "pkg" && kind.startsWith("require"));
-    const other = all.find((each) => each.state !== state && each.state.requisites.some(depends) && !servesSalt(each));
-    refuseUnless(!other, `${other?.label} depends on the upgrade, which would then come only after the run.`);
-  }
 }
