@@ -6,7 +6,7 @@ import type { Scenario, Trial } from "../harness/scenario.ts";
 import { settle } from "./activity.ts";
 import { runningVersion } from "./api.ts";
 import { bootFleet, expectEnd, orchestrate } from "./fleet.ts";
-import { CONFIG, FINISHED, LONG_WORK, restartAfterJob, SERIES, type Series, sls, upgradeAfterJob } from "./states.ts";
+import { CONFIG, FINISHED, LONG_WORK, NEWER, restartAfterJob, SERIES, type Series, sls, upgradeAfterJob } from "./states.ts";
 
 /** Seconds: longer than any poll that a fix writes. */
 const TO_THE_END = 900;
@@ -121,33 +121,35 @@ function noWaitAfterRestart(series: Series): Scenario {
   };
 }
 
-/** What an operator sees at the prompt, where the packaged master's user has no shell. */
+/** What an operator sees at the prompt. There the packaged master's user has no shell, so a pause can't be a command. */
 function pauseUnderSudo(series: Series): Scenario {
-  const { files, bad } = noWaitAfterRestart(series);
+  const saltRun = async ({ lab }: Trial, name: string) => {
+    const command = ["salt-run", "--no-color", "state.orchestrate", name];
+    const { status, stdout, stderr } = await lab.operator.attempt(command, { timeout: TO_THE_END });
+    return { status, output: stdout + stderr };
+  };
   return {
     rule: "salt/no-wait-after-restart",
-    name: "run with `sudo salt-run`, by a master whose user has no shell",
+    name: "under `sudo salt-run`, where the master's user has no shell",
     ...onSeries(series),
-    files,
-    bad,
-    async fixed(trial) {
-      const { lab } = trial;
+    files: { ...noWaitAfterRestart(series).files, "orch/sleep.sls": "sleep 0: cmd.run" },
+    async bad(trial) {
       await bootFleet(trial, series, "web1");
-      await lab.master.run("getent passwd salt | grep -q nologin && pgrep -u salt -f salt-master");
-      const { status, stdout, stderr } = await saltRun(lab, "orch.main");
-      assert.equal(status, 0, stdout + stderr);
-      assert.doesNotMatch(stdout + stderr, /False|ERROR|failed on/);
-      assert.equal(lab.starts("web1"), 2);
-      await lab.host("web1").run(["test", "-e", FINISHED]);
-      return "The poll paused and found the new minion, and the output showed no failure.";
+      assert.match((await saltRun(trial, "orch.sleep")).output, /account is currently not available/);
+      assert.match((await saltRun(trial, "orch.main")).output, /ID: deploy\n.*\n +Result: False/);
+      return "The next step failed. So did `cmd.run` of `sleep`, which therefore can't be the pause.";
+    },
+    async fixed(trial) {
+      await bootFleet(trial, series, "web1");
+      const { status, output } = await saltRun(trial, "orch.main");
+      assert.equal(status, 0, output);
+      assert.doesNotMatch(output, /False|ERROR|failed on/);
+      assert.equal(trial.lab.starts("web1"), 2);
+      await trial.lab.host("web1").run(["test", "-e", FINISHED]);
+      return "The next step waited for the new minion, and the output showed no failure.";
     },
   };
 }
-
-const saltRun = (lab: Lab, name: string, pillar = {}) =>
-  lab.operator.attempt(["salt-run", "--no-color", "state.orchestrate", name, `pillar=${JSON.stringify(pillar)}`], {
-    timeout: TO_THE_END,
-  });
 
 function silentMinionsPass(series: Series): Scenario {
   const check = `
@@ -229,10 +231,8 @@ function upgradeNotVerified(series: Series): Scenario {
 }
 
 export const scenarios: Scenario[] = [
-  upgradeNotVerified,
-  waitWithoutTimeout,
-  waitCanMissEvent,
-  noWaitAfterRestart,
-  silentMinionsPass,
-  pauseUnderSudo,
-].flatMap((make) => SERIES.map(make));
+  ...[upgradeNotVerified, waitWithoutTimeout, waitCanMissEvent, noWaitAfterRestart, silentMinionsPass].flatMap((make) =>
+    SERIES.map(make),
+  ),
+  pauseUnderSudo(NEWER),
+];
