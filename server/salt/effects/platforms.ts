@@ -1,3 +1,4 @@
+import type { SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
 import { perRendering } from "../tree/per-rendering.ts";
 import type { Step } from "./step.ts";
@@ -25,11 +26,14 @@ const shownBy = perRendering(({ rendering }): Host[][] => {
   return SIGNS.map((signs) => signs.flatMap(([sign, meant]) => (sign.test(text) ? meant : [])));
 });
 
-/** The hosts that reach a step, less those that its run can't be meant for: one with apt sources is not for Red Hat. */
-export function platformsOf({ workspace, run }: Step): readonly Host[] {
-  const shown = run.documents.map((document) => shownBy(workspace, document));
-  return SIGNS.reduce((hosts, _, group) => {
-    const narrowed = hosts.filter((host) => shown.some((groups) => groups[group]?.includes(host)));
-    return narrowed.length > 0 ? narrowed : hosts;
-  }, run.hosts);
+/**
+ * The hosts that reach a step, less those that its run can't be meant for: one with apt sources is not for Red Hat. A file
+ * that has only Unix paths is not for Windows, whatever else a run holds.
+ */
+export function platformsOf({ workspace, run, document }: Step): readonly Host[] {
+  const narrowed = (hosts: readonly Host[], documents: readonly SlsDocument[], group: number): readonly Host[] => {
+    const meant = hosts.filter((host) => documents.some((each) => shownBy(workspace, each)[group]?.includes(host)));
+    return meant.length > 0 ? meant : hosts;
+  };
+  return SIGNS.reduce((hosts, _, group) => narrowed(hosts, run.documents, group), narrowed(run.hosts, [document], 0));
 }

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkFixes, findingsIn, treeOf } from "../../support/check.ts";
 import { CONF, LATER, sls, state, WATCH } from "./support/sample.ts";
@@ -28,4 +29,10 @@ test("there is no fix where another state writes the guard", () => {
     "init.sls": sls(CONF, check("onchanges_in:\n  - service: salt-minion"), minion(), LATER),
   });
   expect(found.map(({ rule, fixes }) => [rule, fixes])).toEqual([["salt/restart-in-run", []]]);
+});
+
+test("a restart waits for the unit that the formula's script starts", () => {
+  const script = readFileSync(new URL("../../../upgrade/host/posix/systemd.sh", import.meta.url), "utf8");
+  const [, unit] = /systemd-run .*--unit "([\w-]+)\$RUN"/.exec(script);
+  expect(restartIn(state("salt-master", "pkg.latest"), minion())).toContain(`is-active '${unit}*'`);
 });

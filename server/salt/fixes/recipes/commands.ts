@@ -29,14 +29,11 @@ export type Daemon = "salt-minion" | "salt-master";
 
 export const DAEMON_NAMES: Readonly<Record<Daemon, string>> = { "salt-minion": "minion", "salt-master": "master" };
 
-export function upgradeUnit(daemon: Daemon): string {
-  return `${daemon}-upgrade`;
-}
-
-/** An upgrade ends with a restart, so a restart that finds one under way has nothing to do. */
-export function yieldToUpgrade(daemon: Daemon): string {
-  return `systemctl -q is-active ${upgradeUnit(daemon)} && exit`;
-}
+/**
+ * Keeps a restart out of an upgrade that the same run has started. The answer is read, since old releases of systemd
+ * succeed when a pattern matches no unit.
+ */
+export const AFTER_UPGRADE = "while systemctl is-active 'belay-upgrade-*' | grep -qx active; do sleep 5; done";
 
 /** A master needs a moment to pass the job's return on to whoever asked. */
 export const PAUSES: Readonly<Record<Daemon, readonly string[]>> = { "salt-minion": [], "salt-master": ["sleep 5"] };

@@ -15,10 +15,10 @@ import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
 import {
   AFTER_JOB,
   AFTER_JOB_IN_POWERSHELL,
+  AFTER_UPGRADE,
   backgroundCall,
   PAUSES,
   RESTART_ON_MAC,
-  yieldToUpgrade,
 } from "./commands.ts";
 import { GUARD_HAS_SETTINGS, hasShellGuard, settingsForGuards, usesPowerShell } from "./guards.ts";
 import { isFollowedWhenLast, isLastPlaceFree, STILL_FOLLOWED, servesMacs } from "./platforms.ts";
@@ -49,13 +49,9 @@ export function waitBefore(
 ): string {
   if (lifeline !== "salt-minion" && lifeline !== "salt-master") return AFTER_JOB;
   const upgrades = ({ effects }: Step): boolean =>
-    effects.some((effect) => effect.lifeline === lifeline && effect.action === "upgrade");
+    effects.some((effect) => effect.lifeline.startsWith("salt-") && effect.action === "upgrade");
   const meetsUpgrade = everywhere.some((step) => step.all.some((other) => other !== step && upgrades(other)));
-  return [
-    AFTER_JOB,
-    ...PAUSES[lifeline],
-    ...(action === "restart" && meetsUpgrade ? [yieldToUpgrade(lifeline)] : []),
-  ].join("; ");
+  return [AFTER_JOB, ...PAUSES[lifeline], ...(action === "restart" && meetsUpgrade ? [AFTER_UPGRADE] : [])].join("; ");
 }
 
 const WHY_WAIT = "Waits for the job to end first, so that the run is not cut off.";

@@ -150,7 +150,9 @@ export function keepAsRequire(patch: Patch, argument: Argument): void {
   const kind = name.replace("watch", "require");
   const present = declaration.arguments.find((other) => other.name === kind);
   const typed = source.rangeOf(declaration.idEntry.value);
-  const isElsewhere = new RegExp(`- +${kind}:`).test(source.text.slice(typed.start, typed.end));
+  const { key: fun, value: list } = orRefuse(declaration.moduleEntry);
+  const own = list.kind === "list" && !list.flow ? source.block(fun, list) : typed;
+  const isElsewhere = new RegExp(`- +${kind}:`).test(source.text.slice(own.start, own.end));
   if (name !== "listen" && !present && !isElsewhere) {
     patch.replace(declaration.document, key, kind);
     return;

@@ -11,7 +11,6 @@ import { orRefuse, refuseUnless } from "../edit/refusal.ts";
 import { folded, outsideTags } from "../edit/scalars.ts";
 import type { FixTarget } from "../edit/target.ts";
 import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
-import { upgradeUnit } from "./commands.ts";
 import { recastAsCommand } from "./defer.ts";
 import { isFollowedWhenLast, STILL_FOLLOWED } from "./platforms.ts";
 import { DOES_MORE, isReplaceable } from "./replaceable.ts";
@@ -46,7 +45,7 @@ export function installThroughTask(target: FixTarget): Plan {
       command.words.join(" ").length + (textArgument(state, "cwd")?.length ?? 0) + 50 <= MAX_TASK_LENGTH,
       "The command is too long for a task of schtasks.",
     );
-    const name = upgradeUnit("salt-minion");
+    const name = "salt-minion-upgrade";
     const create = `schtasks /create /f /tn ${name} /ru SYSTEM /sc once /st 00:00`;
     // Without /i, a task that schtasks made doesn't start on battery.
     recastAsCommand(patch, target, [
