@@ -92,7 +92,7 @@ async function follow(lab: Lab, command: string) {
   });
   const said = `${command}\n${stderr}${stdout}`;
   if (command.startsWith("belay check")) {
-    assert.match(stdout, /Extensions to install:\s+- saltext-apache.*No known successor:\s+- .*alternatives/s, said);
+    assert.match(stdout, /Extensions to install:\s+- saltext-apache.*no known successor:\s+- .*alternatives/s, said);
   } else if (command.includes("--dry-run")) {
     const causes = [...stdout.matchAll(/Left out, blocked: web1, web2\. (\w+ \w+ \w+)/g)].map(([, start]) => start);
     assert.deepEqual(causes, ["A pin keeps", "Its highstate uses", "Its highstate would"], said);
