@@ -220,6 +220,13 @@ describe("salt/removed-module", () => {
       },
     ],
     [
+      "a map that asks for the version",
+      {
+        "map.jinja": "{% set old = grains.saltversioninfo < [3008] %}",
+        "a.sls": `{% from "map.jinja" import old %}\n{% if old %}\n${DATABASE}{% endif %}`,
+      },
+    ],
+    [
       "a call that is asked about first",
       { "a.sls": "{% if 'docker.ps' in salt %}{% do salt['docker.ps']() %}{% endif %}" },
     ],
@@ -234,6 +241,13 @@ describe("salt/removed-module", () => {
       "c.sls": "saltext-mysql: pip.removed",
     };
     expect(findingsIn(files, UPGRADE).map(({ rule }) => rule)).toEqual([removedModule.id]);
+  });
+
+  test("a function that an extension has added is known once the hosts have the extension", () => {
+    const rulesWith = (settings: string): string[] =>
+      findingsIn({ "a.sls": "a: vault.policy_absent", "belay.yaml": settings }).map(({ rule }) => rule);
+    expect(rulesWith("extensions: []")).toEqual(["salt/unknown-function"]);
+    expect(rulesWith("extensions: [saltext-vault]")).toEqual([]);
   });
 
   test("one fix serves every file that needs the extension", () => {

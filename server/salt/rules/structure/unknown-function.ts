@@ -1,9 +1,11 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { listed } from "../../../base/text/words.ts";
+import { NEWEST_REMOVALS } from "../../catalog/removals.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import type { Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { ANY_FUNCTION, customStatesIn } from "../../tree/custom-states.ts";
+import { isSupplied } from "../../tree/supplies.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { intended } from "../support/structure/typos.ts";
@@ -58,6 +60,7 @@ function problemOf(declaration: Declaration, subject: Subject): RenderedProblem 
   if (!isKnownModule(subject, module)) return misspeltModule(declaration, subject);
   const custom = customFunctionsOf(subject, module);
   if (custom?.has(fun) || custom?.has(ANY_FUNCTION)) return undefined;
+  if (hasExtension(subject, module)) return undefined;
   const series = seriesRejecting(subject, (each) => !functionsOf(module, each)?.has(fun));
   if (series.length === 0) return undefined;
   const names = namesIn(subject, module, subject.series);
@@ -71,6 +74,12 @@ function problemOf(declaration: Declaration, subject: Subject): RenderedProblem 
     isTypo: meant !== undefined,
     fix: meant ? fixOf(document, `Run "${module}.${meant}"`, respell(document, funNode, fun, meant, true)) : undefined,
   };
+}
+
+/** An extension may have gained functions since it took a module over. */
+function hasExtension({ workspace, place }: Subject, module: string): boolean {
+  const removal = NEWEST_REMOVALS.of("states", module);
+  return removal?.extension !== undefined && isSupplied(workspace, place.path, "states", module, removal);
 }
 
 function misspeltModule(

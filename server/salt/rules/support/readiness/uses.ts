@@ -1,6 +1,7 @@
 // Gathers all that a file uses of what a newer Salt has removed or changed.
 
 import { query, type Workspace } from "../../../../base/workspace/workspace.ts";
+import { stateCatalog } from "../../../catalog/states.ts";
 import type { SlsDocument } from "../../../compile/model.ts";
 import { settingsSideOf } from "../../../tree/companions.ts";
 import { documentsOf, documentsOn } from "../../../tree/documents.ts";
@@ -37,7 +38,7 @@ export const usesIn = query((workspace, path): readonly Use[] => {
     ...(stages === undefined ? [] : usesInPython(workspace, path, concerns)),
     ...usesInTemplates(workspace, path, templates, version, concerns),
     ...documents.flatMap((document) => usesInData(document, concerns)),
-    ...(isStated && mayTakeAnyBranch(workspace, path) ? usesInUntakenText(workspace, documents, concerns) : []),
+    ...(isStated ? usesInOtherBranches(workspace, path, documents, concerns) : []),
     ...(isStated ? usesInDeliveries(workspace, documents, version, concerns) : []),
   ];
 });
@@ -46,9 +47,23 @@ function asksVersion(workspace: Workspace, path: string): boolean {
   return templatesUsedBy(workspace, path).some((file) => ASKS_VERSION.test(workspace.file(file)?.text ?? ""));
 }
 
-/** A branch is ruled out only by the version, or by one host's complete data. */
-function mayTakeAnyBranch(workspace: Workspace, path: string): boolean {
-  return !workspace.options.pillar && !workspace.options.grains && !asksVersion(workspace, path);
+/** A branch is ruled out only by one host's complete data, or by the version, which an imported map may be the one to ask for. */
+function usesInOtherBranches(
+  workspace: Workspace,
+  path: string,
+  documents: readonly SlsDocument[],
+  concerns: Concerns,
+): Use[] {
+  const { pillar, grains } = workspace.options;
+  if (pillar || grains || ASKS_VERSION.test(workspace.file(path)?.text ?? "")) return [];
+  const uses = usesInUntakenText(workspace, documents, concerns);
+  if (uses.length === 0 || !asksVersion(workspace, path)) return uses;
+  const untakenBefore = usesInUntakenText(
+    workspace,
+    documentsOn(workspace, path, stateCatalog["3006"].release),
+    concerns,
+  );
+  return uses.filter(({ at }) => untakenBefore.some((other) => other.at.start === at.start));
 }
 
 /** The file as the target renders it, so that a branch for older versions alone doesn't count. */
