@@ -16,15 +16,32 @@ function outcomesOf(release: string, cases: object[], { env = {}, files = formul
 const calling = (given: string) =>
   `{% from "salt_upgrade/upgrade.jinja" import guarded_upgrade with context %}\n# Why.\nup:\n  cmd.run:\n    {{ guarded_upgrade(${given}) | indent(4) }}\n    - onlyif: "true"\n`;
 
-const GRAINS = { kernel: "Linux", os: "Debian", os_family: "Debian", pid: 7, saltversion: "3006.25", saltversioninfo: [3006, 25] };
+const GRAINS = {
+  kernel: "Linux",
+  os: "Debian",
+  os_family: "Debian",
+  pid: 7,
+  saltversion: "3006.25",
+  saltversioninfo: [3006, 25],
+};
 const READY = { inspect: "offered=3008.4-0\noffered=3008.3-0\noffered=3006.25-0\ninspected=yes", status: "phase=" };
 
 function onLinux(given: string, { answers = {}, calls = {}, grains = {}, jinja = {} } = {}) {
   const known = { "pkg.version": "1:3006.25-0", "pkg.latest_version": "", "pkg.version_cmp": -1, ...calls };
-  return { sls: calling(given), grains: { ...GRAINS, ...grains }, calls: known, answers: { ...READY, ...answers }, jinja };
+  return {
+    sls: calling(given),
+    grains: { ...GRAINS, ...grains },
+    calls: known,
+    answers: { ...READY, ...answers },
+    jinja,
+  };
 }
 
-const would = (version: string) => ({ result: true, changed: true, comment: expect.stringContaining(`to ${version} after`) });
+const would = (version: string) => ({
+  result: true,
+  changed: true,
+  comment: expect.stringContaining(`to ${version} after`),
+});
 const passes = (words: string) => ({ result: true, changed: false, comment: expect.stringContaining(words) });
 const fails = (words: string) => ({ result: false, changed: false, comment: expect.stringContaining(words) });
 
@@ -42,7 +59,7 @@ const DECISIONS: [ReturnType<typeof onLinux>, object][] = [
   [onLinux('"3008.*"'), would("3008.4-0")],
   [onLinux('"3007.*"'), fails("offers no salt-minion 3007.*")],
   [onLinux(`"it's $(x) ~ (a), b"`), fails("it's $(x) ~ (a), b is not a version")],
-  [onLinux('"3008.4"', { answers: { inspect: "problem=It's \"$PATH\".\ninspected=yes" } }), fails('It\'s "$PATH".')],
+  [onLinux('"3008.4"', { answers: { inspect: 'problem=It\'s "$PATH".\ninspected=yes' } }), fails('It\'s "$PATH".')],
   [onLinux('"3008.4"', { answers: { inspect: "" } }), fails("Preflight could not run")],
   [onLinux('"3008.4"', { answers: { status: "phase=installing" } }), passes("under way")],
   [onLinux('"3008.4"', { answers: { status: "phase=rolled-back\nreason=It died." } }), fails("rolled-back. It died.")],
@@ -52,11 +69,18 @@ const DECISIONS: [ReturnType<typeof onLinux>, object][] = [
 ];
 
 test("what the state decides", () => {
-  expect(outcomesOf("3008.4", DECISIONS.map(([given]) => given))).toEqual(DECISIONS.map(([, wanted]) => wanted));
+  expect(
+    outcomesOf(
+      "3008.4",
+      DECISIONS.map(([given]) => given),
+    ),
+  ).toEqual(DECISIONS.map(([, wanted]) => wanted));
 });
 
 test("Salt 3006 runs a copy that was checked out with CRLF", () => {
-  const files = Object.fromEntries(Object.entries(formulaTree()).map(([path, text]) => [path, text.replaceAll("\n", "\r\n")]));
+  const files = Object.fromEntries(
+    Object.entries(formulaTree()).map(([path, text]) => [path, text.replaceAll("\n", "\r\n")]),
+  );
   expect(outcomesOf("3006.25", [onLinux('"3008.4"')], { files })).toEqual([would("3008.4")]);
 });
 

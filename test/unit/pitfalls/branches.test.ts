@@ -36,6 +36,7 @@ test.each([
   const found = findingsIn(treeWith(text)).filter(({ severity }) => severity === "error");
   expect(found.length).toBeGreaterThan(0);
   expect(found.flatMap(({ fixes }) => fixes)).toEqual([]);
+  expect([...new Set(found.map(({ noFix }) => noFix))].join("\n")).toMatchSnapshot();
 });
 
 test.each([
@@ -57,7 +58,9 @@ test.each([
 test("no poll is added for a step whose target a branch picks", () => {
   const restart = `r:\n  salt.function:\n    - name: service.restart\n    - arg: [salt-minion]\n${on("    - tgt: a", "    - tgt: b")}`;
   const found = findingsIn({ "init.sls": `${restart}n:\n  salt.state:\n    - tgt: '*'\n    - highstate: True\n` });
-  expect(found.map(({ rule, fixes }) => [rule, fixes])).toEqual([["salt/no-wait-after-restart", []]]);
+  expect(found.map(({ rule, noFix }) => [rule, noFix])).toEqual([
+    ["salt/no-wait-after-restart", expect.stringContaining("no one target")],
+  ]);
 });
 
 test("a restart takes along a guard from another branch", () => {

@@ -28,7 +28,9 @@ test("there is no fix where another state writes the guard", () => {
   const found = findingsIn({
     "init.sls": sls(CONF, check("onchanges_in:\n  - service: salt-minion"), minion(), LATER),
   });
-  expect(found.map(({ rule, fixes }) => [rule, fixes])).toEqual([["salt/restart-in-run", []]]);
+  expect(found.map(({ rule, noFix }) => [rule, noFix])).toEqual([
+    ["salt/restart-in-run", expect.stringContaining("Another state gives it a condition")],
+  ]);
 });
 
 test("a restart waits for the unit that the formula's script starts", () => {

@@ -30,10 +30,19 @@ test.each([
     "a watch_in that another branch's service needs",
     `{% if pillar.get('a') %}\n${state("salt-minion", "service.running")}{% else %}\n${state("salt-minion", "service.enabled")}{% endif %}\n${state("conf", "test.nop", "watch_in:\n  - service: salt-minion")}`,
   ],
+  [
+    "another state that a requisite's pattern covers",
+    sls(
+      command("systemctl restart salt-minion"),
+      state("other", "cmd.run", "name: systemctl reload cron"),
+      state("z", "test.nop", "require:\n  - cmd: systemctl *"),
+    ),
+  ],
 ])("there is no fix that would lose %s", (_, text) => {
   const found = findingsIn(treeWith(text)).filter(({ rule }) => /-(in-run|not-detached)$/.test(rule));
   expect(found.length).toBeGreaterThan(0);
   expect(found.flatMap(({ fixes }) => fixes)).toEqual([]);
+  expect([...new Set(found.map(({ noFix }) => noFix))].join("\n")).toMatchSnapshot();
 });
 
 test("a reboot state that doesn't ask for a pending one is fixed", () => {
@@ -82,7 +91,7 @@ const restartOf = (...args) =>
 test.each(["subset: 2", "fail_minions: [web3]"])("no poll asks more minions to answer than %s does", (limit) => {
   const next = state("b", "salt.state", "highstate: True", "tgt: web*");
   const found = findingsIn({ "orch/a.sls": sls(restartOf(limit), next) });
-  expect(found.map(({ rule, fixes }) => [rule, fixes])).toContainEqual(["salt/no-wait-after-restart", []]);
+  expect(found.map(({ noFix }) => noFix)).toContainEqual(expect.stringContaining("leaves some out"));
 });
 
 test("a poll waits as long as the wait that it replaces", () => {

@@ -1,11 +1,9 @@
-import { hasUnknown, showUnknown } from "../../../base/text/unknown.ts";
+import { hasUnknown } from "../../../base/text/unknown.ts";
 import { textOf, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../compile/declarations.ts";
-import type { Argument, Requisite, SlsDocument, State } from "../../compile/model.ts";
+import type { Requisite, SlsDocument } from "../../compile/model.ts";
 import type { Step } from "../../effects/step.ts";
 import { globMatcher } from "../../render/glob.ts";
-import { runsOf } from "../../tree/runs.ts";
-import { sourceKeyOf } from "./branches.ts";
 import type { Patch } from "./patch.ts";
 import { orRefuse, refuseUnless } from "./refusal.ts";
 import { scalarFor } from "./scalars.ts";
@@ -23,17 +21,6 @@ export function requisitesNaming(everywhere: readonly Step[]): Requisite[] {
     }
   }
   return naming;
-}
-
-/** A branch or another file may declare the same id, and on those hosts an argument that names it means that state. */
-export function refuseIfIdIsAmbiguous({ workspace, state }: Step, { declaration }: Argument): void {
-  const placeOf = ({ declaration: own }: State): string => sourceKeyOf(own, own.idEntry.key);
-  const isNamesake = (other: State): boolean =>
-    other.id === state.id && other.module === state.module && placeOf(other) !== placeOf(state);
-  refuseUnless(
-    !runsOf(workspace, declaration.document.path).some(({ states }) => states.some(isNamesake)),
-    `Another branch or file also has a state "${showUnknown(state.id)}", and a requisite that the fix would change may mean that one.`,
-  );
 }
 
 /** The node of an entry that names a state, with or without a module. */
@@ -72,18 +59,7 @@ export function keepRequisites(patch: Patch, { step, everywhere }: WrittenState,
     const isById = everywhere.some(({ state }) => state.id === named);
     const keepsModule = !pair || ["id", module].includes(textOf(pair.key) ?? "");
     if (keepsModule && (isById || everywhere.every(({ state }) => globMatcher(named)(state.id)))) continue;
-    refuseIfIdIsAmbiguous(step, requisite.argument);
     if (isById && pair) patch.replace(requisite.argument.declaration.document, pair.key, module);
-    else {
-      refuseUnless(
-        requisite.reversed || requisite.targets.every(({ id }) => everywhere.some(({ state }) => state.id === id)),
-        "A requisite names it by a pattern that also covers other states.",
-      );
-      refuseUnless(
-        everywhere.every(({ state }) => state.id === step.state.id),
-        "A requisite would have to name it by its id, which differs from one run to another.",
-      );
-      retarget(patch, step, requisite, module);
-    }
+    else retarget(patch, step, requisite, module);
   }
 }

@@ -41,9 +41,15 @@ function pinInCommand(patch: Patch, target: FixTarget): void {
 function pinInState(patch: Patch, target: FixTarget): void {
   const { state, document } = target.step;
   const source = patch.source(document);
-  refuseUnless(state.module === "pkg" && state.namesIndex === 0, "Belay adds the pin only to a command, or to a pkg state without \"names\".");
+  refuseUnless(
+    state.module === "pkg" && state.namesIndex === 0,
+    'Belay adds the pin only to a command, or to a pkg state without "names".',
+  );
   const listed = packagesOf(state);
-  const minion = orRefuse(listed.find(({ name }) => name === "salt-minion"), UNSPELT);
+  const minion = orRefuse(
+    listed.find(({ name }) => name === "salt-minion"),
+    UNSPELT,
+  );
   const common = listed.find(({ name }) => name === "salt-common");
   const pkgs = state.arguments.get("pkgs");
   refuseUnless(!pkgs || pkgs.value.kind === "list", UNSPELT);
@@ -56,7 +62,10 @@ function pinInState(patch: Patch, target: FixTarget): void {
   const reachesOthers = hostsToServe({ ...target, hosts: target.everywhere.flatMap(({ run }) => run.hosts) }).some(
     (host) => host !== "Debian",
   );
-  refuseUnless(!reachesOthers || source.hasJinja, "Only Debian has salt-common, and this file has no Jinja to tell hosts apart.");
+  refuseUnless(
+    !reachesOthers || source.hasJinja,
+    "Only Debian has salt-common, and this file has no Jinja to tell hosts apart.",
+  );
   const guarded = (line: string): string[] =>
     reachesOthers ? ["{% if grains['os_family'] == 'Debian' %}", line, "{% endif %}"] : [line];
   if (common) patch.replace(document, orRefuse(common.item), entry);

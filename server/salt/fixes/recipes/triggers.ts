@@ -12,7 +12,7 @@ import {
 } from "../edit/branches.ts";
 import type { NewState, Patch } from "../edit/patch.ts";
 import { orRefuse, refuseUnless } from "../edit/refusal.ts";
-import { idSeenFrom, refuseIfIdIsAmbiguous, retarget } from "../edit/requisites.ts";
+import { idSeenFrom, retarget } from "../edit/requisites.ts";
 import { scalarFor } from "../edit/scalars.ts";
 import { derivedId, typedId } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
@@ -23,7 +23,6 @@ import { isLastPlaceFree } from "./platforms.ts";
 import { testForRunning } from "./printed-function.ts";
 
 const SHARES_STATE = 'Give the daemon a state of its own first, apart from the other "names".';
-const WATCH_IS_SHARED = "In another branch, the same watch serves a function that doesn't restart.";
 
 /**
  * Leaves a service state to keep its service running, and adds a `module.wait` that runs a command in the background
@@ -34,7 +33,7 @@ export function moveTriggers(patch: Patch, target: FixTarget, comment: string, c
   const { state } = target.step;
   refuseInUnknownLoop(patch, target);
   const steps = target.everywhere.filter((step) => step.state.namesIndex === state.namesIndex);
-  const { own, extending, reversed } = watchesToMove(patch, target.step, steps);
+  const { own, extending, reversed } = watchesToMove(patch, steps);
   const isRunning = testForRunning(patch, steps);
   const id = derivedId(patch, target, "restart");
   const restart: NewState = {
@@ -81,7 +80,7 @@ interface Watches {
   readonly reversed: readonly Requisite[];
 }
 
-function watchesToMove(patch: Patch, step: Step, steps: readonly Step[]): Watches {
+function watchesToMove(patch: Patch, steps: readonly Step[]): Watches {
   const all = steps.flatMap(({ state }) => watchesOf(state));
   const lists = onePerPlace(
     all.filter(({ reversed }) => !reversed).map(({ argument }) => argument),
@@ -101,13 +100,8 @@ function watchesToMove(patch: Patch, step: Step, steps: readonly Step[]): Watche
   refuseUnless(
     steps.every(({ state }) => state.fun !== "dead" || watchesOf(state).length === 0) &&
       own.every((argument) => liesWithItsFunction(patch, argument)),
-    WATCH_IS_SHARED,
+    "In another branch, the same watch serves a function that doesn't restart.",
   );
-  refuseUnless(
-    extending.length + reversed.length === 0 || steps.every(({ state }) => state.id === step.state.id),
-    "Other states trigger it, and its id differs from one run to another.",
-  );
-  for (const { argument } of all) if (!isWrittenIn(steps, argument)) refuseIfIdIsAmbiguous(step, argument);
   return { own, extending, reversed };
 }
 

@@ -6,7 +6,17 @@ import type { Scenario, Trial } from "../harness/scenario.ts";
 import { settle } from "./activity.ts";
 import { runningVersion } from "./api.ts";
 import { bootFleet, expectEnd, orchestrate } from "./fleet.ts";
-import { CONFIG, FINISHED, LONG_WORK, NEWER, restartAfterJob, SERIES, type Series, sls, upgradeAfterJob } from "./states.ts";
+import {
+  CONFIG,
+  FINISHED,
+  LONG_WORK,
+  NEWER,
+  restartAfterJob,
+  SERIES,
+  type Series,
+  sls,
+  upgradeAfterJob,
+} from "./states.ts";
 
 /** Seconds: longer than any poll that a fix writes. */
 const TO_THE_END = 900;
