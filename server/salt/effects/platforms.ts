@@ -27,13 +27,19 @@ const shownBy = perRendering(({ rendering }): Host[][] => {
 });
 
 /**
- * The hosts that reach a step, less those that its run can't be meant for: one with apt sources is not for Red Hat. A file
- * that has only Unix paths is not for Windows, whatever else a run holds.
+ * The hosts that reach a state in any of these runs, less those that the run can't be meant for: one with apt sources is
+ * not for Red Hat. A file that has only Unix paths is not for Windows, whatever else a run holds.
  */
-export function platformsOf({ workspace, run, document }: Step): readonly Host[] {
-  const narrowed = (hosts: readonly Host[], documents: readonly SlsDocument[], group: number): readonly Host[] => {
-    const meant = hosts.filter((host) => documents.some((each) => shownBy(workspace, each)[group]?.includes(host)));
-    return meant.length > 0 ? meant : hosts;
+export function platformsOf(steps: readonly Step[]): Host[] {
+  let reaching = steps.flatMap((step) => step.run.hosts.map((host) => ({ step, host })));
+  const narrow = (group: number, documentsOf: (step: Step) => readonly SlsDocument[]): void => {
+    const meant = reaching.filter(({ step, host }) => {
+      const shown = documentsOf(step).flatMap((document) => shownBy(step.workspace, document)[group] ?? []);
+      return shown.length === 0 || shown.includes(host);
+    });
+    if (meant.length > 0) reaching = meant;
   };
-  return SIGNS.reduce((hosts, _, group) => narrowed(hosts, run.documents, group), narrowed(run.hosts, [document], 0));
+  narrow(0, ({ document }) => [document]);
+  for (const group of SIGNS.keys()) narrow(group, ({ run }) => run.documents);
+  return [...new Set(reaching.map(({ host }) => host))];
 }

@@ -14,7 +14,7 @@ import type { FixTarget, WrittenState } from "./target.ts";
 export function hostsToServe({ step, everywhere, hosts }: FixTarget): Host[] {
   const narrowed = (all: readonly Host[], kept: readonly string[]): Host[] =>
     all.some((host) => kept.includes(host)) ? all.filter((host) => kept.includes(host)) : [...all];
-  return narrowed(narrowed(hosts, step.settings.platforms ?? []), everywhere.flatMap(platformsOf));
+  return narrowed(narrowed(hosts, step.settings.platforms ?? []), platformsOf(everywhere));
 }
 
 /** An id for a state that goes with this one: as typed beside it, as rendered, and what it adds to this one's. */

@@ -61,5 +61,5 @@ export const blockedVersion: StepRule = {
 
 /** `undefined` asks for the gates that hold for every kind of package. */
 function packageTypes(step: Step, { format }: StateEffect): (PackageType | undefined)[] {
-  return [undefined, ...(format ? [format] : platformsOf(step)).flatMap((name) => TYPES[name] ?? [])];
+  return [undefined, ...(format ? [format] : platformsOf([step])).flatMap((name) => TYPES[name] ?? [])];
 }

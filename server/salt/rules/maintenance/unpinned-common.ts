@@ -43,7 +43,7 @@ export const unpinnedCommon: StepRule = {
     )
       return undefined;
     if (upgradesIn(step).length === 0 && !step.settings.runsOutsideAgent(step.document.path)) return undefined;
-    if (!platformsOf(step).includes("Debian")) return undefined;
+    if (!platformsOf([step]).includes("Debian")) return undefined;
     const isPinned = someBeside(
       step,
       everywhere,

@@ -37,6 +37,7 @@ export const syntax: FileRule & StepRule = {
     The fix adds the colon that a function or a requisite lacks before its list.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
   fixable: true,
+  noFix: "Belay can't tell from the text what was meant.",
   bad: {
     "mine.sls": `
       update-mine:
