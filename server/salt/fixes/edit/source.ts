@@ -211,3 +211,12 @@ export function liesWithin(inner: Conditions, outer: Conditions): boolean {
 export function areExclusive(all: readonly Conditions[]): boolean {
   return all.length === 1 || all.every(({ open, close }) => close.length === 1 && open[0] === all[0]?.open[0]);
 }
+
+/** Writes exclusive branches, each with its lines, between one `if` and its `endif`. */
+export function underOneIf(branches: readonly (Conditions & { readonly lines: readonly string[] })[]): string[] {
+  const sorted = branches.toSorted((a, b) => a.open.length - b.open.length);
+  return [
+    ...sorted.flatMap(({ open, lines }, index) => [...open.slice(sorted[index - 1]?.open.length), ...lines]),
+    ...(sorted[0]?.close ?? []),
+  ];
+}

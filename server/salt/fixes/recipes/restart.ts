@@ -7,7 +7,7 @@ import type { Step } from "../../effects/step.ts";
 import { attempt, type Patch } from "../edit/patch.ts";
 import { refuseUnless } from "../edit/refusal.ts";
 import { argumentFor } from "../edit/scalars.ts";
-import { areExclusive } from "../edit/source.ts";
+import { areExclusive, underOneIf } from "../edit/source.ts";
 import { hostsToServe } from "../edit/states.ts";
 import type { FixTarget } from "../edit/target.ts";
 import { refuseInUnknownLoop } from "../edit/unknown-loops.ts";
@@ -92,10 +92,10 @@ function forEachName(
   if (byName.size === 1) return [...byName.keys()].flatMap(linesFor);
   const branches = [...byName].map(([name, { declaration, nameNode, nameDocument }]) => {
     refuseUnless(nameDocument === declaration.document, NAME_VARIES);
-    return { name, ...patch.conditionsOf(declaration, nameNode) };
+    return { lines: linesFor(name), ...patch.conditionsOf(declaration, nameNode) };
   });
   refuseUnless(branches.length > 0 && areExclusive(branches), NAME_VARIES);
-  return branches.flatMap(({ name, open, close }) => [...open, ...linesFor(name), ...close]);
+  return underOneIf(branches);
 }
 
 /** Makes the whole state a detached restart. It must do nothing else, and name its service the same way everywhere. */
