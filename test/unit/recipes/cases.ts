@@ -17,7 +17,7 @@ export const RECIPE_CASES = readdirSync(FOLDER)
     const name = file.replace(/\.before$/, "");
     const afterPath = `${FOLDER}${name}.after`;
     const before = filesIn(FOLDER + file);
-    return { name, before, afterPath, after: () => ({ ...before, ...filesIn(afterPath) }) };
+    return { name, before, afterPath };
   });
 
 export const listingOf = (files: Iterable<[string, string]>) =>
