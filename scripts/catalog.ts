@@ -43,6 +43,9 @@ export function catalogFiles(release: string): Record<string, string> {
       modules: packed(listing.states),
       passedOn: Object.fromEntries(passedOn.map(([module, words]) => [module, words.join(" ")])),
     }),
+    [`names-${series}.json`]: json(
+      Object.fromEntries(sorted(listing.modules).map(([module, all]) => [module, Object.keys(all).sort().join(" ")])),
+    ),
     [`modules-${series}.json`]: json({ release, modules: packed(listing.modules) }),
   };
 }

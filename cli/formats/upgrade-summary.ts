@@ -6,7 +6,6 @@ import { removalsIn } from "../../server/salt/catalog/removals.ts";
 /** The rules whose findings stand in an upgrade's way although nothing is lacking, with their line in the summary. */
 const OTHER_CAUSES: ReadonlyMap<string, string> = new Map([
   ["salt/missing-requisite", "a requisite with no target"],
-  ["salt/requisite-not-in-run", "a requisite with no target"],
   ["salt/changed-order", "states that change places"],
 ]);
 

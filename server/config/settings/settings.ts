@@ -25,6 +25,8 @@ export interface Settings {
   readonly extensions: readonly string[];
   /** The `os_family` of each kind of host that fixes are to serve, if the user has listed them. */
   readonly platforms: readonly string[] | undefined;
+  /** Settings of the master, under Salt's own names. */
+  readonly master: Readonly<Record<string, unknown>>;
   readonly rules: ReadonlyMap<string, { readonly level: Severity | "off"; readonly at: Span }>;
   readonly gates: readonly string[];
   readonly connections: Readonly<Record<string, unknown>>;
@@ -32,7 +34,8 @@ export interface Settings {
   /** The command line refuses to run while there are any. */
   readonly problems: readonly Problem[];
   excludes(path: string): boolean;
-  runsOutsideAgent(path: string): boolean;
+  /** `undefined` where Belay is to tell by the look of the project. */
+  readonly runsOutsideAgent: ((path: string) => boolean) | undefined;
 }
 
 interface Written {
@@ -44,6 +47,7 @@ interface Written {
   readonly extensions?: string[];
   readonly platforms?: string[];
   readonly runsOutsideAgent?: string[];
+  readonly master?: Record<string, unknown>;
   readonly rules?: Record<string, Severity | "off">;
   readonly gates?: string[];
   readonly connections?: Record<string, unknown>;
@@ -98,13 +102,14 @@ const settingsIn = query((workspace, path): Settings => {
     upgradeTo: workspace.options.upgradeTo ?? written.upgradeTo,
     extensions: written.extensions ?? [],
     platforms: written.platforms,
+    master: written.master ?? {},
     rules: new Map(checked ? rules.map(([id, level]) => [id, { level, at: checked.keyAt(["rules", id]) }]) : []),
     gates: absolute(written.gates),
     connections: written.connections ?? {},
     installers: written.installers,
     problems: [...unreadable, ...(checked?.problems ?? []), ...missingRoots, ...badUpgrade],
     excludes: matcher(workspace, folder, written.exclude),
-    runsOutsideAgent: matcher(workspace, folder, written.runsOutsideAgent),
+    runsOutsideAgent: written.runsOutsideAgent && matcher(workspace, folder, written.runsOutsideAgent),
   };
 });
 

@@ -89,6 +89,8 @@ export class Catalog {
   readonly resources: Resource[] = [];
   /** From arrows and `require`. Those that attributes make are read from the resources. */
   readonly relationships: Relationship[] = [];
+  /** The types for which a `case` sets defaults on other hosts, and nothing on this one. */
+  readonly missedDefaults = new Set<string>();
   private readonly types = new Map<string, { all: Resource[]; byName: Map<string, Resource> }>();
 
   add(resource: Resource): void {

@@ -12,8 +12,14 @@ export function evaluateBlock(body: Block, scope: Scope): Value {
   for (const statement of body) {
     value = evaluate(statement, scope);
     if (scope.exit) return scope.exit.value;
+    if (isFailure(statement)) break;
   }
   return value;
+}
+
+/** It ends only its own block. The code around that is what runs with other parameters than a class's defaults. */
+function isFailure(node: Expression): boolean {
+  return node.kind === "call" && node.callee.kind === "name" && node.callee.name === "fail";
 }
 
 export function evaluate(node: Expression, scope: Scope): Value {
@@ -102,6 +108,7 @@ function compute(node: Expression, scope: Scope): Value {
     case "case":
     case "selector": {
       const branch = matchingBranch(node, scope);
+      if (!branch?.body.length) noteMissedDefaults(node.branches, scope);
       return branch ? evaluateBlock(branch.body, scope) : new Unknown("no match");
     }
     case "resource":
@@ -125,6 +132,12 @@ function assign(target: Expression, value: Value, scope: Scope): Value {
     assign(item, isList(value) ? value[index] : named, scope);
   }
   return value;
+}
+
+function noteMissedDefaults(branches: readonly Branch[], { compiler }: Scope): void {
+  for (const statement of branches.flatMap(({ body }) => body))
+    if (statement.kind === "amendment" && statement.target.kind === "type")
+      compiler.catalog.missedDefaults.add(canonical(statement.target.name));
 }
 
 function matchingBranch(node: Node<"case" | "selector">, scope: Scope): Branch | undefined {

@@ -18,7 +18,8 @@ export const firewallLockout: RunRule = {
 
     It fires on a \`firewall\` rule or a chain's \`policy\` that drops everything, SSH or port 8140, and that is applied
     or numbered before the accept rules of its chain. Drops of single addresses or other ports are quiet, and so is one
-    that follows the rules for established connections and for SSH.
+    that follows the rules for established connections and for SSH. Where a \`case\` sets the rules' defaults, only the
+    hosts that it serves are judged.
 
     A purge that no edge puts after the accept rules is info: it can delete the rule that keeps the connection open
     before its successor exists.`,
@@ -59,6 +60,7 @@ export const firewallLockout: RunRule = {
   needsOnlyOrder: (steps) => !steps.some(({ resource }) => waitsForOthers(resource)),
 
   *check(run) {
+    if (run.catalog.missedDefaults.has("firewall")) return;
     const rules = run.ofType(...FIREWALL_TYPES).flatMap((resource) => firewallRuleOf(resource) ?? []);
     const accepts = rules.filter(({ verdict }) => verdict === "accept");
     const reported = new Set<Resource>();

@@ -47,7 +47,7 @@ export class Step {
     readonly resource: Resource,
     private readonly run: Run,
   ) {
-    if (resource.type === "exec") for (const it of ["onlyif", "unless", "command", "refresh"]) this.readAttribute(it);
+    if (resource.type === "exec") this.readExec();
     else if (resource.type === "package") this.readPackage();
     else if (resource.type === "service") this.readService();
     else if (resource.type === "scheduled_task") this.readTask();
@@ -124,6 +124,13 @@ export class Step {
     const attribute = hasNoRestart ? "stop" : action;
     if (resource.value(attribute) !== undefined) this.readAttribute(attribute);
     else if (lifeline) this.effects.push({ lifeline, action, attachment: "inline", attribute });
+  }
+
+  private readExec(): void {
+    const isAlways = (guard: string, program: string): boolean =>
+      this.resource.texts(guard).some((line) => line.replace(/^(\/usr)?\/bin\//, "") === program);
+    const neverRuns = isAlways("onlyif", "false") || isAlways("unless", "true");
+    for (const it of neverRuns ? [] : ["onlyif", "unless", "command", "refresh"]) this.readAttribute(it);
   }
 
   /** A task that recurs is like a cron entry, and no part of this run. */

@@ -112,8 +112,17 @@ for (const [name, translate] of Object.entries(TRANSLATIONS)) {
   getOrAdd(BY_MODULE, module, () => new Map<string, Translation>()).set(fun, translate);
 }
 
+/** A `wait` function that watches nothing never changes anything, and so sets nothing off. */
+function mayChange(state: State): boolean {
+  return !/^(cmd|module)\.(wait|watch)/.test(`${state.module}.${state.fun}`) || watchesOf(state).length > 0;
+}
+
+function isWatching(state: State): boolean {
+  return watchesOf(state).some(({ targets }) => targets.length === 0 || targets.some(mayChange));
+}
+
 /** What a state has Salt call, for the functions that can touch a lifeline. */
 export function callsOf(state: State, countsAsWatched = false): readonly SaltCall[] {
   const translate = BY_MODULE.get(state.module)?.get(state.fun);
-  return translate?.(state, countsAsWatched || watchesOf(state).length > 0) ?? [];
+  return translate?.(state, countsAsWatched || isWatching(state)) ?? [];
 }

@@ -2,6 +2,8 @@ import { hasUnknown } from "../../base/text/unknown.ts";
 import { releaseOf, sameVersion } from "../../base/versions/version.ts";
 import type { Lifeline } from "../../model/effect.ts";
 import { readScript } from "../../syntax/commands/read.ts";
+import { textOf } from "../../syntax/yaml/node.ts";
+import { pillarPrintedIn } from "../tree/pillar.ts";
 import { textsArgument } from "./arguments.ts";
 import { pinOf, type StateEffect } from "./effects.ts";
 import type { Step } from "./step.ts";
@@ -17,13 +19,21 @@ export function upgradesIn(step: Step, lifeline: Lifeline = "salt-minion"): Stat
   const running = step.settings.saltVersion ?? step.workspace.options.grains?.saltversion;
   return upgrades.filter((effect) => {
     const pin = pinOf(effect);
-    return pin === undefined || !(hasUnknown(pin) || isMet(pin, running));
+    if (pin === undefined) return true;
+    return (hasUnknown(pin) ? versionsInPillar(step) : [pin]).some((version) => !isMet(version, running));
   });
 }
 
 /** Salt's package module on Windows runs the installer as the repository's definition says, which is judged there. */
 export function goesThroughWinrepo(step: Step, { command, name = "", format }: StateEffect): boolean {
   return !command && !format && (step.isOnWindows || WINREPO_PACKAGE.test(name));
+}
+
+/** The versions of Salt that the tree's own pillar gives to a state. */
+function versionsInPillar({ workspace, state: { declaration } }: Step): string[] {
+  return pillarPrintedIn(workspace, declaration.document, declaration.idEntry.value)
+    .map((value) => textOf(value) ?? "")
+    .filter((text) => /^\d{4}\.\d/.test(text) && !hasUnknown(text));
 }
 
 function isMet(pin: string, running: unknown): boolean {

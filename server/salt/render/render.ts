@@ -23,7 +23,7 @@ import { BUILT_IN_HOSTS } from "./hosts.ts";
 import { mergeRenderings } from "./merge.ts";
 import { HOSTS, type Host, type Rendering } from "./rendering.ts";
 import { Roots } from "./roots.ts";
-import { isBefore3008, rendererOf, saltVersionOf, templateOf } from "./template.ts";
+import { hasOtherSyntax, isBefore3008, rendererOf, saltVersionOf, templateOf } from "./template.ts";
 
 export { templateOf } from "./template.ts";
 
@@ -58,6 +58,7 @@ export function renderFile(workspace: Workspace, request: RenderRequest): readon
   const renderer = rendererOf(workspace.file(request.path)?.text ?? "");
   if (renderer === "foreign") return renderer;
   if (renderer === "data") return unchanged(workspace, request.path);
+  if (hasOtherSyntax(workspace, request.path)) return "foreign";
   return renderText(workspace, request.isReactor ? { ...request, context: EVENT } : request);
 }
 

@@ -1,4 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
+import escapeRegExp from "escape-string-regexp";
+import { parentOf } from "../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { type Master, masterFor } from "../../config/settings/master.ts";
 import { settingsFor } from "../../config/settings/settings.ts";
 import type { Template } from "../../syntax/jinja/syntax/ast.ts";
 import type { LexerOptions } from "../../syntax/jinja/syntax/lexer.ts";
@@ -38,13 +42,35 @@ export function isJson(text: string): boolean {
   return /(^|\|)\s*json(_jinja)?\b/.test(SHEBANG.exec(text)?.[1] ?? "");
 }
 
-/** The whitespace settings of a `#jinja2:` line, which Salt reads from 3008 on, and then drops. */
+function mastersOptionsFor(workspace: Workspace, path: string): Master["jinja"] {
+  const master = masterFor(workspace, parentOf(path) ?? path);
+  return path.endsWith(".sls") && !path.endsWith("/top.sls") ? master.jinjaForSls : master.jinja;
+}
+
+/** Whether the master gives Jinja other delimiters, or a prefix for statements or comments that a file uses. */
+export function hasOtherSyntax(workspace: Workspace, path: string): boolean {
+  return Object.entries(mastersOptionsFor(workspace, path)).some(([name, value]) => {
+    if (typeof value !== "string" || value === "") return false;
+    if (name.endsWith("_string")) return !/^(\{[{%#]|[}%#]\})$/.test(value);
+    const lead = name === "line_statement_prefix" ? "^[ \\t]*" : "";
+    return (
+      name.endsWith("_prefix") && new RegExp(lead + escapeRegExp(value), "m").test(workspace.file(path)?.text ?? "")
+    );
+  });
+}
+
+/** The master's whitespace settings, under those of a `#jinja2:` line, which Salt reads from 3008 on and then drops. */
 const optionsOf = query((workspace, path): LexerOptions | undefined => {
-  const line = OPTIONS_LINE.exec(workspace.file(path)?.text ?? "");
-  if (!line || isBefore3008(saltVersionOf(workspace, path))) return undefined;
-  const isOn = (name: string): boolean => new RegExp(`"${name}"\\s*:\\s*true`, "i").test(line[1] ?? "");
-  return { trimBlocks: isOn("trim_blocks"), lstripBlocks: isOn("lstrip_blocks"), start: line[0].length };
-});
+  const text = workspace.file(path)?.text ?? "";
+  const line = isBefore3008(saltVersionOf(workspace, path)) ? null : OPTIONS_LINE.exec(text);
+  const masters = mastersOptionsFor(workspace, path);
+  const isOn = (name: string): boolean => {
+    const own = line && new RegExp(`"${name}"\\s*:\\s*(true|false)`, "i").exec(line[1] ?? "")?.[1];
+    return own ? own.toLowerCase() === "true" : masters[name] === true;
+  };
+  const options = { trimBlocks: isOn("trim_blocks"), lstripBlocks: isOn("lstrip_blocks"), start: line?.[0].length };
+  return line || options.trimBlocks || options.lstripBlocks ? options : undefined;
+}, isDeepStrictEqual);
 
 /** A file's Jinja, with Salt's tags. A file that can't be read is empty. */
 export const templateOf = query((workspace, path): Template => parseFile(workspace, path, optionsOf(workspace, path)));
@@ -54,7 +80,7 @@ const templateUnder = query(
     parseFile(workspace, path, { trimBlocks, lstripBlocks }),
 );
 
-/** The template at `path` as `importer` sees it: the importer's `#jinja2:` line counts, and its own does not. */
+/** The template at `path` as `importer` sees it: the importer's options count, and its own do not. */
 export function importedBy(workspace: Workspace, importer: string, path: string): Template {
   const options = optionsOf(workspace, importer);
   if (!options && !optionsOf(workspace, path)) return templateOf(workspace, path);

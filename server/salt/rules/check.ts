@@ -13,6 +13,7 @@ import { targetOf } from "../tree/target-version.ts";
 import { Candidates } from "./candidates.ts";
 import { judgeSteps } from "./judge-steps.ts";
 import { FILE_RULES, READINESS_RULES } from "./registry.ts";
+import { isOnlyShipped } from "./support/structure/shipped.ts";
 
 export function checkFile(workspace: Workspace, path: string): Finding[] {
   return [...applyFileRules(workspace, path), ...applyStepRules(workspace, path), ...checkReadiness(workspace, path)];
@@ -29,12 +30,13 @@ export function checkReadiness(workspace: Workspace, path: string): Finding[] {
 function applyFileRules(workspace: Workspace, path: string): Finding[] {
   const documents = documentsOf(workspace, path);
   if (documents.length === 0) return [];
-  return applyRules(FILE_RULES, {
+  const findings = applyRules(FILE_RULES, {
     workspace,
     place: placeOf(workspace, path),
     series: seriesToJudge(workspace, path),
     documents,
   });
+  return findings.length > 0 && documents[0]?.role === "state" && isOnlyShipped(workspace, path) ? [] : findings;
 }
 
 /** Whether some step rule could mind a state of a file. Only then do its findings rest on what else its runs do. */

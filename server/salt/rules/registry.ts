@@ -41,17 +41,21 @@ import { changedOrder } from "./readiness/changed-order.ts";
 import { removedArgument } from "./readiness/removed-argument.ts";
 import { removedImport } from "./readiness/removed-import.ts";
 import { removedModule } from "./readiness/removed-module.ts";
-import { requisiteNotInRun } from "./readiness/requisite-not-in-run.ts";
 import { duplicateId } from "./structure/duplicate-id.ts";
 import { invalidOrder } from "./structure/invalid-order.ts";
 import { invalidState } from "./structure/invalid-state.ts";
+import { invalidTarget } from "./structure/invalid-target.ts";
+import { invalidValue } from "./structure/invalid-value.ts";
+import { missingArgument } from "./structure/missing-argument.ts";
 import { missingInclude } from "./structure/missing-include.ts";
 import { missingRequisite } from "./structure/missing-requisite.ts";
+import { missingSource } from "./structure/missing-source.ts";
 import { repeatedArgument } from "./structure/repeated-argument.ts";
 import { requisiteCycle } from "./structure/requisite-cycle.ts";
 import { syntax } from "./structure/syntax.ts";
 import { unknownArgument } from "./structure/unknown-argument.ts";
 import { unknownFunction } from "./structure/unknown-function.ts";
+import { unknownName } from "./structure/unknown-name.ts";
 import type { FileRule } from "./support/file-rule.ts";
 import type { ReadinessRule } from "./support/readiness/rule.ts";
 import type { StepRule } from "./support/step-rule.ts";
@@ -74,6 +78,7 @@ export const STRUCTURE_RULES: readonly FileRule[] = [
   invalidState,
   unknownFunction,
   unknownArgument,
+  unknownName,
   missingInclude,
   missingRequisite,
   duplicateId,
@@ -82,13 +87,10 @@ export const STRUCTURE_RULES: readonly FileRule[] = [
   repeatedArgument,
 ];
 
-export const READINESS_RULES: readonly ReadinessRule[] = [
-  removedModule,
-  removedArgument,
-  removedImport,
-  requisiteNotInRun,
-  changedOrder,
-];
+/** Salt starts the run, and then fails the state or matches no minion. */
+export const VALUE_RULES: readonly FileRule[] = [missingSource, missingArgument, invalidValue, invalidTarget];
+
+export const READINESS_RULES: readonly ReadinessRule[] = [removedModule, removedArgument, removedImport, changedOrder];
 
 export const RULES: readonly (StepRule | FileRule | ReadinessRule)[] = [
   ...CUT_OFFS,
@@ -117,6 +119,7 @@ export const RULES: readonly (StepRule | FileRule | ReadinessRule)[] = [
   versionAsNumber,
   ...READINESS_RULES,
   ...STRUCTURE_RULES,
+  ...VALUE_RULES,
 ];
 
 // A rule may be of both kinds.

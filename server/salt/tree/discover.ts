@@ -1,27 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
 import { sameItems } from "../../base/collections.ts";
-import { ancestorsOf, basename, join, parentOf, pathBelow } from "../../base/workspace/paths.ts";
+import { basename, join, parentOf, pathBelow } from "../../base/workspace/paths.ts";
 import { filesUnder } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { masterFor } from "../../config/settings/master.ts";
+import { foldersAround, holds, PROJECT_MARKS, SHARED_FOLDER } from "../../config/settings/project.ts";
 import { referencesOf } from "./references.ts";
 
 /** Only a file root holds these. */
 const ROOT_MARKS = ["FORMULA", "_states", "_modules", "_grains", "_renderers", "_returners", "_beacons", "_runners"];
-const PROJECT_MARKS = [".git", ".hg", ".svn", "belay.yaml"];
 const USUAL_ROOT_NAMES = ["salt", "states"];
-const PILLAR_FOLDER = /^(salt[-_])?pillars?([-_]roots?|[-_]data)?$/;
+export const PILLAR_FOLDER = /^(salt[-_])?pillars?([-_]roots?|[-_]data)?$/;
 const FORMULA_FOLDER = /-formula$/;
-/** Folders that hold many unrelated things, and are no part of a tree below them. */
-const SHARED_FOLDER = /^([A-Za-z]:)?\/((home|Users)(\/[^/]+)?|root|var|usr|opt|mnt|etc)?$|\/(tmp|temp|T)$/i;
 
 export interface Discovery {
   readonly root: string;
   readonly isPillar: boolean;
-}
-
-function holds(workspace: Workspace, folder: string, names: readonly string[]): boolean {
-  const entries = workspace.list(folder);
-  return names.some((name) => entries.has(name));
 }
 
 const holdsSls = query((workspace, folder): boolean =>
@@ -35,17 +29,6 @@ export const hasTopFile = query((workspace, folder): boolean => {
   const text = workspace.file(path)?.text ?? "";
   return /^["']?base["']?:/m.test(text) || !/^( +|\S+: +)(pkg|file|cmd|service|test)\.[a-z_]+:?(\s|$)/m.test(text);
 });
-
-/** The folder and those above it that may be its root, nearest first. */
-function candidatesFor(workspace: Workspace, folder: string): string[] {
-  const candidates: string[] = [];
-  for (const candidate of [folder, ...ancestorsOf(folder)]) {
-    if (candidates.length > 0 && SHARED_FOLDER.test(candidate) && !workspace.options.folders.includes(candidate)) break;
-    candidates.push(candidate);
-    if (holds(workspace, candidate, PROJECT_MARKS)) break;
-  }
-  return candidates;
-}
 
 /**
  * The candidates that surely belong to one project: up to the open folder or else the repository, and on for as
@@ -70,7 +53,7 @@ const votesIn = query((workspace, project): ReadonlyMap<string, number> => {
   for (const path of filesUnder(workspace, project)) {
     const references = path.endsWith(".sls") ? referencesOf(workspace, path) : [];
     if (references.length === 0) continue;
-    for (const folder of candidatesFor(workspace, parentOf(path) ?? path)) {
+    for (const folder of foldersAround(workspace, parentOf(path) ?? path)) {
       const count = resolvingFrom(workspace, folder, references);
       if (count > 0) votes.set(folder, (votes.get(folder) ?? 0) + count);
     }
@@ -117,6 +100,26 @@ function markedRoot(workspace: Workspace, candidates: readonly string[]): string
   return outer !== undefined && votes(outer) > votes(inner) ? outer : inner;
 }
 
+/**
+ * The roots of the environment that a folder is a root of, if one of them has a top file. The master's configuration lists
+ * them, and a folder `base` goes with a top file beside it that names its files.
+ */
+export const rootsServedWith = query((workspace, folder): readonly string[] => {
+  const { fileRoots, pillarRoots } = masterFor(workspace, folder);
+  const hasTop = (root: string): boolean => hasTopFile(workspace, root);
+  const listed = [...fileRoots, ...pillarRoots].find(({ found }) => found.includes(folder) && found.some(hasTop));
+  if (listed) return listed.found;
+  const parent = parentOf(folder) ?? folder;
+  const base = join(parent, "base");
+  if (!PILLAR_FOLDER.test(basename(parent)) || !workspace.isFolder(base) || hasTop(base)) return [];
+  const others =
+    folder === base ? [...workspace.list(parent).keys()].sort().map((name) => join(parent, name)) : [folder];
+  const own = others.find(
+    (root) => hasTop(root) && resolvingFrom(workspace, base, referencesOf(workspace, join(root, "top.sls"))) > 0,
+  );
+  return own === undefined ? [] : [own, base];
+}, sameItems);
+
 /** With no marks: where most references resolve, or else where trees usually begin. */
 function likelyRoot(workspace: Workspace, candidates: readonly string[], project: readonly string[]): string {
   const top = project.at(-1) ?? "/";
@@ -134,8 +137,9 @@ function likelyRoot(workspace: Workspace, candidates: readonly string[], project
 
 /** The root of the files in a folder, where no setting names it. */
 export const discoverRoot = query((workspace, folder): Discovery => {
-  const candidates = candidatesFor(workspace, folder);
-  const marked = markedRoot(workspace, candidates);
+  const candidates = foldersAround(workspace, folder);
+  const marked =
+    markedRoot(workspace, candidates) ?? candidates.find((each) => rootsServedWith(workspace, each).length > 0);
   const pillar = candidates.find((candidate) => PILLAR_FOLDER.test(basename(candidate)));
   if (marked === undefined) {
     const project = projectOf(workspace, candidates);
@@ -158,7 +162,7 @@ export const discoverRoot = query((workspace, folder): Discovery => {
 export const withFormulas = query((workspace, root): readonly string[] => {
   const parent = parentOf(root) ?? root;
   const home = basename(parent) === "formulas" ? (parentOf(parent) ?? parent) : parent;
-  if (!candidatesFor(workspace, root).includes(home)) return [root];
+  if (!foldersAround(workspace, root).includes(home)) return [root];
   const foldersIn = (folder: string): string[] =>
     [...workspace.list(folder).values()].filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name));
   const children = foldersIn(home);

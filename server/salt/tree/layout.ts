@@ -7,13 +7,13 @@ import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { settingsFor } from "../../config/settings/settings.ts";
 import { absoluteSls } from "../compile/declarations.ts";
 import { globMatcher, isGlob } from "../render/glob.ts";
-import { discoverRoot, withFormulas } from "./discover.ts";
+import { discoverRoot, rootsServedWith, withFormulas } from "./discover.ts";
 import { filesOfSls } from "./references.ts";
 
 /** The roots that are searched together, as one text that can key a query. */
 export type Tree = string;
 
-function treeOfRoots(roots: readonly string[]): Tree {
+export function treeOfRoots(roots: readonly string[]): Tree {
   return roots.join("\0");
 }
 
@@ -46,7 +46,9 @@ const folderPlace = query((workspace, folder): FolderPlace => {
   const { root, isPillar } = nearest === folder ? { root: folder, isPillar: false } : discoverRoot(workspace, folder);
   const isInnerPillar = isPillar && pillarRoots.length === 0 && root.length > (nearest?.length ?? 0);
   if (nearest !== undefined && !isInnerPillar) return { root: nearest, tree: treeOfRoots(roots), isPillar: false };
-  return { root, tree: treeOfRoots(isPillar ? [root] : withFormulas(workspace, root)), isPillar };
+  const served = rootsServedWith(workspace, root);
+  const together = served.length > 1 ? served : isPillar ? [root] : withFormulas(workspace, root);
+  return { root, tree: treeOfRoots(together), isPillar };
 }, isDeepStrictEqual);
 
 /** Where a file lies in its tree, by the settings or else by the look of the folders around it. */

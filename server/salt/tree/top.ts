@@ -1,13 +1,13 @@
 import { getOrAdd } from "../../base/collections.ts";
-import { basename, join } from "../../base/workspace/paths.ts";
-import { query } from "../../base/workspace/workspace.ts";
+import { basename, join, parentOf } from "../../base/workspace/paths.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { itemsOf, textOf, valueAt, type YamlNode } from "../../syntax/yaml/node.ts";
 import { entriesOf, includeOf } from "../compile/declarations.ts";
 import type { Include, SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
 import { hasTopFile, topOfEnvironment } from "./discover.ts";
 import { documentsOf } from "./documents.ts";
-import { rootsOfTree, type Tree } from "./layout.ts";
+import { rootsOfTree, type Tree, treeOfRoots } from "./layout.ts";
 import { TargetIndex } from "./target-index.ts";
 import { matches, minionsMatching, parseTarget, type Target } from "./targets.ts";
 
@@ -34,9 +34,31 @@ export const topFileOf = query((workspace, tree): string | undefined => {
 
 /** The targets that apply files of this tree. Another environment has roots of its own. */
 export function entriesForTree(document: SlsDocument, tree: Tree): TopEntry[] {
+  return entriesIn(document, environmentOf(document, tree));
+}
+
+function environmentOf({ data }: SlsDocument, tree: Tree): YamlNode | undefined {
   const names = [...rootsOfTree(tree).map((root) => basename(root)), "base"];
-  const environment =
-    names.map((name) => valueAt(document.data, name)).find(Boolean) ?? entriesOf(document.data)[0]?.value;
+  return names.map((name) => valueAt(data, name)).find(Boolean) ?? entriesOf(data)[0]?.value;
+}
+
+/** A top file's other environments, each with its root: a folder of that name below the top file, or beside `base`. */
+export function otherEnvironmentsOf(
+  workspace: Workspace,
+  document: SlsDocument,
+  tree: Tree,
+): { tree: Tree; entries: TopEntry[] }[] {
+  const folder = parentOf(document.path) ?? "/";
+  const home = basename(folder) === "base" ? (parentOf(folder) ?? folder) : folder;
+  const own = environmentOf(document, tree);
+  return entriesOf(document.data).flatMap(({ key, value }) => {
+    const name = textOf(key) ?? "";
+    const isThere = value !== own && workspace.list(home).get(name)?.isFolder;
+    return isThere ? { tree: treeOfRoots([join(home, name)]), entries: entriesIn(document, value) } : [];
+  });
+}
+
+function entriesIn(document: SlsDocument, environment: YamlNode | undefined): TopEntry[] {
   return entriesOf(environment).map(({ key, value }) => {
     const items = itemsOf(value);
     const matcher = items.map((item) => textOf(valueAt(item, "match"))).find((name) => name !== undefined);

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { dedent } from "../../../server/base/text/dedent.ts";
 import { changedOrder } from "../../../server/salt/rules/readiness/changed-order.ts";
-import { requisiteNotInRun } from "../../../server/salt/rules/readiness/requisite-not-in-run.ts";
 import { writeTree } from "../../protocol/tree.ts";
 import { run } from "../../support/cache.ts";
 import { checkFixes, ROOT, treeOf } from "../../support/check.ts";
@@ -13,7 +12,11 @@ import { realSalt, SALT_RELEASES } from "../../support/salt.ts";
 import { APPLY_SCRIPT, applyWithSalt, grainsOf, resultsIn } from "./real-salt.ts";
 
 test("the examples about requisites and order come out on each Salt as their rules say", async () => {
-  const trees = [requisiteNotInRun.bad, requisiteNotInRun.good, changedOrder.bad, changedOrder.good];
+  const requiring = (include: string) => ({
+    "ca.sls": "ca: test.nop",
+    "web.sls": `${include}nginx:\n  test.nop:\n    - require:\n      - test: ca`,
+  });
+  const trees = [requiring(""), requiring("include: [ca]\n"), changedOrder.bad, changedOrder.good];
   const files = trees.flatMap((tree, index) =>
     Object.entries(tree).map(([name, text]) => [`${index}/${name}`, dedent(text)]),
   );
@@ -26,7 +29,7 @@ test("the examples about requisites and order come out on each Salt as their rul
   const idsOf = (result) => result.ran.map(({ id }) => id);
   expect(old[0].ran[0].failure).toContain("requisites were not found");
   expect(next[0].errors?.[0]).toContain("Referenced state does not exist");
-  expect(idsOf(next[1])).toEqual(["ca-certificates", "nginx"]);
+  expect(idsOf(next[1])).toEqual(["ca", "nginx"]);
   expect(idsOf(old[2])).toEqual(["nginx", "/etc/nginx/conf.d/shop.conf", "web"]);
   expect(idsOf(next[2])).toEqual(["/etc/nginx/conf.d/shop.conf", "nginx", "web"]);
   expect(idsOf(next[3])).toEqual(idsOf(old[3]));

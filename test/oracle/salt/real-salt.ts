@@ -77,16 +77,17 @@ export function linesOf(steps: readonly { id: string; name: string; function: st
   return steps.map(({ id, name, function: fun }) => `${id} ${fun} ${name}`);
 }
 
-/** Why Salt objects to each of several small trees, or `undefined` where it doesn't. No state really runs. `jinja` is `jinja_sls_env`. */
+/** Why Salt objects to each of several small trees, or `undefined` where it doesn't. With `mock`, no state really runs. `jinja` is `jinja_sls_env`. */
 export async function objectionsOf(
   release: string,
   trees: { files: Record<string, string>; names: string[] }[],
   jinja = {},
+  mock = true,
 ) {
   const files = trees.flatMap((tree, index) =>
     Object.entries(tree.files).map(([name, text]) => [`${index}/${name}`, text]),
   );
   const jobs = trees.map(({ names }) => names);
-  const results = await applyWithSalt(release, Object.fromEntries(files), jobs, { mock: true, apart: true, jinja });
+  const results = await applyWithSalt(release, Object.fromEntries(files), jobs, { mock, apart: true, jinja });
   return results.map(({ errors, ran }) => errors?.[0] ?? ran.find(({ failure }) => failure)?.failure ?? undefined);
 }

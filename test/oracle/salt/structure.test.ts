@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { dedent } from "../../../server/base/text/dedent.ts";
 import { STRUCTURE_RULES } from "../../../server/salt/rules/registry.ts";
-import { SALT_RELEASES } from "../../support/salt.ts";
+import { run } from "../../support/cache.ts";
+import { realSalt, SALT_RELEASES } from "../../support/salt.ts";
 import { type Case, STRUCTURE_CASES } from "../../unit/salt/structure/cases.ts";
+import { TARGETS } from "../../unit/salt/structure/targets.cases.ts";
+import { VALUE_CASES } from "../../unit/salt/structure/values.cases.ts";
 import { objectionsOf } from "./real-salt.ts";
 
 const MARK = /[ ]+# (error|warning):.*/g;
@@ -16,13 +19,18 @@ function treeOf(title: string, { files, apply }: Case, objects: string[]) {
   return { title, files: Object.fromEntries(texts), names, objects };
 }
 
-const trees = [
-  ...STRUCTURE_CASES.filter(({ skipsSalt }) => !skipsSalt).flatMap((each) => {
-    const isMarked = Object.values(each.files).some((text) => text.match(MARK));
-    const fixed =
-      each.fixed && treeOf(`${each.title}, fixed`, { ...each, files: { ...each.files, ...each.fixed } }, []);
-    return [treeOf(each.title, each, each.objects ?? (isMarked ? BOTH : [])), fixed ?? []].flat();
-  }),
+const treesOf = (cases: typeof STRUCTURE_CASES) =>
+  cases
+    .filter(({ skipsSalt }) => !skipsSalt)
+    .flatMap((each) => {
+      const isMarked = Object.values(each.files).some((text) => text.match(MARK));
+      const fixed =
+        each.fixed && treeOf(`${each.title}, fixed`, { ...each, files: { ...each.files, ...each.fixed } }, []);
+      return [treeOf(each.title, each, each.objects ?? (isMarked ? BOTH : [])), fixed ?? []].flat();
+    });
+
+const compiled = [
+  ...treesOf(STRUCTURE_CASES),
   ...STRUCTURE_RULES.flatMap(({ id, bad, good }) => {
     const apply = [
       Object.keys(bad)
@@ -36,16 +44,42 @@ const trees = [
   }),
 ];
 
+async function surprisesOn(release: string, trees: typeof compiled, mock: boolean) {
+  const objections = await objectionsOf(release, trees, {}, mock);
+  expect(objections).toHaveLength(trees.length);
+  return trees.flatMap(({ title, objects }, index) =>
+    objects.includes(release.slice(0, 4)) === (objections[index] !== undefined)
+      ? []
+      : `${title}: ${objections[index] ?? "accepted"}`,
+  );
+}
+
 test.concurrent.for(SALT_RELEASES)(
   "Salt %s objects to what the structure rules report, and to no fixed or quiet tree",
-  async (release) => {
-    const objections = await objectionsOf(release, trees);
-    const surprises = trees.flatMap(({ title, objects }, index) =>
-      objects.includes(release.slice(0, 4)) === (objections[index] !== undefined)
-        ? []
-        : `${title}: ${objections[index] ?? "accepted"}`,
-    );
-    expect(objections).toHaveLength(trees.length);
-    expect(surprises).toEqual([]);
+  async (release) => expect(await surprisesOn(release, compiled, true)).toEqual([]),
+);
+
+test.concurrent.for(SALT_RELEASES)(
+  "Salt %s fails the states whose values are reported, and no others",
+  async (release) => expect(await surprisesOn(release, treesOf(VALUE_CASES), false)).toEqual([]),
+);
+
+const MATCH = `
+import json, sys, salt.config, salt.loader
+opts = dict(salt.config.DEFAULT_MINION_OPTS, id="web1", grains={"os": "Debian"}, pillar={})
+confirm = salt.loader.matchers(opts)["confirm_top.confirm_top"]
+def matches(target, matcher):
+    try:
+        return bool(confirm(target, [{"match": matcher}]))
+    except KeyError:
+        return False
+print(json.dumps([matches(*each) for each in json.loads(sys.argv[1])]))`;
+
+test.concurrent.for(SALT_RELEASES)(
+  "on Salt %s a minion misses the targets that are reported, and no others",
+  (release) => {
+    const targets = JSON.stringify(TARGETS.map(([target, matcher]) => [target, matcher]));
+    const matched = JSON.parse(run(`${realSalt(release)}/bin/python`, ["-W", "ignore", "-c", MATCH, targets]));
+    expect(matched).toEqual(TARGETS.map(([, , words]) => words === undefined));
   },
 );

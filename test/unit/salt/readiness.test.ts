@@ -5,7 +5,7 @@ import { changedOrder } from "../../../server/salt/rules/readiness/changed-order
 import { removedArgument } from "../../../server/salt/rules/readiness/removed-argument.ts";
 import { removedImport } from "../../../server/salt/rules/readiness/removed-import.ts";
 import { removedModule } from "../../../server/salt/rules/readiness/removed-module.ts";
-import { requisiteNotInRun } from "../../../server/salt/rules/readiness/requisite-not-in-run.ts";
+import { missingRequisite } from "../../../server/salt/rules/structure/missing-requisite.ts";
 import { checkRule, findingsIn, ROOT, treeOf } from "../../support/check.ts";
 import { compareModes } from "../../support/exhaustive.ts";
 import { readMarks } from "../../support/marks.ts";
@@ -323,13 +323,13 @@ test("salt/removed-argument also reads calls", () =>
             - api_version: 1 # warning: no longer takes the argument "api_version"`,
   }));
 
-describe("salt/requisite-not-in-run", () => {
+describe("a requisite on a file that no highstate loads", () => {
   const web = (mark = ""): string =>
     `web:\n  test.nop:\n    - require:\n      - pkg: ca${mark}\n      - sls: ca${mark}`;
   const ca = "ca: pkg.installed";
 
   test("it names the file that no highstate loads", () =>
-    holds(requisiteNotInRun, {
+    holds(missingRequisite, {
       "top.sls": "base: {'*': [web]}",
       "ca.sls": ca,
       "web.sls": web(' # warning: no highstate loads "ca"'),
@@ -341,7 +341,7 @@ describe("salt/requisite-not-in-run", () => {
     ["pillar may load it", "base: {'*': [web, '{{ pillar.role }}']}"],
     ["the file is in no highstate", "base: {}"],
   ])("it is quiet where %s", ([, top = ""]) =>
-    holds(requisiteNotInRun, { "top.sls": top, "ca.sls": ca, "web.sls": web() }),
+    holds(missingRequisite, { "top.sls": top, "ca.sls": ca, "web.sls": web() }),
   );
 });
 

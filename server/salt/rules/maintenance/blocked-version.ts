@@ -52,7 +52,8 @@ export const blockedVersion: StepRule = {
       const gates = gatesFor(step.workspace, step.document.path);
       for (const type of packageTypes(step, upgrade)) {
         const gate = forbiddingGate(gates, pin, type, step.settings.saltVersion);
-        if (gate) return { message: `${step.label} pins Salt, but ${whyNotTarget(gate, pin)}` };
+        if (gate && (type || !gate.packages))
+          return { message: `${step.label} pins Salt, but ${whyNotTarget(gate, pin)}` };
       }
     }
     return undefined;

@@ -1,4 +1,5 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
+import { runsOutsideAgent } from "../../../config/settings/master.ts";
 import type { Effect } from "../../../model/effect.ts";
 import { isMinionUpgrade } from "../../effects/effects.ts";
 import { platformsOf } from "../../effects/platforms.ts";
@@ -42,7 +43,7 @@ export const unpinnedCommon: StepRule = {
       step.state.arguments.has("sources")
     )
       return undefined;
-    if (upgradesIn(step).length === 0 && !step.settings.runsOutsideAgent(step.document.path)) return undefined;
+    if (upgradesIn(step).length === 0 && !runsOutsideAgent(step.workspace, step.document.path)) return undefined;
     if (!platformsOf([step]).includes("Debian")) return undefined;
     const isPinned = someBeside(
       step,

@@ -1,14 +1,14 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { join } from "../../../base/workspace/paths.ts";
-import { textOf, valueAt } from "../../../syntax/yaml/node.ts";
-import { entriesOf, includeOf, listItemsOf } from "../../compile/declarations.ts";
+import { textOf } from "../../../syntax/yaml/node.ts";
 import type { Include, SlsDocument } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { isGlob } from "../../render/glob.ts";
-import { includesOf } from "../../tree/include-graph.ts";
-import { rootsOfTree, slsNamesIn } from "../../tree/layout.ts";
+import { hasAbsentFormulas } from "../../tree/formulas.ts";
+import { rootsOfTree, slsNamesIn, type Tree } from "../../tree/layout.ts";
 import { filesOfInclude } from "../../tree/load.ts";
-import { topFileOf } from "../../tree/top.ts";
+import { pillarIncludesOf } from "../../tree/pillar.ts";
+import { entriesForTree, otherEnvironmentsOf, topFileOf } from "../../tree/top.ts";
 import { type FileRule, isReadable, type Subject } from "../support/file-rule.ts";
 import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
 import { ownsFolder } from "../support/structure/own-folders.ts";
@@ -25,7 +25,8 @@ export const missingInclude: FileRule = {
   summary: "An `include` or a top file names an SLS that is nowhere in the roots.",
   explanation: `
     Salt refuses a run when one of its files is missing. Belay reports a name that is relative, that lies in a folder
-    of this tree, or that is a slip for one of the tree's names.
+    of this tree, that is a slip for one of the tree's names, or that is a folder with no \`init.sls\`. It checks each
+    environment of a top file whose folder it can find.
 
     Any other name may come from a formula or another environment, and stays quiet. So does a name that is built
     from unknown data, one that the template looks for first, one that a build makes from \`name.sls.in\`, and pillar
@@ -39,24 +40,30 @@ export const missingInclude: FileRule = {
 
   check: (subject) =>
     certainProblems(subject, isReadable, (document) =>
-      namesIn(document, subject).flatMap((include) => problemOf(document, include, subject) ?? []),
+      listsIn(document, subject).flatMap(({ tree, includes }) => {
+        const there = { ...subject, place: { ...subject.place, tree } };
+        return includes.flatMap((include) => problemOf(document, include, includes, there) ?? []);
+      }),
     ),
 };
 
-function namesIn(document: SlsDocument, { workspace, place }: Subject): readonly Include[] {
-  if (document.role === "top") {
-    const isBinding =
-      topFileOf(workspace, place.tree) === place.path && !document.rendering.text.includes("ignore_missing");
-    return isBinding ? includesOf(document, place.tree) : [];
-  }
-  if (document.role !== "pillar") return document.includes;
-  // In pillar, a mapping gives the name its options.
-  return listItemsOf(valueAt(document.data, "include")).flatMap(
-    (item) => includeOf(entriesOf(item)[0]?.key ?? item, document) ?? [],
+/** The names that a file lists, with the tree in which Salt looks for them. A top file has a list for each environment. */
+function listsIn(document: SlsDocument, { workspace, place }: Subject): { tree: Tree; includes: readonly Include[] }[] {
+  const { tree } = place;
+  if (document.role === "pillar") return [{ tree, includes: pillarIncludesOf(document) }];
+  if (document.role !== "top") return [{ tree, includes: document.includes }];
+  if (topFileOf(workspace, tree) !== place.path || document.rendering.text.includes("ignore_missing")) return [];
+  return [{ tree, entries: entriesForTree(document, tree) }, ...otherEnvironmentsOf(workspace, document, tree)].map(
+    ({ tree, entries }) => ({ tree, includes: entries.flatMap(({ includes }) => includes) }),
   );
 }
 
-function problemOf(document: SlsDocument, include: Include, subject: Subject): RenderedProblem | undefined {
+function problemOf(
+  document: SlsDocument,
+  include: Include,
+  listed: readonly Include[],
+  subject: Subject,
+): RenderedProblem | undefined {
   const { workspace, place } = subject;
   const { node, sls, saltenv } = include;
   const written = textOf(node) ?? "";
@@ -75,15 +82,23 @@ function problemOf(document: SlsDocument, include: Include, subject: Subject): R
   const isNested = /[./]/.test(stem);
   const sibling = isGlob(sls) ? undefined : siblingFor(stem, names, isNested ? undefined : 1);
   // Whoever lists `web_a` beside `web_b` means two files.
-  const isListed = namesIn(document, subject).some((other) => other.sls === sibling);
+  const isListed = listed.some((other) => other.sls === sibling);
   const slip = names.includes(stem) ? stem : isListed ? undefined : sibling;
   const stemPath = sls.replaceAll(".", "/");
   // Secret and generated pillar is often kept in the same folders, but out of the repository.
-  const isOurs = written.startsWith(".") || slip !== undefined || (!place.isPillar && ownsFolder(subject, stemPath));
+  const inside = isGlob(sls) ? [] : names.filter((name) => name.startsWith(`${sls}.`));
+  const isWhole = (): boolean =>
+    topFileOf(workspace, place.tree) !== undefined && !hasAbsentFormulas(workspace, place.tree);
+  const lacksInit = inside.length > 0 && !place.isPillar && (ownsFolder(subject, stemPath) || isWhole());
+  const isOurs =
+    lacksInit || written.startsWith(".") || slip !== undefined || (!place.isPillar && ownsFolder(subject, stemPath));
   if (!isOurs || isGenerated(subject, stemPath)) return undefined;
   const dots = /^\.*/.exec(written)?.[0] ?? "";
   const meant = slip && dots + slip.slice(sls.length - (written.length - dots.length));
-  const advice = meant ? `Did you mean "${meant}"?` : "Add the file, or correct the name.";
+  const remedy = lacksInit
+    ? `Its folder has no init.sls: add one, or name a file in it, such as "${inside[0]}".`
+    : "Add the file, or correct the name.";
+  const advice = meant ? `Did you mean "${meant}"?` : remedy;
   return {
     at: node,
     message: `There is no SLS "${sls}" in the roots, so Salt refuses the run. ${advice}`,
@@ -100,7 +115,13 @@ function siblingFor(sls: string, names: readonly string[], mostTypos: number | u
   const prefix = sls.slice(0, sls.lastIndexOf(".") + 1);
   const siblings = names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   const word = sls.slice(prefix.length);
-  const meant = prefix === "" && word.length < 5 ? undefined : intended(word, siblings, mostTypos);
+  // Short names lie close to each other, so only swapped letters count.
+  const hasSameLetters = (other: string): boolean => [...other].sort().join() === [...word].sort().join();
+  const meant = intended(
+    word,
+    prefix === "" && word.length < 5 ? siblings.filter(hasSameLetters) : siblings,
+    mostTypos,
+  );
   return meant && prefix + meant;
 }
 

@@ -12,17 +12,19 @@ import { type RenderedProblem, stateRule } from "../support/structure/certain-pr
 import { companyOf } from "../support/structure/company.ts";
 import { isNowhere, type Wanted } from "../support/structure/target-resolution.ts";
 import { intended } from "../support/structure/typos.ts";
+import { unloadedHomeOf } from "../support/structure/unloaded.ts";
 
 export const missingRequisite = stateRule(
   {
     id: "salt/missing-requisite",
     severity: "warning",
-    summary: "A requisite or an `extend` names a state that is nowhere in the roots.",
+    summary: "A requisite or an `extend` names a state that is nowhere in the roots, or in no highstate with it.",
     explanation: `
       Salt 3008 refuses the whole run, and 3006 fails the state and all that depend on it. A missing target of
       \`extend\` or of an \`_in\` form stops both.
 
-      It is quiet if any file of the tree has the target, on any host, or an id that pillar could complete to it. It is
+      In a file that the top file leads to, the target must be in another such file. Otherwise
+      it is quiet if any file of the tree has the target, on any host, or an id that pillar could complete to it. It is
       also quiet if a run with this file holds something that Belay can't see into: a formula, another environment, a
       \`#!py\` file, or a wholly unknown id. The fix respells a target where just one state is that close. Where
       another module has that id, the editor offers that one, but never swaps \`pkg\` and \`service\`.`,
@@ -80,12 +82,13 @@ function linkProblem(link: Link, subject: Subject): RenderedProblem | undefined 
       ? undefined
       : fixOf(document, `Point "${kind}" at "${meant}"`, respell(document, node, target, meant));
   if (module === "sls") {
-    if (isGlob(target) || findSls(workspace, place.tree, target).length > 0 || !companyOf(workspace, place.path))
-      return undefined;
+    if (isGlob(target)) return undefined;
+    if (findSls(workspace, place.tree, target).length > 0) return notInHighstate(link, node, subject);
+    if (!companyOf(workspace, place.path)) return undefined;
     return problem(`the SLS "${target}"`, intended(target, slsNamesIn(workspace, place.tree)), undefined);
   }
   const by: Wanted["by"] = ORDERING_KINDS.includes(kind) ? "glob" : kind.startsWith("listen") ? "exact" : "value";
-  if (!isNowhere(workspace, place.path, { module, target, by })) return undefined;
+  if (!isNowhere(workspace, place.path, { module, target, by })) return notInHighstate(link, node, subject);
   const company = companyOf(workspace, place.path) ?? [];
   const others = company.filter((state) => state.id !== ownId || state.module !== argument.declaration.module);
   const [otherModule, rival] = new Set(
@@ -113,6 +116,17 @@ function linkProblem(link: Link, subject: Subject): RenderedProblem | undefined 
         names.filter((name) => !hasUnknown(name)),
       );
   return problem(what, meant, respelt(meant));
+}
+
+function notInHighstate(link: Link, at: YamlNode, { workspace, place }: Subject): RenderedProblem | undefined {
+  const { kind, module, target } = link;
+  const home = ORDERING_KINDS.includes(kind) ? unloadedHomeOf(workspace, place.path, link) : undefined;
+  if (home === undefined) return undefined;
+  const what = isBare(link) ? target : `${module}: ${target}`;
+  return {
+    at,
+    message: `"${kind}" names "${what}", but no highstate loads "${home}", ${outcomeOf(link)}. Include "${home}", or remove this entry.`,
+  };
 }
 
 function extensionProblem(

@@ -1,5 +1,5 @@
 import { append } from "../../../base/collections.ts";
-import type { Range } from "../../../base/text/span.ts";
+import { overlaps, type Range } from "../../../base/text/span.ts";
 import { basename } from "../../../base/workspace/paths.ts";
 import type { Problem } from "../../../model/finding.ts";
 import type { Plan } from "../../../model/fix.ts";
@@ -15,10 +15,13 @@ import type { RenderError } from "../../render/rendering.ts";
 import { hasTooManyWays, MAX_WAYS } from "../../tree/targets.ts";
 import { entriesForTree } from "../../tree/top.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
+import { unknownNamesIn } from "../support/names/in-templates.ts";
 import type { StepRule } from "../support/step-rule.ts";
 import { isUsedAsTemplate } from "../support/structure/as-template.ts";
 import { certainProblems, type RenderedProblem, scoped } from "../support/structure/certain-problems.ts";
-import { misspeltFilters } from "../support/structure/misspelt-filters.ts";
+import { deliveredTemplateProblems } from "../support/structure/delivered-templates.ts";
+import { idsRepeatedByPillar } from "../support/structure/loop-ids.ts";
+import { nearMissOf } from "../support/structure/near-files.ts";
 import { ownsFolder } from "../support/structure/own-folders.ts";
 
 export const syntax: FileRule & StepRule = {
@@ -27,12 +30,16 @@ export const syntax: FileRule & StepRule = {
   summary: "The file's Jinja or YAML fails, or a key is repeated.",
   explanation: `
     Salt renders every file of a run before it runs anything, so one file that fails stops them all. This rule
-    reports Jinja and YAML that don't parse, a key or id that a file holds twice, and a file that is not UTF-8 text.
+    reports Jinja and YAML that don't parse, a key or id that a file holds twice or that a loop over the tree's
+    pillar repeats, and a file that is not UTF-8 text.
 
-    It also reports a template that is sure to fail: a name that nothing defines or, as a warning, a misspelt filter
-    or an import of a template that is missing from a folder of this tree. It is quiet where the failure depends on
+    It also reports a template that is sure to fail: a name that nothing defines or, as a warning, an import of a
+    template that is missing from a folder of this tree or is a slip for one that is there. It is quiet where the failure depends on
     pillar or on other unknown data, where it arises only on hosts that the file's lookup tables leave out, and for
     a file that another one uses as a template. A note says where a template or a command passes Belay's limits.
+
+    A file that a state delivers with \`template: jinja\` fails only that state. It is reported if it doesn't parse, or if it
+    reads a name that neither it, Salt nor any \`context\` or \`defaults\` gives.
 
     The fix adds the colon that a function or a requisite lacks before its list.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
@@ -54,7 +61,8 @@ export const syntax: FileRule & StepRule = {
   check: (subject) => [
     ...templateProblems(subject),
     ...limitsPassed(subject),
-    ...misspeltFilters(subject),
+    ...deliveredTemplateProblems(subject),
+    ...idsRepeatedByPillar(subject),
     ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlProblems),
   ],
 
@@ -158,8 +166,12 @@ function templateProblems(subject: Subject): Problem[] {
   return [...byPlace.values()].flatMap((failing) => {
     const error = failing[0] && firstErrorOf(failing[0]);
     if (!error || !isCertain(subject, error, failing)) return [];
+    // That rule says better what is wrong with the name.
+    if (unknownNamesIn(subject.workspace, error.at.path).some(({ at }) => overlaps(at, error.at))) return [];
     const { at, via, kind } = error;
-    const message = kind === "limit" ? `${error.message} What lies past it was not checked.` : error.message;
+    const meant = fileMeantBy(subject, error);
+    const addition = kind === "limit" ? " What lies past it was not checked." : meant && ` Did you mean "${meant}"?`;
+    const message = error.message + (addition ?? "");
     const problem: Problem = via
       ? { at: via, message: `In ${basename(at.path)}: ${message}`, related: [{ at, message: "It fails here." }] }
       : { at, message: kind === "runtime" ? `Jinja fails here, so Salt refuses the run: ${message}.` : message };
@@ -188,9 +200,16 @@ function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDo
   }
   // A build often writes data files, but no templates.
   const isWritten = /\.(jinja2?|j2|sls)$/.test(named) && written.includes(basename(named));
-  return (
-    isWritten && ownsFolder(subject, named) && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed))
-  );
+  const isOurs = (isWritten && ownsFolder(subject, named)) || fileMeantBy(subject, error) !== undefined;
+  return isOurs && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed));
+}
+
+/** The file that an import's name, as it is typed, is a slip for. */
+function fileMeantBy({ workspace, place }: Subject, { kind, at, message }: RenderError): string | undefined {
+  const named = kind === "missing-template" ? /["']([^"']+)["']/.exec(message)?.[1] : undefined;
+  const isTyped = named && workspace.file(at.path)?.text.slice(at.start, at.end).includes(named);
+  const near = isTyped ? nearMissOf(workspace, place.tree, named) : undefined;
+  return near?.isSlip ? near.name : undefined;
 }
 
 /** A name that the file never gives a value is undefined in whichever branch it stands. */

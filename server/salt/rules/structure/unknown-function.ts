@@ -5,6 +5,7 @@ import { stateCatalog } from "../../catalog/states.ts";
 import type { Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { ANY_FUNCTION, customStatesIn } from "../../tree/custom-states.ts";
+import { hasAbsentFormulas } from "../../tree/formulas.ts";
 import { isSupplied } from "../../tree/supplies.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
@@ -33,7 +34,8 @@ export const unknownFunction = stateRule(
       execution function where a state function belongs, such as \`pkg.install\` for \`pkg.installed\`.
 
       Belay knows the state modules of Salt 3006 and 3008, and those in the tree's \`_states\` folders. Extensions add
-      more, so an unknown module is reported, as a warning, only when it is a slip for a known one. The fix respells
+      more, so an unknown module is reported, as a warning, only when it is a slip for a known one. So is any
+      function where the master serves formulas that are not in the tree. The fix respells
       the name where just one is that close.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
@@ -65,6 +67,8 @@ function problemOf(declaration: Declaration, subject: Subject): RenderedProblem 
   if (series.length === 0) return undefined;
   const names = namesIn(subject, module, subject.series);
   const meant = series.length === ALL_SERIES.length ? intended(fun, names) : undefined;
+  if (!meant && series.length === ALL_SERIES.length && hasAbsentFormulas(subject.workspace, subject.place.tree))
+    return undefined;
   const choices = !custom && names.length <= MOST_LISTED ? ` Its module has ${listed(names)}.` : "";
   return {
     at: funNode,

@@ -2,6 +2,7 @@
 
 import type { Span } from "../../../base/text/span.ts";
 import { listed, someOf } from "../../../base/text/words.ts";
+import { runsOutsideAgent } from "../../../config/settings/master.ts";
 import type { Problem, Related } from "../../../model/finding.ts";
 import type { Plan } from "../../../model/fix.ts";
 import type { RuleInfo } from "../../../model/rule.ts";
@@ -41,10 +42,10 @@ export interface StepRule extends RuleInfo {
 }
 
 export function isInScope(scope: Scope, step: Step): boolean {
-  const { settings, document, run } = step;
+  const { workspace, document, run } = step;
   if (scope === "any") return true;
   if (scope === "orchestration") return document.role === "orchestration";
-  if (settings.runsOutsideAgent(document.path) || settings.runsOutsideAgent(run.entry)) return false;
+  if (runsOutsideAgent(workspace, document.path) || runsOutsideAgent(workspace, run.entry)) return false;
   return scope === "daemon" || !step.runsOnMaster;
 }
 

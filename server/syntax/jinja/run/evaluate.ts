@@ -129,6 +129,7 @@ function branchOn(node: Expression, scope: Scope, site: Site | undefined): [Valu
   const { runtime, template } = scope.frame;
   const { guesser } = runtime;
   const outer = guesser.doubt;
+  const { failures } = runtime;
   guesser.doubt = undefined;
   const value = evaluate(node, scope);
   let truth: boolean | Unknown;
@@ -137,7 +138,9 @@ function branchOn(node: Expression, scope: Scope, site: Site | undefined): [Valu
   } catch (failure) {
     truth = runtime.recover(failure, template, node);
   }
-  if (truth instanceof Unknown) truth = guesser.decide(truth, site);
+  // A branch that was taken on a condition that failed must still be taken in a rendering where it doesn't.
+  const place = site && runtime.failures > failures ? `failed at ${node.start} ${template.path}` : site;
+  if (truth instanceof Unknown) truth = guesser.decide(truth, place);
   else if (guesser.doubt && site) guesser.tookInDoubt(site, truth, guesser.doubt);
   guesser.addDoubt(outer);
   return [value, truth];

@@ -23,6 +23,8 @@ export class Runtime {
   origin: Output | undefined;
   /** The statement of the rendered file that is running. */
   statement: Range = { start: 0, end: 0 };
+  /** How often Jinja would have raised so far, also on a guess. */
+  failures = 0;
   readonly errors: TemplateError[] = [];
   /** Templates imported without context, which Jinja runs only once. */
   readonly modules = new Map<Template, Module>();
@@ -60,6 +62,7 @@ export class Runtime {
   recover(failure: unknown, { path, text }: Template, { start, end }: Range): Unknown {
     if (failure instanceof Raised) {
       // What fails on an assumed value may well work on the real one.
+      this.failures++;
       if (!this.guesser.doubt?.isGuess) this.report("runtime", { path, start, end }, failure.message);
     } else if (failure !== NOT_KNOWN) throw failure;
     // It is known by its text and not by its offset, so that an answer about it outlives an edit above it.

@@ -8,9 +8,11 @@ import { requisiteCycle } from "../../../../server/salt/rules/structure/requisit
 import { syntax } from "../../../../server/salt/rules/structure/syntax.ts";
 import { unknownArgument } from "../../../../server/salt/rules/structure/unknown-argument.ts";
 import { unknownFunction } from "../../../../server/salt/rules/structure/unknown-function.ts";
+import { unknownName } from "../../../../server/salt/rules/structure/unknown-name.ts";
 import { ARGUMENTS, FUNCTIONS, ORDERS, REPEATS } from "./names.cases.ts";
 import { CYCLES, DUPLICATES, INCLUDES, REQUISITES } from "./runs.cases.ts";
 import { SHAPES } from "./shapes.cases.ts";
+import { SLIPS } from "./slips.cases.ts";
 import { SYNTAX } from "./syntax.cases.ts";
 
 /**
@@ -29,24 +31,27 @@ export interface Case {
   skipsSalt?: boolean;
 }
 
-const TABLES = [
+const asFiles = (texts) => (typeof texts === "string" ? { "web.sls": texts } : texts);
+
+export function casesOf(tables) {
+  return tables.flatMap(([rule, table]) =>
+    Object.entries(table).map(([title, written]) => {
+      const { files, fixed, ...rest } = typeof written === "string" ? { files: written } : written;
+      return { ...rest, files: asFiles(files), fixed: asFiles(fixed), rule, title: `${rule.id}: ${title}` };
+    }),
+  ) as (Case & { rule; title: string })[];
+}
+
+export const STRUCTURE_CASES = casesOf([
   [syntax, SYNTAX],
   [invalidState, SHAPES],
   [unknownFunction, FUNCTIONS],
   [unknownArgument, ARGUMENTS],
+  [unknownName, SLIPS],
   [missingInclude, INCLUDES],
   [missingRequisite, REQUISITES],
   [duplicateId, DUPLICATES],
   [requisiteCycle, CYCLES],
   [invalidOrder, ORDERS],
   [repeatedArgument, REPEATS],
-];
-
-const asFiles = (texts) => (typeof texts === "string" ? { "web.sls": texts } : texts);
-
-export const STRUCTURE_CASES = TABLES.flatMap(([rule, table]) =>
-  Object.entries(table).map(([title, written]) => {
-    const { files, fixed, ...rest } = typeof written === "string" ? { files: written } : written;
-    return { ...rest, files: asFiles(files), fixed: asFiles(fixed), rule, title: `${rule.id}: ${title}` };
-  }),
-) as (Case & { rule; title: string })[];
+]);

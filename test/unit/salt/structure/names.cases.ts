@@ -18,7 +18,7 @@ export const FUNCTIONS = {
   },
   "a slip that Jinja writes": "{% set fun = 'instaled' %}\na: pkg.{{ fun }}  # error: pkg.installed",
   "no slip, and a list of choices": "a: service.restart  # error: running",
-  "a slip in the module": { files: "a: fiel.managed  # warning: Did you mean", fixed: "a: file.managed" },
+  "a slip in the module": { files: "/a: fiel.managed  # warning: Did you mean", fixed: "/a: file.managed" },
   "a function that the tree's own module lacks": {
     files: { "web.sls": "a: site.presnt  # error: site.present", "_states/site.py": "def present(name):\n    pass\n" },
     fixed: "a: site.present",
@@ -37,7 +37,7 @@ export const FUNCTIONS = {
   "quiet: a function from pillar": "a: pkg.{{ pillar.get('how', 'installed') }}",
   "quiet: an extension's module": { files: "a: proxmox.present", skipsSalt: true },
   "quiet: a module that left the core": { files: "a: mysql_user.present", skipsSalt: true },
-  "quiet: Windows modules": { files: "a: win_dacl.present\nb: reg.present\nc: lgpo.set", skipsSalt: true },
+  "quiet: Windows modules": { files: "a: win_path.exists\nb: reg.present\nc: lgpo.set", skipsSalt: true },
   "quiet: a reactor": { files: "a:\n  runner.state.orchestrate:\n    - args: [mods: b]", skipsSalt: true },
 };
 
@@ -57,7 +57,8 @@ export const ARGUMENTS = {
     },
     fixed: "include: [base]\nextend:\n  a:\n    user:\n      - shell: /bin/sh",
   },
-  "a rejected argument that is no slip for a requisite": "a:\n  host.present:\n    - user: root  # error: Remove it",
+  "a rejected argument that is no slip for a requisite":
+    "a:\n  host.present:\n    - user: root  # error: Remove it\n    - ip: 192.0.2.1",
   "a misspelt requisite that would break the run once it takes effect": {
     files: {
       "web.sls": "a:\n  cmd.run:\n    - requires:  # warning: ignores\n      - sls: base",

@@ -43,7 +43,6 @@ export const SYNTAX = {
       "web/map.jinja": "{% set web = {'pkg': 'nginx'} %}",
     },
   },
-  "a misspelt filter": "{{ 'A' | lowr }}: test.nop  # warning: lower",
   "a broken import": {
     files: { "web.sls": "{% from 'map.jinja' import m %}  # error: map.jinja", "map.jinja": "{% set m = { %}" },
   },
@@ -93,7 +92,7 @@ export const SYNTAX = {
       test.nop:
         - context: {<<: *shared, k: 3}`,
   "quiet: a block of unknown text": `
-    a:
+    /a:
       file.managed:
         - contents: |
             {{ pillar.get('motd', 'hi') | indent(8) }}

@@ -83,11 +83,21 @@ export function certainProblems(
 
 function inSource({ document, problem }: InRendering): Problem {
   const { map } = document.rendering;
+  const own = map.locate(problem.at);
+  const typed = map.exact(problem.at);
+  // What a macro gets wrong by itself is one mistake, however many files call it.
+  const isInMacro =
+    typed !== undefined &&
+    typed.path !== own.path &&
+    (problem.evidence ?? []).every((range) => map.exact(range)?.path === typed.path);
   return {
-    at: map.locate(problem.at),
+    at: isInMacro ? typed : own,
     message: problem.message,
     severity: problem.severity,
-    related: problem.related?.map(({ at, message }) => ({ at: map.locate(at), message })),
+    related: [
+      ...(problem.related ?? []).map(({ at, message }) => ({ at: map.locate(at), message })),
+      ...(isInMacro ? [{ at: own, message: "It is used here." }] : []),
+    ],
     fixes: problem.fix && [problem.fix],
   };
 }

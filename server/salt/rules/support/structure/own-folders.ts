@@ -1,5 +1,6 @@
 import { join } from "../../../../base/workspace/paths.ts";
 import { filesUnder } from "../../../../base/workspace/walk.ts";
+import { hasAbsentFormulas } from "../../../tree/formulas.ts";
 import { rootsOfTree } from "../../../tree/layout.ts";
 import type { Subject } from "../file-rule.ts";
 
@@ -9,5 +10,8 @@ export function ownsFolder({ workspace, place }: Subject, relative: string): boo
   const [folder = "", ...below] = relative.split("/");
   const holdsStates = (path: string): boolean =>
     workspace.isFolder(path) && filesUnder(workspace, path).some((file) => file.endsWith(".sls"));
-  return below.length > 0 && rootsOfTree(place.tree).some((root) => holdsStates(join(root, folder)));
+  const folders = below.length > 0 ? rootsOfTree(place.tree).map((root) => join(root, folder)) : [];
+  // With no init.sls of its own, a folder may only add to a formula of the same name.
+  const isWhole = folders.some((path) => workspace.isFile(join(path, "init.sls")));
+  return folders.some(holdsStates) && (isWhole || !hasAbsentFormulas(workspace, place.tree));
 }

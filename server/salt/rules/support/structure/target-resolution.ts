@@ -43,7 +43,7 @@ export function mayBeAmong(workspace: Workspace, paths: readonly string[], wante
 }
 
 /** A look at the file and a few that it includes usually saves reading the whole tree. */
-function isNearby(workspace: Workspace, path: string, wanted: Wanted): boolean {
+export function isNearby(workspace: Workspace, path: string, wanted: Wanted): boolean {
   const isIn = (file: string): boolean => declares(lookupOfFile(workspace, file), wanted);
   const included = includedBy(workspace, path);
   return isIn(path) || (included.length <= MOST_NEARBY && included.some((file) => isIn(file.path)));

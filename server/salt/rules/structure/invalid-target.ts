@@ -1,0 +1,94 @@
+import { hasUnknown } from "../../../base/text/unknown.ts";
+import { join } from "../../../base/workspace/paths.ts";
+import { itemsOf, textOf, valueAt, type YamlEntry } from "../../../syntax/yaml/node.ts";
+import { entriesOf } from "../../compile/declarations.ts";
+import type { SlsDocument } from "../../compile/model.ts";
+import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
+import { type FileRule, isReadable } from "../support/file-rule.ts";
+import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
+import { intended } from "../support/structure/typos.ts";
+
+const MATCHERS = [
+  ...["glob", "pcre", "list", "grain", "grain_pcre", "pillar", "pillar_pcre", "pillar_exact", "ipcidr", "data"],
+  ...["compound", "compound_pillar_exact", "nodegroup", "range", "cache", "resource", "managing_minion"],
+];
+const TEST = /^[GPIJ][^@]?@|^[LNSERTM]@/;
+
+const example = (matcher: string): Record<string, string> => ({
+  "top.sls": `base:\n  'os:Debian':\n    - match: ${matcher}\n    - apt`,
+  "apt.sls": "apt-transport-https: test.nop",
+});
+
+export const invalidTarget: FileRule = {
+  id: "salt/invalid-target",
+  severity: "error",
+  summary:
+    "A top file names a matcher that doesn't exist, or has a compound target that can't match as it is meant to.",
+  explanation: `
+    An unknown matcher stops every minion's highstate. A broken compound target only writes a line in the minion's log,
+    and the minions that it was meant for silently go without its states. Belay reports a bracket with no space beside
+    it, two tests with no \`and\` or \`or\` between them, an operator with nothing to work on, and brackets that don't pair.
+
+    The fix respells a matcher. Matchers are not checked in a tree with a \`_matchers\` folder.`,
+  basis: "The tests run each kind of mistake on real Salt 3006 and 3008.",
+  fixable: true,
+  noFix: "Mending the target would give these states to minions that don't have them now, so that is left to you.",
+  bad: example("grains"),
+  good: example("grain"),
+
+  check(subject) {
+    const isTop = (document: SlsDocument): boolean => document.role === "top" && isReadable(document);
+    return certainProblems(subject, isTop, (document) => {
+      const hasOwnMatchers = subject.workspace.isFolder(join(subject.place.root, "_matchers"));
+      const targets = entriesOf(document.data).flatMap(({ value }) => entriesOf(value));
+      return targets.flatMap((target) => problemOf(document, target, hasOwnMatchers) ?? []);
+    });
+  },
+};
+
+function problemOf(
+  document: SlsDocument,
+  { key, value }: YamlEntry,
+  hasOwnMatchers: boolean,
+): RenderedProblem | undefined {
+  const node = itemsOf(value)
+    .flatMap((item) => valueAt(item, "match") ?? [])
+    .at(-1);
+  const matcher = textOf(node) ?? "compound";
+  if (node && !MATCHERS.includes(matcher) && !hasOwnMatchers) {
+    const meant = intended(matcher, MATCHERS);
+    return {
+      at: node,
+      message: `Salt has no matcher "${matcher}", so every highstate fails. ${meant ? `Did you mean "${meant}"?` : 'Use one such as "grain", "list" or "compound".'}`,
+      fix: meant ? fixOf(document, `Match by "${meant}"`, respell(document, node, matcher, meant)) : undefined,
+    };
+  }
+  const target = textOf(key) ?? "";
+  const fault = matcher === "compound" && !hasUnknown(target) ? faultOf(target.trim().split(/\s+/)) : undefined;
+  return fault === undefined ? undefined : { at: key, severity: "warning", message: fault };
+}
+
+/** Salt splits a target at spaces, and hands Python the operators with True or False for each other word. */
+function faultOf(words: readonly string[]): string | undefined {
+  const count = (word: string, bracket: string): number => word.split(bracket).length;
+  const stuck = words.find((word) => word.length > 1 && /^\(|\)$/.test(word) && count(word, "(") !== count(word, ")"));
+  if (stuck)
+    return `Salt takes the bracket in "${stuck}" for a part of the name, so that test never matches. Put a space beside each bracket.`;
+  let depth = 0;
+  let needsTest = true;
+  for (const word of words) {
+    const isOperator = word === "and" || word === "or" || word === ")";
+    if (word !== "not" && isOperator === needsTest) {
+      return isOperator
+        ? `"${word}" has no test before it, so this target matches no minion. Add the test, or remove "${word}".`
+        : `Nothing joins "${word}" to the test before it, so this target matches no minion. Write "and" or "or" between them, in lower case.`;
+    }
+    if (/^[A-Z]@/.test(word) && !TEST.test(word))
+      return `Salt has no kind of test "${word.slice(0, 2)}", so "${word}" never matches. Use one such as G@, I@ or L@.`;
+    depth += word === "(" ? 1 : word === ")" ? -1 : 0;
+    needsTest = ["and", "or", "not", "("].includes(word);
+  }
+  return needsTest || depth !== 0
+    ? "This target is unfinished or its brackets don't pair, so it matches no minion. Complete it."
+    : undefined;
+}

@@ -1,0 +1,47 @@
+import { listed } from "../../../base/text/words.ts";
+import type { Series } from "../../catalog/series.ts";
+import type { Declaration } from "../../compile/model.ts";
+import type { Subject } from "../support/file-rule.ts";
+import { mayGainArguments } from "../support/structure/additions.ts";
+import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
+import { intended } from "../support/structure/typos.ts";
+import { customFunctionsOf, functionsOf } from "../support/structure/vocabulary.ts";
+
+export const missingArgument = stateRule(
+  {
+    id: "salt/missing-argument",
+    severity: "error",
+    summary: "A state lacks an argument that its function requires.",
+    explanation: `
+      Salt fails the state with "Missing parameter". The rule is quiet where an \`extend\`, a \`use\` or a branch of the
+      template may give the argument, and for a module that the tree has a copy of. A misspelt argument is for
+      [salt/unknown-argument](unknown-argument.md).`,
+    basis: "The catalog is generated from real installs, and the tests run the mistake on both.",
+    fixable: false,
+    bad: { "app.sls": "/srv/current: file.symlink" },
+    good: { "app.sls": "/srv/current:\n  file.symlink:\n    - target: /srv/v2" },
+  },
+  (document, subject) => document.declarations.flatMap((declaration) => problemOf(declaration, subject) ?? []),
+);
+
+function problemOf(declaration: Declaration, subject: Subject): RenderedProblem | undefined {
+  const { module, fun, funNode, moduleEntry, arguments: given } = declaration;
+  const requiredIn = (series: Series): string[] =>
+    (functionsOf(module, series)?.get(fun)?.parameters ?? []).flatMap((each) =>
+      each.default === undefined && each.name !== "name" ? each.name : [],
+    );
+  const isMeant = (wanted: string): boolean => given.some(({ name }) => name === wanted || intended(name, [wanted]));
+  const missing = requiredIn("3006").filter((name) => !isMeant(name) && requiredIn("3008").includes(name));
+  if (missing.length === 0 || !funNode || customFunctionsOf(subject, module)) return undefined;
+  // Arguments that are no list are a fault of shape.
+  const isList = !moduleEntry || (moduleEntry.value.kind === "list" && !moduleEntry.value.items.some(isStray));
+  if (!isList || mayGainArguments(declaration, subject)) return undefined;
+  return {
+    at: funNode,
+    message: `"${module}.${fun}" needs ${listed(missing.map((name) => `"${name}"`))}, so this state fails. Add ${missing.length > 1 ? "them" : "it"}.`,
+  };
+
+  function isStray(item: { readonly kind: string }): boolean {
+    return item.kind !== "map" && item !== funNode;
+  }
+}

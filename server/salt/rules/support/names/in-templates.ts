@@ -1,0 +1,110 @@
+// Slips in the names that Jinja, Python and Salt themselves provide. They show in a template's text, with no data.
+
+import type { Span } from "../../../../base/text/span.ts";
+import { query } from "../../../../base/workspace/workspace.ts";
+import type { Call, Node } from "../../../../syntax/jinja/syntax/ast.ts";
+import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
+import { executionFunctionsOf, executionModules } from "../../../catalog/names.ts";
+import { stateCatalog } from "../../../catalog/states.ts";
+import { templateOf } from "../../../render/template.ts";
+import { capturesOf } from "../../../tree/references.ts";
+import { intended } from "../structure/typos.ts";
+import { ALL_SERIES } from "../structure/vocabulary.ts";
+import { type Key, lookupOf, rangeOf } from "./lookups.ts";
+
+export interface Slip {
+  readonly kind: "filter" | "function" | "method" | "old method" | "grain" | "map key" | "pillar key";
+  readonly at: Span;
+  readonly name: string;
+  readonly meant: string;
+}
+
+const words = (text: string): string[] => text.trim().split(/\s+/);
+
+const FILTERS = new Set(ALL_SERIES.flatMap((series) => stateCatalog[series].filters));
+const METHODS =
+  words(`append capitalize endswith extend format insert items lower lstrip partition remove replace rsplit
+  rstrip rpartition setdefault split splitlines startswith strip update upper values`);
+/** Methods of other objects, and macros by usual names, that lie close to one of those. */
+const OTHER_METHODS = new Set(words("item value formats updated removed tower"));
+const OLD_METHODS = new Map([
+  ["iteritems", "items"],
+  ["iterkeys", "keys"],
+  ["itervalues", "values"],
+]);
+const GRAINS = words(`cpuarch fqdn_ip4 fqdn_ip6 hwaddr_interfaces ip4_interfaces ip6_interfaces ip_interfaces kernel
+  kernelrelease kernelversion localhost mem_total nodename num_cpus num_gpus os_family osarch oscodename osfinger osfullname
+  osmajorrelease osrelease osrelease_info osversion pythonversion saltversion saltversioninfo virtual`);
+
+/** `user` and `users` are two things, as are `ssh` and `sshd`. */
+export function slipAmong(name: string, known: Iterable<string>, mostTypos = 1): string | undefined {
+  const meant = intended(name, known, mostTypos);
+  return meant?.startsWith(name) || (meant && name.startsWith(meant)) ? undefined : meant;
+}
+
+function filterMeant(name: string): string | undefined {
+  if (FILTERS.has(name)) return undefined;
+  // Short words lie too close to each other.
+  return intended(name, name.length > 3 ? FILTERS : [...FILTERS].filter(({ length }) => length > 3), 1);
+}
+
+function methodMeant(name: string): string | undefined {
+  if (name.length < 4 || METHODS.includes(name) || OTHER_METHODS.has(name)) return undefined;
+  return OLD_METHODS.get(name) ?? intended(name, METHODS, 1);
+}
+
+function grainMeant(name: string): string | undefined {
+  return GRAINS.includes(name) ? undefined : slipAmong(name, GRAINS);
+}
+
+function functionMeant(name: string): string | undefined {
+  const [module = "", fun = ""] = name.split(".");
+  const own = executionFunctionsOf(module);
+  if (own.includes(fun)) return undefined;
+  const home = own.length > 0 || module.length < 4 ? module : intended(module, executionModules(), 1);
+  if (home === undefined) return undefined;
+  const meant = home === module ? intended(fun, own, 1) : executionFunctionsOf(home).find((each) => each === fun);
+  return meant && `${home}.${meant}`;
+}
+
+/** How each kind of name looks in the text. Only a file with a slip among them is walked. */
+const LOOKS: readonly (readonly [RegExp, (name: string) => string | undefined])[] = [
+  [/(?:\||\bfilter)\s*(\w+)/g, filterMeant],
+  [/\.\s*(\w+)\s*\(/g, methodMeant],
+  [/\bgrains\W+(?:get\W+)?([\w-]+)/g, grainMeant],
+  [/\bsalt\W+(\w+\.\w+)/g, functionMeant],
+];
+
+export const unknownNamesIn = query((workspace, path): readonly Slip[] => {
+  const { text, tags, body } = templateOf(workspace, path);
+  const code = tags.map(({ start, end }) => text.slice(start, end)).join("\n");
+  const mayHaveOne = LOOKS.some(([look, meantBy]) => [...new Set(capturesOf(look, code))].some(meantBy));
+  if (!mayHaveOne && !workspace.options.exhaustive) return [];
+  const slips = new Map<number, Slip>();
+  const add = (kind: Slip["kind"], key: Key, meant: string | undefined): void => {
+    const at = { path, ...rangeOf(key, text) };
+    if (meant !== undefined) slips.set(at.start, { kind, at, name: key.name, meant });
+  };
+  const modules = new Set(["salt", "six"]);
+  const inCall = ({ callee }: Call): void => {
+    const lookup = lookupOf(callee);
+    const name = lookup?.keys.map((key) => key.name).join(".") ?? "";
+    if (lookup?.variable === "salt" && /^\w+\.\w+$/.test(name) && text.slice(callee.start, callee.end).includes(name))
+      add("function", { name, within: callee }, functionMeant(name));
+    if (callee.kind !== "attribute" || (lookup && modules.has(lookup.variable) && callee.object.kind !== "call"))
+      return;
+    const isOld = OLD_METHODS.has(callee.name);
+    if (!isOld || !code.includes("pythonversion"))
+      add(isOld ? "old method" : "method", { name: callee.name, within: callee }, methodMeant(callee.name));
+  };
+  walk(body, (node: Node) => {
+    if (node.kind === "import" && !node.filter) modules.add(node.target.name);
+    if (node.kind === "filter") add("filter", { name: node.name, within: node.nameAt }, filterMeant(node.name));
+    if (node.kind === "call") inCall(node);
+    const lookup =
+      node.kind === "call" || node.kind === "attribute" || node.kind === "item" ? lookupOf(node) : undefined;
+    const [grain] = lookup?.variable === "grains" ? lookup.keys : [];
+    if (grain) add("grain", grain, grainMeant(grain.name));
+  });
+  return [...slips.values()];
+});

@@ -1,0 +1,98 @@
+// The pillar that a repository keeps beside its states. Templates are rendered without it, since other pillar may come
+// from anywhere. It is asked only what a key is set to, which costs nothing until a rule wants to know.
+
+import escapeRegExp from "escape-string-regexp";
+import { reachable, sameItems } from "../../base/collections.ts";
+import type { Range } from "../../base/text/span.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { join, parentOf } from "../../base/workspace/paths.ts";
+import { filesUnder } from "../../base/workspace/walk.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { masterFor } from "../../config/settings/master.ts";
+import { foldersAround } from "../../config/settings/project.ts";
+import { settingsFor } from "../../config/settings/settings.ts";
+import { Unknown } from "../../syntax/jinja/values/unknown.ts";
+import { valueAt, type YamlNode } from "../../syntax/yaml/node.ts";
+import { entriesOf, includeOf, listItemsOf } from "../compile/declarations.ts";
+import type { Include, SlsDocument } from "../compile/model.ts";
+import { renderFile } from "../render/render.ts";
+import { hasTopFile, PILLAR_FOLDER } from "./discover.ts";
+import { documentsOf } from "./documents.ts";
+import { includesOf } from "./include-graph.ts";
+import { placeOf, rootsOfTree } from "./layout.ts";
+import { filesOfInclude } from "./load.ts";
+
+/** In pillar, a mapping gives a name its options. */
+export function pillarIncludesOf(document: SlsDocument): Include[] {
+  return listItemsOf(valueAt(document.data, "include")).flatMap(
+    (item) => includeOf(entriesOf(item)[0]?.key ?? item, document) ?? [],
+  );
+}
+
+function pillarRootsOf(workspace: Workspace, root: string): readonly string[] {
+  const { pillarRoots } = settingsFor(workspace, root);
+  const configured = [...pillarRoots, ...masterFor(workspace, root).pillarRoots.flatMap(({ found }) => found)];
+  if (configured.length > 0) return configured;
+  const foldersIn = (folder: string): string[] =>
+    [...workspace.list(folder).values()].filter(({ isFolder }) => isFolder).map(({ name }) => name);
+  const homes = foldersAround(workspace, root).filter((folder) => folder === root || folder === parentOf(root));
+  return homes
+    .flatMap((home) => foldersIn(home).flatMap((name) => (PILLAR_FOLDER.test(name) ? join(home, name) : [])))
+    .flatMap((folder) => [folder, ...foldersIn(folder).map((name) => join(folder, name))]);
+}
+
+/** The pillar files that a top file gives to some minion of a file root. */
+const pillarFilesOf = query((workspace, root): readonly string[] => {
+  const homes = pillarRootsOf(workspace, root).filter((folder) => hasTopFile(workspace, folder));
+  return homes.flatMap((home) => {
+    const top = join(home, "top.sls");
+    const { tree } = placeOf(workspace, top);
+    const namedBy = (path: string): string[] =>
+      documentsOf(workspace, path)
+        .flatMap((document) => (path === top ? includesOf(document, tree) : pillarIncludesOf(document)))
+        .flatMap((include) => filesOfInclude(workspace, tree, include).map((file) => file.path));
+    return [...reachable(namedBy(top), namedBy)];
+  });
+}, sameItems);
+
+export function hasPillar(workspace: Workspace, path: string): boolean {
+  return pillarFilesOf(workspace, placeOf(workspace, path).root).length > 0;
+}
+
+/** Each value that the pillar of a file's tree gives to a key such as `["nginx", "port"]`, for any minion. */
+export function pillarValuesAt(workspace: Workspace, path: string, keys: readonly string[]): YamlNode[] {
+  const { root } = placeOf(workspace, path);
+  return keys.reduce(
+    (values, key) => values.flatMap((value) => valueAt(value, key) ?? []),
+    [...pillarDataOf(workspace, root)],
+  );
+}
+
+const pillarDataOf = query((workspace, root): readonly YamlNode[] =>
+  pillarFilesOf(workspace, root).flatMap((file) => documentsOf(workspace, file).flatMap(({ data }) => data ?? [])),
+);
+
+/** Whether a word stands anywhere in that pillar's text, as it does in a branch or a file that Belay can't render. */
+export function pillarMentions(workspace: Workspace, path: string, word: string): boolean {
+  const words = new RegExp(`(?<![\\w-])${escapeRegExp(word)}(?![\\w-])`);
+  return pillarRootsOf(workspace, placeOf(workspace, path).root)
+    .flatMap((root) => filesUnder(workspace, root))
+    .some((file) => words.test(workspace.file(file)?.text ?? ""));
+}
+
+/** The values that this pillar has for what a part of a rendering prints as unknown, by whatever maps it got there. */
+export function pillarPrintedIn(workspace: Workspace, document: SlsDocument, { start, end }: Range): YamlNode[] {
+  const { path, sls, rendering } = document;
+  if (!hasPillar(workspace, path)) return [];
+  const { tree } = placeOf(workspace, path);
+  const tags = rendering.map.segments
+    .filter((each) => each.start < end && start < each.end && hasUnknown(rendering.text.slice(each.start, each.end)))
+    .map(({ source }) => source);
+  const ids = new Set<string>();
+  const observe = () => (node: Range, value: unknown, file: string) => {
+    if (!(value instanceof Unknown) || !value.id.startsWith("pillar:")) return;
+    if (tags.some((tag) => tag.path === file && tag.start <= node.start && node.end <= tag.end)) ids.add(value.id);
+  };
+  renderFile(workspace, { path, sls, roots: rootsOfTree(tree), like: rendering, observe });
+  return [...ids].flatMap((id) => pillarValuesAt(workspace, path, id.split(":").slice(1)));
+}

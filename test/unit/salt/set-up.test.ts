@@ -1,0 +1,202 @@
+// What a repository says about its master, its formulas and its pillar changes what is a mistake.
+import { describe, expect, test } from "vitest";
+import { mainRootsOf } from "../../../server/salt/tree/main-roots.ts";
+import { findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
+import { TARGETS } from "./structure/targets.cases.ts";
+
+const found = (files) => findingsIn(files).map(({ rule, path, line }) => `${rule} ${path}:${line}`);
+const top = (...names: string[]) => `base:\n  '*': [${names}]`;
+const RESTART = "a:\n  cmd.run:\n    - name: systemctl restart salt-minion\n    - onlyif: test -e /go";
+
+describe("the master's Jinja settings", () => {
+  const tree = {
+    "salt/top.sls": top("a"),
+    "salt/a.sls": "a:\n  test.nop:\n    - name: x{% if true %}\ny{% endif %}\n",
+  };
+
+  test.for([
+    ["etc/salt/master", "jinja_sls_env: {trim_blocks: True}"],
+    ["master.d/jinja.conf", "jinja_trim_blocks: True"],
+    ["belay.yaml", "master: {jinja_sls_env: {trim_blocks: true}}"],
+  ])("count from %s", ([name, text]) => expect(found({ ...tree, [name]: text })).toEqual([]));
+
+  test.for([
+    ["those for other templates", { master: "jinja_env: {trim_blocks: True}" }],
+    ["those that a state delivers", { "salt/files/master": "jinja_sls_env: {trim_blocks: True}" }],
+  ])("don't include %s", ([, more]) => expect(found({ ...tree, ...more })).toEqual(["salt/syntax salt/a.sls:4"]));
+
+  test("a file with line statements is passed over, and one without them is checked", () => {
+    const master = "jinja_sls_env: {line_statement_prefix: '%'}";
+    expect(found({ master, "salt/a.sls": "% if x\na: test.nop\n% endif", "salt/b.sls": "b: test.npo" })).toEqual([
+      "salt/unknown-function salt/b.sls:1",
+    ]);
+  });
+});
+
+describe("formulas that aren't here", () => {
+  const tree = {
+    "salt/top.sls": top("a"),
+    "salt/a.sls": "include: [nginx.config]\na: git.mirrored\nb: pkg.instaled",
+    "salt/nginx/own.sls": "own: test.nop",
+  };
+
+  test("with none, absence is a mistake", () => expect(found(tree)).toHaveLength(3));
+
+  test.for([
+    { master: "gitfs_remotes: [https://example.org/nginx-formula.git]" },
+    { master: "file_roots: {base: [/srv/salt, /srv/formulas/nginx]}" },
+    { "salt/master/master.d/roots.conf": "file_roots:\n  base:\n    - /srv/nginx-formula" },
+    { "salt/top.sls": top("a", "postfix") },
+  ])("with %j, only a slip is", (more) =>
+    expect(found({ ...tree, ...more })).toEqual(["salt/unknown-function salt/a.sls:3"]),
+  );
+
+  test("the master's other roots are searched", () => {
+    const master = "file_roots: {base: [/srv/repo/salt, /srv/repo/vendor]}";
+    const files = {
+      master,
+      "salt/top.sls": top("a"),
+      "salt/a.sls": "include: [b]\nx: test.nop",
+      "vendor/b.sls": "x: test.nop",
+    };
+    expect(found(files)).toEqual(["salt/duplicate-id salt/a.sls:2"]);
+  });
+});
+
+describe("an SLS that a state delivers", () => {
+  const tree = {
+    "web/init.sls": "/srv/a.sls:\n  file.managed:\n    - source: salt://web/a.sls",
+    "web/a.sls": "a: pkg.instaled",
+  };
+
+  test("is data", () => expect(found(tree)).toEqual([]));
+  test("is data beside a top file of its own", () => {
+    const init = tree["web/init.sls"].replace("web/a", "web/files/a");
+    const files = { "web/init.sls": init, "web/files/top.sls": top("a"), "web/files/a.sls": "{{ team }}: 1" };
+    expect(found({ ...files, "top.sls": top("web") })).toEqual([]);
+  });
+  test("is a state if it is applied too", () =>
+    expect(found({ ...tree, "top.sls": top("web.a") })).toEqual(["salt/unknown-function web/a.sls:1"]));
+});
+
+describe("a tree with no agent", () => {
+  test.for([{ Saltfile: "salt-ssh:\n  config_dir: ." }, { roster: "web1: {host: web1}" }, { "salt/a.top": top("a") }])(
+    "is known by %j, unless the settings say otherwise",
+    (mark) => {
+      expect(found({ "salt/a.sls": RESTART, ...mark })).toEqual([]);
+      expect(found({ "salt/a.sls": RESTART, ...mark, "belay.yaml": "runsOutsideAgent: []" })).toHaveLength(1);
+    },
+  );
+  test("is not known by a Saltfile for other commands", () =>
+    expect(found({ "salt/a.sls": RESTART, Saltfile: "salt-call:\n  log_level: info" })).toHaveLength(1));
+});
+
+describe("a top file", () => {
+  test("is checked in each environment that is here", () => {
+    const text = `${top("a")}\nprod:\n  '*': [database, databse]\nelsewhere:\n  '*': [databse]`;
+    const files = {
+      "base/top.sls": text.replace("database, ", ""),
+      "base/a.sls": "a: test.nop",
+      "prod/database.sls": "b: test.nop",
+    };
+    expect(found(files)).toEqual(["salt/missing-include base/top.sls:4"]);
+  });
+
+  test.for([
+    ["web", "no init.sls"],
+    ["npt", 'Did you mean "ntp"'],
+  ])("can't name %s", ([name, words]) => {
+    const files = { "top.sls": top(name), "web/main.sls": "a: test.nop", "ntp.sls": "b: test.nop" };
+    expect(findingsIn(files).map(({ message }) => message)).toEqual([expect.stringContaining(words)]);
+  });
+
+  test.for(TARGETS)("with the target %s for %s", ([target, matcher, words]) => {
+    const files = { "top.sls": `base:\n  '${target}':\n    - match: ${matcher}\n    - a`, "a.sls": "a: test.nop" };
+    expect(findingsIn(files).map(({ message }) => message)).toEqual(words ? [expect.stringContaining(words)] : []);
+  });
+});
+
+describe("the tree's own pillar", () => {
+  const pillar = (text: string, applied = "a") => ({
+    "pillar/top.sls": top(applied),
+    "pillar/a.sls": text,
+    "salt/top.sls": top("a"),
+  });
+  const pinned = (version: string) =>
+    `a:\n  pkg.installed:\n    - pkgs:\n      - salt-minion: {{ ${version} }}\n      - salt-common: {{ ${version} }}`;
+  const rules = (files) => findingsIn(files).map(({ rule }) => rule);
+
+  test("gives the version that a state pins, also through a map", () => {
+    const data = pillar("agent: {release: '3006.25'}");
+    expect(rules({ ...data, "salt/a.sls": pinned("pillar.agent.release") })).toEqual(["salt/upgrade-in-run"]);
+    const map = "{% set agent = salt['grains.filter_by']({'default': {}}, merge=salt['pillar.get']('agent')) %}";
+    const text = `{% from 'map.jinja' import agent %}\n${pinned("agent.release")}`;
+    expect(rules({ ...data, "salt/map.jinja": map, "salt/a.sls": text })).toEqual(["salt/upgrade-in-run"]);
+  });
+
+  test.for([
+    ["the minions run that version", { ...pillar("release: '3006.25'"), "belay.yaml": "saltVersion: '3006.25'" }],
+    ["no top file gives it", pillar("release: '3006.25'", "")],
+    ["it is encrypted", pillar("release: '-----BEGIN PGP MESSAGE-----'")],
+  ])("pins nothing where %s", ([, files]) =>
+    expect(rules({ ...files, "salt/a.sls": pinned("pillar.release") })).toEqual([]),
+  );
+
+  test.for([
+    ["[red, blue]", ["salt/syntax salt/a.sls:2"]],
+    ["[red]", []],
+  ])("with the teams %s, a fixed id in their loop gives %j", ([teams, expected]) => {
+    const loop = "{% for team in pillar.get('teams', []) %}\nteam: test.nop\n{% endfor %}";
+    expect(found({ ...pillar(`teams: ${teams}`), "salt/a.sls": loop })).toEqual(expected);
+  });
+
+  test("may have a base beside its top file's folder", () => {
+    const tree = treeOf({
+      "pillar/prod/top.sls": top("users"),
+      "pillar/prod/a.sls": "a: 1",
+      "pillar/base/users.sls": "b: 1",
+    });
+    expect(mainRootsOf(workspaceOf(tree), [...tree.keys()]).pillarRoots).toEqual([
+      `${ROOT}/pillar/prod`,
+      `${ROOT}/pillar/base`,
+    ]);
+  });
+});
+
+test("a slip in a macro is one finding, at the macro", () => {
+  const caller = (id: string) => `{% from 'lib.jinja' import marker %}\n{{ marker('${id}') }}`;
+  const lib = "{% macro marker(id) %}\n{{ id }}:\n  test.npo: []\n{% endmacro %}";
+  expect(found({ "lib.jinja": lib, "a.sls": caller("a"), "b.sls": caller("b") })).toEqual([
+    "salt/unknown-function lib.jinja:3",
+  ]);
+});
+
+test("an import that is a slip for a file at the top of the root is reported", () => {
+  const files = { "top.sls": top("a"), "helpers.jinja": "", "a.sls": "{% import 'helper.jinja' as h %}" };
+  expect(findingsIn(files).map(({ message }) => message)).toEqual([
+    expect.stringContaining('Did you mean "helpers.jinja"'),
+  ]);
+});
+
+test.for([
+  ["onchanges", []],
+  ["watch", ["salt/restart-in-run a.sls:7"]],
+])("a wait state with %s sets off %j", ([requisite, expected]) => {
+  const text = `conf: test.nop\nreread:\n  module.wait:\n    - name: test.true\n    - ${requisite}: [conf]\nsalt-minion:\n  service.running:\n    - watch: [reread]\nlast: test.nop`;
+  expect(found({ "a.sls": text })).toEqual(expected);
+});
+
+test.for([
+  ["apt-get -y install salt-minion=3006.25 salt-common=3006.25", false],
+  ["dnf -y install salt-minion-3006.25", true],
+])("the gate for rpm holds for %s: %s", ([command, holds]) => {
+  const text = `a:\n  cmd.run:\n    - name: systemd-run --on-active=60 ${command}\n    - unless: test -e /done\n    - order: last`;
+  expect(found({ "a.sls": text }).includes("salt/blocked-version a.sls:3")).toBe(holds);
+});
+
+test("a guard in a map and one in the file that uses it hold together", () => {
+  const map =
+    "{% if pillar.agent is defined %}{% set cfg = salt['grains.filter_by']({'default': {'unit': 'salt-minion'}}, merge=pillar.agent) %}{% endif %}";
+  const text = `{% from 'map.jinja' import cfg with context %}\n{% if cfg.enabled %}\n${RESTART.replace("salt-minion", "{{ cfg.unit }}")}\n{% endif %}`;
+  expect(found({ "map.jinja": map, "a.sls": text })).toEqual(["salt/restart-not-detached a.sls:5"]);
+});

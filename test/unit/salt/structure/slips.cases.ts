@@ -1,0 +1,52 @@
+const naming = (expression: string, mark = "") => `a-{{ ${expression} }}: test.nop${mark && `  # warning: ${mark}`}`;
+const slip = (wrong: string, right: string, mark: string) => ({ files: naming(wrong, mark), fixed: naming(right) });
+
+const MAP = {
+  "map.jinja":
+    "{% set db = salt['grains.filter_by']({'default': {'owner': 'dba'}}, merge=salt['pillar.get']('db', {})) %}",
+};
+const IMPORT = "{% from 'map.jinja' import db with context %}\n";
+const PILLAR = { "pillar/top.sls": "base: {'*': [mail]}", "pillar/mail.sls": "mail: {relay: mx1}" };
+const withPillar = (text: string, more = {}) => ({ "web.sls": text, "top.sls": "base: {}", ...PILLAR, ...more });
+
+export const SLIPS = {
+  "a filter": slip("'A' | lowr", "'A' | lower", 'Did you mean "lower"'),
+  "a short filter": slip("[1] | yml | length", "[1] | yaml | length", 'Did you mean "yaml"'),
+  "a function": slip("salt['pillar.gte']('a', 1)", "salt['pillar.get']('a', 1)", '"pillar.get"'),
+  "a function's module": slip("salt.pilar.get('a', 1)", "salt.pillar.get('a', 1)", '"pillar.get"'),
+  "a method of known text": slip("'a'.startwith('a')", "'a'.startswith('a')", '"startswith"'),
+  "a grain": slip("grains['os_famliy']", "grains['os_family']", '"os_family"'),
+  "a grain with a default": { ...slip("grains.get('kernal', 1)", "grains.get('kernel', 1)", '"kernel"'), objects: [] },
+  "Python 2, twice in a file": {
+    files: `${naming("pillar.iteritems() | length", 'Write "items"')}\n{% do pillar.iteritems() %}`,
+    fixed: `${naming("pillar.items() | length")}\n{% do pillar.items() %}`,
+  },
+  "a key of a map": {
+    files: { "web.sls": IMPORT + naming("db.ownr", '"owner"'), ...MAP },
+    fixed: IMPORT + naming("db.owner"),
+  },
+  "a key of the tree's pillar": {
+    files: withPillar(naming("salt['pillar.get']('mail:rleay', 1)", '"relay"')),
+    fixed: naming("salt['pillar.get']('mail:relay', 1)"),
+    skipsSalt: true,
+  },
+
+  "quiet: a module's own function": {
+    files: { "web.sls": naming("salt['file.grap']()"), "_modules/file.py": "def grap():\n    pass\n" },
+    skipsSalt: true,
+  },
+  "quiet: a name that is close to none": { files: naming("salt['acme.thing']() | acme"), skipsSalt: true },
+  "quiet: a macro of a library": {
+    files: {
+      "web.sls": `{% import 'lib.jinja' as lib %}\n${naming("lib.spilt()")}`,
+      "lib.jinja": "{% macro spilt() %}{% endmacro %}",
+    },
+  },
+  "quiet: a branch for Python 2":
+    "{% if grains.get('pythonversion', [3])[0] == 2 %}{% do pillar.iteritems() %}{% endif %}",
+  "quiet: a key that is asked about": { files: { "web.sls": IMPORT + naming("db.ownr | default(1)"), ...MAP } },
+  "quiet: a key that is one letter longer": { files: withPillar(naming("pillar.get('maild', 1)")) },
+  "quiet: a key that other pillar has": {
+    files: withPillar(naming("salt['pillar.get']('mail:delay', 1)"), { "pillar/spare.sls": "mail: {delay: 1}" }),
+  },
+};

@@ -1,0 +1,127 @@
+import { invalidValue } from "../../../../server/salt/rules/structure/invalid-value.ts";
+import { missingArgument } from "../../../../server/salt/rules/structure/missing-argument.ts";
+import { missingSource } from "../../../../server/salt/rules/structure/missing-source.ts";
+import { syntax } from "../../../../server/salt/rules/structure/syntax.ts";
+import { casesOf } from "./cases.ts";
+
+// Salt finds these only as it runs the state, so the oracle really runs them. Each writes below Salt's own cache.
+
+const OUT = "{{ opts.cachedir }}/{{ saltenv }}";
+const state = (fun: string, ...args: string[]) =>
+  `a:\n  ${fun}:\n    - name: ${OUT}-a\n${args.map((line) => `    - ${line}\n`).join("")}`;
+const managed = (...args: string[]) => state("file.managed", ...args);
+
+const CONF = { "web/files/site.conf": "listen 80;" };
+const sourced = (url: string, others: object = CONF) => ({ "web.sls": managed(`source: salt://${url}`), ...others });
+
+const SOURCES = {
+  "a slip in the file": {
+    files: sourced("web/files/stie.conf  # warning: web/files/site.conf"),
+    fixed: managed("source: salt://web/files/site.conf"),
+  },
+  "a slip in a folder": {
+    files: sourced("web/file/site.conf  # warning: web/files/site.conf"),
+    fixed: managed("source: salt://web/files/site.conf"),
+  },
+  "an ending too many": {
+    files: sourced("web/files/site.conf.j2  # warning: Did you mean"),
+    fixed: managed("source: salt://web/files/site.conf"),
+  },
+  "a folder too few": {
+    files: sourced("web/site.conf  # warning: web/files/site.conf"),
+    fixed: managed("source: salt://web/files/site.conf"),
+  },
+
+  "quiet: a list of sources": {
+    files: { "web.sls": managed("source: [salt://web/site.conf, salt://web/files/site.conf]"), ...CONF },
+  },
+  "quiet: a secret beside its certificate": {
+    files: sourced("web/files/site.key", { "web/files/site.crt": "" }),
+    objects: ["3006", "3008"],
+  },
+  "quiet: another host's file": {
+    files: sourced("web/db/site.conf", { "web/mail/site.conf": "" }),
+    objects: ["3006", "3008"],
+  },
+  "quiet: another environment": { files: sourced("web/site.conf?saltenv=prod"), skipsSalt: true },
+};
+
+const ARGUMENTS = {
+  "no target": state("file.symlink").replace("symlink:", 'symlink:  # error: needs "target"'),
+
+  "quiet: an extend gives it": {
+    files: {
+      "web.sls": "include: [base]\nextend:\n  a:\n    file:\n      - target: /",
+      "base.sls": state("file.symlink"),
+    },
+  },
+  "quiet: Jinja prints the arguments": {
+    files: `{% set args = [{'name': '/a'}] + pillar.get('more', []) %}\na:\n  file.symlink: {{ args | yaml }}`,
+    skipsSalt: true,
+  },
+  "quiet: a branch gives it": state("file.symlink").concat(
+    "{% if grains.kernel == 'Linux' %}\n    - target: /\n{% endif %}",
+  ),
+};
+
+const VALUES = {
+  ...Object.fromEntries(
+    ["managed", "directory", "absent"].map((fun) => [
+      `file.${fun} with no name`,
+      `site-config: file.${fun}  # error: not an absolute path`,
+    ]),
+  ),
+  "a relative name": "a:\n  file.append:\n    - name: etc/motd  # error: Begin it\n    - text: hello",
+  "a source with contents": {
+    files: { "web.sls": managed("source: salt://web/files/site.conf", "contents: a  # error: Keep one"), ...CONF },
+  },
+  "a mode in letters": managed("contents: a", "mode: rw-r--r--  # error: not a mode"),
+  "a mode with an 8": managed("contents: a", "mode: 688  # error: not a mode"),
+  "a variable of the template that becomes the owner": managed(
+    "contents: a",
+    "context:\n      user: no-such-user  # warning: the file's own",
+  ),
+  "yes for text": {
+    files: "A:\n  environ.setenv:\n    - value: yes  # error: Put it in quotes",
+    fixed: "A:\n  environ.setenv:\n    - value: 'yes'",
+  },
+
+  "quiet: modes": ["0644", "'0644'", "644"]
+    .map((mode, n) => managed("contents: a", `mode: ${mode}`).replace("a:", `a${n}:`))
+    .join(""),
+  "quiet: False unsets a variable": "A:\n  environ.setenv:\n    - value: False\n    - false_unsets: True",
+  "quiet: a stray key that only the template reads": managed("contents: a", "context:\n      port: 80"),
+  "quiet: a Windows path": { files: "C:\\motd: file.managed", skipsSalt: true },
+  "quiet: a name from pillar": { files: "{{ pillar.get('home', '') }}motd: file.managed", skipsSalt: true },
+};
+
+const delivered = (template: string, ...args: string[]) => ({
+  files: { "web.sls": managed("source: salt://site.conf", "template: jinja", ...args), "site.conf": template },
+});
+
+const TEMPLATES = {
+  "a delivered template that doesn't parse": delivered("{% if grains.os %}  # error: never closed"),
+  "a name that nothing gives": delivered('{{ prot }}  # error: Did you mean "port"', "context:\n        port: 80"),
+
+  "quiet: context, defaults and arguments": delivered(
+    "{{ a }} {{ b }} {{ c }} {{ name }} {{ source }} {{ grains.os }}",
+    "context:\n        a: 1",
+    "defaults:\n        b: 1",
+    "c: 1",
+  ),
+  "quiet: a name that it sets, or asks about": delivered(
+    "{% set a = 1 %}{{ a }}{% if b is defined %}{{ b }}{% endif %}{{ c | default(1) }}",
+  ),
+  "quiet: a context that Jinja prints": {
+    ...delivered("{{ a }}", "context: {{ pillar.web | json }}"),
+    skipsSalt: true,
+  },
+  "quiet: a file that is no template": { files: sourced("site.conf", { "site.conf": "{{ a" }) },
+};
+
+export const VALUE_CASES = casesOf([
+  [missingSource, SOURCES],
+  [missingArgument, ARGUMENTS],
+  [invalidValue, VALUES],
+  [syntax, TEMPLATES],
+]);
