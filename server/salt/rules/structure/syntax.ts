@@ -16,11 +16,11 @@ import { hasTooManyWays, MAX_WAYS } from "../../tree/targets.ts";
 import { entriesForTree } from "../../tree/top.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
 import { unknownNamesIn } from "../support/names/in-templates.ts";
+import { idsRepeatedByPillar } from "../support/names/loop-ids.ts";
 import type { StepRule } from "../support/step-rule.ts";
 import { isUsedAsTemplate } from "../support/structure/as-template.ts";
 import { certainProblems, type RenderedProblem, scoped } from "../support/structure/certain-problems.ts";
 import { deliveredTemplateProblems } from "../support/structure/delivered-templates.ts";
-import { idsRepeatedByPillar } from "../support/structure/loop-ids.ts";
 import { nearMissOf } from "../support/structure/near-files.ts";
 import { ownsFolder } from "../support/structure/own-folders.ts";
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { parentOf } from "../../../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../../../base/workspace/workspace.ts";
 import { includersOf } from "../../../tree/include-graph.ts";
@@ -22,4 +23,5 @@ const shippedIn = query(
         capturesOf(SOURCE, workspace.file(path)?.text).flatMap((url) => resolveSaltUrl(workspace, path, url) ?? []),
       ),
     ),
+  isDeepStrictEqual,
 );

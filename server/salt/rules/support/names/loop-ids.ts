@@ -4,8 +4,8 @@ import { nodesAt } from "../../../../syntax/jinja/syntax/walk.ts";
 import { templateOf } from "../../../render/template.ts";
 import { pillarValuesAt } from "../../../tree/pillar.ts";
 import type { Subject } from "../file-rule.ts";
-import { lookupOf } from "../names/lookups.ts";
-import { holdsStates } from "./certain-problems.ts";
+import { holdsStates } from "../structure/certain-problems.ts";
+import { lookupOf } from "./lookups.ts";
 
 /** Ids that a loop writes unchanged in every turn, where the tree's own pillar makes it turn more than once. */
 export function idsRepeatedByPillar({ workspace, place: { path }, documents }: Subject): Problem[] {
