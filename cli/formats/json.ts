@@ -12,7 +12,7 @@ export function formatJson({ workspace, files, unchecked, findings, baselined }:
         message,
         ...placeOf(workspace, at),
         related: related.map((place) => ({ ...placeOf(workspace, place.at), message: place.message })),
-        fixes: fixes.map(({ title, isGuess }) => ({ title, ...(isGuess ? { guess: true } : {}) })),
+        fixes: fixes.map(({ title }) => ({ title })),
         ...(reason ? { noFix: reason } : {}),
       }),
     ),

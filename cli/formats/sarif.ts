@@ -39,7 +39,7 @@ export function formatSarif({ workspace, findings }: Result): string {
       message: plainMessage(message),
     })),
     partialFingerprints: { "belay/v1": fingerprints[index] },
-    fixes: fixes.flatMap((fix) => (fix.isGuess ? [] : sarifFix(workspace, fix))),
+    fixes: fixes.flatMap((fix) => sarifFix(workspace, fix)),
     ...(reason ? { properties: { noFix: reason } } : {}),
   }));
   const log = {

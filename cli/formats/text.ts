@@ -42,11 +42,9 @@ function describe(workspace: Workspace, finding: Finding, offer: Offer): string 
   return `${lines.join("\n")}\n`;
 }
 
-function remedy(finding: Finding, { fixes, reason }: Offer): string[] {
-  const fix = fixes.find(({ isGuess }) => !isGuess) ?? fixes[0];
+function remedy(finding: Finding, { fixes: [fix], reason }: Offer): string[] {
   if (!fix) return reason ? [`  ${colors.dim("no fix")} ${printable(reason)}`] : [];
-  const only = fix.isGuess ? " (a guess, so only the editor offers it)" : "";
-  return [`  ${colors.green("fix")} ${printable(fix.title + otherFilesOf({ finding, fix }))}${only}`];
+  return [`  ${colors.green("fix")} ${printable(fix.title + otherFilesOf({ finding, fix }))}`];
 }
 
 /** What follows a fix's title if it changes more files than its finding's. */

@@ -18,6 +18,7 @@ export const MOST_TRIED_ALONE = 24;
 /** How many faults may hide behind each other. */
 const MOST_HIDDEN = 3;
 const NO_RECIPE = "None of this rule's fixes fits the way that this is written.";
+const ONLY_A_GUESS = "It would have to guess at what you meant, so only the editor may offer one.";
 
 /** What a user is given for a finding. */
 export interface Offer {
@@ -27,7 +28,7 @@ export interface Offer {
   readonly reason?: string;
 }
 
-/** The offer for each finding. With `"preferred"`, its fixes are tried only until one passes that is no guess. */
+/** The offer for each finding. With `"preferred"`, its fixes are tried only until one passes, and no guess is. */
 export function offersFor(
   workspace: Workspace,
   findings: readonly Finding[],
@@ -44,9 +45,10 @@ export function offersFor(
     const trials: Trial[] = [];
     for (const [finding, { plans, fixes, reasons }] of results) {
       const plan = plans[rank];
-      if (!plan || (wanted === "preferred" && fixes.some(({ isGuess }) => !isGuess))) continue;
-      if (isFix(plan)) trials.push({ finding, fix: plan });
-      else reasons.push(plan.reason);
+      if (!plan || (wanted === "preferred" && fixes.length > 0)) continue;
+      if (!isFix(plan)) reasons.push(plan.reason);
+      else if (wanted === "preferred" && plan.isGuess) reasons.push(ONLY_A_GUESS);
+      else trials.push({ finding, fix: plan });
     }
     // Findings with one cause may share one fix, which is tried once.
     const unique = [...new Map(trials.map((trial) => [trial.fix, trial])).values()];
@@ -113,7 +115,7 @@ function objectionsTo(
     ...workspace.namesOf(trials.flatMap(({ finding, fix }) => [finding.source ?? finding.at.path, ...filesOf(fix)])),
   ];
   // A mended typo gives other files only what its author meant them to have, and a large tree has many to check.
-  const reaching = fixes.every(({ intent }) => intent?.mends) ? [] : own;
+  const reaching = fixes.every(({ mends }) => mends) ? [] : own;
   const paths = new Set([
     ...own,
     ...reaching.flatMap((path) => frontEndOf(path)?.neighboursOf?.(workspace, path) ?? []),
@@ -133,14 +135,14 @@ function objectionsTo(
       if (finding.rule.startsWith("belay/") || (finding.severity === "info" && !stays)) return [];
       const reason = stays ? "The finding would remain after the fix." : brought(finding);
       const isLocal = finding.related.every((other) => ownerOf(shifts.before(other.at)) === trial);
-      return { finding, reason, at: isLocal ? at : undefined, wasHidden: !stays && trial?.fix.intent?.mends };
+      return { finding, reason, at: isLocal ? at : undefined, wasHidden: !stays && trial?.fix.mends };
     });
     const broken = fresh.filter(({ finding }) => isSyntax(finding));
     if (broken.length > 0) return broken;
     // What a mended state turns out to do is no fault of the fix, as long as that can be fixed in turn.
     const hidden = fresh.flatMap(({ finding, wasHidden }) => (wasHidden && depth < MOST_HIDDEN ? finding : []));
     const followUps = offersFor(workspace, hidden, "preferred", depth + 1);
-    const lasting = fresh.filter(({ finding }) => !followUps.get(finding)?.fixes.some(({ isGuess }) => !isGuess));
+    const lasting = fresh.filter(({ finding }) => !followUps.get(finding)?.fixes.length);
     return [...watches.flatMap((differences) => differences()), ...lasting];
   });
 }
@@ -149,7 +151,7 @@ function objectionsTo(
 function isSameFault({ finding, fix }: Trial, other: Finding): boolean {
   const isAlike = other.rule === finding.rule && other.at.path === finding.at.path;
   const isMilder = other.severity === "info" && finding.severity !== "info";
-  return isAlike && !isMilder && (!fix.intent?.mends || other.message === finding.message);
+  return isAlike && !isMilder && (!fix.mends || other.message === finding.message);
 }
 
 function brought(finding: Finding): string {

@@ -13,6 +13,8 @@ export interface Fix {
   readonly creates?: readonly NewFile[];
   /** It guesses at what the author meant, so the editor offers it and nothing applies it in bulk. */
   readonly isGuess?: boolean;
+  /** It only mends how something is written, which can bring a fault to light that was there already. */
+  readonly mends?: boolean;
   /** With one, runs are compiled before and after the fix, and may differ only as it says. */
   readonly intent?: Intent;
 }
@@ -37,8 +39,6 @@ export interface Intent {
    * from the same text, and those must stay as they are.
    */
   readonly subject?: { readonly at: Span; readonly lifelines: string };
-  /** It only mends how a state is written, which can bring a fault to light that was there already. */
-  readonly mends?: boolean;
 }
 
 /** What may become of the states whose id is typed at one place. */

@@ -5,7 +5,7 @@ import type { Span } from "../base/text/span.ts";
 import { query } from "../base/workspace/workspace.ts";
 import type { FrontEnd } from "../model/front-end.ts";
 import { filesRunWith, watchRuns } from "./fixes/verify/runs.ts";
-import { checkFile, checkReadiness, hasCandidates } from "./rules/check.ts";
+import { checkFile, checkReadiness, rulesConcernedWith } from "./rules/check.ts";
 import { RULES } from "./rules/registry.ts";
 import { syntax } from "./rules/structure/syntax.ts";
 import { isCustomModule, settingsSideOf } from "./tree/companions.ts";
@@ -29,7 +29,11 @@ export const salt: FrontEnd = {
   owns: () => true,
   skips: (workspace, path) => documentsOf(workspace, path).length === 0,
   check: checkFile,
-  neighboursOf: (workspace, path) => filesRunWith(workspace, path).filter((other) => hasCandidates(workspace, other)),
+  // A new note refuses no fix.
+  neighboursOf: (workspace, path) =>
+    filesRunWith(workspace, path).filter((other) =>
+      rulesConcernedWith(workspace, other).some(({ severity }) => severity !== "info"),
+    ),
   watchRuns,
   scopes,
 };

@@ -72,7 +72,7 @@ test("the fix of a note needs --fail-on info, a guess is never applied, and the 
   const { belay, read } = project(files);
   const { stdout } = belay(["fix"]);
   expect([read("a.sls"), read("b.sls")]).toEqual(Object.values(files));
-  expect(stdout).toContain("(a guess, so only the editor offers it)");
+  expect(stdout).toContain("no fix It would have to guess");
   expect(stdout).toContain('2 files. "belay fix --fail-on info" can fix 1.');
   belay(["fix", "--fail-on", "info"]);
   expect([read("a.sls"), read("b.sls")]).toEqual([expect.stringContaining("pkg.held"), files["b.sls"]]);

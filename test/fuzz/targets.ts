@@ -79,11 +79,11 @@ function fixes(files) {
     for (const each of offer.fixes) {
       const after = checked(withTexts(files, textsAfter(workspace, [each]))).findings;
       const what = `"${each.title.replace(/".*"/, "…")}"`;
-      assertNoWorse(what, after, each.intent?.mends);
+      assertNoWorse(what, after, each.mends);
       const isGone =
         countOf(rule, after) < countOf(rule, findings) ||
         countOf(rule, serious(after)) < countOf(rule, serious(findings));
-      assert.ok(isGone || each.intent?.mends, `${what} leaves its finding`);
+      assert.ok(isGone || each.mends, `${what} leaves its finding`);
     }
   }
   if (![...offers.values()].some((offer) => offer.fixes.length > 0)) return;
@@ -92,7 +92,7 @@ function fixes(files) {
   assertNoWorse(
     "belay fix",
     fixed.findings,
-    applied.some((trial) => trial.fix.intent?.mends),
+    applied.some((trial) => trial.fix.mends),
   );
   assert.ok(applied.length > 0 && texts.size > 0, "belay fix applies none of the fixes on offer");
   assert.equal(fix(fixed.workspace, ["/tree"], () => true).texts.size, 0, "belay fix doesn't settle");

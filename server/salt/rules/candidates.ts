@@ -34,8 +34,8 @@ export class Candidates {
     }
   }
 
-  get isEmpty(): boolean {
-    return this.rules.size === 0;
+  get rulesConcerned(): StepRule[] {
+    return [...this.rules.values()].flatMap((rules) => [...rules]);
   }
 
   has(declaration: Declaration): boolean {

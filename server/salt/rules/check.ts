@@ -1,6 +1,7 @@
 // Applies the rules of the registry to one file: file rules to its renderings, and step rules to its states, in every
 // run that reaches them.
 
+import { sameItems } from "../../base/collections.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Finding } from "../../model/finding.ts";
 import { applyRules, findingOf } from "../../model/rule.ts";
@@ -13,6 +14,7 @@ import { targetOf } from "../tree/target-version.ts";
 import { Candidates } from "./candidates.ts";
 import { judgeSteps } from "./judge-steps.ts";
 import { FILE_RULES, READINESS_RULES } from "./registry.ts";
+import type { StepRule } from "./support/step-rule.ts";
 import { isOnlyShipped } from "./support/structure/shipped.ts";
 
 export function checkFile(workspace: Workspace, path: string): Finding[] {
@@ -39,15 +41,14 @@ function applyFileRules(workspace: Workspace, path: string): Finding[] {
   return findings.length > 0 && documents[0]?.role === "state" && isOnlyShipped(workspace, path) ? [] : findings;
 }
 
-/** Whether some step rule could mind a state of a file. Only then do its findings rest on what else its runs do. */
-export const hasCandidates = query(
-  (workspace, path): boolean =>
-    documentsOf(workspace, path).some(({ role }) => role === "state" || role === "orchestration") &&
-    !new Candidates(new StepCache(workspace), path).isEmpty,
-);
+/** The step rules that could mind a state of a file. Only with one do its findings rest on what else its runs do. */
+export const rulesConcernedWith = query((workspace, path): readonly StepRule[] => {
+  const hasStates = documentsOf(workspace, path).some(({ role }) => role === "state" || role === "orchestration");
+  return hasStates ? [...new Set(new Candidates(new StepCache(workspace), path).rulesConcerned)] : [];
+}, sameItems);
 
 function applyStepRules(workspace: Workspace, path: string): Finding[] {
-  if (!hasCandidates(workspace, path)) return [];
+  if (rulesConcernedWith(workspace, path).length === 0) return [];
   const stepCache = new StepCache(workspace);
   const candidates = new Candidates(stepCache, path);
   const runs = runsReaching(workspace, path, (document) => candidates.liesIn(document));

@@ -28,7 +28,7 @@ export function fixOf(document: SlsDocument, title: string, changes: readonly Ch
   if (isJson(document.rendering.text) && !changes.every(({ text }) => /^[\w ./-]+$/.test(text)))
     return { reason: IS_JSON };
   const mended = changes.flatMap(({ at }) => changeByMending(document, at.start));
-  return { title, edits, intent: { changes: mended, mends: true } };
+  return { title, edits, mends: true, intent: { changes: mended } };
 }
 
 /** Marks a fix as one that guesses at what the author meant. */

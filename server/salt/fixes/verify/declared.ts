@@ -7,7 +7,7 @@ import type { Declaration, State } from "../../compile/model.ts";
 import { placeOfDeclaration } from "../../effects/step.ts";
 
 /** A change, with the intent that it is a part of. */
-export type Permission = Change & { readonly intent: Intent };
+export type Permission = Change & { readonly intent: Intent } & Pick<Fix, "mends">;
 
 /** What some fixes have said that they change, by the place at which a state's id is typed. */
 export class Declared {
@@ -23,9 +23,9 @@ export class Declared {
     const edits = fixes.flatMap((fix) => fix.edits);
     this.shifts = new Shifts(edits.map(({ at, text }) => ({ at: this.real(at), text })));
     for (const path of workspace.namesOf(edits.map(({ at }) => at.path))) this.paths.add(path);
-    for (const { intent } of fixes) {
+    for (const { intent, mends } of fixes) {
       for (const change of intent?.changes ?? [])
-        if (intent) append(this.byPlace, this.keyOf(change.at), { ...change, intent });
+        if (intent) append(this.byPlace, this.keyOf(change.at), { ...change, intent, mends });
     }
   }
 
@@ -72,5 +72,5 @@ export function allows(permissions: readonly Permission[], ...wanted: Change["ma
 }
 
 export function isMended(permissions: readonly Permission[]): boolean {
-  return permissions.some(({ intent }) => intent.mends);
+  return permissions.some(({ mends }) => mends);
 }

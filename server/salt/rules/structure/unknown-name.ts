@@ -73,6 +73,6 @@ function problemOf(slips: readonly Slip[]): Problem {
     at,
     message: `${KINDS[kind].says(name)}. ${kind === "old method" ? `Write "${meant}".` : `Did you mean "${meant}"?`}`,
     related: others.slice(0, 3).map((other) => ({ at: other.at, message: "It is here too." })),
-    fixes: [{ title: `Use "${meant}"`, edits, isGuess: /grain|key/.test(kind) }],
+    fixes: [{ title: `Use "${meant}"`, edits, mends: true, isGuess: /grain|key/.test(kind) }],
   };
 }

@@ -39,9 +39,10 @@ async function belay(cwd: string, ...args: string[]) {
   return stdout;
 }
 
-async function rulesReported(folder: string): Promise<string[]> {
+/** The severity of each rule that is reported. */
+async function rulesReported(folder: string): Promise<Map<string, string>> {
   const { findings } = JSON.parse(await belay(folder, "check", "--format", "json"));
-  return findings.map((finding: { rule: string }) => finding.rule);
+  return new Map(findings.map(({ rule, severity }) => [rule, severity]));
 }
 
 /** The scenario's tree after `belay fix` or the remedy. Fails unless the built Belay reports the rule before, and not after. */
@@ -50,12 +51,12 @@ export async function fixedTree({ rule, files, remedy }: Scenario) {
   try {
     writeTree(folder, dedented(files));
     const before = await rulesReported(folder);
-    assert.ok(before.includes(rule), `belay check does not report ${rule}, only [${before.join(", ")}].`);
+    assert.ok(before.has(rule), `belay check does not report ${rule}, only [${[...before.keys()].join(", ")}].`);
     if (remedy) writeTree(folder, dedented(remedy));
-    else await belay(folder, "fix");
+    else await belay(folder, "fix", "--fail-on", before.get(rule) === "info" ? "info" : "warning");
     const fixed = readTree(folder);
     const after = await rulesReported(folder);
-    assert.ok(!after.includes(rule), `belay check still reports ${rule} on:\n${listing(fixed)}`);
+    assert.ok(!after.has(rule), `belay check still reports ${rule} on:\n${listing(fixed)}`);
     return fixed;
   } finally {
     rmSync(folder, { recursive: true });

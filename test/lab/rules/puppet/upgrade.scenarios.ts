@@ -16,7 +16,8 @@ async function outdatedAgent(trial: Trial, installSeconds = 0) {
 
 /** Starts one run after another until the upgrade is over, and gives their logs. */
 async function runsDuringUpgrade(trial: Trial) {
-  const host = await outdatedAgent(trial, 25);
+  // The install outlasts a whole run, also on a busy machine.
+  const host = await outdatedAgent(trial, 75);
   let logs = "";
   const runAgain = async () => {
     logs += (await agentRun(host)).log;
