@@ -21,7 +21,7 @@ export function scriptOf(bundle: string, cachedData?: Buffer): Script {
  * Call this once the code is loaded: after a change of flags, Node compiles its own modules afresh.
  */
 export function tuneForShortRun(): void {
-  setFlags("--no-turbo-inlining --semi-space-growth-factor=16 --heap-growing-percent=75");
+  setFlags("--no-turbo-inlining --semi-space-growth-factor=16 --heap-growing-percent=25");
   // Later versions have no such flag, and would say so on stderr.
   if (process.versions.v8.startsWith("11.3.")) setFlags("--interrupt-budget=500000");
 }

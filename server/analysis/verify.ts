@@ -52,7 +52,7 @@ export function offersFor(
     }
     // Findings with one cause may share one fix, which is tried once.
     const unique = [...new Map(trials.map((trial) => [trial.fix, trial])).values()];
-    const sets = unique.length > MOST_TRIED_ALONE ? disjointSets(workspace, unique) : unique.map((trial) => [trial]);
+    const sets = setsOf(workspace, unique);
     const refused = new Map(sets.flatMap((set) => sift(workspace, set, depth)).map(([{ fix }, why]) => [fix, why]));
     for (const trial of trials) {
       const reason = refused.get(trial.fix);
@@ -69,6 +69,18 @@ export function offersFor(
         : { fixes, reason: reasons[0] ?? fixable.get(finding.rule) },
     ]),
   );
+}
+
+/** Mended typos have little to do with each other, so they are tried together however few they are. */
+function setsOf(workspace: Workspace, trials: readonly Trial[]): Trial[][] {
+  const mending = trials.filter(({ fix }) => fix.mends);
+  const others = trials.filter(({ fix }) => !fix.mends);
+  // Comparing runs for some fixes would find fault with those that make no claim about runs.
+  const [compared, uncompared] = [true, false].map((has) => mending.filter(({ fix }) => Boolean(fix.intent) === has));
+  return [
+    ...[compared, uncompared].flatMap((part = []) => disjointSets(workspace, part)),
+    ...(others.length > MOST_TRIED_ALONE ? disjointSets(workspace, others) : others.map((trial) => [trial])),
+  ];
 }
 
 /** The trials that fail, each with its reason. */

@@ -105,6 +105,8 @@ const marksNoAgent = query((workspace, folder): boolean =>
     if (isFolder) return false;
     const text = (): string => workspace.file(join(folder, name))?.text ?? "";
     if (name === "Saltfile") return /^salt-ssh:/m.test(text());
-    return name === "roster" || (name.endsWith(".top") && /^\w+:/m.test(text()));
+    return (
+      (name === "roster" && !workspace.list(folder).has("init.sls")) || (name.endsWith(".top") && /^\w+:/m.test(text()))
+    );
   }),
 );

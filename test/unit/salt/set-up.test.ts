@@ -87,6 +87,8 @@ describe("a tree with no agent", () => {
       expect(found({ "salt/a.sls": RESTART, ...mark, "belay.yaml": "runsOutsideAgent: []" })).toHaveLength(1);
     },
   );
+  test("is not known by a roster that a state delivers", () =>
+    expect(found({ "salt/a/init.sls": RESTART, "salt/a/roster": "web1: {host: web1}" })).toHaveLength(1));
   test("is not known by a Saltfile for other commands", () =>
     expect(found({ "salt/a.sls": RESTART, Saltfile: "salt-call:\n  log_level: info" })).toHaveLength(1));
 });

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { append, getOrAdd, reachable } from "../../../base/collections.ts";
+import { append, reachable } from "../../../base/collections.ts";
 import type { Span } from "../../../base/text/span.ts";
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { query, type Workspace } from "../../../base/workspace/workspace.ts";
@@ -67,8 +67,8 @@ export const requisiteCycle: FileRule = {
 
 interface Cycle {
   readonly problem: Problem;
-  readonly hosts: Host[];
-  readonly series: Series[];
+  readonly hosts: readonly Host[];
+  readonly series: readonly Series[];
 }
 
 const cyclesOfFile = query(
@@ -78,33 +78,42 @@ const cyclesOfFile = query(
 
 const cyclesOfFamily = query((workspace, head): ReadonlyMap<string, readonly Cycle[]> => {
   const { tree } = placeOf(workspace, head);
-  const cycles = new Map<string, Cycle>();
   const candidates = workspace.options.exhaustive ? familyOf(workspace, head) : cycleCandidatesIn(workspace, head);
-  for (const run of runsLeadingTo(workspace, tree, candidates)) {
-    if (!workspace.options.exhaustive && entangled(run.states).length === 0) continue;
-    for (const series of seriesToJudge(workspace, head)) {
-      for (const ties of cyclesIn(run.states, series, isKnown)) {
-        const problem = isCertain(workspace, tree, ties) ? problemOf(ties) : undefined;
-        if (!problem) continue;
-        const cycle = getOrAdd(
-          cycles,
-          `${problem.at.path}\0${problem.at.start}`,
-          (): Cycle => ({ problem, hosts: [], series: [] }),
-        );
-        cycle.hosts.push(...run.hosts.filter((host) => !cycle.hosts.includes(host)));
-        if (!cycle.series.includes(series)) cycle.series.push(series);
-      }
-    }
-  }
+  const entries = [...reachable(candidates, (file) => includersOf(workspace, file))].sort();
   const byFile = new Map<string, Cycle[]>();
-  for (const cycle of cycles.values()) append(byFile, cycle.problem.at.path, cycle);
+  for (const cycle of joined(entries.flatMap((entry) => cyclesFrom(workspace, entry, tree, head))))
+    append(byFile, cycle.problem.at.path, cycle);
   return byFile;
 });
 
-/** The runs of these files and of all that lead to them. They are made one by one, since together they are large. */
-function* runsLeadingTo(workspace: Workspace, tree: Tree, paths: readonly string[]): Iterable<Run> {
-  for (const path of [...reachable(paths, (file) => includersOf(workspace, file))].sort())
-    yield* path === topFileOf(workspace, tree) ? highstateRunsOf(workspace, tree) : unkeptRunsOf(workspace, path);
+/** The cycles in the runs that start at a file. The runs are not kept, since together they are large. */
+const cyclesFrom = query((workspace, entry, tree: Tree, head: string): readonly Cycle[] => {
+  const runs = entry === topFileOf(workspace, tree) ? highstateRunsOf(workspace, tree) : unkeptRunsOf(workspace, entry);
+  const cyclesOf = ({ states, hosts }: Run): Cycle[] =>
+    seriesToJudge(workspace, head).flatMap((series) =>
+      [...cyclesIn(states, series, isKnown)].flatMap((ties) => {
+        const problem = isCertain(workspace, tree, ties) ? problemOf(ties) : undefined;
+        return problem ? { problem, hosts, series: [series] } : [];
+      }),
+    );
+  return joined(
+    runs.filter(({ states }) => workspace.options.exhaustive || entangled(states).length > 0).flatMap(cyclesOf),
+  );
+}, isDeepStrictEqual);
+
+/** One cycle for each place, with all the hosts and series that have it. */
+function joined(cycles: readonly Cycle[]): Cycle[] {
+  const byPlace = new Map<string, Cycle>();
+  for (const cycle of cycles) {
+    const place = `${cycle.problem.at.path}\0${cycle.problem.at.start}`;
+    const { problem, hosts, series } = byPlace.get(place) ?? cycle;
+    byPlace.set(place, {
+      problem,
+      hosts: [...new Set([...hosts, ...cycle.hosts])],
+      series: [...new Set([...series, ...cycle.series])],
+    });
+  }
+  return [...byPlace.values()];
 }
 
 function isKnown(_: State, { target, argument }: Requisite): boolean {

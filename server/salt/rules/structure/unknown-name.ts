@@ -2,8 +2,8 @@ import { append } from "../../../base/collections.ts";
 import { join } from "../../../base/workspace/paths.ts";
 import { filesUnder } from "../../../base/workspace/walk.ts";
 import type { Problem } from "../../../model/finding.ts";
-import { rendererOf } from "../../render/template.ts";
-import { rootsOfTree } from "../../tree/layout.ts";
+import { rendererOf, saltVersionOf } from "../../render/template.ts";
+import { rootsOfTree, slsFilesIn } from "../../tree/layout.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
 import { unknownMapKeys, unknownPillarKeys } from "../support/names/in-data.ts";
 import { type Slip, unknownNamesIn } from "../support/names/in-templates.ts";
@@ -19,6 +19,10 @@ const KINDS: Readonly<Record<Slip["kind"], { says(name: string): string; homes?:
   "map key": { says: (name) => `This map has no key "${name}", so the file fails unless pillar adds it` },
   "pillar key": { says: (name) => `The tree's pillar has no key "${name}" here` },
 };
+
+const SETS_GRAINS = /\bgrains\.(present|set|list_present|append)|\/salt\/grains\b/;
+/** The last release that could run on Python 2. */
+const LAST_ON_PYTHON_2 = 3000;
 
 const example = (filter: string): Record<string, string> => ({
   "tools.sls": `tools:\n  test.nop:\n    - pkgs: {{ ["git", "jq"] | ${filter} }}`,
@@ -50,8 +54,11 @@ export const unknownName: FileRule = {
       ...templatesUsedBy(workspace, place.path).flatMap((path) => unknownNamesIn(workspace, path)),
       ...(place.isPillar ? [] : [...unknownMapKeys(subject), ...unknownPillarKeys(subject)]),
     ];
+    const mayBeOld = Number.parseInt(saltVersionOf(workspace, place.path) ?? "", 10) <= LAST_ON_PYTHON_2;
     const alike = new Map<string, Slip[]>();
-    for (const slip of slips) if (!isCustom(slip, subject)) append(alike, `${slip.name} ${slip.at.path}`, slip);
+    for (const slip of slips)
+      if (!(mayBeOld && slip.kind === "old method") && !isCustom(slip, subject))
+        append(alike, `${slip.name} ${slip.at.path}`, slip);
     return [...alike.values()].map(problemOf);
   },
 };
@@ -59,7 +66,11 @@ export const unknownName: FileRule = {
 function isCustom({ kind, name }: Slip, { workspace, place }: Subject): boolean {
   const folders = rootsOfTree(place.tree).flatMap((root) => (KINDS[kind].homes ?? []).map((home) => join(root, home)));
   const files = folders.flatMap((folder) => (workspace.isFolder(folder) ? filesUnder(workspace, folder) : []));
-  return files.some((path) => {
+  const setters =
+    kind === "grain"
+      ? slsFilesIn(workspace, place.tree).filter((path) => SETS_GRAINS.test(workspace.file(path)?.text ?? ""))
+      : [];
+  return [...files, ...setters].some((path) => {
     const words = new Set(`${path} ${workspace.file(path)?.text}`.split(/\W+/));
     return name.split(".").every((part) => words.has(part));
   });

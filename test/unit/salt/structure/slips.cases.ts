@@ -44,6 +44,17 @@ export const SLIPS = {
   },
   "quiet: a branch for Python 2":
     "{% if grains.get('pythonversion', [3])[0] == 2 %}{% do pillar.iteritems() %}{% endif %}",
+  "quiet: minions on Python 2": {
+    files: naming("pillar.iteritems()"),
+    options: { saltVersion: "2019.2.8" },
+    skipsSalt: true,
+  },
+  "quiet: a grain that a state sets": {
+    files: {
+      "web.sls": naming("grains.get('cpu_arch', 1)"),
+      "grain.sls": "cpu_arch:\n  grains.present:\n    - value: 1",
+    },
+  },
   "quiet: a key that is asked about": { files: { "web.sls": IMPORT + naming("db.ownr | default(1)"), ...MAP } },
   "quiet: a key that is one letter longer": { files: withPillar(naming("pillar.get('maild', 1)")) },
   "quiet: a key that other pillar has": {

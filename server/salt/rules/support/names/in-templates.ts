@@ -34,7 +34,7 @@ const OLD_METHODS = new Map([
 ]);
 const GRAINS = words(`cpuarch fqdn_ip4 fqdn_ip6 hwaddr_interfaces ip4_interfaces ip6_interfaces ip_interfaces kernel
   kernelrelease kernelversion localhost mem_total nodename num_cpus num_gpus os_family osarch oscodename osfinger osfullname
-  osmajorrelease osrelease osrelease_info osversion pythonversion saltversion saltversioninfo virtual`);
+  osmajorrelease osrelease osrelease_info pythonversion saltversion saltversioninfo virtual`);
 
 /** `user` and `users` are two things, as are `ssh` and `sshd`. */
 export function slipAmong(name: string, known: Iterable<string>, mostTypos = 1): string | undefined {
