@@ -102,9 +102,10 @@ class Refusals {
 
   private keyOf(trial: Trial): string {
     const { finding, fix } = trial;
-    const texts = extentOf(this.workspace, trial).map(({ path, start, end }) =>
-      this.workspace.file(path)?.text.slice(start, end),
-    );
-    return JSON.stringify([finding.at.path, finding.rule, finding.message, fix.title, texts]);
+    const extent = extentOf(this.workspace, trial);
+    const texts = extent.map(({ path, start, end }) => this.workspace.file(path)?.text.slice(start, end));
+    // One state can have a like finding in each of its branches.
+    const offset = finding.at.start - (extent[0]?.start ?? 0);
+    return JSON.stringify([finding.at.path, offset, finding.rule, finding.message, fix.title, texts]);
   }
 }

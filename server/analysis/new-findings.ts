@@ -17,7 +17,10 @@ export function newFindings(before: readonly Finding[], after: readonly Finding[
     const byKey = new Map<string, Finding[]>();
     for (const finding of unpaired) append(byKey, keyOf(finding, finding.at), finding);
     fresh = fresh.filter((finding) => {
-      const twin = byKey.get(keyOf(finding, shifts.before(finding.at)))?.pop();
+      // One that held on all hosts may now say on which it still holds.
+      const unscoped = { ...finding, message: finding.message.replace(/^(On|Except on) [^"]*, (?=")/, "") };
+      const twinOf = (each: Finding): Finding | undefined => byKey.get(keyOf(each, shifts.before(each.at)))?.pop();
+      const twin = twinOf(finding) ?? twinOf(unscoped);
       return !(twin && atLeast(twin.severity, finding.severity) && unpaired.delete(twin));
     });
   }

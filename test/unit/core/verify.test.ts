@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { check } from "../../../server/analysis/analyzer.ts";
 import { fix } from "../../../server/analysis/fixer.ts";
 import { offersFor } from "../../../server/analysis/verify.ts";
-import { findingsIn, ROOT, workspaceOf } from "../../support/check.ts";
+import { AFTER_JOB } from "../../../server/salt/fixes/recipes/commands.ts";
+import { checkFixes, findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
 
 const NOHUP = "    - name: nohup systemctl restart salt-minion &\n";
 
@@ -84,4 +85,38 @@ test("among many fixes that are tried together, only those that fail are refused
   const offers = [...offersFor(workspace, check(workspace, [ROOT]).findings).values()];
   expect(offers.flatMap(({ fixes }, index) => (fixes.length === 0 ? index : []))).toEqual([3, 13, 23]);
   expect(fix(workspace, [ROOT]).applied).toHaveLength(27);
+});
+
+test("a fix goes in although another finding then holds on fewer hosts", () => {
+  const files = {
+    "belay.yaml": "runsOutsideAgent: [a.sls]",
+    "a.sls": "salt-minion:\n  pkg.installed:\n    - version: '3006.25'",
+  };
+  expect(findingsIn(checkFixes(treeOf(files))).map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^Except on Debian, .*ruled out for rpm/),
+  ]);
+});
+
+test("the refusal of one branch's fix doesn't keep out a like fix in another branch", () => {
+  const restart = `- name: ${AFTER_JOB}; salt-call --local service.restart salt-minion`;
+  const text = `
+    conf: test.nop
+    restart:
+      cmd.run:
+        ${restart}
+    {% if pillar.a %}
+        - bg: True
+    {% else %}
+      cmd.run:
+    {% endif %}
+        - order: last
+        - onchanges:
+    {% if pillar.a %}
+          - conf
+    {% else %}
+        ${restart}
+    {% endif %}`;
+  const tree = treeOf({ "a.sls": text });
+  expect(findingsIn(tree).map(({ fixes }) => fixes.length > 0)).toContain(true);
+  expect(checkFixes(tree)).not.toEqual(tree);
 });
