@@ -29,6 +29,8 @@ export class AptSource {
 
   /** Offers these .debs, in place of any with the same file name. */
   publish(debs: string[]) {
+    // A host may be fetching from the folder, so it is written only for a change.
+    if (this.changed > 0 && debs.every((deb) => this.debs.get(basename(deb)) === deb)) return;
     for (const deb of debs) this.debs.set(basename(deb), deb);
     this.write();
   }

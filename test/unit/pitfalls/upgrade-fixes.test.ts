@@ -314,6 +314,12 @@ test("a version that a gate rules out is still fixed, and still reported where i
   expect(findingsIn(tree)).toMatchObject([{ rule: "salt/blocked-version", path: "a.sls", line: 11 }]);
 });
 
+test("an apt command is fixed although a gate for rpm rules its version out", () => {
+  const command = "name: nohup apt-get -y install salt-minion=3006.25 salt-common=3006.25 &";
+  const tree = fixedTree({ "a.sls": state("a", "cmd.run", command, "order: last", "unless: test -e /done") });
+  expect(tree["a.sls"]).toContain('guarded_upgrade("3006.25")');
+});
+
 test("a call needs the formula, which its fix writes", () => {
   expect(rulesIn({ "a.sls": CALL })).toEqual(["warning salt/stale-formula"]);
   expect(fixedTree({ "a.sls": CALL })).toEqual({ "a.sls": CALL, ...formulaTree() });

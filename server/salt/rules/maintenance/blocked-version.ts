@@ -3,6 +3,7 @@ import { type PackageType, whyNotTarget } from "../../../config/gates/gate.ts";
 import { gatesFor } from "../../../config/gates/load.ts";
 import { forbiddingGate } from "../../../config/gates/salt.ts";
 import { pinOf, type StateEffect } from "../../effects/effects.ts";
+import { formulaVersionOf } from "../../effects/formula.ts";
 import { platformsOf } from "../../effects/platforms.ts";
 import type { Step } from "../../effects/step.ts";
 import { upgradesIn } from "../../effects/upgrades.ts";
@@ -62,5 +63,8 @@ export const blockedVersion: StepRule = {
 
 /** `undefined` asks for the gates that hold for every kind of package. */
 function packageTypes(step: Step, { format }: StateEffect): (PackageType | undefined)[] {
-  return [undefined, ...(format ? [format] : platformsOf([step])).flatMap((name) => TYPES[name] ?? [])];
+  const kinds: readonly string[] = format ? [format] : platformsOf([step]);
+  // The formula serves any host, also where it stands for an apt command, so it doesn't show that there are rpm hosts.
+  const mayBeForApt = formulaVersionOf(step.state) !== undefined && kinds.includes("Debian");
+  return [undefined, ...(mayBeForApt ? ["Debian"] : kinds).flatMap((name) => TYPES[name] ?? [])];
 }
