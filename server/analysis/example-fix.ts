@@ -13,7 +13,7 @@ export function exampleFixOf(rule: RuleInfo, formula: Options["formula"]): Examp
   const texts = new Map(Object.entries(rule.bad).map(([name, text]) => [`${ROOT}/${name}`, dedent(text)]));
   const workspace = new Workspace(memoryFiles(texts), { folders: [ROOT], formula });
   const findings = check(workspace, [ROOT]).findings.filter((finding) => finding.rule === rule.id);
-  const fixes = [...offersFor(workspace, findings, "preferred").values()].flatMap((offer) => offer.fixes);
+  const fixes = [...offersFor(workspace, findings).values()].flatMap((offer) => offer.fixes);
   const diffs = Object.keys(rule.bad).flatMap((name) => {
     const file = workspace.file(`${ROOT}/${name}`);
     const edits = fixes[0]?.edits.filter(({ at }) => at.path === file?.path) ?? [];
