@@ -1,5 +1,6 @@
 // What a repository says about its master, its formulas and its pillar changes what is a mistake.
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { check } from "../../../server/analysis/analyzer.ts";
 import { mainRootsOf } from "../../../server/salt/tree/main-roots.ts";
 import { findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
 import { TARGETS } from "./structure/targets.cases.ts";
@@ -74,6 +75,12 @@ describe("an SLS that a state delivers", () => {
     const init = tree["web/init.sls"].replace("web/a", "web/files/a");
     const files = { "web/init.sls": init, "web/files/top.sls": top("a"), "web/files/a.sls": "{{ team }}: 1" };
     expect(found({ ...files, "top.sls": top("web") })).toEqual([]);
+  });
+  test("is not looked for in other projects", () => {
+    const workspace = workspaceOf({ "own/top.sls": top("a"), "own/a.sls": "a: pkg.instaled", "other/b.sls": "" });
+    const read = vi.spyOn(workspace.files, "read");
+    expect(check(workspace, [`${ROOT}/own`]).findings).toHaveLength(1);
+    expect(read.mock.calls.flat()).not.toContain(`${ROOT}/other/b.sls`);
   });
   test("is a state if it is applied too", () =>
     expect(found({ ...tree, "top.sls": top("web.a") })).toEqual(["salt/unknown-function web/a.sls:1"]));

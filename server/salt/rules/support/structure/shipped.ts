@@ -12,8 +12,8 @@ export function isOnlyShipped(workspace: Workspace, path: string): boolean {
   const { root, tree } = placeOf(workspace, path);
   if (shippedIn(workspace, tree).has(path)) return includersOf(workspace, path).length === 0;
   // A top file that is shipped with it makes its folder look like a root.
-  const outer = placeOf(workspace, `${parentOf(root) ?? ""}/init.sls`);
-  return workspace.isFile(outer.path) && shippedIn(workspace, outer.tree).has(path);
+  const owner = `${parentOf(root) ?? ""}/init.sls`;
+  return workspace.isFile(owner) && shippedIn(workspace, placeOf(workspace, owner).tree).has(path);
 }
 
 const shippedIn = query(
