@@ -209,3 +209,11 @@ test("a guard in a map and one in the file that uses it hold together", () => {
   const text = `{% from 'map.jinja' import cfg with context %}\n{% if cfg.enabled %}\n${RESTART.replace("salt-minion", "{{ cfg.unit }}")}\n{% endif %}`;
   expect(found({ "map.jinja": map, "a.sls": text })).toEqual(["salt/restart-not-detached a.sls:5"]);
 });
+
+test.for([
+  ["stie.conf", "site.conf", false],
+  ["site.conf", "site.conf.j2", true],
+])("whether delivering for %s the file %s is a guess: %s", ([written, present, isGuess]) => {
+  const files = { "a.sls": `/etc/a:\n  file.managed:\n    - source: salt://${written}`, [present]: "" };
+  expect(findingsIn(files).flatMap(({ fixes }) => fixes.map((fix) => fix.isGuess === true))).toEqual([isGuess]);
+});

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
 import type { Declaration } from "../../compile/model.ts";
@@ -23,7 +24,7 @@ export const missingSource = stateRule(
       Keys, packages and generated files are often kept out of a repository, so a file that is only absent is not
       reported. There must be one that was plainly meant: its name is a slip away, differs only by an ending such as
       \`.jinja\`, or lies one folder higher or deeper. A list of sources is quiet, since Salt takes the first that exists,
-      and so is a source in another environment. The fix respells a slip, and the editor offers the other folder.`,
+      and so is a source in another environment. The fix respells a slip, and the editor offers the other two.`,
     basis: "The tests run each kind of mistake on real Salt 3006 and 3008.",
     fixable: true,
     bad: example("chrony/files/chorny.conf"),
@@ -46,6 +47,7 @@ function problemOf({ document, arguments: given }: Declaration, subject: Subject
   return {
     at: source,
     message: `There is no file "${relative}" in the roots, so this state fails. Did you mean "${near.name}"?`,
-    fix: near.isSlip ? fix : asGuess(fix),
+    // With another ending it may be the template from which a build makes the missing file.
+    fix: near.isSlip && posix.extname(near.name) === posix.extname(relative) ? fix : asGuess(fix),
   };
 }
