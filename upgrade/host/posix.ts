@@ -1,5 +1,8 @@
+import type { Piece } from "../model/fleet.ts";
+import type { Action } from "../model/request.ts";
 import aptPins from "./posix/apt-pins.sh";
 import ask from "./posix/ask.sh";
+import databases from "./posix/databases.sh";
 import deb from "./posix/deb.sh";
 import dnf from "./posix/dnf.sh";
 import dnfPins from "./posix/dnf-pins.sh";
@@ -15,19 +18,33 @@ import rpm from "./posix/rpm.sh";
 import service from "./posix/service.sh";
 import systemd from "./posix/systemd.sh";
 import tdnf from "./posix/tdnf.sh";
+import upgrade from "./posix/upgrade.sh";
+import upgradeChecks from "./posix/upgrade-checks.sh";
 import work from "./posix/work.sh";
 import zypper from "./posix/zypper.sh";
 import type { Order, Platform, Verb } from "./protocol.ts";
 import { shellWord } from "./quote.ts";
 
-/** Each file defines the functions NAME_VERB. The first manager that holds the agent's package is used. */
-const PACKAGE_MANAGERS: Readonly<Record<string, string>> = { deb, rpm: [rpm, dnf, dnf5, tdnf, zypper].join("\n") };
+/** The first that holds the agent's package is used. */
+const PACKAGE_MANAGERS = "deb rpm";
+
+const always = (...texts: string[]): Piece[] => texts.map((text) => ({ text }));
+
+/** What each action adds to the files that all of them share. */
+const ACTION_FILES: Readonly<Record<string, readonly Piece[]>> = {
+  upgrade: [
+    ...always(upgradeChecks, upgrade, meddling, pins, deb, aptPins),
+    { text: [rpm, dnf, dnf5, tdnf, zypper, dnfPins].join("\n"), when: "has rpm" },
+  ],
+};
 
 const COMMENT_LINE = /^# .*\n/gm;
 
 export interface PosixAgent {
   /** Defines the functions `agent_*`. */
   readonly script: string;
+  /** More of them, which only one action needs. */
+  readonly actions?: Partial<Record<Action, readonly Piece[]>>;
   /** The daemon's own package and service. */
   readonly package: string;
   readonly service: string;
@@ -45,20 +62,10 @@ function assignments(variables: Readonly<Record<string, string | number>>): stri
     .join("");
 }
 
-const checksFor = (agent: PosixAgent): string[] => [
-  service,
-  systemd,
-  plain,
-  agent.script,
-  pins,
-  aptPins,
-  dnfPins,
-  inspect,
-];
-
-function joined(agent: PosixAgent, files: readonly string[]): string {
+/** All that a question needs. */
+function basics(agent: PosixAgent): string {
   const variables = assignments({
-    PACKAGE_MANAGERS: Object.keys(PACKAGE_MANAGERS).join(" "),
+    PACKAGE_MANAGERS,
     MANAGER: "",
     AGENT_PACKAGE: agent.package,
     AGENT_PACKAGES: agent.packages.join(" "),
@@ -67,44 +74,78 @@ function joined(agent: PosixAgent, files: readonly string[]): string {
     AGENT_CONFIG: agent.config,
     AGENT_HOME: agent.home,
   });
-  const texts = new Set([record, packages, ...Object.values(PACKAGE_MANAGERS), ...files]);
-  // A checkout on Windows may have changed the line ends.
-  return variables + [...texts].join("\n").replaceAll("\r\n", "\n");
+  return variables + [record, packages, databases, ask].join("\n");
 }
 
-/** The script for every verb, without the order's variables that must come before it. */
+/** The further files of the verbs that look at a host or change it. */
+function filesOf(agent: PosixAgent, action: Action): Piece[] {
+  return [
+    ...always(service, systemd),
+    { text: plain, when: "[ ! -d /run/systemd/system ]" },
+    ...always(agent.script, inspect, work, guard),
+    ...(ACTION_FILES[action] ?? []),
+    ...(agent.actions?.[action] ?? []),
+  ];
+}
+
+/** A checkout on Windows may have changed the line ends. */
+function joined(pieces: readonly Piece[]): string {
+  return pieces
+    .map(({ text }) => text)
+    .join("\n")
+    .replaceAll("\r\n", "\n");
+}
+
+/** The script for every verb of an upgrade, without the order's variables that must come before it. */
 export function wholePosixScript(agent: PosixAgent): string {
-  return joined(agent, [...checksFor(agent), work, guard, meddling, ask]);
+  return joined([...always(basics(agent)), ...filesOf(agent, "upgrade")]);
+}
+
+function isQuestion(verb: Verb): boolean {
+  return verb !== "inspect" && verb !== "states" && verb !== "start";
+}
+
+/** Files that every host needs are joined, since they pack better that way. */
+function piecesOf(agent: PosixAgent, verb: Verb, { action = "upgrade" }: Order): Piece[] {
+  const files = isQuestion(verb) ? [] : filesOf(agent, action);
+  const common = files.filter(({ when }) => !when);
+  return [...always(basics(agent), joined(common)), ...files.filter(({ when }) => when)]
+    .filter(({ text }) => text !== "")
+    .map((piece) => ({ ...piece, text: joined([piece]).replace(COMMENT_LINE, "") }));
 }
 
 function variablesOf(verb: Verb, order: Order): string {
+  const flag = (isOn: boolean | undefined): string => (isOn ? "yes" : "");
   return assignments({
     RUN: order.run,
-    TO: order.to,
-    DEADLINE: order.deadline,
-    ROLLBACK: order.rollback ? "yes" : "",
-    VERIFY: verb === "start" ? order.verify : "",
-    MOVE_PIN: order.movePin ? "yes" : "",
-    SKIP_SALT_PIP: order.skipSaltPip ? "yes" : "",
-    ...(order.pip && (verb === "inspect" || verb === "start") && { ADD_PIP: order.pip.join(" ") }),
-    ...(order.allowBrokenHighstate && verb === "start" && { ALLOW_BROKEN_HIGHSTATE: "yes" }),
-    EXPIRES: order.expires ?? 0,
-    SKEWS: (order.skews ?? []).map(({ identity, seconds }) => `${identity}=${seconds}`).join(" "),
+    ACTION: order.action ?? "upgrade",
     PROVEN: (order.proven ?? []).join(" "),
+    ...(!isQuestion(verb) && {
+      TO: order.to,
+      DEADLINE: order.deadline,
+      ROLLBACK: flag(order.rollback),
+      MOVE_PIN: flag(order.movePin),
+      SKIP_SALT_PIP: flag(order.skipSaltPip),
+      ADD_PIP: (order.pip ?? []).join(" "),
+    }),
+    ...(verb === "start" && {
+      VERIFY: order.verify,
+      ALLOW_BROKEN_HIGHSTATE: flag(order.allowBrokenHighstate),
+      EXPIRES: order.expires ?? 0,
+      SKEWS: (order.skews ?? []).map(({ identity, seconds }) => `${identity}=${seconds}`).join(" "),
+    }),
   });
 }
 
-/** `more`: further files, which may use all that preflight can. */
+/** One text that needs nothing kept on the host. `more`: further files, which may use all that the action can. */
 export function program(agent: PosixAgent, verb: Verb, order: Order, more: readonly string[] = []): string {
-  const checks = checksFor(agent);
-  const own =
-    verb === "start" ? [...checks, work, guard, meddling] : verb === "inspect" || verb === "states" ? checks : [ask];
-  return variablesOf(verb, order) + joined(agent, [...own, ...(more.length > 0 ? checks : []), ...more]);
+  const files = isQuestion(verb) && more.length === 0 ? [] : filesOf(agent, order.action ?? "upgrade");
+  return variablesOf(verb, order) + joined([...always(basics(agent)), ...files, ...always(...more)]);
 }
 
 /** `start` writes PROGRAM to the host's disk, for the worker and the guard. */
-function calling(verb: Verb, programWord: string): string {
-  return `DAEMON=$1\nPROGRAM=${programWord}\neval "$PROGRAM"\nbelay_${verb} </dev/null\n`;
+function running(text: string): string {
+  return `DAEMON=$1\nPROGRAM=${shellWord(text)}\neval "$PROGRAM"`;
 }
 
 export function linux(agent: PosixAgent): Platform {
@@ -112,13 +153,13 @@ export function linux(agent: PosixAgent): Platform {
     name: "linux",
     fits: (host) => host.kernel === "Linux",
     logPath: (run) => `/var/log/belay/${run}.log`,
-    script: (verb, order) => ({
-      command: (daemon) => `/bin/sh -s ${daemon}`,
-      text: calling(verb, shellWord(program(agent, verb, order))),
-      parts: {
-        library: wholePosixScript(agent).replace(COMMENT_LINE, ""),
-        call: calling(verb, `${shellWord(variablesOf(verb, order))}$LIBRARY`),
-      },
-    }),
+    script(verb, order) {
+      const call = `belay_${verb} </dev/null\n`;
+      return {
+        command: (daemon) => `/bin/sh -s ${daemon}`,
+        text: `${running(program(agent, verb, order))}\n${call}`,
+        parts: { order: running(variablesOf(verb, order)), pieces: piecesOf(agent, verb, order), call },
+      };
+    },
   };
 }

@@ -1,6 +1,7 @@
 import { patchOf, releaseOf, sameVersion } from "../../server/base/versions/version.ts";
 import type { HostScript, Presence, Reply } from "../model/fleet.ts";
 import type { Installer } from "../model/installer.ts";
+import type { Action } from "../model/request.ts";
 
 /** docs/dev/upgrade-internals.md says what each verb does and prints. */
 export type Verb = "inspect" | "states" | "start" | "status" | "confirm" | "cancel" | "log";
@@ -8,6 +9,8 @@ export type Verb = "inspect" | "states" | "start" | "status" | "confirm" | "canc
 /** The same for every host of a call. */
 export interface Order {
   readonly run: string;
+  /** `upgrade` if left out. */
+  readonly action?: Action;
   /** Empty when only the versions on offer are wanted. */
   readonly to: string;
   readonly deadline: number;

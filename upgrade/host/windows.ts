@@ -82,8 +82,9 @@ export function windows(agent: WindowsAgent): Platform {
       isPowerShell: true,
       text: calling(verb, powerShellText(program(agent, verb, order))),
       parts: {
-        library: wholeWindowsScript(agent),
-        call: calling(verb, `${powerShellText(orderLine(verb, order))} + $Library`),
+        order: `$OrderLine = ${powerShellText(orderLine(verb, order))}`,
+        pieces: [{ text: wholeWindowsScript(agent) }],
+        call: calling(verb, "$OrderLine + $Library"),
       },
     }),
   };

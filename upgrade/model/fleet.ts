@@ -26,14 +26,22 @@ export interface HostScript {
   command(daemon: string): string;
   readonly text: string;
   readonly isPowerShell?: boolean;
-  /** In place of `text`: the part that is the same for every order, and a call that finds it in the variable LIBRARY. */
-  readonly parts?: { readonly library: string; readonly call: string };
+  /** In place of `text`: the order, the pieces that are the same for every order, and the call of the verb. */
+  readonly parts?: { readonly order: string; readonly pieces: readonly Piece[]; readonly call: string };
+}
+
+export interface Piece {
+  readonly text: string;
+  /** A shell test for whether a host needs it, which may use the pieces that have none. */
+  readonly when?: string;
 }
 
 export interface Reply {
   readonly output: string;
   /** Why the script didn't run, or what it wrote to stderr. */
   readonly error: string;
+  /** The host lacked a piece of the script and did nothing. The next job for it carries that piece. */
+  readonly isSkipped?: boolean;
 }
 
 /** The fan-out. Each method costs a fixed number of calls, however many hosts it is given. */
@@ -43,9 +51,9 @@ export interface Fleet {
   match(target: Target): Promise<readonly string[]>;
   /**
    * Starts a script on hosts, and gives the name of the job. It doesn't wait for them.
-   * Unless it is the only try, a host may answer without having run it, and has to be asked again.
+   * `isFirst`: the hosts have probably never been sent this script.
    */
-  send(ids: readonly string[], script: HostScript, isOnlyTry?: boolean): Promise<string>;
+  send(ids: readonly string[], script: HostScript, isFirst?: boolean): Promise<string>;
   /** The replies so far. */
   read(job: string): Promise<ReadonlyMap<string, Reply>>;
 }
@@ -81,19 +89,31 @@ export async function gather<T>(
   }
 }
 
+/** A host may first lack the pieces that all need, and then those that only its kind does. */
+const MOST_ROUNDS = 3;
+
+/** Each reply comes with the time at which its question went out. */
 export async function ask(
   fleet: Fleet,
   ids: readonly string[],
   script: HostScript,
   patience: Patience,
-  isOnlyTry = true,
-): Promise<ReadonlyMap<string, Reply>> {
-  const job = await fleet.send(ids, script, isOnlyTry);
-  return gather(
-    () => fleet.read(job),
-    (replies) => ids.every((id) => replies.has(id)),
-    patience,
-  );
+  isFirst = false,
+): Promise<ReadonlyMap<string, Reply & { readonly sentAt: number }>> {
+  const all = new Map<string, Reply & { readonly sentAt: number }>();
+  for (let round = 0, asked = ids; round < MOST_ROUNDS && asked.length > 0; round++) {
+    const sentAt = patience.clock.now();
+    const job = await fleet.send(asked, script, isFirst && round === 0);
+    const replies = await gather(
+      () => fleet.read(job),
+      (heard) => asked.every((id) => heard.has(id)),
+      patience,
+    );
+    for (const id of asked) all.delete(id);
+    for (const [id, reply] of replies) all.set(id, { ...reply, sentAt });
+    asked = asked.filter((id) => replies.get(id)?.isSkipped);
+  }
+  return all;
 }
 
 /** The ids of a target that is a plain list. */

@@ -3,6 +3,9 @@ import type { Installer } from "./installer.ts";
 export const TARGET_TYPES = ["glob", "list", "grain", "compound", "nodegroup", "pcre"] as const;
 export type TargetType = (typeof TARGET_TYPES)[number];
 
+export const ACTIONS = ["upgrade", "restart", "reboot"] as const;
+export type Action = (typeof ACTIONS)[number];
+
 export const AGENTS = ["salt", "puppet"] as const;
 export type Agent = (typeof AGENTS)[number];
 

@@ -55,12 +55,12 @@ export async function inspect(
       continue;
     }
     for (const chunk of chunks(group, AT_ONCE)) {
-      const sentAt = clock.now();
       const replies = await ask(
         reach.fleet,
         chunk.map(({ id }) => id),
         platform.script("inspect", order),
         { clock, seconds: SILENCE_SECONDS, signal },
+        true,
       );
       for (const { id, presence } of chunk) {
         const reply = replies.get(id);
@@ -71,7 +71,14 @@ export async function inspect(
           settled.push(
             standing(id, presence.version, "blocked", `Preflight could not run there. ${reply.error}`.trim()),
           );
-        else inspected.push({ id, presence, platform: platform.name, facts, skew: skewOf(facts, sentAt, clock.now()) });
+        else
+          inspected.push({
+            id,
+            presence,
+            platform: platform.name,
+            facts,
+            skew: skewOf(facts, reply.sentAt, clock.now()),
+          });
       }
     }
   }

@@ -58,7 +58,7 @@ export class Follower {
       wanted: () => this.wanting(platform, verb),
       send: (ids) => this.send(platform, verb, ids),
       read: (job) => this.reach.fleet.read(job),
-      hear: (id, reply, sentAt) => this.hear(id, reply, sentAt),
+      hear: (id, reply, sentAt) => this.hear(id, verb, reply, sentAt),
     });
   }
 
@@ -90,10 +90,11 @@ export class Follower {
     return this.reach.fleet.send(ids, platform.script(verb, order));
   }
 
-  private hear(id: string, reply: Reply, sentAt: number): void {
+  private hear(id: string, verb: Verb, reply: Reply, sentAt: number): void {
     const { session } = this;
     const watch = this.watches.get(id);
     const status = statusOf(reply);
+    if (reply.isSkipped && verb === "start") watch?.skippedOrder();
     if (!status) watch?.showsLife(session.clock.now());
     if (!watch || !status) return;
     const ending = watch.hear(status, sentAt, session.clock.now());

@@ -45,6 +45,7 @@ export class Watch {
   /** When each order went out. */
   private readonly starts: number[] = [];
   private readonly phasesSeen = new Set<string>();
+  private skips = 0;
   private acceptedBy: number | undefined;
   private overtimeEnds: number | undefined;
   private disagreesSince: number | undefined;
@@ -75,6 +76,11 @@ export class Watch {
   ordered(now: number): void {
     this.starts.push(now);
     this.wants = "status";
+  }
+
+  /** The host lacked a piece of its script, so the order can go again at once. */
+  skippedOrder(): void {
+    if (this.wants === "status" && !this.phase && this.skips++ < MOST_STARTS) this.wants = "start";
   }
 
   hear(status: Status, sentAt: number, now: number): Ending | undefined {
@@ -129,7 +135,9 @@ export class Watch {
   }
 
   private mayOrderAgain(now: number): boolean {
-    return this.starts.length < MOST_STARTS && now - (this.starts[0] ?? now) < this.order.deadline * SECOND;
+    return (
+      this.starts.length - this.skips < MOST_STARTS && now - (this.starts[0] ?? now) < this.order.deadline * SECOND
+    );
   }
 
   private moveLimit(status: Status, now: number): void {

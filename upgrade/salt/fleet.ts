@@ -31,12 +31,12 @@ export class SaltFleet implements Fleet {
     return new Census(this.master, this.clock).match(target);
   }
 
-  send(ids: readonly string[], script: HostScript, isOnlyTry = false): Promise<string> {
+  send(ids: readonly string[], script: HostScript, isFirst = false): Promise<string> {
     const keywords = {
       cmd: script.command(DAEMON),
       template: "jinja",
       python_shell: false,
-      stdin: this.delivery.textFor(ids, script, isOnlyTry),
+      stdin: this.delivery.textFor(ids, script, isFirst),
       stdin_raw_newlines: true,
       ignore_retcode: true,
     };
@@ -47,8 +47,8 @@ export class SaltFleet implements Fleet {
     const replies = new Map<string, Reply>();
     for (const [id, value] of (await this.job(jid))?.returns ?? []) {
       const { stdout = "", stderr = typeof value === "string" ? value : "" } = fieldsOf(value);
-      this.delivery.hear(id, String(stdout));
-      replies.set(id, { output: String(stdout), error: lastLine(String(stderr)) });
+      const isSkipped = this.delivery.hear(id, String(stdout));
+      replies.set(id, { output: String(stdout), error: lastLine(String(stderr)), isSkipped });
     }
     return replies;
   }

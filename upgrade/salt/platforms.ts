@@ -10,14 +10,19 @@ import windowsScript from "../host/windows/salt.ps1";
 import windowsSaltPip from "../host/windows/salt-pip.ps1";
 import { type WindowsAgent, windows } from "../host/windows.ts";
 
+/** Python without its comments and docstrings, which every minion of the master would be sent. */
+function withoutProse(program: string): string {
+  return program.replace(/^ *(#.*|"""[\s\S]*?""")\r?\n/gm, "");
+}
+
 export const SALT_ON_LINUX: PosixAgent = {
-  script: [
-    `SALT_PIP=${shellWord(saltPipProgram)}`,
-    `SALT_STATES=${shellWord(saltStatesProgram)}`,
-    saltPip,
-    saltStates,
-    script,
-  ].join("\n"),
+  script,
+  actions: {
+    upgrade: [
+      { text: [`SALT_STATES=${shellWord(withoutProse(saltStatesProgram))}`, saltStates, saltPip].join("\n") },
+      { text: `SALT_PIP=${shellWord(withoutProse(saltPipProgram))}`, when: '[ "$(pip_folders)" ]' },
+    ],
+  },
   package: "salt-minion",
   service: "salt-minion",
   packages: [

@@ -58,7 +58,8 @@ class Onedir {
   call(line: string) {
     const places = "WORK=$PWD/work SALT_SETUP_FILES=$PWD/salt-setup HARDENED_HOMES=$PWD/hardened PIP_TRIAL_SECONDS=600";
     const others = "systemd_show() { :; }; flush() { :; }; needs_restart() { touch restart; }";
-    return this.shell.attempt("sh -s", { input: [record, SALT_ON_LINUX.script, places, others, line].join("\n") });
+    const agent = [SALT_ON_LINUX.script, ...SALT_ON_LINUX.actions.upgrade.map(({ text }) => text)];
+    return this.shell.attempt("sh -s", { input: [record, ...agent, places, others, line].join("\n") });
   }
 
   async preflight(settings = "") {

@@ -22,45 +22,57 @@ function host() {
   const run = mkdtempSync(join(tmpdir(), "belay-run-"));
   onTestFinished(() => rmSync(run, { recursive: true }));
   const delivery = new Delivery();
-  const ask = (isOnlyTry = false) => {
-    const text = delivery.textFor(["web"], linux.script("status", ORDER), isOnlyTry);
+  const ask = (isFirst = false, script = linux.script("status", ORDER)) => {
+    const text = delivery.textFor(["web"], script, isFirst);
     const input = text.replaceAll("/run/belay", `${run}/belay`);
     const output = execFileSync("sh", ["-s", "1,3008.4"], { input, encoding: "utf8", stdio: "pipe" });
-    delivery.hear("web", output);
-    return `${text.length < 1000 ? "brief" : "whole"}, ${output.includes("daemon=1,3008.4") ? "answered" : "missed"}`;
+    expect(delivery.hear("web", output)).toBe(!output.includes("daemon=1,3008.4"));
+    return `${text.match(/keep \w{16}/g)?.length ?? 0} sent, ${output.includes("daemon=1,3008.4") ? "answered" : "missed"}`;
   };
   return { copies: join(run, "belay"), ask };
 }
 
 test("the script travels once, and again after a reboot", () => {
   const { copies, ask } = host();
-  expect([ask(true), ask(), ask()]).toEqual(["whole, answered", "brief, answered", "brief, answered"]);
+  expect([ask(true), ask(), ask()]).toEqual(["1 sent, answered", "0 sent, answered", "0 sent, answered"]);
   expect(existsSync(copies)).toBe(true);
   rmSync(copies, { recursive: true });
-  expect([ask(), ask(), ask()]).toEqual(["brief, missed", "whole, answered", "brief, answered"]);
+  expect([ask(), ask(), ask()]).toEqual(["0 sent, missed", "1 sent, answered", "0 sent, answered"]);
 });
 
 test("a host that can't keep the script gets it each time", () => {
   const { copies, ask } = host();
   writeFileSync(copies, "in the way");
-  expect([ask(true), ask(), ask()]).toEqual(Array(3).fill("whole, answered"));
+  expect([ask(true), ask(), ask()]).toEqual(Array(3).fill("1 sent, answered"));
+});
+
+test("a piece with a test travels alone, and only to a host that passes it", () => {
+  const { ask } = host();
+  const script = linux.script("status", ORDER);
+  const further = [
+    { text: "wanted() { belay_status; }", when: "has sh" },
+    { text: "exit 1", when: "has no-such-program" },
+  ];
+  const parts = { ...script.parts, pieces: [...script.parts.pieces, ...further], call: "wanted" };
+  const turns = [true, false, false].map((isFirst) => ask(isFirst, { ...script, parts }));
+  expect(turns).toEqual(["1 sent, missed", "1 sent, answered", "0 sent, answered"]);
 });
 
 test("the script for Linux stays within its share of the network", () => {
-  expect(new Delivery().textFor(["web"], linux.script("inspect", ORDER), true).length).toBeLessThan(44_000);
+  expect(new Delivery().textFor(["web"], linux.script("inspect", ORDER), true).length).toBeLessThan(28_500);
 });
 
 test.each(SALT_PLATFORMS)("a poll on $name is a few hundred bytes, and holds no secret", (platform) => {
   for (const verb of ["status", "confirm", "cancel"] as const) {
     const text = new Delivery().textFor(["web"], platform.script(verb, ORDER), false);
-    expect(text.length).toBeLessThan(platform === linux ? 400 : 700);
+    expect(text.length).toBeLessThan(platform === linux ? 400 : 750);
     expect(text).not.toContain("secret");
   }
 });
 
-test("dropping the script's comments changes none of its functions", () => {
+test("its pieces hold the same functions as the whole script", () => {
   const functionsOf = (script: string) => execFileSync("bash", { input: `${script}\ndeclare -f`, encoding: "utf8" });
-  const { library } = linux.script("status", ORDER).parts;
-  expect(functionsOf(library)).toBe(functionsOf(wholePosixScript(SALT_ON_LINUX)));
-  expect(functionsOf(library)).toContain("belay_status");
+  const pieces = linux.script("start", ORDER).parts.pieces.map(({ text }) => text);
+  expect(functionsOf(pieces.join("\n"))).toBe(functionsOf(wholePosixScript(SALT_ON_LINUX)));
+  expect(functionsOf(pieces[0])).toContain("belay_status");
 });

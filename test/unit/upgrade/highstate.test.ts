@@ -112,9 +112,11 @@ describe("rendering", () => {
     const fleet = {
       send: async (ids, _script, isWhole) => String(jobs.push([ids, isWhole]) - 1),
       async read(job) {
-        const [ids, isWhole] = jobs[job];
-        const outputOf = (id) => (id === forgetful && !isWhole ? "script=missing" : "done=yes\nsurveyed=yes");
-        return new Map(ids.map((id) => [id, { output: outputOf(id), error: "" }]));
+        const [ids] = jobs[job];
+        const isSkipped = (id) => id === forgetful && ids.length > 1;
+        const replyOf = (id) =>
+          isSkipped(id) ? { output: "", isSkipped: true } : { output: "done=yes\nsurveyed=yes" };
+        return new Map(ids.map((id) => [id, replyOf(id)]));
       },
     };
     const facts = factsOf(`daemon=1,${from}`, `states=${states}`);
@@ -129,11 +131,11 @@ describe("rendering", () => {
     return jobs.map(([ids, isWhole]) => [ids.length, isWhole]);
   }
 
-  test("goes 20 hosts at a time, and sends the script again only where it is missing", async () => {
+  test("goes 20 hosts at a time, and asks again only where the script was missing", async () => {
     expect(await jobsFor(45, "3006.25", "leave-salt", {}, "web21")).toEqual([
       [20, false],
       [20, false],
-      [1, true],
+      [1, false],
       [5, false],
     ]);
   });

@@ -21,7 +21,7 @@ belay_cancel() {
 
 cancel() {
   if is_ours && ! clear_abandoned; then
-    decide back "Belay could not prove the upgrade through the daemon."
+    decide back "Belay could not prove the $ACTION through the daemon."
     return
   fi
   case $(phase) in

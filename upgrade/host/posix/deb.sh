@@ -13,12 +13,6 @@ deb_get() {
   deb_apt apt-get install -y -q --no-remove --no-install-recommends --allow-downgrades --allow-change-held-packages "$@"
 }
 
-deb_type() { echo deb; }
-
-deb_version() {
-  dpkg-query -W -f '${Status} ${Version}\n' "$1" 2>/dev/null | awk '$3 != "not-installed" && $3 != "config-files" { print $4 }'
-}
-
 deb_refresh() {
   mkdir -p "$INDEX/lists/partial" "$INDEX/cache/archives/partial" || return
   cat >"$INDEX/apt.conf" <<CONF || return
@@ -59,8 +53,6 @@ deb_size() {
     is_new && $1 == "Installed-Size:" { total += $2 }
     END { printf "%d\n", total }'
 }
-
-deb_busy() { holder_of '/var/lib/dpkg/lock*'; }
 
 # The last apt command of this run's time that changed the agent's package, unless that was Belay's own.
 deb_last_change() {

@@ -1,8 +1,7 @@
 # shellcheck shell=sh
-# From the install to the end. The worker comes through here, and so does the guard if the worker dies:
+# From the change to the end, for every action. The worker comes through here, and so does the guard if the worker dies:
 # each step goes by what is on disk, so it can be taken again after a kill or a reboot.
 
-INDEX=$WORK/index
 STABLE_SECONDS=10
 SELF_CHECK_SECONDS=45
 
@@ -27,59 +26,28 @@ keep_reachable() {
 }
 
 is_overdue() { [ "$(now)" -ge $(($(get began) + DEADLINE)) ]; }
-wait_for_package_manager() { while pkg busy >/dev/null; do sleep 2 && keep_reachable; done; }
-holds() { [ "$(installed)" = "$(cat "$WORK/$1.list")" ] && [ -z "$(pkg damage "$(names_in "$(installed)")")" ]; }
 needs_restart() { put restart yes; }
 services() { cat "$WORK/services" 2>/dev/null; }
 daemons() { for service in $(services); do echo "$service=$(svc pid "$service")"; done; }
-remember_daemons() { daemons >"$WORK/daemons"; }
 
+# The action's `go_on` takes the step that the phase calls for, and fails if the phase is an end.
 carry_on() {
   MANAGER=${MANAGER:-$(get manager)}
   case $(phase) in
-  accepted | downloading | waiting) finish failed "The upgrade was interrupted before the install." ;;
-  installing) judge_install && start_new ;;
-  restarting) start_new ;;
+  accepted | downloading | waiting) finish failed "The $ACTION was interrupted before the $CHANGE." ;;
   verifying | proving | rolling-back) ;;
-  *) finish "$(phase)" "$(last_entry | cut -s -d ' ' -f 2-)" ;;
+  *) go_on || finish "$(phase)" "$(last_entry | cut -s -d ' ' -f 2-)" ;;
   esac
   watch
-  [ "$(get verdict)" = back ] || finish upgraded
-  [ -n "$ROLLBACK" ] || finish stranded "$(get why) It was not rolled back, as --no-rollback asked."
-  roll_back
+  [ "$(get verdict)" = back ] || finish "$DONE" "$(get remark)"
+  go_back
 }
 
-# The package database decides, not the installer's exit status.
-judge_install() {
-  wait_for_package_manager
-  holds new && return
-  error=$(first_error)
-  if holds old; then
-    pkg restore_marks
-    finish failed "The install changed nothing. $error"
-  fi
-  [ -n "$ROLLBACK" ] || { pkg install_new "$(cat "$WORK/new.list")" 7<&- 9<&-; holds new && return; }
-  decide back "The install ${error:+failed: }${error:-was interrupted.}"
-  return 1
-}
+await_proof() { if [ -n "$VERIFY$(get doubt)" ]; then enter verifying; else enter proving; fi; }
 
-start_new() {
-  enter restarting
-  pkg restore_marks
-  problem=$(agent_restore) || decide back "$problem"
-  [ -z "$(get verdict)" ] || return
-  restart_old_daemons
-  if [ -n "$VERIFY$(get doubt)" ]; then enter verifying; else enter proving; fi
-}
-
-restart_old_daemons() {
-  pkg restarts_cleanly || needs_restart
-  for service in $(services); do
-    if [ -n "$(get restart)" ] || svc is_down "$service" || grep -qFx "$service=$(svc pid "$service")" "$WORK/daemons"; then
-      restart_service "$service"
-    fi
-  done
-}
+# A check that fails because something else has changed the packages is not the cause to name.
+send_back() { is_meddled_with || decide back "$1"; }
+is_meddled_with() { has notice_meddling && notice_meddling; }
 
 # Starts what is down, and fails if anything was.
 revive() {
@@ -93,11 +61,11 @@ revive() {
 # Returns once there is a verdict: Belay's, or the host's own.
 watch() {
   deaths=0
-  (exec 7<&- 9<&- && watch_for_meddling) &
+  if has watch_for_meddling; then (exec 7<&- 9<&- && watch_for_meddling) & fi
   while [ -z "$(get verdict)" ]; do
     if ! revive; then
       deaths=$((deaths + 1))
-      [ "$deaths" -lt 4 ] || send_back "$revived does not stay up on $TO."
+      [ "$deaths" -lt 4 ] || send_back "$revived does not stay up $SINCE."
       sleep 2
     elif is_overdue || { [ -n "$UNATTENDED" ] && [ "$(phase)" = proving ] && agent_is_connected; }; then
       check_self
@@ -144,48 +112,26 @@ check_self() {
     before=$(daemons)
     sleep "$STABLE_SECONDS"
     if ! revive || [ "$(daemons)" != "$before" ]; then
-      fault="$AGENT_SERVICE does not stay up on $TO."
+      fault="$AGENT_SERVICE does not stay up $SINCE."
     elif ! agent_is_connected || ! agent_reaches_server; then
-      fault="$AGENT_SERVICE did not reach its server on $TO."
+      fault="$AGENT_SERVICE did not reach its server $SINCE."
     else
       [ "$(phase)" != verifying ] || verify
-      fault=$(get doubt)
-      [ -n "$fault" ] || notice_meddling || decide keep
+      fault=$(get doubt || get unproved)
+      [ -n "$fault" ] || is_meddled_with || decide keep
     fi
     [ "$(now)" -lt "$limit" ] || send_back "$fault"
   done
 }
 
-# Tries until the old packages are whole: the guard stays armed for as long as they are not.
-roll_back() {
-  enter rolling-back "$(get why)"
-  rm -rf "$INDEX"
-  put_back_pins
-  while :; do
-    wait_for_package_manager
-    for service in $(services); do halt_service "$service"; done
-    pkg install_old "$(cat "$WORK/old.list")" 7<&- 9<&-
-    holds old && break
-    log "The old packages did not go in. Trying again in 30 s."
-    revive
-    sleep 30
-  done
-  pkg restore_marks
-  rm -f "$WORK/restart"
-  agent_restore
-  restart_old_daemons
-  finish rolled-back "$(get why)"
-}
-
 finish() {
   # Whatever happened, the services run. A daemon that was just started gets time to show that it stays.
-  [ "$1" = upgraded ] || for _ in 1 2 3; do
+  [ "$1" = "$DONE" ] || for _ in 1 2 3; do
     [ -z "$(services)" ] || sleep 3
     revive && break
   done
   ! has agent_release || agent_release
-  rm -rf "$INDEX" "$WORK/old"
-  case $1 in failed | rolled-back) put_back_pins || set -- "$@" "Its pin could not be put back: see $LOG." ;; esac
+  if has clear_up && ! trouble=$(clear_up "$1"); then set -- "$@" "$trouble"; fi
   put phase "$1"
   log "phase $*" && is_logged=yes
   flush "$WORK" "$LOG"

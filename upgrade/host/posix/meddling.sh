@@ -15,9 +15,6 @@ notice_meddling() {
 # Runs beside the guard's own checks, which can take minutes: the culprit is best named while it is at work.
 watch_for_meddling() { while sleep 1 && is_ours && [ -z "$(get verdict)" ]; do notice_meddling; done; }
 
-# A check that fails because of such a change is not the cause to name.
-send_back() { notice_meddling || decide back "$1"; }
-
 # ": WHO", from the package manager while it is still at work, and after that from its history.
 meddler() {
   who=$(pkg busy | cut -d ' ' -f 2)

@@ -26,33 +26,6 @@ installed() {
 
 names_in() { for each in $1; do echo "${each%%=*}"; done | xargs; }
 
-# The upstream release in each package version read: no epoch, revision or suffix, and 3008.0 as 3008.
-releases() { sed -E 's/^[0-9]+://; s/[-~.]?rc/rc/; s/[-+~].*//; s/(\.0)+(rc|$)/\2/'; }
-
-# The newest package of the target release that is on offer. A target such as 3008.1-1 names the revision too.
-target_package() {
-  goal=$(echo "$TO" | releases)
-  for offer in $(pkg offered "$AGENT_PACKAGE"); do
-    case $TO in *-*) case ${offer#*:} in "$TO" | "$TO"[!0-9]*) ;; *) continue ;; esac ;; esac
-    [ "$(echo "$offer" | releases)" = "$goal" ] && echo "$offer" && return
-  done
-}
-
-# What a package manager's output complains of, in its own words, on one line and without the passwords of URLs.
-complaint() {
-  awk '/[^ ]/ { last = $0 }
-    tolower($0) ~ /^(e:|w:|>>>|[0-9]+\. | +- )|error|problem|no (match|package)|requires:|exclude|is invalid/ &&
-      !seen[$0]++ && found++ < 3 { print }
-    END { if (!found) print last }' | sed -E 's|://[^/@ ]*@|://|g' | tr -s ' \n' ' ' | cut -c 1-400 | sed 's/^ //; s/ $//'
-}
-
-# `complain_if PATTERN COMMAND…` prints a command's complaint, if it fails or says something that fits the pattern.
-complain_if() {
-  alarm=$1
-  shift
-  if ! said=$("$@" 2>&1) || echo "$said" | grep -Eq "$alarm"; then echo "$said" | complaint; fi
-}
-
 # "pid (name)" of a process that has a file open whose path fits a pattern.
 holder_of() {
   holder=$(find /proc/[0-9]*/fd -lname "$1" 2>/dev/null | cut -d / -f 3 | while read -r pid; do

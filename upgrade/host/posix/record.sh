@@ -3,12 +3,14 @@
 
 PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:$PATH
 umask 022
+ACTION=${ACTION:-upgrade}
 LOGS=/var/log/belay
 LOG=$LOGS/$RUN.log
 # Exists only during a run. Whoever is in charge of the packages holds a lock on it.
 WORK=/var/lib/belay-upgrade
 
 now() { date +%s; }
+boot_id() { cat /proc/sys/kernel/random/boot_id; }
 has() { command -v "$1" >/dev/null 2>&1; }
 say() { printf '%s=%s\n' "$1" "$(printf %s "$2" | tr '\n' ' ')"; }
 log() { printf '[belay %s] %s\n' "$(date -u +%Y-%m-%dT%H:%M:%SZ)" "$(printf %s "$*" | tr '\n' ' ')" >>"$LOG"; }
@@ -53,6 +55,7 @@ belay_status() {
   say phase "$(phase)"
   say reason "$(last_entry | cut -s -d ' ' -f 2-)"
   say daemon "$DAEMON"
+  say boot "$(boot_id)"
   say package "$(pkg version "$AGENT_PACKAGE")"
   if is_ours && [ -n "$(get began)" ]; then say installing_for $(($(now) - $(get began))); fi
 }

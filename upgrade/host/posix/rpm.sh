@@ -19,12 +19,6 @@ rpm_tool() {
 }
 
 rpm_arch() { rpm -q --qf '%{ARCH}\n' "$AGENT_PACKAGE" | tail -n 1; }
-rpm_type() { echo rpm; }
-
-# An interrupted upgrade leaves two versions listed.
-rpm_version() {
-  rpm -q --qf '=%|EPOCH?{%{EPOCH}:}|%{VERSION}-%{RELEASE}\n' "$1" 2>/dev/null | sed -n 's/^=\(0:\)\{0,1\}//p' | tail -n 1
-}
 
 # Each call to these tools takes seconds, so the offers are listed once, as NAME VERSION SECTION.
 rpm_refresh() {
@@ -52,14 +46,6 @@ rpm_obstacles() { rpm_front obstacles "$1"; }
 
 # By the installed release, and half as much again for the download.
 rpm_size() { rpm -q --qf '%{SIZE}\n' $(names_in "$1") | awk '{ total += $1 } END { printf "%d\n", total * 1.5 / 1024 }'; }
-
-rpm_busy() {
-  holder_of '*/.rpm.lock' && return
-  for pid in $(grep -hsx '[0-9]*' /var/lib/dnf/rpmdb_lock.pid /var/run/yum.pid /var/run/zypp.pid /var/run/.tdnf-instance-lockfile); do
-    grep -Eqs 'dnf|yum|[Zz]ypp|python|packagekit|y2' "/proc/$pid/comm" && echo "process $pid ($(cat "/proc/$pid/comm"))" && return
-  done
-  return 1
-}
 
 rpm_damage() {
   twice=$(rpm -q --qf '=%{NAME}\n' ${1:-$AGENT_PACKAGES} | sed -n 's/^=//p' | uniq -d | xargs)

@@ -1,5 +1,6 @@
 # shellcheck shell=sh
-# The packages that salt-pip installed, which a new bundled Python does not see. SALT_PIP holds salt-pip.py.
+# The packages that salt-pip installed, which a new bundled Python does not see. SALT_PIP holds salt-pip.py, which
+# a host is sent only if it has such packages.
 
 PIP_TRIAL_SECONDS=120
 SALT_SETUP_FILES="/etc/default/salt-setup /etc/sysconfig/salt-minion-setup"
@@ -40,6 +41,7 @@ pip_filled_folders() {
 # pip_step SECONDS VERB FOLDER prints the lines of salt-pip.py, and a problem if that didn't come to its end.
 pip_step() (
   cd / && unset PYTHONPATH || exit
+  [ -n "$SALT_PIP" ] || { say problem "The salt-pip packages in $3 came after the order: run the upgrade again." && exit; }
   export_all "$(pip_environment)"
   added=
   if [ -n "$ADD_PIP" ] && [ "$3" = "$(pip_home)" ] && [ "$(get phase)" != rolling-back ]; then added=$ADD_PIP; fi

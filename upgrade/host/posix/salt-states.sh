@@ -6,10 +6,6 @@ STATES_SECONDS=150
 # Read after Salt's own _schedule.conf.
 HOLD=$AGENT_CONFIG/minion.d/zzz-belay-hold.conf
 
-salt_python() {
-  if [ -x "$AGENT_HOME/bin/python3" ]; then echo "$AGENT_HOME/bin/python3"; else sed -n '1s/^#! *//p' "$(command -v salt-call)"; fi
-}
-
 # states_step VERB WORD prints the lines of salt-states.py. They end with `done`, or else with `trouble`.
 states_step() (
   cd / && exec 7<&- || exit

@@ -8,6 +8,10 @@ SETTINGS="minion minion.d grains pki/minion"
 # Under a bad release any Salt command can hang.
 salt_call() { timeout -k 5 40 salt-call --log-file-level quiet -l quiet "$@" 9<&-; }
 
+salt_python() {
+  if [ -x "$AGENT_HOME/bin/python3" ]; then echo "$AGENT_HOME/bin/python3"; else sed -n '1s/^#! *//p' "$(command -v salt-call)"; fi
+}
+
 salt_setting() {
   if grep -Eqs "^($1|root_dir|include):" "$AGENT_CONFIG/minion" "$AGENT_CONFIG"/minion.d/*.conf; then
     salt_call --local --out newline_values_only config.get "$1" 2>/dev/null

@@ -32,7 +32,7 @@ systemd_detach() { systemd-run --quiet --unit "belay-upgrade-$RUN" -p KillMode=p
 systemd_arm() {
   cat >"/etc/systemd/system/$GUARD.service" <<UNIT || return
 [Unit]
-Description=Belay's guard for the upgrade of $AGENT_SERVICE
+Description=Belay's guard for the $ACTION of $AGENT_SERVICE
 After=network.target
 ConditionPathExists=$WORK/host.sh
 

@@ -4,7 +4,7 @@ import { counted } from "../../../server/base/text/words.ts";
 import { partsOf } from "../../../server/base/versions/version.ts";
 import { chunks } from "../../base/collections.ts";
 import { daemonOf, Facts, runs } from "../../host/protocol.ts";
-import { ask, type Fleet, type HostScript, type Patience } from "../../model/fleet.ts";
+import { ask } from "../../model/fleet.ts";
 import type { UpgradeRequest } from "../../model/request.ts";
 import type { Findings } from "../../preflight/assess.ts";
 import type { Inspection } from "../../preflight/inspect.ts";
@@ -36,9 +36,11 @@ export async function checkHighstates(
     const done = index > 0 ? `: ${index * AT_ONCE} done` : "";
     progress(`Rendering the highstate of ${counted(hosts.length, "host")}${done}.`);
     const ids = group.map(({ id }) => id);
-    const surveys = await survey(fleet, ids, script, { clock, seconds: SILENCE_SECONDS, signal });
-    for (const { id, facts } of group)
-      findings.set(id, judgeHighstate(surveys.get(id), facts, { ...request, to: order.to }));
+    const replies = await ask(fleet, ids, script, { clock, seconds: SILENCE_SECONDS, signal });
+    for (const { id, facts } of group) {
+      const reply = replies.get(id);
+      findings.set(id, judgeHighstate(reply && new Facts(reply), facts, { ...request, to: order.to }));
+    }
   }
   return findings;
 }
@@ -65,18 +67,4 @@ function onWindows(host: Inspection, request: UpgradeRequest): Findings {
       ? ["On Windows the highstate is not checked, and the schedule is not held."]
       : [],
   };
-}
-
-/** The hosts have just been sent the script, so it travels again only to those that could not keep it. */
-async function survey(
-  fleet: Fleet,
-  ids: string[],
-  script: HostScript,
-  patience: Patience,
-): Promise<Map<string, Facts>> {
-  const answers = async (hosts: string[], isOnlyTry: boolean): Promise<[string, Facts][]> =>
-    [...(await ask(fleet, hosts, script, patience, isOnlyTry))].map(([id, reply]) => [id, new Facts(reply)]);
-  const first = await answers(ids, false);
-  const again = first.filter(([, facts]) => facts.first("surveyed") === undefined).map(([id]) => id);
-  return new Map([...first, ...(again.length > 0 ? await answers(again, true) : [])]);
 }
