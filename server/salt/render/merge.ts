@@ -19,7 +19,7 @@ export function mergeRenderings(byHost: readonly [Host, readonly Rendered[]][]):
     const own: [Merged, Rendered][] = [];
     mergedFrom.set(results, own);
     for (const [index, result] of results.entries()) {
-      if (results.slice(0, index).some((other) => areAlike(other, result))) continue;
+      if (own.some(([, other]) => areAlike(other, result))) continue;
       const list = index === 0 ? firsts : others;
       const twin = list.find(
         (other) =>

@@ -36,6 +36,8 @@ export interface TemplateRequest {
   readonly context?: Readonly<Record<string, unknown>>;
   /** Gives a listener for the renderings of one host. With it, every host is rendered. */
   readonly observe?: (host: Host) => Observer;
+  /** Hears the file itself and not its imports, once for hosts that are alike. That costs far less than `observe`. */
+  readonly observeOwn?: Observer;
   /** Renders only for the hosts of this earlier rendering, and gives their unknown conditions the answers that it did. */
   readonly like?: Rendering;
   /** The version that the template sees, where that is not the one that the minions run today. */
@@ -64,7 +66,7 @@ export function renderFile(workspace: Workspace, request: RenderRequest): readon
 
 /** The ways in which any Jinja file can come out, such as a script that a state gives `template: jinja`. */
 export function renderText(workspace: Workspace, request: TemplateRequest): readonly Rendering[] {
-  const { path, observe, like } = request;
+  const { path, observe, observeOwn, like } = request;
   if (!hasTags(workspace.file(path)?.text ?? "")) return unchanged(workspace, path);
   const version = request.saltVersion ?? saltVersionOf(workspace, path);
   const is3006 = isBefore3008(version);
@@ -74,6 +76,7 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
     file: fileBelowRoot(request),
     sls: request.sls ?? "",
     is3006,
+    observesImports: observe !== undefined,
     exhaustive,
     recordingsOf: recordingsFor(workspace, is3006),
     pillar: workspace.options.pillar,
@@ -81,7 +84,7 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
   };
   const template = templateOf(workspace, path);
   const renderOn = (host: Host, grainsFor: (guesser: Guesser, tape: Tape) => Dict): Rendered[] => {
-    const own = { ...setting, observe: observe?.(host) };
+    const own = { ...setting, observe: observe?.(host) ?? observeOwn };
     return renderTemplate(
       template,
       (guesser, tape) => new SaltEnvironment(own, grainsFor(guesser, tape), guesser, tape),

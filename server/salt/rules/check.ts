@@ -1,7 +1,6 @@
 // Applies the rules of the registry to one file: file rules to its renderings, and step rules to its states, in every
 // run that reaches them.
 
-import { sameItems } from "../../base/collections.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Finding } from "../../model/finding.ts";
 import { applyRules, findingOf } from "../../model/rule.ts";
@@ -29,7 +28,7 @@ export function checkReadiness(workspace: Workspace, path: string): Finding[] {
   );
 }
 
-function applyFileRules(workspace: Workspace, path: string): Finding[] {
+const applyFileRules = query((workspace, path): readonly Finding[] => {
   const documents = documentsOf(workspace, path);
   if (documents.length === 0) return [];
   const findings = applyRules(FILE_RULES, {
@@ -39,21 +38,26 @@ function applyFileRules(workspace: Workspace, path: string): Finding[] {
     documents,
   });
   return findings.length > 0 && documents[0]?.role === "state" && isOnlyShipped(workspace, path) ? [] : findings;
-}
+});
+
+const candidatesIn = query((workspace, path): Candidates | undefined => {
+  const hasStates = documentsOf(workspace, path).some(({ role }) => role === "state" || role === "orchestration");
+  const candidates = hasStates ? new Candidates(new StepCache(workspace), path) : undefined;
+  return candidates?.rulesConcerned.length ? candidates : undefined;
+});
 
 /** The step rules that could mind a state of a file. Only with one do its findings rest on what else its runs do. */
-export const rulesConcernedWith = query((workspace, path): readonly StepRule[] => {
-  const hasStates = documentsOf(workspace, path).some(({ role }) => role === "state" || role === "orchestration");
-  return hasStates ? [...new Set(new Candidates(new StepCache(workspace), path).rulesConcerned)] : [];
-}, sameItems);
+export function rulesConcernedWith(workspace: Workspace, path: string): readonly StepRule[] {
+  return candidatesIn(workspace, path)?.rulesConcerned ?? [];
+}
 
-function applyStepRules(workspace: Workspace, path: string): Finding[] {
-  if (rulesConcernedWith(workspace, path).length === 0) return [];
+const applyStepRules = query((workspace, path): readonly Finding[] => {
+  const candidates = candidatesIn(workspace, path);
+  if (!candidates) return [];
   const stepCache = new StepCache(workspace);
-  const candidates = new Candidates(stepCache, path);
   const runs = runsReaching(workspace, path, (document) => candidates.liesIn(document));
   const steps = runs.flatMap((run) =>
     run.states.filter(({ declaration }) => candidates.has(declaration)).map((state) => stepCache.step(state, run)),
   );
   return judgeSteps(steps, ({ state }) => candidates.rulesFor(state.declaration));
-}
+});

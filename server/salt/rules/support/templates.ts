@@ -12,6 +12,12 @@ export function templatesUsedBy(workspace: Workspace, path: string): string[] {
   return [...reachable([path], (importer) => filesNamedBy(workspace, importer, tree))];
 }
 
+/** A template's tags, without the text between them. */
+export function codeIn(workspace: Workspace, path: string): string {
+  const { text, tags } = templateOf(workspace, path);
+  return tags.map(({ start, end }) => text.slice(start, end)).join("\n");
+}
+
 const filesNamedBy = query((workspace, importer, tree: Tree): readonly string[] => {
   const roots = rootsOfTree(tree);
   const isInTree = (file: string): boolean => roots.some((root) => pathBelow(root, file) !== undefined);

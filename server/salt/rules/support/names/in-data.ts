@@ -3,6 +3,7 @@
 
 import escapeRegExp from "escape-string-regexp";
 import { query } from "../../../../base/workspace/workspace.ts";
+import type { Observer } from "../../../../syntax/jinja/run/environment.ts";
 import type { Expression } from "../../../../syntax/jinja/syntax/ast.ts";
 import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
 import { Dict, type Value } from "../../../../syntax/jinja/values/value.ts";
@@ -13,7 +14,7 @@ import { rootsOfTree } from "../../../tree/layout.ts";
 import { hasPillar, pillarMentions, pillarValuesAt } from "../../../tree/pillar.ts";
 import { capturesOf } from "../../../tree/references.ts";
 import type { Subject } from "../file-rule.ts";
-import { templatesUsedBy } from "../templates.ts";
+import { codeIn, templatesUsedBy } from "../templates.ts";
 import { type Slip, slipAmong } from "./in-templates.ts";
 import { type Key, lookupOf, rangeOf } from "./lookups.ts";
 
@@ -51,12 +52,12 @@ const wordsIn = query(
 
 export function unknownMapKeys({ workspace, place, documents }: Subject): Slip[] {
   const { path, sls, tree } = place;
-  const { text, tags } = templateOf(workspace, path);
   const maps = templatesUsedBy(workspace, path)
     .slice(1)
     .map((file) => wordsIn(workspace, file));
   if (maps.length === 0) return [];
-  const code = tags.map(({ start, end }) => text.slice(start, end)).join("\n");
+  const { text } = templateOf(workspace, path);
+  const code = codeIn(workspace, path);
   const isGuarded = (name: string): boolean =>
     new RegExp(`${escapeRegExp(name)}\\W*(is\\s|in\\s|not\\s+in\\s|\\|\\s*d(efault)?\\b)`).test(code);
   const strangers = new Set(
@@ -72,7 +73,7 @@ export function unknownMapKeys({ workspace, place, documents }: Subject): Slip[]
   const values = new Map<Expression, Value>();
   const slips = new Map<number, Slip>();
   const found = new Set<string>();
-  const observe = () => (node: Expression, value: Value, file: string) => {
+  const observeOwn: Observer = (node, value, file) => {
     if (file !== path) return;
     values.set(node, value);
     if (node.kind !== "attribute" && node.kind !== "item") return;
@@ -89,7 +90,13 @@ export function unknownMapKeys({ workspace, place, documents }: Subject): Slip[]
     if (meant && maps.some((words) => words.has(meant)))
       slips.set(at.start, { kind: "map key", at, name: key.name, meant });
   };
-  renderFile(workspace, { path, sls, roots: rootsOfTree(tree), observe, isReactor: documents[0]?.role === "reactor" });
+  renderFile(workspace, {
+    path,
+    sls,
+    roots: rootsOfTree(tree),
+    observeOwn,
+    isReactor: documents[0]?.role === "reactor",
+  });
   return [...slips.values()].filter(({ name }) => !found.has(name) && !pillarMentions(workspace, path, name));
 }
 

@@ -10,7 +10,8 @@ import { templateOf } from "../../../render/template.ts";
 import { capturesOf } from "../../../tree/references.ts";
 import { intended } from "../structure/typos.ts";
 import { ALL_SERIES } from "../structure/vocabulary.ts";
-import { type Key, lookupOf, rangeOf } from "./lookups.ts";
+import { codeIn } from "../templates.ts";
+import { functionCalledBy, type Key, lookupOf, rangeOf } from "./lookups.ts";
 
 export interface Slip {
   readonly kind: "filter" | "function" | "method" | "old method" | "grain" | "map key" | "pillar key";
@@ -37,8 +38,8 @@ const GRAINS = words(`cpuarch fqdn_ip4 fqdn_ip6 hwaddr_interfaces ip4_interfaces
   osmajorrelease osrelease osrelease_info pythonversion saltversion saltversioninfo virtual`);
 
 /** `user` and `users` are two things, as are `ssh` and `sshd`. */
-export function slipAmong(name: string, known: Iterable<string>, mostTypos = 1): string | undefined {
-  const meant = intended(name, known, mostTypos);
+export function slipAmong(name: string, known: Iterable<string>): string | undefined {
+  const meant = intended(name, known, 1);
   return meant?.startsWith(name) || (meant && name.startsWith(meant)) ? undefined : meant;
 }
 
@@ -67,18 +68,22 @@ function functionMeant(name: string): string | undefined {
   return meant && `${home}.${meant}`;
 }
 
-/** How each kind of name looks in the text. Only a file with a slip among them is walked. */
-const LOOKS: readonly (readonly [RegExp, (name: string) => string | undefined])[] = [
-  [/(?:\||\bfilter)\s*(\w+)/g, filterMeant],
-  [/\.\s*(\w+)\s*\(/g, methodMeant],
-  [/\bgrains\W+(?:get\W+)?([\w-]+)/g, grainMeant],
-  [/\bsalt\W+(\w+\.\w+)/g, functionMeant],
-];
+/** How each kind of name looks in the text. Only a file with a slip among them is walked. Most names are in many files. */
+const LOOKS = (
+  [
+    [/(?:\||\bfilter)\s*(\w+)/g, filterMeant],
+    [/\.\s*(\w+)\s*\(/g, methodMeant],
+    [/\bgrains\W+(?:get\W+)?([\w-]+)/g, grainMeant],
+    [/\bsalt\W+(\w+\.\w+)/g, functionMeant],
+  ] as const
+).map(([look, meantBy]) => [look, query((_workspace, name) => meantBy(name) !== undefined)] as const);
 
 export const unknownNamesIn = query((workspace, path): readonly Slip[] => {
-  const { text, tags, body } = templateOf(workspace, path);
-  const code = tags.map(({ start, end }) => text.slice(start, end)).join("\n");
-  const mayHaveOne = LOOKS.some(([look, meantBy]) => [...new Set(capturesOf(look, code))].some(meantBy));
+  const { text, body } = templateOf(workspace, path);
+  const code = codeIn(workspace, path);
+  const mayHaveOne = LOOKS.some(([look, isSlip]) =>
+    [...new Set(capturesOf(look, code))].some((name) => isSlip(workspace, name)),
+  );
   if (!mayHaveOne && !workspace.options.exhaustive) return [];
   const slips = new Map<number, Slip>();
   const add = (kind: Slip["kind"], key: Key, meant: string | undefined): void => {
@@ -86,10 +91,10 @@ export const unknownNamesIn = query((workspace, path): readonly Slip[] => {
     if (meant !== undefined) slips.set(at.start, { kind, at, name: key.name, meant });
   };
   const modules = new Set(["salt", "six"]);
-  const inCall = ({ callee }: Call): void => {
-    const lookup = lookupOf(callee);
-    const name = lookup?.keys.map((key) => key.name).join(".") ?? "";
-    if (lookup?.variable === "salt" && /^\w+\.\w+$/.test(name) && text.slice(callee.start, callee.end).includes(name))
+  const inCall = (call: Call): void => {
+    const { callee } = call;
+    const [lookup, name] = [lookupOf(callee), functionCalledBy(call)];
+    if (name && text.slice(callee.start, callee.end).includes(name))
       add("function", { name, within: callee }, functionMeant(name));
     if (callee.kind !== "attribute" || (lookup && modules.has(lookup.variable) && callee.object.kind !== "call"))
       return;

@@ -1,5 +1,5 @@
 import type { Range } from "../../../../base/text/span.ts";
-import type { Expression } from "../../../../syntax/jinja/syntax/ast.ts";
+import type { Call, Expression } from "../../../../syntax/jinja/syntax/ast.ts";
 
 /** A key, with the node that it is typed at the end of. */
 export interface Key {
@@ -33,6 +33,13 @@ export function lookupOf(node: Expression): Lookup | undefined {
   if (source) return below({ variable: source, keys: [] }, key.split(":"), argument);
   const isGet = callee.keys.at(-1)?.name === "get";
   return isGet ? below({ ...callee, keys: callee.keys.slice(0, -1) }, [key], argument) : undefined;
+}
+
+/** The execution function in `salt['a.b']()`, `salt.a.b()` or `salt['a'].b()`. */
+export function functionCalledBy({ callee }: Call): string | undefined {
+  const lookup = lookupOf(callee);
+  const name = lookup?.keys.map((key) => key.name).join(".") ?? "";
+  return lookup?.variable === "salt" && /^\w+\.\w+$/.test(name) ? name : undefined;
 }
 
 function below(above: Lookup | undefined, names: readonly string[], within: Range): Lookup | undefined {

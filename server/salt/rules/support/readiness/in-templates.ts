@@ -8,6 +8,7 @@ import { renderFile, renderText, templateOf } from "../../../render/render.ts";
 import { documentsOf } from "../../../tree/documents.ts";
 import { placeOf, rootsOfTree } from "../../../tree/layout.ts";
 import { capturesOf } from "../../../tree/references.ts";
+import { functionCalledBy } from "../names/lookups.ts";
 import type { Concerns, Use } from "./use.ts";
 
 export const ASKS_VERSION = /salt_?version|test\.version/i;
@@ -15,15 +16,6 @@ const LOOKS_LIKE_CALL = /salt(?:\s*\[\s*["']|\.)(\w+(?:\.\w+)?)/g;
 /** `'docker.ps' in salt`, or `salt['docker.ps'] is defined`. */
 const ASKS_FOR_FUNCTION =
   /(\w+)(?:\.\w+)?(?=["']\s+(?:not\s+)?in\s+salt\b|(?:["']\s*\])?\s+is\s+(?:not\s+)?(?:un)?defined)/g;
-
-/** The name in `salt['a.b']`, `salt.a.b` or `salt['a'].b`. */
-function nameIn(node: Expression): string | undefined {
-  if (node.kind === "name") return node.name;
-  if (node.kind !== "attribute" && node.kind !== "item") return undefined;
-  const object = nameIn(node.object);
-  const key = node.kind === "attribute" ? node.name : node.key.kind === "literal" ? node.key.value : undefined;
-  return object && typeof key === "string" ? `${object}.${key}` : undefined;
-}
 
 const namesCalledIn = query((workspace, path): readonly string[] => [
   ...new Set(capturesOf(LOOKS_LIKE_CALL, workspace.file(path)?.text)),
@@ -37,7 +29,7 @@ function callsIn(workspace: Workspace, path: string, concerns: Concerns): Use[] 
   const uses: Use[] = [];
   walk(body, (node) => {
     if (node.kind !== "call") return;
-    const name = /^salt\.(\w+\.\w+)$/.exec(nameIn(node.callee) ?? "")?.[1];
+    const name = functionCalledBy(node);
     if (!name || !concerns("modules", name)) return;
     const keywords = node.keywords.map(({ name, start }) => ({ name, at: { path, start, end: start + name.length } }));
     uses.push({

@@ -10,6 +10,7 @@ import type { Declaration } from "../../../compile/model.ts";
 import { hasOtherSyntax, templateOf } from "../../../render/template.ts";
 import { resolveSaltUrl } from "../../../tree/layout.ts";
 import type { Subject } from "../file-rule.ts";
+import { codeIn } from "../templates.ts";
 import { mayGainArguments } from "./additions.ts";
 import { holdsStates } from "./certain-problems.ts";
 import { intended } from "./typos.ts";
@@ -84,10 +85,10 @@ function isTypedOut({ document, idEntry, funNode }: Declaration, maps: readonly 
 
 /** The variables that a template reads outside any branch, loop or macro, and that it neither sets nor asks about. */
 const namesNeededBy = query((workspace, path): readonly Name[] => {
-  const { text, tags, body, hasBlocks } = templateOf(workspace, path);
+  const { body, hasBlocks } = templateOf(workspace, path);
   const read = hasBlocks ? [] : body.flatMap((statement) => surelyReadBy(statement) ?? []);
   const needed = read.filter(({ name }) => !GIVEN.has(name) && jinjaGlobal(name) === undefined);
-  const code = needed.length > 0 ? tags.map(({ start, end }) => text.slice(start, end)).join("\n") : "";
+  const code = needed.length > 0 ? codeIn(workspace, path) : "";
   const isHandled = (name: string): boolean =>
     new RegExp(`\\b(set|import|as|macro)\\b[^=%]*\\b${name}\\b|\\b${name}\\s*(is\\s|\\|\\s*d(efault)?\\b)`).test(code);
   return needed.filter(({ name }) => !isHandled(name));

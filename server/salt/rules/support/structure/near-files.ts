@@ -1,7 +1,8 @@
 import { posix } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { join, pathBelow } from "../../../../base/workspace/paths.ts";
 import { filesUnder } from "../../../../base/workspace/walk.ts";
-import type { Workspace } from "../../../../base/workspace/workspace.ts";
+import { query } from "../../../../base/workspace/workspace.ts";
 import { rootsOfTree, type Tree } from "../../../tree/layout.ts";
 import { intended } from "./typos.ts";
 
@@ -15,7 +16,7 @@ export interface NearMiss {
 }
 
 /** The one file of a tree that a missing name plainly means. Secrets and builds are missing too, so absence alone says nothing. */
-export function nearMissOf(workspace: Workspace, tree: Tree, relative: string): NearMiss | undefined {
+export const nearMissOf = query((workspace, tree: Tree, relative: string): NearMiss | undefined => {
   const roots = rootsOfTree(tree);
   const parts = posix.normalize(relative).split("/");
   const exists = (name: string): boolean => roots.some((root) => workspace.isFile(join(root, name)));
@@ -38,7 +39,11 @@ export function nearMissOf(workspace: Workspace, tree: Tree, relative: string): 
   const isOneAway = (a: readonly string[], b: readonly string[]): boolean =>
     a.some((_, index) => index > 0 && index < a.length - 1 && a.toSpliced(index, 1).join("/") === b.join("/"));
   const [moved, rival] = (wrong === 0 ? [] : roots)
-    .flatMap((root) => filesUnder(workspace, join(root, first)).flatMap((path) => pathBelow(root, path) ?? []))
+    .flatMap((root) =>
+      filesUnder(workspace, join(root, first)).flatMap(
+        (path) => (path.endsWith(`/${parts.at(-1)}`) && pathBelow(root, path)) || [],
+      ),
+    )
     .filter((name) => isOneAway(name.split("/"), parts) || isOneAway(parts, name.split("/")));
   return moved !== undefined && rival === undefined ? { name: moved, isSlip: false } : undefined;
-}
+}, isDeepStrictEqual);
