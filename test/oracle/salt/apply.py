@@ -41,6 +41,9 @@ def keep_to_data():
     loader = salt.utils.templates.AliasedLoader
     loader.__getitem__, loader.__getattr__ = guarded(loader.__getitem__), guarded(loader.__getattr__)
     compile_any, salt.state.compile_template = salt.state.compile_template, compile_data
+
+
+def run_no_guards():
     salt.state.State._run_check = lambda *_: {}
     salt.state.State._run_check_cmd = lambda *_: {}
     salt.state.State.check_refresh = lambda *_: None
@@ -48,7 +51,7 @@ def keep_to_data():
     salt.state.State.verify_retry_data = lambda *_: {"attempts": 1, "until": True, "splay": 0, "interval": 0}
 
 
-def highstate_for(request, roots, scratch):
+def highstate_for(request, roots, scratch, pillar=None, **settings):
     opts = salt.config.minion_config(None, minion_id="oracle")
     opts.update(
         file_client="local",
@@ -64,9 +67,10 @@ def highstate_for(request, roots, scratch):
         id=request["grains"]["id"],
         jinja_sls_env=request.get("jinja", {}),
         fileserver_list_cache_time=10**6,
+        **settings,
     )
     salt.loader.grains = lambda *_, **__: dict(request["grains"])
-    return salt.state.HighState(opts, mocked=request["mock"])
+    return salt.state.HighState(opts, mocked=request["mock"], initial_pillar=pillar)
 
 
 def apply(highstate, environment, names):
@@ -90,6 +94,7 @@ def main():
     request = json.load(sys.stdin)
     if request["mock"]:
         keep_to_data()
+        run_no_guards()
     environments = [str(index) if request.get("apart") else "base" for index in range(len(request["jobs"]))]
     roots = {name: f"{request['root']}/{name}" for name in environments} | {"base": request["root"]}
     with tempfile.TemporaryDirectory() as scratch:
@@ -104,4 +109,5 @@ def main():
             print(json.dumps({**result, "beyondData": beyond_data[:1]}), flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()
