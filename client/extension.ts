@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "vscode";
+import { deliveredTemplates } from "./delivered-templates.ts";
 import { fixAllCommands } from "./fix-all.ts";
 import { createLanguageClient } from "./language-client.ts";
 import { rulePages } from "./rule-pages.ts";
@@ -24,5 +25,6 @@ export async function activate(context: ExtensionContext): Promise<void> {
     new RenderedFiles(server, context.workspaceState).register(),
     statusItem(server),
     templateLanguage(client),
+    deliveredTemplates(client),
   );
 }

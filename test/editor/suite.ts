@@ -88,6 +88,17 @@ const tests = {
     assert.notEqual(outside.languageId, "salt-jinja");
   },
 
+  async "a delivered template of any name has hovers, and findings as it is typed"() {
+    const editor = await show("salt/site.conf");
+    const { uri } = editor.document;
+    const hovers = () => commands.executeCommand("vscode.executeHoverProvider", uri, new Position(0, 13));
+    const hover = await until("a hover", async () => (await hovers())[0]);
+    assert.match(hover.contents[0].value, /`4`/);
+    await editor.edit((edit) => edit.insert(new Position(1, 0), "{{ workers | defualt(1) }}"));
+    assert.equal((await until("a finding", () => findings(uri)[0])).code.value, "salt/unknown-name");
+    await commands.executeCommand("workbench.action.files.revert");
+  },
+
   async "Enter indents below a key, and a tag typed in full has one end"() {
     assert.equal(await typed("nginx:", "\n"), "nginx:\n  ");
     assert.equal(await typed("a:\n  cmd.run:\n    - name: |", "\n"), "a:\n  cmd.run:\n    - name: |\n        ");

@@ -22,6 +22,8 @@ export interface Master {
   readonly pillarRoots: readonly Roots[];
   /** It also serves files from other repositories. */
   readonly hasRemotes: boolean;
+  /** Each as the words of a compound target. */
+  readonly nodegroups: ReadonlyMap<string, readonly string[]>;
   /** Jinja's options for SLS files, and for other templates. */
   readonly jinjaForSls: Data;
   readonly jinja: Data;
@@ -85,6 +87,12 @@ export const masterFor = query((workspace, folder): Master => {
     fileRoots: rootsIn(workspace, base, data.file_roots),
     pillarRoots: rootsIn(workspace, base, data.pillar_roots),
     hasRemotes: Object.entries(data).some(([key, value]) => /fs_remotes$/.test(key) && listOf(value).length > 0),
+    nodegroups: new Map(
+      Object.entries(mapOf(data.nodegroups)).map(([name, group]) => [
+        name,
+        [group].flat().join(" ").trim().split(/\s+/),
+      ]),
+    ),
     jinjaForSls: jinjaOptions(data, "jinja_sls_env"),
     jinja: jinjaOptions(data, "jinja_env"),
   };

@@ -1,13 +1,16 @@
 import { filesToCheck } from "../../analysis/analyzer.ts";
 import { allRules } from "../../analysis/rules/index.ts";
+import { pathBelow } from "../../base/workspace/paths.ts";
 import { Releases } from "../../salt/editor/views/releases.ts";
 import { renderedFile } from "../../salt/editor/views/rendered-file.ts";
 import { runPicture } from "../../salt/editor/views/run-picture.ts";
 import { orchestrationName, treeSummary } from "../../salt/editor/views/tree-summary.ts";
+import { deliveriesOf } from "../../salt/tree/delivered.ts";
 import type { Feature } from "../session/feature.ts";
 import {
   CheckedRequest,
   FilesChangedNotification,
+  IsDeliveredRequest,
   OrchestrationsRequest,
   type OwnCapabilities,
   RenderedRequest,
@@ -45,6 +48,15 @@ export const views: Feature = {
       session.inTurns(({ uri }) => {
         const file = session.file(uri);
         return file ? treeSummary(session.workspace, file.path) : null;
+      }),
+    );
+
+    connection.onRequest(
+      IsDeliveredRequest,
+      session.inTurns(({ uri }) => {
+        const path = session.pathOf(uri);
+        const isOpen = session.workspace.options.folders.some((folder) => path && pathBelow(folder, path));
+        return path !== undefined && isOpen && deliveriesOf(session.workspace, path).length > 0;
       }),
     );
 

@@ -38,6 +38,9 @@ export const SnippetsRequest = new RequestType<TextDocumentPositionParams, Place
 
 export const TreeRequest = new RequestType<InFile, TreeSummary | null, void>("belay/tree");
 
+/** Whether a state delivers a file with `template: jinja`. */
+export const IsDeliveredRequest = new RequestType<InFile, boolean, void>("belay/isDelivered");
+
 export const RunOrderRequest = new RequestType<InFile & RunChoice, RunPicture<Location> | null, void>("belay/runOrder");
 
 export const RenderedRequest = new RequestType<InFile & Choice, RenderedFile | null, void>("belay/rendered");

@@ -2,7 +2,6 @@ import { getOrAdd } from "../../base/collections.ts";
 import { UNKNOWN } from "../../base/text/unknown.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { readScript, type Script } from "../../syntax/commands/read.ts";
-import { hasTags } from "../../syntax/jinja/syntax/lexer.ts";
 import type { YamlNode } from "../../syntax/yaml/node.ts";
 import type { Run, State } from "../compile/model.ts";
 import { renderText, templateOf } from "../render/render.ts";
@@ -19,7 +18,8 @@ export function sourceTexts(workspace: Workspace, run: Run, state: State, urls: 
   const path = urls.map((url) => resolveSaltUrl(workspace, from, url)).find((found) => found !== undefined);
   const file = path === undefined ? undefined : workspace.file(path);
   if (!file) return [];
-  if (!state.arguments.has("template") || !hasTags(file.text)) return [{ text: file.text, path: file.path }];
+  if (!state.arguments.has("template") || templateOf(workspace, file.path).tags.length === 0)
+    return [{ text: file.text, path: file.path }];
   const { tree } = placeOf(workspace, from);
   const renderings = renderingsGiven(
     workspace,

@@ -30,8 +30,6 @@ export interface Setting {
   /** Further variables, as plain data. */
   readonly context: Readonly<Record<string, unknown>>;
   readonly observe: Observer | undefined;
-  /** The observer hears what imports evaluate, too. */
-  readonly observesImports: boolean;
   readonly exhaustive: boolean;
   readonly recordingsOf: Reuse["recordingsOf"];
 }
@@ -68,6 +66,7 @@ const PILLAR = new Unknown("pillar");
 export class SaltEnvironment implements Environment {
   readonly filters: Library;
   readonly tests = SALT_TESTS;
+  readonly observe: Observer | undefined;
   readonly opts = OPTS;
   readonly reuse: Reuse | undefined;
   private readonly made = new Map<string, Value | undefined>();
@@ -85,16 +84,12 @@ export class SaltEnvironment implements Environment {
     private readonly tape: Tape,
   ) {
     this.filters = setting.is3006 ? SALT_3006_FILTERS : SALT_FILTERS;
-    // Given data can be changed in place by any template, and an observer of imports must hear each of them run.
-    if (grains instanceof Grains && !setting.pillar && !setting.observesImports && !setting.exhaustive)
+    this.observe = setting.observe;
+    // Given data can be changed in place by any template, and an observer must hear every import run.
+    if (grains instanceof Grains && !setting.pillar && !setting.observe && !setting.exhaustive)
       this.reuse = { shared: grains, recordingsOf: setting.recordingsOf, checkpoint: () => this.checkpoint() };
     this.folder = folderOf(setting.file);
     this.current = setting.file;
-  }
-
-  get observe(): Observer | undefined {
-    const { observe, observesImports } = this.setting;
-    return observe && (observesImports || !this.guesser.isInImport) ? observe : undefined;
   }
 
   get exhaustive(): boolean {

@@ -12,7 +12,6 @@ import { Recordings } from "../../syntax/jinja/run/recordings.ts";
 import { SourceMap } from "../../syntax/jinja/run/source-map.ts";
 import type { Tape } from "../../syntax/jinja/run/tape.ts";
 import type { Template } from "../../syntax/jinja/syntax/ast.ts";
-import { hasTags } from "../../syntax/jinja/syntax/lexer.ts";
 import { asDict } from "../../syntax/jinja/values/coerce.ts";
 import { fromPlain } from "../../syntax/jinja/values/convert.ts";
 import { Unknown } from "../../syntax/jinja/values/unknown.ts";
@@ -36,8 +35,6 @@ export interface TemplateRequest {
   readonly context?: Readonly<Record<string, unknown>>;
   /** Gives a listener for the renderings of one host. With it, every host is rendered. */
   readonly observe?: (host: Host) => Observer;
-  /** Hears the file itself and not its imports, once for hosts that are alike. That costs far less than `observe`. */
-  readonly observeOwn?: Observer;
   /** Renders only for the hosts of this earlier rendering, and gives their unknown conditions the answers that it did. */
   readonly like?: Rendering;
   /** The version that the template sees, where that is not the one that the minions run today. */
@@ -66,8 +63,9 @@ export function renderFile(workspace: Workspace, request: RenderRequest): readon
 
 /** The ways in which any Jinja file can come out, such as a script that a state gives `template: jinja`. */
 export function renderText(workspace: Workspace, request: TemplateRequest): readonly Rendering[] {
-  const { path, observe, observeOwn, like } = request;
-  if (!hasTags(workspace.file(path)?.text ?? "")) return unchanged(workspace, path);
+  const { path, observe, like } = request;
+  const template = templateOf(workspace, path);
+  if (template.tags.length === 0) return unchanged(workspace, path);
   const version = request.saltVersion ?? saltVersionOf(workspace, path);
   const is3006 = isBefore3008(version);
   const { exhaustive = false } = workspace.options;
@@ -76,15 +74,13 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
     file: fileBelowRoot(request),
     sls: request.sls ?? "",
     is3006,
-    observesImports: observe !== undefined,
     exhaustive,
     recordingsOf: recordingsFor(workspace, is3006),
     pillar: workspace.options.pillar,
     context: request.context ?? {},
   };
-  const template = templateOf(workspace, path);
   const renderOn = (host: Host, grainsFor: (guesser: Guesser, tape: Tape) => Dict): Rendered[] => {
-    const own = { ...setting, observe: observe?.(host) ?? observeOwn };
+    const own = { ...setting, observe: observe?.(host) };
     return renderTemplate(
       template,
       (guesser, tape) => new SaltEnvironment(own, grainsFor(guesser, tape), guesser, tape),

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import escapeRegExp from "escape-string-regexp";
 import { parentOf } from "../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { type Master, masterFor } from "../../config/settings/master.ts";
@@ -24,7 +23,7 @@ const DATA_RENDERERS = new Set(["yaml", "yamlex", "json", "gpg", "nacl"]);
 /** What a file's first line says about how it is rendered: as data, as Jinja that writes data, or in another way. */
 export function rendererOf(text: string): "data" | "jinja" | "foreign" {
   // Other delimiters make it another language.
-  if (/_string|_prefix/i.test(OPTIONS_LINE.exec(text)?.[1] ?? "")) return "foreign";
+  if (/_string/i.test(OPTIONS_LINE.exec(text)?.[1] ?? "")) return "foreign";
   const line = SHEBANG.exec(text)?.[1];
   if (line === undefined) return "jinja";
   const pipe = line.trim().replace(/^(yaml|json)_jinja$/, "jinja|$1");
@@ -47,44 +46,61 @@ function mastersOptionsFor(workspace: Workspace, path: string): Master["jinja"] 
   return path.endsWith(".sls") && !path.endsWith("/top.sls") ? master.jinjaForSls : master.jinja;
 }
 
-/** Whether the master gives Jinja other delimiters, or a prefix for statements or comments that a file uses. */
+/** Whether the master gives Jinja other delimiters. */
 export function hasOtherSyntax(workspace: Workspace, path: string): boolean {
-  return Object.entries(mastersOptionsFor(workspace, path)).some(([name, value]) => {
-    if (typeof value !== "string" || value === "") return false;
-    if (name.endsWith("_string")) return !/^(\{[{%#]|[}%#]\})$/.test(value);
-    const lead = name === "line_statement_prefix" ? "^[ \\t]*" : "";
-    return (
-      name.endsWith("_prefix") && new RegExp(lead + escapeRegExp(value), "m").test(workspace.file(path)?.text ?? "")
-    );
-  });
+  return Object.entries(mastersOptionsFor(workspace, path)).some(
+    ([name, value]) => name.endsWith("_string") && typeof value === "string" && !/^(\{[{%#]|[}%#]\}|)$/.test(value),
+  );
 }
 
-/** The master's whitespace settings, under those of a `#jinja2:` line, which Salt reads from 3008 on and then drops. */
+/** Salt passes over a `#jinja2:` line that holds no JSON object. */
+function optionsIn(json: string): Master["jinja"] | undefined {
+  try {
+    const data: unknown = JSON.parse(json);
+    if (typeof data !== "object" || data === null || Array.isArray(data)) return undefined;
+    return Object.fromEntries(Object.entries(data).map(([name, value]) => [name.toLowerCase(), value]));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The master's settings, under those of a `#jinja2:` line, which Salt reads from 3008 on and then drops. */
 const optionsOf = query((workspace, path): LexerOptions | undefined => {
   const text = workspace.file(path)?.text ?? "";
   const line = isBefore3008(saltVersionOf(workspace, path)) ? null : OPTIONS_LINE.exec(text);
-  const masters = mastersOptionsFor(workspace, path);
-  const isOn = (name: string): boolean => {
-    const own = line && new RegExp(`"${name}"\\s*:\\s*(true|false)`, "i").exec(line[1] ?? "")?.[1];
-    return own ? own.toLowerCase() === "true" : masters[name] === true;
+  const own = line ? optionsIn(line[1] ?? "") : undefined;
+  const all = { ...mastersOptionsFor(workspace, path), ...own };
+  const prefix = (value: unknown): string | undefined => (typeof value === "string" && value) || undefined;
+  const options = {
+    trimBlocks: all.trim_blocks === true,
+    lstripBlocks: all.lstrip_blocks === true,
+    statementPrefix: prefix(all.line_statement_prefix),
+    commentPrefix: prefix(all.line_comment_prefix),
+    start: own && line?.[0].length,
   };
-  const options = { trimBlocks: isOn("trim_blocks"), lstripBlocks: isOn("lstrip_blocks"), start: line?.[0].length };
-  return line || options.trimBlocks || options.lstripBlocks ? options : undefined;
+  return Object.values(options).some(Boolean) ? options : undefined;
 }, isDeepStrictEqual);
 
 /** A file's Jinja, with Salt's tags. A file that can't be read is empty. */
 export const templateOf = query((workspace, path): Template => parseFile(workspace, path, optionsOf(workspace, path)));
 
 const templateUnder = query(
-  (workspace, path, trimBlocks: boolean, lstripBlocks: boolean): Template =>
-    parseFile(workspace, path, { trimBlocks, lstripBlocks }),
+  (
+    workspace,
+    path,
+    trimBlocks?: boolean,
+    lstripBlocks?: boolean,
+    statementPrefix?: string,
+    commentPrefix?: string,
+  ): Template => parseFile(workspace, path, { trimBlocks, lstripBlocks, statementPrefix, commentPrefix }),
 );
 
 /** The template at `path` as `importer` sees it: the importer's options count, and its own do not. */
 export function importedBy(workspace: Workspace, importer: string, path: string): Template {
   const options = optionsOf(workspace, importer);
   if (!options && !optionsOf(workspace, path)) return templateOf(workspace, path);
-  return templateUnder(workspace, path, options?.trimBlocks ?? false, options?.lstripBlocks ?? false);
+  const { trimBlocks, lstripBlocks, statementPrefix, commentPrefix } = options ?? {};
+  return templateUnder(workspace, path, trimBlocks, lstripBlocks, statementPrefix, commentPrefix);
 }
 
 function parseFile(workspace: Workspace, path: string, options: LexerOptions | undefined): Template {

@@ -3,7 +3,7 @@ import { getOrAdd } from "../../base/collections.ts";
 import { join, pathBelow } from "../../base/workspace/paths.ts";
 import { filesUnder } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
-import { rootsOfTree } from "./layout.ts";
+import { rootsOfTree, type Tree } from "./layout.ts";
 import { capturesOf } from "./references.ts";
 
 const VIRTUAL_NAME = /^__virtualname__\s*=\s*["'](\w+)["']/gm;
@@ -19,13 +19,21 @@ export const ANY_FUNCTION = "*";
 export type CustomModules = ReadonlyMap<string, ReadonlySet<string>>;
 
 /** The modules in a tree's `_states` folders. */
-export const customStatesIn = query((workspace, tree): CustomModules => {
-  const folders = rootsOfTree(tree).map((root) => join(root, "_states"));
+export const customStatesIn = query((workspace, tree) => modulesOfTree(workspace, tree, "_states"), isDeepStrictEqual);
+
+/** Those in its `_modules` folders. */
+export const customFunctionsIn = query(
+  (workspace, tree) => modulesOfTree(workspace, tree, "_modules"),
+  isDeepStrictEqual,
+);
+
+function modulesOfTree(workspace: Workspace, tree: Tree, home: string): CustomModules {
+  const folders = rootsOfTree(tree).map((root) => join(root, home));
   return customModulesIn(
     workspace,
     folders.filter((folder) => workspace.isFolder(folder)),
   );
-}, isDeepStrictEqual);
+}
 
 export function customModulesIn(workspace: Workspace, folders: readonly string[]): CustomModules {
   const modules = new Map<string, Set<string>>();

@@ -8,7 +8,7 @@ import { filesOfInclude } from "./load.ts";
 import { entriesForTree, topFileOf } from "./top.ts";
 
 /** A file whose text has none of these renders to no `include`. */
-const MAY_INCLUDE = /include|\{%[-+]?\s*(from|import|extends)/;
+const MAY_INCLUDE = /include|(\{%[-+]?|^[ \t]*[^\w\s]+)\s*(from|import|extends)/m;
 
 /** What a document applies: its `include` list or, for a top file, the names under all its targets. */
 export function includesOf(document: SlsDocument, tree: Tree): readonly Include[] {

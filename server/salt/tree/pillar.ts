@@ -42,7 +42,7 @@ function pillarRootsOf(workspace: Workspace, root: string): readonly string[] {
 }
 
 /** The pillar files that a top file gives to some minion of a file root. */
-const pillarFilesOf = query((workspace, root): readonly string[] => {
+export const pillarFilesOf = query((workspace, root): readonly string[] => {
   const homes = pillarRootsOf(workspace, root).filter((folder) => hasTopFile(workspace, folder));
   return homes.flatMap((home) => {
     const top = join(home, "top.sls");

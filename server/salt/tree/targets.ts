@@ -36,6 +36,13 @@ export const MAX_WAYS = 10_000;
 /** Salt hands a compound target to Python, which takes no deeper brackets. */
 const MAX_NESTING = 200;
 
+const NOBODY: Target = { any: [] };
+
+/** Salt takes a bracket with no space beside it for a part of the name. */
+export function hasStuckBracket(word: string): boolean {
+  return word.length > 1 && /^\(|\)$/.test(word) && word.split("(").length !== word.split(")").length;
+}
+
 function atomOf(engine: string, pattern: string): Target {
   if (engine !== "L" || hasUnknown(pattern)) return { engine, pattern };
   const ids = pattern.split(",").map((id) => id.trim());
@@ -65,11 +72,26 @@ export function parseTarget(text: string, matcher = "compound"): Target {
       take(")");
       return inner;
     }
-    const [, engine = "glob", pattern = ""] = /^(?:([A-Z].?)@)?(.*)$/s.exec(words[next++] ?? "") ?? [];
-    return atomOf(engine, pattern);
+    const word = words[next++] ?? "";
+    const [, engine = "glob", pattern = ""] = /^(?:([A-Z].?)@)?(.*)$/s.exec(word) ?? [];
+    return hasStuckBracket(word) ? NOBODY : atomOf(engine, pattern);
   };
   const target = any(0);
   return next >= words.length ? target : { engine: matcher, pattern: text };
+}
+
+/** Puts each nodegroup that the master defines in the place of its name. */
+export function withNodegroups(target: Target, groups: ReadonlyMap<string, readonly string[]>): Target {
+  if (groups.size === 0) return target;
+  if ("not" in target) return { not: withNodegroups(target.not, groups) };
+  if ("all" in target) return { all: target.all.map((part) => withNodegroups(part, groups)) };
+  if ("any" in target) return { ...target, any: target.any.map((part) => withNodegroups(part, groups)) };
+  const words = target.engine === "N" ? groups.get(target.pattern) : undefined;
+  // Salt reads a group with no operator as a list of ids, or as a regular expression if it looks like one.
+  const isList = words?.every((word) => !/^(and|or|not|[()])$|^[A-Z].?@|\*/.test(word));
+  if (!words || (isList && /[[\](){}?\\]/.test(words.join()))) return target;
+  const others = new Map([...groups].filter(([name]) => name !== target.pattern));
+  return withNodegroups(parseTarget(isList ? `L@${words.join()}` : words.join(" ")), others);
 }
 
 /** The parts of a target, and whether one of them is enough to make it come out as `passes`. */
@@ -107,7 +129,9 @@ export function hasTooManyWays(target: Target): boolean {
     if ("engine" in each) return 1;
     if ("not" in each) return count(each.not, !passes);
     const { parts, oneIsEnough } = partsOf(each, passes);
-    return parts.map((part) => count(part, passes)).reduce((a, b) => (oneIsEnough ? a + b : a * b));
+    return parts
+      .map((part) => count(part, passes))
+      .reduce((a, b) => (oneIsEnough ? a + b : a * b), Number(!oneIsEnough));
   };
   return count(target, true) > MAX_WAYS;
 }

@@ -1,6 +1,7 @@
 import { getOrAdd } from "../../base/collections.ts";
 import { basename, join, parentOf } from "../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { masterFor } from "../../config/settings/master.ts";
 import { itemsOf, textOf, valueAt, type YamlNode } from "../../syntax/yaml/node.ts";
 import { entriesOf, includeOf } from "../compile/declarations.ts";
 import type { Include, SlsDocument } from "../compile/model.ts";
@@ -9,7 +10,7 @@ import { hasTopFile, topOfEnvironment } from "./discover.ts";
 import { documentsOf } from "./documents.ts";
 import { rootsOfTree, type Tree, treeOfRoots } from "./layout.ts";
 import { TargetIndex } from "./target-index.ts";
-import { matches, minionsMatching, parseTarget, type Target } from "./targets.ts";
+import { matches, minionsMatching, parseTarget, type Target, withNodegroups } from "./targets.ts";
 
 /** One target of a top file, with what it applies. */
 export interface TopEntry {
@@ -75,13 +76,14 @@ function entriesIn(document: SlsDocument, environment: YamlNode | undefined): To
 export const highstatesOf = query((workspace, tree): readonly Highstate[] => {
   const path = topFileOf(workspace, tree);
   const documents = path === undefined ? [] : documentsOf(workspace, path);
-  return documents.flatMap((document) => highstatesIn(document, tree, workspace.options.exhaustive));
+  return documents.flatMap((document) => highstatesIn(workspace, document, tree));
 });
 
-function highstatesIn(document: SlsDocument, tree: Tree, exhaustive = false): Highstate[] {
+function highstatesIn(workspace: Workspace, document: SlsDocument, tree: Tree): Highstate[] {
   const entries = entriesForTree(document, tree);
-  const targets = entries.map(({ target }) => target);
-  const index = exhaustive ? undefined : new TargetIndex(targets);
+  const { nodegroups } = masterFor(workspace, parentOf(document.path) ?? "/");
+  const targets = entries.map(({ target }) => withNodegroups(target, nodegroups));
+  const index = workspace.options.exhaustive ? undefined : new TargetIndex(targets);
   const allHosts = document.rendering.hosts;
   const groups = new Map<string, { readonly places: readonly number[]; readonly hosts: Set<Host> }>();
   for (const target of targets) {

@@ -59,3 +59,47 @@ test("damaged templates have a syntax error exactly where real Jinja2 finds one"
   expect(differences.sort((a, b) => a.source.length - b.source.length).slice(0, 12)).toEqual([]);
   expect(real.filter(({ error }) => error === "syntax").length).toBeGreaterThan(cases.length / 4);
 });
+
+test("line statements and line comments are read as real Jinja2 reads them", () => {
+  const dice = new Dice(SEED);
+  const lines = [
+    "a",
+    "  b ## note",
+    "## note",
+    "",
+    "  ",
+    "c % d",
+    "% set x = [1,\n2]",
+    "  % set y = 1  ",
+    "%- set y = 2",
+  ];
+  const blocks = [
+    ["% if true:", "% endif"],
+    ["  %for i in (1, 2)", "% endfor"],
+    ["{% if true %}", " %+ endif"],
+    ["% if (", "% endif"],
+  ];
+  const some = () => Array.from({ length: dice.below(3) }, () => dice.pick([...lines, "{{ 1 }} ##x", "{# % a #}"]));
+  const cases = Array.from({ length: 300 * SCALE }, () => {
+    const [open, close] = dice.pick(blocks);
+    const [statementPrefix, commentPrefix] = dice.pick([
+      ["%", "##"],
+      ["%", undefined],
+      ["#", "##"],
+    ]);
+    const source = [...some(), open, ...some(), close, ...some()]
+      .join("\n")
+      .replace(/^( *)%/gm, `$1${statementPrefix}`);
+    return {
+      source,
+      statementPrefix,
+      commentPrefix,
+      trimBlocks: dice.below(2) === 0,
+      lstripBlocks: dice.below(2) === 0,
+    };
+  });
+  const real = askPython("3008.4", "render_jinja.py", { cases, library: LIBRARY });
+  const outcomes = cases.map(ours).map(({ text, errors }) => (errors.length > 0 ? undefined : text));
+  expect(cases.filter((_, index) => outcomes[index] !== real[index].text).slice(0, 5)).toEqual([]);
+  expect(outcomes.filter((text) => text !== undefined).length).toBeGreaterThan(cases.length / 2);
+});

@@ -18,6 +18,8 @@ def render(case):
         extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"],
         trim_blocks=case["trimBlocks"],
         lstrip_blocks=case["lstripBlocks"],
+        line_statement_prefix=case.get("statementPrefix"),
+        line_comment_prefix=case.get("commentPrefix"),
         optimized=False,
     )
     try:

@@ -26,10 +26,23 @@ describe("the master's Jinja settings", () => {
     ["those that a state delivers", { "salt/files/master": "jinja_sls_env: {trim_blocks: True}" }],
   ])("don't include %s", ([, more]) => expect(found({ ...tree, ...more })).toEqual(["salt/syntax salt/a.sls:4"]));
 
-  test("a file with line statements is passed over, and one without them is checked", () => {
-    const master = "jinja_sls_env: {line_statement_prefix: '%'}";
-    expect(found({ master, "salt/a.sls": "% if x\na: test.nop\n% endif", "salt/b.sls": "b: test.npo" })).toEqual([
-      "salt/unknown-function salt/b.sls:1",
+  const LINES =
+    "% for n in [1, 2]\na{{ n }}:  ## a note\n  test.npo:\n  % if pillar.x\n    - order: 1\n  % endif\n% endfor";
+
+  test("line statements and line comments are rendered", () => {
+    const master = "jinja_sls_env: {line_statement_prefix: '%', line_comment_prefix: '##'}";
+    expect(found({ master, "salt/a.sls": LINES })).toEqual(["salt/unknown-function salt/a.sls:3"]);
+  });
+
+  test("so are those that a file's own first line asks for", () => {
+    const text = `#jinja2: {"line_statement_prefix": "%"}\n${LINES}`;
+    expect(found({ "salt/a.sls": text })).toEqual(["salt/unknown-function salt/a.sls:4"]);
+  });
+
+  test("a fix that would write tags among line statements is refused", () => {
+    const text = `#jinja2: {"line_statement_prefix": "%"}\n% set x = 1\n${RESTART}`;
+    expect(findingsIn({ "salt/a.sls": text }).map(({ noFix }) => noFix)).toEqual([
+      expect.stringContaining("line statements"),
     ]);
   });
 });
@@ -117,6 +130,34 @@ describe("a top file", () => {
   ])("can't name %s", ([name, words]) => {
     const files = { "top.sls": top(name), "web/main.sls": "a: test.nop", "ntp.sls": "b: test.nop" };
     expect(findingsIn(files).map(({ message }) => message)).toEqual([expect.stringContaining(words)]);
+  });
+
+  describe("with the master's nodegroups", () => {
+    const master = "nodegroups: {debs: G@os:Debian, webs: [web1, web2], fronts: N@webs or lb1}";
+    const twins = { master, "salt/a.sls": "x: test.nop", "salt/b.sls": "x: test.nop" };
+    const topOf = (group: string, other: string) => ({
+      ...twins,
+      "salt/top.sls": `base:\n  ${group}: [match: nodegroup, a]\n  '${other}': [b]`,
+    });
+
+    test.for([
+      ["debs", "G@os_family:Debian", 1],
+      ["fronts", "web2", 1],
+      ["fronts", "db1", 0],
+    ])("the group %s meets %s", ([group, other, count]) =>
+      expect(findingsIn(topOf(group, other)).map(({ rule }) => rule)).toEqual(Array(count).fill("salt/duplicate-id")),
+    );
+
+    test("a slip for one is reported, and another name is not", () => {
+      expect(found(topOf("frnots", "N@others"))).toEqual(["salt/invalid-target salt/top.sls:2"]);
+    });
+  });
+
+  test("a target that can't match gives no minion its states", () => {
+    const text = "base:\n  '(G@os:Debian or G@os:Ubuntu)': [a]\n  '*': [b]";
+    expect(found({ "top.sls": text, "a.sls": "x: test.nop", "b.sls": "x: test.nop" })).toEqual([
+      "salt/invalid-target top.sls:2",
+    ]);
   });
 
   test.for(TARGETS)("with the target %s for %s", ([target, matcher, words]) => {

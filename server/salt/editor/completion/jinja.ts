@@ -1,7 +1,10 @@
 import { TESTS } from "../../../syntax/jinja/library/tests.ts";
 import type { Tag } from "../../../syntax/jinja/syntax/ast.ts";
 import { nodesAt } from "../../../syntax/jinja/syntax/walk.ts";
+import { textOf } from "../../../syntax/yaml/node.ts";
+import { entriesOf } from "../../compile/declarations.ts";
 import { SALT_TESTS } from "../../render/filters.ts";
+import { contextsOf, deliveriesOf } from "../../tree/delivered.ts";
 import { seriesOf } from "../../tree/runs.ts";
 import { bindingsOf, visibleAt } from "../jinja/bindings.ts";
 import { exportsOf, importedFiles } from "../jinja/imports.ts";
@@ -59,8 +62,13 @@ function filters({ workspace, source }: Request): Suggestion[] {
 function variables({ workspace, source, offset }: Request, tag: Tag): Suggestion[] {
   const bindings = visibleAt(bindingsOf(workspace, source.path), offset).filter(({ end }) => end < tag.start);
   const own = new Map(bindings.toReversed().map(({ name, by }) => [name, by.kind]));
+  const given = deliveriesOf(workspace, source.path).flatMap(({ declaration }) => [
+    ...contextsOf(declaration).flatMap((context) => entriesOf(context).flatMap(({ key }) => textOf(key) ?? [])),
+    "name",
+  ]);
   return [
     ...[...own].map(([label, by]): Suggestion => ({ label, kind: by === "macro" ? "function" : "variable" })),
+    ...named("variable", new Set(given.filter((name) => !own.has(name))), "from the state"),
     ...named("variable", [...own.values()].includes("for") ? ["loop"] : []),
     ...Object.entries(summaries.variables).flatMap(([label, documentation]): Suggestion[] =>
       own.has(label) ? [] : [{ label, kind: "variable", documentation }],

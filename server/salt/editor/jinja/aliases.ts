@@ -1,6 +1,7 @@
 import type { Expression } from "../../../syntax/jinja/syntax/ast.ts";
+import type { Binding } from "../../../syntax/jinja/syntax/bindings.ts";
 import { ANY_KEY } from "../source/pillar.ts";
-import { type Binding, visibleAt } from "./bindings.ts";
+import { visibleAt } from "./bindings.ts";
 import { dataKeys, type Lookup, lookupOf } from "./lookups.ts";
 
 interface Data {

@@ -3,10 +3,11 @@ import type { Span } from "../../../base/text/span.ts";
 import { join, parentOf } from "../../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import type { Expression, Node } from "../../../syntax/jinja/syntax/ast.ts";
+import type { Binding } from "../../../syntax/jinja/syntax/bindings.ts";
 import { walk } from "../../../syntax/jinja/syntax/walk.ts";
 import { templateOf } from "../../render/template.ts";
 import { resolveSaltUrl } from "../../tree/layout.ts";
-import { type Binding, bindingsOf, namesUsedIn } from "./bindings.ts";
+import { bindingsOf, namesUsedIn } from "./bindings.ts";
 import { onAnyHost, readInserted } from "./values.ts";
 
 /** The expression by which a statement names another template. */

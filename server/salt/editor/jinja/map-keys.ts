@@ -2,11 +2,12 @@ import { append, reachable } from "../../../base/collections.ts";
 import type { Range, Span } from "../../../base/text/span.ts";
 import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import type { Node, Template } from "../../../syntax/jinja/syntax/ast.ts";
+import type { Binding } from "../../../syntax/jinja/syntax/bindings.ts";
 import { childrenOf, walk } from "../../../syntax/jinja/syntax/walk.ts";
 import { templateOf } from "../../render/template.ts";
 import { masked } from "../source/mask.ts";
 import { lineageOf, partsBelow, sketch } from "../source/sketch.ts";
-import { type Binding, bindingsOf, meaningOf, namesUsedIn } from "./bindings.ts";
+import { bindingsOf, meaningOf, namesUsedIn } from "./bindings.ts";
 import { importedFiles, originsOf } from "./imports.ts";
 import { keyOf, type Lookup } from "./lookups.ts";
 

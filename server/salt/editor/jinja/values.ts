@@ -7,6 +7,7 @@ import type { Value } from "../../../syntax/jinja/values/value.ts";
 import { renderText } from "../../render/render.ts";
 import type { Host } from "../../render/rendering.ts";
 import { templateOf } from "../../render/template.ts";
+import { dataFor, deliveriesOf } from "../../tree/delivered.ts";
 import { placeOf, rootsOf } from "../../tree/layout.ts";
 import { bindingsOf } from "./bindings.ts";
 
@@ -72,10 +73,12 @@ export function onAnyHost(readings: Readings): string[] {
 
 function listen(real: Workspace, rendered: Workspace, path: string, range: Range, reading: Reading): Readings {
   const readings = new Map<Host, Set<string>>();
+  const [delivery] = deliveriesOf(real, path);
   renderText(rendered, {
     path,
     roots: rootsOf(real, path),
-    sls: placeOf(real, path).sls,
+    sls: placeOf(real, delivery?.declaration.document.path ?? path).sls,
+    context: delivery && dataFor(delivery),
     observe: (host) => (node, value, nodePath) => {
       if (node.start !== range.start || node.end !== range.end || nodePath !== path) return;
       for (const text of reading(value)) getOrAdd(readings, host, () => new Set<string>()).add(text);

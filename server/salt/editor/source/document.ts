@@ -6,6 +6,7 @@ import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import type { Template } from "../../../syntax/jinja/syntax/ast.ts";
 import type { Role } from "../../compile/model.ts";
 import { rendererOf, templateOf } from "../../render/template.ts";
+import { deliveriesOf } from "../../tree/delivered.ts";
 import { documentsOf } from "../../tree/documents.ts";
 import { slsFilesOf } from "../../tree/layout.ts";
 import { masked } from "./mask.ts";
@@ -50,10 +51,14 @@ function roleOf(workspace: Workspace, path: string): Role | undefined {
   return path.endsWith(".sls") ? (documentsOf(workspace, path)[0]?.role ?? "state") : undefined;
 }
 
-/** A YAML file must lie beside Salt's own, since one repository may hold playbooks too. */
+/** A YAML file must lie beside Salt's own or be delivered by a state, since one repository may hold playbooks too. */
 function isSalt(workspace: Workspace, path: string): boolean {
   if (path.endsWith(".sls") || path.endsWith(`/${PILLAR_EXAMPLE}`)) return true;
   if (path.endsWith(".pp") || slsFilesOf(workspace, path).length === 0) return false;
   const siblings = [...workspace.list(parentOf(path) ?? path).keys()];
-  return !/\.ya?ml$/.test(path) || siblings.some((name) => /\.(sls|jinja)$/.test(name));
+  return (
+    !/\.ya?ml$/.test(path) ||
+    siblings.some((name) => /\.(sls|jinja)$/.test(name)) ||
+    deliveriesOf(workspace, path).length > 0
+  );
 }

@@ -48,6 +48,7 @@ export class EditableSource {
     this.template = templateOf(workspace, this.path);
     this.text = this.template.text;
     refuseUnless(!isJson(this.text), IS_JSON);
+    refuseUnless(!this.template.hasLineTags, "The file has line statements, and Belay writes only tags with braces.");
     this.hasJinja = rendererOf(this.text) === "jinja";
     let masked = "";
     for (const { kind, start, end } of this.hasJinja ? this.template.tags : []) {

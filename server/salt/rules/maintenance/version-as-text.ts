@@ -2,7 +2,6 @@ import { query } from "../../../base/workspace/workspace.ts";
 import type { Problem } from "../../../model/finding.ts";
 import type { Fix } from "../../../model/fix.ts";
 import type { Compare, Expression, Template } from "../../../syntax/jinja/syntax/ast.ts";
-import { hasTags } from "../../../syntax/jinja/syntax/lexer.ts";
 import { walk } from "../../../syntax/jinja/syntax/walk.ts";
 import { rendererOf, templateOf } from "../../render/template.ts";
 import type { FileRule } from "../support/file-rule.ts";
@@ -37,7 +36,7 @@ export const versionAsText: FileRule = {
 
   check({ workspace, place: { path } }) {
     const text = workspace.file(path)?.text ?? "";
-    const templates = rendererOf(text) === "jinja" && hasTags(text) ? templatesUsedBy(workspace, path) : [];
+    const templates = rendererOf(text) === "jinja" ? templatesUsedBy(workspace, path) : [];
     return templates.flatMap((template) => problemsOfTemplate(workspace, template));
   },
 };

@@ -6,39 +6,43 @@ import type { SlsDocument } from "../../compile/model.ts";
 import { asGuess, fixOf, insertAt } from "../../fixes/edit/rendered-text.ts";
 import { moveIntoArguments } from "../../fixes/recipes/stray-argument.ts";
 import { includersOf } from "../../tree/include-graph.ts";
-import type { Subject } from "../support/file-rule.ts";
-import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
+import type { FileRule, Subject } from "../support/file-rule.ts";
+import { bareColons } from "../support/structure/bare-colons.ts";
+import { certainProblems, holdsStates, type RenderedProblem } from "../support/structure/certain-problems.ts";
 import { harmOfTakingEffect } from "../support/structure/ignored-requisites.ts";
 import { argumentProblems, hasShape } from "../support/structure/invalid-arguments.ts";
 import { isBlank, mayBeFilled, notAList, REFUSED, type Shape } from "../support/structure/shapes.ts";
 import { intended } from "../support/structure/typos.ts";
 import { functionsOf, isKeyword, isKnownModule } from "../support/structure/vocabulary.ts";
 
-export const invalidState = stateRule(
-  {
-    id: "salt/invalid-state",
-    severity: "error",
-    summary: "A declaration has a shape that Salt rejects or misreads.",
-    explanation: `
+export const invalidState: FileRule = {
+  id: "salt/invalid-state",
+  severity: "error",
+  summary: "A declaration has a shape that Salt rejects or misreads.",
+  explanation: `
       Salt checks the shape of every state before it runs any, and runs none if one is wrong: a colon after a
       function with no arguments, arguments or requisites that are no list, \`- name:x\` without its space, two
       functions of one module under an id, an id that is a number, or a requisite written as \`pkg.installed: x\`.
       A \`require\` that is indented beside the function is worse on 3006, which silently ignores it.
 
-      It is quiet where a list is empty only for some pillar or on some hosts, and for a file that holds plain data
+      A function whose only arguments stand in one \`if\` with no \`else\` gets a warning, since its colon is bare wherever
+      the condition fails. Otherwise the rule is quiet where a list is empty only for some pillar or on some hosts, and for a file that holds plain data
       and that nothing applies. The fixes mend the punctuation or the indentation, or move an argument
       into its function's list.`,
-    basis: "The tests hold that real Salt refuses each of these shapes, and accepts the fixed file.",
-    fixable: true,
-    noFix: "Belay can't tell from the text what was meant.",
-    bad: { "web.sls": "nginx:\n  pkg.installed:" },
-    good: { "web.sls": "nginx:\n  pkg.installed: []" },
-  },
-  (document, subject) => {
-    const problems = shapeProblems(document, subject);
-    return problems.length > 0 && isMeantAsStates(document, subject) ? problems : [];
-  },
-);
+  basis: "The tests hold that real Salt refuses each of these shapes, and accepts the fixed file.",
+  fixable: true,
+  noFix: "Belay can't tell from the text what was meant.",
+  bad: { "web.sls": "nginx:\n  pkg.installed:" },
+  good: { "web.sls": "nginx:\n  pkg.installed: []" },
+
+  check: (subject) => [
+    ...certainProblems(subject, holdsStates, (document) => {
+      const problems = shapeProblems(document, subject);
+      return problems.length > 0 && isMeantAsStates(document, subject) ? problems : [];
+    }),
+    ...bareColons(subject),
+  ],
+};
 
 export function shapeProblems(document: SlsDocument, subject: Subject): RenderedProblem[] {
   return [...fileProblems({ document, subject, source: subject.workspace.file(document.path)?.text ?? "" })];

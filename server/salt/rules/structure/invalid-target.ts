@@ -1,12 +1,14 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { join } from "../../../base/workspace/paths.ts";
+import { masterFor } from "../../../config/settings/master.ts";
 import { itemsOf, textOf, valueAt, type YamlEntry } from "../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
-import { type FileRule, isReadable } from "../support/file-rule.ts";
+import { hasStuckBracket } from "../../tree/targets.ts";
+import { type FileRule, isReadable, type Subject } from "../support/file-rule.ts";
 import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
-import { intended } from "../support/structure/typos.ts";
+import { intended, plainlyIntended } from "../support/structure/typos.ts";
 
 const MATCHERS = [
   ...["glob", "pcre", "list", "grain", "grain_pcre", "pillar", "pillar_pcre", "pillar_exact", "ipcidr", "data"],
@@ -27,7 +29,8 @@ export const invalidTarget: FileRule = {
   explanation: `
     An unknown matcher stops every minion's highstate. A broken compound target only writes a line in the minion's log,
     and the minions that it was meant for silently go without its states. Belay reports a bracket with no space beside
-    it, two tests with no \`and\` or \`or\` between them, an operator with nothing to work on, and brackets that don't pair.
+    it, two tests with no \`and\` or \`or\` between them, an operator with nothing to work on, brackets that don't pair, and a slip
+    for a nodegroup that the master's configuration has.
 
     The fix respells a matcher. Matchers are not checked in a tree with a \`_matchers\` folder.`,
   basis: "The tests run each kind of mistake on real Salt 3006 and 3008.",
@@ -39,9 +42,8 @@ export const invalidTarget: FileRule = {
   check(subject) {
     const isTop = (document: SlsDocument): boolean => document.role === "top" && isReadable(document);
     return certainProblems(subject, isTop, (document) => {
-      const hasOwnMatchers = subject.workspace.isFolder(join(subject.place.root, "_matchers"));
       const targets = entriesOf(document.data).flatMap(({ value }) => entriesOf(value));
-      return targets.flatMap((target) => problemOf(document, target, hasOwnMatchers) ?? []);
+      return targets.flatMap((target) => problemOf(document, target, subject) ?? []);
     });
   },
 };
@@ -49,13 +51,13 @@ export const invalidTarget: FileRule = {
 function problemOf(
   document: SlsDocument,
   { key, value }: YamlEntry,
-  hasOwnMatchers: boolean,
+  { workspace, place }: Subject,
 ): RenderedProblem | undefined {
   const node = itemsOf(value)
     .flatMap((item) => valueAt(item, "match") ?? [])
     .at(-1);
   const matcher = textOf(node) ?? "compound";
-  if (node && !MATCHERS.includes(matcher) && !hasOwnMatchers) {
+  if (node && !MATCHERS.includes(matcher) && !workspace.isFolder(join(place.root, "_matchers"))) {
     const meant = intended(matcher, MATCHERS);
     return {
       at: node,
@@ -64,14 +66,27 @@ function problemOf(
     };
   }
   const target = textOf(key) ?? "";
-  const fault = matcher === "compound" && !hasUnknown(target) ? faultOf(target.trim().split(/\s+/)) : undefined;
+  const words = hasUnknown(target) ? [] : target.trim().split(/\s+/);
+  const groups = matcher === "nodegroup" ? words : words.flatMap((word) => /^N@(.+)/.exec(word)?.[1] ?? []);
+  const fault =
+    (matcher === "compound" && words.length > 0 ? faultOf(words) : undefined) ??
+    misspeltGroup(groups, [...masterFor(workspace, place.root).nodegroups.keys()]);
   return fault === undefined ? undefined : { at: key, severity: "warning", message: fault };
+}
+
+/** The master may have more groups than the repository shows, so only a slip counts. */
+function misspeltGroup(named: readonly string[], known: readonly string[]): string | undefined {
+  for (const name of named.filter((each) => !known.includes(each))) {
+    const meant = plainlyIntended(name, known);
+    if (meant)
+      return `The master has no nodegroup "${name}", so its minions go without these states. Did you mean "${meant}"?`;
+  }
+  return undefined;
 }
 
 /** Salt splits a target at spaces, and hands Python the operators with True or False for each other word. */
 function faultOf(words: readonly string[]): string | undefined {
-  const count = (word: string, bracket: string): number => word.split(bracket).length;
-  const stuck = words.find((word) => word.length > 1 && /^\(|\)$/.test(word) && count(word, "(") !== count(word, ")"));
+  const stuck = words.find(hasStuckBracket);
   if (stuck)
     return `Salt takes the bracket in "${stuck}" for a part of the name, so that test never matches. Put a space beside each bracket.`;
   let depth = 0;

@@ -1,4 +1,3 @@
-import { hasUnknown } from "../../../base/text/unknown.ts";
 import { textOf, type YamlNode } from "../../../syntax/yaml/node.ts";
 import type { Argument, Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
@@ -61,13 +60,15 @@ function nameThatIsNoPath(declaration: Declaration, subject: Subject): RenderedP
   const own = given.findLast(({ name }) => name === "name");
   const at = own?.value ?? idEntry.key;
   const name = textOf(at) ?? "";
-  if (!/^\w[^:\\]*$/.test(name) || hasUnknown(name) || (moduleEntry && moduleEntry.value.kind !== "list"))
-    return undefined;
+  if (!/^\w[^:\\]*$/.test(name) || (moduleEntry && moduleEntry.value.kind !== "list")) return undefined;
   // What Jinja prints may be a path once it has its data, and a misspelt `name` has a finding of its own.
-  if (!document.rendering.map.exact(at) || given.some((each) => intended(each.name, ["name"]))) return undefined;
+  const head = { start: at.start, end: Math.min(at.end, at.start + 3) };
+  if (!document.rendering.map.exact(head) || given.some((each) => intended(each.name, ["name"]))) return undefined;
+  // Where the name's first tag printed nothing, the typed text is only its end.
+  if (document.rendering.map.guessedValues.some(({ end }) => end === at.start)) return undefined;
   if (mayGainArguments(declaration, subject)) return undefined;
   const advice = own ? 'Begin it with "/".' : 'Give the path as "name".';
-  return { at, message: `"${name}" is not an absolute path, so this state fails. ${advice}` };
+  return { at, evidence: [head], message: `"${name}" is not an absolute path, so this state fails. ${advice}` };
 }
 
 function sourceWithContents(declaration: Declaration): RenderedProblem | undefined {

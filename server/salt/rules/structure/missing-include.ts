@@ -12,7 +12,7 @@ import { entriesForTree, otherEnvironmentsOf, topFileOf } from "../../tree/top.t
 import { type FileRule, isReadable, type Subject } from "../support/file-rule.ts";
 import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
 import { ownsFolder } from "../support/structure/own-folders.ts";
-import { intended } from "../support/structure/typos.ts";
+import { intended, plainlyIntended } from "../support/structure/typos.ts";
 
 /** The endings of a file from which a build, or each site, makes an SLS. */
 const SOURCE_ENDINGS = ["in", "j2", "tmpl", "template", "example", "sample", "dist"];
@@ -101,6 +101,7 @@ function problemOf(
   const advice = meant ? `Did you mean "${meant}"?` : remedy;
   return {
     at: node,
+    isSlip: slip !== undefined,
     message: `There is no SLS "${sls}" in the roots, so Salt refuses the run. ${advice}`,
     // A name at the top level could still be a formula's, and other pillar is another host's secrets.
     fix:
@@ -115,13 +116,9 @@ function siblingFor(sls: string, names: readonly string[], mostTypos: number | u
   const prefix = sls.slice(0, sls.lastIndexOf(".") + 1);
   const siblings = names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   const word = sls.slice(prefix.length);
-  // Short names lie close to each other, so only swapped letters count.
-  const hasSameLetters = (other: string): boolean => [...other].sort().join() === [...word].sort().join();
-  const meant = intended(
-    word,
-    prefix === "" && word.length < 5 ? siblings.filter(hasSameLetters) : siblings,
-    mostTypos,
-  );
+  // Short names lie close to each other, and to those of formulas.
+  const meant =
+    prefix === "" && word.length < 5 ? plainlyIntended(word, siblings) : intended(word, siblings, mostTypos);
   return meant && prefix + meant;
 }
 

@@ -8,11 +8,11 @@ import { isGlob } from "../../render/glob.ts";
 import { findSls, slsNamesIn } from "../../tree/layout.ts";
 import { allLinksOf } from "../../tree/outline.ts";
 import type { Subject } from "../support/file-rule.ts";
-import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
+import { asSlip, type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { companyOf } from "../support/structure/company.ts";
-import { isNowhere, type Wanted } from "../support/structure/target-resolution.ts";
-import { intended } from "../support/structure/typos.ts";
-import { unloadedHomeOf } from "../support/structure/unloaded.ts";
+import { isNowhere, slipFor, type Wanted } from "../support/structure/target-resolution.ts";
+import { intended, plainlyIntended } from "../support/structure/typos.ts";
+import { forgetsInclude, unloadedHomeOf } from "../support/structure/unloaded.ts";
 
 export const missingRequisite = stateRule(
   {
@@ -26,7 +26,8 @@ export const missingRequisite = stateRule(
       In a file that the top file leads to, the target must be in another such file. Otherwise
       it is quiet if any file of the tree has the target, on any host, or an id that pillar could complete to it. It is
       also quiet if a run with this file holds something that Belay can't see into: a formula, another environment, a
-      \`#!py\` file, or a wholly unknown id. The fix respells a target where just one state is that close. Where
+      \`#!py\` file, or a wholly unknown id. A plain slip for a state of the tree is reported all the same, and so is an
+      \`sls\` that no run with the file loads, if the file includes the others that it names. The fix respells a target where just one state is that close. Where
       another module has that id, the editor offers that one, but never swaps \`pkg\` and \`service\`.`,
     basis: "The tests run the examples on real Salt 3006 and 3008.",
     fixable: true,
@@ -70,7 +71,7 @@ function linkProblem(link: Link, subject: Subject): RenderedProblem | undefined 
   const { document, id: ownId } = argument.declaration;
   const [pair] = entriesOf(entry);
   const node: YamlNode = pair?.value ?? entry;
-  if (hasUnknown(module + target) || stringOf(node) !== target) return undefined;
+  if (hasUnknown(module) || stringOf(node) !== target) return undefined;
   const problem = (what: string, meant: string | undefined, fix: RenderedProblem["fix"]): RenderedProblem => ({
     at: node,
     evidence: [pair?.key ?? node, node],
@@ -82,19 +83,25 @@ function linkProblem(link: Link, subject: Subject): RenderedProblem | undefined 
       ? undefined
       : fixOf(document, `Point "${kind}" at "${meant}"`, respell(document, node, target, meant));
   if (module === "sls") {
-    if (isGlob(target)) return undefined;
+    if (isGlob(target) || hasUnknown(target)) return undefined;
     if (findSls(workspace, place.tree, target).length > 0) return notInHighstate(link, node, subject);
-    if (!companyOf(workspace, place.path)) return undefined;
-    return problem(`the SLS "${target}"`, intended(target, slsNamesIn(workspace, place.tree)), undefined);
+    const meant = (companyOf(workspace, place.path) ? intended : plainlyIntended)(
+      target,
+      slsNamesIn(workspace, place.tree),
+    );
+    return meant || companyOf(workspace, place.path) ? problem(`the SLS "${target}"`, meant, undefined) : undefined;
   }
   const by: Wanted["by"] = ORDERING_KINDS.includes(kind) ? "glob" : kind.startsWith("listen") ? "exact" : "value";
-  if (!isNowhere(workspace, place.path, { module, target, by })) return notInHighstate(link, node, subject);
+  const what = isBare(link) ? `"${target}"` : `"${module}: ${target}"`;
+  const slip = slipFor(workspace, place.path, { module, target, by });
+  const asTypo = slip && { ...problem(what, slip, respelt(slip)), ...asSlip(document, node, target, slip) };
+  if (hasUnknown(target)) return asTypo || undefined;
+  if (!isNowhere(workspace, place.path, { module, target, by })) return asTypo || notInHighstate(link, node, subject);
   const company = companyOf(workspace, place.path) ?? [];
   const others = company.filter((state) => state.id !== ownId || state.module !== argument.declaration.module);
   const [otherModule, rival] = new Set(
     others.filter(({ id, name }) => id === target || name === target).map((state) => state.module),
   );
-  const what = isBare(link) ? `"${target}"` : `"${module}: ${target}"`;
   if (pair && otherModule !== undefined && rival === undefined) {
     const isPair = [module, otherModule].sort().join() === "pkg,service";
     const changes = respell(document, pair.key, module, otherModule);
@@ -115,13 +122,14 @@ function linkProblem(link: Link, subject: Subject): RenderedProblem | undefined 
         target,
         names.filter((name) => !hasUnknown(name)),
       );
-  return problem(what, meant, respelt(meant));
+  return asTypo && slip === meant ? asTypo : problem(what, meant, respelt(meant));
 }
 
-function notInHighstate(link: Link, at: YamlNode, { workspace, place }: Subject): RenderedProblem | undefined {
+function notInHighstate(link: Link, at: YamlNode, subject: Subject): RenderedProblem | undefined {
+  const { workspace, place } = subject;
   const { kind, module, target } = link;
   const home = ORDERING_KINDS.includes(kind) ? unloadedHomeOf(workspace, place.path, link) : undefined;
-  if (home === undefined) return undefined;
+  if (home === undefined) return forgottenInclude(link, at, subject);
   const what = isBare(link) ? target : `${module}: ${target}`;
   return {
     at,
@@ -129,12 +137,25 @@ function notInHighstate(link: Link, at: YamlNode, { workspace, place }: Subject)
   };
 }
 
+function forgottenInclude(link: Link, at: YamlNode, { workspace, place }: Subject): RenderedProblem | undefined {
+  const { kind, module, target } = link;
+  if (module !== "sls" || !ORDERING_KINDS.includes(kind) || !forgetsInclude(workspace, place.path, target))
+    return undefined;
+  return {
+    at,
+    message: `"${kind}" names "sls: ${target}", but no run with this file loads it, ${outcomeOf(link)}. Include it, as the other files that are named here are.`,
+  };
+}
+
 function extensionProblem(
   { id, module, idEntry }: Declaration,
   { workspace, place }: Subject,
 ): RenderedProblem | undefined {
-  if (hasUnknown(id) || !isNowhere(workspace, place.path, { module, target: id, by: "extend" })) return undefined;
-  const meant = intended(id, companyOf(workspace, place.path)?.map((state) => state.id) ?? []);
+  const wanted = { module, target: id, by: "extend" } as const;
+  if (hasUnknown(id)) return undefined;
+  const slip = slipFor(workspace, place.path, wanted);
+  if (!slip && !isNowhere(workspace, place.path, wanted)) return undefined;
+  const meant = slip ?? intended(id, companyOf(workspace, place.path)?.map((state) => state.id) ?? []);
   const advice = meant ? `Did you mean "${meant}"?` : "Add it, or correct the id.";
   return {
     at: idEntry.key,

@@ -1,11 +1,12 @@
 import { posix } from "node:path";
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
-import type { Declaration } from "../../compile/model.ts";
+import type { Argument } from "../../compile/model.ts";
 import { asGuess, fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { namesFolderOfTree, resolveSaltUrl } from "../../tree/layout.ts";
+import { allArgumentsOf } from "../../tree/outline.ts";
 import type { Subject } from "../support/file-rule.ts";
-import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
+import { asSlip, type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { nearMissOf } from "../support/structure/near-files.ts";
 
 const example = (source: string): Record<string, string> => ({
@@ -30,12 +31,18 @@ export const missingSource = stateRule(
     bad: example("chrony/files/chorny.conf"),
     good: example("chrony/files/chrony.conf"),
   },
-  (document, subject) => document.declarations.flatMap((declaration) => problemOf(declaration, subject) ?? []),
+  (document, subject) =>
+    document.declarations
+      .flatMap(allArgumentsOf)
+      .flatMap((argument) => (argument.name === "source" && problemOf(argument, subject)) || []),
 );
 
-function problemOf({ document, arguments: given }: Declaration, subject: Subject): RenderedProblem | undefined {
+function problemOf(
+  { value, declaration: { document, arguments: given } }: Argument,
+  subject: Subject,
+): RenderedProblem | undefined {
   const { workspace, place } = subject;
-  const [source, ...fallbacks] = itemsOf(given.findLast(({ name }) => name === "source")?.value);
+  const [source, ...fallbacks] = itemsOf(value);
   const url = textOf(source) ?? "";
   const relative = /^salt:\/\/([^?|]+)$/.exec(url)?.[1];
   if (!source || !relative || fallbacks.length > 0 || hasUnknown(url)) return undefined;
@@ -46,6 +53,7 @@ function problemOf({ document, arguments: given }: Declaration, subject: Subject
   const fix = fixOf(document, `Deliver "${near.name}"`, respell(document, source, relative, near.name));
   return {
     at: source,
+    ...(near.isSlip && asSlip(document, source, relative, near.name)),
     message: `There is no file "${relative}" in the roots, so this state fails. Did you mean "${near.name}"?`,
     // With another ending it may be the template from which a build makes the missing file.
     fix: near.isSlip && posix.extname(near.name) === posix.extname(relative) ? fix : asGuess(fix),

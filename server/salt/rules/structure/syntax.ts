@@ -1,6 +1,4 @@
-import { append } from "../../../base/collections.ts";
-import { overlaps, type Range } from "../../../base/text/span.ts";
-import { basename } from "../../../base/workspace/paths.ts";
+import type { Range } from "../../../base/text/span.ts";
 import type { Problem } from "../../../model/finding.ts";
 import type { Plan } from "../../../model/fix.ts";
 import { pastLimit } from "../../../model/limit.ts";
@@ -11,18 +9,15 @@ import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import { namesStates } from "../../compile/links.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { fixOf, insertAt, lineEndOf, lineStartOf } from "../../fixes/edit/rendered-text.ts";
-import type { RenderError } from "../../render/rendering.ts";
 import { hasTooManyWays, MAX_WAYS } from "../../tree/targets.ts";
 import { entriesForTree } from "../../tree/top.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
-import { unknownNamesIn } from "../support/names/in-templates.ts";
-import { idsRepeatedByPillar } from "../support/names/loop-ids.ts";
+import { idsRepeatedByData } from "../support/names/loop-ids.ts";
+import { isAt, isInData, respelling, slipsFor } from "../support/names/slips.ts";
 import type { StepRule } from "../support/step-rule.ts";
 import { isUsedAsTemplate } from "../support/structure/as-template.ts";
-import { certainProblems, type RenderedProblem, scoped } from "../support/structure/certain-problems.ts";
-import { deliveredTemplateProblems } from "../support/structure/delivered-templates.ts";
-import { nearMissOf } from "../support/structure/near-files.ts";
-import { ownsFolder } from "../support/structure/own-folders.ts";
+import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
+import { jinjaFailures } from "../support/structure/jinja-failures.ts";
 
 export const syntax: FileRule & StepRule = {
   id: "salt/syntax",
@@ -30,18 +25,19 @@ export const syntax: FileRule & StepRule = {
   summary: "The file's Jinja or YAML fails, or a key is repeated.",
   explanation: `
     Salt renders every file of a run before it runs anything, so one file that fails stops them all. This rule
-    reports Jinja and YAML that don't parse, a key or id that a file holds twice or that a loop over the tree's
-    pillar repeats, and a file that is not UTF-8 text.
+    reports Jinja and YAML that don't parse, a key or id that a file holds twice or that a loop over
+    pillar or other data repeats, and a file that is not UTF-8 text.
 
     It also reports a template that is sure to fail: a name that nothing defines or, as a warning, an import of a
     template that is missing from a folder of this tree or is a slip for one that is there. It is quiet where the failure depends on
     pillar or on other unknown data, where it arises only on hosts that the file's lookup tables leave out, and for
     a file that another one uses as a template. A note says where a template or a command passes Belay's limits.
 
-    A file that a state delivers with \`template: jinja\` fails only that state. It is reported if it doesn't parse, or if it
-    reads a name that neither it, Salt nor any \`context\` or \`defaults\` gives.
+    A file that a state delivers with \`template: jinja\` fails only that state. It is reported if it doesn't parse, if it
+    reads a name that neither it, Salt nor any \`context\` or \`defaults\` gives, if it misspells an import, or if it
+    fails on a mapping or a list that the state spells out for it.
 
-    The fix adds the colon that a function or a requisite lacks before its list.`,
+    The fixes add the colon that a function or a requisite lacks before its list, and respell a key or a variable.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
   fixable: true,
   noFix: "Belay can't tell from the text what was meant.",
@@ -59,10 +55,9 @@ export const syntax: FileRule & StepRule = {
   },
 
   check: (subject) => [
-    ...templateProblems(subject),
+    ...jinjaFailures(subject).flatMap((problem) => withSlip(problem, subject)),
     ...limitsPassed(subject),
-    ...deliveredTemplateProblems(subject),
-    ...idsRepeatedByPillar(subject),
+    ...idsRepeatedByData(subject),
     ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlProblems),
   ],
 
@@ -152,69 +147,11 @@ function surroundingsOf(document: SlsDocument, error: YamlError): Range[] {
   ];
 }
 
-/** Jinja stops at its first error, and reads a whole file before it runs any of it. */
-function firstErrorOf({ rendering: { errors } }: SlsDocument): RenderError | undefined {
-  return errors.find(({ kind }) => kind === "syntax") ?? errors.find(({ kind }) => kind === "limit") ?? errors[0];
-}
-
-function templateProblems(subject: Subject): Problem[] {
-  const byPlace = new Map<string, SlsDocument[]>();
-  for (const document of subject.documents) {
-    const at = firstErrorOf(document)?.at;
-    if (at) append(byPlace, `${at.path}\0${at.start}`, document);
-  }
-  return [...byPlace.values()].flatMap((failing) => {
-    const error = failing[0] && firstErrorOf(failing[0]);
-    if (!error || !isCertain(subject, error, failing)) return [];
-    // That rule says better what is wrong with the name.
-    if (unknownNamesIn(subject.workspace, error.at.path).some(({ at }) => overlaps(at, error.at))) return [];
-    const { at, via, kind } = error;
-    const meant = fileMeantBy(subject, error);
-    const addition = kind === "limit" ? " What lies past it was not checked." : meant && ` Did you mean "${meant}"?`;
-    const message = error.message + (addition ?? "");
-    const problem: Problem = via
-      ? { at: via, message: `In ${basename(at.path)}: ${message}`, related: [{ at, message: "It fails here." }] }
-      : { at, message: kind === "runtime" ? `Jinja fails here, so Salt refuses the run: ${message}.` : message };
-    const hosts = failing.flatMap(({ rendering }) => rendering.hosts);
-    return scoped(
-      { ...problem, severity: kind === "limit" ? "info" : kind === "missing-template" ? "warning" : undefined },
-      subject,
-      hosts,
-    );
-  });
-}
-
-function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDocument[]): boolean {
-  if (error.kind === "syntax" || error.kind === "limit") return true;
-  // A library may fail on purpose, and pillar may be written for a loader that brings variables of its own.
-  if (error.via || failing[0]?.role === "pillar") return false;
-  const written = subject.workspace.file(error.at.path)?.text.slice(error.at.start, error.at.end) ?? "";
-  const named = /["']([^"']+)["']/.exec(error.message)?.[1] ?? "";
-  const isEverywhere = failing.length === subject.documents.length;
-  if (error.kind === "runtime") {
-    return (
-      !/\braise\s*\(/.test(written) &&
-      (isEverywhere || isNeverBound(subject, error, named)) &&
-      !isUsedAsTemplate(subject)
-    );
-  }
-  // A build often writes data files, but no templates.
-  const isWritten = /\.(jinja2?|j2|sls)$/.test(named) && written.includes(basename(named));
-  const isOurs = (isWritten && ownsFolder(subject, named)) || fileMeantBy(subject, error) !== undefined;
-  return isOurs && (isEverywhere || failing.some(({ rendering }) => !rendering.guessed));
-}
-
-/** The file that an import's name, as it is typed, is a slip for. */
-function fileMeantBy({ workspace, place }: Subject, { kind, at, message }: RenderError): string | undefined {
-  const named = kind === "missing-template" ? /["']([^"']+)["']/.exec(message)?.[1] : undefined;
-  const isTyped = named && workspace.file(at.path)?.text.slice(at.start, at.end).includes(named);
-  const near = isTyped ? nearMissOf(workspace, place.tree, named) : undefined;
-  return near?.isSlip ? near.name : undefined;
-}
-
-/** A name that the file never gives a value is undefined in whichever branch it stands. */
-function isNeverBound({ workspace, place }: Subject, error: RenderError, name: string): boolean {
-  if (!/is undefined/.test(error.message) || !/^\w+$/.test(name)) return false;
-  const binding = new RegExp(`\\b(set|for|import|as|macro|with|call)\\b[^=%]*\\b${name}\\b|\\b${name}\\s*=(?!=)`);
-  return !binding.test(workspace.file(place.path)?.text ?? "");
+/** `salt/unknown-name` says better what is wrong with a filter or a function. A slip in data is told here, as sure to fail. */
+function withSlip(problem: Problem, { workspace, place }: Subject): Problem[] {
+  const slip = slipsFor(workspace, place.path).find((each) => isAt(each, problem));
+  if (!slip) return [problem];
+  return isInData(slip)
+    ? [{ ...problem, message: `${problem.message} Did you mean "${slip.meant}"?`, fixes: [respelling([slip])] }]
+    : [];
 }

@@ -12,6 +12,8 @@ export interface Template {
   readonly imports: readonly Expression[];
   /** It holds a `{% block %}`. */
   readonly hasBlocks: boolean;
+  /** Some of its tags are line statements or line comments, which have no braces. */
+  readonly hasLineTags: boolean;
 }
 
 export interface Tag extends Range {

@@ -1,3 +1,4 @@
+import escapeRegExp from "escape-string-regexp";
 import type { Range } from "../../../base/text/span.ts";
 import type { ParseError, Tag } from "./ast.ts";
 import { readTag, type Token } from "./tokens.ts";
@@ -6,6 +7,9 @@ export interface LexerOptions {
   readonly trimBlocks?: boolean;
   readonly lstripBlocks?: boolean;
   readonly keepTrailingNewline?: boolean;
+  /** What makes the rest of a line a statement, at the line's start, or a comment, anywhere. */
+  readonly statementPrefix?: string;
+  readonly commentPrefix?: string;
   /** Where the template begins, after any header lines. */
   readonly start?: number;
 }
@@ -21,6 +25,8 @@ export interface Code extends Range {
 export type Piece = Code | (Range & { readonly kind: "text" });
 
 const OPENER = /\{[{%#]/g;
+const LINE_END = /$/gm;
+const BLANK_LINES = /\s*(\n|$)/y;
 const RAW = /\{%[-+]?\s*raw\s*-?%\}/y;
 const END_RAW = /\{%[-+]?\s*endraw\s*[-+]?%\}/g;
 const NEXT_DELIMITER = { output: /\}\}|\{[{%]/g, statement: /%\}|\{%/g };
@@ -29,11 +35,24 @@ export function hasTags(text: string): boolean {
   return find(OPENER, text, 0) !== null;
 }
 
+/** Where two openers begin at one place, Jinja takes the longer. */
+function openerFor({ statementPrefix, commentPrefix }: LexerOptions): RegExp {
+  if (!statementPrefix && !commentPrefix) return OPENER;
+  const openers: [prefix: string | undefined, pattern: string][] = [
+    [statementPrefix, `(?<statement>^[ \\t\\v]*${escapeRegExp(statementPrefix ?? "")})`],
+    [commentPrefix, `(?<comment>(?:^|(?<=\\S))[^\\S\\n]*${escapeRegExp(commentPrefix ?? "")})`],
+    ["{%", OPENER.source],
+  ];
+  const given = openers.filter(([prefix]) => prefix).sort(([a = ""], [b = ""]) => b.length - a.length);
+  return new RegExp(given.map(([, pattern]) => pattern).join("|"), "gm");
+}
+
 /** Splits a template into text and tags, and applies whitespace control. */
 export class Lexer {
   readonly pieces: Piece[] = [];
   readonly tags: Tag[] = [];
   readonly errors: ParseError[] = [];
+  hasLineTags = false;
   private readonly text: string;
   private at: number;
 
@@ -43,8 +62,13 @@ export class Lexer {
   ) {
     this.text = source.endsWith("\n") && !options.keepTrailingNewline ? source.slice(0, -1) : source;
     this.at = options.start ?? 0;
-    for (let opener = find(OPENER, this.text, this.at); opener; opener = find(OPENER, this.text, this.at)) {
+    const openers = openerFor(options);
+    for (let opener = find(openers, this.text, this.at); opener; opener = find(openers, this.text, this.at)) {
       const start = opener.index;
+      if (opener.groups?.statement ?? opener.groups?.comment) {
+        this.line(opener.groups?.statement ? "statement" : "comment", start, start + opener[0].length);
+        continue;
+      }
       this.textBefore(start);
       if (opener[0] === "{#") this.comment(start);
       else if (opener[0] === "{{") this.code("output", start);
@@ -52,6 +76,24 @@ export class Lexer {
       else this.code("statement", start);
     }
     this.addText(this.text.length);
+  }
+
+  /** A statement also takes its line's end, and the blank lines after it. */
+  private line(kind: "statement" | "comment", start: number, afterPrefix: number): void {
+    this.hasLineTags = true;
+    const sign = this.text[afterPrefix];
+    this.addText(sign === "-" ? this.at + this.text.slice(this.at, start).trimEnd().length : start);
+    const inside = afterPrefix + (sign === "-" || sign === "+" ? 1 : 0);
+    const content = kind === "statement" ? readTag(this.text, inside, "\n") : undefined;
+    const end = content && !content.error ? content.end : (find(LINE_END, this.text, inside)?.index ?? inside);
+    this.tags.push({ kind, start, end });
+    this.at = end;
+    if (!content) return;
+    if (content.error) this.errors.push(content.error);
+    const tokens = content.tokens.filter((token) => token.end <= end);
+    tokens.push({ type: "end", text: "the end of the line", start: end, end });
+    this.pieces.push({ kind: "statement", start, end, tokens, broken: content.error !== undefined });
+    this.at += find(BLANK_LINES, this.text, end)?.[0].length ?? 0;
   }
 
   private comment(start: number): void {

@@ -25,7 +25,7 @@ const IMPLICIT_PARAMETER = /\b(varargs|kwargs|caller)\b/;
 
 /** Never throws: it gives all that it could read, and errors. */
 export function parseTemplate(path: string, text: string, options: ParseOptions = {}): Template {
-  const { pieces, tags, errors } = new Lexer(text, options);
+  const { pieces, tags, errors, hasLineTags } = new Lexer(text, options);
   const parser = new StatementParser(text, pieces, errors, options);
   const body = parser.body([]);
   const hasBlocks = pieces.some((piece) => wordOf(piece) === "block");
@@ -36,6 +36,7 @@ export function parseTemplate(path: string, text: string, options: ParseOptions 
     tags,
     imports: parser.imports,
     hasBlocks,
+    hasLineTags,
     errors: errors.sort((a, b) => a.start - b.start),
   };
 }

@@ -34,7 +34,7 @@ const ESCAPED: Readonly<Record<string, string>> = {
 };
 
 /** Reads the inside of a tag, from `start` to the first `closer` outside all brackets and strings. */
-export function readTag(text: string, start: number, closer: "}}" | "%}"): TagContent {
+export function readTag(text: string, start: number, closer: "}}" | "%}" | "\n"): TagContent {
   const tokens: Token[] = [];
   const expected: string[] = [];
   let at = start;
@@ -44,11 +44,14 @@ export function readTag(text: string, start: number, closer: "}}" | "%}"): TagCo
     error: { start: at, end: at + length, message },
   });
   for (;;) {
+    const last = at;
     at = endOf(SPACE, text, at);
     const first = text[at];
-    if (first === undefined) return stop(`Expected "${closer}".`, 0);
+    const endsLine = closer === "\n" && (first === undefined || text.slice(last, at).includes("\n"));
+    if (endsLine && expected.length === 0) return { tokens, end: last };
+    if (first === undefined) return stop(`Expected "${closer === "\n" ? expected.at(-1) : closer}".`, 0);
     const hasSign = first === "-" || (first === "+" && closer === "%}");
-    const closes = text.startsWith(closer, hasSign ? at + 1 : at);
+    const closes = closer !== "\n" && text.startsWith(closer, hasSign ? at + 1 : at);
     if (closes && expected.length === 0) return { tokens, end: at };
     if (closes && (closer === "%}" || expected.at(-1) !== "}"))
       return stop(`Expected "${expected.at(-1)}" before "${closer}".`, 2);
@@ -66,6 +69,7 @@ export function readTag(text: string, start: number, closer: "}}" | "%}"): TagCo
       if (partner) expected.push(partner);
       else if (")]}".includes(first)) {
         const wanted = expected.pop() ?? closer;
+        if (wanted === "\n") return stop(`Unexpected "${first}".`, 1);
         if (wanted !== first) return stop(`Expected "${wanted}", but found "${first}".`, 1);
       }
     }

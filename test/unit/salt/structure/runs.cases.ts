@@ -46,6 +46,23 @@ export const INCLUDES = {
 };
 
 export const REQUISITES = {
+  "a slip beside a formula that isn't here": {
+    files: "include: [postfix]\nwebroot: test.nop\na:\n  test.nop:\n    - require: [test: werboot]  # warning: webroot",
+    fixed: "include: [postfix]\nwebroot: test.nop\na:\n  test.nop:\n    - require: [test: webroot]",
+    skipsSalt: true,
+  },
+  "quiet: another word beside such a formula": {
+    files: "include: [postfix]\nssh_key: test.nop\na:\n  test.nop:\n    - require: [test: sshd_key]",
+    skipsSalt: true,
+  },
+  "an include that was left out": {
+    files: {
+      "web.sls":
+        "include: [db]\na:\n  test.nop:\n    - require:\n      - sls: db\n      - sls: mail  # warning: Include it",
+      "db.sls": "db: test.nop",
+      "mail.sls": "mail: test.nop",
+    },
+  },
   ...Object.fromEntries(
     "require watch onchanges onfail prereq require_any require_in watch_in listen".split(" ").map((kind) => [
       `a slip under ${kind}`,

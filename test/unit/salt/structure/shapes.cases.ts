@@ -1,6 +1,15 @@
 const OTHER = "b: test.nop\n";
 
+const inBranch = (more: string) =>
+  `nginx:\n  test.nop:\n{% if grains.os_family == 'Suse' %}\n    - refresh: true\n${more}{% endif %}`;
+
 export const SHAPES = {
+  "a function whose only arguments stand in a branch": {
+    files: inBranch("").replace("nop:", "nop:  # warning: ends in a colon"),
+    fixed: inBranch("{% else %}\n    []\n"),
+  },
+  "quiet: a branch for each kind of host": inBranch("{% elif grains.os_family == 'Debian' %}\n    - refresh: false\n"),
+  "quiet: an argument after the branch": `${inBranch("")}\n    - order: 1`,
   "a trailing colon": { files: "a:\n  test.nop:  # error: ends in a colon", fixed: "a:\n  test.nop: []" },
   "a trailing colon before a comment and a Jinja block": {
     files: "a:\n  test.nop: # why  # error: ends in a colon\n{% if true %}\nb: test.nop\n{% endif %}",

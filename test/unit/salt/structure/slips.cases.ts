@@ -30,7 +30,28 @@ export const SLIPS = {
     fixed: naming("salt['pillar.get']('mail:relay', 1)"),
     skipsSalt: true,
   },
+  "a function of the tree's own module": {
+    files: {
+      "web.sls": naming("salt['keyring.gen_secert']()", '"keyring.gen_secret"'),
+      "_modules/keyring.py": "def gen_secret():\n    pass\n",
+    },
+    fixed: naming("salt['keyring.gen_secret']()"),
+    skipsSalt: true,
+  },
+  "a key that the file spells otherwise twice": {
+    files: `{% set a = [pillar.backup, pillar.backup] %}\n${naming("pillar.bakcup", '"backup"')}`,
+    fixed: `{% set a = [pillar.backup, pillar.backup] %}\n${naming("pillar.backup")}`,
+    skipsSalt: true,
+  },
 
+  "quiet: keys that differ at the edge of a word": {
+    files: `{% set a = {'ssh_key': 1, 'port': 1, 'max_rx': 1} %}\n${naming("[pillar.sshd_key, pillar.sport, pillar.max_tx]")}`,
+    skipsSalt: true,
+  },
+  "quiet: a key that another file reads too": {
+    files: { "web.sls": IMPORT + naming("db.ownr"), "other.sls": naming("pillar.db.ownr").replace("a-", "b-"), ...MAP },
+    skipsSalt: true,
+  },
   "quiet: a module's own function": {
     files: { "web.sls": naming("salt['file.grap']()"), "_modules/file.py": "def grap():\n    pass\n" },
     skipsSalt: true,

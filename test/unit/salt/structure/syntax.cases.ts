@@ -42,6 +42,7 @@ export const SYNTAX = {
       "web/init.sls": "{% from 'web/map.jinja' import web %}\n{{ web.pgk }}: pkg.installed  # error: pgk",
       "web/map.jinja": "{% set web = {'pkg': 'nginx'} %}",
     },
+    fixed: { "web/init.sls": "{% from 'web/map.jinja' import web %}\n{{ web.pkg }}: pkg.installed" },
   },
   "a broken import": {
     files: { "web.sls": "{% from 'map.jinja' import m %}  # error: map.jinja", "map.jinja": "{% set m = { %}" },
@@ -108,7 +109,15 @@ export const SYNTAX = {
   },
   "a key that a host's own entry lacks": `
     {% set web = salt['grains.filter_by']({'default': {'pkg': 'apache2'}}) %}
-    {{ web.pgk }}: pkg.installed  # error: no attribute 'pgk'`,
+    {{ web.package }}: pkg.installed  # error: no attribute 'package'`,
+  "a fixed id in a loop over unknown data": {
+    files: `{% for port in pillar.ports %}\nopen-port: test.nop  # warning: once there are two\n{% endfor %}`,
+    skipsSalt: true,
+  },
+  "quiet: an id that only the first turn writes": {
+    files: "{% for port in pillar.ports %}{% if loop.first %}\nopen-port: test.nop\n{% endif %}{% endfor %}",
+    skipsSalt: true,
+  },
   "quiet: a name that a map exports only with pillar": {
     files: { "web.sls": USES_MAP, "map.jinja": mapSetting("web") },
     skipsSalt: true,

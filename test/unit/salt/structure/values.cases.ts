@@ -2,6 +2,7 @@ import { invalidValue } from "../../../../server/salt/rules/structure/invalid-va
 import { missingArgument } from "../../../../server/salt/rules/structure/missing-argument.ts";
 import { missingSource } from "../../../../server/salt/rules/structure/missing-source.ts";
 import { syntax } from "../../../../server/salt/rules/structure/syntax.ts";
+import { unknownName } from "../../../../server/salt/rules/structure/unknown-name.ts";
 import { casesOf } from "./cases.ts";
 
 // Salt finds these only as it runs the state, so the oracle really runs them. Each writes below Salt's own cache.
@@ -30,6 +31,14 @@ const SOURCES = {
   "a folder too few": {
     files: sourced("web/site.conf  # warning: web/files/site.conf"),
     fixed: managed("source: salt://web/files/site.conf"),
+  },
+
+  "a short name, under names": {
+    files: {
+      "web.sls": `a:\n  file.managed:\n    - names:\n      - ${OUT}-a:\n        - source: salt://mtod  # warning: "motd"`,
+      motd: "",
+    },
+    fixed: `a:\n  file.managed:\n    - names:\n      - ${OUT}-a:\n        - source: salt://motd`,
   },
 
   "quiet: a list of sources": {
@@ -71,6 +80,7 @@ const VALUES = {
       `site-config: file.${fun}  # error: not an absolute path`,
     ]),
   ),
+  "an id that Jinja completes": "home-{{ pillar.get('user', 'ann') }}: file.directory  # error: not an absolute path",
   "a relative name": "a:\n  file.append:\n    - name: etc/motd  # error: Begin it\n    - text: hello",
   "a source with contents": {
     files: { "web.sls": managed("source: salt://web/files/site.conf", "contents: a  # error: Keep one"), ...CONF },
@@ -101,7 +111,17 @@ const delivered = (template: string, ...args: string[]) => ({
 
 const TEMPLATES = {
   "a delivered template that doesn't parse": delivered("{% if grains.os %}  # error: never closed"),
-  "a name that nothing gives": delivered('{{ prot }}  # error: Did you mean "port"', "context:\n        port: 80"),
+  "a name that nothing gives": {
+    ...delivered('{{ prot }}  # error: Did you mean "port"', "context:\n        port: 80"),
+    fixed: { "site.conf": "{{ port }}" },
+  },
+  "a key that the context lacks": delivered(
+    "{{ site.root }}  # error: no attribute 'root'",
+    "context:\n        site: {port: 80}",
+  ),
+  "a slip in an import": {
+    files: { ...delivered('{% import "ports.jinja" as p %}  # warning: "port.jinja"').files, "port.jinja": "" },
+  },
 
   "quiet: context, defaults and arguments": delivered(
     "{{ a }} {{ b }} {{ c }} {{ name }} {{ source }} {{ grains.os }}",
@@ -116,7 +136,27 @@ const TEMPLATES = {
     ...delivered("{{ a }}", "context: {{ pillar.web | json }}"),
     skipsSalt: true,
   },
+  "quiet: a key that the context has": delivered("{{ site.port }}", "context:\n        site: {port: 80}"),
   "quiet: a file that is no template": { files: sourced("site.conf", { "site.conf": "{{ a" }) },
+};
+
+const respelt = (template: string, wrong: string, right: string, ...args: string[]) => ({
+  ...delivered(`${template}  # warning: "${right}"`, ...args),
+  fixed: { "site.conf": template.replace(wrong, right) },
+});
+
+const NAMES_IN_TEMPLATES = {
+  "a filter in a delivered template": respelt("{{ 1 | defualt(2) }}", "defualt", "default"),
+  "a grain in a delivered template": respelt("{{ grains.fqnd }}", "fqnd", "fqdn"),
+  "a loop's variable": respelt("{% for server in [1] %}{{ srver }}{% endfor %}", "srver", "server"),
+  "a key of data that Jinja prints": respelt(
+    "{{ site.prot }}",
+    "prot",
+    "port",
+    "context: {{ {'site': {'port': 1} } | json }}\n    - site: {port: 1}",
+  ),
+
+  "quiet: a variable that is asked about": delivered("{% set port = 1 %}{% if prot is defined %}{{ prot }}{% endif %}"),
 };
 
 export const VALUE_CASES = casesOf([
@@ -124,4 +164,5 @@ export const VALUE_CASES = casesOf([
   [missingArgument, ARGUMENTS],
   [invalidValue, VALUES],
   [syntax, TEMPLATES],
+  [unknownName, NAMES_IN_TEMPLATES],
 ]);

@@ -1,106 +1,162 @@
-// Slips in the keys of a tree's own maps and pillar. Pillar from elsewhere may add any key, so a key counts only if its
-// word stands nowhere in that data, and a key beside it is one slip away.
+// Slips in the keys of a tree's own maps and pillar, and in the variables of a delivered template. Data from elsewhere
+// may add any name, so one counts only if its word stands nowhere else, and a name that does is one slip away.
 
+import { isDeepStrictEqual } from "node:util";
 import escapeRegExp from "escape-string-regexp";
-import { query } from "../../../../base/workspace/workspace.ts";
-import type { Observer } from "../../../../syntax/jinja/run/environment.ts";
-import type { Expression } from "../../../../syntax/jinja/syntax/ast.ts";
+import { append } from "../../../../base/collections.ts";
+import { join, parentOf } from "../../../../base/workspace/paths.ts";
+import { filesUnder } from "../../../../base/workspace/walk.ts";
+import { query, type Workspace } from "../../../../base/workspace/workspace.ts";
+import { jinjaGlobal } from "../../../../syntax/jinja/library/globals.ts";
+import { bindingsIn } from "../../../../syntax/jinja/syntax/bindings.ts";
 import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
-import { Dict, type Value } from "../../../../syntax/jinja/values/value.ts";
 import { textOf } from "../../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../../compile/declarations.ts";
-import { renderFile, templateOf } from "../../../render/render.ts";
-import { rootsOfTree } from "../../../tree/layout.ts";
-import { hasPillar, pillarMentions, pillarValuesAt } from "../../../tree/pillar.ts";
+import { templateOf } from "../../../render/render.ts";
+import { GIVEN } from "../../../tree/delivered.ts";
+import { placeOf, rootsOf } from "../../../tree/layout.ts";
+import { hasPillar, pillarFilesOf, pillarMentions, pillarValuesAt } from "../../../tree/pillar.ts";
 import { capturesOf } from "../../../tree/references.ts";
-import type { Subject } from "../file-rule.ts";
+import { plainlyIntended } from "../structure/typos.ts";
 import { codeIn, templatesUsedBy } from "../templates.ts";
 import { type Slip, slipAmong } from "./in-templates.ts";
-import { type Key, lookupOf, rangeOf } from "./lookups.ts";
+import { isAskedAbout, type Lookup, lookupOf, rangeOf } from "./lookups.ts";
 
 const SHORTEST = 4;
 
-export function unknownPillarKeys({ workspace, place: { path } }: Subject): Slip[] {
-  const { text, body } = templateOf(workspace, path);
-  if (!text.includes("pillar") || !hasPillar(workspace, path)) return [];
-  const slips = new Map<number, Slip>();
-  walk(body, (node) => {
-    const lookup =
-      node.kind === "call" || node.kind === "attribute" || node.kind === "item" ? lookupOf(node) : undefined;
-    if (lookup?.variable !== "pillar") return;
-    const names = lookup.keys.map(({ name }) => name);
-    const depth = names.findIndex(
-      (_, index) => pillarValuesAt(workspace, path, names.slice(0, index + 1)).length === 0,
-    );
-    const key = lookup.keys[depth];
-    if (!key || key.name.length < SHORTEST || /^(items|keys|values)$/.test(key.name)) return;
-    const beside = pillarValuesAt(workspace, path, names.slice(0, depth)).flatMap(entriesOf);
+function lookupsIn(workspace: Workspace, path: string): Lookup[] {
+  const lookups: Lookup[] = [];
+  const callees = new Set<unknown>();
+  walk(templateOf(workspace, path).body, (node) => {
+    if (node.kind === "call") callees.add(node.callee);
+    const isLookup = node.kind === "call" || node.kind === "attribute" || node.kind === "item";
+    const lookup = isLookup && !callees.has(node) ? lookupOf(node) : undefined;
+    if (lookup) lookups.push(lookup);
+  });
+  return lookups;
+}
+
+/** The keys that a template looks up in the pillar itself. `sls` is the file whose run renders it. */
+export function unknownPillarKeys(workspace: Workspace, path: string, sls: string): Slip[] {
+  const { text } = templateOf(workspace, path);
+  if (!text.includes("pillar") || !hasPillar(workspace, sls)) return [];
+  return lookupsIn(workspace, path).flatMap(({ variable, keys }): Slip | [] => {
+    if (variable !== "pillar") return [];
+    const names = keys.map(({ name }) => name);
+    const depth = names.findIndex((_, index) => pillarValuesAt(workspace, sls, names.slice(0, index + 1)).length === 0);
+    const key = keys[depth];
+    if (!key || key.name.length < SHORTEST || /^(items|keys|values)$/.test(key.name)) return [];
+    const beside = pillarValuesAt(workspace, sls, names.slice(0, depth)).flatMap(entriesOf);
     const meant = slipAmong(
       key.name,
       beside.flatMap((entry) => textOf(entry.key) ?? []),
     );
-    if (!meant || pillarMentions(workspace, path, key.name)) return;
-    const at = { path, ...rangeOf(key, text) };
-    slips.set(at.start, { kind: "pillar key", at, name: key.name, meant });
+    if (!meant || pillarMentions(workspace, sls, key.name)) return [];
+    return { kind: "pillar key", at: { path, ...rangeOf(key, text) }, name: key.name, meant };
   });
-  return [...slips.values()];
 }
 
-const wordsIn = query(
-  (workspace, path): ReadonlySet<string> => new Set(workspace.file(path)?.text.match(/[\w-]{3,}/g)),
+/** Words by their first letter, which a plain slip keeps or swaps with the second. */
+type Words = ReadonlyMap<string, readonly string[]>;
+
+function wordsOf(all: Iterable<string>): Words {
+  const words = new Map<string, string[]>();
+  for (const word of new Set(all)) append(words, word.charAt(0), word);
+  return words;
+}
+
+function isAmong(word: string, lists: readonly Words[]): boolean {
+  return lists.some((words) => words.get(word.charAt(0))?.includes(word));
+}
+
+function meantAmong(word: string, lists: readonly Words[]): string | undefined {
+  return plainlyIntended(
+    word,
+    lists.flatMap((words) => [...(words.get(word.charAt(0)) ?? []), ...(words.get(word.charAt(1)) ?? [])]),
+  );
+}
+
+const KEY = /(?<![\w-])([A-Za-z_][\w-]{2,})["']?\s*[:=](?!=)/g;
+const LOOKED_UP = /(?:\.|(?:\[|\.get\()\s*["'])([A-Za-z_][\w-]{2,})\b(?!\s*\()/g;
+const NOT_DATA = new Set(["salt", "opts", "loop", "data"]);
+const MAY_HOLD_DATA = /\.(sls|jinja2?|j2|tmpl|ya?ml|json|py|example)$/;
+
+const keysIn = query(
+  (workspace, path): Words => wordsOf(capturesOf(KEY, workspace.file(path)?.text)),
+  isDeepStrictEqual,
 );
 
-export function unknownMapKeys({ workspace, place, documents }: Subject): Slip[] {
-  const { path, sls, tree } = place;
-  const maps = templatesUsedBy(workspace, path)
-    .slice(1)
-    .map((file) => wordsIn(workspace, file));
-  if (maps.length === 0) return [];
-  const { text } = templateOf(workspace, path);
-  const code = codeIn(workspace, path);
-  const isGuarded = (name: string): boolean =>
-    new RegExp(`${escapeRegExp(name)}\\W*(is\\s|in\\s|not\\s+in\\s|\\|\\s*d(efault)?\\b)`).test(code);
-  const strangers = new Set(
-    [...new Set(capturesOf(/(?:\.|\[\s*["'])([\w-]{4,})\b(?!\s*\()/g, code))].filter(
-      (name) =>
-        maps.every((words) => !words.has(name)) &&
-        (workspace.options.exhaustive || maps.some((words) => hasNeighbour(name, words))) &&
-        !isGuarded(name),
-    ),
-  );
-  if (strangers.size === 0) return [];
+const keysInPillar = query(
+  (workspace, root): Words =>
+    wordsOf(pillarFilesOf(workspace, root).flatMap((file) => [...keysIn(workspace, file).values()].flat())),
+  isDeepStrictEqual,
+);
 
-  const values = new Map<Expression, Value>();
-  const slips = new Map<number, Slip>();
-  const found = new Set<string>();
-  const observeOwn: Observer = (node, value, file) => {
-    if (file !== path) return;
-    values.set(node, value);
-    if (node.kind !== "attribute" && node.kind !== "item") return;
-    const [lookup, map] = [lookupOf(node), values.get(node.object)];
-    const key: Key | undefined = lookup?.keys.at(-1);
-    if (!key || !strangers.has(key.name) || !(map instanceof Dict) || lookup?.variable === "grains") return;
-    // Without `rest` the map is whole, and the template fails here.
-    if (map.get(key.name) !== undefined || !map.rest) return void found.add(key.name);
-    const meant = slipAmong(
-      key.name,
-      map.keys().filter((each) => typeof each === "string"),
-    );
-    const at = { path, ...rangeOf(key, text) };
-    if (meant && maps.some((words) => words.has(meant)))
-      slips.set(at.start, { kind: "map key", at, name: key.name, meant });
-  };
-  renderFile(workspace, {
-    path,
-    sls,
-    roots: rootsOfTree(tree),
-    observeOwn,
-    isReactor: documents[0]?.role === "reactor",
-  });
-  return [...slips.values()].filter(({ name }) => !found.has(name) && !pillarMentions(workspace, path, name));
+/** A map often imports the data beside it by names that it builds. */
+const keysBeside = query((workspace, folder): Words => {
+  const own = [...workspace.list(folder).keys()].map((name) => `${folder}/${name}`);
+  const parameters = workspace.list(folder).has("parameters") ? filesUnder(workspace, join(folder, "parameters")) : [];
+  const files = [...own, ...parameters].filter((file) => /\.ya?ml$/.test(file));
+  return wordsOf(files.flatMap((file) => [...keysIn(workspace, file).values()].flat()));
+}, isDeepStrictEqual);
+
+/** How often a word stands in the files of a tree and of its pillar that may hold data, or name it. */
+function usesOf(workspace: Workspace, word: string, path: string, sls: string): { own: number; others: number } {
+  const pattern = new RegExp(`(?<![\\w-])${escapeRegExp(word)}(?![\\w-])`, "g");
+  const count = (file: string): number => workspace.file(file)?.text.match(pattern)?.length ?? 0;
+  const files = rootsOf(workspace, sls).flatMap((root) => filesUnder(workspace, root));
+  const others = files.filter((file) => file !== path && MAY_HOLD_DATA.test(file) && count(file) > 0);
+  return { own: count(path), others: others.length + Number(pillarMentions(workspace, sls, word)) };
 }
 
-function hasNeighbour(name: string, words: ReadonlySet<string>): boolean {
-  for (const word of words) if (Math.abs(word.length - name.length) < 2 && slipAmong(name, [word])) return true;
-  return false;
+/** The keys that a template looks up in any data, however that got there. */
+export function unknownKeys(workspace: Workspace, path: string, sls: string): Slip[] {
+  const code = codeIn(workspace, path);
+  const lookedUp = [...new Set(capturesOf(LOOKED_UP, code))];
+  if (lookedUp.length === 0) return [];
+  const files = [...new Set([sls, path].flatMap((each) => templatesUsedBy(workspace, each)))];
+  const maps = files.filter((file) => file !== sls && file !== path);
+  const known = [
+    ...files.map((file) => keysIn(workspace, file)),
+    ...[...new Set(maps.map((file) => parentOf(file) ?? "/"))].map((folder) => keysBeside(workspace, folder)),
+    keysInPillar(workspace, placeOf(workspace, sls).root),
+  ];
+  const near = [...known, wordsOf(lookedUp)];
+  const meanings = new Map<string, string>();
+  for (const name of lookedUp) {
+    const meant = isAmong(name, known) ? undefined : meantAmong(name, near);
+    if (!meant || isAskedAbout(name, code)) continue;
+    const [wrong, right] = [usesOf(workspace, name, path, sls), usesOf(workspace, meant, path, sls)];
+    if (wrong.others === 0 && (right.others > 0 || right.own > wrong.own)) meanings.set(name, meant);
+  }
+  const { text } = templateOf(workspace, path);
+  return (meanings.size > 0 ? lookupsIn(workspace, path) : []).flatMap(({ variable, keys }) =>
+    keys.flatMap((key): Slip | [] => {
+      const meant = NOT_DATA.has(variable) ? undefined : meanings.get(key.name);
+      return meant ? { kind: "key", at: { path, ...rangeOf(key, text) }, name: key.name, meant } : [];
+    }),
+  );
+}
+
+const VARIABLE = /"[^"]*"|'[^']*'|(?:[.|]\s*)\w+|\b([A-Za-z_]\w{2,})/g;
+
+/** The variables that a delivered template reads, and that neither it nor a state that `gives` it some has. */
+export function unknownVariables(workspace: Workspace, path: string, sls: string, gives: ReadonlySet<string>): Slip[] {
+  const code = codeIn(workspace, path);
+  const words = new Set(capturesOf(VARIABLE, code));
+  const near = [...words, ...gives, ...GIVEN];
+  const isGiven = (name: string): boolean => gives.has(name) || GIVEN.has(name) || jinjaGlobal(name) !== undefined;
+  const strangers = [...words].filter((name) => !isGiven(name) && near.some((other) => plainlyIntended(name, [other])));
+  if (strangers.length === 0) return [];
+  const template = templateOf(workspace, path);
+  const bound = new Set(bindingsIn(template).map(({ name }) => name));
+  const slips: Slip[] = [];
+  walk(template.body, (node) => {
+    if (node.kind !== "name" || !strangers.includes(node.name) || bound.has(node.name)) return;
+    const { name, start, end } = node;
+    const meant = plainlyIntended(name, [...bound, ...gives, ...GIVEN]);
+    if (meant && !isAskedAbout(name, code) && usesOf(workspace, name, path, sls).others === 0)
+      slips.push({ kind: "variable", at: { path, start, end }, name, meant });
+  });
+  return slips;
 }

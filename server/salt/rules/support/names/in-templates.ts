@@ -7,14 +7,16 @@ import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
 import { executionFunctionsOf, executionModules } from "../../../catalog/names.ts";
 import { stateCatalog } from "../../../catalog/states.ts";
 import { templateOf } from "../../../render/template.ts";
+import { ANY_FUNCTION, type CustomModules, customFunctionsIn } from "../../../tree/custom-states.ts";
+import type { Tree } from "../../../tree/layout.ts";
 import { capturesOf } from "../../../tree/references.ts";
-import { intended } from "../structure/typos.ts";
+import { intended, plainlyIntended } from "../structure/typos.ts";
 import { ALL_SERIES } from "../structure/vocabulary.ts";
 import { codeIn } from "../templates.ts";
 import { functionCalledBy, type Key, lookupOf, rangeOf } from "./lookups.ts";
 
 export interface Slip {
-  readonly kind: "filter" | "function" | "method" | "old method" | "grain" | "map key" | "pillar key";
+  readonly kind: "filter" | "function" | "method" | "old method" | "grain" | "key" | "pillar key" | "variable";
   readonly at: Span;
   readonly name: string;
   readonly meant: string;
@@ -37,6 +39,9 @@ const GRAINS = words(`cpuarch fqdn_ip4 fqdn_ip6 hwaddr_interfaces ip4_interfaces
   kernelrelease kernelversion localhost mem_total nodename num_cpus num_gpus os_family osarch oscodename osfinger osfullname
   osmajorrelease osrelease osrelease_info pythonversion saltversion saltversioninfo virtual`);
 
+/** These lie close to the names that people give to grains of their own. */
+const SHORT_GRAINS = words("domain fqdn host ipv4 ipv6 master");
+
 /** `user` and `users` are two things, as are `ssh` and `sshd`. */
 export function slipAmong(name: string, known: Iterable<string>): string | undefined {
   const meant = intended(name, known, 1);
@@ -55,13 +60,13 @@ function methodMeant(name: string): string | undefined {
 }
 
 function grainMeant(name: string): string | undefined {
-  return GRAINS.includes(name) ? undefined : slipAmong(name, GRAINS);
+  return GRAINS.includes(name) ? undefined : (slipAmong(name, GRAINS) ?? plainlyIntended(name, SHORT_GRAINS));
 }
 
-function functionMeant(name: string): string | undefined {
+function functionMeant(name: string, custom: CustomModules): string | undefined {
   const [module = "", fun = ""] = name.split(".");
-  const own = executionFunctionsOf(module);
-  if (own.includes(fun)) return undefined;
+  const own = [...executionFunctionsOf(module), ...(custom.get(module) ?? [])];
+  if (own.includes(fun) || own.includes(ANY_FUNCTION)) return undefined;
   const home = own.length > 0 || module.length < 4 ? module : intended(module, executionModules(), 1);
   if (home === undefined) return undefined;
   const meant = home === module ? intended(fun, own, 1) : executionFunctionsOf(home).find((each) => each === fun);
@@ -76,13 +81,19 @@ const LOOKS = (
     [/\bgrains\W+(?:get\W+)?([\w-]+)/g, grainMeant],
     [/\bsalt\W+(\w+\.\w+)/g, functionMeant],
   ] as const
-).map(([look, meantBy]) => [look, query((_workspace, name) => meantBy(name) !== undefined)] as const);
+).map(
+  ([look, meantBy]) =>
+    [
+      look,
+      query((workspace, name, tree: Tree) => meantBy(name, customFunctionsIn(workspace, tree)) !== undefined),
+    ] as const,
+);
 
-export const unknownNamesIn = query((workspace, path): readonly Slip[] => {
+export const unknownNamesIn = query((workspace, path, tree: Tree): readonly Slip[] => {
   const { text, body } = templateOf(workspace, path);
   const code = codeIn(workspace, path);
   const mayHaveOne = LOOKS.some(([look, isSlip]) =>
-    [...new Set(capturesOf(look, code))].some((name) => isSlip(workspace, name)),
+    [...new Set(capturesOf(look, code))].some((name) => isSlip(workspace, name, tree)),
   );
   if (!mayHaveOne && !workspace.options.exhaustive) return [];
   const slips = new Map<number, Slip>();
@@ -95,7 +106,7 @@ export const unknownNamesIn = query((workspace, path): readonly Slip[] => {
     const { callee } = call;
     const [lookup, name] = [lookupOf(callee), functionCalledBy(call)];
     if (name && text.slice(callee.start, callee.end).includes(name))
-      add("function", { name, within: callee }, functionMeant(name));
+      add("function", { name, within: callee }, functionMeant(name, customFunctionsIn(workspace, tree)));
     if (callee.kind !== "attribute" || (lookup && modules.has(lookup.variable) && callee.object.kind !== "call"))
       return;
     const isOld = OLD_METHODS.has(callee.name);

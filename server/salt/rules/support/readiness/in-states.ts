@@ -1,8 +1,5 @@
 // The modules that the data of an SLS file names: states, what they call or schedule, reactions, and settings.
 
-import { join, pathBelow } from "../../../../base/workspace/paths.ts";
-import { filesUnder } from "../../../../base/workspace/walk.ts";
-import type { Workspace } from "../../../../base/workspace/workspace.ts";
 import { itemsOf, textOf, valueAt, type YamlNode } from "../../../../syntax/yaml/node.ts";
 import { parseYaml } from "../../../../syntax/yaml/parse.ts";
 import type { ModuleKind } from "../../../catalog/removals.ts";
@@ -10,7 +7,6 @@ import { entriesOf, listItemsOf } from "../../../compile/declarations.ts";
 import type { Declaration, SlsDocument } from "../../../compile/model.ts";
 import { placeOfNode } from "../../../effects/step.ts";
 import { type Side, settingsSideOf } from "../../../tree/companions.ts";
-import { resolveSaltUrl, rootsOf } from "../../../tree/layout.ts";
 import { namesOf } from "../../../tree/outline.ts";
 import { addPillarSettings, addSettings } from "./in-settings.ts";
 import { type Concerns, type Use, Uses } from "./use.ts";
@@ -141,23 +137,4 @@ export function usesInWrittenSettings(declaration: Declaration, side: Side, conc
     return inner.found;
   });
   return [...uses.found, ...inTexts];
-}
-
-/** The files of the tree that a state delivers: the first source that exists, or all that it holds. */
-export function sourcesOf(workspace: Workspace, declaration: Declaration): readonly string[] {
-  const from = declaration.document.path;
-  for (const url of itemsOf(given(declaration, "source")).map((item) => textOf(item) ?? "")) {
-    const file = resolveSaltUrl(workspace, from, url);
-    if (file) return [file];
-    if (declaration.fun !== "recurse" || !url.startsWith("salt://")) continue;
-    for (const root of rootsOf(workspace, from)) {
-      const folder = join(root, url.slice("salt://".length));
-      if (pathBelow(root, folder) && workspace.isFolder(folder)) return filesUnder(workspace, folder);
-    }
-  }
-  return [];
-}
-
-export function isJinjaTemplate(declaration: Declaration): boolean {
-  return textOf(given(declaration, "template")) === "jinja";
 }

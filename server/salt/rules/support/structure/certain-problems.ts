@@ -12,6 +12,7 @@ import type { SlsDocument } from "../../../compile/model.ts";
 import type { Host } from "../../../render/rendering.ts";
 import { type FileRule, isReadable, type Subject } from "../file-rule.ts";
 import { conditionsOf, emitsToo, originOf } from "./certainty.ts";
+import { placeOfSlip } from "./typos.ts";
 
 /** A mistake in one rendering. Its ranges are in the rendered text. */
 export interface RenderedProblem {
@@ -26,8 +27,23 @@ export interface RenderedProblem {
   readonly toleratedBy?: readonly Series[];
   /** No host is meant to get this text, so it counts even if other hosts get a sound one from the same place. */
   readonly isTypo?: boolean;
+  /** It is a slip for something that exists, which makes it a mistake under any number of conditions. */
+  readonly isSlip?: boolean;
   readonly related?: readonly { readonly at: Range; readonly message: string }[];
   readonly fix?: Plan | undefined;
+}
+
+/** What a slip within a scalar rests on: the one letter that is wrong, whatever Jinja prints around it. */
+export function asSlip(
+  { rendering }: SlsDocument,
+  scalar: Range,
+  wrong: string,
+  meant: string,
+): Pick<RenderedProblem, "evidence" | "isSlip"> {
+  const index = rendering.text.slice(scalar.start, scalar.end).indexOf(wrong);
+  const start = scalar.start + index + placeOfSlip(wrong, meant);
+  const letter = { start, end: start + 1 };
+  return index >= 0 && rendering.map.exact(letter) ? { evidence: [letter], isSlip: true } : {};
 }
 
 export function holdsStates(document: SlsDocument): boolean {
@@ -71,7 +87,7 @@ export function certainProblems(
     const certain = alike.filter(({ document, problem }) => {
       const evidence = problem.evidence ?? [problem.at];
       const conditions = conditionsOf(subject.workspace, document, evidence, subject.documents);
-      if (!conditions || conditions.size > 1) return false;
+      if (!conditions || (conditions.size > 1 && !problem.isSlip)) return false;
       if (problem.isTypo && !document.rendering.guessed) return true;
       return !sound.some((other) => emitsToo(subject.workspace, other, document, [problem.at, ...evidence]));
     });

@@ -1,48 +1,39 @@
-// The files that states deliver with `template: jinja`. They are read as text: what they do with data is not judged.
+// What is sure to fail in the files that states deliver with `template: jinja`. Slips in their names are in ../names.
 
 import { query, type Workspace } from "../../../../base/workspace/workspace.ts";
 import type { Problem } from "../../../../model/finding.ts";
 import { jinjaGlobal } from "../../../../syntax/jinja/library/globals.ts";
 import type { Name, Node } from "../../../../syntax/jinja/syntax/ast.ts";
-import { itemsOf, textOf, type YamlNode } from "../../../../syntax/yaml/node.ts";
+import type { YamlNode } from "../../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../../compile/declarations.ts";
 import type { Declaration } from "../../../compile/model.ts";
-import { hasOtherSyntax, templateOf } from "../../../render/template.ts";
-import { resolveSaltUrl } from "../../../tree/layout.ts";
+import { renderText } from "../../../render/render.ts";
+import { templateOf } from "../../../render/template.ts";
+import { contextsOf, type Delivery, dataFor, deliveriesBy, GIVEN, variablesOf } from "../../../tree/delivered.ts";
+import { rootsOfTree } from "../../../tree/layout.ts";
 import type { Subject } from "../file-rule.ts";
+import { isAskedAbout } from "../names/lookups.ts";
 import { codeIn } from "../templates.ts";
 import { mayGainArguments } from "./additions.ts";
 import { holdsStates } from "./certain-problems.ts";
-import { intended } from "./typos.ts";
+import { nearMissOf } from "./near-files.ts";
 
-const DELIVERS = new Set(["file.managed", "cmd.script"]);
-/** What Salt gives every such template, beside the state's own arguments. */
-const GIVEN = new Set(
-  `name source user group mode attrs saltenv env context salt pillar grains opts proxy odict raise ifelse show_full_context
-  sls slspath sls_path slsdotpath slscolonpath tplpath tplfile tpldir tpldot tplroot self super loop order
-  accumulator`.split(/\s+/),
-);
+const FAILS = "so the state that delivers it fails";
 
 export function deliveredTemplateProblems(subject: Subject): Problem[] {
-  const declarations = subject.documents.filter(holdsStates).flatMap((document) => document.declarations);
-  return declarations.flatMap((declaration) => problemOf(declaration, subject) ?? []);
-}
-
-function problemOf(declaration: Declaration, subject: Subject): Problem | undefined {
   const { workspace, place } = subject;
-  const { module, fun, document } = declaration;
-  const given = (name: string): YamlNode | undefined => declaration.arguments.findLast((it) => it.name === name)?.value;
-  if (textOf(given("template")) !== "jinja" || !DELIVERS.has(`${module}.${fun}`) || given("saltenv")) return undefined;
-  const [source, fallback] = itemsOf(given("source"));
-  const path = fallback ? undefined : resolveSaltUrl(workspace, place.path, textOf(source) ?? "");
-  if (!source || path === undefined || !isPlainJinja(workspace, path)) return undefined;
-  const related = [{ at: document.rendering.map.locate(source), message: "This state delivers it." }];
-  const problem = syntaxProblem(workspace, path) ?? undefinedName(path, declaration, subject);
-  return problem && { ...problem, related };
-}
-
-function isPlainJinja(workspace: Workspace, path: string): boolean {
-  return !/^#jinja2:/m.test(workspace.file(path)?.text.slice(0, 200) ?? "") && !hasOtherSyntax(workspace, path);
+  return deliveriesBy(workspace, place.path).flatMap((delivery) => {
+    const { path, declaration, source } = delivery;
+    if (!holdsStates(declaration.document)) return [];
+    const problem =
+      syntaxProblem(workspace, path) ??
+      missingImport(path, subject) ??
+      undefinedName(delivery, subject) ??
+      failureOnContext(delivery, subject);
+    if (!problem) return [];
+    const at = declaration.document.rendering.map.locate(source);
+    return { ...problem, related: [{ at, message: "This state delivers it." }] };
+  });
 }
 
 function syntaxProblem(workspace: Workspace, path: string): Problem | undefined {
@@ -51,36 +42,59 @@ function syntaxProblem(workspace: Workspace, path: string): Problem | undefined 
   return { at: { path, start: error.start, end: error.end }, message: error.message };
 }
 
-function undefinedName(path: string, declaration: Declaration, subject: Subject): Problem | undefined {
-  const { arguments: given } = declaration;
-  const maps = given.flatMap(({ name, value }) => (name === "context" || name === "defaults" ? value : []));
-  const names = [...given, ...maps.flatMap(entriesOf)].map(({ key }) => textOf(key) ?? "");
-  const name = namesNeededBy(subject.workspace, path).find((each) => !names.includes(each.name));
-  if (!name || !isTypedOut(declaration, maps, subject) || mayGainArguments(declaration, subject)) return undefined;
-  const meant = intended(name.name, [...names, ...GIVEN]);
-  const advice = meant ? `Did you mean "${meant}"?` : 'Give it in the state\'s "context", or set it here.';
+function missingImport(path: string, { workspace, place }: Subject): Problem | undefined {
+  for (const node of templateOf(workspace, path).imports) {
+    const name = node.kind === "literal" && typeof node.value === "string" ? node.value : ".";
+    const near = name.startsWith(".") ? undefined : nearMissOf(workspace, place.tree, name);
+    if (!near?.isSlip) continue;
+    return {
+      at: { path, start: node.start, end: node.end },
+      severity: "warning",
+      message: `The template "${name}" is not in the roots, ${FAILS}. Did you mean "${near.name}"?`,
+    };
+  }
+  return undefined;
+}
+
+function undefinedName(delivery: Delivery, subject: Subject): Problem | undefined {
+  const { path, declaration } = delivery;
+  const needed = namesNeededBy(subject.workspace, path);
+  const variables = needed.length > 0 ? variablesOf(delivery) : undefined;
+  const name = needed.find((each) => !variables?.has(each.name));
+  if (!name || !isTypedOut(declaration, subject) || mayGainArguments(declaration, subject)) return undefined;
   return {
     at: { path, start: name.start, end: name.end },
-    message: `Nothing gives this template "${name.name}", so the state that delivers it fails. ${advice}`,
+    message: `This template doesn't set "${name.name}", and no "context" or "defaults" of the state has it, so the state fails.`,
   };
 }
 
-/** Whether no Jinja in a state can add an argument, or a key of these maps. */
-function isTypedOut({ document, idEntry, funNode }: Declaration, maps: readonly YamlNode[], subject: Subject): boolean {
+/** Renders a template whose state spells out a mapping or a list for it. Data that Jinja prints may have more on a host. */
+function failureOnContext(delivery: Delivery, subject: Subject): Problem | undefined {
+  const { path, declaration } = delivery;
+  const values = contextsOf(declaration).flatMap((context) => entriesOf(context).map(({ value }) => value));
+  const isTyped = (value: YamlNode): boolean => declaration.document.rendering.map.exact(value) !== undefined;
+  if (values.every(({ kind }) => kind === "scalar") || !values.every(isTyped)) return undefined;
+  if (!isTypedOut(declaration, subject) || mayGainArguments(declaration, subject)) return undefined;
+  const request = { path, roots: rootsOfTree(subject.place.tree), context: dataFor(delivery) };
+  const [first, ...others] = renderText(subject.workspace, request).map(({ errors }) => errors[0]);
+  if (first?.kind !== "runtime" || first.via || !/has no (attribute|element)/.test(first.message)) return undefined;
+  if (others.some((other) => other?.at.start !== first.at.start)) return undefined;
+  return { at: first.at, message: `With this state's context Jinja fails here, ${FAILS}: ${first.message}.` };
+}
+
+/** Whether no Jinja in a state can add an argument, or a key of its `context` or `defaults`. */
+function isTypedOut(declaration: Declaration, { workspace }: Subject): boolean {
+  const { document, idEntry, funNode } = declaration;
   const { map } = document.rendering;
   const start = map.exact(funNode ?? idEntry.key);
-  if (start?.path !== document.path) return false;
+  const { text, hasLineTags } = templateOf(workspace, document.path);
+  if (start?.path !== document.path || hasLineTags) return false;
   // The state's text goes on to the next line that is no tag and has no indent.
-  const [typed = ""] =
-    subject.workspace
-      .file(document.path)
-      ?.text.slice(start.start)
-      .split(/\n(?:[^\s{#]|\{\{.*:$)/m, 1) ?? [];
+  const [typed = ""] = text.slice(start.start).split(/\n(?:[^\s{#]|\{\{.*:$)/m, 1);
   const hasTags = /^\s*(- *)?\{\{|\{%(?![-+]?\s*end).*^ +\S/ms.test(typed);
-  return (
-    !hasTags &&
-    maps.every((each) => each.kind === "map" && !each.flow && each.entries.every(({ key }) => map.exact(key)))
-  );
+  const isTyped = (each: YamlNode): boolean =>
+    each.kind === "map" && !each.flow && each.entries.every(({ key }) => map.exact(key));
+  return !hasTags && contextsOf(declaration).every(isTyped);
 }
 
 /** The variables that a template reads outside any branch, loop or macro, and that it neither sets nor asks about. */
@@ -90,8 +104,9 @@ const namesNeededBy = query((workspace, path): readonly Name[] => {
   const needed = read.filter(({ name }) => !GIVEN.has(name) && jinjaGlobal(name) === undefined);
   const code = needed.length > 0 ? codeIn(workspace, path) : "";
   const isHandled = (name: string): boolean =>
-    new RegExp(`\\b(set|import|as|macro)\\b[^=%]*\\b${name}\\b|\\b${name}\\s*(is\\s|\\|\\s*d(efault)?\\b)`).test(code);
-  return needed.filter(({ name }) => !isHandled(name));
+    new RegExp(`\\b(set|import|as|macro)\\b[^=%]*\\b${name}\\b`).test(code) || isAskedAbout(name, code);
+  const unhandled = [...new Set(needed.map(({ name }) => name))].filter((name) => !isHandled(name));
+  return needed.filter(({ name }) => unhandled.includes(name));
 });
 
 /** The variable that a node begins with, where Jinja fails if that is undefined. */

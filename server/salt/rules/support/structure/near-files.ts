@@ -4,7 +4,7 @@ import { join, pathBelow } from "../../../../base/workspace/paths.ts";
 import { filesUnder } from "../../../../base/workspace/walk.ts";
 import { query } from "../../../../base/workspace/workspace.ts";
 import { rootsOfTree, type Tree } from "../../../tree/layout.ts";
-import { intended } from "./typos.ts";
+import { intended, plainlyIntended } from "./typos.ts";
 
 const TEMPLATE_ENDING = /\.(jinja2?|j2|tmpl|tpl)$/;
 
@@ -19,7 +19,10 @@ export interface NearMiss {
 export const nearMissOf = query((workspace, tree: Tree, relative: string): NearMiss | undefined => {
   const roots = rootsOfTree(tree);
   const parts = posix.normalize(relative).split("/");
-  const exists = (name: string): boolean => roots.some((root) => workspace.isFile(join(root, name)));
+  const exists = (name: string): boolean =>
+    roots.some(
+      (root) => workspace.isFile(join(root, name)) || (!posix.extname(name) && workspace.isFolder(join(root, name))),
+    );
   const namesIn = (folder: readonly string[]): string[] =>
     roots.flatMap((root) => [...workspace.list(join(root, ...folder)).keys()]);
   const wrong = parts.findIndex((part, index) => !namesIn(parts.slice(0, index)).includes(part));
@@ -31,7 +34,8 @@ export const nearMissOf = query((workspace, tree: Tree, relative: string): NearM
   const ofSameKind = siblings.filter((name) => posix.extname(name) === posix.extname(word));
   const isLongEnough = posix.parse(word).name.length >= 4;
   const meant =
-    siblings.find((name) => bare(name) === bare(word)) ?? (isLongEnough ? intended(word, ofSameKind, 1) : undefined);
+    siblings.find((name) => bare(name) === bare(word)) ??
+    (isLongEnough ? intended(word, ofSameKind, 1) : plainlyIntended(word, ofSameKind));
   const respelt = meant && parts.with(wrong, meant).join("/");
   if (respelt && exists(respelt)) return { name: respelt, isSlip: true };
 

@@ -3,6 +3,7 @@ import type { Series } from "../../../catalog/series.ts";
 import { isUnknown } from "../../../compile/declarations.ts";
 import type { SlsDocument } from "../../../compile/model.ts";
 import { asListItem, type Change, fixOf, insertAt } from "../../../fixes/edit/rendered-text.ts";
+import { templateOf } from "../../../render/template.ts";
 import type { Subject } from "../file-rule.ts";
 import type { RenderedProblem } from "./certain-problems.ts";
 
@@ -29,7 +30,7 @@ export function mayBeFilled({ document, subject, source }: Shape, { key, value }
   if (!isBlank(value) || (grains && pillar && !document.rendering.guessed)) return false;
   const { map, text } = document.rendering;
   const colon = map.exact({ start: key.end, end: key.end + 1 });
-  if (colon?.path !== document.path) return true;
+  if (colon?.path !== document.path || templateOf(subject.workspace, colon.path).hasLineTags) return true;
   SILENT.lastIndex = colon.end;
   const next = colon.end + (SILENT.exec(source)?.[0].length ?? 0);
   if (!source.slice(colon.end, next + 2).includes("{")) return false;
@@ -58,7 +59,7 @@ export function* notAList(
   };
 }
 
-function listChanges({ document, source }: Shape, { key, value }: YamlEntry): Change[] | undefined {
+function listChanges({ document, subject, source }: Shape, { key, value }: YamlEntry): Change[] | undefined {
   if (value.start < key.end) return undefined;
   if (value.kind === "scalar") {
     const isOneName = !textOf(key)?.includes(".") && typeof value.value === "string" && /^[\w./*-]+$/.test(value.value);
@@ -80,7 +81,8 @@ function listChanges({ document, source }: Shape, { key, value }: YamlEntry): Ch
   const whole = source.slice(document.rendering.map.locate(key).end, end);
   // A branch that this rendering left out would keep the old shape.
   const goesOn = /^.*\n\s*\{%[-+]?\s*(if|for|else|elif)\b/.test(source.slice(end));
-  return items.includes(undefined) || whole.includes("{%") || goesOn
+  const { hasLineTags } = templateOf(subject.workspace, document.path);
+  return items.includes(undefined) || whole.includes("{%") || goesOn || hasLineTags
     ? undefined
     : items.flatMap((changes) => changes ?? []);
 }

@@ -12,6 +12,7 @@ import { placeOf, slsFilesIn } from "../../../tree/layout.ts";
 import type { OutlinedState } from "../../../tree/outline.ts";
 
 import { companyOf, isOpen, matcherOfPartlyUnknown, namedIn } from "./company.ts";
+import { plainlyIntended } from "./typos.ts";
 
 /** What a requisite or an `extend` looks for. */
 export interface Wanted {
@@ -33,6 +34,26 @@ export function isNowhere(workspace: Workspace, path: string, wanted: Wanted): b
   const company = companyOf(workspace, path);
   if (!company || company.some((state) => mayTurnOutAs(state, wanted))) return false;
   return !isHiddenIn(workspace, tree, module, target, by);
+}
+
+/**
+ * The state that a target is plainly a slip for, if no file of the tree has the target. A formula or unknown data could
+ * still supply it, but hardly under that name.
+ */
+export function slipFor(workspace: Workspace, path: string, wanted: Wanted): string | undefined {
+  const { module, target, by } = wanted;
+  if (isGlob(target) || (!workspace.options.exhaustive && isNearby(workspace, path, wanted))) return undefined;
+  const { tree } = placeOf(workspace, path);
+  if (isDeclaredIn(workspace, tree, module, target, by)) return undefined;
+  // Unknown parts of two names are the same only within one file.
+  const files = hasUnknown(target) ? [path] : slsFilesIn(workspace, tree);
+  const states = files.flatMap((file) => namedIn(workspace, file));
+  const fitting = states.filter((state) => by === "extend" || module === "id" || state.module === module);
+  const meant = plainlyIntended(
+    target,
+    fitting.flatMap(({ id, name }) => [id, name]),
+  );
+  return meant === undefined || isHiddenIn(workspace, tree, module, target, by) ? undefined : meant;
 }
 
 /** Whether these files may have a target that none of their outlines shows. */

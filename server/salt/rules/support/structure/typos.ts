@@ -38,3 +38,46 @@ export function intended(
   }
   return best.size === 1 ? [...best][0] : undefined;
 }
+
+/** The letters on one side of a place in a word, up to the next thing that is no lower-case letter. */
+const partsAround = (word: string, at: number): [string, string] => [
+  /[a-z]*$/.exec(word.slice(0, at))?.[0] ?? "",
+  /^[a-z]*/.exec(word.slice(at + 1))?.[0] ?? "",
+];
+
+/**
+ * Whether two words differ as only a finger makes them differ: two letters are swapped, one is doubled, or one is wrong,
+ * missing or added inside a word. At a word's edge a letter often makes another word, as in `ssh_key` and `sshd_key`.
+ */
+function isPlainSlip(word: string, meant: string): boolean {
+  if (Math.abs(word.length - meant.length) > 1 || word === meant) return false;
+  const [long, short] = word.length < meant.length ? [meant, word] : [word, meant];
+  let at = 0;
+  while (long[at] === short[at]) at++;
+  const isSameLength = long.length === short.length;
+  const isSwap = isSameLength && long[at] === short[at + 1] && long[at + 1] === short[at];
+  const skipped = isSwap ? 2 : 1;
+  if (!short.endsWith(long.slice(at + skipped))) return false;
+  if (!/^[a-z]+$/.test(long.slice(at, at + skipped) + (isSameLength ? short.charAt(at) : ""))) return false;
+  if (isSwap || (long === word && !isSameLength && long[at] === long[at - 1])) return true;
+  const [before, after] = partsAround(long, at);
+  return before !== "" && after !== "" && (!isSameLength || before.length + after.length > 4);
+}
+
+/** As `intended`, for where nothing else says that a word is wrong: it could as well name something that isn't here. */
+export function plainlyIntended(word: string, candidates: Iterable<string>): string | undefined {
+  let meant: string | undefined;
+  for (const candidate of candidates) {
+    if (candidate === meant || !isPlainSlip(word, candidate)) continue;
+    if (meant !== undefined) return undefined;
+    meant = candidate;
+  }
+  return meant;
+}
+
+/** The offset of the first letter at which a word leaves the one that was meant. */
+export function placeOfSlip(word: string, meant: string): number {
+  let at = 0;
+  while (at < word.length - 1 && word[at] === meant[at]) at++;
+  return at;
+}

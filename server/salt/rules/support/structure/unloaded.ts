@@ -4,9 +4,10 @@ import type { Link } from "../../../compile/links.ts";
 import { Lookup } from "../../../compile/lookup.ts";
 import { isGlob } from "../../../render/glob.ts";
 import { documentsOf } from "../../../tree/documents.ts";
-import { appliedByTop, includedBy, includesOf } from "../../../tree/include-graph.ts";
+import { appliedByTop, filesReaching, includedBy, includesOf } from "../../../tree/include-graph.ts";
 import { findSls, placeOf, slsFilesIn } from "../../../tree/layout.ts";
 import { filesOfInclude } from "../../../tree/load.ts";
+import { outlineOf } from "../../../tree/outline.ts";
 import { topFileOf } from "../../../tree/top.ts";
 import { isOpen, namedIn } from "./company.ts";
 import { isNearby, mayBeAmong } from "./target-resolution.ts";
@@ -28,6 +29,24 @@ export function unloadedHomeOf(workspace: Workspace, path: string, { module, tar
   const [home] = homes;
   if (!home || homes.some((file) => loaded.includes(file))) return undefined;
   return module !== "sls" && mayBeAmong(workspace, loaded, wanted) ? undefined : placeOf(workspace, home).sls;
+}
+
+/**
+ * Whether a file includes the other SLS files that its requisites name, but no run with it loads this one. A top file
+ * that isn't here could apply the two together, so the habit is the evidence.
+ */
+export function forgetsInclude(workspace: Workspace, path: string, sls: string): boolean {
+  const loadedFrom = (entries: Iterable<string>): Set<string> =>
+    reachable(entries, (file) => includedBy(workspace, file).map((each) => each.path));
+  const { tree } = placeOf(workspace, path);
+  const isIn = (files: ReadonlySet<string>, name: string): boolean =>
+    findSls(workspace, tree, name).some((file) => files.has(file.path));
+  const own = loadedFrom([path]);
+  if (isIn(own, sls)) return false;
+  const named = outlineOf(workspace, path).mentions.filter(({ module, target }) => module === "sls" && target !== sls);
+  if (named.length === 0 || !named.every(({ target }) => isIn(own, target))) return false;
+  const together = loadedFrom(filesReaching(workspace, path));
+  return !isIn(together, sls) && ![...together].some((file) => !file.endsWith("/top.sls") && isOpen(workspace, file));
 }
 
 /** Every file that any highstate loads, or none if that can't be known. */
