@@ -13,6 +13,7 @@ import { folderOf, isYamlName, projectOf } from "./project/layout.ts";
 import { drainBeforeGate } from "./rules/drain-before-gate.ts";
 import { drainWithoutSerial } from "./rules/drain-without-serial.ts";
 import { firewallLockout } from "./rules/firewall-lockout.ts";
+import { loginLockout } from "./rules/login-lockout.ts";
 import { networkRestartInRun } from "./rules/network-restart-in-run.ts";
 import { noWaitAfterReboot } from "./rules/no-wait-after-reboot.ts";
 import { rebootInRun } from "./rules/reboot-in-run.ts";
@@ -30,6 +31,7 @@ const RULES = [
   firewallLockout,
   networkRestartInRun,
   sshPortChange,
+  loginLockout,
   upgradeInRun,
   runnerRestartInRun,
   drainWithoutSerial,

@@ -75,6 +75,8 @@ export interface UntimedEffect {
   readonly packages?: readonly PackageRequest[];
   /** The same command acts on a service that is no lifeline. */
   readonly withOthers?: true;
+  /** `name` is one interface or connection of the network, and no service. */
+  readonly isLink?: true;
   /** The argument that tells an installer to throw away the agent's configuration and keys. */
   readonly wipesConfig?: string;
 }

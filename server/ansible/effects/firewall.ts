@@ -1,4 +1,5 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
+import { holdsPort, type TableRule } from "../../syntax/commands/firewall/rule.ts";
 import {
   type Change,
   type CoversSsh,
@@ -6,8 +7,7 @@ import {
   changesOfCommand,
   changesOfRule,
   type FirewallChange,
-  type TableRule,
-} from "../../syntax/commands/words/firewall.ts";
+} from "../../syntax/commands/firewall/ssh.ts";
 import { textOf, valueAt } from "../../syntax/yaml/node.ts";
 import { type Arguments, type PlayTask, perTask } from "../tasks/play-task.ts";
 import { isTrue, textOfData, textsOfData } from "../tasks/templating.ts";
@@ -38,13 +38,7 @@ function coversSsh(step: PlayTask, ports: string | undefined): boolean {
   const words = [valueAt(step.task.node, "name"), comment, port, destination_port, cmd];
   if (!step.loops && words.some((it) => /ssh/i.test((typeof it === "string" ? it : textOf(it)) ?? ""))) return true;
   const own = Number(step.port ?? 22);
-  return ports.split(",").some((range) => {
-    const [from = 0, to = from] = range
-      .replace(/\/\w+$/, "")
-      .split(":")
-      .map(Number);
-    return !range.endsWith("/udp") && [22, own].some((port) => from <= port && port <= to);
-  });
+  return !ports.endsWith("/udp") && [22, own].some((port) => holdsPort(ports.replace(/\/\w+/g, ""), port));
 }
 
 function ufwModule(args: Arguments, isSsh: CoversSsh): Change[] {
@@ -68,11 +62,10 @@ function ufwModule(args: Arguments, isSsh: CoversSsh): Change[] {
 function moduleRule(args: Arguments): TableRule {
   const plain = /^(chain|jump|table|action|rule_num|comment|reject_with|state|ip_version|wait)$/;
   return {
+    action: isTrue(args.flush) ? "flush" : args.policy ? "policy" : "append",
     table: textOfData(args.table),
     chain: textOfData(args.chain),
-    policy: textOfData(args.policy),
-    flush: isTrue(args.flush),
-    jump: textOfData(args.jump ?? args.goto) ?? (args.reject_with ? "REJECT" : undefined),
+    jump: textOfData(args.policy ?? args.jump ?? args.goto) ?? (args.reject_with ? "REJECT" : undefined),
     ports: textsOfData(args.destination_port ?? args.destination_ports).join() || undefined,
     protocol: textOfData(args.protocol),
     device: textOfData(args.in_interface ?? args.out_interface),

@@ -1,6 +1,6 @@
 import type { Problem, Related } from "../../model/finding.ts";
 import type { Rule } from "../../model/rule.ts";
-import type { Change, FirewallChange } from "../../syntax/commands/words/firewall.ts";
+import type { Change, FirewallChange } from "../../syntax/commands/firewall/ssh.ts";
 import { firewallChanges } from "../effects/firewall.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";

@@ -1,16 +1,12 @@
 import { hasUnknown } from "../../base/text/unknown.ts";
 import type { Rule } from "../../model/rule.ts";
-import { readingsOf } from "../effects/commands.ts";
-import { writesOf, writesOfCommand } from "../effects/files.ts";
+import { sshdLinesOf } from "../effects/sshd.ts";
 import { inventoryPorts } from "../project/inventory.ts";
 import type { Run } from "../run/run.ts";
 import type { Step } from "../run/step.ts";
 import { shareHosts } from "../tasks/play.ts";
 import { perTask } from "../tasks/play-task.ts";
 import { textOfData } from "../tasks/templating.ts";
-
-/** In any other folder, it is a container's. */
-const SSHD_CONFIG = /(\/etc|ssh|\uFDD0)\/sshd_config(\.d\/[^/]+)?$/;
 
 export const sshPortChange: Rule<Run> = {
   id: "ansible/ssh-port-change",
@@ -89,13 +85,12 @@ export const sshPortChange: Rule<Run> = {
 };
 
 const portsSetBy = perTask((step): string[] => {
-  const commands = readingsOf(step).flatMap((reading) => reading.commands);
-  const writes = [...writesOf(step, SSHD_CONFIG), ...commands.flatMap((it) => writesOfCommand(it, SSHD_CONFIG))];
+  const written = sshdLinesOf(step);
   // A line that goes in beside another leaves that one there.
   const beside = step.calls.flatMap((args) =>
     args.regexp ? [] : (textOfData(args.insertafter ?? args.insertbefore) ?? []),
   );
-  const lines = [...(writes.length > 0 ? beside : []), ...writes.map(({ text }) => text)].join("\n");
+  const lines = [...(written.length > 0 ? beside : []), ...written].join("\n");
   return [...lines.matchAll(/^\^?[ \t]*(?:Port[ \t=]+|ListenAddress +[\d.]+:(?=22\b))([^\s$]+)/gim)].map(
     ([, port = ""]) => port,
   );

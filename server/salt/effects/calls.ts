@@ -1,7 +1,7 @@
 import { getOrAdd } from "../../base/collections.ts";
 import { itemsOf, textOf, type YamlNode } from "../../syntax/yaml/node.ts";
 import type { State } from "../compile/model.ts";
-import { argumentOf, isTrue, keywordsOf, textArgument, watchesOf, writtenData } from "./arguments.ts";
+import { argumentOf, isFalse, isTrue, keywordsOf, textArgument, watchesOf, writtenData } from "./arguments.ts";
 
 /** A call of one of Salt's execution functions. */
 export interface SaltCall {
@@ -51,6 +51,12 @@ const dead: Translation = (state) => {
   return [call("service.stop", [state.name]), ...(disables ? [call("service.disable", [state.name])] : [])];
 };
 
+/** Any value of `noifupdown` counts. Salt takes down no member of a bond by itself. */
+const managedInterface: Translation = (state) => {
+  if (state.arguments.has("noifupdown") || /^(slave|source)$/.test(textArgument(state, "type") ?? "")) return [];
+  return [call("ip.down", [state.name]), ...(isFalse(state, "enabled") ? [] : [call("ip.up", [state.name])])];
+};
+
 /** `module.run`, in its new style (dotted keys) or its old one (the name is the function). */
 const moduleRun: Translation = (state) => {
   const dotted = [...state.arguments].filter(([name]) => name.includes("."));
@@ -97,6 +103,9 @@ const TRANSLATIONS: Readonly<Record<string, Translation>> = {
   "service.unmasked": direct("service.unmask"),
   "supervisord.running": running,
   "supervisord.dead": direct("supervisord.stop"),
+  "network.managed": managedInterface,
+  "network.system": direct("ip.apply_network_settings"),
+  "network.routes": direct("ip.apply_network_settings"),
   "pip.installed": direct("pip.install"),
   "chocolatey.installed": direct("chocolatey.install"),
   "chocolatey.upgraded": direct("chocolatey.upgrade"),

@@ -49,3 +49,18 @@ export function fileChangesOf(state: State, calls: readonly SaltCall[], commands
 
 /** While this file says so, Debian packages start and restart no service. */
 export const POLICY_FILE = "/usr/sbin/policy-rc.d";
+
+/** Where a minion keeps its configuration and its keys. */
+export const CONFIG_FOLDERS = [
+  "/etc/salt",
+  "/etc/venv-salt-minion",
+  "/usr/local/etc/salt",
+  "c:/salt/conf",
+  "c:/programdata/salt project/salt/conf",
+];
+
+/** The part of a path below one of these, such as `/minion.d`. It is empty for the folder itself. */
+export function inConfigFolder(path: string): string | undefined {
+  const folder = CONFIG_FOLDERS.find((it) => path.startsWith(it) && (path[it.length] ?? "/") === "/");
+  return folder && path.slice(folder.length);
+}

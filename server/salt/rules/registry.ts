@@ -1,11 +1,15 @@
 // Every rule for Salt. A rule has a file of its own, in the folder for its kind, and a line here:
 // interruptions/  a run takes down the minion, the master or the host under itself
+// connection/     a run cuts the minion off from its master
 // maintenance/    a way to install, upgrade or reconfigure Salt goes wrong
 // orchestration/  an orchestration doesn't wait for its minions, or doesn't check them
 // readiness/      a newer Salt lacks what a file uses, or runs it differently
 // structure/      Salt would reject or misread a file
 // What rules share is in support/.
 
+import { brokenMinionConfig } from "./connection/broken-minion-config.ts";
+import { firewallLockout } from "./connection/firewall-lockout.ts";
+import { networkRestartInRun } from "./connection/network-restart-in-run.ts";
 import { detachInsideUnit } from "./interruptions/detach-inside-unit.ts";
 import { installerNotDetached } from "./interruptions/installer-not-detached.ts";
 import { masterRestartInRun } from "./interruptions/master-restart-in-run.ts";
@@ -98,6 +102,9 @@ export const RULES: readonly (StepRule | FileRule | ReadinessRule)[] = [
   rebootInRun,
   masterRestartInRun,
   systemUpgrade,
+  networkRestartInRun,
+  firewallLockout,
+  brokenMinionConfig,
   identityLost,
   minionIdChange,
   unpinnedCommon,

@@ -1,5 +1,5 @@
 // Reads command lines and scripts in sh, PowerShell and cmd, for all three front ends, and says what they do to lifelines.
-// Each folder imports only from those before it: words → syntax → shell → programs.
+// Each folder imports only from those before it: words → syntax → shell → programs. firewall/ needs only words.
 
 import { callSaltFunction } from "./programs/salt.ts";
 import { KNOWN_PROGRAMS } from "./programs/table.ts";

@@ -79,3 +79,90 @@ checkCases("ssh-port-change", {
     "roles/ssh/handlers/main.yml": `${RESTART}  # warning: port 2022\n  name: again`,
   },
 });
+
+checkCases("firewall-lockout", {
+  "nftables drops first": `
+    - command: nft add chain inet filter input '{ type filter hook input priority 0; policy drop; }'  # error:
+    - command: nft add rule inet filter input tcp dport '{ 22, 80 }' accept`,
+  "nftables loads a file first": `- command: nft -f /etc/nftables.conf\n${DROP}`,
+});
+
+checkCases("network-restart-in-run", {
+  netplan: "- command: netplan apply  # warning: restarts the network",
+  "down and up": "- shell: ifdown eth0 && ifup eth0  # warning: restarts eth0",
+  "up only in the next task": `
+    - command: nmcli connection down "System eth0"  # warning: no later task can bring it up
+    - command: nmcli connection up "System eth0"`,
+  "the default interface": `
+    - shell: ifdown {{ ansible_default_ipv4.interface }}; ifup -a  # warning: the default interface`,
+  "an unknown interface, and a second one": "- command: ifdown {{ storage }}\n- command: ifdown eth1",
+  "a manager that is retired": "- service: name=NetworkManager state=stopped enabled=no",
+  "in the background": "- {command: netplan apply, async: 60, poll: 0}",
+});
+
+const setting = (line: string, mark = "") => `- lineinfile: {path: /etc/ssh/sshd_config, line: "${line}"}${mark}`;
+const as = (header: string, ...tasks: string[]) => ({ "site.yml": play(tasks.join("\n"), `hosts: web\n${header}`) });
+const ROOT = "remote_user: root";
+const PASSWORD = "vars: {ansible_user: pi, ansible_password: '{{ secret }}'}";
+const NO_ROOT = setting("PermitRootLogin no");
+const WARNS = "  # warning: fails once the open connection ends";
+
+checkCases("login-lockout", {
+  "root refuses root": as(ROOT, NO_ROOT + WARNS, RESTART, "- ping:"),
+  "by sed": as(
+    ROOT,
+    `- shell: sed -i 's/^PermitRootLogin.*/PermitRootLogin no/' /etc/ssh/sshd_config && systemctl reload ssh${WARNS}`,
+    "- ping:",
+  ),
+  "by a template with a default": {
+    "site.yml": "- {hosts: web, remote_user: root, roles: [ssh], post_tasks: [ping: {}]}",
+    "roles/ssh/defaults/main.yml": "root_login: 'no'",
+    "roles/ssh/templates/sshd.j2": "# Managed\nPermitRootLogin {{ root_login }}\n",
+    "roles/ssh/tasks/main.yml": `- template: src=sshd.j2 dest=/etc/ssh/sshd_config${WARNS}\n  notify: restart`,
+    "roles/ssh/handlers/main.yml": "- {name: restart, service: name=ssh state=restarted}",
+  },
+  "a default that a group may change": {
+    "site.yml": "- {hosts: web, remote_user: root, roles: [ssh], post_tasks: [ping: {}]}",
+    "inventory/prod/group_vars/edge.yml": "root_login: 'yes'",
+    "roles/ssh/defaults/main.yml": "root_login: 'no'",
+    "roles/ssh/tasks/main.yml": `${setting("PermitRootLogin {{ root_login }}")}\n${RESTART}`,
+  },
+  "a template with an unknown branch": {
+    ...as(ROOT, "- template: src=sshd.j2 dest=/etc/ssh/sshd_config", RESTART, "- ping:"),
+    "sshd.j2": "PermitRootLogin {{ 'yes' if is_new else 'no' }}",
+  },
+  "a switch that is off": as(`${ROOT}\nvars: {harden: false}`, `${NO_ROOT}\n  when: harden`, RESTART, "- ping:"),
+  "the user of ansible.cfg": {
+    ...as("", NO_ROOT + WARNS, RESTART, "- ping:"),
+    "ansible.cfg": "[defaults]\nremote_user = root",
+  },
+  "the user of the inventory": { ...as("", NO_ROOT + WARNS, RESTART, "- ping:"), hosts: "web1 ansible_user=root" },
+  "an inventory with another user": { ...as(ROOT, NO_ROOT, RESTART, "- ping:"), hosts: "web1 ansible_user=deploy" },
+  "an unknown user": as("", NO_ROOT, RESTART, "- ping:"),
+  "root keeps its key": as(ROOT, setting("PermitRootLogin prohibit-password"), RESTART, "- ping:"),
+  "no restart": as(ROOT, NO_ROOT, "- ping:"),
+  "nothing follows": as(ROOT, `${NO_ROOT}  # info: the next run can't log in`, RESTART),
+  "a first play that hands over": as(ROOT, "- user: name=deploy", NO_ROOT, RESTART),
+  "the play changes user": as(ROOT, NO_ROOT, RESTART, "- set_fact: {ansible_user: deploy}", "- ping:"),
+  "a condition on the user": as(ROOT, `${NO_ROOT}\n  when: ansible_user != 'root'`, RESTART, "- ping:"),
+  "a Match block": as(ROOT, NO_ROOT, setting("Match Address 10.0.0.0/8"), RESTART, "- ping:"),
+  "a list without the user": as("remote_user: ci", setting("AllowUsers ann bob", WARNS), RESTART, "- ping:"),
+  "a list with the user": as("remote_user: ci", setting("AllowUsers ann c*@10.*"), RESTART, "- ping:"),
+  "a list with an unknown name": as("remote_user: ci", setting("AllowUsers {{ admins }}"), RESTART, "- ping:"),
+  "no shell": as("remote_user: ci", "- user: name=ci shell=/usr/sbin/nologin  # warning: takes the shell", "- ping:"),
+  "no shell for another": as("remote_user: ci", "- user: name=www shell=/usr/sbin/nologin", "- ping:"),
+  "a password in the inventory": {
+    ...as("", setting("PasswordAuthentication no", WARNS), RESTART, "- ping:"),
+    hosts: "web1 ansible_user=pi ansible_ssh_pass=secret",
+  },
+  "a denied user": as("remote_user: ci", setting("DenyUsers ci", WARNS), RESTART, "- ping:"),
+  "a password login": as(PASSWORD, setting("PasswordAuthentication no", WARNS), RESTART, "- ping:"),
+  "a password login that installs a key": as(
+    PASSWORD,
+    "- authorized_key: {user: pi, key: '{{ key }}'}",
+    setting("PasswordAuthentication no"),
+    RESTART,
+    "- ping:",
+  ),
+  "no passwords, for a play that names none": as(ROOT, setting("PasswordAuthentication no"), RESTART, "- ping:"),
+});

@@ -169,3 +169,24 @@ describe("salt-call and puppet", () => {
     salt-call service.status salt-minion; salt-call pkg.install salt-minion downloadonly=True => none
     puppet resource package puppet-agent ensure=latest => upgrade puppet-agent`);
 });
+
+describe("the network", () => {
+  checkEffects(`
+    netplan generate && netplan --debug apply => restart network
+    netplan try; netplan get; ifreload -a; nmcli connection reload; networkctl reload => none
+    sudo ifdown --force eth0 && ifup eth0 => stop network, start network
+    ifdown -a --exclude=lo => stop network
+    ifdown -a --exclude=eth0; ifdown -n eth0; ifdown eth1; ifdown eth0.20; ifdown eth0:1 => none
+    nmcli con down "System eth0"; nmcli c up id "System eth0" => stop network, start network
+    nmcli -w 5 device disconnect enp3s0 => stop network
+    nmcli networking off => stop network
+    nmcli connection down office-vpn; nmcli connection show eth0 => none
+    ip link set dev ens3 down => stop network
+    ip addr flush dev eth0; ip addr add 192.0.2.5/24 dev eth0 => stop network, start network
+    ip link set docker0 down; ip -n blue link set eth0 down; ip -6 addr flush dev eth0; ip link set eth0 mtu 9000 => none
+    ip netns exec blue ifdown eth0; docker exec web ifdown eth0 => none
+    ifconfig eth0 down => stop network
+    wicked ifdown all => stop network
+    salt-call ip.down eth0 eth => stop network
+    systemd-run --on-active=60 netplan apply => restart network systemd-run +60`);
+});

@@ -18,7 +18,7 @@ export function doesNothingElse({ commands, effects }: StateBehaviour): boolean 
         command.program.startsWith("cmd.") ||
         command.timing.attachment !== "inline" ||
         command.words.includes("daemon-reload") ||
-        effects.some((effect) => (effect.command ?? command) === command)),
+        effects.some((effect) => effect.lifeline !== "network" && (effect.command ?? command) === command)),
   );
 }
 

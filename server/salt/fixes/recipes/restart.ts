@@ -142,6 +142,12 @@ function asTyped(patch: Patch, { document, state }: Step, name: string): string 
   return tag ? patch.source(document).written(tag) : name;
 }
 
+/** For Salt's own restart on macOS, whether or not the job waits for it. */
+export function replaceRestartOnMac(target: FixTarget, effect: StateEffect): (Plan | undefined)[] {
+  const onMacs: FixTarget = { ...target, hosts: ["MacOS"] };
+  return effect.command ? replaceWithRestart(onMacs, "salt-minion", effect) : detachRestart(onMacs, "salt-minion");
+}
+
 /** For a stop and a start that, together, were meant as a restart. */
 export function replaceStopWithRestart(target: FixTarget): (Plan | undefined)[] {
   const { step } = target;

@@ -1,6 +1,7 @@
 import type { Effect } from "../../../model/effect.ts";
+import type { StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
-import { replaceStopWithRestart } from "../../fixes/recipes/restart.ts";
+import { replaceRestartOnMac, replaceStopWithRestart } from "../../fixes/recipes/restart.ts";
 import { CONFIG, SAFE_RESTART } from "../support/examples.ts";
 import { relatedScript, relatedSteps, type StepRule } from "../support/step-rule.ts";
 
@@ -16,7 +17,13 @@ export const stopInRun: StepRule = {
     The rule is quiet if a start under another parent is scheduled first, and if the run also disables or removes the
     minion, since it is then retired on purpose.
 
-    The fix turns a stop and a start with nothing but pauses between them into one restart that waits for the job to end.`,
+    On macOS, Salt's own \`service.restart\` is such a pair: it unloads the job from launchd, which ends the minion with
+    its children, and then would load it again. A \`watch\` on the service does the same. This is reported where the
+    service has its macOS name, or only Macs reach the state. It rests on Salt's source and on a report from the field,
+    and has not been run on macOS.
+
+    The fix turns a stop and a start with nothing but pauses between them into one restart that waits for the job to end.
+    On macOS that restart is \`launchctl kickstart -k\`, which launchd carries out by itself.`,
   fixable: true,
   bad: {
     "minion.sls": `${CONFIG}
@@ -30,9 +37,17 @@ export const stopInRun: StepRule = {
   good: { "minion.sls": CONFIG + SAFE_RESTART },
 
   scope: "minion",
-  concerns: (step) => step.effectsOn("salt-minion", "stop", "kill", "remove").length > 0,
+  concerns: (step) => step.effectsOn("salt-minion", "stop", "kill", "remove").length > 0 || mayRestartOnMac(step),
 
-  judge(step) {
+  judge(step, everywhere) {
+    const restart = restartOnMac(step, everywhere);
+    if (restart) {
+      return {
+        message: `${step.label} restarts the minion through Salt's service code, which on macOS is a stop and then a start. The stop ends the job, so the host stays unreachable. Run "launchctl kickstart -k" once the job has ended.`,
+        outage: restart,
+        related: relatedScript(restart),
+      };
+    }
     const stop = step.effects.find((effect) => isStop(effect) || (is(effect, "remove") && step.later.some(revives)));
     if (!stop) return undefined;
     const index = step.effects.indexOf(stop);
@@ -55,8 +70,32 @@ export const stopInRun: StepRule = {
     };
   },
 
-  fixes: replaceStopWithRestart,
+  fixes(target) {
+    const restart = restartOnMac(target.step, target.everywhere);
+    return restart ? replaceRestartOnMac(target, restart) : replaceStopWithRestart(target);
+  },
 };
+
+/** A restart by `service.restart` that dies with the minion. After `kickstart ||`, it is there for other hosts. */
+function ownRestartOf(step: Step): StateEffect | undefined {
+  return step.effectsOn("salt-minion", "restart").find(({ command, attachment }) => {
+    if (!command) return step.calls.some(({ fun }) => fun.startsWith("service."));
+    return command.words.includes("service.restart") && !command.conditional && attachment !== "scheduled";
+  });
+}
+
+function mayRestartOnMac(step: Step): boolean {
+  return step.run.hosts.includes("MacOS") && ownRestartOf(step) !== undefined;
+}
+
+/** Where the state restarts other hosts too, the rules for restarts speak for all, and their fixes serve Macs as well. */
+function restartOnMac(step: Step, everywhere: readonly Step[]): StateEffect | undefined {
+  const isForMacs = (each: Step): boolean =>
+    [each.run.hosts, each.settings.platforms].some((hosts) => hosts?.join() === "MacOS") ||
+    /^com\.saltstack\./.test(ownRestartOf(each)?.name ?? "");
+  if (!mayRestartOnMac(step) || step.settings.platforms?.includes("MacOS") === false) return undefined;
+  return everywhere.every((each) => !ownRestartOf(each) || isForMacs(each)) ? ownRestartOf(step) : undefined;
+}
 
 function is(effect: Effect, ...actions: Effect["action"][]): boolean {
   return effect.lifeline === "salt-minion" && actions.includes(effect.action);

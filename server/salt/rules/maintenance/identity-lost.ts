@@ -1,14 +1,8 @@
+import { CONFIG_FOLDERS } from "../../effects/host-files.ts";
 import type { Step } from "../../effects/step.ts";
 import { globMatcher } from "../../render/glob.ts";
 import { relatedScript, type StepRule, someBeside } from "../support/step-rule.ts";
 
-const CONFIG_FOLDERS = [
-  "/etc/salt",
-  "/etc/venv-salt-minion",
-  "/usr/local/etc/salt",
-  "c:/salt/conf",
-  "c:/programdata/salt project/salt/conf",
-];
 const KEY = "/pki/minion/minion.pem";
 const CONFIG = "/minion";
 

@@ -1,4 +1,4 @@
-import { UNKNOWN } from "../../../base/text/unknown.ts";
+import { hasUnknown, UNKNOWN } from "../../../base/text/unknown.ts";
 import type { Action, PackageFormat, PackageRequest } from "../../../model/effect.ts";
 import { Call, type Programs } from "../shell/call.ts";
 import { guessDialect } from "../syntax/dialect.ts";
@@ -7,6 +7,7 @@ import { effectsOfPackages, lifelineOfService } from "../words/names.ts";
 import { isAmong, splitAt, unixArguments } from "../words/options.ts";
 import { scheduled, secondsOf } from "../words/timing.ts";
 import { JOB_PID } from "../words/values.ts";
+import { actOnLink } from "./network.ts";
 import { isSystemPip, packageRequest } from "./packages.ts";
 import { endHost, whenOfShutdown } from "./power.ts";
 import { signalProcess } from "./processes.ts";
@@ -114,6 +115,12 @@ const FUNCTIONS: Readonly<Record<string, () => SaltFunction>> = {
   "service.unmask": () => service("unmask"),
   "minion.restart": () => (call) => actOnService(call, "salt-minion", "restart"),
   "minion.kill": () => (call) => actOnService(call, "salt-minion", "kill"),
+  "ip.down": () => (call, given) => actOnLink(call, given.text("iface", 0) ?? "", "stop"),
+  "ip.up": () => (call, given) => actOnLink(call, given.text("iface", 0) ?? "", "start"),
+  "ip.apply_network_settings": () => (call, given) => {
+    const waits = given.isSet("require_reboot") || hasUnknown(given.text("require_reboot") ?? "");
+    if (!waits) actOnService(call, "networking", "restart");
+  },
   "ps.pkill": () => (call, given) => signalProcess(call, given.text("pattern", 0), given.text("signal", 2) ?? "TERM"),
   "pkg.install": () => packages("upgrade"),
   "pkg.upgrade": () => upgradeAll,

@@ -4,6 +4,7 @@ import type { KnownPrograms, Program, Programs } from "../shell/call.ts";
 import type { Dialect } from "../words/command.ts";
 import { BUILT_INS } from "./built-ins.ts";
 import { INSTALLERS, runInstaller } from "./installers.ts";
+import { NETWORK } from "./network.ts";
 import { OUTPUTS } from "./outputs.ts";
 import { packageManagers } from "./packages.ts";
 import { POWER } from "./power.ts";
@@ -20,7 +21,20 @@ let programs: Map<string, Program> | undefined;
 
 function tables(): Programs[] {
   const fromRows = [wrappers(), serviceManagers(), packageManagers()];
-  return [...fromRows, BUILT_INS, SHELLS, SCHEDULERS, TASKS, WAITS, OUTPUTS, PROCESSES, POWER, INSTALLERS, SALT];
+  return [
+    ...fromRows,
+    BUILT_INS,
+    SHELLS,
+    SCHEDULERS,
+    TASKS,
+    WAITS,
+    OUTPUTS,
+    PROCESSES,
+    POWER,
+    NETWORK,
+    INSTALLERS,
+    SALT,
+  ];
 }
 
 /** A name that means something else in one dialect is listed as `cmd:start`. Version numbers (`pip3.11`) don't count. */

@@ -40,6 +40,14 @@ const ON_WINDOWS: Readonly<Record<"package" | "process", Names>> = {
   process: [[/^ruby(\.exe)?$/, "puppet-agent"]],
 };
 
+/** The usual names of a host's first wired interface, and of NetworkManager's connection for it. */
+const UPLINK =
+  /^((system |cloud-init |netplan-|bond-|bridge-)?(eth0|en[ops]\d\w*|enx\w+|enX0|em[01]|bond0|br0|vmbr0|team0)|wired connection 1|uplink|wan)$/i;
+
+export function isUplink(name: string): boolean {
+  return UPLINK.test(name);
+}
+
 /** Finds, as a word of any text, each name that this file knows for some lifelines. */
 export function namesOf(...lifelines: Lifeline[]): RegExp {
   const rows = [SERVICES, OWN_PACKAGES, SHARED_PACKAGES, PROCESSES, ...Object.values(ON_WINDOWS)].flat();

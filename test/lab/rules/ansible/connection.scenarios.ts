@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { HostOptions } from "../../host.ts";
 import { NO_MASTER } from "../../lab.ts";
 import type { Scenario, Trial } from "../harness/scenario.ts";
-import { assertFinished, assertHostLost, play, site, VERSION } from "./controller.ts";
+import { assertFinished, assertHostLost, play, playbook, site, VERSION } from "./controller.ts";
 
 const FIREWALLS = { packages: ["ifupdown", "iptables", "ufw"] };
 const DROP = "iptables: {chain: INPUT, policy: DROP}";
@@ -50,6 +50,87 @@ const READDRESS = [
   `lineinfile: {path: /etc/network/interfaces, line: "  up ip address add ${NEW_ADDRESS}/24 dev eth0"}`,
 ];
 
+/** A container has no udev, which netplan calls only to rename interfaces. */
+const NETPLAN: HostOptions = {
+  packages: ["netplan.io"],
+  setup: "systemctl enable systemd-networkd && ln -s /bin/true /usr/local/bin/udevadm",
+};
+const NEW_PLAN = [
+  "command: hostname -I\n register: address",
+  `copy: {dest: /etc/netplan/60-lab.yaml, mode: "600", content: "network: {version: 2, ethernets: {eth0: {addresses: [${NEW_ADDRESS}/24]}}}"}`,
+];
+
+/** NetworkManager takes over the address that the lab gave, as a connection named after the interface. */
+const NETWORK_MANAGER: HostOptions = { packages: ["network-manager"] };
+const AWAIT_MANAGER = "shell: timeout 60 sh -c 'until nmcli -g NAME c show --active | grep -qx eth0; do sleep 1; done'";
+
+/** `prepare` leads up to a `command` that takes the address away. */
+function readdressed(name: string, options: HostOptions, prepare: string[], command: string): Scenario {
+  return {
+    rule: "ansible/network-restart-in-run",
+    name,
+    version: VERSION,
+    // Both halves take the same new address.
+    lab: NO_MASTER,
+    files: site(...prepare, `shell: ${command}`, "ping:"),
+    remedy: site(
+      ...prepare,
+      `shell: sleep 2; ${command}\n async: 120\n poll: 0`,
+      `set_fact: {ansible_host: "${NEW_ADDRESS}"}`,
+      "wait_for_connection: {delay: 10, timeout: 90}",
+      "ping:",
+    ),
+    async bad(trial) {
+      const outcome = await play(trial, options);
+      assertHostLost(outcome);
+      assert.match(outcome.log, new RegExp(`ok=${prepare.length} `));
+      return "The task hung until ssh gave up, and the host was reported unreachable.";
+    },
+    async fixed(trial) {
+      assertFinished(await play(trial, options));
+      return "The play went on at the new address.";
+    },
+  };
+}
+
+const NO_SHELL = "user: {name: root, shell: /usr/sbin/nologin}";
+
+function asUser(login: string, ...tasks: string[]) {
+  return { "site.yml": playbook(tasks, `all\n  remote_user: ${login}\n  become: true`) };
+}
+
+function forbidding(line: string, login: string) {
+  const tasks = [
+    `lineinfile: {path: /etc/ssh/sshd_config, insertbefore: BOF, line: ${line}}`,
+    "service: {name: ssh, state: restarted}",
+    "file: {path: /var/tmp/shared, state: touch}",
+    NEW_CONNECTION,
+    "ping:",
+  ];
+  return asUser(login, ...tasks);
+}
+
+function loginLockout(line: string): Scenario {
+  return {
+    rule: "ansible/login-lockout",
+    name: `A play that logs in as root sets \`${line}\``,
+    version: VERSION,
+    files: forbidding(line, "root"),
+    remedy: forbidding(line, "deploy"),
+    async bad(trial) {
+      const outcome = await play(trial);
+      assertHostLost(outcome);
+      assert.equal(await outcome.target.read("/var/tmp/shared"), "");
+      assert.ok(!(await takesNewLogin(outcome)));
+      return "The next task passed on the open connection, and no new login was let in.";
+    },
+    async fixed(trial) {
+      assertFinished(await play(trial));
+      return "As another user, the play ran to its end.";
+    },
+  };
+}
+
 export const scenarios: Scenario[] = [
   {
     ...lockout,
@@ -94,27 +175,31 @@ export const scenarios: Scenario[] = [
       return "The play followed sshd to its new port.";
     },
   },
+  readdressed("`networking` restarts with a new address", IFUPDOWN, READDRESS, "systemctl restart networking"),
+  readdressed("`ifdown` and `ifup` with a new address", IFUPDOWN, READDRESS, "ifdown eth0; ifup eth0"),
+  readdressed("`netplan apply` with a new address", NETPLAN, NEW_PLAN, "netplan apply"),
+  readdressed(
+    "`nmcli connection down` and `up` with a new address",
+    NETWORK_MANAGER,
+    [
+      AWAIT_MANAGER,
+      "command: hostname -I\n register: address",
+      `command: nmcli connection add type ethernet ifname eth0 con-name uplink autoconnect no ip4 ${NEW_ADDRESS}/24`,
+    ],
+    "nmcli connection down eth0; nmcli connection up uplink",
+  ),
+  loginLockout("PermitRootLogin no"),
+  loginLockout("AllowUsers deploy"),
   {
-    rule: "ansible/network-restart-in-run",
-    name: "`networking` restarts with a new address",
-    version: VERSION,
-    // Both halves take the same new address.
-    lab: NO_MASTER,
-    files: site(...READDRESS, "service: {name: networking, state: restarted}", "ping:"),
-    remedy: site(
-      ...READDRESS,
-      "shell: sleep 2 && systemctl restart networking\n async: 120\n poll: 0",
-      `set_fact: {ansible_host: "${NEW_ADDRESS}"}`,
-      "wait_for_connection: {delay: 10}",
-      "ping:",
-    ),
+    ...loginLockout(""),
+    name: "A play that logs in as root takes root's shell",
+    files: asUser("root", NO_SHELL, NEW_CONNECTION, "ping:"),
+    remedy: asUser("deploy", NO_SHELL, NEW_CONNECTION, "ping:"),
     async bad(trial) {
-      assertHostLost(await play(trial, IFUPDOWN));
-      return "The task hung until ssh gave up, and the host was reported unreachable.";
-    },
-    async fixed(trial) {
-      assertFinished(await play(trial, IFUPDOWN));
-      return "The play went on at the new address.";
+      const { status, log } = await play(trial);
+      assert.notEqual(status, 0, log);
+      assert.match(log, /account is currently not available/);
+      return "The first task on a new connection failed.";
     },
   },
 ];

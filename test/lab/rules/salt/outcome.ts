@@ -5,6 +5,8 @@ export interface StateResult {
   __id__: string;
   result: boolean | null;
   comment: string;
+  /** In milliseconds. */
+  duration: number;
   changes: Record<string, unknown>;
 }
 

@@ -29,15 +29,6 @@ export const samples: Samples = {
           - file: conf`,
     LATER,
   ),
-  "macOS's name": sls(
-    CONF,
-    `
-    com.saltstack.salt.minion:
-      service.running:  # error: "com.saltstack.salt.minion" restarts the minion while "later" must
-        - watch:
-          - file: conf`,
-    LATER,
-  ),
   "FreeBSD's name": sls(
     CONF,
     `

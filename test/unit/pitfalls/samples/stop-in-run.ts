@@ -132,4 +132,36 @@ export const samples: Samples = {
     new:
       pkg.installed:
         - name: salt-minion`,
+  "on macOS, a watch on the service": sls(
+    CONF,
+    `
+    com.saltstack.salt.minion:
+      service.running:  # error: which on macOS is a stop and then a start
+        - watch:
+          - file: conf`,
+  ),
+  "on macOS, the usual name in a branch for Macs": sls(
+    CONF,
+    `
+    {% if grains['os'] == 'MacOS' %}
+    act:
+      module.run:  # error: which on macOS is a stop and then a start
+        - service.restart:
+          - name: salt-minion
+        - onchanges:
+          - file: conf
+    {% endif %}`,
+  ),
+  "on macOS, salt-call in the background": sls(
+    CONF,
+    `
+    act:
+      cmd.run:
+        - name: salt-call --local service.restart com.saltstack.salt.minion  # error: which on macOS
+        - bg: True
+        - order: last
+        - onchanges:
+          - file: conf`,
+  ),
+  "on macOS, a service that nothing restarts": "com.saltstack.salt.minion: service.running",
 };
