@@ -56,13 +56,13 @@ const configurationIn = query((workspace, folder): Data | undefined => {
   return roots.length > 0 ? Object.assign({}, ...roots.map((root) => mapOf(plainData(root)))) : undefined;
 }, isDeepStrictEqual);
 
-/** A root is a path on the master. The longest end of it that the repository has stands for it. */
+/** A root is a path on the master. The longest end of it that the repository has, and has filled, stands for it. */
 function rootsIn(workspace: Workspace, folder: string, setting: unknown): Roots[] {
   return Object.values(mapOf(setting)).map((paths) => {
     const found = listOf(paths).flatMap((path) => {
       const parts = String(path).split("/").filter(Boolean);
       const ends = parts.map((_, index) => join(folder, ...parts.slice(index)));
-      return ends.find((end) => workspace.isFolder(end)) ?? [];
+      return ends.find((end) => workspace.list(end).size > 0) ?? [];
     });
     return { found: [...new Set(found)], isWhole: found.length === listOf(paths).length };
   });

@@ -75,7 +75,8 @@ export function absoluteSls(name: string, from: Pick<SlsDocument, "path" | "sls"
   const levels = name.search(/[^.]|$/);
   if (levels === 0) return name;
   const parts = from.sls.split(".");
-  if (from.path.endsWith("/init.sls")) parts.push("init");
+  // An init.sls at the top of a repository is meant to be served as a folder, under a name that isn't known here.
+  if (from.path.endsWith("/init.sls") && from.sls !== "init") parts.push("init");
   return levels > parts.length ? undefined : [...parts.slice(0, -levels), name.slice(levels)].join(".");
 }
 

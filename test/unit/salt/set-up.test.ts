@@ -61,6 +61,8 @@ describe("formulas that aren't here", () => {
     { master: "file_roots: {base: [/srv/salt, /srv/formulas/nginx]}" },
     { "salt/master/master.d/roots.conf": "file_roots:\n  base:\n    - /srv/nginx-formula" },
     { "salt/top.sls": top("a", "postfix") },
+    { "salt/top.sls": top("a", "postfix"), "salt/nginx/init.sls": "nginx: test.nop" },
+    { ".gitmodules": '[submodule "nginx"]\n\tpath = vendor/nginx\n' },
   ])("with %j, only a slip is", (more) =>
     expect(found({ ...tree, ...more })).toEqual(["salt/unknown-function salt/a.sls:3"]),
   );
@@ -75,6 +77,21 @@ describe("formulas that aren't here", () => {
     };
     expect(found(files)).toEqual(["salt/duplicate-id salt/a.sls:2"]);
   });
+});
+
+test("a repository with an init.sls at its top includes its own files by relative names", () => {
+  const files = {
+    ".git/HEAD": "",
+    "init.sls": "include: [.ntp, .sssh]",
+    "ntp.sls": "a: test.nop",
+    "ssh.sls": "b: test.nop",
+  };
+  expect(findingsIn(files).map(({ message }) => message)).toEqual([expect.stringContaining('Did you mean ".ssh"')]);
+});
+
+test("a requisite beside its function is one mistake, however many entries it has", () => {
+  const files = { "a.sls": "a:\n  test.nop: []\n  require:\n    - test: b\n    - test: c\nb: test.nop\nc: test.nop" };
+  expect(found(files)).toEqual(["salt/invalid-state a.sls:3"]);
 });
 
 describe("an SLS that a state delivers", () => {

@@ -1,3 +1,4 @@
+import { isTrue } from "../../effects/arguments.ts";
 import { isStep, neighboursOf, upgradesMinions } from "../../effects/orchestration.ts";
 import type { Step } from "../../effects/step.ts";
 import { pollForVersion } from "../../fixes/recipes/polls.ts";
@@ -24,7 +25,9 @@ export const upgradeNotVerified: StepRule = {
   concerns: (step) => upgradesMinions(step),
 
   judge(step) {
-    if (!upgradesMinions(step) || neighboursOf(step).after.some(checksVersion)) return undefined;
+    // Over salt-ssh the step itself sees how the install ends.
+    if (!upgradesMinions(step) || isTrue(step.state, "ssh") || neighboursOf(step).after.some(checksVersion))
+      return undefined;
     return {
       message: `${step.label} upgrades minions, and no later step checks their version, so a failed upgrade passes for a good one. Poll until they report the new version.`,
     };

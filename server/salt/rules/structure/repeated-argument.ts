@@ -9,6 +9,7 @@ import { columnOf, lineEndOf, lineStartOf, sourceOf } from "../../fixes/edit/ren
 import type { Subject } from "../support/file-rule.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { harmOfTakingEffect } from "../support/structure/ignored-requisites.ts";
+import { isKeyword } from "../support/structure/vocabulary.ts";
 
 /** Salt goes through each use of these, as it does for the `_in` forms. */
 const ACCUMULATING = new Set(["names", "use", "use_in"]);
@@ -49,7 +50,9 @@ export const repeatedArgument = stateRule(
     },
   },
   function* (document, subject) {
-    for (const declaration of document.declarations) yield* problemsOf(declaration, subject, () => true);
+    // A requisite in the place of a module is a fault of shape, and its entries are no arguments.
+    for (const declaration of document.declarations.filter(({ module }) => !isKeyword(module)))
+      yield* problemsOf(declaration, subject, () => true);
     for (const extension of document.extensions)
       yield* problemsOf(extension, subject, (name) => !REQUISITE_KINDS.has(name));
   },

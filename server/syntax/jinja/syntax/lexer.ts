@@ -120,6 +120,11 @@ export class Lexer {
     let { tokens, end: inner, error } = content;
     let end = inner + (this.text.startsWith(closer, inner) ? 2 : 3);
     if (error) {
+      // A quote that is missing pairs every later one wrongly, and reading fails only far below.
+      const runaway = tokens.find(
+        (token) => token.type === "string" && /[}%]\}.*\n/.test(this.text.slice(token.start, token.end)),
+      );
+      if (runaway) error = { start: runaway.start, end: runaway.start + 1, message: "This string is never closed." };
       const next = find(NEXT_DELIMITER[kind], this.text, start + 2);
       if (next?.[0] === closer) {
         inner = next.index;

@@ -10,6 +10,15 @@ export const samples: Samples = {
           - sls: upgrade`,
     ...APPLIED,
   },
+  "an install over salt-ssh": {
+    "orch/main.sls": `
+      install:
+        salt.state:
+          - tgt: web*
+          - sls: upgrade
+          - ssh: True`,
+    ...APPLIED,
+  },
   "a ping follows": {
     "orch/main.sls": `
       upgrade:  # warning: "upgrade" upgrades minions, and no later step checks their version

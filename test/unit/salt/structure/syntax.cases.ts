@@ -44,6 +44,9 @@ export const SYNTAX = {
     },
     fixed: { "web/init.sls": "{% from 'web/map.jinja' import web %}\n{{ web.pkg }}: pkg.installed" },
   },
+  "a quote that is missing, above others": `
+    a{{ grains['os] }}: test.nop  # error: never closed
+    b{{ grains['os'] }}: test.nop`,
   "a broken import": {
     files: { "web.sls": "{% from 'map.jinja' import m %}  # error: map.jinja", "map.jinja": "{% set m = { %}" },
   },

@@ -1,5 +1,6 @@
 // What is sure to fail in the files that states deliver with `template: jinja`. Slips in their names are in ../names.
 
+import { showUnknown } from "../../../../base/text/unknown.ts";
 import { query, type Workspace } from "../../../../base/workspace/workspace.ts";
 import type { Problem } from "../../../../model/finding.ts";
 import { jinjaGlobal } from "../../../../syntax/jinja/library/globals.ts";
@@ -64,7 +65,7 @@ function undefinedName(delivery: Delivery, subject: Subject): Problem | undefine
   if (!name || !isTypedOut(declaration, subject) || mayGainArguments(declaration, subject)) return undefined;
   return {
     at: { path, start: name.start, end: name.end },
-    message: `This template doesn't set "${name.name}", and no "context" or "defaults" of the state has it, so the state fails.`,
+    message: `The state "${showUnknown(declaration.id)}" gives this template no "${name.name}" in its "context" or "defaults", so it fails.`,
   };
 }
 

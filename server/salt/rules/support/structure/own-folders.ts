@@ -11,7 +11,6 @@ export function ownsFolder({ workspace, place }: Subject, relative: string): boo
   const holdsStates = (path: string): boolean =>
     workspace.isFolder(path) && filesUnder(workspace, path).some((file) => file.endsWith(".sls"));
   const folders = below.length > 0 ? rootsOfTree(place.tree).map((root) => join(root, folder)) : [];
-  // With no init.sls of its own, a folder may only add to a formula of the same name.
-  const isWhole = folders.some((path) => workspace.isFile(join(path, "init.sls")));
-  return folders.some(holdsStates) && (isWhole || !hasAbsentFormulas(workspace, place.tree));
+  // A folder may only add to a formula of the same name.
+  return folders.some(holdsStates) && !hasAbsentFormulas(workspace, place.tree);
 }
