@@ -31,7 +31,8 @@ export const brokenMinionConfig: StepRule = {
     - \`clean: True\` on the configuration folder or on \`pki\` deletes the minion's key. On \`minion.d\` it deletes
       \`_schedule.conf\`, where the minion keeps its scheduled jobs, and that is a warning.
 
-    The fix adds \`_schedule.conf\` to \`exclude_pat\`.`,
+    The fix adds \`_schedule.conf\` to \`exclude_pat\`. Any other file that the run does not manage is still deleted, such
+    as one in which an installer has named the master.`,
   fixable: true,
   noFix: "Belay can't tell what the configuration is meant to say.",
   bad: { "minion.sls": CLEANED, ...FILES },

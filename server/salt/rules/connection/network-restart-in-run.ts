@@ -93,12 +93,14 @@ function isEarly({ attachment, waitsForJob, atClockTime }: StateEffect, step: St
   return attachment === "inline" || (!waitsForJob && !atClockTime && !step.isOrderedLast && step.later.length > 0);
 }
 
-/** A restart that has triggers applies what those change. Any other may apply all that its run has set. */
+/** A restart applies what its triggers change, or with none what its own file has set by then. */
 function appliesAddress(step: Step): boolean {
   const triggers = triggersOf(step.state).flatMap(({ targets }) => targets);
-  return step.all.some(
-    (other) => (other === step || triggers.length === 0 || triggers.includes(other.state)) && setsAddress(other),
-  );
+  const causes =
+    triggers.length > 0
+      ? step.all.filter(({ state }) => triggers.includes(state))
+      : step.earlier.filter(({ document }) => document === step.document);
+  return [step, ...causes].some(setsAddress);
 }
 
 function adviceFor({ state }: Step): string {
