@@ -3,6 +3,7 @@
 
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Finding } from "../../model/finding.ts";
+import type { Plan } from "../../model/fix.ts";
 import { applyRules, findingOf } from "../../model/rule.ts";
 import { StepCache } from "../effects/step.ts";
 import { documentsOf } from "../tree/documents.ts";
@@ -51,13 +52,31 @@ export function rulesConcernedWith(workspace: Workspace, path: string): readonly
   return candidatesIn(workspace, path)?.rulesConcerned ?? [];
 }
 
+/** A finding's plan holds on to all the runs that it was judged in. Past this many files in them, they are compiled again for it. */
+const MOST_FILES_KEPT = 10_000;
+
 const applyStepRules = query((workspace, path): readonly Finding[] => {
+  const { findings, filesLoaded } = judgeInRuns(workspace, path);
+  return filesLoaded > MOST_FILES_KEPT
+    ? findings.map((each, index) => withoutRuns(workspace, path, each, index))
+    : findings;
+});
+
+function withoutRuns(workspace: Workspace, path: string, finding: Finding, index: number): Finding {
+  const plan = (): readonly Plan[] => judgeInRuns(workspace, path).findings[index]?.plan?.() ?? [];
+  return { ...finding, plan: finding.plan && plan };
+}
+
+function judgeInRuns(workspace: Workspace, path: string): { findings: Finding[]; filesLoaded: number } {
   const candidates = candidatesIn(workspace, path);
-  if (!candidates) return [];
+  if (!candidates) return { findings: [], filesLoaded: 0 };
   const stepCache = new StepCache(workspace);
   const runs = runsReaching(workspace, path, (document) => candidates.liesIn(document));
   const steps = runs.flatMap((run) =>
     run.states.filter(({ declaration }) => candidates.has(declaration)).map((state) => stepCache.step(state, run)),
   );
-  return judgeSteps(steps, ({ state }) => candidates.rulesFor(state.declaration));
-});
+  return {
+    findings: judgeSteps(steps, ({ state }) => candidates.rulesFor(state.declaration)),
+    filesLoaded: runs.reduce((sum, { documents }) => sum + documents.length, 0),
+  };
+}
