@@ -5,7 +5,7 @@ import { join, parentOf } from "../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { plainData } from "../../syntax/yaml/node.ts";
 import { parseWellFormed } from "../../syntax/yaml/parse.ts";
-import { foldersAround } from "./project.ts";
+import { foldersAround, holds, PROJECT_MARKS } from "./project.ts";
 import { settingsFor } from "./settings.ts";
 
 type Data = Readonly<Record<string, unknown>>;
@@ -103,7 +103,10 @@ export function runsOutsideAgent(workspace: Workspace, path: string): boolean {
   return settingsFor(workspace, path).runsOutsideAgent?.(path) ?? hasNoAgent(workspace, parentOf(path) ?? path);
 }
 
-/** A project for salt-ssh has a `Saltfile` or a roster, and one for Qubes has `.top` files. */
+/**
+ * A project for salt-ssh has a `Saltfile` or a roster, one for Qubes has `.top` files, and one for salt-call has a masterless
+ * configuration at its top. Further down, that is more likely for a test machine.
+ */
 const hasNoAgent = query((workspace, folder): boolean =>
   foldersAround(workspace, folder).some((each) => marksNoAgent(workspace, each)),
 );
@@ -113,6 +116,8 @@ const marksNoAgent = query((workspace, folder): boolean =>
     if (isFolder) return false;
     const text = (): string => workspace.file(join(folder, name))?.text ?? "";
     if (name === "Saltfile") return /^salt-ssh:/m.test(text());
+    if (name === "minion")
+      return holds(workspace, folder, PROJECT_MARKS) && /^file_client: *["']?local\b/m.test(text());
     return (
       (name === "roster" && !workspace.list(folder).has("init.sls")) || (name.endsWith(".top") && /^\w+:/m.test(text()))
     );

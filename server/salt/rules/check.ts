@@ -52,12 +52,12 @@ export function rulesConcernedWith(workspace: Workspace, path: string): readonly
   return candidatesIn(workspace, path)?.rulesConcerned ?? [];
 }
 
-/** A finding's plan holds on to all the runs that it was judged in. Past this many files in them, they are compiled again for it. */
-const MOST_FILES_KEPT = 10_000;
+/** A finding's plan holds on to all the runs that it was judged in. Past this many states in them, they are compiled again for it. */
+const MOST_STATES_KEPT = 200_000;
 
 const applyStepRules = query((workspace, path): readonly Finding[] => {
-  const { findings, filesLoaded } = judgeInRuns(workspace, path);
-  return filesLoaded > MOST_FILES_KEPT
+  const { findings, statesCompiled } = judgeInRuns(workspace, path);
+  return statesCompiled > MOST_STATES_KEPT
     ? findings.map((each, index) => withoutRuns(workspace, path, each, index))
     : findings;
 });
@@ -67,9 +67,9 @@ function withoutRuns(workspace: Workspace, path: string, finding: Finding, index
   return { ...finding, plan: finding.plan && plan };
 }
 
-function judgeInRuns(workspace: Workspace, path: string): { findings: Finding[]; filesLoaded: number } {
+function judgeInRuns(workspace: Workspace, path: string): { findings: Finding[]; statesCompiled: number } {
   const candidates = candidatesIn(workspace, path);
-  if (!candidates) return { findings: [], filesLoaded: 0 };
+  if (!candidates) return { findings: [], statesCompiled: 0 };
   const stepCache = new StepCache(workspace);
   const runs = runsReaching(workspace, path, (document) => candidates.liesIn(document));
   const steps = runs.flatMap((run) =>
@@ -77,6 +77,6 @@ function judgeInRuns(workspace: Workspace, path: string): { findings: Finding[];
   );
   return {
     findings: judgeSteps(steps, ({ state }) => candidates.rulesFor(state.declaration)),
-    filesLoaded: runs.reduce((sum, { documents }) => sum + documents.length, 0),
+    statesCompiled: runs.reduce((sum, { states }) => sum + states.length, 0),
   };
 }

@@ -94,6 +94,33 @@ test("a requisite beside its function is one mistake, however many entries it ha
   expect(found(files)).toEqual(["salt/invalid-state a.sls:3"]);
 });
 
+test.for([
+  ["a reactor that picks its function", { "reactor/run.sls": "{% set post = data.post %}\na: cmd.{{ post.fun }}" }],
+  ["a file that pillar may have included", { "a.sls": "{% include pillar.extra %}", "b.sls": "{{ user }}: test.nop" }],
+  [
+    "a formula that the tree adds a file to",
+    { "top.sls": top("nginx.ng", "nginx.site"), "nginx/site.sls": "a: test.nop" },
+  ],
+  [
+    "a state of a submodule",
+    { ".gitmodules": "\tpath = apache-formula", "a.sls": "a:\n  test.nop:\n    - require: [pkg: apache2]" },
+  ],
+  [
+    "a key that is another word",
+    {
+      "salt/top.sls": top("a"),
+      "salt/a.sls": "a{{ pillar.get('smtp_tls') }}: test.nop",
+      "pillar/top.sls": top("a"),
+      "pillar/a.sls": "smtpd_tls: 1",
+    },
+  ],
+])("%s is no mistake", ([, files]) => expect(found(files)).toEqual([]));
+
+test("a key that slips out of its context is one mistake", () => {
+  const files = { "a.sls": "/a:\n  file.managed:\n    - user: root\n    - context:\n      user: ann" };
+  expect(found(files)).toEqual(["salt/invalid-value a.sls:5"]);
+});
+
 describe("an SLS that a state delivers", () => {
   const tree = {
     "web/init.sls": "/srv/a.sls:\n  file.managed:\n    - source: salt://web/a.sls",
@@ -117,13 +144,15 @@ describe("an SLS that a state delivers", () => {
 });
 
 describe("a tree with no agent", () => {
-  test.for([{ Saltfile: "salt-ssh:\n  config_dir: ." }, { roster: "web1: {host: web1}" }, { "salt/a.top": top("a") }])(
-    "is known by %j, unless the settings say otherwise",
-    (mark) => {
-      expect(found({ "salt/a.sls": RESTART, ...mark })).toEqual([]);
-      expect(found({ "salt/a.sls": RESTART, ...mark, "belay.yaml": "runsOutsideAgent: []" })).toHaveLength(1);
-    },
-  );
+  test.for([
+    { Saltfile: "salt-ssh:\n  config_dir: ." },
+    { roster: "web1: {host: web1}" },
+    { ".git/HEAD": "", minion: "file_client: local" },
+    { "salt/a.top": top("a") },
+  ])("is known by %j, unless the settings say otherwise", (mark) => {
+    expect(found({ "salt/a.sls": RESTART, ...mark })).toEqual([]);
+    expect(found({ "salt/a.sls": RESTART, ...mark, "belay.yaml": "runsOutsideAgent: []" })).toHaveLength(1);
+  });
   test("is not known by a roster that a state delivers", () =>
     expect(found({ "salt/a/init.sls": RESTART, "salt/a/roster": "web1: {host: web1}" })).toHaveLength(1));
   test("is not known by a Saltfile for other commands", () =>

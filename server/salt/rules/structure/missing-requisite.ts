@@ -5,8 +5,11 @@ import { isBare, type Link, ORDERING_KINDS, REVERSED_KINDS } from "../../compile
 import type { Declaration } from "../../compile/model.ts";
 import { asGuess, fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { isGlob } from "../../render/glob.ts";
+import { hasAbsentFormulas } from "../../tree/formulas.ts";
+import { filesReaching } from "../../tree/include-graph.ts";
 import { findSls, slsNamesIn } from "../../tree/layout.ts";
 import { allLinksOf } from "../../tree/outline.ts";
+import { topFileOf } from "../../tree/top.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { asSlip, type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { companyOf } from "../support/structure/company.ts";
@@ -122,6 +125,11 @@ function linkProblem(link: Link, subject: Subject): RenderedProblem | undefined 
         target,
         names.filter((name) => !hasUnknown(name)),
       );
+  // Where no top file says what goes with this file, a formula may be applied beside it.
+  const mayBeFormulas = (): boolean =>
+    hasAbsentFormulas(workspace, place.tree) &&
+    ![...filesReaching(workspace, place.path)].includes(topFileOf(workspace, place.tree) ?? "");
+  if (meant === undefined && mayBeFormulas()) return undefined;
   return asTypo && slip === meant ? asTypo : problem(what, meant, respelt(meant));
 }
 

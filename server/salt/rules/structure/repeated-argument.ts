@@ -75,6 +75,13 @@ function* problemsOf(
       isDeepStrictEqual(writtenData(earlier.value), writtenData(argument.value))
     )
       continue;
+    // It has slipped out of a context, which `salt/invalid-value` tells.
+    if (
+      args.some(
+        (other) => other.item === argument.item && other !== argument && /^(context|defaults)$/.test(other.name),
+      )
+    )
+      continue;
     if (ACCUMULATING.has(name) || REVERSED_KINDS.has(name) || !replaces(name)) continue;
     const isList = REQUISITE_KINDS.has(name) || name === "listen_in";
     yield {

@@ -42,10 +42,9 @@ const GRAINS = words(`cpuarch fqdn_ip4 fqdn_ip6 hwaddr_interfaces ip4_interfaces
 /** These lie close to the names that people give to grains of their own. */
 const SHORT_GRAINS = words("domain fqdn host ipv4 ipv6 master");
 
-/** `user` and `users` are two things, as are `ssh` and `sshd`. */
-export function slipAmong(name: string, known: Iterable<string>): string | undefined {
-  const meant = intended(name, known, 1);
-  return meant?.startsWith(name) || (meant && name.startsWith(meant)) ? undefined : meant;
+/** A plain slip, or the same word in another case or with another dash. */
+export function slipAmong(name: string, known: readonly string[]): string | undefined {
+  return intended(name, known, 0) ?? plainlyIntended(name, known);
 }
 
 function filterMeant(name: string): string | undefined {

@@ -54,6 +54,8 @@ function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDo
   const isEverywhere = failing.length === subject.documents.length;
   if (error.kind === "runtime") {
     return (
+      // A reactor gets these, also where nothing in it looks like a reaction.
+      !(/^(data|tag)$/.test(named) && /(^|[._-])react/.test(subject.place.sls)) &&
       !/\braise\s*\(/.test(written) &&
       (isEverywhere || isNeverBound(subject, error, named)) &&
       !isUsedAsTemplate(subject)
