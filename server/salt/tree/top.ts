@@ -24,6 +24,8 @@ export interface Highstate {
   readonly document: SlsDocument;
   readonly hosts: readonly Host[];
   readonly includes: readonly Include[];
+  /** Those of them that don't rest on the kind of host: `win*` gets what Debian gets only if such a minion runs Debian. */
+  readonly sureIncludes: readonly Include[];
 }
 
 /** A tree's top file: in a root, or else the one that names the root as an environment. */
@@ -85,20 +87,31 @@ function highstatesIn(workspace: Workspace, document: SlsDocument, tree: Tree): 
   const targets = entries.map(({ target }) => withNodegroups(target, nodegroups));
   const index = workspace.options.exhaustive ? undefined : new TargetIndex(targets);
   const allHosts = document.rendering.hosts;
-  const groups = new Map<string, { readonly places: readonly number[]; readonly hosts: Set<Host> }>();
+  const groups = new Map<
+    string,
+    { readonly places: readonly number[]; readonly hosts: Set<Host>; sure: readonly number[] }
+  >();
   for (const target of targets) {
     for (const minion of minionsMatching(target)) {
       const candidates = index?.candidatesFor(minion) ?? [...targets.keys()];
-      for (const host of allHosts) {
-        if (matches(target, minion, host) !== true) continue;
-        const places = candidates.filter((place) => matches(targets[place] as Target, minion, host));
-        getOrAdd(groups, places.join(), () => ({ places, hosts: new Set<Host>() })).hosts.add(host);
+      const byHost = allHosts
+        .filter((host) => matches(target, minion, host))
+        .map((host) => ({
+          host,
+          places: candidates.filter((place) => matches(targets[place] as Target, minion, host)),
+        }));
+      const sure = byHost[0]?.places.filter((place) => byHost.every(({ places }) => places.includes(place))) ?? [];
+      for (const { host, places } of byHost) {
+        const group = getOrAdd(groups, places.join(), () => ({ places, hosts: new Set<Host>(), sure }));
+        group.hosts.add(host);
+        if (sure.length > group.sure.length) group.sure = sure;
       }
     }
   }
-  return [...groups.values()].map(({ places, hosts }) => ({
+  return [...groups.values()].map(({ places, hosts, sure }) => ({
     document,
     hosts: allHosts.filter((host) => hosts.has(host)),
     includes: places.flatMap((place) => entries[place]?.includes ?? []),
+    sureIncludes: sure.flatMap((place) => entries[place]?.includes ?? []),
   }));
 }

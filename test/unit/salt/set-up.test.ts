@@ -62,6 +62,7 @@ describe("formulas that aren't here", () => {
     { "salt/master/master.d/roots.conf": "file_roots:\n  base:\n    - /srv/nginx-formula" },
     { "salt/top.sls": top("a", "postfix") },
     { "salt/top.sls": top("a", "postfix"), "salt/nginx/init.sls": "nginx: test.nop" },
+    { "salt/nginx/init.sls": "include: [nginx.pkg, nginx.service, nginx.sites]" },
     { ".gitmodules": '[submodule "nginx"]\n\tpath = vendor/nginx\n' },
   ])("with %j, only a slip is", (more) =>
     expect(found({ ...tree, ...more })).toEqual(["salt/unknown-function salt/a.sls:3"]),
@@ -197,6 +198,18 @@ describe("a top file", () => {
     test("a slip for one is reported, and another name is not", () => {
       expect(found(topOf("frnots", "N@others"))).toEqual(["salt/invalid-target salt/top.sls:2"]);
     });
+  });
+
+  test.for([
+    ["win*", 0],
+    ["P@os:(Windows|MacOS)", 0],
+    ["G@os:Arch", 0],
+    ["G@os:Ubuntu", 1],
+    ["G@kernel:Linux", 1],
+    ["*", 1],
+  ])("the target %s surely meets Debian's in %i places", ([target, count]) => {
+    const text = `base:\n  '${target}': [a]\n  'G@os_family:Debian': [b]`;
+    expect(found({ "top.sls": text, "a.sls": "x: test.nop", "b.sls": "x: test.nop" })).toHaveLength(count);
   });
 
   test("a target that can't match gives no minion its states", () => {

@@ -90,7 +90,11 @@ function ownMeetings({ workspace, place }: Subject): Meeting[] {
 
 function highstateMeetings({ workspace, place }: Subject): Meeting[] {
   return highstatesOf(workspace, place.tree).flatMap((highstate) =>
-    runsOfJob(workspace, jobOfHighstate(workspace, place.tree, highstate)).map((run) => ({ ...highstate, run })),
+    runsOfJob(workspace, jobOfHighstate(workspace, place.tree, highstate)).map((run) => ({
+      document: highstate.document,
+      includes: highstate.sureIncludes,
+      run,
+    })),
   );
 }
 
