@@ -40,9 +40,12 @@ function functionsIn(body: YamlNode): string[] {
   });
 }
 
-/** A top file under another name, such as `pillar_top.sls`, for `state.top` or to be copied into place. */
+/** A top file under another name, such as `pillar_top.sls`, for `state.top`, to be copied into place or to be included. */
 export function isSpareTop(path: string, text: string): boolean {
-  return /[/_.-]top([_.-][^/]*)?\.sls$/.test(path) && /^base: *\n(?! +[a-z_]+\.[a-z_]+:?$)/m.test(text);
+  const isNamedSo = /[/_.-]top([_.-][^/]*)?\.sls$/.test(path);
+  return (
+    (isNamedSo || /^base: *\n +\S.*: *\n +- match: /m.test(text)) && /^base: *\n(?! +[a-z_]+\.[a-z_]+:?$)/m.test(text)
+  );
 }
 
 /** The role to render a file in, before its data is known. */

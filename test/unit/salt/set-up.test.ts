@@ -97,6 +97,8 @@ test("a requisite beside its function is one mistake, however many entries it ha
 
 test.for([
   ["a reactor that picks its function", { "reactor/run.sls": "{% set post = data.post %}\na: cmd.{{ post.fun }}" }],
+  ["a part of a top file", { "tops/db.sls": "base:\n  dbs:\n    - match: nodegroup\n    - postgres" }],
+  ["an example with two documents", { "redis/pillar.example.sls": "redis: {port: 1}\n---\nredis: {port: 2}" }],
   ["a file that pillar may have included", { "a.sls": "{% include pillar.extra %}", "b.sls": "{{ user }}: test.nop" }],
   [
     "a formula that the tree adds a file to",

@@ -9,6 +9,7 @@ import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import { namesStates } from "../../compile/links.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { fixOf, insertAt, lineEndOf, lineStartOf } from "../../fixes/edit/rendered-text.ts";
+import { includersOf } from "../../tree/include-graph.ts";
 import { hasTooManyWays, MAX_WAYS } from "../../tree/targets.ts";
 import { entriesForTree } from "../../tree/top.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
@@ -82,6 +83,12 @@ function* limitsPassed({ documents, place: { path, tree } }: Subject): Iterable<
 }
 
 function* yamlProblems(document: SlsDocument, subject: Subject): Iterable<RenderedProblem> {
+  // An example of pillar often shows several ways to set the same keys.
+  const isExample = (): boolean =>
+    document.role === "pillar" &&
+    /(^|[._-])(example|sample)s?($|[._-])/.test(document.sls) &&
+    includersOf(subject.workspace, document.path).length === 0;
+  if (document.yamlErrors.length > 0 && isExample()) return;
   for (const error of document.yamlErrors) {
     const { firstKey, isLimit } = error;
     if (isLimit) return;
