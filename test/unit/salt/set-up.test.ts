@@ -99,6 +99,13 @@ test.for([
   ["a reactor that picks its function", { "reactor/run.sls": "{% set post = data.post %}\na: cmd.{{ post.fun }}" }],
   ["a part of a top file", { "tops/db.sls": "base:\n  dbs:\n    - match: nodegroup\n    - postgres" }],
   ["an example with two documents", { "redis/pillar.example.sls": "redis: {port: 1}\n---\nredis: {port: 2}" }],
+  ["a template for another file", { "maven/settings.xml.sls": "<?xml?>\n<a b='c:d'>\n  x: y: z\n</a>" }],
+  ["a branch that fails on purpose", { "a.sls": "{% if pillar.old %}\n{{ UNSUPPORTED }}\n{% endif %}\na: test.nop" }],
+  ["Jinja's own self", { "a.sls": "# {{ self }}\na: test.nop" }],
+  [
+    "a key above an empty context",
+    { "a.sls": "/a:\n  file.managed:\n    - template: jinja\n      defaults:\n      port: 1" },
+  ],
   ["a file that pillar may have included", { "a.sls": "{% include pillar.extra %}", "b.sls": "{{ user }}: test.nop" }],
   [
     "a formula that the tree adds a file to",

@@ -104,7 +104,10 @@ function strayContext({ module, fun, arguments: given }: Declaration): RenderedP
     given.some((other) => other.name === name && other.item !== item && textOf(other.value) === textOf(value));
   const stray = given.find(
     (each) =>
-      each !== empty && each.item === empty?.item && own.some(({ name }) => name === each.name) && !isRepeated(each),
+      each.item === empty?.item &&
+      each.key.start > empty.key.start &&
+      own.some(({ name }) => name === each.name) &&
+      !isRepeated(each),
   );
   if (!empty || !stray) return undefined;
   return {

@@ -9,7 +9,6 @@ import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import { namesStates } from "../../compile/links.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { fixOf, insertAt, lineEndOf, lineStartOf } from "../../fixes/edit/rendered-text.ts";
-import { includersOf } from "../../tree/include-graph.ts";
 import { hasTooManyWays, MAX_WAYS } from "../../tree/targets.ts";
 import { entriesForTree } from "../../tree/top.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
@@ -19,6 +18,7 @@ import type { StepRule } from "../support/step-rule.ts";
 import { isUsedAsTemplate } from "../support/structure/as-template.ts";
 import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
 import { jinjaFailures } from "../support/structure/jinja-failures.ts";
+import { isNeverLoaded } from "../support/structure/never-loaded.ts";
 
 export const syntax: FileRule & StepRule = {
   id: "salt/syntax",
@@ -83,12 +83,7 @@ function* limitsPassed({ documents, place: { path, tree } }: Subject): Iterable<
 }
 
 function* yamlProblems(document: SlsDocument, subject: Subject): Iterable<RenderedProblem> {
-  // An example of pillar often shows several ways to set the same keys.
-  const isExample = (): boolean =>
-    document.role === "pillar" &&
-    /(^|[._-])(example|sample)s?($|[._-])/.test(document.sls) &&
-    includersOf(subject.workspace, document.path).length === 0;
-  if (document.yamlErrors.length > 0 && isExample()) return;
+  if (document.yamlErrors.length > 0 && isNeverLoaded(document, subject)) return;
   for (const error of document.yamlErrors) {
     const { firstKey, isLimit } = error;
     if (isLimit) return;

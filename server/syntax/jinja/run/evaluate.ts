@@ -158,6 +158,8 @@ function variable(node: Name, scope: Scope): Value {
   }
   const value = runtime.global(name);
   if (value !== undefined) return value;
+  // The template itself, through which its blocks can be called.
+  if (name === "self") return new Unknown(name);
   const { lenient } = runtime.environment;
   return (
     jinjaGlobal(name) ?? (lenient ? new Unknown(name, { whenAbsent: ABSENT }) : new Undefined(`'${name}' is undefined`))

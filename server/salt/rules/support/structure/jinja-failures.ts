@@ -57,7 +57,7 @@ function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDo
       // A reactor gets these, also where nothing in it looks like a reaction.
       !(/^(data|tag)$/.test(named) && /(^|[._-])react/.test(subject.place.sls)) &&
       !/\braise\s*\(/.test(written) &&
-      (isEverywhere || isNeverBound(subject, error, named)) &&
+      (isEverywhere || (isNeverBound(subject, error, named) && !standsAlone(subject, error))) &&
       !isUsedAsTemplate(subject)
     );
   }
@@ -73,6 +73,12 @@ function fileMeantBy({ workspace, place }: Subject, { kind, at, message }: Rende
   const isTyped = named && workspace.file(at.path)?.text.slice(at.start, at.end).includes(named);
   const near = isTyped ? nearMissOf(workspace, place.tree, named) : undefined;
   return near?.isSlip ? near.name : undefined;
+}
+
+/** A bare name on a line of its own, such as `{{ UNSUPPORTED_PLATFORM }}`, is an old way to make a branch fail. */
+function standsAlone({ workspace }: Subject, { at }: RenderError): boolean {
+  const file = workspace.file(at.path);
+  return /^\s*\{\{-?\s*\w+\s*-?\}\}\s*$/.test(file?.line(file.position(at.start).line) ?? "");
 }
 
 /** A name that the file never gives a value is undefined in whichever branch it stands. */
