@@ -98,9 +98,8 @@ export const masterFor = query((workspace, folder): Master => {
   };
 }, isDeepStrictEqual);
 
-/** Whether a file is applied with no minion daemon as the parent. */
-export function runsOutsideAgent(workspace: Workspace, path: string): boolean {
-  return settingsFor(workspace, path).runsOutsideAgent?.(path) ?? hasNoAgent(workspace, parentOf(path) ?? path);
+export function isProjectWithoutAgent(workspace: Workspace, path: string): boolean {
+  return hasNoAgent(workspace, parentOf(path) ?? path);
 }
 
 /**

@@ -101,6 +101,14 @@ test.for([
   ["an example with two documents", { "redis/pillar.example.sls": "redis: {port: 1}\n---\nredis: {port: 2}" }],
   ["a template for another file", { "maven/settings.xml.sls": "<?xml?>\n<a b='c:d'>\n  x: y: z\n</a>" }],
   ["a branch that fails on purpose", { "a.sls": "{% if pillar.old %}\n{{ UNSUPPORTED }}\n{% endif %}\na: test.nop" }],
+  [
+    "a name that a map sets in a branch",
+    {
+      "map.jinja": "{% if pillar.hosts %}{% set first = 'a' %}{% endif %}{% set db = {'first': first} %}",
+      "a.sls":
+        "{% from 'map.jinja' import db with context %}\n{% if pillar.on %}\nx{{ db.first }}: test.nop\n{% endif %}",
+    },
+  ],
   ["Jinja's own self", { "a.sls": "# {{ self }}\na: test.nop" }],
   [
     "a key above an empty context",
@@ -158,6 +166,7 @@ describe("a tree with no agent", () => {
     { Saltfile: "salt-ssh:\n  config_dir: ." },
     { roster: "web1: {host: web1}" },
     { ".git/HEAD": "", minion: "file_client: local" },
+    { "salt/files/minion.d/local.conf": "file_client: local" },
     { "salt/a.top": top("a") },
   ])("is known by %j, unless the settings say otherwise", (mark) => {
     expect(found({ "salt/a.sls": RESTART, ...mark })).toEqual([]);
@@ -167,6 +176,15 @@ describe("a tree with no agent", () => {
     expect(found({ "salt/a/init.sls": RESTART, "salt/a/roster": "web1: {host: web1}" })).toHaveLength(1));
   test("is not known by a Saltfile for other commands", () =>
     expect(found({ "salt/a.sls": RESTART, Saltfile: "salt-call:\n  log_level: info" })).toHaveLength(1));
+});
+
+test("a tree that makes only some of its hosts masterless has an agent", () => {
+  const files = {
+    "salt/a.sls": RESTART,
+    "salt/minion.d/local.conf": "file_client: local",
+    "salt/minion.d/main.conf": "master: salt",
+  };
+  expect(found(files)).toHaveLength(1);
 });
 
 describe("a top file", () => {

@@ -1,10 +1,10 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import { runsOutsideAgent } from "../../../config/settings/master.ts";
 import type { Effect } from "../../../model/effect.ts";
 import { isMinionUpgrade } from "../../effects/effects.ts";
 import { platformsOf } from "../../effects/platforms.ts";
 import { upgradesIn } from "../../effects/upgrades.ts";
 import { pinCommon } from "../../fixes/recipes/pins.ts";
+import { runsOutsideAgent } from "../../tree/agent.ts";
 import { type StepRule, someBeside } from "../support/step-rule.ts";
 
 const example = (more: string): Record<string, string> => ({

@@ -2,13 +2,13 @@
 
 import type { Span } from "../../../base/text/span.ts";
 import { listed, someOf } from "../../../base/text/words.ts";
-import { runsOutsideAgent } from "../../../config/settings/master.ts";
 import type { Problem, Related } from "../../../model/finding.ts";
 import type { Plan } from "../../../model/fix.ts";
 import type { RuleInfo } from "../../../model/rule.ts";
 import type { StateEffect } from "../../effects/effects.ts";
 import { placeOfState, type Step } from "../../effects/step.ts";
 import type { FixTarget } from "../../fixes/edit/target.ts";
+import { runsOutsideAgent } from "../../tree/agent.ts";
 
 /** What a rule says of one step. A `severity` above the rule's own must be the same in all runs of a state. */
 export interface StepProblem extends Omit<Problem, "at" | "fixes"> {

@@ -4,6 +4,7 @@ import type { Problem } from "../../../../model/finding.ts";
 import type { SlsDocument } from "../../../compile/model.ts";
 import type { RenderError } from "../../../render/rendering.ts";
 import type { Subject } from "../file-rule.ts";
+import { templatesUsedBy } from "../templates.ts";
 import { isUsedAsTemplate } from "./as-template.ts";
 import { scoped } from "./certain-problems.ts";
 import { deliveredTemplateProblems } from "./delivered-templates.ts";
@@ -81,9 +82,9 @@ function standsAlone({ workspace }: Subject, { at }: RenderError): boolean {
   return /^\s*\{\{-?\s*\w+\s*-?\}\}\s*$/.test(file?.line(file.position(at.start).line) ?? "");
 }
 
-/** A name that the file never gives a value is undefined in whichever branch it stands. */
+/** A name that neither the file nor its imports ever give a value is undefined in whichever branch it stands. */
 function isNeverBound({ workspace, place }: Subject, error: RenderError, name: string): boolean {
   if (!/is undefined/.test(error.message) || !/^\w+$/.test(name)) return false;
   const binding = new RegExp(`\\b(set|for|import|as|macro|with|call)\\b[^=%]*\\b${name}\\b|\\b${name}\\s*=(?!=)`);
-  return !binding.test(workspace.file(place.path)?.text ?? "");
+  return !templatesUsedBy(workspace, place.path).some((path) => binding.test(workspace.file(path)?.text ?? ""));
 }

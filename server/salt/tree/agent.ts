@@ -1,0 +1,26 @@
+import { filesUnder } from "../../base/workspace/walk.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { isProjectWithoutAgent } from "../../config/settings/master.ts";
+import { settingsFor } from "../../config/settings/settings.ts";
+import { placeOf, rootsOfTree } from "./layout.ts";
+
+/** Whether a file is applied with no minion daemon as the parent. */
+export function runsOutsideAgent(workspace: Workspace, path: string): boolean {
+  return (
+    settingsFor(workspace, path).runsOutsideAgent?.(path) ??
+    (isProjectWithoutAgent(workspace, path) || isMasterless(workspace, placeOf(workspace, path).tree))
+  );
+}
+
+/** The states give their own hosts a masterless configuration, and nothing speaks of a master. */
+const isMasterless = query((workspace, tree): boolean => {
+  const files = rootsOfTree(tree).flatMap((root) => filesUnder(workspace, root));
+  const kinds = files.filter((path) => /\.sls$|\/minion\.d\//.test(path)).map((path) => kindOf(workspace, path));
+  return kinds.includes("masterless") && !kinds.includes("mastered");
+});
+
+const kindOf = query((workspace, path): "mastered" | "masterless" | undefined => {
+  const text = workspace.file(path)?.text ?? "";
+  if (/\bmaster["']?:|salt-master/.test(text)) return "mastered";
+  return /^[ \t]*file_client: *["']?local\b/m.test(text) ? "masterless" : undefined;
+});
