@@ -1,3 +1,4 @@
+import escapeRegExp from "escape-string-regexp";
 import { reachable, sameItems } from "../../../base/collections.ts";
 import { ancestorsOf, join, pathBelow } from "../../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../../base/workspace/workspace.ts";
@@ -16,6 +17,13 @@ export function templatesUsedBy(workspace: Workspace, path: string): string[] {
 export function codeIn(workspace: Workspace, path: string): string {
   const { text, tags } = templateOf(workspace, path);
   return tags.map(({ start, end }) => text.slice(start, end)).join("\n");
+}
+
+/** Whether Jinja code tests for a name, or gives it a default, and so expects it to be missing. */
+export function isAskedAbout(name: string, code: string): boolean {
+  return new RegExp(
+    `\\b${escapeRegExp(name)}[\\s"'\\])]*(is\\s|(?<=["']\\s*)(not\\s+)?in\\s|\\|\\s*d(efault)?\\b)`,
+  ).test(code);
 }
 
 const filesNamedBy = query((workspace, importer, tree: Tree): readonly string[] => {

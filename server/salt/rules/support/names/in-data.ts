@@ -18,9 +18,9 @@ import { placeOf, rootsOf } from "../../../tree/layout.ts";
 import { hasPillar, pillarFilesOf, pillarMentions, pillarValuesAt } from "../../../tree/pillar.ts";
 import { capturesOf } from "../../../tree/references.ts";
 import { plainlyIntended } from "../structure/typos.ts";
-import { codeIn, templatesUsedBy } from "../templates.ts";
+import { codeIn, isAskedAbout, templatesUsedBy } from "../templates.ts";
 import { type Slip, slipAmong } from "./in-templates.ts";
-import { isAskedAbout, type Lookup, lookupOf, rangeOf } from "./lookups.ts";
+import { type Lookup, lookupOf, rangeOf } from "./lookups.ts";
 
 const SHORTEST = 4;
 

@@ -1,4 +1,3 @@
-import escapeRegExp from "escape-string-regexp";
 import type { Range } from "../../../../base/text/span.ts";
 import type { Call, Expression } from "../../../../syntax/jinja/syntax/ast.ts";
 
@@ -45,13 +44,6 @@ export function functionCalledBy({ callee }: Call): string | undefined {
 
 function below(above: Lookup | undefined, names: readonly string[], within: Range): Lookup | undefined {
   return above && { ...above, keys: [...above.keys, ...names.map((name) => ({ name, within }))] };
-}
-
-/** Whether Jinja code tests for a name, or gives it a default, and so expects it to be missing. */
-export function isAskedAbout(name: string, code: string): boolean {
-  return new RegExp(
-    `\\b${escapeRegExp(name)}[\\s"'\\])]*(is\\s|(?<=["']\\s*)(not\\s+)?in\\s|\\|\\s*d(efault)?\\b)`,
-  ).test(code);
 }
 
 export function rangeOf({ name, within }: Key, text: string): Range {
