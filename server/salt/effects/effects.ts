@@ -3,11 +3,13 @@
 
 import type { Effect } from "../../model/effect.ts";
 import type { Command, ScriptAnalysis } from "../../syntax/commands/read.ts";
+import { effectsOfPackages } from "../../syntax/commands/words/names.ts";
 import type { State } from "../compile/model.ts";
 import type { SaltCall } from "./calls.ts";
 import type { DeliveredFiles } from "./deliveries.ts";
 import { effectsOfFormula, formulaVersionOf } from "./formula.ts";
 import { effectsOfPackageState } from "./packages.ts";
+import { saltNamedByPillar } from "./pillar-names.ts";
 import { analysesOf } from "./script-analyses.ts";
 
 export interface StateEffect extends Effect {
@@ -27,10 +29,18 @@ export function behaviourOf(state: State, calls: readonly SaltCall[], files: Del
   const version = formulaVersionOf(state);
   if (version !== undefined) return { effects: effectsOfFormula(version), commands: [] };
   const ofPackages = state.module === "pkg" ? effectsOfPackageState(state) : [];
+  const fromPillar = saltNamedByPillar(files.workspace, state);
+  if (state.module === "pkg" && state.fun === "latest")
+    ofPackages.push(
+      ...effectsOfPackages(
+        "upgrade",
+        fromPillar.map((name) => ({ name })),
+      ),
+    );
   const effects: StateEffect[] = ofPackages.map((effect) => ({ ...effect, attachment: "inline" }));
   const commands: Command[] = [];
   let limit: StateBehaviour["limit"];
-  for (const call of calls) {
+  for (const call of [...calls, ...fromPillar.flatMap((name) => calls.map((each) => ({ ...each, args: [name] })))]) {
     for (const analysis of analysesOf(state, call, files)) {
       for (const command of analysis.commands) commands.push(command);
       for (const effect of analysis.effects)

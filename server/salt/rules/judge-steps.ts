@@ -3,6 +3,7 @@ import { listed } from "../../base/text/words.ts";
 import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import type { Plan, Refusal } from "../../model/fix.ts";
 import { findingOf } from "../../model/rule.ts";
+import { saltNamedByPillar } from "../effects/pillar-names.ts";
 import { placeOfState, type Step } from "../effects/step.ts";
 import { about } from "../fixes/edit/intent.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
@@ -86,7 +87,10 @@ function problemsInRuns(rule: StepRule, steps: readonly Step[], everywhere: read
 }
 
 /** A fix edits a list of arguments, and would leave the function that an `extend` gives the state. */
-function whyUneditable({ state: { fun, declaration } }: Step): Refusal | undefined {
+function whyUneditable({ workspace, state }: Step): Refusal | undefined {
+  const { fun, declaration } = state;
+  if (saltNamedByPillar(workspace, state).length > 0)
+    return { reason: "Pillar names what this state acts on, and may name something else for other minions." };
   if (fun !== declaration.fun) return { reason: 'An "extend" gives the state another function.' };
   const list = declaration.moduleEntry?.value;
   const isList = list === undefined || list.kind === "list" || isBlank(list);

@@ -94,5 +94,14 @@ export function pillarPrintedIn(workspace: Workspace, document: SlsDocument, { s
     if (tags.some((tag) => tag.path === file && tag.start <= node.start && node.end <= tag.end)) ids.add(value.id);
   };
   renderFile(workspace, { path, sls, roots: rootsOfTree(tree), like: rendering, observe });
-  return [...ids].flatMap((id) => pillarValuesAt(workspace, path, id.split(":").slice(1)));
+  // A lookup passes through the collections above its value, and those are not what is printed.
+  const printed = [...ids].filter((id) => ![...ids].some((other) => other.startsWith(`${id}:`)));
+  return printed.flatMap((id) => {
+    const values = pillarValuesAt(workspace, path, id.replace(/\[\]$/, "").split(":").slice(1));
+    return id.endsWith("[]") ? values.flatMap(turnsOver) : values;
+  });
+}
+
+function turnsOver(collection: YamlNode): readonly YamlNode[] {
+  return collection.kind === "map" ? collection.entries.map(({ key }) => key) : listItemsOf(collection);
 }

@@ -270,6 +270,25 @@ describe("the tree's own pillar", () => {
     expect(rules({ ...data, "salt/map.jinja": map, "salt/a.sls": text })).toEqual(["salt/upgrade-in-run"]);
   });
 
+  const watching = (name: string) =>
+    `conf: test.nop\nsvc-{{ ${name} }}:\n  service.running:\n    - name: {{ ${name} }}\n    - watch: [test: conf]\nlater: test.nop`;
+  const inLoop = (items: string) =>
+    `conf: test.nop\n{% for unit in ${items} %}\n{{ unit }}:\n  service.running:\n    - watch: [test: conf]\n{% endfor %}`;
+
+  test.for([
+    ["agent: {unit: salt-minion}", watching("pillar.agent.unit"), ["salt/restart-in-run"]],
+    ["agent: {unit: nginx, other: salt-minion}", watching("pillar.agent.unit"), []],
+    ["units: [nginx, salt-minion]", inLoop("pillar.units"), ["salt/restart-in-run"]],
+    ["units: {salt-minion: true}", inLoop("salt['pillar.get']('units', {})"), ["salt/restart-in-run"]],
+    ["units: [nginx]\nothers: [salt-minion]", inLoop("pillar.units"), []],
+    ["fresh: [vim, salt-minion]", "a:\n  pkg.latest:\n    - pkgs: {{ pillar.fresh | json }}", ["salt/upgrade-in-run"]],
+    ["fresh: [vim, salt-minion]", "a:\n  pkg.installed:\n    - pkgs: {{ pillar.fresh | json }}", []],
+  ])("with %j names what a state acts on", ([data, text, expected]) => {
+    const findings = findingsIn({ ...pillar(data), "salt/a.sls": text });
+    expect(findings.map(({ rule }) => rule)).toEqual(expected);
+    for (const { noFix } of findings) expect(noFix).toContain("Pillar names");
+  });
+
   test.for([
     ["the minions run that version", { ...pillar("release: '3006.25'"), "belay.yaml": "saltVersion: '3006.25'" }],
     ["no top file gives it", pillar("release: '3006.25'", "")],

@@ -25,7 +25,7 @@ export const missingInclude: FileRule = {
   summary: "An `include` or a top file names an SLS that is nowhere in the roots.",
   explanation: `
     Salt refuses a run when one of its files is missing. Belay reports a name that is relative, that lies in a folder
-    of this tree, that is a slip for one of the tree's names, or that is a folder with no \`init.sls\`. It checks each
+    of this tree which no formula seems to share, that is a slip for one of the tree's names, or that is a folder with no \`init.sls\`. It checks each
     environment of a top file whose folder it can find.
 
     Any other name may come from a formula or another environment, and stays quiet. So does a name that is built

@@ -34,8 +34,8 @@ export const unknownFunction = stateRule(
       execution function where a state function belongs, such as \`pkg.install\` for \`pkg.installed\`.
 
       Belay knows the state modules of Salt 3006 and 3008, and those in the tree's \`_states\` folders. Extensions add
-      more, so an unknown module is reported, as a warning, only when it is a slip for a known one. So is any
-      function where the master serves formulas that are not in the tree. The fix respells
+      more, so an unknown module is reported, as a warning, only when it is a slip for a known one. Where the master
+      serves formulas that are not in the tree, an unknown function too must be a slip. The fix respells
       the name where just one is that close.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
