@@ -15,7 +15,9 @@ export function runsOutsideAgent(workspace: Workspace, path: string): boolean {
 /** The states give their own hosts a masterless configuration, and nothing speaks of a master. */
 const isMasterless = query((workspace, tree): boolean => {
   const files = rootsOfTree(tree).flatMap((root) => filesUnder(workspace, root));
-  const kinds = files.filter((path) => /\.sls$|\/minion\.d\//.test(path)).map((path) => kindOf(workspace, path));
+  const kinds = files
+    .filter((path) => /\.sls$|\/minion\.d\/|masterless[^/]*$/.test(path))
+    .map((path) => kindOf(workspace, path));
   return kinds.includes("masterless") && !kinds.includes("mastered");
 });
 

@@ -109,6 +109,28 @@ test.for([
         "{% from 'map.jinja' import db with context %}\n{% if pillar.on %}\nx{{ db.first }}: test.nop\n{% endif %}",
     },
   ],
+  [
+    "a formula that extends another",
+    { FORMULA: "name: ci", "ci/init.sls": "extend:\n  nginx:\n    service: [watch: []]" },
+  ],
+  [
+    "a state of the environment base",
+    {
+      "base/top.sls": top("tools"),
+      "base/tools.sls": "tools: test.nop",
+      "prod/_modules/a.py": "",
+      "prod/a.sls": "a:\n  test.nop:\n    - require: [test: tools]",
+    },
+  ],
+  [
+    "a source under a root further in",
+    {
+      "top.sls": "base: {}",
+      "Web/a.conf": "",
+      "new/web/a.conf": "",
+      "new/web/init.sls": "/a:\n  file.managed:\n    - source: salt://web/a.conf",
+    },
+  ],
   ["Jinja's own self", { "a.sls": "# {{ self }}\na: test.nop" }],
   [
     "a key above an empty context",

@@ -5,14 +5,12 @@ import { isBare, type Link, ORDERING_KINDS, REVERSED_KINDS } from "../../compile
 import type { Declaration } from "../../compile/model.ts";
 import { asGuess, fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { isGlob } from "../../render/glob.ts";
-import { hasAbsentFormulas } from "../../tree/formulas.ts";
-import { filesReaching } from "../../tree/include-graph.ts";
 import { findSls, slsNamesIn } from "../../tree/layout.ts";
 import { allLinksOf } from "../../tree/outline.ts";
-import { topFileOf } from "../../tree/top.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { asSlip, type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { companyOf } from "../support/structure/company.ts";
+import { mayLieOutside } from "../support/structure/outside.ts";
 import { isNowhere, slipFor, type Wanted } from "../support/structure/target-resolution.ts";
 import { intended, plainlyIntended } from "../support/structure/typos.ts";
 import { forgetsInclude, unloadedHomeOf } from "../support/structure/unloaded.ts";
@@ -125,11 +123,7 @@ function linkProblem(link: Link, subject: Subject): RenderedProblem | undefined 
         target,
         names.filter((name) => !hasUnknown(name)),
       );
-  // Where no top file says what goes with this file, a formula may be applied beside it.
-  const mayBeFormulas = (): boolean =>
-    hasAbsentFormulas(workspace, place.tree) &&
-    ![...filesReaching(workspace, place.path)].includes(topFileOf(workspace, place.tree) ?? "");
-  if (meant === undefined && mayBeFormulas()) return undefined;
+  if (meant === undefined && mayLieOutside(workspace, place.path, target)) return undefined;
   return asTypo && slip === meant ? asTypo : problem(what, meant, respelt(meant));
 }
 
@@ -164,6 +158,7 @@ function extensionProblem(
   const slip = slipFor(workspace, place.path, wanted);
   if (!slip && !isNowhere(workspace, place.path, wanted)) return undefined;
   const meant = slip ?? intended(id, companyOf(workspace, place.path)?.map((state) => state.id) ?? []);
+  if (meant === undefined && mayLieOutside(workspace, place.path, id)) return undefined;
   const advice = meant ? `Did you mean "${meant}"?` : "Add it, or correct the id.";
   return {
     at: idEntry.key,

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { hasUnknown } from "../../../base/text/unknown.ts";
+import { ancestorsOf, join } from "../../../base/workspace/paths.ts";
 import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
 import type { Argument } from "../../compile/model.ts";
 import { asGuess, fixOf, respell } from "../../fixes/edit/rendered-text.ts";
@@ -48,6 +49,9 @@ function problemOf(
   if (!source || !relative || fallbacks.length > 0 || hasUnknown(url)) return undefined;
   if (resolveSaltUrl(workspace, place.path, url) || namesFolderOfTree(workspace, place.path, url)) return undefined;
   const near = given.some(({ name }) => name === "saltenv") ? undefined : nearMissOf(workspace, place.tree, relative);
+  // The root is a guess, and a folder further in that has the very file may be the true one.
+  if (near?.isSlip && ancestorsOf(place.path).some((folder) => workspace.isFile(join(folder, relative))))
+    return undefined;
   // Whoever delivers both means two files.
   if (!near || document.rendering.text.split(/[\s"']+/).includes(`salt://${near.name}`)) return undefined;
   const fix = fixOf(document, `Deliver "${near.name}"`, respell(document, source, relative, near.name));

@@ -16,6 +16,7 @@ export const SLIPS = {
   "a function's module": slip("salt.pilar.get('a', 1)", "salt.pillar.get('a', 1)", '"pillar.get"'),
   "a method of known text": slip("'a'.startwith('a')", "'a'.startswith('a')", '"startswith"'),
   "a grain": slip("grains['os_famliy']", "grains['os_family']", '"os_family"'),
+  "a grain with no underscore": slip("grains.osfamily", "grains.os_family", '"os_family"'),
   "a grain with a default": { ...slip("grains.get('kernal', 1)", "grains.get('kernel', 1)", '"kernel"'), objects: [] },
   "Python 2, twice in a file": {
     files: `${naming("pillar.iteritems() | length", 'Write "items"')}\n{% do pillar.iteritems() %}`,

@@ -42,9 +42,10 @@ const GRAINS = words(`cpuarch fqdn_ip4 fqdn_ip6 hwaddr_interfaces ip4_interfaces
 /** These lie close to the names that people give to grains of their own. */
 const SHORT_GRAINS = words("domain fqdn host ipv4 ipv6 master");
 
-/** A plain slip, or the same word in another case or with another dash. */
+/** A plain slip, or the same word in another case or with other dashes. */
 export function slipAmong(name: string, known: readonly string[]): string | undefined {
-  return intended(name, known, 0) ?? plainlyIntended(name, known);
+  const bare = (word: string): string => word.toLowerCase().replace(/[-_]/g, "");
+  return known.find((word) => word !== name && bare(word) === bare(name)) ?? plainlyIntended(name, known);
 }
 
 function filterMeant(name: string): string | undefined {

@@ -58,7 +58,8 @@ function isPlainSlip(word: string, meant: string): boolean {
   const isSwap = isSameLength && long[at] === short[at + 1] && long[at + 1] === short[at];
   const skipped = isSwap ? 2 : 1;
   if (!short.endsWith(long.slice(at + skipped))) return false;
-  if (!/^[a-z]+$/.test(long.slice(at, at + skipped) + (isSameLength ? short.charAt(at) : ""))) return false;
+  if (!(isSwap ? /^[a-z_-]+$/ : /^[a-z]+$/).test(long.slice(at, at + skipped) + (isSameLength ? short.charAt(at) : "")))
+    return false;
   if (isSwap || (long === word && !isSameLength && long[at] === long[at - 1])) return true;
   const [before, after] = partsAround(long, at);
   return before !== "" && after !== "" && (!isSameLength || before.length + after.length > 4);
