@@ -5,27 +5,37 @@ import { toPath } from "../server/disk/files.ts";
 import { systemClock as clock, SECOND } from "./base/clock.ts";
 import { groupBy } from "./base/collections.ts";
 import { driverFor } from "./drivers/driver.ts";
+import { retryOf, rollbackOf, warningsOn } from "./history/again.ts";
+import { paceOf } from "./history/pace.ts";
+import { readRun } from "./history/runs.ts";
 import { RunState } from "./journal/state.ts";
 import { newRunId, RunStore } from "./journal/store.ts";
+import { operatorName } from "./local/process.ts";
 import { type Place, Project } from "./local/project.ts";
+import { runInShell } from "./local/shell.ts";
 import type { NamedConnection } from "./model/connection.ts";
 import { stopIfCancelled, UpgradeError } from "./model/error.ts";
 import type { UpgradeEvent } from "./model/events.ts";
 import { ask } from "./model/fleet.ts";
-import type { Plan } from "./model/plan.ts";
-import type { Selection, UpgradeRequest } from "./model/request.ts";
-import type { OfferedVersion, Prepared, Run, RunSummary, Surroundings } from "./model/run.ts";
+import { commandFor, type Plan } from "./model/plan.ts";
+import { actionOf, type Options, type Selection, type UpgradeRequest } from "./model/request.ts";
+import type { OfferedVersion, Prepared, Run, Surroundings } from "./model/run.ts";
+import type { FleetStatus } from "./model/status.ts";
 import { inspect } from "./preflight/inspect.ts";
-import { canGoOn } from "./rollout/budget.ts";
+import type { Draft, Planning } from "./preflight/planning.ts";
+import { planRollback } from "./preflight/rollback.ts";
 import { checkAmount, checkRequest, namesMajorOnly, orderOf } from "./rollout/options.ts";
 import { Session } from "./rollout/session.ts";
+import { withWholeTimes } from "./rollout/window.ts";
+import { fleetStatus } from "./status.ts";
 
 export { prepareRescue } from "./ansible/rescue.ts";
 export { EJECTED_SLS, eject } from "./eject/eject.ts";
+export { findRun, listRuns, readRun } from "./history/runs.ts";
 
 /** After this long, hosts are asked again before they get an order. */
 const FRESH = 15 * SECOND;
-const LOG_SECONDS = 20;
+const QUESTION_SECONDS = 20;
 
 export function listConnections(place: Place): NamedConnection[] {
   return new Project(place).connections();
@@ -35,7 +45,11 @@ export function listConnections(place: Place): NamedConnection[] {
 export async function offeredVersions(selection: Selection, surroundings: Surroundings): Promise<OfferedVersion[]> {
   const { signal } = surroundings;
   const project = new Project(surroundings);
-  const driver = driverFor(project.connection(selection.connection), selection, surroundings, clock);
+  const driver = driverFor(
+    { connection: project.connection(selection.connection), request: selection },
+    surroundings,
+    clock,
+  );
   const [ceiling = "", survey] = await Promise.all([driver.ceiling(), driver.fleet.survey(selection, signal)]);
   const order = orderOf({ run: newRunId(clock.now()), request: project.withInstallers(selection) });
   const { inspected } = await inspect(survey.hosts, driver, order, clock, signal);
@@ -72,6 +86,42 @@ async function releasesOfMajor(request: UpgradeRequest, surroundings: Surroundin
   return `No ${request.to} release is on offer to the hosts that answered: add a package source that has one.${others}`;
 }
 
+/** Which hosts run which version. It changes nothing. */
+export async function statusOf(selection: Selection, surroundings: Surroundings): Promise<FleetStatus> {
+  const { signal } = surroundings;
+  if (selection.target.length === 0) throw new UpgradeError("The target is empty.");
+  const project = new Project(surroundings);
+  const driver = driverFor(
+    { connection: project.connection(selection.connection), request: selection },
+    surroundings,
+    clock,
+  );
+  const order = orderOf({ run: newRunId(clock.now()), request: selection });
+  const subject = { agent: selection.agent ?? "salt", gates: project.gates(), order };
+  return fleetStatus(await driver.fleet.survey(selection, signal), driver, subject, {
+    clock,
+    seconds: QUESTION_SECONDS,
+    signal,
+  });
+}
+
+/** Plans the hosts that a run did not finish, with its options but for `changes`. */
+export async function prepareRetry(
+  run: string,
+  changes: Options,
+  surroundings: Surroundings,
+  meant: Meant = {},
+): Promise<Prepared> {
+  const earlier = readRun(run);
+  refuseUnlessMeant(earlier.plan, "retry", meant);
+  return prepare(retryOf(earlier, changes, clock.now()), surroundings);
+}
+
+/** Plans the way of each host that a run upgraded, back to its own earlier version. */
+export async function prepareRollback(run: string, changes: Options, surroundings: Surroundings): Promise<Prepared> {
+  return prepare(rollbackOf(readRun(run), changes), surroundings);
+}
+
 /** Freezes the target and runs preflight. Nothing changes until the result is started. */
 export async function prepare(asked: UpgradeRequest, surroundings: Surroundings): Promise<Prepared> {
   checkRequest(asked);
@@ -81,19 +131,37 @@ export async function prepare(asked: UpgradeRequest, surroundings: Surroundings)
   const project = new Project(surroundings);
   // A run can be resumed from another folder.
   const playbook = asked.playbook && toPath(resolve(surroundings.folder, asked.playbook));
-  const request = project.withInstallers({ ...asked, playbook });
-  const connection = project.connection(request.connection);
-  const driver = driverFor(connection, request, surroundings, clock);
+  const request = withWholeTimes(project.withInstallers({ ...asked, playbook }), clock.now());
+  const source = request.retryOf ?? request.rollbackOf;
+  const earlier = source === undefined ? undefined : readRun(source);
+  const whereabouts = whereaboutsOf(request, project, earlier?.plan);
+  const { connection } = whereabouts;
+  const driver = driverFor({ ...whereabouts, request }, surroundings, clock);
   const run = newRunId(clock.now());
   const progress = (message: string): void => emit({ type: "progress", message });
-  const draft = await driver.plan({ run, request, gates: project.gates(), clock, signal, progress }, project);
+  const planning = { run, request, gates: project.gates(), clock, signal, progress };
+  const planOnce = (each: Planning): Promise<Draft> => driver.plan(each, project);
+  const draft = await (request.rollbackOf === undefined
+    ? planOnce(planning)
+    : planRollback(readRun(request.rollbackOf), planning, driver.fleet, planOnce));
   stopIfCancelled(signal);
   const { pillar, ...journalled } = request;
-  const isClear = connection.via === "api" && connection.url.startsWith("http:");
-  const notes = isClear
-    ? [...draft.notes, `${connection.url} has no TLS, so the password travels in clear.`]
-    : draft.notes;
-  const plan: Plan = { run, request: journalled, hasPillar: pillar !== undefined, connection, ...draft, notes };
+  const inClear = [connection, whereabouts.destination].flatMap((each) =>
+    each?.via === "api" && each.url.startsWith("http:")
+      ? `${each.url} has no TLS, so the password travels in clear.`
+      : [],
+  );
+  const plan: Plan = {
+    run,
+    request: journalled,
+    hasPillar: pillar !== undefined,
+    ...whereabouts,
+    operator: operatorName(),
+    pace: paceOf({ request, connection }),
+    ...draft,
+    notes: [...draft.notes, ...inClear],
+    warnings: [...(earlier ? warningsOn(earlier, request) : []), ...(draft.warnings ?? [])],
+  };
   const plannedAt = clock.now();
   let isStarted = false;
   return {
@@ -103,30 +171,66 @@ export async function prepare(asked: UpgradeRequest, surroundings: Surroundings)
       if (objection && !force) throw new UpgradeError(`${objection} Pass --force to run it all the same.`);
       if (isStarted) throw new UpgradeError(`Run ${run} has been started already.`);
       isStarted = true;
-      const session = new Session(new RunState(plan), clock, new RunStore().create(plan, clock.now()), emit);
+      const session = new Session(
+        new RunState(plan),
+        clock,
+        new RunStore().create(plan, clock.now()),
+        emit,
+        runInShell,
+      );
       return session.run(() => driver.drive(session, clock.now() - plannedAt < FRESH));
     },
   };
 }
 
-/** Goes on with a run, or with the latest, on its own connection. */
+/** A retry or a rollback goes where its run went: in another folder, the same names may mean other masters and other scripts. */
+function whereaboutsOf(
+  request: UpgradeRequest,
+  project: Project,
+  earlier?: Plan,
+): Pick<Plan, "connection" | "destination" | "folder"> {
+  const { newConnection, before, after } = request;
+  const connection = earlier?.connection ?? project.connection(request.connection);
+  if (newConnection === connection.name)
+    throw new UpgradeError("--new-connection names the connection that the hosts have now.", "newConnection");
+  const destinationOf = (name: string): NamedConnection =>
+    earlier?.destination?.name === name ? earlier.destination : project.connection(name);
+  const hasSameHooks = earlier?.request.before === before && earlier?.request.after === after;
+  return {
+    connection,
+    destination: newConnection === undefined ? undefined : destinationOf(newConnection),
+    folder: (hasSameHooks && earlier?.folder) || project.folder,
+  };
+}
+
+/** What the user takes an earlier run to be. */
+type Meant = Pick<UpgradeRequest, "action" | "connection">;
+
+function refuseUnlessMeant(plan: Plan, flag: "resume" | "retry", { action, connection }: Meant): void {
+  if (connection !== undefined && connection !== plan.connection.name)
+    throw new UpgradeError(`Run ${plan.run} goes on over its own connection, "${plan.connection.name}".`);
+  if (action !== undefined && action !== actionOf(plan.request))
+    throw new UpgradeError(`Run ${plan.run} is no ${action}. "${commandFor(flag, plan)}" goes on with it.`);
+}
+
+/** Goes on with a run, or with the latest of an action, on its own connection. */
 export async function resume(
   id: string | undefined,
   surroundings: Surroundings,
-  { maxFailures, connection }: Pick<UpgradeRequest, "maxFailures" | "connection"> = {},
+  { maxFailures, connection, action }: Meant & Pick<UpgradeRequest, "maxFailures"> = {},
 ): Promise<Run> {
   checkAmount("--max-failures", maxFailures);
   const store = new RunStore();
-  const run = id ?? store.ids()[0];
+  // A damaged journal may be the one that is meant, so it is not passed over.
+  const run = id ?? store.ids().find((each) => !action || actionOf(store.read(each).state.plan.request) === action);
   if (run === undefined) throw new UpgradeError("There is no run to resume.");
   const { plan, isResumable } = store.read(run).state;
-  if (connection !== undefined && connection !== plan.connection.name)
-    throw new UpgradeError(`Run ${run} goes on over its own connection, "${plan.connection.name}".`);
-  const driver = driverFor(plan.connection, plan.request, surroundings, clock);
+  refuseUnlessMeant(plan, "resume", { action, connection });
+  const driver = driverFor(plan, surroundings, clock);
   // A wrong password should end here, not look like an outage.
   if (isResumable && !store.driver(run)) await driver.ceiling();
   const journal = store.reopen(run);
-  const session = new Session(store.read(run).state, clock, journal, emitterOf(surroundings));
+  const session = new Session(store.read(run).state, clock, journal, emitterOf(surroundings), runInShell);
   return session.run(async () => {
     if (!isResumable) return;
     session.record({ type: "resumed", maxFailures });
@@ -134,41 +238,14 @@ export async function resume(
   });
 }
 
-/** Every run, newest first. Journals that can't be read are left out. */
-export function listRuns(): RunSummary[] {
-  return new RunStore().ids().flatMap((id) => findRun(id) ?? []);
-}
-
-/** `undefined` if it has no journal that can be read. */
-export function findRun(id: string): RunSummary | undefined {
-  const store = new RunStore();
-  try {
-    // The lock first: a run that ends in between then looks as if it still ran, and not as if it had been cut off.
-    const isDriven = store.driver(id) !== undefined;
-    const { state, startedAt } = store.read(id);
-    return {
-      plan: state.planInForce,
-      startedAt,
-      waves: state.waves,
-      hosts: [...state.hosts.values()],
-      steps: state.result?.steps ?? [],
-      halted: state.halted,
-      canGoOn: canGoOn(state),
-      state: isDriven ? "running" : state.isResumable ? "resumable" : "finished",
-    };
-  } catch (error) {
-    if (error instanceof UpgradeError) return undefined;
-    throw error;
-  }
-}
-
 /** The end of the log that a host keeps of a run. It is the host's text: escape it. */
 export async function hostLog(run: string, id: string, surroundings: Surroundings): Promise<string> {
   const { plan } = new RunStore().read(run).state;
-  const { fleet, platforms } = driverFor(plan.connection, plan.request, surroundings, clock);
+  const driver = driverFor(plan, surroundings, clock);
+  const { fleet, platforms } = driver.reachOf?.(plan) ?? driver;
   const platform = platforms.find(({ name }) => name === plan.hosts.find((host) => host.id === id)?.platform);
   if (!platform) throw new UpgradeError(`Belay ran nothing of its own on ${id}, so there is no log.`);
-  const patience = { clock, seconds: LOG_SECONDS, signal: surroundings.signal };
+  const patience = { clock, seconds: QUESTION_SECONDS, signal: surroundings.signal };
   const reply = (await ask(fleet, [id], platform.script("log", orderOf(plan)), patience)).get(id);
   if (!reply) throw new UpgradeError(`${id} does not answer. Its log is ${platform.logPath(run)}.`);
   return reply.output || reply.error;

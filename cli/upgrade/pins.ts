@@ -12,7 +12,7 @@ export async function wantsPinsMoved(plan: Plan): Promise<boolean> {
   const lines = [...groupBy(pinned, ({ pins = [] }) => pins.map(describePinChange).join(" "))].map(
     ([changes, hosts]) => `  ${someOf(hosts.map(({ id }) => id))}: ${changes}`,
   );
-  const heading = `A pin keeps ${plan.request.to} off ${counted(pinned.length, "host")}. It can move with the packages:`;
+  const heading = `A pin keeps ${plan.request.to ?? "the earlier version"} off ${counted(pinned.length, "host")}. It can move with the packages:`;
   process.stderr.write(fitted([heading, ...lines].map(printable), widthOf(process.stderr)));
   return wants("Move it, as --move-pin does?");
 }

@@ -54,6 +54,8 @@ export class Progress {
         return `${waveName(event.waves, event.index)}: ${counted(event.waves[event.index]?.hosts.length ?? 0, "host")}.`;
       case "step":
         return `Step ${event.step}: ${event.state}${event.state === "failed" ? `. ${event.comment}` : ""}`;
+      case "hook":
+        return `  ${event.host}: ${event.failure ?? `running --${event.hook}`}`;
       case "host": {
         const { id, phase, outcome, reason, startedAt, endedAt } = event.host;
         if (phase === "queued" || outcome === "not-started" || this.phases.get(id) === (outcome ?? phase))

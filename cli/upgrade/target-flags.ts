@@ -10,7 +10,7 @@ const FLAGS = {
   nodegroup: ["-N", "a nodegroup of the master's"],
 } as const;
 
-export function targetOptions(): Option[] {
+export function targetTypeOptions(): Option[] {
   const names = [...Object.keys(FLAGS), "targetType"];
   return [
     ...Object.entries(FLAGS).map(([name, [letter, meaning]]) =>

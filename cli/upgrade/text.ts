@@ -1,11 +1,19 @@
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { compareVersions } from "../../server/base/versions/version.ts";
+import { groupBy } from "../../upgrade/base/collections.ts";
 import { shellWord } from "../../upgrade/host/quote.ts";
-import { leftOutByCause, type Plan, type Wave } from "../../upgrade/model/plan.ts";
-import { isFailure, isSuccess, outcomeWord, type Report, tally } from "../../upgrade/model/report.ts";
-import { flagOf, type Options, optionsOf } from "../../upgrade/model/request.ts";
+import {
+  commandFor,
+  leftOutByCause,
+  type Plan,
+  type PlannedHost,
+  safeguardOf,
+  type Wave,
+} from "../../upgrade/model/plan.ts";
+import { type HostReport, isFailure, isSuccess, outcomeWord, type Report, tally } from "../../upgrade/model/report.ts";
+import { actionOf, flagOf, type Options, optionsOf, VERBS } from "../../upgrade/model/request.ts";
 import type { RescuedHost } from "../../upgrade/model/rescue.ts";
-import { deadlineOf } from "../../upgrade/rollout/options.ts";
+import { timetableOf } from "../../upgrade/model/timetable.ts";
 import { colors } from "../shared/terminal.ts";
 import { fitted, wrap } from "../shared/wrap.ts";
 
@@ -30,18 +38,16 @@ export function aligned(rows: readonly (readonly string[])[]): string[][] {
 
 export function planText(plan: Plan, width: number): string {
   const { request, waves, steps } = plan;
-  const own = request.orchestration ?? request.playbook;
-  const what = own === undefined ? "Upgrade" : `Run ${own}`;
   const master = plan.masterVersion === null ? "" : `, whose master runs ${plan.masterVersion}`;
   const lines = [
-    `${what}${request.to ? ` to ${request.to}` : ""} over ${plan.connection.name}${master}: ${tally(plan.hosts)}.`,
+    `${goalOf(request)} over ${plan.connection.name}${master}: ${tally(plan.hosts)}.`,
     `  ${optionsLine(optionsOf(request))}`,
   ];
-  const from = new Map(plan.hosts.map((host) => [host.id, host.from]));
+  const labels = new Map(plan.hosts.map((host) => [host.id, labelOf(host)]));
   for (const [index, { hosts }] of waves.slice(0, WAVES_SHOWN).entries())
     lines.push(
       `  ${waveName(waves, index)}: ${someOf(
-        hosts.map((id) => `${id} (${from.get(id)})`),
+        hosts.map((id) => labels.get(id) ?? id),
         8,
       )}`,
     );
@@ -54,20 +60,34 @@ export function planText(plan: Plan, width: number): string {
   if (newer.length > 0) lines.push(`  This is a downgrade for ${someOf(newer.map(({ id }) => id))}.`);
   for (const { outcome, ids, sentence } of leftOutByCause(plan))
     lines.push(`  Left out, ${outcome}: ${someOf(ids)}. ${sentence}`);
-  if (own === undefined && request.rollback !== false && waves.length > 0)
-    lines.push(
-      `  A host whose new version doesn't work within ${deadlineOf(request)} s puts the old one back by itself.`,
-    );
+  const timetable = timetableOf(plan, Date.now());
   lines.push(
+    ...[safeguardOf(plan), ...timetable.sentences].flatMap((sentence) => (sentence ? `  ${sentence}` : [])),
     ...plan.notes.map((note) => `  Note: ${note}`),
-    ...(plan.warnings ?? []).map((warning) => `  Warning: ${warning}`),
+    ...[...(plan.warnings ?? []), timetable.warning].flatMap((warning) => (warning ? `  Warning: ${warning}` : [])),
     ...plan.objections.map((objection) => `  Needs --force: ${objection}`),
   );
   return fitted(lines.map(printable), width);
 }
 
-/** As they would be typed. */
+/** Such as "Upgrade to 3008.4". */
+export function goalOf(request: Plan["request"]): string {
+  const own = request.orchestration ?? request.playbook;
+  if (request.rollbackOf !== undefined) return `Roll back run ${request.rollbackOf}`;
+  const what = own === undefined ? VERBS[actionOf(request)] : `Run ${own}`;
+  return request.to ? `${what} to ${request.to}` : what;
+}
+
+function labelOf({ id, from, own, newId }: PlannedHost): string {
+  return `${id} (${from}${own ? ` to ${own.to}` : ""}${newId === undefined ? "" : `, as ${newId}`})`;
+}
+
 function optionsLine(options: Options): string {
+  return `Options: ${typedOptions(options) || "the defaults."}`;
+}
+
+/** As they would be typed. */
+export function typedOptions(options: Options): string {
   const words = Object.entries(options).map(([key, value]) => {
     if (typeof value !== "boolean")
       return [value]
@@ -76,10 +96,11 @@ function optionsLine(options: Options): string {
         .join(" ");
     return value ? flagOf(key) : flagOf(`no-${key}`);
   });
-  return `Options: ${words.join(" ") || "the defaults."}`;
+  return words.join(" ");
 }
 
-export function reportText({ run, options, halted, incomplete, hosts }: Report, width: number): string {
+export function reportText(report: Report, width: number): string {
+  const { run, options, hosts } = report;
   const rows = hosts.map((host) => [
     host.id,
     host.from ?? "-",
@@ -87,16 +108,26 @@ export function reportText({ run, options, halted, incomplete, hosts }: Report, 
     outcomeWord(host),
     host.reason ?? "",
   ]);
-  const tints = hosts.map(({ outcome }) =>
-    isSuccess(outcome) ? colors.green : isFailure(outcome) ? colors.red : colors.yellow,
+  const tints = hosts.map(tintOf);
+  const end = [optionsLine(options), `Run ${run}: ${tally(hosts)}.`, ...remarksOn(report)];
+  return `${hostTable(["HOST", "FROM", "RUNNING", "OUTCOME", "REASON"], rows, tints, width)}\n${fitted(end.map(printable), width)}`;
+}
+
+export function tintOf({ outcome }: HostReport): (text: string) => string {
+  return isSuccess(outcome) ? colors.green : isFailure(outcome) ? colors.red : colors.yellow;
+}
+
+/** What a report says besides its hosts. */
+export function remarksOn({ run, action, halted, incomplete, afterOwed }: Report): string[] {
+  const debts = [...groupBy(afterOwed, ({ reason }) => reason)].map(
+    ([reason, hosts]) => `--after is still owed to ${hosts.map(({ id }) => id).join(", ")}. ${reason}`,
   );
-  const end = [
-    optionsLine(options),
-    `Run ${run}: ${tally(hosts)}.`,
+  return [
     ...(halted ? [`Halted: ${halted}`] : []),
     ...(incomplete ? [`The target may hold more hosts. ${incomplete.reason}`] : []),
+    ...debts,
+    ...(debts.length > 0 ? [`To run it: ${commandFor("resume", { run, request: { action } })}`] : []),
   ];
-  return `${hostTable(["HOST", "FROM", "RUNNING", "OUTCOME", "REASON"], rows, tints, width)}\n${fitted(end.map(printable), width)}`;
 }
 
 export function rescueText(hosts: readonly RescuedHost[], width: number): string {
@@ -106,7 +137,7 @@ export function rescueText(hosts: readonly RescuedHost[], width: number): string
 }
 
 /** `tints` gives each row's outcome its colour. The reason wraps in its column, or below the row if that is narrow. */
-function hostTable(
+export function hostTable(
   header: readonly string[],
   rows: readonly string[][],
   tints: readonly ((text: string) => string)[],

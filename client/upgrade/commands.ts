@@ -22,7 +22,9 @@ export function upgradeCommands(context: ExtensionContext, client: LanguageClien
   if (interrupted.length > 0) void withUpgrades((upgrades) => upgrades.offerInterrupted(interrupted));
 
   return Disposable.from(
-    commands.registerCommand("belay.runUpgrade", () => withUpgrades((upgrades) => upgrades.runUpgrade())),
+    commands.registerCommand("belay.runUpgrade", () => withUpgrades((upgrades) => upgrades.run("upgrade"))),
+    commands.registerCommand("belay.restartMinions", () => withUpgrades((upgrades) => upgrades.run("restart"))),
+    commands.registerCommand("belay.rebootHosts", () => withUpgrades((upgrades) => upgrades.run("reboot"))),
     commands.registerCommand(RUN_ORCHESTRATION, (uri?: Uri | string) =>
       withUpgrades((upgrades) =>
         upgrades.runOrchestration(typeof uri === "string" ? client.protocol2CodeConverter.asUri(uri) : uri),

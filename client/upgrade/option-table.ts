@@ -1,5 +1,5 @@
 import type { Options, UpgradeRequest } from "../../upgrade/model/request.ts";
-import { deadlineOf } from "../../upgrade/rollout/options.ts";
+import { actionOf, deadlineOf, goesWith } from "../../upgrade/model/request.ts";
 
 interface Format {
   readonly pattern: RegExp;
@@ -19,6 +19,11 @@ const WORDS: Format = {
       .split(/\s+|,\s*(?=[a-z])(?![^[]*\])/i)
       .filter(Boolean),
 };
+const TIME: Format = {
+  pattern: /^(\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d/,
+  hint: "Write it like 22:00 or 2027-01-15T22:00.",
+  read: String,
+};
 const AMOUNT: Format = {
   pattern: /^(\d{1,9}|(\d{1,2}(\.\d+)?|100)%)$/,
   hint: "Write a number of hosts, or a share such as 10%.",
@@ -34,10 +39,19 @@ export interface Option {
   /** What holds if it isn't set, for one with a format. */
   readonly unset?: string;
   readonly isOnByDefault?: boolean;
+  /** It only decides an exit status. */
+  readonly isForTerminal?: boolean;
 }
 
 /** Every option of the upgrader needs a line here: it puts the option under Options, in plans, and in messages. */
 const TABLE: Record<keyof Options, Omit<Option, "key">> = {
+  apply: {
+    label: "Apply",
+    detail: "SLS names to apply before the restart, once the host has saved its settings.",
+    format: TEXT,
+    unset: "nothing",
+  },
+  ifNeeded: { label: "If needed", detail: "Take only the hosts whose system asks for a reboot." },
   canary: {
     label: "Canaries",
     detail: "How many hosts of each OS and package type go first.",
@@ -49,16 +63,15 @@ const TABLE: Record<keyof Options, Omit<Option, "key">> = {
   pause: { label: "Pause", detail: "Seconds to wait between waves.", format: SECONDS },
   verify: {
     label: "Verify",
-    detail: "A health check for each upgraded host. Failing it rolls the host back.",
+    detail: "A health check to run on each host afterwards. Failing it rolls the host back, except after a reboot.",
     format: TEXT,
     unset: "none",
   },
   maxFailures: { label: "Max failures", detail: "Past this, no further host starts.", format: AMOUNT, unset: "0" },
   deadline: {
     label: "Deadline",
-    detail: "Seconds from the start of a host's install to its proof.",
+    detail: "Seconds from the start of a host's change to its proof.",
     format: SECONDS,
-    unset: `${deadlineOf({})} s`,
   },
   includeMaster: { label: "Include master", detail: "Upgrade hosts that run salt-master too, first." },
   allowDowngrade: { label: "Allow downgrade", detail: "Move hosts that run a newer version." },
@@ -84,6 +97,29 @@ const TABLE: Record<keyof Options, Omit<Option, "key">> = {
     label: "Allow version conflict",
     detail: "Take hosts whose highstate would move Salt to another version.",
   },
+  newConnection: {
+    label: "New connection",
+    detail: "The minions move: the connection to the master that proves them.",
+    format: TEXT,
+  },
+  newId: {
+    label: "New id",
+    detail: "The minions are renamed: the id that proves them, in which {id} is the present one.",
+    format: TEXT,
+  },
+  before: {
+    label: "Before",
+    detail: "A command to run on this machine before each host's turn, with its id in BELAY_HOST.",
+    format: TEXT,
+  },
+  after: {
+    label: "After",
+    detail: "A command to run on this machine after each host's turn, with BELAY_HOST and BELAY_OUTCOME.",
+    format: TEXT,
+  },
+  notBefore: { label: "Not before", detail: "No host starts before this time, such as 22:00.", format: TIME },
+  notAfter: { label: "Not after", detail: "No host starts whose deadline would end after this time.", format: TIME },
+  allowOffline: { label: "Allow offline", detail: "Offline hosts don't fail the command.", isForTerminal: true },
 };
 
 export const OPTIONS = Object.entries(TABLE).map(([key, option]) => ({ key, ...option })) as readonly Option[];
@@ -91,9 +127,16 @@ export const OPTIONS = Object.entries(TABLE).map(([key, option]) => ({ key, ...o
 /** An orchestration makes its own waves, and installs in its own way. */
 const FOR_ORCHESTRATIONS: readonly Option["key"][] = ["deadline", "includeMaster", "allowDowngrade"];
 
-export function optionsFor({ orchestration }: Pick<UpgradeRequest, "orchestration">): readonly Option[] {
-  if (orchestration === undefined) return OPTIONS;
-  return OPTIONS.filter(({ key }) => FOR_ORCHESTRATIONS.includes(key));
+export type Kind = Pick<UpgradeRequest, "action" | "orchestration">;
+
+export function optionsFor({ action, orchestration }: Kind): readonly Option[] {
+  const fits = ({ key, isForTerminal }: Option): boolean =>
+    orchestration === undefined
+      ? goesWith(actionOf({ action }), key) && !isForTerminal
+      : FOR_ORCHESTRATIONS.includes(key);
+  return OPTIONS.filter(fits).map((option) =>
+    option.key === "deadline" ? { ...option, unset: `${deadlineOf({ action })} s` } : option,
+  );
 }
 
 export function shownValue(options: Options, { key, format, unset = "none", isOnByDefault }: Option): string {

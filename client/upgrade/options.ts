@@ -1,7 +1,7 @@
 import type { UpgradeError } from "../../upgrade/model/error.ts";
-import type { Options, UpgradeRequest } from "../../upgrade/model/request.ts";
+import type { Options } from "../../upgrade/model/request.ts";
 import { plain } from "../views/messages.ts";
-import { OPTIONS, type Option, optionsFor, shownValue } from "./option-table.ts";
+import { type Kind, OPTIONS, type Option, optionsFor, shownValue } from "./option-table.ts";
 import { type Frame, input, pick, unlessLeft } from "./prompts.ts";
 import { optionNamedIn } from "./wording.ts";
 
@@ -16,7 +16,7 @@ export function optionAtFault({ about, message }: UpgradeError): Option | undefi
  */
 export async function changeOptions(
   frame: Frame,
-  request: Options & Pick<UpgradeRequest, "orchestration">,
+  request: Options & Kind,
   onChange: (change: Options) => void,
   atFault?: Option,
 ): Promise<void> {
@@ -27,7 +27,7 @@ export async function changeOptions(
     option,
   }));
   const done = { label: "$(check) Plan with these options", option: undefined };
-  const active = rows.find(({ option }) => option === atFault);
+  const active = rows.find(({ option }) => option.key === atFault?.key);
   const { option } = await pick<(typeof rows)[number] | typeof done>(frame, {
     title: "Options",
     items: [done, ...rows],

@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import { counted, printable, someOf } from "../../server/base/text/words.ts";
 import { groupBy } from "../../upgrade/base/collections.ts";
+import { hostsLeft } from "../../upgrade/history/again.ts";
 import type { HostState } from "../../upgrade/model/events.ts";
 import { describePinChange } from "../../upgrade/model/pin.ts";
-import { leftOutByCause, type Plan, pinnedHosts } from "../../upgrade/model/plan.ts";
+import { leftOutByCause, type Plan, pinnedHosts, safeguardOf } from "../../upgrade/model/plan.ts";
 import { tally } from "../../upgrade/model/report.ts";
-import { optionsOf } from "../../upgrade/model/request.ts";
+import { actionOf, optionsOf, VERBS } from "../../upgrade/model/request.ts";
+import { timetableOf } from "../../upgrade/model/timetable.ts";
 import { type Html, html, type Regions } from "../views/html.ts";
 import { optionsFor, shownValue } from "./option-table.ts";
-import { addressOf, hostsLeft, hostsToRescue, progressOf, type RunState, type Stage, titleOf } from "./run-state.ts";
+import { addressOf, hostsToRescue, progressOf, type RunState, type Stage, titleOf } from "./run-state.ts";
 import { hostTables, rescueTable, said, stepTable } from "./tables.ts";
 
 const LEAST_SHARED = 3;
@@ -43,7 +45,7 @@ function heading(plan: Plan): Html {
 }
 
 function status(state: RunState): Html {
-  const { stage, plan, activity = "", step } = state;
+  const { stage, plan, activity = "", step, hook } = state;
   const { done, total } = progressOf(state);
   const outcomes = tally([...state.hosts.values()]);
   const started = state.waves.flatMap((wave) => wave.hosts.flatMap((id) => state.hosts.get(id) ?? []));
@@ -63,27 +65,35 @@ function status(state: RunState): Html {
   };
   const hasBar = stage !== "plan" && stage !== "halted" && stage !== "finished";
   return html`
-    <p role="status">${said([sentences[stage], activity, step && `Step: ${step}.`].filter(Boolean).join(" "))}</p>
+    <p role="status">${said([sentences[stage], activity, step && `Step: ${step}.`, hook && `Last command: --${hook.hook} for ${hook.host}.`].filter(Boolean).join(" "))}</p>
     ${hasBar && html`<progress max="${total}" value="${done}"></progress>`}`;
 }
 
-function notices({ stage, plan, halted, outage, changed }: RunState): Html[] {
+function notices({ stage, plan, halted, outage, changed, owed = [] }: RunState): Html[] {
   const all = (tone: string, texts: readonly (string | null | undefined)[]): Html[] =>
     texts.flatMap((text) => (text ? html`<p class="notice ${tone}">${said(text)}</p>` : []));
   if (stage !== "plan") {
     const doubt = plan.incomplete && `The target may hold more hosts. ${plan.incomplete.reason}`;
-    return [...all("bad", [halted]), ...all("warning", [outage && `${outage} Trying again.`, doubt])];
+    const debts = stage === "running" || stage === "stopping" || stage === "elsewhere" ? [] : owed;
+    const sentences = [...groupBy(debts, ({ reason }) => reason)].map(
+      ([reason, hosts]) =>
+        `The --after command is still owed to ${someOf(hosts.map(({ id }) => id))}. ${reason} Resume runs it.`,
+    );
+    return [...all("bad", [halted, ...sentences]), ...all("warning", [outage && `${outage} Trying again.`, doubt])];
   }
   const changes = optionsFor(plan.request)
     .filter(({ key }) => changed && !isDeepStrictEqual(changed[key], plan.request[key]))
     .map((option) => `${option.label}: ${shownValue(changed ?? {}, option)}`);
+  const timetable = timetableOf(plan, Date.now());
   return [
     ...all("warning", [changed && `This plan was made before you set ${changes.join(", ")}, so it can't be started.`]),
     ...all("bad", plan.objections),
-    ...all("warning", plan.warnings ?? []),
+    ...all("warning", [...(plan.warnings ?? []), timetable.warning]),
     ...all("warning", sharedCauses(plan)),
     ...all("warning", pinOffers(plan)),
     ...all("busy", plan.notes),
+    ...all(plan.request.action === "reboot" ? "warning" : "busy", [safeguardOf(plan)]),
+    ...all("busy", [timetable.sentences.join(" ")]),
   ];
 }
 
@@ -98,7 +108,7 @@ function sharedCauses(plan: Plan): string[] {
 function pinOffers(plan: Plan): string[] {
   return [...groupBy(pinnedHosts(plan), ({ pins = [] }) => pins.map(describePinChange).join(" "))].map(
     ([changes, hosts]) =>
-      `A pin keeps ${plan.request.to} off ${someOf(
+      `A pin keeps ${plan.request.to ?? "the earlier version"} off ${someOf(
         hosts.map(({ id }) => id),
         3,
       )}. It can move with the packages. ${changes}`,
@@ -112,7 +122,7 @@ function controls(state: RunState): Html {
   if (state.rescue === "running") return html``;
   const lifeless = hostsToRescue(state).length;
   const rescue = lifeless > 0 && button("rescue", `Rescue ${counted(lifeless, "host")}…`);
-  const left = hostsLeft(state).length;
+  const left = hostsLeft({ ...state, hosts: [...hosts.values()] }).length;
   const retry = (isMain: boolean): Html | false =>
     left > 0 && button("retry", `Retry ${counted(left, "host")}…`, isMain);
   const isAny = (fits: (host: HostState) => boolean): boolean => [...hosts.values()].some(fits);
@@ -122,7 +132,7 @@ function controls(state: RunState): Html {
       if (state.changed)
         return html`${button("replan", "Plan again", true)}${options}${button("discard", "Discard the change")}`;
       const { total } = progressOf(state);
-      const label = `${plan.request.orchestration ? "Run on" : "Upgrade"} ${counted(total, "host")}`;
+      const label = `${plan.request.orchestration ? "Run on" : plan.request.rollbackOf ? "Roll back" : VERBS[actionOf(plan.request)]} ${counted(total, "host")}`;
       const pinned = pinnedHosts(plan).length;
       const movePin =
         pinned > 0 && button("movePin", `Plan with the pin moved on ${counted(pinned, "host")}`, total === 0);

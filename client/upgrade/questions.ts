@@ -3,6 +3,7 @@ import { isVersion } from "../../server/base/versions/version.ts";
 import { offeredVersions } from "../../upgrade/index.ts";
 import type { UpgradeError } from "../../upgrade/model/error.ts";
 import {
+  type Action,
   type Options,
   type Selection,
   TARGET_TYPES,
@@ -40,7 +41,27 @@ const WAYS = [
   { label: "Run my own orchestration", detail: "It gets the hosts as pillar minions. No guard is armed.", isOwn: true },
 ];
 
+const CHANGES = [
+  {
+    label: "Only restart",
+    detail: "Each host's settings are checked first, and one that would not come back is left alone.",
+    isApplying: false,
+  },
+  {
+    label: "Apply an SLS first",
+    detail: "A host that doesn't answer afterwards puts its old settings back by itself.",
+    isApplying: true,
+  },
+];
+
+const NEEDS = [
+  { label: "Those that need it", detail: "Only hosts whose system asks for a reboot.", ifNeeded: true },
+  { label: "All of them", detail: "Every host of the target that answers.", ifNeeded: undefined },
+];
+
 export interface Errand {
+  /** An upgrade if left out. */
+  readonly action?: Action;
   /** For Run Orchestration: `sls` if a file names it. */
   readonly orchestration?: { readonly sls?: string };
   /** The orchestrations of the workspace. The master may have others. */
@@ -48,11 +69,12 @@ export interface Errand {
   plan(request: UpgradeRequest): Promise<void>;
 }
 
-/** What Run Upgrade and Run Orchestration ask before there is a plan. */
+/** What Run Upgrade and its kin ask before there is a plan. */
 export class UpgradeQuestions implements Script {
   private readonly connection: ConnectionQuestions;
   private target: Target;
   private isOwn: boolean;
+  private isApplying = false;
   private sls: string | undefined;
   /** The master could not render it, so it is asked for even if a file named it. */
   private isSlsDoubted = false;
@@ -74,18 +96,26 @@ export class UpgradeQuestions implements Script {
     this.target = target;
     this.isOwn = errand.orchestration !== undefined;
     this.sls = errand.orchestration?.sls;
-    const { hosts, way, orchestration, expectedVersion, version, tuning } = this;
-    this.questions = [...this.connection.questions, hosts, way, orchestration, expectedVersion, version, tuning];
+    const own: Record<Action, Question[]> = {
+      upgrade: [this.way, this.orchestration, this.expectedVersion, this.version],
+      restart: [this.change, this.apply],
+      reboot: [this.need],
+    };
+    this.questions = [...this.connection.questions, this.hosts, ...own[errand.action ?? "upgrade"], this.tuning];
   }
 
   async finish(): Promise<void> {
     const orchestration = this.isOwn ? this.sls : undefined;
-    const options = Object.fromEntries(optionsFor({ orchestration }).map(({ key }) => [key, this.options[key]]));
-    await this.errand.plan({ ...options, ...(await this.selection()), to: this.to, orchestration });
+    const { action } = this.errand;
+    const options = Object.fromEntries(
+      optionsFor({ action, orchestration }).map(({ key }) => [key, this.options[key]]),
+    );
+    await this.errand.plan({ ...options, ...(await this.selection()), action, to: this.to, orchestration });
   }
 
   blame(error: UpgradeError): Question {
     const option = optionAtFault(error);
+    if (option?.key === "apply" && this.isApplying) return this.apply;
     if (option) {
       this.atFault = option;
       return this.tuning;
@@ -165,12 +195,39 @@ export class UpgradeQuestions implements Script {
     },
   };
 
+  private readonly change: Question = {
+    ask: async (frame) => {
+      const active = CHANGES.find(({ isApplying }) => isApplying === this.isApplying);
+      this.isApplying = (await pick(frame, { title: "Change anything first?", items: CHANGES, active })).isApplying;
+      if (!this.isApplying) this.options = { ...this.options, apply: undefined };
+    },
+  };
+
+  private readonly apply: Question = {
+    applies: () => this.isApplying,
+    summary: () => this.options.apply,
+    ask: async (frame) => {
+      const prompt = "Its name on the master, or several with commas between them.";
+      const check: Check = (text) => (text ? undefined : "Write it like salt.minion");
+      const apply = await input(frame, { title: "Which SLS?", prompt, value: this.options.apply, check });
+      this.options = { ...this.options, apply };
+    },
+  };
+
+  private readonly need: Question = {
+    ask: async (frame) => {
+      const active = NEEDS.find(({ ifNeeded }) => "ifNeeded" in this.options && ifNeeded === this.options.ifNeeded);
+      const { ifNeeded } = await pick(frame, { title: "Which of them should reboot?", items: NEEDS, active });
+      this.options = { ...this.options, ifNeeded };
+    },
+  };
+
   private readonly tuning: Question = {
     applies: () => this.atFault !== undefined,
     ask: (frame) =>
       changeOptions(
         frame,
-        { ...this.options, orchestration: this.isOwn ? this.sls : undefined },
+        { ...this.options, action: this.errand.action, orchestration: this.isOwn ? this.sls : undefined },
         (change) => Object.assign(this.options, change),
         this.atFault,
       ),

@@ -4,7 +4,7 @@ import type { RunSummary } from "../../upgrade/model/run.ts";
 import { plain } from "../views/messages.ts";
 import { stageOf, titleOf } from "./run-state.ts";
 
-/** A run in Show Upgrade Runs, which searches all three of its texts. */
+/** A run in Show Runs, which searches all three of its texts. */
 export function rowOf(summary: RunSummary): QuickPickItem & { readonly summary: RunSummary } {
   const { plan, startedAt, hosts } = summary;
   const stage = stageOf(summary);

@@ -1,9 +1,9 @@
 import { printable, someOf } from "../../server/base/text/words.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
-import type { HostState, StepResult, UpgradeEvent } from "../../upgrade/model/events.ts";
+import type { Hook, HostState, StepResult, UpgradeEvent } from "../../upgrade/model/events.ts";
 import type { Plan, Wave } from "../../upgrade/model/plan.ts";
-import { isSuccess, needsRescue } from "../../upgrade/model/report.ts";
-import type { UpgradeRequest } from "../../upgrade/model/request.ts";
+import { type Debt, needsRescue } from "../../upgrade/model/report.ts";
+import { actionOf, type UpgradeRequest, VERBS } from "../../upgrade/model/request.ts";
 import type { RescuedHost } from "../../upgrade/model/rescue.ts";
 import type { RunSummary } from "../../upgrade/model/run.ts";
 
@@ -22,6 +22,10 @@ export interface RunState {
   activity?: string;
   /** The step of an orchestration that started last. */
   step?: string;
+  /** The user's command that started last. */
+  hook?: { readonly hook: Hook; readonly host: string };
+  /** Of a run at rest: the hosts whose `after` command has yet to succeed. */
+  owed?: readonly Debt[];
   /** Why the fleet can't be reached just now. */
   outage?: string;
   /** A button's work is under way, so no other may be pressed. */
@@ -35,7 +39,7 @@ export interface RunState {
 }
 
 /** What is only true while this window drives a run. */
-const AT_REST = { activity: undefined, step: undefined, outage: undefined };
+const AT_REST = { activity: undefined, step: undefined, outage: undefined, hook: undefined };
 
 export function byId(hosts: readonly HostState[]): Map<string, HostState> {
   return new Map(hosts.map((host) => [host.id, host]));
@@ -47,8 +51,17 @@ export function stateOfPlan(plan: Plan): RunState {
 }
 
 export function stateOfJournal(summary: RunSummary): RunState {
-  const { plan, waves, hosts, steps, halted } = summary;
-  return { ...AT_REST, stage: stageOf(summary), plan, waves, hosts: byId(hosts), steps, halted };
+  const { plan, waves, hosts, steps, halted, report } = summary;
+  return {
+    ...AT_REST,
+    stage: stageOf(summary),
+    plan,
+    waves,
+    hosts: byId(hosts),
+    steps,
+    halted,
+    owed: report.afterOwed,
+  };
 }
 
 export function stageOf({ state, canGoOn, halted }: RunSummary): Stage {
@@ -58,27 +71,31 @@ export function stageOf({ state, canGoOn, halted }: RunSummary): Stage {
 }
 
 /** What an event changes. Each line of status lasts until the event that ends it. */
-export function changesOn(event: UpgradeEvent, { steps }: RunState): Partial<RunState> {
+export function changesOn(event: UpgradeEvent, { steps, hook }: RunState): Partial<RunState> {
   switch (event.type) {
     case "progress":
       return { activity: event.message };
     case "outage":
       return { outage: event.cause ?? undefined };
     case "wave":
-      return { activity: undefined };
+      return { activity: undefined, hook: undefined };
     case "halted":
       return { halted: event.reason, activity: undefined };
     case "step":
       if (event.state === "started") return { step: event.step };
       return { step: undefined, steps: [...steps.filter(({ step }) => step !== event.step), event] };
+    case "hook":
+      return { hook: event.failure ? undefined : event };
     case "host":
-      return {};
+      return event.host.id === hook?.host && hook.hook === "before" ? { hook: undefined } : {};
   }
 }
 
-export function titleOf({ request: { target, to, orchestration } }: Plan): string {
+export function titleOf({ request }: Plan): string {
+  const { target, to, orchestration, rollbackOf } = request;
   const hosts = typeof target === "string" ? target : someOf(target, 3);
-  return printable(orchestration ? `Run ${orchestration} on ${hosts}` : `Upgrade ${hosts} to ${to}`);
+  if (orchestration) return printable(`Run ${orchestration} on ${hosts}`);
+  return printable(`${rollbackOf ? "Roll back" : VERBS[actionOf(request)]} ${hosts}${to ? ` to ${to}` : ""}`);
 }
 
 export function addressOf(connection: NamedConnection): string {
@@ -89,33 +106,6 @@ export function addressOf(connection: NamedConnection): string {
 
 export function isAtRest({ stage }: RunState): boolean {
   return stage === "plan" || stage === "resumable" || stage === "halted" || stage === "finished";
-}
-
-/** The hosts for a new plan that finishes this run's job. */
-export function hostsLeft({ plan, hosts, steps, halted }: RunState): string[] {
-  // An orchestration that did not get through starts again from its first step, which may be about any of them.
-  const isRerun =
-    plan.request.orchestration !== undefined &&
-    halted !== null &&
-    (steps.length === 0 || steps.some(({ state }) => state !== "ok"));
-  return [...hosts.values()].filter(({ outcome }) => isRerun || !outcome || !isSuccess(outcome)).map(({ id }) => id);
-}
-
-/** The same request, for those hosts alone. */
-export function retryOf(state: RunState): UpgradeRequest {
-  const { request } = state.plan;
-  const target = hostsLeft(state);
-  // Beside a list of ids it is read as a glob, and it has to match one of them.
-  const hasCanaries = state.waves.some(
-    ({ kind, hosts }) => kind === "canary" && hosts.some((id) => target.includes(id)),
-  );
-  const isGlob = typeof request.target !== "string" || (request.targetType ?? "glob") === "glob";
-  return {
-    ...request,
-    target,
-    targetType: undefined,
-    canaryTarget: hasCanaries && isGlob ? request.canaryTarget : undefined,
-  };
 }
 
 /** The `offline` and `lost` hosts that a rescue can be started for now. A playbook's run names no agent to start. */

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { ViewColumn, window } from "vscode";
 import { counted, printable } from "../../server/base/text/words.ts";
-import { findRun, hostLog, listConnections, resume } from "../../upgrade/index.ts";
+import { retryOf } from "../../upgrade/history/again.ts";
+import { findRun, hostLog, listConnections, readRun, resume } from "../../upgrade/index.ts";
 import type { NamedConnection } from "../../upgrade/model/connection.ts";
 import type { UpgradeEvent } from "../../upgrade/model/events.ts";
 import { succeeded, tally } from "../../upgrade/model/report.ts";
@@ -21,7 +22,6 @@ import {
   changesOn,
   hostsToRescue,
   type RunState,
-  retryOf,
   stateOfJournal,
   stateOfPlan,
   titleOf,
@@ -39,7 +39,7 @@ export interface Desk {
   changed(view: RunView): void;
 }
 
-/** One upgrade, from its plan to its report. Closing the panel leaves a run going. */
+/** One run, from its plan to its report. Closing the panel leaves a run going. */
 export class RunView {
   private panel: Panel | undefined;
   private prepared: Prepared | undefined;
@@ -190,10 +190,8 @@ export class RunView {
 
   private async retry(): Promise<void> {
     if (this.successor?.isShown) return this.successor.reveal();
-    const { request, connection, hasPillar } = this.state.plan;
-    if (request.orchestration && hasPillar !== false) {
-      throw new Error("The journal doesn't keep an orchestration's pillar, so start this one again as you did before.");
-    }
+    const { run, request, connection } = this.state.plan;
+    const again = retryOf(readRun(run), {}, Date.now());
     // The run may come from another folder, where the same name means another master.
     const isSame = (each: NamedConnection): boolean =>
       each.name === connection.name && addressOf(each) === addressOf(connection);
@@ -202,7 +200,7 @@ export class RunView {
         `This run's connection, ${connection.name} (${addressOf(connection)}), is not in belay.yaml here.`,
       );
     }
-    this.successor = RunView.ofPlan(this.desk, this.place, await planWithOptions(this.place, retryOf(this.state)));
+    this.successor = RunView.ofPlan(this.desk, this.place, await planWithOptions(this.place, again));
   }
 
   private async rescue(): Promise<void> {

@@ -3,6 +3,7 @@ import { groupBy } from "../../upgrade/base/collections.ts";
 import type { HostState, StepResult } from "../../upgrade/model/events.ts";
 import type { Wave } from "../../upgrade/model/plan.ts";
 import { isFailure, type Outcome, outcomeWord } from "../../upgrade/model/report.ts";
+import { actionOf } from "../../upgrade/model/request.ts";
 import type { RescuedHost } from "../../upgrade/model/rescue.ts";
 import { type Html, html, type Regions } from "../views/html.ts";
 import { isAtRest, type RunState } from "./run-state.ts";
@@ -16,6 +17,8 @@ const ALL = "all";
 
 const TONES: Partial<Record<Outcome | StepResult["state"] | RescuedHost["outcome"], string>> = {
   upgraded: "good",
+  restarted: "good",
+  rebooted: "good",
   current: "good",
   ok: "good",
   rescued: "good",
@@ -87,7 +90,11 @@ export function hostTables(state: RunState): Regions {
   const inFlight = idsWhere(({ phase }) => phase !== "queued" && phase !== "done");
   return {
     folding: html`<p>${foldButton(ALL, unfolded?.has(ALL) ? "Group hosts that are alike" : "List every host")}</p>`,
-    ...region("failures", "Did not upgrade", failed),
+    ...region(
+      "failures",
+      state.plan.request.action === "reboot" ? "Failed" : `Did not ${actionOf(state.plan.request)}`,
+      failed,
+    ),
     ...region("in-flight", "Under way", inFlight),
     ...others,
     ...waveTables,

@@ -3,7 +3,7 @@ import { Disposable, type ExtensionContext, StatusBarAlignment, type Uri, window
 import type { LanguageClient } from "vscode-languageclient/node";
 import { OrchestrationsRequest } from "../../server/lsp/session/protocol.ts";
 import { findRun, listConnections, listRuns } from "../../upgrade/index.ts";
-import type { UpgradeRequest } from "../../upgrade/model/request.ts";
+import type { Action, UpgradeRequest } from "../../upgrade/model/request.ts";
 import type { RunSummary } from "../../upgrade/model/run.ts";
 import { answer, plain } from "../views/messages.ts";
 import { ReadOnlyDocuments } from "../views/read-only.ts";
@@ -17,7 +17,9 @@ import { addressOf, progressOf, titleOf } from "./run-state.ts";
 import { type Desk, RunView } from "./run-view.ts";
 import type { Place } from "./surroundings.ts";
 
-/** The upgrade commands, and the runs that this window shows or drives. */
+const DOING: Readonly<Record<Action, string>> = { upgrade: "Upgrading", restart: "Restarting", reboot: "Rebooting" };
+
+/** The commands for a fleet, and the runs that this window shows or drives. */
 export class Upgrades implements Desk {
   readonly logs = new ReadOnlyDocuments("belay-log");
   private readonly views = new Set<RunView>();
@@ -31,25 +33,25 @@ export class Upgrades implements Desk {
     private readonly client: LanguageClient,
   ) {
     this.passwords = new Passwords(context.secrets);
-    this.progress.name = "Belay Upgrade";
+    this.progress.name = "Belay Runs";
     this.progress.command = "belay.showRuns";
     context.subscriptions.push(Disposable.from(this.logs, this.progress));
   }
 
-  async runUpgrade(): Promise<void> {
-    await this.interview(await this.place());
+  async run(action: Action): Promise<void> {
+    await this.interview(await this.place(), { action });
   }
 
   async runOrchestration(uri = window.activeTextEditor?.document.uri): Promise<void> {
     const own = (await this.orchestrations()).find((each) => each.uri.fsPath === uri?.fsPath);
-    await this.interview(await this.place(uri), { sls: own?.sls }, own?.uri);
+    await this.interview(await this.place(uri), { orchestration: { sls: own?.sls } }, own?.uri);
   }
 
   async showRuns(): Promise<void> {
     const items = listRuns().map(rowOf);
-    if (items.length === 0) return void window.showInformationMessage("Belay has run no upgrade on this machine yet.");
+    if (items.length === 0) return void window.showInformationMessage("Belay has made no run on this machine yet.");
     const placeHolder = "Search by target, version, outcome, connection or date";
-    const options = { title: "Upgrade runs", placeHolder, matchOnDescription: true, matchOnDetail: true };
+    const options = { title: "Runs", placeHolder, matchOnDescription: true, matchOnDetail: true };
     await this.reveal((await answer(window.showQuickPick(items, options))).summary);
   }
 
@@ -82,8 +84,11 @@ export class Upgrades implements Desk {
     if (view.isShown || view.isDriving) this.views.add(view);
     else this.views.delete(view);
     this.remember();
-    const counts = this.driving.map(({ state }) => progressOf(state)).map(({ done, total }) => `${done}/${total}`);
-    this.progress.text = `$(sync~spin) Upgrading ${counts.join(", ")}`;
+    const counts = this.driving.map(({ state }) => {
+      const { done, total } = progressOf(state);
+      return `${DOING[state.plan.request.action ?? "upgrade"]} ${done}/${total}`;
+    });
+    this.progress.text = `$(sync~spin) ${counts.join(", ")}`;
     if (counts.length > 0) this.progress.show();
     else this.progress.hide();
   }
@@ -107,10 +112,11 @@ export class Upgrades implements Desk {
   }
 
   /** `file` is the one that the command was given in. */
-  private async interview(place: Place, orchestration?: Errand["orchestration"], file?: Uri): Promise<void> {
-    const key = JSON.stringify([settingsFileOf(place.folder).uri.fsPath, orchestration, file?.fsPath]);
+  private async interview(place: Place, kind: Pick<Errand, "action" | "orchestration">, file?: Uri): Promise<void> {
+    const { orchestration } = kind;
+    const key = JSON.stringify([settingsFileOf(place.folder).uri.fsPath, kind, file?.fsPath]);
     const errand: Errand = {
-      orchestration,
+      ...kind,
       known: async () => [...new Set((await this.orchestrations()).map(({ sls }) => sls))],
       plan: (request) => this.plan(place, request, request.orchestration === orchestration?.sls ? file : undefined),
     };

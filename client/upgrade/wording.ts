@@ -14,6 +14,7 @@ const ANSWERS: Readonly<Record<string, string>> = {
   "--pillar": "pillar",
   "--agent": "the agent",
   "--resume": "Resume",
+  "--retry": "Retry",
   "--force": "Run anyway",
 };
 
@@ -27,8 +28,8 @@ const BY_FLAG = new Map(OPTIONS.map((each) => [flagOf(each.isOnByDefault ? `no-$
 
 export function inEditorWords(sentences: string): string {
   return sentences
-    .replace(/ To go on: belay upgrade --resume [\w-]+/g, "")
-    .replace(/"belay upgrade --resume[^"]*"/g, "Resume")
+    .replace(/ To go on: belay \w+ --(resume|retry) [\w-]+/g, "")
+    .replace(/"belay \w+ --resume[^"]*"/g, "Resume")
     .replace(
       /\bwrite -([LGCEN]) (?:'(?:[^']|'\\'')*'(?!\\)|\S+)(?=\.(?: |$))/g,
       (_, letter: string) => `pick the target type "${TYPES[letter]}"`,

@@ -14,6 +14,13 @@ hold: {salt.function: [name: cmd.run, tgt: web1, arg: ["until [ -e /run/go ]; do
 mark: {salt.function: [name: cmd.run, tgt: web1, arg: [touch /run/marked]]}
 `;
 
+/** It has a typo for web2. */
+const SETTINGS = `
+/etc/salt/minion.d/zz.conf:
+  file.managed:
+    - contents: "log_level: {{ '[info' if grains.id == 'web2' else 'info' }}"
+`;
+
 let lab: Lab;
 let editor: Awaited<ReturnType<typeof startEditor>>;
 let user: ReturnType<typeof workbench>;
@@ -28,7 +35,9 @@ const stateOf = (host: string) =>
 const reaches = (host: string, state: RegExp) => expect.poll(() => stateOf(host), SOON).toMatch(state);
 
 async function startFleet() {
-  lab = await startLab({ master: { files: { "/srv/salt/orch/ping.sls": MASTERS_PING } } });
+  lab = await startLab({
+    master: { files: { "/srv/salt/orch/ping.sls": MASTERS_PING, "/srv/salt/settings.sls": SETTINGS } },
+  });
   await Promise.all(
     ["web1", "web2", "web3"].map((name) =>
       lab.addHost(name, { version: "3006.25", pin: name === "web2" && "3006.*", ssh: name === "web3" }),
@@ -204,17 +213,55 @@ test("the lens says that the master's copy differs, and Stop keeps the next step
 
 test("a run is found by its outcome, has kept its steps, and is planned once on a double click", async () => {
   await user.command("View: Close All Editor Groups");
-  await user.command("Belay: Show Upgrade Runs");
-  await user.prompt("Upgrade runs");
+  await user.command("Belay: Show Runs");
+  await user.prompt("Runs");
   await editor.page.keyboard.type("2 upgraded");
   await expect
     .poll(() => questionBox().locator(".monaco-list-row").allInnerTexts(), SOON)
     .toEqual([expect.stringContaining("Upgrade web*")]);
-  await answer("Upgrade runs", "halted");
+  await answer("Runs", "halted");
   await reaches("mark", /^not-run$/);
   expect(await stateOf("hold")).toBe("ok");
   await user.screenshot("orchestration");
   await button("Retry 1 host…").dblclick();
   await button("Run on 1 host").waitFor();
   expect(await editor.page.getByRole("tab", { name: "Run orch.ping" }).count()).toBe(2);
+});
+
+test("Restart Minions applies an SLS, and the host with a typo undoes it", async () => {
+  await user.command("View: Close All Editor Groups");
+  await user.command("Belay: Restart Minions");
+  await answer("Which master?");
+  await answer("Which hosts?", "web[12]");
+  await user.prompt("Change anything first?");
+  await user.screenshot("restart-question", 260);
+  await user.pick("Change anything first?", /Apply an SLS first/);
+  await answer("Which SLS?", "settings");
+  await button("Restart 2 hosts").waitFor();
+  await user.screenshot("restart-plan");
+  await button("Restart 2 hosts").click();
+  await user.notification("1 restarted, 1 rolled-back").waitFor();
+  await button("Retry 1 host…").waitFor();
+  await user.screenshot("restart-report");
+  expect(await user.view().locator("main").innerText()).toMatch(/web2.*rolled-back.*settings don't load/s);
+  const files = ["web1", "web2"].map((name) => lab.host(name).read("/etc/salt/minion.d/zz.conf"));
+  expect(await Promise.all(files)).toEqual(["log_level: info\n", undefined]);
+});
+
+test("Reboot Hosts takes the host that asks for it, and says that it can't be undone", async () => {
+  const web2 = lab.host("web2");
+  await web2.write("/run/reboot-required", "");
+  await user.command("Notifications: Clear All Notifications");
+  await user.command("View: Close All Editor Groups");
+  await user.command("Belay: Reboot Hosts");
+  await answer("Which master?");
+  await answer("Which hosts?");
+  await answer("Which of them should reboot?");
+  await user.view().getByText("A reboot can't be undone").waitFor();
+  await user.screenshot("reboot-plan");
+  await button("Reboot 1 host").click();
+  await user.notification("1 rebooted, 1 current").waitFor();
+  await user.view().getByText("Finished: 1 rebooted, 1 current.").waitFor();
+  await user.screenshot("reboot-report");
+  expect(await web2.read("/run/reboot-required")).toBeUndefined();
 });

@@ -17,7 +17,7 @@ export function shellScript(text: string): HostScript {
 /** `agent.script` also defines what probe.sh asks of an agent. */
 export function agentlessLinux(agent: PosixAgent): AgentlessPlatform {
   const calling = (text: string, call: string): HostScript =>
-    shellScript(`PROGRAM=${shellWord(text)}\neval "$PROGRAM"\n${call} </dev/null\n`);
+    shellScript(`LIVE=\nPROGRAM=${shellWord(text)}\neval "$PROGRAM"\n${call} </dev/null\n`);
   return {
     ...linux(agent),
     script: (verb, order) => calling(program(agent, verb, order, [probe]), `answer ${verb}`),

@@ -4,9 +4,12 @@ import { SaltCommands } from "../connections/commands.ts";
 import { noticingSilence, patiently } from "../connections/patient.ts";
 import type { SaltConnection } from "../model/connection.ts";
 import { UpgradeError } from "../model/error.ts";
-import type { UpgradeRequest } from "../model/request.ts";
+import type { Plan } from "../model/plan.ts";
+import { actionOf, type UpgradeRequest } from "../model/request.ts";
 import type { Surroundings } from "../model/run.ts";
 import { guardedMethod } from "../rollout/guarded.ts";
+import { movingFleet } from "../rollout/moving.ts";
+import type { Reach } from "../rollout/reach.ts";
 import { Rollout } from "../rollout/rollout.ts";
 import type { Session } from "../rollout/session.ts";
 import { Delivery } from "../salt/delivery.ts";
@@ -15,6 +18,7 @@ import { planOrchestration } from "../salt/orchestration/plan.ts";
 import { orchestrate } from "../salt/orchestration/run.ts";
 import { SALT_PLATFORMS } from "../salt/platforms.ts";
 import { planUpgrade } from "../salt/preflight.ts";
+import { planRestart } from "../salt/restart-plan.ts";
 import { belowTarget, masterVersion } from "../salt/server.ts";
 import { refuseMistypedGlob } from "../salt/targets.ts";
 import type { Driver } from "./driver.ts";
@@ -27,18 +31,26 @@ export function saltDriver(
   request: UpgradeRequest,
   surroundings: Surroundings,
   clock: Clock,
+  destination?: SaltConnection,
 ): Driver {
-  const master = connection.via === "api" ? new SaltApi(connection, surroundings) : new SaltCommands(connection);
-  const delivery = new Delivery();
   let driven: Session | undefined;
-  // A run rides out a silent master by itself, and must not repeat an order after a halt.
-  const fleet = new SaltFleet(
-    noticingSilence(master, (cause) => driven?.reportOutage(cause)),
-    clock,
-    delivery,
-  );
-  const patient = new SaltFleet(patiently(master, clock, surroundings), clock, delivery);
-  const reach = { fleet, platforms: SALT_PLATFORMS };
+  const open = (way: SaltConnection): { fleet: SaltFleet; patient: SaltFleet } => {
+    const master = way.via === "api" ? new SaltApi(way, surroundings) : new SaltCommands(way);
+    const delivery = new Delivery();
+    // A run rides out a silent master by itself, and must not repeat an order after a halt.
+    const hasty = noticingSilence(master, (cause) => driven?.reportOutage(cause));
+    return {
+      fleet: new SaltFleet(hasty, clock, delivery),
+      patient: new SaltFleet(patiently(master, clock, surroundings), clock, delivery),
+    };
+  };
+  const home = open(connection);
+  const { fleet, patient } = home;
+  const away = destination ? open(destination) : request.newId === undefined ? undefined : home;
+  const reachOf = ({ hosts }: Plan): Reach => ({
+    fleet: away ? movingFleet(fleet, away.fleet, hosts) : fleet,
+    platforms: SALT_PLATFORMS,
+  });
   const { orchestration, to = "" } = request;
 
   const serverProblem = async (session: Session): Promise<string | undefined> => {
@@ -58,13 +70,18 @@ export function saltDriver(
   };
 
   return {
-    ...reach,
     fleet: patient,
-    ceiling: () => masterVersion(patient),
+    platforms: SALT_PLATFORMS,
+    reachOf,
+    async ceiling() {
+      if (away && destination) await masterVersion(away.patient);
+      return masterVersion(patient);
+    },
     plan(planning, project) {
       refuseMistypedGlob({ ...request, target: request.canaryTarget ?? "" }, "canaryTarget");
+      if (actionOf(request) !== "upgrade") return planRestart(patient, planning, away?.patient);
       return orchestration === undefined
-        ? planUpgrade(patient, planning, to)
+        ? planUpgrade(patient, planning)
         : planOrchestration(patient, planning, project, orchestration, surroundings.openFile);
     },
     drive(session, isFresh) {
@@ -72,7 +89,7 @@ export function saltDriver(
       return orchestration === undefined
         ? new Rollout(
             session,
-            guardedMethod(session, reach, () => serverProblem(session)),
+            guardedMethod(session, reachOf(session.state.plan), () => serverProblem(session)),
             isFresh,
           ).drive()
         : orchestrate(fleet, session, request, orchestration);

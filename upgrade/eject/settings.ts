@@ -1,7 +1,8 @@
 import { escapedJson } from "../base/json.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { OptionKey, UpgradeRequest } from "../model/request.ts";
-import { deadlineOf, firstGiven } from "../rollout/options.ts";
+import { deadlineOf } from "../model/request.ts";
+import { firstGiven } from "../rollout/options.ts";
 
 /** Options that only Belay itself can honour. */
 const NOT_EJECTED: readonly OptionKey[] = [
@@ -12,6 +13,11 @@ const NOT_EJECTED: readonly OptionKey[] = [
   "maxFailures",
   "includeMaster",
   "allowVersionConflict",
+  "before",
+  "after",
+  "notBefore",
+  "notAfter",
+  "allowOffline",
 ];
 
 /** The text of settings.yaml. */

@@ -2,6 +2,7 @@ import type { Piece } from "../model/fleet.ts";
 import type { Action } from "../model/request.ts";
 import aptPins from "./posix/apt-pins.sh";
 import ask from "./posix/ask.sh";
+import boot from "./posix/boot.sh";
 import databases from "./posix/databases.sh";
 import deb from "./posix/deb.sh";
 import dnf from "./posix/dnf.sh";
@@ -13,16 +14,19 @@ import meddling from "./posix/meddling.sh";
 import packages from "./posix/packages.sh";
 import pins from "./posix/pins.sh";
 import plain from "./posix/plain.sh";
+import reboot from "./posix/reboot.sh";
 import record from "./posix/record.sh";
+import restart from "./posix/restart.sh";
 import rpm from "./posix/rpm.sh";
 import service from "./posix/service.sh";
+import settings from "./posix/settings.sh";
 import systemd from "./posix/systemd.sh";
 import tdnf from "./posix/tdnf.sh";
 import upgrade from "./posix/upgrade.sh";
 import upgradeChecks from "./posix/upgrade-checks.sh";
 import work from "./posix/work.sh";
 import zypper from "./posix/zypper.sh";
-import type { Order, Platform, Verb } from "./protocol.ts";
+import { needsLiveWord, type Order, type Platform, type Verb } from "./protocol.ts";
 import { shellWord } from "./quote.ts";
 
 /** The first that holds the agent's package is used. */
@@ -31,11 +35,13 @@ const PACKAGE_MANAGERS = "deb rpm";
 const always = (...texts: string[]): Piece[] => texts.map((text) => ({ text }));
 
 /** What each action adds to the files that all of them share. */
-const ACTION_FILES: Readonly<Record<string, readonly Piece[]>> = {
+const ACTION_FILES: Readonly<Record<Action, readonly Piece[]>> = {
   upgrade: [
     ...always(upgradeChecks, upgrade, meddling, pins, deb, aptPins),
     { text: [rpm, dnf, dnf5, tdnf, zypper, dnfPins].join("\n"), when: "has rpm" },
   ],
+  restart: always(boot, settings, restart),
+  reboot: always(boot, settings, reboot),
 };
 
 const COMMENT_LINE = /^# .*\n/gm;
@@ -83,7 +89,7 @@ function filesOf(agent: PosixAgent, action: Action): Piece[] {
     ...always(service, systemd),
     { text: plain, when: "[ ! -d /run/systemd/system ]" },
     ...always(agent.script, inspect, work, guard),
-    ...(ACTION_FILES[action] ?? []),
+    ...ACTION_FILES[action],
     ...(agent.actions?.[action] ?? []),
   ];
 }
@@ -126,10 +132,14 @@ function variablesOf(verb: Verb, order: Order): string {
       ROLLBACK: flag(order.rollback),
       MOVE_PIN: flag(order.movePin),
       SKIP_SALT_PIP: flag(order.skipSaltPip),
+      IF_NEEDED: flag(order.ifNeeded),
       ADD_PIP: (order.pip ?? []).join(" "),
     }),
     ...(verb === "start" && {
       VERIFY: order.verify,
+      APPLY: order.apply ?? "",
+      NEW_ID: flag(order.newId),
+      NEW_CONNECTION: flag(order.newConnection),
       ALLOW_BROKEN_HIGHSTATE: flag(order.allowBrokenHighstate),
       EXPIRES: order.expires ?? 0,
       SKEWS: (order.skews ?? []).map(({ identity, seconds }) => `${identity}=${seconds}`).join(" "),
@@ -145,7 +155,7 @@ export function program(agent: PosixAgent, verb: Verb, order: Order, more: reado
 
 /** `start` writes PROGRAM to the host's disk, for the worker and the guard. */
 function running(text: string): string {
-  return `DAEMON=$1\nPROGRAM=${shellWord(text)}\neval "$PROGRAM"`;
+  return `DAEMON=$1 LIVE=$2\nPROGRAM=${shellWord(text)}\neval "$PROGRAM"`;
 }
 
 export function linux(agent: PosixAgent): Platform {
@@ -156,7 +166,8 @@ export function linux(agent: PosixAgent): Platform {
     script(verb, order) {
       const call = `belay_${verb} </dev/null\n`;
       return {
-        command: (daemon) => `/bin/sh -s ${daemon}`,
+        command: (daemon, live = "") => `/bin/sh -s ${daemon}${needsLiveWord(verb, order) ? ` ${live}` : ""}`,
+        verb,
         text: `${running(program(agent, verb, order))}\n${call}`,
         parts: { order: running(variablesOf(verb, order)), pieces: piecesOf(agent, verb, order), call },
       };

@@ -4,7 +4,7 @@ import type { Installer } from "../model/installer.ts";
 import type { Action } from "../model/request.ts";
 
 /** docs/dev/upgrade-internals.md says what each verb does and prints. */
-export type Verb = "inspect" | "states" | "start" | "status" | "confirm" | "cancel" | "log";
+export type Verb = "inspect" | "states" | "start" | "status" | "confirm" | "cancel" | "log" | "about";
 
 /** The same for every host of a call. */
 export interface Order {
@@ -20,6 +20,11 @@ export interface Order {
   readonly skipSaltPip?: boolean;
   readonly pip?: readonly string[];
   readonly allowBrokenHighstate?: boolean;
+  readonly apply?: string;
+  /** Belay listens for the new daemon under another id, or on another master. */
+  readonly newId?: boolean;
+  readonly newConnection?: boolean;
+  readonly ifNeeded?: boolean;
   readonly installers?: readonly Installer[];
   /** For `start`: seconds since 1970 after which it is stale, and how far each wrong clock is ahead, by identity. */
   readonly expires?: number;
@@ -34,6 +39,11 @@ export interface Platform {
   fits(host: Presence): boolean;
   script(verb: Verb, order: Order): HostScript;
   logPath(run: string): string;
+}
+
+/** Whether a verb compares the settings on disk with those of the daemon that runs it. */
+export function needsLiveWord(verb: Verb, { action = "upgrade" }: Order): boolean {
+  return action !== "upgrade" && (verb === "inspect" || verb === "start");
 }
 
 /** A script's `key=value` lines. A key can repeat. */
@@ -84,7 +94,8 @@ export interface Status {
   readonly reason: string;
   readonly daemon: Daemon | undefined;
   readonly package: string | undefined;
-  /** Seconds since the install began. */
+  readonly boot: string | undefined;
+  /** Seconds since the change began. */
   readonly installingFor: number | undefined;
 }
 
@@ -100,6 +111,7 @@ export function statusOf(reply: Reply): Status | undefined {
     reason: facts.first("reason") ?? "",
     daemon: daemonOf(facts),
     package: releaseOf(installed),
+    boot: facts.first("boot"),
     installingFor: seconds >= 0 ? seconds : undefined,
   };
 }

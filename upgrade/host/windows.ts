@@ -1,5 +1,6 @@
 import { escapedJson } from "../base/json.ts";
-import type { Order, Platform, Verb } from "./protocol.ts";
+import { type Action, actionOf } from "../model/request.ts";
+import { needsLiveWord, type Order, type Platform, type Verb } from "./protocol.ts";
 import { powerShellText } from "./quote.ts";
 import ask from "./windows/ask.ps1";
 import files from "./windows/files.ps1";
@@ -8,9 +9,13 @@ import inspect from "./windows/inspect.ps1";
 import installers from "./windows/installers.ps1";
 import product from "./windows/product.ps1";
 import programs from "./windows/programs.ps1";
+import reboot from "./windows/reboot.ps1";
 import record from "./windows/record.ps1";
+import restart from "./windows/restart.ps1";
 import service from "./windows/service.ps1";
+import settings from "./windows/settings.ps1";
 import task from "./windows/task.ps1";
+import upgrade from "./windows/upgrade.ps1";
 import work from "./windows/work.ps1";
 
 export interface WindowsAgent {
@@ -18,8 +23,8 @@ export interface WindowsAgent {
   readonly name: string;
   /** Defines the functions `*-Agent*`. It is read last, and may set `$DaemonWord`. */
   readonly script: string;
-  /** More of those functions, which only preflight and the upgrade itself need. */
-  readonly checks?: string;
+  /** More of those functions, which only one action needs. */
+  readonly actions?: Partial<Record<Action, string>>;
   /** A pattern for its name among the installed programs. */
   readonly product: string;
   readonly service: string;
@@ -35,18 +40,24 @@ function literal(value: object): string {
   return `ConvertFrom-Json '${escapedJson(value, /[^ -&(-~]/g)}'`;
 }
 
-const EVERY_VERB = [record, programs, product, task];
-const CHECKS = [service, files, installers, inspect];
+const EVERY_VERB = [record, programs, product, task, ask];
+const EVERY_ACTION = [service, files, installers, inspect, work, guard];
+const ACTION_FILES: Readonly<Record<Action, readonly string[]>> = {
+  upgrade: [upgrade],
+  restart: [settings, restart],
+  reboot: [settings, reboot],
+};
 
-function joined({ script, checks = "", ...agent }: WindowsAgent, parts: readonly string[]): string {
-  const own = parts.includes(inspect) ? [checks, script] : [script];
+/** With no action, it can only answer questions. */
+function joined({ script, actions, ...agent }: WindowsAgent, action?: Action): string {
+  const own = action ? [...EVERY_ACTION, ...ACTION_FILES[action], actions?.[action] ?? ""] : [];
   // A checkout on Windows may have changed the line ends.
-  return [`$Agent = ${literal(agent)}`, ...EVERY_VERB, ...parts, ...own].join("\n").replaceAll("\r\n", "\n");
+  return [`$Agent = ${literal(agent)}`, ...EVERY_VERB, ...own, script].join("\n").replaceAll("\r\n", "\n");
 }
 
-/** The script for every verb, without the `$Order` that must come before it. */
+/** The script for every verb of an upgrade, without the `$Order` that must come before it. */
 export function wholeWindowsScript(agent: WindowsAgent): string {
-  return joined(agent, [...CHECKS, work, guard, ask]);
+  return joined(agent, "upgrade");
 }
 
 function orderLine(verb: Verb, order: Order): string {
@@ -56,14 +67,13 @@ function orderLine(verb: Verb, order: Order): string {
 }
 
 function program(agent: WindowsAgent, verb: Verb, order: Order): string {
-  const parts = verb === "start" ? [...CHECKS, work, guard] : verb === "inspect" ? CHECKS : [ask];
-  return orderLine(verb, order) + joined(agent, parts);
+  return orderLine(verb, order) + joined(agent, verb === "start" || verb === "inspect" ? actionOf(order) : undefined);
 }
 
 /** `start` writes ProgramText to the host's disk, for the task. */
 function calling(verb: Verb, programText: string): string {
   return [
-    "$DaemonWord = [string]$args[0]",
+    "$DaemonWord, $LiveWord = [string]$args[0], [string]$args[1]",
     `$ProgramText = ${programText}`,
     ". ([ScriptBlock]::Create($ProgramText))",
     `Invoke-${verb}`,
@@ -77,13 +87,14 @@ export function windows(agent: WindowsAgent): Platform {
     fits: (host) => host.kernel === "Windows",
     logPath: (run) => `C:\\Windows\\Logs\\Belay\\${run}.log`,
     script: (verb, order) => ({
-      command: (daemon) =>
-        `powershell.exe -NoProfile -NonInteractive -ExecutionPolicy Bypass -Command "${READER} '${daemon}'"`,
+      command: (daemon, live = "") =>
+        `powershell.exe -NoProfile -NonInteractive -ExecutionPolicy Bypass -Command "${READER} '${daemon}'${needsLiveWord(verb, order) ? ` '${live}'` : ""}"`,
+      verb,
       isPowerShell: true,
       text: calling(verb, powerShellText(program(agent, verb, order))),
       parts: {
         order: `$OrderLine = ${powerShellText(orderLine(verb, order))}`,
-        pieces: [{ text: wholeWindowsScript(agent) }],
+        pieces: [{ text: joined(agent, verb === "about" ? undefined : actionOf(order)) }],
         call: calling(verb, "$OrderLine + $Library"),
       },
     }),

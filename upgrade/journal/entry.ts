@@ -1,5 +1,5 @@
 import type { Verb } from "../host/protocol.ts";
-import type { Phase, StepResult } from "../model/events.ts";
+import type { Hook, Phase, StepResult } from "../model/events.ts";
 import type { Wave } from "../model/plan.ts";
 import type { HostReport } from "../model/report.ts";
 import type { Amount } from "../model/request.ts";
@@ -27,6 +27,9 @@ export type Entry =
   | { readonly type: "result"; readonly result: OrchestrationResult }
   | { readonly type: "phase"; readonly host: string; readonly phase: Phase; readonly running: string | null }
   | { readonly type: "outcome"; readonly host: HostReport }
+  /** Written before these hosts' `before` commands run. From here on their `after` commands are owed. */
+  | { readonly type: "turn"; readonly hosts: readonly string[] }
+  | { readonly type: "hook"; readonly hook: Hook; readonly host: string; readonly failure?: string }
   | { readonly type: "waves"; readonly waves: readonly Wave[] }
   | { readonly type: "halted"; readonly reason: string }
   | { readonly type: "resumed"; readonly maxFailures?: Amount }

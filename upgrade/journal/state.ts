@@ -1,6 +1,6 @@
 import type { HostState } from "../model/events.ts";
 import { type Plan, reportOf, type Wave } from "../model/plan.ts";
-import type { Report } from "../model/report.ts";
+import type { HostReport, Report } from "../model/report.ts";
 import type { Amount } from "../model/request.ts";
 import type { OrchestrationResult, TimedEntry } from "./entry.ts";
 
@@ -14,6 +14,9 @@ export class RunState {
   isToldToStop = false;
   result: OrchestrationResult | undefined;
   hasEnded = false;
+  lastAt: number | undefined;
+  /** The hosts whose `after` command has yet to succeed, each with how it last failed. */
+  readonly owed = new Map<string, string | undefined>();
 
   constructor(readonly plan: Plan) {
     this.waves = plan.waves;
@@ -30,6 +33,7 @@ export class RunState {
   /** Gives the hosts that changed. */
   apply(entry: TimedEntry): HostState[] {
     const started = { phase: "ordered", outcome: undefined, reason: null, startedAt: entry.at } as const;
+    this.lastAt = entry.at;
     switch (entry.type) {
       case "order":
         return entry.verb === "start"
@@ -57,6 +61,14 @@ export class RunState {
         });
       case "outcome":
         return this.change([entry.host.id], { ...entry.host, phase: "done", endedAt: entry.at });
+      case "turn":
+        if (this.plan.request.after !== undefined) for (const id of entry.hosts) this.owed.set(id, undefined);
+        return [];
+      case "hook":
+        // What `before` refused to take out is not ours to put back.
+        if ((entry.hook === "before") === (entry.failure !== undefined)) this.owed.delete(entry.host);
+        else if (entry.hook === "after") this.owed.set(entry.host, entry.failure);
+        return [];
       case "waves":
         this.waves = entry.waves;
         return [];
@@ -90,16 +102,34 @@ export class RunState {
 
   /** Hosts that were given the order and whose end is not known. */
   unsettled(): string[] {
-    return this.idsWhere((host) => host.outcome === "lost" || (host.phase !== "queued" && host.phase !== "done"));
+    return this.idsWhere(({ id }) => this.isUnsettled(id));
+  }
+
+  isUnsettled(id: string): boolean {
+    const { outcome, phase = "done" } = this.hosts.get(id) ?? {};
+    return outcome === "lost" || (phase !== "queued" && phase !== "done");
   }
 
   get isResumable(): boolean {
-    return !this.hasEnded || this.idsWhere(({ outcome }) => outcome === "lost" || outcome === "not-started").length > 0;
+    return (
+      !this.hasEnded ||
+      this.owed.size > 0 ||
+      this.idsWhere(({ outcome }) => outcome === "lost" || outcome === "not-started").length > 0
+    );
   }
 
+  /** Of a run that has not ended, it tells what the journal knows. */
   report(): Report {
-    const hosts = [...this.hosts.values()].map((host) => ({ ...host, outcome: host.outcome ?? "lost" }));
-    return reportOf(this.planInForce, hosts, this.halted);
+    const lineOf = (host: HostState): HostReport => {
+      if (host.outcome) return { ...host, outcome: host.outcome };
+      if (host.phase === "queued") return { ...host, outcome: "not-started", reason: "Its turn has not come." };
+      return { ...host, outcome: "lost", reason: `Its end is not in the journal. It was last seen ${host.phase}.` };
+    };
+    const owed = [...this.owed].map(([id, failure]) => ({
+      id,
+      reason: failure ?? (this.isUnsettled(id) ? "Its end is not known yet." : "The command has not run to its end."),
+    }));
+    return reportOf(this.planInForce, [...this.hosts.values()].map(lineOf), this.halted, owed);
   }
 
   /** The plan, with the option that a resumed run may have changed. */

@@ -20,7 +20,8 @@ import type { Journal, TimedEntry } from "./entry.ts";
 import { holderOf, release, take } from "./lock.ts";
 import { RunState } from "./state.ts";
 
-const FORMAT = 1;
+/** Format 1 has only upgrades with no hooks and no window. A Belay that knows no more must not resume a later one. */
+const FORMAT = 2;
 const RUN_ID = /^\d{8}-\d{6}-[0-9a-f]{6}$/;
 
 export function newRunId(now: number): string {
@@ -55,16 +56,20 @@ export class RunStore {
       .reverse();
   }
 
-  read(run: string): StoredRun {
+  check(run: string): void {
     if (!RUN_ID.test(run) || !existsSync(this.path(run)))
       throw new UpgradeError(`There is no run "${run}" in ${this.folder}.`);
+  }
+
+  read(run: string): StoredRun {
+    this.check(run);
     const [header, ...lines] = this.guarded(() => readFileSync(this.path(run), "utf8"))
       .split("\n")
       .map(parseJson);
     const { format, plan, at } = fieldsOf(header);
     if (typeof format === "number" && format > FORMAT)
       throw new UpgradeError(`Run ${run} was started by a newer Belay: resume it with that one.`);
-    if (format !== FORMAT || !Array.isArray(fieldsOf(plan).hosts))
+    if ((format !== 1 && format !== FORMAT) || !Array.isArray(fieldsOf(plan).hosts))
       throw new UpgradeError(`The journal ${this.path(run)} is damaged.`);
     const state = new RunState(plan as Plan);
     // A line that a crash cut short is no JSON. The step that it announced was never taken.
@@ -105,7 +110,7 @@ export class RunStore {
         // What a full disk left of one entry must not swallow the next.
         const line = `${endsMidLine ? "\n" : ""}${JSON.stringify(entry)}\n`;
         // What a host reported can be asked again; what we ordered can't.
-        const isDurable = entry.type !== "phase" && entry.type !== "outcome";
+        const isDurable = entry.type !== "phase" && entry.type !== "outcome" && entry.type !== "hook";
         endsMidLine = true;
         this.guarded(() => append(path, line, isDurable));
         endsMidLine = false;

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { statSync } from "node:fs";
-import { uptime } from "node:os";
+import { hostname, uptime, userInfo } from "node:os";
 import { createInterface } from "node:readline";
 import { causeOf } from "../../server/disk/files.ts";
 import { SECOND } from "../base/clock.ts";
@@ -55,6 +55,19 @@ export function runProcess([program = "", ...words]: readonly string[], options:
 /** An editor that was started from a dock may have a shorter PATH than the user's terminal. */
 export function notOnPath(program: string): string {
   return `There is no "${program}" on the PATH (${process.env.PATH}). Install it, start Belay or your editor from a shell that has it, or use another connection.`;
+}
+
+/** Who is at this machine, also under sudo. */
+export function operatorName(): string {
+  const own = (): string => {
+    try {
+      return userInfo().username;
+    } catch {
+      // A container may run under a number that has no account.
+      return `user ${process.getuid?.()}`;
+    }
+  };
+  return `${process.env.SUDO_USER || own()}@${hostname()}`;
 }
 
 export function isAlive(pid: number): boolean {

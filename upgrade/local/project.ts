@@ -55,7 +55,10 @@ export class Project {
 
   /** A request with the installers that belay.yaml lists, if it lists any. */
   withInstallers(request: UpgradeRequest): UpgradeRequest {
-    return { ...request, installers: this.settings.installers as readonly Installer[] | undefined };
+    return {
+      ...request,
+      installers: (this.settings.installers as readonly Installer[] | undefined) ?? request.installers,
+    };
   }
 
   gates(files: readonly string[] = this.settings.gates): Gates {

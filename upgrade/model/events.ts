@@ -7,11 +7,15 @@ export type Phase =
   | "downloading"
   | "waiting"
   | "installing"
+  | "applying"
   | "restarting"
+  | "rebooting"
   | "verifying"
   | "proving"
   | "rolling-back"
   | "done";
+
+export type Hook = "before" | "after";
 
 export interface HostState {
   readonly id: string;
@@ -45,5 +49,7 @@ export type UpgradeEvent =
   /** A step of the user's orchestration starts. Salt announces it by what it does, and not by its id. */
   | { readonly type: "step"; readonly step: string; readonly state: "started" }
   | ({ readonly type: "step" } & StepResult)
+  /** The user's command starts for a host, or has failed. */
+  | { readonly type: "hook"; readonly hook: Hook; readonly host: string; readonly failure?: string }
   /** No further host will start. */
   | { readonly type: "halted"; readonly reason: string };

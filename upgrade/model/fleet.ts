@@ -22,9 +22,11 @@ export interface Survey {
 }
 
 export interface HostScript {
-  /** The command line that reads `text` from its standard input. `daemon` must reach the script as one word. */
-  command(daemon: string): string;
+  /** The command line that reads `text` from its standard input. Each argument must reach the script as one word. */
+  command(daemon: string, live?: string): string;
   readonly text: string;
+  /** Set for the verbs of the host script. */
+  readonly verb?: string;
   readonly isPowerShell?: boolean;
   /** In place of `text`: the order, the pieces that are the same for every order, and the call of the verb. */
   readonly parts?: { readonly order: string; readonly pieces: readonly Piece[]; readonly call: string };

@@ -2,8 +2,8 @@ import type { Hop } from "../../server/config/gates/route.ts";
 import { groupBy } from "../base/collections.ts";
 import type { NamedConnection } from "./connection.ts";
 import type { PinChange } from "./pin.ts";
-import { type HostReport, type Incomplete, isSuccess, type Outcome, type Report } from "./report.ts";
-import { optionsOf, type UpgradeRequest } from "./request.ts";
+import { type Debt, type HostReport, type Incomplete, isSuccess, type Outcome, type Report } from "./report.ts";
+import { actionOf, deadlineOf, optionsOf, type UpgradeRequest } from "./request.ts";
 
 /** One thing that blocks a host. Hosts share a cause if they share its `key`, even where their sentences differ. */
 export interface Cause {
@@ -19,6 +19,12 @@ export interface PlannedHost extends HostReport {
   readonly platform?: string;
   /** Its daemon's process before the upgrade. */
   readonly pid?: string;
+  /** Its boot before a reboot. */
+  readonly boot?: string;
+  /** The id under which it answers after a restart. */
+  readonly newId?: string;
+  /** In a rollback: what it gets in place of the request's own. */
+  readonly own?: Pick<UpgradeRequest, "to" | "movePin">;
   /** It holds the agent's server too. */
   readonly isMaster?: boolean;
   /** Where its clock is off: the name that its script knows it by, and the seconds that it is ahead. */
@@ -53,6 +59,13 @@ export interface Plan {
   /** Whether it had one. Older journals don't say. */
   readonly hasPillar?: boolean;
   readonly connection: NamedConnection;
+  /** The request's `newConnection`. */
+  readonly destination?: NamedConnection;
+  /** Who made the plan, and the folder in which its hooks run. Older journals have neither. */
+  readonly operator?: string;
+  readonly folder?: string;
+  /** How long a wave should take, and the earlier run that shows it, if any. */
+  readonly pace?: { readonly seconds: number; readonly run?: string };
   readonly masterVersion: string | null;
   /** Every id that the target matched, once. */
   readonly hosts: readonly PlannedHost[];
@@ -95,13 +108,44 @@ export function leftOutByCause({ hosts }: Pick<Plan, "hosts">): LeftOut[] {
   );
 }
 
-export function reportOf(plan: Plan, hosts: readonly HostReport[] = plan.hosts, halted: string | null = null): Report {
+/** The command that goes on with a run, or plans its unfinished hosts anew. */
+export function commandFor(
+  flag: "resume" | "retry",
+  { run, request }: { readonly run: string; readonly request: Pick<UpgradeRequest, "action"> },
+): string {
+  return `belay ${actionOf(request)} --${flag} ${run}`;
+}
+
+export function reportOf(
+  plan: Plan,
+  hosts: readonly HostReport[] = plan.hosts,
+  halted: string | null = null,
+  afterOwed: readonly Debt[] = [],
+): Report {
   return {
     run: plan.run,
+    action: actionOf(plan.request),
     to: plan.request.to ?? null,
     options: optionsOf(plan.request),
     halted,
     incomplete: plan.incomplete ?? null,
     hosts: hosts.map(({ id, from, running, outcome, reason }) => ({ id, from, running, outcome, reason })),
+    afterOwed,
   };
+}
+
+/** What becomes of a host on which it goes wrong. A user's own orchestration or playbook has no guard. */
+export function safeguardOf({ request, waves }: Plan): string | undefined {
+  const seconds = deadlineOf(request);
+  if (waves.length === 0 || (request.orchestration ?? request.playbook) !== undefined) return undefined;
+  if (request.action === "reboot")
+    return `A reboot can't be undone. A host that is not back within ${seconds} s is waited for as long again, and is then lost.`;
+  if (request.action !== "restart")
+    return request.rollback === false
+      ? undefined
+      : `A host whose new version doesn't work within ${seconds} s puts the old one back by itself.`;
+  if (request.apply === undefined)
+    return "Each host's settings are checked before its restart. No older ones are kept to go back to.";
+  const where = (request.newConnection ?? request.newId) === undefined ? "answer" : "arrive";
+  return `A host that doesn't ${where} within ${seconds} s puts its old settings, id and keys back by itself. Nothing else that the SLS does is undone.`;
 }

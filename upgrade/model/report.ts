@@ -1,9 +1,11 @@
 import { compareVersions } from "../../server/base/versions/version.ts";
 import { groupBy } from "../base/collections.ts";
-import type { Options } from "./request.ts";
+import type { Action, Options } from "./request.ts";
 
 export const OUTCOMES = [
   "upgraded",
+  "restarted",
+  "rebooted",
   "current",
   "planned",
   "offline",
@@ -15,8 +17,15 @@ export const OUTCOMES = [
 ] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+/** The outcome of a host on which an action has been proved. */
+export const DONE = { upgrade: "upgraded", restart: "restarted", reboot: "rebooted" } as const satisfies Record<
+  Action,
+  Outcome
+>;
+
 /** Reasons for a host that is no longer as the plan found it. */
 export const UPGRADED_MEANWHILE = "It was upgraded by other means after the plan was made.";
+export const REBOOTED_MEANWHILE = "It rebooted after the plan was made.";
 export const CHANGED_MEANWHILE = "Its version changed after the plan was made: run the upgrade again.";
 
 export interface HostReport {
@@ -38,15 +47,27 @@ export interface Incomplete {
 /** As schemas/report.schema.json describes. */
 export interface Report {
   readonly run: string;
+  readonly action: Action;
   readonly to: string | null;
   readonly options: Options;
   readonly halted: string | null;
   readonly incomplete: Incomplete | null;
   readonly hosts: readonly HostReport[];
+  /** The hosts whose `after` command has yet to succeed. */
+  readonly afterOwed: readonly Debt[];
+}
+
+export interface Debt {
+  readonly id: string;
+  readonly reason: string;
+}
+
+export function isDone(outcome: Outcome | undefined): boolean {
+  return Object.values<Outcome | undefined>(DONE).includes(outcome);
 }
 
 export function isSuccess(outcome: Outcome): boolean {
-  return outcome === "upgraded" || outcome === "current" || outcome === "planned";
+  return isDone(outcome) || outcome === "current" || outcome === "planned";
 }
 
 /** The outcomes that count against `--max-failures`. */
@@ -54,9 +75,11 @@ export function isFailure(outcome: Outcome | undefined): boolean {
   return outcome === "failed" || outcome === "rolled-back" || outcome === "lost";
 }
 
-export function succeeded(report: Report): boolean {
+export function succeeded(report: Report, allowOffline = report.options.allowOffline): boolean {
+  const isGood = ({ outcome }: HostReport): boolean =>
+    isSuccess(outcome) || (outcome === "offline" && allowOffline === true);
   return (
-    report.halted === null && report.incomplete === null && report.hosts.every(({ outcome }) => isSuccess(outcome))
+    report.halted === null && report.incomplete === null && report.afterOwed.length === 0 && report.hosts.every(isGood)
   );
 }
 

@@ -6,6 +6,12 @@ export type TargetType = (typeof TARGET_TYPES)[number];
 export const ACTIONS = ["upgrade", "restart", "reboot"] as const;
 export type Action = (typeof ACTIONS)[number];
 
+/** To begin a title or a button with. */
+export const VERBS: Readonly<Record<Action, string>> = { upgrade: "Upgrade", restart: "Restart", reboot: "Reboot" };
+
+/** A minion with wrong settings is away for as long as its deadline, and a restart needs little of it. */
+export const DEFAULT_DEADLINE: Readonly<Record<Action, number>> = { upgrade: 600, restart: 300, reboot: 900 };
+
 export const AGENTS = ["salt", "puppet"] as const;
 export type Agent = (typeof AGENTS)[number];
 
@@ -26,8 +32,20 @@ export interface Selection extends Target {
 /** A number of hosts (`5`), or a share of those to be upgraded (`10%`). */
 export type Amount = string;
 
-/** Needs `to`, `orchestration` or both. docs/upgrade.md explains the options. */
+/** An upgrade needs `to`, `orchestration` or `rollbackOf`. docs/upgrade.md and the pages beside it explain the options. */
 export interface UpgradeRequest extends Selection {
+  /** `upgrade` if left out. */
+  readonly action?: Action;
+  /** The run whose upgraded hosts go back, each to its own earlier version. */
+  readonly rollbackOf?: string;
+  /** The run whose unfinished hosts these are. */
+  readonly retryOf?: string;
+  /** For a restart: SLS names to apply first, separated by commas. */
+  readonly apply?: string;
+  /** The connection over which the hosts answer afterwards, and their id there, in which `{id}` is the present one. */
+  readonly newConnection?: string;
+  readonly newId?: string;
+  readonly ifNeeded?: boolean;
   readonly to?: string;
   /** The SLS name of the user's own orchestration. */
   readonly orchestration?: string;
@@ -55,6 +73,13 @@ export interface UpgradeRequest extends Selection {
   readonly allowBrokenHighstate?: boolean;
   /** Takes hosts whose highstate would move Salt to another version. */
   readonly allowVersionConflict?: boolean;
+  /** Commands for the operator's machine, around each host's turn. They never come from a settings file. */
+  readonly before?: string;
+  readonly after?: string;
+  /** As they were typed. In a plan they are whole times, with their offset from UTC. */
+  readonly notBefore?: string;
+  readonly notAfter?: string;
+  readonly allowOffline?: boolean;
   /** Always taken from belay.yaml. The plan keeps them, so that a resumed run installs the same. */
   readonly installers?: readonly Installer[];
 }
@@ -63,6 +88,9 @@ export type OptionKey = keyof UpgradeRequest;
 
 /** These say what runs, and where. Every other key is an option that tunes how. */
 const SUBJECT = [
+  "action",
+  "rollbackOf",
+  "retryOf",
   "target",
   "targetType",
   "connection",
@@ -75,6 +103,39 @@ const SUBJECT = [
 ] as const satisfies OptionKey[];
 
 export type Options = Omit<UpgradeRequest, (typeof SUBJECT)[number]>;
+
+/** What only one action takes. All the rest goes with each. */
+const OWN_KEYS: Readonly<Record<Action, readonly OptionKey[]>> = {
+  upgrade: [
+    "to",
+    "orchestration",
+    "playbook",
+    "pillar",
+    "rollbackOf",
+    "allowDowngrade",
+    "rollback",
+    "includeMaster",
+    "movePin",
+    "skipSaltPip",
+    "pip",
+    "allowBrokenHighstate",
+    "allowVersionConflict",
+  ],
+  restart: ["apply", "newConnection", "newId"],
+  reboot: ["ifNeeded"],
+};
+
+export function actionOf({ action = "upgrade" }: { readonly action?: Action }): Action {
+  return action;
+}
+
+export function deadlineOf(request: Pick<UpgradeRequest, "deadline" | "action">): number {
+  return request.deadline ?? DEFAULT_DEADLINE[actionOf(request)];
+}
+
+export function goesWith(action: Action, key: OptionKey): boolean {
+  return ACTIONS.every((other) => other === action || !OWN_KEYS[other].includes(key));
+}
 
 /** The options that a request gives. */
 export function optionsOf(request: UpgradeRequest): Options {

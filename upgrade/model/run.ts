@@ -29,6 +29,12 @@ export interface Surroundings {
   readonly signal?: AbortSignal;
 }
 
+/** Runs a command line on the operator's machine. If it fails, gives how, as the end of "The command …". */
+export type RunCommand = (
+  command: string,
+  how: { readonly variables: Readonly<Record<string, string>>; readonly folder?: string; readonly seconds: number },
+) => Promise<string | undefined>;
+
 /** A plan for which nothing has been changed yet. */
 export interface Prepared {
   readonly plan: Plan;
@@ -52,6 +58,11 @@ export interface Run {
 export interface RunSummary {
   readonly plan: Plan;
   readonly startedAt: number;
+  /** The time of its last entry. */
+  readonly lastAt: number;
+  /** False if the process that drove it was killed, or is still at it. */
+  readonly hasEnded: boolean;
+  readonly report: Report;
   readonly waves: readonly Wave[];
   readonly hosts: readonly HostState[];
   readonly steps: readonly StepResult[];

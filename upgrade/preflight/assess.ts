@@ -76,12 +76,7 @@ export function assess(
   if (problems.length > 0) {
     // Without the option, a host's pins make one problem between them.
     const isOnlyPinned = !request.movePin && problems.length === 1;
-    const causes = problems.map((each) => (typeof each === "string" ? { key: each, sentence: each } : each));
-    const reason = causes.map(({ sentence }) => sentence).join(" ");
-    return {
-      host: { ...standing(id, from, "blocked", reason), causes, ...(isOnlyPinned && pins && { pins }) },
-      notes: [],
-    };
+    return { host: { ...blockedBy(id, from, problems), ...(isOnlyPinned && pins && { pins }) }, notes: [] };
   }
 
   const held = facts.all("held");
@@ -95,6 +90,39 @@ export function assess(
   ];
   const details = { group: `${presence.os} ${type}`, platform, pid: daemon?.pid, isMaster, skew, pins };
   return { host: { ...standing(id, from, "planned"), ...details }, notes };
+}
+
+/** The same for a restart or a reboot, which have no version to judge. `problems` are Belay's own. */
+export function assessRestart(
+  { id, presence, platform, facts, skew }: Inspection,
+  { action }: UpgradeRequest,
+  serverPackages: readonly string[],
+  problems: readonly string[] = [],
+): Assessment {
+  const daemon = daemonOf(facts);
+  const from = daemon?.versions[0] ?? presence.version;
+  const idle = facts.first("current");
+  if (idle !== undefined) return { host: standing(id, from, "current", idle), notes: [] };
+  const boot = action === "reboot" ? facts.first("boot") : undefined;
+  const all = [
+    ...(action === "reboot" && serverPackages.length > 0
+      ? [`It holds ${serverPackages.join(" and ")}, which its agents depend on: reboot it by itself.`]
+      : []),
+    ...facts.all("problem"),
+    ...(action === "reboot" && !boot ? ["It has no boot id, so nothing could prove a reboot."] : []),
+    ...problems,
+  ];
+  if (all.length > 0) return { host: blockedBy(id, from, all), notes: [] };
+  const group = [presence.os, facts.first("type")].filter(Boolean).join(" ");
+  return {
+    host: { ...standing(id, from, "planned"), group, platform, pid: daemon?.pid, boot, skew },
+    notes: facts.all("note"),
+  };
+}
+
+function blockedBy(id: string, version: string, problems: Findings["problems"]): PlannedHost {
+  const causes = problems.map((each) => (typeof each === "string" ? { key: each, sentence: each } : each));
+  return { ...standing(id, version, "blocked", causes.map(({ sentence }) => sentence).join(" ")), causes };
 }
 
 /** Hosts that come to a release get its newest package, so one that is there already can be left behind. */

@@ -3,6 +3,7 @@ import { chunks, groupBy } from "../base/collections.ts";
 import { Facts, type Order } from "../host/protocol.ts";
 import { ask, type Presence, type Survey } from "../model/fleet.ts";
 import type { PlannedHost } from "../model/plan.ts";
+import { actionOf } from "../model/request.ts";
 import type { Reach } from "../rollout/reach.ts";
 
 /** Each host refreshes its package indexes, which a mirror feels. */
@@ -49,7 +50,9 @@ export async function inspect(
             id,
             presence.version,
             "blocked",
-            `Belay can't upgrade ${presence.os || "this system"}: upgrade it the way it was installed.`,
+            actionOf(order) === "upgrade"
+              ? `Belay can't upgrade ${presence.os || "this system"}: upgrade it the way it was installed.`
+              : `Belay has no guard for ${presence.os || "this system"}.`,
           ),
         );
       continue;

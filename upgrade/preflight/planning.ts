@@ -13,4 +13,7 @@ export interface Planning {
   progress(message: string): void;
 }
 
-export type Draft = Omit<Plan, "run" | "request" | "hasPillar" | "connection">;
+export type Draft = Omit<
+  Plan,
+  "run" | "request" | "hasPillar" | "connection" | "destination" | "operator" | "folder" | "pace"
+>;

@@ -1,7 +1,8 @@
+import { getOrAdd } from "../../server/base/collections.ts";
 import { SECOND } from "../base/clock.ts";
 import { type Order, type Platform, statusOf, type Verb } from "../host/protocol.ts";
 import type { Reply } from "../model/fleet.ts";
-import type { PlannedHost } from "../model/plan.ts";
+import { commandFor, type PlannedHost } from "../model/plan.ts";
 import { Lane } from "./lane.ts";
 import { orderOf } from "./options.ts";
 import { Poll } from "./poll.ts";
@@ -11,12 +12,20 @@ import { type Ending, RECENT, Watch } from "./watch.ts";
 
 /** How long an order stays good. A frozen host runs it whenever it wakes. */
 const ORDER_SECONDS = 120;
+/** A restarted agent is away for only a few seconds, so an unanswered question is soon put again. */
+const RESTART_ROUND = 1.5 * SECOND;
 const VERBS = ["start", "confirm", "cancel", "status"] as const;
+
+/** Hosts that are sent the same script. */
+interface Cohort {
+  readonly platform: Platform;
+  readonly order: Order;
+  readonly ids: readonly string[];
+}
 
 /** Orders the hosts that are still queued, and follows all of them to their outcomes. */
 export class Follower {
   private readonly watches = new Map<string, Watch>();
-  private readonly order: Order;
   private readonly lanes: readonly Lane[];
   private readonly poll: Poll;
 
@@ -27,13 +36,18 @@ export class Follower {
     private readonly onOutcome: (id: string) => void,
   ) {
     const { clock, state } = session;
-    this.order = orderOf(state.plan);
+    const cohorts = new Map<string, Cohort & { ids: string[] }>();
     for (const host of hosts) {
-      const patience = state.hosts.get(host.id)?.outcome === "lost" ? RECENT : Watch.patience(this.order);
-      this.watches.set(host.id, new Watch(host, this.order, !state.isQueued(host.id), clock.now() + patience));
+      const { order, ids } = getOrAdd(cohorts, JSON.stringify([host.platform, host.own]), () => ({
+        platform: platformOf(host, reach),
+        order: orderOf(state.plan, host),
+        ids: [],
+      }));
+      ids.push(host.id);
+      const patience = state.hosts.get(host.id)?.outcome === "lost" ? RECENT : Watch.patience(order);
+      this.watches.set(host.id, new Watch(host, order, !state.isQueued(host.id), clock.now() + patience));
     }
-    const platforms = new Set(hosts.map((host) => platformOf(host, reach)));
-    this.lanes = [...platforms].flatMap((platform) => VERBS.map((verb) => this.laneFor(platform, verb)));
+    this.lanes = [...cohorts.values()].flatMap((cohort) => VERBS.map((verb) => this.laneFor(cohort, verb)));
     this.poll = new Poll(session, this.lanes);
   }
 
@@ -52,33 +66,32 @@ export class Follower {
     }
   }
 
-  private laneFor(platform: Platform, verb: Verb): Lane {
+  private laneFor(cohort: Cohort, verb: Verb): Lane {
     return new Lane({
       clock: this.session.clock,
-      wanted: () => this.wanting(platform, verb),
-      send: (ids) => this.send(platform, verb, ids),
+      round: cohort.order.action === "restart" && verb === "status" ? RESTART_ROUND : undefined,
+      wanted: () => this.wanting(cohort, verb),
+      send: (ids) => this.send(cohort, verb, ids),
       read: (job) => this.reach.fleet.read(job),
       hear: (id, reply, sentAt) => this.hear(id, verb, reply, sentAt),
     });
   }
 
-  private wanting(platform: Platform, verb: Verb): string[] {
+  private wanting({ ids }: Cohort, verb: Verb): string[] {
     const now = this.session.clock.now();
-    const ids: string[] = [];
-    for (const { host, wants, notBefore } of this.watches.values()) {
-      const isDue = wants === verb && notBefore <= now && host.platform === platform.name;
-      if (isDue && !this.lanes.some((lane) => lane.isWaitingFor(host.id))) ids.push(host.id);
-    }
-    return ids;
+    return ids.filter((id) => {
+      const watch = this.watches.get(id);
+      return watch?.wants === verb && watch.notBefore <= now && !this.lanes.some((lane) => lane.isWaitingFor(id));
+    });
   }
 
-  private async send(platform: Platform, verb: Verb, ids: readonly string[]): Promise<string | undefined> {
+  private async send(cohort: Cohort, verb: Verb, ids: readonly string[]): Promise<string | undefined> {
     const { session } = this;
     const watches = ids.flatMap((id) => this.watches.get(id) ?? []);
     const now = session.clock.now();
-    let { order } = this;
+    let { order } = cohort;
     if (verb === "start") {
-      if (session.halted.aborted || !session.record({ type: "order", verb, hosts: ids })) return undefined;
+      if (!session.mayStart() || !session.record({ type: "order", verb, hosts: ids })) return undefined;
       // A send that fails may have gone out all the same, so only the host can say.
       for (const watch of watches) watch.ordered(now);
       const expires = Math.ceil(now / SECOND) + Math.min(order.deadline, ORDER_SECONDS);
@@ -87,7 +100,7 @@ export class Follower {
       session.record({ type: "order", verb, hosts: ids });
       order = { ...order, proven: watches.flatMap(({ proof }) => proof?.word ?? []) };
     }
-    return this.reach.fleet.send(ids, platform.script(verb, order));
+    return this.reach.fleet.send(ids, cohort.platform.script(verb, order));
   }
 
   private hear(id: string, verb: Verb, reply: Reply, sentAt: number): void {
@@ -120,9 +133,9 @@ export class Follower {
   }
 
   private adviceOn(host: PlannedHost): string {
-    const { run } = this.order;
+    const { plan } = this.session.state;
     const cause = this.poll.outage ? `${this.poll.outage.cause} ` : "";
-    const log = platformOf(host, this.reach).logPath(run);
-    return `${cause}Log in by ssh or on its console, and read ${log}. "belay upgrade --resume ${run}" looks again.`;
+    const log = platformOf(host, this.reach).logPath(plan.run);
+    return `${cause}Log in by ssh or on its console, and read ${log}. "${commandFor("resume", plan)}" looks again.`;
   }
 }

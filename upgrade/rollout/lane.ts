@@ -13,6 +13,8 @@ interface Job {
 
 export interface LaneOptions<T> {
   readonly clock: Clock;
+  /** In place of `ROUND`. */
+  readonly round?: number;
   /** The hosts to ask now. */
   wanted(): readonly string[];
   /** `undefined` if it was not sent after all. */
@@ -36,7 +38,7 @@ export class Lane<T = Reply> {
   }
 
   async step(): Promise<void> {
-    const { clock, wanted, send } = this.options;
+    const { clock, wanted, send, round = ROUND } = this.options;
     const job = this.current;
     if (!job) {
       const ids = wanted();
@@ -46,7 +48,7 @@ export class Lane<T = Reply> {
       return;
     }
     // Also if the read fails: the job may have gone with the master.
-    const isLastRead = clock.now() - job.sentAt >= ROUND;
+    const isLastRead = clock.now() - job.sentAt >= round;
     if (isLastRead) this.current = undefined;
     await this.collect(job);
     if (job.waiting.size === 0) this.current = undefined;

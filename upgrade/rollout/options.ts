@@ -1,10 +1,17 @@
 import { isVersion, patchOf, releaseOf } from "../../server/base/versions/version.ts";
 import type { Order } from "../host/protocol.ts";
 import { UpgradeError } from "../model/error.ts";
-import type { Plan } from "../model/plan.ts";
-import { type Amount, flagOf, type OptionKey, type UpgradeRequest } from "../model/request.ts";
+import type { Plan, PlannedHost } from "../model/plan.ts";
+import {
+  type Amount,
+  actionOf,
+  deadlineOf,
+  flagOf,
+  goesWith,
+  type OptionKey,
+  type UpgradeRequest,
+} from "../model/request.ts";
 
-const DEFAULT_DEADLINE = 600;
 export const LEAST_GUARD_SECONDS = 180;
 const DEFAULT_BATCH = { share: 0.1, least: 5, most: 100 };
 
@@ -21,6 +28,10 @@ export const BUILT_IN_ONLY: readonly OptionKey[] = [
   "pip",
   "allowBrokenHighstate",
   "allowVersionConflict",
+  "before",
+  "after",
+  "notBefore",
+  "notAfter",
 ];
 
 /** Options about what only a Salt minion has. */
@@ -28,6 +39,9 @@ const SALT_ONLY: readonly OptionKey[] = ["pip", "allowBrokenHighstate", "allowVe
 
 /** A name, extras and versions. An address could hold a secret, and every minion can read an order. */
 const REQUIREMENT = /^[a-z\d]([\w.-]*[a-z\d])?(\[[\w.,-]+\])?(([<>]=?|[=!~]=)\d[\w.*+!]*(,(?=[<>=!~])|$))*$/i;
+
+/** Salt reads the word as YAML, so it must not look like a number. */
+const SLS_NAMES = /^(?![\d._]+$)\w[\w./-]*(,\w[\w./-]*)*$/;
 
 /** The flag, such as `--max-failures`, of the first of these options that the request gives. */
 export function firstGiven(request: UpgradeRequest, keys: readonly OptionKey[]): string | undefined {
@@ -51,7 +65,13 @@ export function checkRequest(request: UpgradeRequest): void {
 
 export function checkOptions(request: UpgradeRequest): void {
   const { to, orchestration, batch } = request;
-  if (to === undefined && orchestration === undefined)
+  const action = actionOf(request);
+  const foreign = firstGiven(
+    request,
+    (Object.keys(request) as OptionKey[]).filter((key) => !goesWith(action, key)),
+  );
+  if (foreign) refuse(`${foreign} is no option of belay ${action}.`);
+  if (action === "upgrade" && (to ?? orchestration ?? request.rollbackOf) === undefined)
     refuse("Say what to do, with --to VERSION or --orchestration SLS.");
   if (to !== undefined && !isVersion(to)) refuse(`"${to}" is not a version such as 3008.4.`);
   const isPatch = patchOf(to ?? "") > 0;
@@ -64,7 +84,9 @@ export function checkOptions(request: UpgradeRequest): void {
   if (batch !== undefined && Number.parseFloat(batch) === 0) refuse("--batch must be at least 1.");
   if (request.deadline !== undefined && !(Number.isInteger(request.deadline) && request.deadline > 0))
     refuse("--deadline must be at least 1 second.");
-  if (request.verify?.trim() === "") refuse("--verify needs a command.");
+  for (const key of ["verify", "before", "after"] as const)
+    if (request[key]?.trim() === "") refuse(`${flagOf(key)} needs a command.`, key);
+  checkApply(request);
   checkPip(request);
   const saltOnly = (request.agent === "puppet" || request.playbook !== undefined) && firstGiven(request, SALT_ONLY);
   if (saltOnly) refuse(`${saltOnly} only goes with the built-in upgrade of Salt.`);
@@ -73,6 +95,20 @@ export function checkOptions(request: UpgradeRequest): void {
     refuse("--playbook says itself what to upgrade, so it goes with neither --orchestration nor --agent.");
   const idle = orchestration !== undefined && firstGiven(request, BUILT_IN_ONLY);
   if (idle) refuse(`${idle} has no effect with --orchestration, which decides that itself.`);
+}
+
+function checkApply({ apply, newId, newConnection, agent }: UpgradeRequest): void {
+  if (apply !== undefined && !SLS_NAMES.test(apply))
+    refuse(`--apply takes SLS names such as salt.minion, with commas between them, not "${apply}".`, "apply");
+  if (apply !== undefined && agent === "puppet")
+    refuse("--apply runs Salt states, which Puppet's agent can't.", "apply");
+  if (apply === undefined && (newId ?? newConnection) !== undefined)
+    refuse(
+      "A host can only come home to settings that Belay saved before the change: make the change with --apply.",
+      "apply",
+    );
+  if (newId !== undefined && !/^[^\s/\\{}]+$/.test(newId.replaceAll("{id}", "id")))
+    refuse(`--new-id takes an id, or a pattern such as {id}.example.com, not "${newId}".`, "newId");
 }
 
 function checkPip({ pip = [], skipSaltPip }: UpgradeRequest): void {
@@ -102,18 +138,15 @@ export function failuresAllowed(amount: Amount | undefined, total: number): numb
   return hostsIn(amount ?? "0", total);
 }
 
-export function deadlineOf(request: Pick<UpgradeRequest, "deadline">): number {
-  return request.deadline ?? DEFAULT_DEADLINE;
-}
-
 /** How long Belay waits after a host's deadline, for its guard. */
 export function guardSeconds(deadline: number): number {
   return Math.max(deadline, LEAST_GUARD_SECONDS);
 }
 
-export function orderOf({ run, request }: Pick<Plan, "run" | "request">): Order {
+export function orderOf({ run, request }: Pick<Plan, "run" | "request">, host?: PlannedHost): Order {
   return {
     run,
+    action: request.action,
     to: request.to ?? "",
     deadline: deadlineOf(request),
     rollback: request.rollback ?? true,
@@ -123,5 +156,10 @@ export function orderOf({ run, request }: Pick<Plan, "run" | "request">): Order 
     pip: request.pip,
     allowBrokenHighstate: request.allowBrokenHighstate,
     installers: request.installers,
+    apply: request.apply,
+    newId: request.newId === undefined ? undefined : true,
+    newConnection: request.newConnection === undefined ? undefined : true,
+    ifNeeded: request.ifNeeded,
+    ...host?.own,
   };
 }

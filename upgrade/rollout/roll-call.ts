@@ -1,9 +1,10 @@
 import { sameVersion } from "../../server/base/versions/version.ts";
 import { SECOND } from "../base/clock.ts";
 import { groupBy } from "../base/collections.ts";
-import { runs, statusOf } from "../host/protocol.ts";
+import { type Order, runs, type Status, statusOf } from "../host/protocol.ts";
 import type { PlannedHost } from "../model/plan.ts";
-import { CHANGED_MEANWHILE, UPGRADED_MEANWHILE } from "../model/report.ts";
+import { CHANGED_MEANWHILE, type Outcome, REBOOTED_MEANWHILE, UPGRADED_MEANWHILE } from "../model/report.ts";
+import { actionOf } from "../model/request.ts";
 import { Lane } from "./lane.ts";
 import { guardSeconds, orderOf } from "./options.ts";
 import { Poll } from "./poll.ts";
@@ -29,10 +30,10 @@ export async function rollCall(session: Session, reach: Reach, hosts: readonly P
           const host = silent.get(id);
           const status = statusOf(reply);
           const running = status?.daemon?.versions[0];
-          if (!host || running === undefined) return;
+          if (!host || !status || running === undefined) return;
           silent.delete(id);
-          if (runs(status?.daemon, order.to)) session.settle(id, "current", running, UPGRADED_MEANWHILE);
-          else if (!sameVersion(running, host.from)) session.settle(id, "blocked", running, CHANGED_MEANWHILE);
+          const change = changeSincePlan(host, status, orderOf(session.state.plan, host));
+          if (change) session.settle(id, change[0], running, change[1]);
         },
       }),
   );
@@ -46,4 +47,11 @@ export async function rollCall(session: Session, reach: Reach, hosts: readonly P
     if (session.halted.aborted) return;
   }
   for (const id of silent.keys()) session.settle(id, "offline", null, "It stopped answering before its turn.");
+}
+
+function changeSincePlan(host: PlannedHost, { daemon, boot }: Status, order: Order): [Outcome, string] | undefined {
+  if (order.action === "reboot" && boot !== host.boot) return ["current", REBOOTED_MEANWHILE];
+  if (actionOf(order) !== "upgrade") return undefined;
+  if (runs(daemon, order.to)) return ["current", UPGRADED_MEANWHILE];
+  return sameVersion(daemon?.versions[0], host.from) ? undefined : ["blocked", CHANGED_MEANWHILE];
 }

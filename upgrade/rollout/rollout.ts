@@ -1,14 +1,17 @@
-import { counted } from "../../server/base/text/words.ts";
+import { counted, someOf } from "../../server/base/text/words.ts";
 import { SECOND } from "../base/clock.ts";
 import { chunks } from "../base/collections.ts";
+import { spokenTime } from "../base/time.ts";
 import type { PlannedHost } from "../model/plan.ts";
-import { isFailure } from "../model/report.ts";
+import { isDone, isFailure } from "../model/report.ts";
 import { whyHalt } from "./budget.ts";
+import { Hooks } from "./hooks.ts";
 import { batchSize } from "./options.ts";
 import type { Session } from "./session.ts";
 import { promote } from "./waves.ts";
+import { opensAt } from "./window.ts";
 
-/** How the hosts of one wave are upgraded. The waves, the budget and the report are the same for every way. */
+/** How the hosts of one wave are changed. The waves, the hooks, the window, the budget and the report are the same for every way. */
 export interface Method {
   /** Settles the hosts that should get no order after all. */
   rollCall(hosts: readonly PlannedHost[]): Promise<void>;
@@ -21,6 +24,7 @@ export interface Method {
 export class Rollout {
   private readonly planned: ReadonlyMap<string, PlannedHost>;
   private readonly failed = new Set<string>();
+  private readonly hooks: Hooks;
 
   /** `isFresh`: the hosts have only just answered preflight. */
   constructor(
@@ -30,6 +34,7 @@ export class Rollout {
   ) {
     const hosts = session.state.plan.hosts.filter(({ outcome }) => outcome === "planned");
     this.planned = new Map(hosts.map((host) => [host.id, host]));
+    this.hooks = new Hooks(session);
   }
 
   async drive(): Promise<void> {
@@ -37,6 +42,7 @@ export class Rollout {
     const { state } = session;
     const { pause = 0 } = state.plan.request;
     await this.lookAgain();
+    await this.awaitWindow();
     let isServerChecked = this.isFresh;
     let isFirst = true;
     for (let index = 0; !session.halted.aborted; index++) {
@@ -44,7 +50,7 @@ export class Rollout {
       const wave = state.waves[index];
       if (!wave) return;
       if (this.queuedIn(wave.hosts).length === 0) continue;
-      if (!isFirst && pause > 0) {
+      if (!isFirst && pause > 0 && session.mayStart()) {
         session.progress(`Pausing for ${pause} s.`);
         await session.clock.sleep(pause * SECOND, session.halted);
       }
@@ -55,12 +61,45 @@ export class Rollout {
         if (problem) session.halt(problem);
         isServerChecked = true;
       }
-      if (session.halted.aborted) return;
+      if (!session.mayStart()) return;
       session.emit({ type: "wave", index, waves: state.waves });
       if (!this.isFresh) await method.rollCall(this.queuedIn(wave.hosts));
       this.isFresh = false;
-      await method.follow(this.queuedIn(wave.hosts), (id) => this.count(id));
+      await this.giveTurns(this.queuedIn(wave.hosts));
     }
+  }
+
+  private async awaitWindow(): Promise<void> {
+    const { session } = this;
+    const { clock, halted, state } = session;
+    const opens = opensAt(state.plan.request);
+    if (clock.now() >= opens || halted.aborted) return;
+    session.progress(`Waiting for the window, which opens at ${spokenTime(opens)}.`);
+    this.isFresh = false;
+    // A timer stands still while this machine sleeps.
+    while (clock.now() < opens && !halted.aborted)
+      await clock.sleep(Math.min(opens - clock.now(), 30 * SECOND), halted);
+  }
+
+  /** Hosts that were never put back in service count against the batch, so a wave may go in parts. */
+  private async giveTurns(hosts: readonly PlannedHost[]): Promise<void> {
+    const { session, hooks } = this;
+    const { plan, owed } = session.state;
+    const waiting = [...hosts];
+    while (waiting.length > 0 && session.mayStart()) {
+      const room = batchSize(plan.request, this.planned.size) - owed.size;
+      if (room <= 0)
+        return session.halt(`The hosts that are still out of service fill the batch: ${someOf([...owed.keys()])}.`);
+      await this.follow(await hooks.before(waiting.splice(0, room), (id) => this.count(id)));
+    }
+  }
+
+  private async follow(hosts: readonly PlannedHost[]): Promise<void> {
+    await this.method.follow(hosts, (id) => {
+      this.count(id);
+      this.hooks.after(id);
+    });
+    await this.hooks.settle();
   }
 
   /** On a resumed run: the hosts say what became of them, and earlier failures count as before. */
@@ -71,9 +110,10 @@ export class Rollout {
     for (const id of state.idsWhere((host) => host.outcome !== "lost")) this.count(id);
     if (unsettled.length > 0)
       this.session.progress(`Looking at ${counted(unsettled.length, "host")} whose end is not known.`);
+    for (const id of [...state.owed.keys()]) this.hooks.after(id);
     const size = batchSize(state.plan.request, this.planned.size);
     for (const hosts of [unsettled.filter((host) => !isLost(host)), ...chunks(unsettled.filter(isLost), size)]) {
-      await this.method.follow(hosts, (id) => this.count(id));
+      await this.follow(hosts);
     }
   }
 
@@ -92,7 +132,7 @@ export class Rollout {
     const canaries = state.waves.filter(({ kind }) => kind === "canary").flatMap(({ hosts }) => hosts);
     const groupOf = (id: string): string | undefined => this.planned.get(id)?.group;
     const unproven = new Set(canaries.map(groupOf));
-    for (const id of canaries) if (state.hosts.get(id)?.outcome === "upgraded") unproven.delete(groupOf(id));
+    for (const id of canaries) if (isDone(state.hosts.get(id)?.outcome)) unproven.delete(groupOf(id));
     const waiting = this.queuedIn(state.waves.slice(index).flatMap(({ hosts }) => hosts));
     const substitutes = waiting.filter(({ group }) => unproven.delete(group)).map(({ id }) => id);
     const size = batchSize(state.plan.request, this.planned.size);

@@ -3,26 +3,37 @@ import type { Entry, Journal } from "../journal/entry.ts";
 import type { RunState } from "../journal/state.ts";
 import { UpgradeError } from "../model/error.ts";
 import type { UpgradeEvent } from "../model/events.ts";
+import { commandFor } from "../model/plan.ts";
 import { isDowngrade, type Outcome } from "../model/report.ts";
-import type { Run } from "../model/run.ts";
+import type { Run, RunCommand } from "../model/run.ts";
+import { whyTooLate } from "./window.ts";
 
 /** One process's time in charge of a run. Every change goes through the journal, then out as an event. */
 export class Session {
   private readonly halting = new AbortController();
   private isCutOff = false;
   /** What a request to stop does. An orchestration has a way of its own. */
-  onStop = (): void => this.halt(`Stopped on request. To go on: belay upgrade --resume ${this.state.plan.run}`);
+  onStop = (): void => this.halt(`Stopped on request. To go on: ${commandFor("resume", this.state.plan)}`);
 
   constructor(
     readonly state: RunState,
     readonly clock: Clock,
     private readonly journal: Journal,
     readonly emit: (event: UpgradeEvent) => void,
+    readonly runCommand: RunCommand,
   ) {}
 
   /** Fires when nothing new may start. */
   get halted(): AbortSignal {
     return this.halting.signal;
+  }
+
+  /** Whether a host may start now. The end of the window halts the run. */
+  mayStart(): boolean {
+    const { plan } = this.state;
+    const reason = whyTooLate(plan.request, this.clock.now());
+    if (reason) this.halt(`${reason} To go on: ${commandFor("retry", plan)}`);
+    return !this.halted.aborted;
   }
 
   /** False if the journal could not be written. That halts the run, but hosts in flight are still followed. */
@@ -35,7 +46,7 @@ export class Session {
       if (!(error instanceof UpgradeError)) throw error;
       isWritten = false;
       if (entry.type !== "halted") this.halt(error.message);
-      if (entry.type === "order" || entry.type === "launch") return false;
+      if (entry.type === "order" || entry.type === "launch" || entry.type === "turn") return false;
     }
     for (const host of this.state.apply(timed)) this.emit({ type: "host", host });
     return isWritten;
@@ -73,7 +84,7 @@ export class Session {
       .sleep(0)
       .then(drive)
       .then(() => {
-        this.record({ type: "ended" });
+        if (!state.hasEnded) this.record({ type: "ended" });
         return state.report();
       })
       .finally(() => {

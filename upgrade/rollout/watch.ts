@@ -3,7 +3,8 @@ import { SECOND } from "../base/clock.ts";
 import { type Order, runs, type Status, type Verb } from "../host/protocol.ts";
 import type { Phase } from "../model/events.ts";
 import type { PlannedHost } from "../model/plan.ts";
-import type { Outcome } from "../model/report.ts";
+import { DONE, type Outcome } from "../model/report.ts";
+import { actionOf } from "../model/request.ts";
 import { guardSeconds, LEAST_GUARD_SECONDS } from "./options.ts";
 
 /** Between the two answers that prove a daemon. */
@@ -22,13 +23,23 @@ const DELIVERY = 20 * SECOND;
 
 const PHASES: ReadonlyMap<string, Phase> = new Map([
   ["accepted", "ordered"],
-  ["upgraded", "proving"],
-  ...(["downloading", "waiting", "installing", "restarting", "verifying", "proving", "rolling-back"] as const).map(
-    (phase) => [phase, phase] as const,
-  ),
+  ...Object.values(DONE).map((phase) => [phase, "proving"] as const),
+  ...(
+    [
+      "downloading",
+      "waiting",
+      "installing",
+      "applying",
+      "restarting",
+      "rebooting",
+      "verifying",
+      "proving",
+      "rolling-back",
+    ] as const
+  ).map((phase) => [phase, phase] as const),
 ]);
 const BEFORE_INSTALL = new Set(["", "accepted", "downloading", "waiting"]);
-const AT_WORK = new Set(["installing", "restarting", "verifying", "rolling-back"]);
+const AT_WORK = new Set(["installing", "applying", "restarting", "rebooting", "verifying", "rolling-back"]);
 
 export interface Ending {
   readonly outcome: Outcome;
@@ -89,7 +100,11 @@ export class Watch {
     this.notBefore = now + REST;
     this.moveLimit(status, now);
     this.showsLife(now);
-    const isOnOldVersion = runs(status.daemon, status.package) || runs(status.daemon, this.host.from);
+    const action = actionOf(this.order);
+    const isOnOldVersion =
+      action === "upgrade"
+        ? runs(status.daemon, status.package) || runs(status.daemon, this.host.from)
+        : status.daemon !== undefined;
     switch (status.phase) {
       case "":
         if (this.starts.some((at) => sentAt - at < DELIVERY)) return undefined;
@@ -103,7 +118,7 @@ export class Watch {
       case "rolled-back":
         return isOnOldVersion ? this.ending(status.phase, status.reason) : undefined;
       case "proving":
-      case "upgraded":
+      case DONE[action]:
         return this.prove(status, sentAt, now);
       default:
         return undefined;
@@ -124,13 +139,15 @@ export class Watch {
       return { outcome: "lost", running: null, reason: `No answer by the end.${seen} ${silence}` };
     }
     const { status } = this.last;
+    const action = actionOf(this.order);
+    const change = action === "upgrade" ? "install" : action;
     // The host itself refuses to install this late.
     if (BEFORE_INSTALL.has(status.phase) && this.acceptedBy !== undefined)
-      return this.ending("failed", `The install did not start within ${this.order.deadline} s, and no longer can.`);
+      return this.ending("failed", `The ${change} did not start within ${this.order.deadline} s, and no longer can.`);
     const holds = `its daemon reports ${status.daemon?.versions.join(" and ")} and its package is ${status.package}`;
     return this.ending(
       "lost",
-      `It answers, but its upgrade has not ended well: it is in the phase "${status.phase}", ${holds}. ${silence}`,
+      `It answers, but its ${action} has not ended well: it is in the phase "${status.phase}", ${holds}. ${silence}`,
     );
   }
 
@@ -154,25 +171,31 @@ export class Watch {
     this.phasesSeen.add(status.phase);
   }
 
-  private prove(
-    { phase, reason, daemon, package: installed }: Status,
-    sentAt: number,
-    now: number,
-  ): Ending | undefined {
+  /** Whether an answer is that of a host on which the action has worked. */
+  private fits({ daemon, package: installed, boot }: Status): boolean {
     const { to } = this.order;
-    if (!daemon || !runs(daemon, to) || !sameVersion(installed, to)) {
+    const action = actionOf(this.order);
+    if (action === "upgrade") return runs(daemon, to) && sameVersion(installed, to);
+    // A new daemon runs whatever is installed, which may be newer than what the old one ran.
+    return runs(daemon, daemon?.versions[0]) && (action === "restart" || (Boolean(boot) && boot !== this.host.boot));
+  }
+
+  private prove(status: Status, sentAt: number, now: number): Ending | undefined {
+    const { phase, reason, daemon } = status;
+    const done = DONE[actionOf(this.order)];
+    if (!daemon || !this.fits(status)) {
       this.proof = undefined;
       this.disagreesSince ??= now;
       if (phase === "proving" && sentAt - this.disagreesSince > DISAGREEMENT) this.wants = "cancel";
       return undefined;
     }
     this.disagreesSince = undefined;
-    // After a reboot a new daemon can get the old pid. The host's own check settles that.
-    if (daemon.pid === this.host.pid && phase === "proving") return undefined;
+    // After a reboot a new daemon can get the old pid. The boot id or the host's own check settles that.
+    if (daemon.pid === this.host.pid && phase === "proving" && done !== "rebooted") return undefined;
     if (this.proof?.word !== daemon.word) this.proof = { word: daemon.word, at: now };
     this.notBefore = this.proof.at + SETTLE;
     if (phase === "proving") this.wants = "confirm";
-    return phase === "upgraded" && sentAt >= this.notBefore ? this.ending("upgraded", reason) : undefined;
+    return phase === done && sentAt >= this.notBefore ? this.ending(done, reason) : undefined;
   }
 
   private ending(outcome: Outcome, reason: string): Ending {

@@ -1,6 +1,9 @@
 import { ask, type HostScript, type Patience } from "../model/fleet.ts";
+import type { Action } from "../model/request.ts";
 import type { Inspection } from "../preflight/inspect.ts";
 import type { SaltFleet } from "./fleet.ts";
+
+export const FAILOVER_SECONDS = 60;
 
 /** Only the daemon knows which master it has chosen. */
 const ECHO =
@@ -16,6 +19,7 @@ export async function failoverProblems(
   fleet: SaltFleet,
   inspected: readonly Inspection[],
   patience: Patience,
+  action: Action,
 ): Promise<Map<string, string>> {
   const problems = new Map<string, string>();
   const candidates = inspected.filter(({ facts }) => facts.all("master").length > 1);
@@ -30,12 +34,12 @@ export async function failoverProblems(
       if (isRandom === "True")
         problems.set(
           id,
-          "It picks a master at random at each start, and may not come back to this one: upgrade it over Ansible, or turn random_master off.",
+          `It picks a master at random at each start, and may not come back to this one: ${action} it over Ansible, or turn random_master off.`,
         );
       else if (present !== first)
         problems.set(
           id,
-          `It has failed over to ${present}, and a restart takes it back to ${first}: upgrade it through that master, or over Ansible.`,
+          `It has failed over to ${present}, and a restart takes it back to ${first}: ${action} it through that master, or over Ansible.`,
         );
     }
   }

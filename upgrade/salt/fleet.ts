@@ -14,6 +14,8 @@ import { type Job, readJob } from "./jobs.ts";
  * where jobs are spawned, test.version follows the files on disk, and with grains_cache the grain stays old.
  */
 const DAEMON = "{{ grains['pid'] }},{{ grains['saltversion'] }},{{ salt['test.version']() }}";
+/** Who the daemon is and where it is connected, which the settings on its disk may no longer say. An id is any text. */
+const LIVE = "{{ opts['id'] | sha256 }},{{ opts.get('master_ip', '') }},{{ opts['master_port'] }}";
 
 /** Minions, through their master: publish, then read the job cache. */
 export class SaltFleet implements Fleet {
@@ -33,7 +35,7 @@ export class SaltFleet implements Fleet {
 
   send(ids: readonly string[], script: HostScript, isFirst = false): Promise<string> {
     const keywords = {
-      cmd: script.command(DAEMON),
+      cmd: script.command(DAEMON, LIVE),
       template: "jinja",
       python_shell: false,
       stdin: this.delivery.textFor(ids, script, isFirst),

@@ -1,19 +1,24 @@
 import script from "../host/posix/salt.sh";
 import saltPip from "../host/posix/salt-pip.sh";
+import saltSettings from "../host/posix/salt-settings.sh";
 import saltStates from "../host/posix/salt-states.sh";
 import { linux, type PosixAgent } from "../host/posix.ts";
 import type { Platform } from "../host/protocol.ts";
 import { shellWord } from "../host/quote.ts";
 import saltPipProgram from "../host/salt-pip.py";
+import saltSettingsProgram from "../host/salt-settings.py";
 import saltStatesProgram from "../host/salt-states.py";
 import windowsScript from "../host/windows/salt.ps1";
 import windowsSaltPip from "../host/windows/salt-pip.ps1";
+import windowsSaltSettings from "../host/windows/salt-settings.ps1";
 import { type WindowsAgent, windows } from "../host/windows.ts";
 
 /** Python without its comments and docstrings, which every minion of the master would be sent. */
 function withoutProse(program: string): string {
   return program.replace(/^ *(#.*|"""[\s\S]*?""")\r?\n/gm, "");
 }
+
+const SETTINGS = [{ text: `SALT_SETTINGS=${shellWord(withoutProse(saltSettingsProgram))}\n${saltSettings}` }];
 
 export const SALT_ON_LINUX: PosixAgent = {
   script,
@@ -22,6 +27,8 @@ export const SALT_ON_LINUX: PosixAgent = {
       { text: [`SALT_STATES=${shellWord(withoutProse(saltStatesProgram))}`, saltStates, saltPip].join("\n") },
       { text: `SALT_PIP=${shellWord(withoutProse(saltPipProgram))}`, when: '[ "$(pip_folders)" ]' },
     ],
+    restart: SETTINGS,
+    reboot: SETTINGS,
   },
   package: "salt-minion",
   service: "salt-minion",
@@ -41,10 +48,16 @@ export const SALT_ON_LINUX: PosixAgent = {
   home: "/opt/saltstack/salt",
 };
 
+const WINDOWS_SETTINGS = `$SaltSettings = @'\n${withoutProse(saltSettingsProgram)}'@\n${windowsSaltSettings}`;
+
 export const SALT_ON_WINDOWS: WindowsAgent = {
   name: "salt",
   script: windowsScript,
-  checks: `$SaltPip = @'\n${saltPipProgram}'@\n${windowsSaltPip}`,
+  actions: {
+    upgrade: `$SaltPip = @'\n${saltPipProgram}'@\n${windowsSaltPip}`,
+    restart: WINDOWS_SETTINGS,
+    reboot: WINDOWS_SETTINGS,
+  },
   product: "^Salt Minion\\b",
   service: "salt-minion",
   megabytes: 800,

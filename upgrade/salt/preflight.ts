@@ -8,7 +8,7 @@ import { draftOf } from "../preflight/draft.ts";
 import { type Inspection, inspect } from "../preflight/inspect.ts";
 import type { Draft, Planning } from "../preflight/planning.ts";
 import { orderOf } from "../rollout/options.ts";
-import { failoverProblems } from "./failover.ts";
+import { FAILOVER_SECONDS, failoverProblems } from "./failover.ts";
 import type { SaltFleet } from "./fleet.ts";
 import { checkHighstates } from "./highstate/survey.ts";
 import { SALT_PLATFORMS } from "./platforms.ts";
@@ -17,7 +17,6 @@ import { belowTarget, masterVersion, mayRefuseOldProtocol, refusesOldProtocol, s
 const SERVER_PACKAGES = ["salt-master", "salt-syndic"];
 /** Older ones don't notice that their master has gone, and never reconnect. */
 const LEAST_ZEROMQ = "3.2";
-const FAILOVER_SECONDS = 60;
 
 /** Freezes the target, and asks the master its version meanwhile. */
 export async function surveyWithMaster(
@@ -36,7 +35,8 @@ export async function surveyWithMaster(
 }
 
 /** The plan of the built-in upgrade. It changes nothing. */
-export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: string): Promise<Draft> {
+export async function planUpgrade(fleet: SaltFleet, planning: Planning): Promise<Draft> {
+  const { to = "" } = planning.request;
   const { gates, clock, signal } = planning;
   const request = { ...planning.request, to };
   const [master, survey] = await surveyWithMaster(fleet, planning);
@@ -52,7 +52,7 @@ export async function planUpgrade(fleet: SaltFleet, planning: Planning, to: stri
   const isLockedOut = speaksOldProtocol(to) && (await refusesOldProtocol(fleet, master));
   const hasServers = request.includeMaster && inspected.some((each) => serverPackagesOf(each).length > 0);
   const oldMinions = hasServers ? await minionsLockedOutBy(fleet, to, signal) : [];
-  const failovers = await failoverProblems(fleet, inspected, { clock, seconds: FAILOVER_SECONDS, signal });
+  const failovers = await failoverProblems(fleet, inspected, { clock, seconds: FAILOVER_SECONDS, signal }, "upgrade");
   const highstates = await checkHighstates({ fleet, platforms: SALT_PLATFORMS }, inspected, planning);
   const assessments = inspected.map((each) =>
     assess(
@@ -89,7 +89,7 @@ async function minionsLockedOutBy(fleet: SaltFleet, to: string, signal?: AbortSi
   return old.length > 0 && (await refusesOldProtocol(fleet, to)) ? old.map(([id]) => id) : [];
 }
 
-function serverPackagesOf({ facts }: Inspection): string[] {
+export function serverPackagesOf({ facts }: Pick<Inspection, "facts">): string[] {
   return facts.all("installed").filter((name) => SERVER_PACKAGES.includes(name));
 }
 

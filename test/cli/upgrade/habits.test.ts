@@ -73,7 +73,7 @@ test.for([50, 80, 120])("a report in %i columns breaks between words", (width) =
   const run = "20261225-101140-2514e4";
   const reason = `No answer by the end. Log in, and read /var/log/belay/${run}.log. "belay upgrade --resume ${run}" looks again.`;
   const host = { id: "web1", from: OLD, running: null, outcome: "lost", reason } as const;
-  const report = { run, to: NEW, options: {}, halted: reason, incomplete: null, hosts: [host] };
+  const report = { run, to: NEW, options: {}, afterOwed: [], halted: reason, incomplete: null, hosts: [host] };
   const text = reportText(report, width);
   expect(text.split("\n").filter((line) => line.length > width)).toEqual([]);
   expect(text.split(/\s+/)).toEqual(reportText(report, Number.POSITIVE_INFINITY).split(/\s+/));

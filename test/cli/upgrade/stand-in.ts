@@ -9,7 +9,7 @@ export const [OLD, NEW, PASSWORD] = ["3006.25", "3008.4", "sesame-0451"];
 export interface StandInHost {
   /** Its version at first: `OLD` unless given. */
   from?: string;
-  /** Its phase once it has the order: `upgraded` unless given. */
+  /** Its phase once it has the order: that of a success unless given. */
   ends?: string;
   reason?: string;
   /** Further lines for preflight. */
@@ -17,18 +17,32 @@ export interface StandInHost {
   isDown?: boolean;
   isOrdered?: boolean;
   starts?: number;
+  /** The last order that it got. */
+  order?: { run: string; action: string; to: string; script: string };
 }
+
+const DONE = { upgrade: "upgraded", restart: "restarted", reboot: "rebooted" };
 
 function runScript(host: StandInHost, script: string) {
   const verb = /belay_(\w+) <\/dev\/null\n$/.exec(script)?.[1];
-  if (verb === "start") Object.assign(host, { isOrdered: true, starts: (host.starts ?? 0) + 1 });
-  const phase = host.isOrdered ? (host.ends ?? "upgraded") : "";
-  const [pid, version] = phase === "upgraded" ? [2, NEW] : [1, host.from ?? OLD];
+  const [run, action, to] = ["RUN", "ACTION", "TO"].map((name) => new RegExp(`\\b${name}=(.*)`).exec(script)?.[1]);
+  if (verb === "start") {
+    // What an earlier run has left is where this one starts from.
+    if (host.order) host.from = versionOf(host);
+    Object.assign(host, { isOrdered: true, starts: (host.starts ?? 0) + 1, order: { run, action, to, script } });
+  }
+  const phase = host.isOrdered && (host.order?.run ?? run) === run ? (host.ends ?? DONE[action]) : "";
+  const version = versionOf(host);
+  const life = 1 + (host.ends ? 0 : host.starts || Number(host.isOrdered ?? 0));
   const own =
-    verb === "inspect"
+    verb === "inspect" || verb === "about"
       ? ["type=deb", "trait=onedir", ...(host.facts ?? []), "inspected=yes"]
       : [`phase=${phase}`, `reason=${host.reason ?? ""}`];
-  return { stdout: [`daemon=${pid},${version},${version}`, `package=${version}`, ...own].join("\n") };
+  return { stdout: [...own, `daemon=${life},${version},${version}`, `package=${version}`, `boot=${life}`].join("\n") };
+}
+
+function versionOf({ isOrdered, ends = "upgraded", order, from = OLD }: StandInHost) {
+  return isOrdered && ends === "upgraded" ? (order ? order.to || from : NEW) : from;
 }
 
 /** A stand-in for salt-api and its minions, on this machine's loopback, for what no real host would say. */

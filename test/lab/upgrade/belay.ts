@@ -14,9 +14,12 @@ export type Via = "local" | "api" | "ssh" | "admin" | "denied" | "nodes";
 
 const isReport = new Ajv().compile<Report>(schema);
 
-/** `belay upgrade` as a user runs it: with `sudo` on the master for `local`, and otherwise from outside. */
+const COMMANDS = ["upgrade", "restart", "reboot", "rollback", "status"];
+
+/** `belay upgrade`, or the command that the first word names, as a user runs it: with `sudo` on the master for `local`, and otherwise from outside. */
 export class Belay {
   said = "";
+  private readonly name: string;
   private readonly process;
 
   constructor(
@@ -25,12 +28,14 @@ export class Belay {
     words: string[],
     env = {},
   ) {
-    const command = ["belay", "upgrade", ...words, "--format", "json"];
+    const [name = "", ...rest] = COMMANDS.includes(words[0] ?? "") ? words : ["upgrade", ...words];
+    this.name = name;
+    const command = ["belay", name, ...rest, "--format", "json"];
     const options = { env, timeout: 1800 };
     this.process =
       via === "local"
         ? lab.operator.start(command, options)
-        : lab.outside.start([...command, "--connection", via], options);
+        : lab.outside.start([...command, ...(name === "rollback" ? [] : ["--connection", via])], options);
     this.process.child.stderr.on("data", (text) => {
       this.said += text;
     });
@@ -59,7 +64,7 @@ export class Belay {
   }
 
   resume() {
-    return new Belay(this.lab, this.via, ["--resume", this.run]);
+    return new Belay(this.lab, this.via, [this.name, "--resume", this.run]);
   }
 
   /** Waits for something that must happen while it runs. */
@@ -92,7 +97,8 @@ export class Belay {
     assert.ok(status === 0 || status === 1, `Belay ended with status ${status}.\n${stderr}`);
     const report = JSON.parse(stdout);
     assert.ok(isReport(report), JSON.stringify(isReport.errors));
-    const isGood = report.hosts.every(({ outcome }) => ["upgraded", "current", "planned"].includes(outcome));
+    const good = ["upgraded", "restarted", "rebooted", "current", "planned", report.options.allowOffline && "offline"];
+    const isGood = report.hosts.every(({ outcome }) => good.includes(outcome)) && report.afterOwed.length === 0;
     assert.equal(status, isGood && report.halted === null && !report.incomplete ? 0 : 1);
     return report;
   }
@@ -103,6 +109,14 @@ export function upgrade(lab: Lab, via: Via, hosts: Host[], ...more: string[]) {
   const pinFlag = more.includes("--orchestration") ? [] : ["--move-pin"];
   return new Belay(lab, via, [ids, "--target-type", "list", "--to", NEW, "--yes", ...pinFlag, ...more]);
 }
+
+/** `belay restart` or `belay reboot`, on these hosts. */
+export function act(lab: Lab, via: Via, action: "restart" | "reboot", hosts: Host[], ...more: string[]) {
+  return new Belay(lab, via, [action, "-L", hosts.map(({ name }) => name).join(","), "--yes", ...more]);
+}
+
+/** For hosts that each meet a fault of their own. */
+export const ONE_WAVE = ["--canary", "0", "--batch", "100%", "--max-failures", "100%"];
 
 /** All that Belay has logged on a host. */
 export function logOf(host: Host) {

@@ -15,7 +15,15 @@ import { run } from "../../support/cache.ts";
 import { condaPackage } from "../../support/packages.ts";
 
 const STAND_INS = join(import.meta.dirname, "stand-ins");
-const SYSTEM_PROGRAMS = ["sc", "whoami", "icacls", "taskkill", "msiexec", "WindowsPowerShell/v1.0/powershell"];
+const SYSTEM_PROGRAMS = [
+  "sc",
+  "whoami",
+  "icacls",
+  "taskkill",
+  "shutdown",
+  "msiexec",
+  "WindowsPowerShell/v1.0/powershell",
+];
 
 export const powerShell = () => `${condaPackage("powershell", "7.6.6")}/bin/pwsh`;
 
@@ -30,6 +38,8 @@ export class WindowsMachine {
   readonly env: Record<string, string>;
   /** If set, scripts arrive as they do from a Salt master. */
   delivery?: Delivery;
+  /** What a minion says of its id and its master. */
+  live = "";
   private readonly tasks: ChildProcess[] = [];
   private readonly servers: Server[] = [];
 
@@ -137,7 +147,7 @@ export class WindowsMachine {
     const script = this.platform.script(verb, { ...order, ...changes });
     const input = this.delivery?.textFor([""], script, verb === "inspect") ?? script.text;
     const shell = new PrefixedShell(["env"], { env: this.env });
-    const { stdout, stderr } = await shell.attempt(words(script.command(this.daemon)), { input });
+    const { stdout, stderr } = await shell.attempt(words(script.command(this.daemon, this.live)), { input });
     if (stderr) throw new Error(stderr);
     this.delivery?.hear("", stdout);
     if (this.read("task-due")) {
@@ -172,6 +182,17 @@ export class WindowsMachine {
       process.kill((whom === "all" ? -1 : 1) * (task.pid as number), "SIGKILL");
       await once(task, "exit");
     }
+  }
+
+  /** Ends every process, and starts the service and the tasks as a boot does. */
+  async boot() {
+    await this.kill("all");
+    const boots = Number(this.read("boots")) + 1;
+    this.write({
+      boots: String(boots),
+      service: this.read("start-type") === "auto" ? `Running ${100 * boots}` : "Stopped",
+    });
+    this.startTasks();
   }
 
   reaches(phase: string) {

@@ -1,8 +1,9 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { UpgradeError } from "../../../upgrade/model/error.ts";
 import { OUTCOMES } from "../../../upgrade/model/report.ts";
+import { ACTIONS } from "../../../upgrade/model/request.ts";
 import { FAULTS } from "./simulated-host.ts";
-import { Killed, OUTCOME_OF, Simulation, simulate } from "./simulation.ts";
+import { Killed, outcomeOf, Simulation, simulate } from "./simulation.ts";
 
 const healthy = (count) => Array(count).fill(undefined);
 
@@ -12,17 +13,14 @@ async function outcomes(simulation, maxFailures?) {
   return report.hosts.map(({ outcome }) => outcome);
 }
 
-test("10,000 hosts with random faults, outages and kills hold the invariants", async () => {
-  const { report, kills } = await simulate(10_000, 1, { maxFailures: "100%" });
+test.each([
+  ["upgrade", ["upgraded", "offline", "blocked", "failed", "rolled-back", "lost"]],
+  ["restart", ["restarted", "offline", "blocked", "failed", "rolled-back", "lost"]],
+  ["reboot", ["rebooted", "offline", "blocked", "failed", "lost"]],
+])("the %s of 10,000 hosts with random faults, outages and kills holds the invariants", async (action, expected) => {
+  const { report, kills } = await simulate(10_000, 1, { action, maxFailures: "100%" });
   const seen = new Set(report.hosts.map(({ outcome }) => outcome));
-  expect(OUTCOMES.filter((outcome) => seen.has(outcome))).toEqual([
-    "upgraded",
-    "offline",
-    "blocked",
-    "failed",
-    "rolled-back",
-    "lost",
-  ]);
+  expect(OUTCOMES.filter((outcome) => seen.has(outcome))).toEqual(expected);
   expect(kills).toBeGreaterThan(0);
 });
 
@@ -36,8 +34,10 @@ test.each(Array.from({ length: 10 }, (_, seed) => seed))(
   },
 );
 
-test.each(FAULTS)("a host that %s", async (fault) => {
-  expect(await outcomes(new Simulation([fault]))).toEqual([OUTCOME_OF[fault]]);
+describe.each(ACTIONS)("in the action %s", (action) => {
+  test.each(FAULTS)("a host that %s", async (fault) => {
+    expect(await outcomes(new Simulation([fault], { action }))).toEqual([outcomeOf(fault, action)]);
+  });
 });
 
 test("a slow host is heard beside a dead one", async () => {

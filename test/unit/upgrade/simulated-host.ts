@@ -24,6 +24,15 @@ export const FAULTS = [
 ] as const;
 export type Fault = (typeof FAULTS)[number];
 
+/** After a reboot nothing brings these back. */
+export const FATAL_AT_BOOT: Fault[] = ["crashes at start", "never reaches the master", "dies after its first answer"];
+
+/** What the other actions call the phases of an upgrade. */
+const PHASE_NAMES = {
+  restart: { downloading: "waiting", installing: "applying", upgraded: "restarted" },
+  reboot: { downloading: "waiting", installing: "rebooting", upgraded: "rebooted", "rolled-back": "failed" },
+};
+
 /** A stand-in for a host and its script: what it does follows from the time since it took the order. */
 export class SimulatedHost {
   acceptedAt?: number;
@@ -53,12 +62,28 @@ export class SimulatedHost {
   /** The verdict, also where the host reaches it by itself. */
   private verdictBy(now: number, { deadline }: Order) {
     const overdue = (this.acceptedAt ?? 0) + (deadline + 15) * SECOND;
-    const isBad = this.fault === "never reaches the master" || this.fault === "dies after its first answer";
+    const isBad = ["never reaches the master", "dies after its first answer", "keeps its old daemon"].includes(
+      this.fault,
+    );
     const own = this.fault === "crashes at start" ? { keep: false, at: this.upAt } : { keep: !isBad, at: overdue };
     return this.verdict ?? (own.at <= now ? own : undefined);
   }
 
   stateAt(now: number, order: Order) {
+    const state = this.upgradeAt(now, order);
+    const names = PHASE_NAMES[order.action];
+    if (!names) return { ...state, boot: 1 };
+    const hasBooted = order.action === "reboot" && state.pid > 1 && this.fault !== "keeps its old daemon";
+    const isGone = hasBooted && state.pid === 3 && FATAL_AT_BOOT.includes(this.fault);
+    return {
+      ...{ running: FROM, holds: FROM, phase: names[state.phase] ?? state.phase, answers: state.answers && !isGone },
+      // After a boot the daemon often gets its old pid again. Without one, it may get a new pid all the same.
+      ...(order.action === "reboot" ? { pid: hasBooted || state.phase === "" ? 1 : 2 } : { pid: state.pid }),
+      boot: hasBooted ? 2 : 1,
+    };
+  }
+
+  private upgradeAt(now: number, order: Order) {
     const old = { pid: 1, running: FROM, holds: FROM, answers: this.fault !== "goes offline before its turn" };
     if (this.acceptedAt === undefined) return { ...old, phase: this.closed ?? "" };
     const age = now - this.acceptedAt;
@@ -88,7 +113,11 @@ export class SimulatedHost {
     const now = Math.max(sentAt, this.thawsAt);
     const before = this.stateAt(now, order);
     if (!before.answers) return undefined;
-    if (this.fault?.endsWith("can run nothing") && before.phase === "installing" && now > this.acceptedAt + 30 * SECOND)
+    if (
+      this.fault?.endsWith("can run nothing") &&
+      this.upgradeAt(now, order).phase === "installing" &&
+      now > this.acceptedAt + 30 * SECOND
+    )
       return { output: "", at: now + 300 };
     const daemon = `${before.pid},${before.running},${before.holds}`;
     if (verb === "start" && before.phase === "") this.take(order, now);
@@ -98,7 +127,7 @@ export class SimulatedHost {
       this.verdict = { keep: true, at: now };
     if (before.phase === "proving" && this.fault === "dies after its first answer")
       this.diesAt = Math.min(this.diesAt, now + 2 * SECOND);
-    const output = `phase=${this.stateAt(now, order).phase}\nreason=Because.\ndaemon=${daemon}\npackage=${before.holds}-1`;
+    const output = `phase=${this.stateAt(now, order).phase}\nreason=Because.\ndaemon=${daemon}\nboot=${before.boot}\npackage=${before.holds}-1`;
     return { output, at: now + (this.fault === "answers slowly" ? 20 * SECOND : 300) };
   }
 

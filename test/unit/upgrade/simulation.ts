@@ -7,17 +7,17 @@ import { UpgradeError } from "../../../upgrade/model/error.ts";
 import type { UpgradeEvent } from "../../../upgrade/model/events.ts";
 import type { Fleet } from "../../../upgrade/model/fleet.ts";
 import type { Plan, PlannedHost } from "../../../upgrade/model/plan.ts";
-import type { Outcome, Report } from "../../../upgrade/model/report.ts";
-import type { UpgradeRequest } from "../../../upgrade/model/request.ts";
+import { DONE, isDone, type Outcome, type Report } from "../../../upgrade/model/report.ts";
+import { type Action, actionOf, type UpgradeRequest } from "../../../upgrade/model/request.ts";
 import type { Run } from "../../../upgrade/model/run.ts";
 import { guardedMethod } from "../../../upgrade/rollout/guarded.ts";
 import { batchSize, orderOf } from "../../../upgrade/rollout/options.ts";
 import { Rollout } from "../../../upgrade/rollout/rollout.ts";
 import { Session } from "../../../upgrade/rollout/session.ts";
 import { planWaves } from "../../../upgrade/rollout/waves.ts";
-import { FAULTS, type Fault, FROM, SimulatedHost, TO } from "./simulated-host.ts";
+import { FATAL_AT_BOOT, FAULTS, type Fault, FROM, SimulatedHost, TO } from "./simulated-host.ts";
 
-export const OUTCOME_OF: Record<Fault, Outcome> = {
+const OUTCOME_OF: Record<Fault, Outcome> = {
   "answers slowly": "upgraded",
   "misses the first order": "upgraded",
   "is away for a minute": "upgraded",
@@ -35,6 +35,13 @@ export const OUTCOME_OF: Record<Fault, Outcome> = {
   "dies in the install": "lost",
   "is frozen past the deadline": "failed",
 };
+
+export function outcomeOf(fault: Fault, action: Action): Outcome {
+  const outcome = OUTCOME_OF[fault];
+  if (outcome === "upgraded") return DONE[action];
+  if (action !== "reboot") return outcome;
+  return FATAL_AT_BOOT.includes(fault) ? "lost" : outcome === "rolled-back" ? "failed" : outcome;
+}
 
 export class Killed extends Error {}
 
@@ -57,6 +64,10 @@ export class Simulation {
   onCall = () => {};
   onEvent = (_event: UpgradeEvent) => {};
   onEntry = (_entry: TimedEntry) => {};
+  /** Gives how a hook fails, if it does. */
+  onHook = (_hook: string, _id: string): string | undefined => undefined;
+  /** The hosts that `before` has taken out of service, and `after` has not put back. */
+  readonly out = new Set<string>();
   private readonly jobs = new Map<string, [string, { output: string; at: number }][]>();
   private readonly inFlight = new Set<string>();
   private isHalted = false;
@@ -68,7 +79,7 @@ export class Simulation {
   ) {
     const hosts = faults.map((fault, index) => new SimulatedHost(`h${index}`, fault, 5000 + ((index * 7919) % 20_000)));
     this.hosts = new Map(hosts.map((host) => [host.id, host]));
-    const request = { target: "*", to: TO, ...options };
+    const request = { target: "*", to: actionOf(options) === "upgrade" ? TO : undefined, ...options };
     const planned = hosts.map(
       ({ id, skew }, index): PlannedHost => ({
         ...{
@@ -80,6 +91,7 @@ export class Simulation {
           group: "one",
           platform: platform.name,
           pid: "1",
+          boot: "1",
         },
         skew: skew ? { identity: id, seconds: skew } : undefined,
         ...details(index),
@@ -110,7 +122,7 @@ export class Simulation {
       this.onEntry(entry);
       this.journal.push(entry);
     };
-    const session = new Session(state, clock, { append, close() {} }, (event) => this.see(event));
+    const session = new Session(state, clock, { append, close() {} }, (event) => this.see(event), this.runCommand);
     const method = guardedMethod(session, { fleet: this.fleet(), platforms: [platform] }, async () => undefined);
     this.isHalted = false;
     this.run = session.run(() => {
@@ -119,6 +131,17 @@ export class Simulation {
     });
     return this.run.report;
   }
+
+  /** The commands are the words "before" and "after". */
+  private readonly runCommand = async (hook: string, { variables: { BELAY_HOST: id } }) => {
+    assert.ok(!this.inFlight.has(id), `${hook} ran while ${id} was in flight.`);
+    const failure = this.onHook(hook, id);
+    if (failure) return failure;
+    if (hook === "before") this.out.add(id);
+    else this.out.delete(id);
+    assert.ok(this.out.size <= batchSize(this.plan.request, this.hosts.size), "More hosts are out than the batch.");
+    return undefined;
+  };
 
   private see(event: UpgradeEvent) {
     if (event.type === "halted") this.isHalted = true;
@@ -160,6 +183,10 @@ export class Simulation {
     const announced = this.journal.findLast((entry) => entry.type === "order" && entry.verb === "start");
     assert.deepEqual(announced?.hosts, ids, "An order was sent before it was journalled.");
     for (const id of ids) this.inFlight.add(id);
+    if (this.plan.request.before) for (const id of ids) assert.ok(this.out.has(id), `${id} was started in service.`);
+    const { notBefore, notAfter, deadline } = this.plan.request;
+    if (notBefore) assert.ok(this.now >= Date.parse(notBefore), "A host was started before the window.");
+    if (notAfter) assert.ok(this.now + deadline * 1000 <= Date.parse(notAfter), "A deadline ends after the window.");
     assert.ok(
       this.inFlight.size <= batchSize(this.plan.request, this.hosts.size),
       "More hosts are in flight than the batch.",
@@ -172,13 +199,17 @@ export class Simulation {
       report.hosts.map(({ id }) => id),
       [...this.hosts.keys()],
     );
+    const action = actionOf(this.plan.request);
+    assert.deepEqual(new Set(report.afterOwed.map(({ id }) => id)), this.out, "The report hides a host that is out.");
     for (const line of report.hosts) {
       const host = this.hosts.get(line.id);
-      const { holds, running, phase } = host.stateAt(this.now + 1e7, orderOf(this.plan));
+      const { holds, running, phase, boot } = host.stateAt(this.now + 1e7, orderOf(this.plan));
       const context = `${JSON.stringify(line)}, which ${host.fault}, is ${phase} on ${holds}`;
       assert.ok(host.installs <= 1, context);
-      if (line.outcome === "lost") assert.ok(host.fault === "dies in the install", context);
+      if (line.outcome === "lost") assert.equal(outcomeOf(host.fault, action), "lost", context);
       else assert.deepEqual([holds, running], line.outcome === "upgraded" ? [TO, TO] : [FROM, FROM], context);
+      if (line.outcome !== "lost") assert.equal(isDone(line.outcome), phase === DONE[action], context);
+      if (line.outcome === "rebooted") assert.equal(boot, 2, context);
       if (["offline", "blocked", "not-started"].includes(line.outcome))
         assert.equal(host.acceptedAt, undefined, context);
       if (line.outcome === "not-started") assert.ok(report.halted, context);

@@ -7,7 +7,7 @@ import { groupBy } from "../../base/collections.ts";
 import { UpgradeError } from "../../model/error.ts";
 import type { PlannedHost } from "../../model/plan.ts";
 import { CHANGED_MEANWHILE, type Outcome, UPGRADED_MEANWHILE } from "../../model/report.ts";
-import { deadlineOf } from "../../rollout/options.ts";
+import { deadlineOf } from "../../model/request.ts";
 import type { Method } from "../../rollout/rollout.ts";
 import type { Session } from "../../rollout/session.ts";
 import { HopRun, type Verdict } from "./hop-run.ts";

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# The short questions that Belay asks during a run, besides `status`.
+# The short questions that Belay asks, besides `status`.
 
 # Disarms the guard, but only through the very daemon that Belay has already heard from.
 belay_confirm() {
@@ -27,6 +27,11 @@ cancel() {
   case $(phase) in
   '' | accepted) log "phase failed The order did not start on the host in time." ;;
   esac
+}
+
+belay_about() {
+  say daemon "$DAEMON"
+  package_facts
 }
 
 belay_log() {

@@ -101,7 +101,7 @@ gist() {
     /^Comment: / && failed && ++states <= 3 { why = why id ": " substr($0, 10, 200) " | " }
     tolower($0) ~ /error|fail|fatal|critical|denied|refused|not found/ && ++lines <= 3 { said = said substr($0, 1, 200) " | " }
     NF { end = previous substr($0, 1, 200) " | "; previous = substr($0, 1, 200) " | " }
-    END { text = why ? why : said ? said : end; sub(/\.? \| $/, ". ", text); printf "%s", text }' "$1"
+    END { text = why ? why : said ? said : end; sub(/[.!]? \| $/, ". ", text); printf "%s", text }' "$1"
 }
 
 # Nobody has confirmed in time, or nobody is going to. A stable daemon that reaches its server stays.

@@ -13,6 +13,7 @@ look_around() {
   say clock "$(now)"
   say identity "$(identity)"
   say daemon "$DAEMON"
+  say boot "$(boot_id)"
   if [ "$(id -u)" != 0 ]; then
     say problem "Belay's commands run as $(id -un) there, and the $ACTION needs root."
     return
@@ -25,11 +26,7 @@ look_around() {
   [ -z "$(get armed)" ] || say problem "$(other_run)"
   [ -d /run/systemd/system ] || [ -n "$(processes_named cron)$(processes_named crond)" ] ||
     say note "With neither systemd nor cron, nothing starts the guard again if it is killed."
-  if find_manager; then
-    say type "$(pkg type)"
-    say package "$(pkg version "$AGENT_PACKAGE")"
-    for name in $(names_in "$(installed)"); do say installed "$name"; done
-  fi
+  package_facts
   look_closer
 }
 

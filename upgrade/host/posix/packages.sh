@@ -24,6 +24,13 @@ installed() {
   done | xargs
 }
 
+package_facts() {
+  find_manager || return 0
+  say type "$(pkg type)"
+  say package "$(pkg version "$AGENT_PACKAGE")"
+  for name in $(names_in "$(installed)"); do say installed "$name"; done
+}
+
 names_in() { for each in $1; do echo "${each%%=*}"; done | xargs; }
 
 # "pid (name)" of a process that has a file open whose path fits a pattern.

@@ -11,7 +11,7 @@ answer() {
 
 daemon_word() {
   case $(phase) in
-  installing | restarting | verifying | rolling-back) ;;
+  installing | applying | restarting | rebooting | verifying | rolling-back) ;;
   proving) proved_word ;;
   '') first_word ;;
   *) present_word ;;

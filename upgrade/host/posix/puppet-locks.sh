@@ -2,7 +2,8 @@
 # Keeps Puppet runs out of an install, with Puppet's own two locks. The run lock waits for a run and stops the next,
 # but ends with the process that holds it. The disabled lock outlasts a kill and a reboot, and says why.
 
-HOLD_MARK='{"disabled_message":"Belay is upgrading the agent'
+HOLD_MARK='{"disabled_message":"Belay is '
+case $ACTION in upgrade) DOING="upgrading the agent" ;; restart) DOING="restarting the agent" ;; *) DOING="rebooting the host" ;; esac
 
 run_lock() { puppet_setting agent_catalog_run_lockfile; }
 disabled_lock() { puppet_setting agent_disabled_lockfile; }
@@ -41,7 +42,7 @@ hold_runs() {
   lock=$(run_lock) || return
   # Only a guard can be trusted to enable the agent again.
   if [ -n "$(get armed)" ] && [ ! -e "$(disabled_lock)" ]; then
-    create "$(disabled_lock)" "$HOLD_MARK (run $RUN), and enables it when that ends\"}" && flush "$(disabled_lock)"
+    create "$(disabled_lock)" "$HOLD_MARK$DOING (run $RUN), and enables it when that ends\"}" && flush "$(disabled_lock)"
   fi
   printf puppet-hold >"/proc/$$/comm"
   [ "$(cat "$lock" 2>/dev/null)" != $$ ] || return 0
@@ -59,7 +60,7 @@ agent_busy() { ! hold_runs || is_applying; }
 
 agent_take_over() {
   case $(phase) in
-  installing | restarting | verifying | proving | rolling-back)
+  installing | restarting | rebooting | verifying | proving | rolling-back)
     for _ in $(seq "$DEADLINE"); do hold_runs && break; sleep 1; done
     ;;
   esac

@@ -35,7 +35,7 @@ agent_stopped() { :; }
 
 # Once the install has begun, what the host was like before it decides. A rescue starts only what is enabled.
 agent_needs_daemon() {
-  if grep -qs '\] phase installing' "$LOG"; then
+  if grep -Eqs '\] phase (installing|restarting|rebooting)' "$LOG"; then
     grep -qF "$HAS_DAEMON" "$LOG"
   else
     case " $AGENT_SERVICES " in *" $AGENT_SERVICE "*) return 0 ;; esac
@@ -67,15 +67,34 @@ puppet_finds_node() {
   puppet_call node find "$(puppet_setting certname)" --terminus rest --render-as json 2>/dev/null | grep -q '"environment"'
 }
 
-agent_save() {
+# The next daemon has to do only what this one can.
+agent_note_health() {
   if agent_needs_daemon; then log "$HAS_DAEMON"; fi
+  if puppet_finds_node; then put served yes; else log "It does not reach a server now, so it need not afterwards."; fi
+}
+
+agent_read_settings() {
+  if said=$(puppet_call config print --section agent config 2>&1) && [ -n "$said" ]; then
+    say keep "$(echo "$said" | tail -n 1)"
+    for each in hostprivkey hostcert; do say keep "$(puppet_setting "$each")"; done
+  else
+    say fault "$(echo "$said" | head -n 1 | cut -c 1-300)"
+  fi
+}
+
+# Belay reaches the host by ssh, whatever becomes of its agent.
+agent_start_obstacles() { :; }
+agent_expect_daemon() { :; }
+agent_complaint() { journalctl -q -n 1 -o cat --since "@$(get began)" "_SYSTEMD_UNIT=$AGENT_SERVICE.service" 2>/dev/null | cut -c 1-300; }
+
+agent_save() {
   mkdir -m 700 "$WORK/config" || return
   for each in $KEPT; do
     [ ! -e "$(puppet_setting "$each")" ] || cp -a "$(puppet_setting "$each")" "$WORK/config/$each" || return
   done
   # The new release has to do only what the old one could.
   if puppet_applies >/dev/null 2>&1; then put applied yes; fi
-  if puppet_finds_node; then put served yes; else log "It does not reach a server now, so the new release need not."; fi
+  agent_note_health
 }
 
 agent_restore() {

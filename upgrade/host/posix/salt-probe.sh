@@ -12,10 +12,10 @@ is_switched_off() {
 
 agent_warnings() {
   if is_switched_off; then
-    say problem "$AGENT_SERVICE is stopped and disabled there, and an upgrade would start it: start it first."
+    say problem "$AGENT_SERVICE is stopped and disabled there, and the $ACTION would start it: start it first."
   elif svc is_down "$AGENT_SERVICE"; then
-    say note "$AGENT_SERVICE is not running, and the upgrade starts it."
-  elif ! agent_reaches_server >/dev/null 2>&1; then
+    say note "$AGENT_SERVICE is not running, and the $ACTION starts it."
+  elif [ "$ACTION" = upgrade ] && ! agent_reaches_server >/dev/null 2>&1; then
     say note "It doesn't reach its master now. Unless the new version does, it is rolled back."
   fi
 }

@@ -48,7 +48,7 @@ agent_facts() {
 agent_stranger() {
   bundle=$(for manager in $PACKAGE_MANAGERS; do "${manager}_version" venv-salt-minion 2>/dev/null; done | grep .) || return
   grep -qs '/venv-salt-minion\.service$' /proc/self/cgroup || ! find_manager || svc is_down "$AGENT_SERVICE" || return
-  echo "Its minion is the package venv-salt-minion $bundle, which Belay does not upgrade: use the Uyuni or SUSE server that supplies it."
+  echo "Its minion is the package venv-salt-minion $bundle, which Belay does not upgrade or restart: use the Uyuni or SUSE server that supplies it."
 }
 
 agent_obstacles() { pip_obstacles; }
@@ -65,10 +65,11 @@ agent_busy() {
     salt_call --local --out json saltutil.is_running 'state.*' | grep -q '"fun"'
 }
 
+# 4506 is the return port, which a minion that is locked out also holds.
+note_ports() { remote_ports "$AGENT_SERVICE" | sed /119A/d >"$WORK/ports"; }
+
 agent_save() {
-  mkdir -m 700 "$WORK/config" && pip_save || return
-  # 4506 is the return port, which a minion that is locked out also holds.
-  remote_ports "$AGENT_SERVICE" | grep -v 119A >"$WORK/ports"
+  mkdir -m 700 "$WORK/config" && pip_save && note_ports || return
   for each in $IDENTITY $SETTINGS; do
     [ ! -e "$AGENT_CONFIG/$each" ] || (cd "$AGENT_CONFIG" && cp -a --parents "$each" "$WORK/config") || return
   done

@@ -22,16 +22,15 @@ command_line() { tr '\0' ' ' 2>/dev/null <"/proc/$1/cmdline"; }
 # Stops a service within half a minute, with the workers that would keep its next daemon from starting.
 halt_service() {
   svc stop "$1"
-  for _ in $(seq 20); do
-    svc is_down "$1" && break
-    sleep 1
-  done
+  await_down "$1" 20
   svc processes "$1" | xargs -r kill -KILL 2>/dev/null
-  for _ in $(seq 10); do
-    svc is_down "$1" && break
-    sleep 1
-  done
+  await_down "$1" 10
   agent_stopped "$1"
+}
+
+await_down() {
+  given_up_at=$(($(now) + $2))
+  until svc is_down "$1" || [ "$(now)" -gt "$given_up_at" ]; do sleep 0.2; done
 }
 
 restart_service() {

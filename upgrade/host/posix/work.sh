@@ -26,6 +26,7 @@ accept() {
 
 launch() {
   mkdir "$WORK" && put accepted "$(now)" && put phase accepted && put action "$ACTION" && put run "$RUN" || return
+  [ -z "$LIVE" ] || put live "$LIVE" || return
   (
     umask 077
     # The worker has a new environment, and may need the agent's proxy.

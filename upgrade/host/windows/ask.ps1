@@ -1,4 +1,4 @@
-# The short questions that Belay asks during a run, besides `status`.
+# The short questions that Belay asks, besides `status`.
 
 # Disarms the guard, but only through the very daemon that Belay has already heard from.
 function Invoke-Confirm {
@@ -13,10 +13,15 @@ function Invoke-Confirm {
 function Invoke-Cancel {
     Invoke-InTurn {
         Clear-Abandoned
-        if (Test-Ours) { Set-Verdict back 'Belay could not prove the upgrade through the daemon.' }
+        if (Test-Ours) { Set-Verdict back "Belay could not prove the $Job through the daemon." }
         elseif ((Get-Phase) -in '', 'accepted') { Enter-Phase failed 'The order did not start on the host in time.' }
     }
     Invoke-Status
+}
+
+function Invoke-About {
+    Write-Fact daemon $DaemonWord
+    Write-ProductFacts
 }
 
 function Invoke-Log {

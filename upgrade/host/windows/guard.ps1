@@ -1,8 +1,8 @@
-# From the install to the end. Each step goes by what is on disk, so it can be taken again after a kill or a reboot.
+# From the change to the end, for every action. Each step goes by what is on disk, so it can be taken again after a kill or a reboot.
 
 $StableSeconds = 10
 $SelfCheckSeconds = 90
-$Endings = 'upgraded', 'rolled-back', 'failed', 'stranded'
+$Endings = 'upgraded', 'restarted', 'rebooted', 'refused', 'rolled-back', 'failed', 'stranded'
 
 function Invoke-Guard {
     $charge = Open-Lock 'work'
@@ -11,8 +11,8 @@ function Invoke-Guard {
         # The order may still be on its way in.
         $phase = Invoke-InTurn { Get-Phase }
         if (-not (Test-Ours)) { return }
-        if ($phase -eq 'accepted') { Invoke-Step { Start-Install } } else { Write-Log 'The guard has taken over.' }
-        while ((Get-Phase) -notin $Endings) { Invoke-Step { Step-Upgrade } }
+        if ($phase -eq 'accepted') { Invoke-Step { Start-Action } } else { Write-Log 'The guard has taken over.' }
+        while ((Get-Phase) -notin $Endings) { Invoke-Step { Step-Run } }
         Unlock-Agent
         Invoke-InTurn { Clear-Run }
     }
@@ -24,62 +24,24 @@ function Invoke-Step([scriptblock]$Action) {
     try { & $Action }
     catch {
         Write-Log "Error: $_ $($_.ScriptStackTrace)"
-        Set-Verdict back "The upgrade met an error: $($_.Exception.GetBaseException().Message)"
+        Set-Verdict back "The $Job met an error: $($_.Exception.GetBaseException().Message)"
         $null = Resume-AgentService
         Start-Sleep -Seconds 30
     }
 }
 
-function Step-Upgrade {
+function Step-Run {
     $phase = Get-Phase
-    if ($phase -in '', 'accepted', 'downloading', 'waiting') { Enter-Phase failed 'The upgrade was interrupted before the install.' }
-    elseif ((Get-Verdict) -eq 'keep') { Enter-Phase upgraded (Get-Value 'reboot') }
-    elseif (Get-Verdict) { Undo-Upgrade }
-    elseif ($phase -eq 'installing') { Complete-Install }
-    elseif ($phase -eq 'restarting') { Start-NewDaemon }
-    else { Wait-Verdict }
+    if ($phase -in '', 'accepted', 'downloading', 'waiting') { Enter-Phase failed "The $Job was interrupted before the $Change." }
+    elseif ((Get-Verdict) -eq 'keep') { Enter-Phase $Done "$(Get-Value 'remark') $(Get-Value 'reboot')" }
+    elseif (Get-Verdict) { Undo-Action }
+    elseif ($phase -in 'verifying', 'proving') { Wait-Verdict }
+    else { Step-Action $phase }
 }
+
+function Enter-Proof { if ($Order.verify) { Enter-Phase verifying } else { Enter-Phase proving } }
 
 function Test-Overdue { (Get-Now) -ge [long](Get-Value 'began') + $Order.deadline }
-
-# An install that hangs is never interrupted, but it shouldn't leave the agent stopped either.
-function Resume-HungService {
-    if ((Get-Phase) -eq 'installing' -and (Test-Overdue) -and (Get-AgentService).State -eq 'Stopped') { Invoke-ServiceControl start }
-}
-
-function Wait-Installers {
-    while (Get-BusyInstaller) {
-        Start-Sleep -Seconds 2
-        Resume-HungService
-    }
-}
-
-# What is installed decides: a silent setup exe ends with 0 whatever happened.
-function Complete-Install {
-    Wait-Installers
-    if (Test-Holds $Order.to) { return Enter-Phase restarting }
-    $status = Get-Value 'status'
-    if (-not $status) { return Set-Verdict back 'The install was interrupted.' }
-    $said = "The installer ended with status $status."
-    if (-not (Test-Holds (Get-Value 'from'))) { return Set-Verdict back "The install left no working $($Order.to). $said" }
-    $null = Restore-Service
-    Complete-Run failed "The install changed nothing. $said"
-}
-
-# Puts back what the installer lost, and sees that a new daemon runs. Gives a sentence if something stays lost.
-function Restore-Service {
-    Restore-StartType (Get-Value 'start-type')
-    $needsRestart = $true
-    try { $needsRestart = (@(Restore-AgentFiles) + @(Restore-AgentExtras)) -contains $true }
-    catch { "$_" }
-    $isStale = (Get-AgentDaemon) -eq (Get-Value 'daemon') -and -not (Test-SameRelease (Get-Product).Version (Get-Value 'from'))
-    if ($needsRestart -or $isStale -or (Test-ServiceDown)) { Restart-AgentService }
-}
-
-function Start-NewDaemon {
-    $problem = Restore-Service
-    if ($problem) { Set-Verdict back $problem } elseif ($Order.verify) { Enter-Phase verifying } else { Enter-Phase proving }
-}
 
 # Starts the service if it is down, and says whether it was.
 function Resume-AgentService {
@@ -93,7 +55,7 @@ function Wait-Verdict {
     $deaths = 0
     while (-not (Get-Verdict)) {
         if (Resume-AgentService) {
-            if (++$deaths -ge 4) { Set-Verdict back "$($Agent.service) does not stay up on $($Order.to)." }
+            if (++$deaths -ge 4) { Set-Verdict back "$($Agent.service) does not stay up $Since." }
             Start-Sleep -Seconds 2
         }
         elseif (Test-Overdue) { Invoke-SelfCheck }
@@ -131,28 +93,15 @@ function Invoke-SelfCheck {
     while (-not (Get-Verdict)) {
         $before = Get-AgentDaemon
         Start-Sleep -Seconds $StableSeconds
-        if ((Resume-AgentService) -or -not $before -or (Get-AgentDaemon) -ne $before) { $fault = 'does not stay up' }
-        elseif (-not ((Test-AgentConnected) -and (Test-AgentReachesServer))) { $fault = 'did not reach its server' }
+        if ((Resume-AgentService) -or -not $before -or (Get-AgentDaemon) -ne $before) { $fault = "$($Agent.service) does not stay up $Since." }
+        elseif (-not ((Test-AgentConnected) -and (Test-AgentReachesServer))) { $fault = "$($Agent.service) did not reach its server $Since." }
+        elseif (Get-Value 'unproved') { $fault = Get-Value 'unproved' }
         else {
             if ((Get-Phase) -eq 'verifying') { Invoke-Verify }
             return Set-Verdict keep
         }
-        if ((Get-Now) -ge $limit) { Set-Verdict back "$($Agent.service) $fault on $($Order.to)." }
+        if ((Get-Now) -ge $limit) { Set-Verdict back $fault }
     }
-}
-
-# One try. The task stays, and tries again, for as long as the old version is not whole.
-function Undo-Upgrade {
-    $why = Get-VerdictReason
-    Wait-Installers
-    if (-not $Order.rollback) { return Complete-Run stranded "$why It was not rolled back, as --no-rollback asked." }
-    if ((Get-Phase) -ne 'rolling-back') { Enter-Phase rolling-back $why }
-    Stop-AgentService
-    $null = Install-Product 'old' (Get-Value 'from')
-    if (Test-Holds (Get-Value 'from')) { return Complete-Run rolled-back "$why $(Restore-Service)" }
-    Write-Log 'The old version did not go in. Trying again in 30 s.'
-    $null = Resume-AgentService
-    Start-Sleep -Seconds 30
 }
 
 # Whatever happened, the service runs. A daemon that was just started gets time to show that it stays.

@@ -17,6 +17,14 @@ function Get-Products {
 
 function Get-Product { Get-Products | Select-Object -First 1 }
 
+function Write-ProductFacts {
+    $product = Get-Product
+    if (-not $product) { return }
+    Write-Fact type $product.Type
+    Write-Fact package $product.Version
+    Write-Fact installed $Agent.service
+}
+
 # No revision or suffix, and 3008.0 as 3008.
 function Get-Release([string]$Version) { $Version -replace '[-~.]?rc', 'rc' -replace '[-+~].*' -replace '(\.0)+(rc|$)', '$2' }
 

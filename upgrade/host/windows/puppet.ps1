@@ -3,7 +3,8 @@
 $PuppetKept = 'config', 'hostprivkey', 'hostcert'
 # Its other service, which holds the same files open.
 $PuppetCompanion = 'pxp-agent'
-$PuppetHoldMark = '{"disabled_message":"Belay is upgrading the agent'
+$PuppetHoldMark = '{"disabled_message":"Belay is '
+$PuppetDoing = @{ upgrade = 'upgrading the agent'; restart = 'restarting the agent'; reboot = 'rebooting the host' }[$Job]
 
 # An uninstall removes the key, so a run remembers the folder.
 function Get-PuppetFolder {
@@ -57,7 +58,7 @@ function Lock-Agent {
     if (Test-Path -LiteralPath $path) { return }
     $null = [IO.Directory]::CreateDirectory([IO.Path]::GetDirectoryName($path))
     Remove-Item -LiteralPath "$path.belay" -ErrorAction SilentlyContinue
-    Add-Text "$path.belay" "$PuppetHoldMark (run $($Order.run)), and enables it when that ends`"}"
+    Add-Text "$path.belay" "$PuppetHoldMark$PuppetDoing (run $($Order.run)), and enables it when that ends`"}"
     # An operator's own lock may have come meanwhile, and stands.
     try { [IO.File]::Move("$path.belay", $path) } catch [IO.IOException] { Remove-Item -LiteralPath "$path.belay" }
 }
@@ -92,8 +93,21 @@ function Save-Agent {
     }
     $companion = Get-AgentService $PuppetCompanion
     if ($companion) { Set-Value 'companion' "$(Get-StartType $PuppetCompanion) $($companion.State)" }
-    # The new release has to do only what the old one could.
-    if (Test-PuppetFindsNode) { Set-Value 'served' 'yes' } else { Write-Log 'It does not reach a server now, so the new release need not.' }
+    Save-AgentHealth
+}
+
+# The next daemon has to do only what this one can.
+function Save-AgentHealth {
+    if (Test-PuppetFindsNode) { Set-Value 'served' 'yes' } else { Write-Log 'It does not reach a server now, so it need not afterwards.' }
+}
+
+function Get-AgentSettingsPaths { $PuppetKept | ForEach-Object { Get-PuppetSetting $_ } }
+function Read-AgentSettings { if ((Read-PuppetSettings) -match '(?m)^config = ') { 'read=yes' } else { 'fault="puppet config print" fails there.' } }
+function Initialize-AgentDaemon {}
+function Get-AgentComplaint {}
+
+function Get-AgentStartObstacles {
+    if (-not (Get-AgentDaemon)) { "The service $($Agent.service) is not running, and the guard would start it: $Job it by hand." }
 }
 
 # Otherwise the MSI leaves their files for a reboot. A task of pxp-agent's outlives the service, and gets time to end.
@@ -134,7 +148,7 @@ function Test-AgentReachesServer { -not (Get-Value 'served') -or (Test-PuppetFin
 function Get-PuppetWord {
     $phase = Get-Phase
     # A Puppet that is started now would hold the files that the installer replaces.
-    if ($phase -in 'downloading', 'waiting', 'installing', 'restarting', 'verifying', 'rolling-back' -or -not (Get-Product)) { return '' }
+    if ($phase -in 'downloading', 'waiting', 'installing', 'restarting', 'rebooting', 'verifying', 'rolling-back' -or -not (Get-Product)) { return '' }
     if ($phase -eq 'proving' -and -not ((Get-AgentDaemon) -and (Test-AgentReachesServer))) { return '' }
     $version = Get-PuppetVersion
     if ($version) { "$([int](Get-AgentDaemon)),$version" } else { '' }

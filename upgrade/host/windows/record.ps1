@@ -9,6 +9,7 @@ $ProgramFolder = if ($env:ProgramW6432) { $env:ProgramW6432 } else { $env:Progra
 $WorkFolder = Join-Path $ProgramFolder 'belay-upgrade'
 $LogFolder = Join-Path $env:SystemRoot 'Logs\Belay'
 $LogFile = Join-Path $LogFolder "$($Order.run).log"
+$Job = if ($Order.action) { $Order.action } else { 'upgrade' }
 $Utf8 = [Text.UTF8Encoding]::new($false)
 $Replies = [Collections.Generic.List[string]]::new()
 
@@ -67,7 +68,7 @@ function Set-Value([string]$Name, [string]$Value) {
 }
 
 function Test-Ours { (Get-Value 'run') -eq $Order.run }
-function Enter-Phase([string]$Phase, [string]$Reason) { Write-Log "phase $Phase $Reason" }
+function Enter-Phase([string]$Phase, [string]$Reason) { Write-Log "phase $Phase $($Reason.Trim())" }
 
 # The log is the record of the phases.
 function Get-LastEntry {
@@ -107,12 +108,24 @@ function Invoke-InTurn([scriptblock]$Step) {
     try { & $Step } finally { $turn.Dispose() }
 }
 
+# A process's start time is fixed, where LastBootUpTime moves whenever the clock is set.
+function Get-BootId {
+    $init = Get-CimInstance Win32_Process -Filter "Name='wininit.exe'" | Where-Object { $_.Name -eq 'wininit.exe' } | Select-Object -First 1
+    if ($init) { $init.CreationDate.ToUniversalTime().ToString('s') }
+}
+
+function Get-OtherRun {
+    $other = Get-Value 'action'
+    "Another $(if ($other) { $other } else { 'upgrade' }) (run $(Get-Value 'run')) is under way there: wait for it to end."
+}
+
 function Invoke-Status {
     $entry = Get-LastEntry
     Write-Fact phase $entry.Phase
     Write-Fact reason $entry.Reason
     Write-Fact daemon $DaemonWord
     Write-Fact package (Get-Product).Version
+    if ($Job -eq 'reboot') { Write-Fact boot (Get-BootId) }
     $began = Get-Value 'began'
     if ($began -and (Test-Ours)) { Write-Fact installing_for ((Get-Now) - [long]$began) }
 }

@@ -78,12 +78,14 @@ function Test-AgentBusy {
     ($jobs | Where-Object { (Read-Text $_.FullName) -match 'state\.' }) -and (Invoke-SaltCall '--local', 'saltutil.is_running', 'state.*')
 }
 
+# 4506 is the return port, which a minion that is locked out also holds.
+function Save-AgentHealth { Set-Value 'ports' (@(Get-RemotePorts | Where-Object { $_ -ne 4506 }) -join ' ') }
+
 function Save-Agent {
     foreach ($name in 'install_dir', 'root_dir') { Set-Value $name (Get-SaltFolder $name) }
     Save-PipPackages
     Set-Value 'remove-config' (Get-SaltKey | ForEach-Object { $_.GetValue('REMOVE_CONFIG') })
-    # 4506 is the return port, which a minion that is locked out also holds.
-    Set-Value 'ports' (@(Get-RemotePorts | Where-Object { $_ -ne 4506 }) -join ' ')
+    Save-AgentHealth
     foreach ($name in $SaltKept) {
         foreach ($file in Get-FilesBelow (Get-SaltPath $name)) { Copy-File (Get-SaltPath "$name\$file") (Get-WorkPath "kept\$name\$file") }
     }
@@ -124,7 +126,7 @@ function Restore-AgentFiles {
 # The daemon itself is connected as it was before. salt-call can work where the daemon doesn't.
 function Test-AgentConnected {
     $ports = -split (Get-Value 'ports')
-    -not $ports -or (Get-RemotePorts | Where-Object { "$_" -in $ports })
+    -not $ports -or (Get-RemotePorts | Where-Object { "$_" -in $ports + (Get-Value 'publish-port') })
 }
 
 function Test-AgentReachesServer {

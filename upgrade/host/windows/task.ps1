@@ -8,7 +8,7 @@ function Register-Guard {
     $words = [Security.SecurityElement]::Escape((Join-Arguments (Get-PowerShellArguments (Get-WorkPath 'host.ps1'))))
     $null = Register-ScheduledTask -TaskName (Get-TaskName) -Force -ErrorAction Stop -Xml @"
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
-  <RegistrationInfo><Description>Belay's guard for the upgrade of $($Agent.service)</Description></RegistrationInfo>
+  <RegistrationInfo><Description>Belay's guard for the $Job of $($Agent.service)</Description></RegistrationInfo>
   <Triggers>
     <BootTrigger />
     <TimeTrigger>

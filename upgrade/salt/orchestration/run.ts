@@ -5,7 +5,7 @@ import type { OrchestrationResult } from "../../journal/entry.ts";
 import { lastLine } from "../../local/process.ts";
 import { Denied, UpgradeError } from "../../model/error.ts";
 import type { UpgradeRequest } from "../../model/request.ts";
-import { deadlineOf } from "../../rollout/options.ts";
+import { deadlineOf } from "../../model/request.ts";
 import { Poll } from "../../rollout/poll.ts";
 import type { Session } from "../../rollout/session.ts";
 import type { SaltFleet } from "../fleet.ts";

@@ -65,6 +65,7 @@ function Get-CimInstance([ValidateSet('Win32_Service', 'Win32_Process')][string]
         $installer = Get-State installer-pid
         if ($installer -and ($line = try { [IO.File]::ReadAllText("/proc/$installer/cmdline") } catch { '' })) { , ('installer.exe', $installer, 4, $line) }
     )
+    [pscustomobject]@{ Name = 'wininit.exe'; ProcessId = [uint32]6; CreationDate = ([DateTime]'2026-01-01').AddHours([int](Get-State boots)) }
     foreach ($each in $processes) {
         [pscustomobject]@{ Name = $each[0]; ProcessId = [uint32]$each[1]; ParentProcessId = [uint32]$each[2]; CommandLine = $each[3]; CreationDate = [DateTime]0 }
     }

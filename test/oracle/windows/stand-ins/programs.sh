@@ -72,6 +72,14 @@ sc.exe)
   config) [ "$3" = start= ] && set_state "start-type$other" "$4" ;;
   esac
   ;;
+shutdown.exe)
+  echo "$*" >>"$MACHINE/shutdowns"
+  case $1,$(state shutdown) in
+  /r,denied) echo "Access is denied.(5)" >&2 && exit 5 ;;
+  /a,slow) echo "A system shutdown is in progress.(1115)" >&2 && exit 91 ;;
+  /a,*) echo "Unable to abort the system shutdown because no shutdown was in progress.(1116)" >&2 && exit 92 ;;
+  esac
+  ;;
 whoami.exe) printf '%s\n' "Mandatory Label S-1-16-$(state integrity)" ;;
 icacls.exe) echo "$1" >>"$MACHINE/protected" ;;
 taskkill.exe) set_state service Stopped ;;

@@ -65,6 +65,8 @@ install_msi() {
 
 salt_call() {
   [ "$1" != --version ] || { echo "salt-call.exe $(cat "${0%/*}/Lib/version.py") (Argon)" && return; }
+  # An SLS is a shell script here, which runs in the folder of the settings.
+  [ "${11}" != state.apply ] || { cd "$root/conf" && exec sh "$MACHINE/file-server/${12}.sls"; }
   shift 8
   [ "$1" != --local ] || shift
   file=$MACHINE/file-server/${2#salt://}
