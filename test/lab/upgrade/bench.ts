@@ -1,11 +1,13 @@
-// `npm run bench:upgrade [simulation|host|bytes|highstate]`: what a rollout costs this machine, a host and the network.
+// `npm run bench:upgrade [simulation|host|restart|bytes|highstate]`: what a rollout costs this machine, a host and the network.
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { resolve } from "node:path";
 import { Argument, program } from "commander";
+import { ACTIONS, type Action } from "../../../upgrade/model/request.ts";
 import { simulate } from "../../unit/upgrade/simulation.ts";
 import type { Host } from "../host.ts";
 import { type Lab, startLab } from "../lab.ts";
-import { Belay, NEW, OLD, upgrade } from "./belay.ts";
+import { until } from "../shell.ts";
+import { act, Belay, NEW, OLD, upgrade } from "./belay.ts";
 import { assertTrue, withLab } from "./truth.ts";
 
 program
@@ -14,11 +16,12 @@ program
     new Argument("[part]", "default: all; all but the first need the lab").choices([
       "simulation",
       "host",
+      "restart",
       "bytes",
       "highstate",
     ]),
   )
-  .option("--pairs <n>", "hosts to upgrade each way", "3")
+  .option("--pairs <n>", "hosts to upgrade or restart each way", "3")
   .option("--against <belay.js>", "another build, whose bytes to measure too")
   .parse();
 const [part] = program.args;
@@ -38,11 +41,13 @@ function show(what: string, value: number, unit: string, budget?: number) {
   if (isOver) process.exitCode = 1;
 }
 
-async function benchSimulation() {
+async function benchSimulation(action: Action) {
   const before = process.cpuUsage();
-  const { value, seconds } = await timed(() => simulate(10_000, 1, { maxFailures: "100%" }));
+  const { value, seconds } = await timed(() => simulate(10_000, 1, { action, maxFailures: "100%" }));
   const { user, system } = process.cpuUsage(before);
-  console.log(`10,000 simulated hosts: ${value.calls} calls to the master, killed and resumed ${value.kills} times`);
+  console.log(
+    `The ${action} of 10,000 simulated hosts: ${value.calls} calls to the master, killed and resumed ${value.kills} times`,
+  );
   show("  Time", seconds, "s", 10);
   show("  Processor time", (user + system) / 1e6, "s");
   show("  Peak memory of the process", process.resourceUsage().maxRSS / 1024, "MB", 300);
@@ -71,23 +76,42 @@ async function benchHost(lab: Lab) {
   console.log(`One healthy host from ${OLD} to ${NEW}, over salt-api`);
   const results = [];
   for (let index = 1; index <= pairs; index++) results.push(await timePair(lab, index));
+  showPairs(results, "  Bare apt-get install", 20);
+}
+
+function showPairs(results: { bare: number; host: number; whole: number }[], what: string, budget: number) {
   const median = (pick) => results.map(pick).sort((a, b) => a - b)[Math.floor(pairs / 2)];
-  show(
-    "  Bare apt-get install",
-    median(({ bare }) => bare),
-    "s",
-  );
-  show(
-    "  Belay adds, from the order to the outcome",
-    median(({ bare, host }) => host - bare),
-    "s",
-    20,
-  );
-  show(
-    "  Belay adds, with its start and preflight",
-    median(({ bare, whole }) => whole - bare),
-    "s",
-  );
+  const [bare, host, whole] = [
+    median((pair) => pair.bare),
+    median((pair) => pair.host - pair.bare),
+    median((pair) => pair.whole - pair.bare),
+  ];
+  show(what, bare, "s");
+  show("  Belay adds, from the order to the outcome", host, "s", budget);
+  show("  Belay adds, with its start and preflight", whole, "s");
+}
+
+async function benchRestart(lab: Lab) {
+  console.log("One healthy restart, over salt-api");
+  for (const version of [OLD, NEW] as const) {
+    const host = await lab.addHost(`restarted${version.slice(0, 4)}`, { version });
+    const results = [];
+    for (let index = 1; index <= pairs; index++) {
+      const starts = lab.starts(host.name);
+      const bare = await timed(() => host.run("systemctl restart salt-minion"));
+      await until("the minion is back", () => lab.starts(host.name) > starts);
+      const belay = act(lab, "api", "restart", [host]);
+      const whole = await timed(() => belay.report());
+      await assertTrue(lab, whole.value, host, "restarted");
+      results.push({
+        bare: bare.seconds,
+        host: Number(/restarted after (\d+) s/.exec(belay.said)?.[1]),
+        whole: whole.seconds,
+      });
+    }
+    await lab.removeHost(host);
+    showPairs(results, `  ${version}: bare systemctl restart`, 15);
+  }
 }
 
 /** What the master's publish port has sent to a minion, by the kernel's count. */
@@ -158,8 +182,9 @@ async function benchHighstate(lab: Lab) {
 }
 
 const wants = (name: string) => part === undefined || part === name;
-if (wants("simulation")) await benchSimulation();
+if (wants("simulation")) for (const action of ACTIONS) await benchSimulation(action);
 if (wants("host")) await withLab(startLab(), benchHost);
+if (wants("restart")) await withLab(startLab(), benchRestart);
 if (wants("bytes")) await withLab(startLab(), benchBytes);
 if (wants("highstate")) await withLab(startLab(), benchHighstate);
 console.log(

@@ -1,4 +1,4 @@
-// `npm run lab:faults [NAME…]`: upgrades that go wrong in the lab, each checked against what the hosts really hold.
+// `npm run lab:faults [NAME…]`: runs that go wrong in the lab, each checked against what the hosts really hold.
 import { availableParallelism } from "node:os";
 import { program } from "commander";
 import { chunks } from "../../../upgrade/base/collections.ts";
@@ -11,6 +11,9 @@ import { HIGHSTATE_FAULTS } from "./highstate-faults.ts";
 import { MASTER_FAULTS } from "./master-faults.ts";
 import { PATCH_FAULTS } from "./patch-faults.ts";
 import { PIP_FAULTS } from "./pip-faults.ts";
+import { PROCESS_FAULTS } from "./process-faults.ts";
+import { REBOOT_FAULTS } from "./reboot-faults.ts";
+import { RESTART_FAULTS } from "./restart-faults.ts";
 import { RUN_FAULTS } from "./run-faults.ts";
 import { formatTable, recordRows } from "./table.ts";
 import { type Row, withLab } from "./truth.ts";
@@ -22,6 +25,9 @@ const runFaults = {
   ...PIP_FAULTS,
   ...HIGHSTATE_FAULTS,
   ...ANSIBLE_FAULTS,
+  ...RESTART_FAULTS,
+  ...REBOOT_FAULTS,
+  ...PROCESS_FAULTS,
 };
 const known = Object.keys({
   ...RUN_FAULTS,
@@ -31,6 +37,9 @@ const known = Object.keys({
   ...HIGHSTATE_FAULTS,
   ...HOST_FAULTS,
   ...ANSIBLE_FAULTS,
+  ...RESTART_FAULTS,
+  ...REBOOT_FAULTS,
+  ...PROCESS_FAULTS,
 });
 
 program

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { groupBy } from "../../../upgrade/base/collections.ts";
 import type { Lab } from "../lab.ts";
-import { Belay, NEW, OLD } from "./belay.ts";
+import { Belay, NEW, OLD, ONE_WAVE } from "./belay.ts";
 import { DEADLINE, DEB_FAULTS, type HostFault, VERIFY } from "./host-faults.ts";
 import { assertAptWants, pinsOf } from "./pins.ts";
 import { RPM_FAULTS } from "./rpm-faults.ts";
@@ -23,11 +23,10 @@ export async function startHostFaults(lab: Lab, names: string[]): Promise<Map<st
       return { ...scene, pins: await pinsOf(host) };
     }),
   );
-  const oneWave = ["--canary", "0", "--batch", "100%", "--max-failures", "100%"];
   const runs = new Map(
     [...groupBy(scenes, ({ fault }) => flagsOf(fault))].map(([flags, group]) => {
       const target = [group.map(({ host }) => host.name).join(","), "--target-type", "list"];
-      const words = [...target, "--to", NEW, "--yes", ...oneWave, "--verify", VERIFY, ...flags.split(" ")];
+      const words = [...target, "--to", NEW, "--yes", ...ONE_WAVE, "--verify", VERIFY, ...flags.split(" ")];
       return [flags, new Belay(lab, "api", words)];
     }),
   );

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Outcome } from "../../../upgrade/model/report.ts";
 import { APT_PIN, aptPin, type Host, type HostOptions } from "../host.ts";
 import { badRelease, simpleDeb } from "../images/debs.ts";
+import type { Release } from "../images/parts.ts";
 import type { Lab } from "../lab.ts";
 import { until } from "../shell.ts";
 import { type Belay, logOf, NEW, OLD, timeOf } from "./belay.ts";
@@ -33,7 +34,10 @@ export interface HostFault {
   reason?: RegExp;
 }
 
-const release = (edit: string) => (scene: Scene) => scene.host.apt.publish(badRelease(NEW, { "salt-minion": edit }));
+const release =
+  (edit: string) =>
+  (scene: Pick<Scene, "lab" | "host">, version: Release = NEW) =>
+    scene.host.apt.publish(badRelease(version, { "salt-minion": edit }));
 const ship = (path: string, text: string) =>
   `mkdir -p $(dirname ${path}); rm -f ${path}; printf '${text}' >${path}; chmod 755 ${path}`;
 export const crashingRelease = release(ship("usr/bin/salt-minion", "#!/bin/sh\\nexit 1\\n"));
@@ -285,7 +289,7 @@ export const DEB_FAULTS: Record<string, HostFault> = {
 };
 
 /** Packages and Belay both go by this folder to tell whether systemd runs. */
-async function withoutSystemd({ lab, host }: Scene) {
+export async function withoutSystemd({ lab, host }: Pick<Scene, "lab" | "host">) {
   const starts = lab.starts(host.name);
   await host.run("systemctl disable --now salt-minion && rm -r /run/systemd/system && salt-minion -d >/dev/null 2>&1");
   await until("the minion is back", () => lab.starts(host.name) > starts);

@@ -20,8 +20,8 @@ export interface Play {
   minions: (Release | HostOptions)[];
   /** Set if it disturbs the master. */
   lab?: LabOptions;
-  /** Gives what the report said. */
-  run(lab: Lab, hosts: Host[]): Promise<string>;
+  /** Gives what the report said, or a row for each host's fault. */
+  run(lab: Lab, hosts: Host[]): Promise<string | Row[]>;
 }
 
 function staged(name: string, play: Play): RunFault {
@@ -32,7 +32,9 @@ function staged(name: string, play: Play): RunFault {
     async run(lab) {
       const hosts = await all(options.map((minion, index) => lab.addHost(`${name}-${index + 1}`, minion)));
       try {
-        return [{ fault: play.title, result: await play.run(lab, hosts) }];
+        const result = await play.run(lab, hosts);
+        if (typeof result === "string") return [{ fault: play.title, result }];
+        return result.map((row) => ({ ...row, fault: `${play.title} ${row.fault}` }));
       } finally {
         await all(hosts.map((host) => lab.removeHost(host)));
       }
@@ -49,6 +51,10 @@ export async function assertAllUpgraded(lab: Lab, belay: Belay, hosts: Host[]) {
   );
   return `${hosts.length} \`upgraded\``;
 }
+
+/** One play for each kind, named PREFIX-KIND. */
+export const each = <T extends string>(prefix: string, kinds: T[], make: (kind: T) => Play) =>
+  Object.fromEntries(kinds.map((kind) => [`${prefix}-${kind}`, make(kind)]));
 
 export function faultsOf(plays: Record<string, Play>) {
   return Object.fromEntries(Object.entries(plays).map(([name, play]) => [name, staged(name, play)]));

@@ -6,7 +6,7 @@ import { until } from "../shell.ts";
 import { Belay, logOf, NEW, OLD, timeOf, upgrade, type Via } from "./belay.ts";
 import { crashingRelease } from "./host-faults.ts";
 import { assertAptWants } from "./pins.ts";
-import { assertAllUpgraded, faultsOf, type Play } from "./play.ts";
+import { assertAllUpgraded, each, faultsOf, type Play } from "./play.ts";
 import { all, assertHolds, assertTrue, installsOn } from "./truth.ts";
 
 const waves = (via: Via): Play => ({
@@ -113,9 +113,6 @@ const ejected = (isBad: boolean): Play => ({
     return "No report. The canary is back on the old version, and the other was not touched";
   },
 });
-
-const each = <T extends string>(prefix: string, kinds: T[], make: (kind: T) => Play) =>
-  Object.fromEntries(kinds.map((kind) => [`${prefix}-${kind}`, make(kind)]));
 
 const ODD_ID = "odd,[1] ';$(touch marker-of-odd-id) {{ 7 * 7 }} \u001b[2J";
 
