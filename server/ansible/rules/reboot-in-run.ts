@@ -18,7 +18,9 @@ export const rebootInRun: Rule<Run> = {
     \`ignore_unreachable\` that is followed by a wait.
 
     The fix uses the \`reboot\` module, which waits until the host has booted again. Where the task does more than a plain
-    reboot, or the host may have no Python, it keeps the command, expects to lose the host and adds a wait.`,
+    reboot, or the host may have no Python, it keeps the command, expects to lose the host and adds a wait.
+
+    For hosts with a Salt or Puppet agent, [\`belay reboot\`](../../restart.md#reboots) does it in waves, with no playbook.`,
   fixable: true,
   bad: {
     "site.yml": `

@@ -17,7 +17,9 @@ export const rebootInRun: StepRule = {
     end or is set for a time of day.
 
     The fix gives \`system.reboot\` a minute's delay, as the last state. It has any other reboot, or one that states would
-    still follow, wait for the job to end. To go on after a reboot, use the snippet \`salt-orch-reboot\`.`,
+    still follow, wait for the job to end. To go on after a reboot, use the snippet \`salt-orch-reboot\`.
+
+    [\`belay reboot\`](../../restart.md#reboots) needs no state: it reboots in waves, and proves that each host came back.`,
   fixable: true,
   bad: {
     "kernel.sls": `

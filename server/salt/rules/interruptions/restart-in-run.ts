@@ -29,7 +29,10 @@ export const restartInRun: StepRule = {
     The command is written for the hosts that reach the state, or for those of them that \`platforms\` in \`belay.yaml\`
     lists. Without that setting, Windows is left out where the run has Unix paths, and macOS where no file of the tree
     names it. On macOS the command is \`launchctl kickstart -k\`, since Salt's own restart stops the minion together with
-    the child that would start it. The commands for Windows and macOS have not been run there.`,
+    the child that would start it. The commands for Windows and macOS have not been run there.
+
+    No state can bring back a minion whose new settings are wrong. [\`belay restart --apply SLS\`](../../restart.md)
+    restarts in waves, and has such a host put its old settings back.`,
   fixable: true,
   bad: {
     "minion.sls": `${CONFIG}

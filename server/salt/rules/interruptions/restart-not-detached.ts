@@ -13,7 +13,10 @@ export const restartNotDetached: StepRule = {
     foreground too.
 
     The fix puts the restart in the background, where it first waits for the job to end. Other work in the same command
-    stays in the foreground.`,
+    stays in the foreground.
+
+    No state can bring back a minion whose new settings are wrong. [\`belay restart --apply SLS\`](../../restart.md)
+    restarts in waves, and has such a host put its old settings back.`,
   fixable: true,
   bad: {
     "minion.sls": `${CONFIG}

@@ -15,7 +15,10 @@ export const restartNotLast: StepRule = {
     The rule is quiet if the command first waits for the job to end, and for a task that is set for a time of day or
     for the next boot.
 
-    The fix adds \`order: last\` and, on Unix, has a background command wait for the job to end.`,
+    The fix adds \`order: last\` and, on Unix, has a background command wait for the job to end.
+
+    No state can bring back a minion whose new settings are wrong. [\`belay restart --apply SLS\`](../../restart.md)
+    restarts in waves, and has such a host put its old settings back.`,
   fixable: true,
   bad: {
     "minion.sls": `${CONFIG}

@@ -15,7 +15,9 @@ export const unguardedRestart: StepRule = {
     a reactor on the start event, the minion restarts for ever.
 
     Only you know what should trigger the restart, so there is no fix. For a file that is applied by hand to restart
-    minions, add \`# belay: ignore salt/unguarded-restart\`.`,
+    minions, add \`# belay: ignore salt/unguarded-restart\`.
+
+    To restart minions by hand, [\`belay restart\`](../../restart.md) needs no state.`,
   fixable: false,
   bad: { "minion.sls": CONFIG + SAFE_RESTART.replace(/ +- onchanges:.*/s, "") },
   good: { "minion.sls": CONFIG + SAFE_RESTART },

@@ -18,7 +18,10 @@ export const minionIdChange: StepRule = {
     its key again, and anything that waits for the old id never ends.
 
     Copy the accepted key to the new name on the master first, and poll for the new id; the snippet \`salt-rename-minion\`
-    does both. The rule is quiet where the file is given the minion's present id.`,
+    does both. The rule is quiet where the file is given the minion's present id.
+
+    With [\`belay restart --new-id\`](../../restart.md#another-master-or-id), a minion that is not heard under its new id
+    takes the old one back.`,
   fixable: false,
   bad: {
     "rename.sls": `

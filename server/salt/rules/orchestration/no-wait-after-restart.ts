@@ -22,7 +22,9 @@ export const noWaitAfterRestart: StepRule = {
     applies to learn whether a step restarts, upgrades or reboots.
 
     The fix adds a pause, so that the old daemon can't answer, and then a bounded poll. If the poll gives up,
-    one more step names the minions that are missing.`,
+    one more step names the minions that are missing.
+
+    [\`belay restart\` and \`belay reboot\`](../../restart.md) wait for each host by themselves.`,
   fixable: true,
   bad: restartExample(RECONFIGURE + DEPLOY),
   good: restartExample(RECONFIGURE + POLL + DEPLOY),
