@@ -10,7 +10,7 @@ import { addUpgradeCommands } from "./upgrade/command.ts";
 export function buildProgram(): Command {
   const program = new Command("belay")
     .description(
-      "Finds where a Salt, Puppet or Ansible run cuts off its own agent, fixes it, and upgrades fleets safely.",
+      "Finds where a Salt, Puppet or Ansible run cuts off its own agent, fixes it, and upgrades, restarts or reboots fleets safely.",
     )
     .version(manifest.version)
     .exitOverride();

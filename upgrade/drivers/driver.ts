@@ -1,4 +1,4 @@
-// The ways of upgrading. A driver joins a connection, its preflight and a rollout, and `driverFor` picks one.
+// The ways of changing a fleet. A driver joins a connection, its preflight and a rollout, and `driverFor` picks one.
 
 import type { Clock } from "../base/clock.ts";
 import type { Project } from "../local/project.ts";
@@ -12,7 +12,7 @@ import type { Session } from "../rollout/session.ts";
 import { ansibleDriver } from "./ansible.ts";
 import { saltDriver } from "./salt.ts";
 
-/** One way of upgrading, over one connection. */
+/** One way of upgrading, restarting or rebooting, over one connection. */
 export interface Driver extends Reach {
   /** Makes the plan, and changes nothing. */
   plan(planning: Planning, project: Project): Promise<Draft>;
