@@ -1,8 +1,8 @@
-import { cpSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { debianPackages, pythonPackage } from "../test/support/packages.ts";
-import { BELAY, costOf, printTable, ratioOf, timesOf } from "./measure.ts";
+import { BELAY, costOf, filesUnder, printTable, ratioOf, timesOf } from "./measure.ts";
 
 /** `belay check` beside puppet-lint, on those of the trees that hold manifests. */
 export function benchPuppet(trees: readonly string[]): void {
@@ -28,7 +28,7 @@ function beside(
   install: () => string[],
 ): void {
   const rows = trees.flatMap((tree) => {
-    const { length } = readdirSync(tree, { recursive: true, encoding: "utf8" }).filter((name) => files.test(name));
+    const { length } = filesUnder(tree).filter((name) => files.test(name));
     if (length === 0) return [];
     const belay = costOf([...BELAY, "check"], tree, [0, 1]);
     // ansible-lint keeps a folder of its own in the tree.

@@ -1,5 +1,4 @@
-import { spawnSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { debianPackages, pythonPackage } from "../test/support/packages.ts";
 
@@ -21,8 +20,14 @@ export function saltLint(): string {
   return `${pythonPackage("salt-lint", "0.9.2")}/bin/salt-lint`;
 }
 
+/** Node's own recursive listing follows links to folders, and some trees have rings of them. */
+export function filesUnder(folder: string): string[] {
+  const list = execFileSync("find", [`${folder}/`, "-xtype", "f", "-printf", "%P\\n"], { maxBuffer: Infinity });
+  return list.toString().trimEnd().split("\n");
+}
+
 export function slsFilesUnder(folder: string): string[] {
-  return readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) => name.endsWith(".sls"));
+  return filesUnder(folder).filter((name) => name.endsWith(".sls"));
 }
 
 /** The median times and the peak memory of a command. A run that ends in any other status than these is void. */

@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { MessageConnection } from "vscode-jsonrpc/node";
-import { percentile, printTable } from "./measure.ts";
+import { filesUnder, percentile, printTable } from "./measure.ts";
 import { withServer } from "./server.ts";
 
 const METHODS = ["hover", "completion", "definition", "documentSymbol", "codeAction"];
@@ -51,7 +51,7 @@ async function askDuringCheck(
 
 /** The file of median size, in the language that the tree has most of. */
 function typicalFileOf(root: string): string {
-  const names = readdirSync(root, { recursive: true, encoding: "utf8" });
+  const names = filesUnder(root);
   const [most = []] = [/\.sls$/, /\.pp$/, /tasks\/[^/]+\.ya?ml$/]
     .map((kind) => names.filter((name) => kind.test(name)))
     .sort((a, b) => b.length - a.length);
