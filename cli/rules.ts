@@ -4,12 +4,13 @@ import { rulePage } from "../server/analysis/rules/page.ts";
 import { didYouMean } from "../server/base/text/suggest.ts";
 import { shippedFormula } from "../server/disk/formula.ts";
 import type { RuleInfo } from "../server/model/rule.ts";
+import { withNamedDocs } from "./shared/doc-links.ts";
 import { Failure } from "./shared/failure.ts";
 import { colors, printJson } from "./shared/terminal.ts";
 
 export function rules(id: string | undefined, { format }: { readonly format: "text" | "json" }): number {
   const rule = id === undefined ? undefined : ruleNamed(id);
-  const page = rule && rulePage(rule, exampleFixOf(rule, shippedFormula));
+  const page = rule && withNamedDocs(rulePage(rule, exampleFixOf(rule, shippedFormula)), rule.id);
   if (format === "json") printJson({ rules: rule ? [{ ...entry(rule), page }] : allRules.map(entry) });
   else process.stdout.write(page ? page.replace(/^#+ .*(?=\n\n)/gm, (line) => colors.bold(line)) : listing());
   return 0;

@@ -5,6 +5,7 @@ import { offersFor } from "../../server/analysis/verify.ts";
 import { insertion, type Span } from "../../server/base/text/span.ts";
 import type { Workspace } from "../../server/base/workspace/workspace.ts";
 import type { Fix } from "../../server/model/fix.ts";
+import { withNamedDocs } from "../shared/doc-links.ts";
 import { uniqueFingerprints } from "../shared/fingerprint.ts";
 import { shownPath } from "../shared/session.ts";
 import { jsonText } from "../shared/terminal.ts";
@@ -19,7 +20,7 @@ export function formatSarif({ workspace, findings }: Result): string {
     physicalLocation: { artifactLocation: artifact(span.path), region: region(workspace, span) },
   });
   const rules = allRules.map((rule) => {
-    const page = rulePage(rule);
+    const page = withNamedDocs(rulePage(rule), rule.id);
     return {
       id: rule.id,
       shortDescription: { text: rule.summary },

@@ -30,6 +30,11 @@ test("the examples that belay init writes as comments are valid settings", () =>
   expect(belay(["check"])).toMatchObject({ status: 0, stderr: "" });
 });
 
+test("a rule's page names the docs that it links to", () => {
+  const { belay } = project();
+  expect(belay(["rules", "salt/reboot-in-run"]).stdout).toContain("`belay reboot` (docs/restart.md) needs no state");
+});
+
 test("belay rules lists the rules, and explains one", () => {
   const { belay } = project();
   expect(JSON.parse(belay(["rules", "--format", "json"]).stdout).rules).toContainEqual({
