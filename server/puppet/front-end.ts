@@ -3,6 +3,7 @@
 
 import type { Span } from "../base/text/span.ts";
 import { showUnknown, UNKNOWN } from "../base/text/unknown.ts";
+import { parentOf } from "../base/workspace/paths.ts";
 import type { Workspace } from "../base/workspace/workspace.ts";
 import type { Finding, Problem } from "../model/finding.ts";
 import type { FrontEnd } from "../model/front-end.ts";
@@ -43,7 +44,7 @@ export const puppet: FrontEnd = {
   rules: [...RUN_RULES, syntax],
   syntaxRule: syntax,
   claims: (path) => path.endsWith(".pp") || path.endsWith(".sh"),
-  owns: (_, path) => path.endsWith(".pp"),
+  owns: (workspace, path) => path.endsWith(".pp") && !mayBePolicy(workspace, path),
   check: (workspace, path) => (path.endsWith(".pp") ? checkManifest : checkScript)(workspace, path),
   scopes(workspace, path) {
     const scopes: Span[] = [];
@@ -56,6 +57,13 @@ export const puppet: FrontEnd = {
     return scopes;
   },
 };
+
+/** A compiled SELinux policy ends in `.pp` too. It lies beside its source, or among files that are delivered to hosts. */
+function mayBePolicy(workspace: Workspace, path: string): boolean {
+  if (path.includes("/manifests/")) return false;
+  const beside = [...workspace.list(parentOf(path) ?? path).keys()];
+  return /\/files\/|selinux/i.test(path) || beside.some((name) => /\.(te|sls)$/.test(name));
+}
 
 function checkForm(workspace: Workspace, path: string): Finding[] {
   return path.endsWith(".pp") ? applyRules([syntax], { path, manifest: manifestAt(workspace, path) }) : [];

@@ -98,12 +98,15 @@ function entryFor(table: Dict, selector: Given, guesser: Guesser): Value {
   return null;
 }
 
-/** With `isTypical`, other releases of the host have another selector, and may find the entry that this one lacks. */
+/**
+ * With `isTypical`, other releases of the host have another selector, and may find the entry that this one lacks.
+ * So may any host, in a table that unknown data adds to.
+ */
 function filterBy(args: readonly Given[], selector: Given, guesser: Guesser, isTypical = false): Value {
   const [lookup, , merge = null, fallback = "default", base = null] = args;
   const table = asDict(lookup);
   const own = entryFor(table, selector, guesser);
-  if (own === null && isTypical) guesser.addDoubt(GUESS);
+  if (own === null && (isTypical || table.rest)) guesser.addDoubt(GUESS);
   let entry = own ?? table.get(fallback) ?? null;
   const basis = isTrue(base) ? table.get(base) : undefined;
   if (basis !== undefined && entry === null) entry = basis;

@@ -27,6 +27,18 @@ test("still judges what lies around a broken statement, in a class that is not c
   ]);
 });
 
+const POLICY = Buffer.from([0x8f, 0xff, 0x7c, 0xf9, 1, 0, 0, 0]);
+
+test.for([
+  { "modules/web/files/web.pp": POLICY },
+  { "policy/web.pp": POLICY, "policy/web.te": "module web 1.0;" },
+  { "web/web.pp": POLICY, "web/init.sls": "a: test.nop" },
+])("leaves a compiled SELinux policy alone: %#", (files) => expect(findingsIn(files)).toEqual([]));
+
+test.for(["site.pp", "modules/selinux/manifests/init.pp"])("says that %s is not text", (path) => {
+  expect(findingsIn({ [path]: POLICY }).map(({ message }) => message)).toEqual([expect.stringContaining("not UTF-8")]);
+});
+
 test("leaves Pascal alone", () => {
   expect(findingsIn({ "crt.pp": "{ Screen }\nunit crt;\ninterface\nend." })).toEqual([]);
 });

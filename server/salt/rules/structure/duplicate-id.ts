@@ -36,10 +36,11 @@ export const duplicateId: FileRule = {
     const isTop = documents[0]?.role === "top" && topFileOf(workspace, place.tree) === place.path;
     if (!(isTop || includedBy(workspace, place.path).length > 0)) return [];
     if (!workspace.options.exhaustive && !isMeetingPoint(workspace, place.path)) return [];
-    const found = new Map<number, { problem: Problem; hosts: Host[] }>();
+    // Two files may meet under many targets, and one new name parts them in all.
+    const found = new Map<string, { problem: Problem; hosts: Host[] }>();
     for (const meeting of isTop ? highstateMeetings(subject) : ownMeetings(subject)) {
       for (const problem of isReadable(meeting.document) ? conflictsIn(subject, meeting) : []) {
-        getOrAdd(found, problem.at.start, () => ({ problem, hosts: [] })).hosts.push(...meeting.run.hosts);
+        getOrAdd(found, problem.message, () => ({ problem, hosts: [] })).hosts.push(...meeting.run.hosts);
       }
     }
     return [...found.values()].map(({ problem, hosts }) => scoped(problem, subject, hosts));

@@ -168,6 +168,14 @@ export const DUPLICATES = {
     },
     apply: ["one", "two"],
   },
+  "two files that meet under two targets": {
+    files: {
+      "top.sls": "base:\n  web:\n    - one\n    - two  # error: both have\n  db:\n    - one\n    - two",
+      "one.sls": nop("a"),
+      "two.sls": nop("a"),
+    },
+    apply: ["one", "two"],
+  },
 
   "quiet: files that never meet": { files: { "web.sls": nop("a"), "db.sls": nop("a") } },
   "quiet: a file that is included twice": {

@@ -101,6 +101,14 @@ export const SYNTAX = {
         - contents: |
             {{ pillar.get('motd', 'hi') | indent(8) }}
         - context: {{ pillar.get('context', {}) | json }}`,
+  "quiet: a lookup table from pillar": {
+    files: `
+      {% set limits = salt['grains.filter_by'](salt['pillar.get']('limits', {}), grain='role') %}
+      {% for name, value in limits.items() %}
+      {{ name }}: test.nop
+      {% endfor %}`,
+    skipsSalt: true,
+  },
   "quiet: a lookup table that leaves hosts out": `
     {% set web = salt['grains.filter_by']({'Debian': {'pkg': 'apache2'}}) %}
     {{ web.pkg }}: pkg.installed`,
