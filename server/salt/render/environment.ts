@@ -25,8 +25,8 @@ export interface Setting {
   readonly file: string;
   readonly sls: string;
   readonly is3006: boolean;
-  /** Plain data. Without it the pillar is unknown. */
-  readonly pillar: object | undefined;
+  /** Makes the pillar for one rendering, which may change it. Without it the pillar is unknown. */
+  readonly pillar: (() => Value) | undefined;
   /** Further variables, as plain data. */
   readonly context: Readonly<Record<string, unknown>>;
   readonly observe: Observer | undefined;
@@ -149,7 +149,7 @@ export class SaltEnvironment implements Environment {
       case "grains":
         return this.grains;
       case "pillar":
-        return pillar ? fromPlain(pillar) : PILLAR;
+        return pillar ? pillar() : PILLAR;
       case "opts":
         return OPTS;
       case "sls":

@@ -15,7 +15,7 @@ import type { Template } from "../../syntax/jinja/syntax/ast.ts";
 import { asDict } from "../../syntax/jinja/values/coerce.ts";
 import { fromPlain } from "../../syntax/jinja/values/convert.ts";
 import { Unknown } from "../../syntax/jinja/values/unknown.ts";
-import type { Dict } from "../../syntax/jinja/values/value.ts";
+import type { Dict, Value } from "../../syntax/jinja/values/value.ts";
 import { SaltEnvironment, type Setting } from "./environment.ts";
 import { Grains, grainOf } from "./grains.ts";
 import { BUILT_IN_HOSTS } from "./hosts.ts";
@@ -36,7 +36,9 @@ export interface TemplateRequest {
   /** Gives a listener for the renderings of one host. With it, every host is rendered. */
   readonly observe?: (host: Host) => Observer;
   /** Renders only for the hosts of this earlier rendering, and gives their unknown conditions the answers that it did. */
-  readonly like?: Rendering;
+  readonly like?: Pick<Rendering, "hosts" | "answers">;
+  /** Makes the pillar that the template sees, where the user has given none. */
+  readonly pillar?: () => Value;
   /** The version that the template sees, where that is not the one that the minions run today. */
   readonly saltVersion?: string;
 }
@@ -68,7 +70,7 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
   if (template.tags.length === 0) return unchanged(workspace, path);
   const version = request.saltVersion ?? saltVersionOf(workspace, path);
   const is3006 = isBefore3008(version);
-  const { exhaustive = false } = workspace.options;
+  const { exhaustive = false, pillar } = workspace.options;
   const setting: Omit<Setting, "observe"> = {
     roots: new Roots(workspace, request.roots, path),
     file: fileBelowRoot(request),
@@ -76,7 +78,7 @@ export function renderText(workspace: Workspace, request: TemplateRequest): read
     is3006,
     exhaustive,
     recordingsOf: recordingsFor(workspace, is3006),
-    pillar: workspace.options.pillar,
+    pillar: pillar ? () => fromPlain(pillar) : request.pillar,
     context: request.context ?? {},
   };
   const renderOn = (host: Host, grainsFor: (guesser: Guesser, tape: Tape) => Dict): Rendered[] => {

@@ -4,7 +4,7 @@ import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import type { Plan, Refusal } from "../../model/fix.ts";
 import { findingOf } from "../../model/rule.ts";
 import { saltNamedByPillar } from "../effects/pillar-names.ts";
-import { placeOfState, type Step } from "../effects/step.ts";
+import { placeOfNode, placeOfState, type Step } from "../effects/step.ts";
 import { about } from "../fixes/edit/intent.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
 import { CUT_OFFS } from "./registry.ts";
@@ -18,13 +18,19 @@ const HOST_NAMES: Readonly<Record<string, string>> = { RedHat: "Red Hat", Suse: 
 export function judgeSteps(steps: readonly Step[], rulesFor: (step: Step) => readonly StepRule[]): Finding[] {
   const findings: Finding[] = [];
   for (const sameId of groupedBy(steps, ({ state }) => placeOfState(state).start)) {
-    for (const samePlace of groupedBy(sameId, ({ at }) => at.start)) {
+    for (const samePlace of groupedBy(sameId, startOfSource)) {
       const [first] = samePlace;
       const everywhere = sameId.filter(({ state }) => state.module === first.state.module);
       findings.push(...judgePlace(rulesFor(first), samePlace, everywhere));
     }
   }
   return findings;
+}
+
+/** A list of packages is one piece of source, whichever of them a branch puts first. */
+function startOfSource({ state, document, at }: Step): number {
+  const list = state.module === "pkg" ? state.arguments.get("pkgs") : undefined;
+  return (list?.declaration.document === document ? placeOfNode(document, list.key) : at).start;
 }
 
 function groupedBy(steps: readonly Step[], keyOf: (step: Step) => number): Iterable<[Step, ...Step[]]> {

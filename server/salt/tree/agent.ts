@@ -12,17 +12,20 @@ export function runsOutsideAgent(workspace: Workspace, path: string): boolean {
   );
 }
 
+const MAY_SET_UP_SALT = /\.sls$|\/minion\.d\/|masterless[^/]*$|\/(salt|minion)[^/]*\/.*(\.conf|minion)$/;
+
 /** The states give their own hosts a masterless configuration, and nothing speaks of a master. */
 const isMasterless = query((workspace, tree): boolean => {
-  const files = rootsOfTree(tree).flatMap((root) => filesUnder(workspace, root));
-  const kinds = files
-    .filter((path) => /\.sls$|\/minion\.d\/|masterless[^/]*$/.test(path))
-    .map((path) => kindOf(workspace, path));
+  const kinds = rootsOfTree(tree).flatMap((root) =>
+    filesUnder(workspace, root)
+      .filter((path) => MAY_SET_UP_SALT.test(path.slice(root.length)))
+      .map((path) => kindOf(workspace, path)),
+  );
   return kinds.includes("masterless") && !kinds.includes("mastered");
 });
 
 const kindOf = query((workspace, path): "mastered" | "masterless" | undefined => {
   const text = workspace.file(path)?.text ?? "";
-  if (/\bmaster["']?:|salt-master/.test(text)) return "mastered";
+  if (/^[^#\n]*(\bmaster["']?:|salt-master)/m.test(text)) return "mastered";
   return /^[ \t]*file_client: *["']?local\b/m.test(text) ? "masterless" : undefined;
 });

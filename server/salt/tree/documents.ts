@@ -5,8 +5,8 @@ import type { YamlDocument } from "../../syntax/yaml/node.ts";
 import { parseWellFormed, parseYaml } from "../../syntax/yaml/parse.ts";
 import { readDocument } from "../compile/declarations.ts";
 import type { Role, SlsDocument } from "../compile/model.ts";
-import { renderFile } from "../render/render.ts";
-import type { Rendering } from "../render/rendering.ts";
+import { type RenderRequest, renderFile } from "../render/render.ts";
+import type { Host, Rendering } from "../render/rendering.ts";
 import { saltVersionOf } from "../render/template.ts";
 import { hasTopFile } from "./discover.ts";
 import { placeOf, rootsOfTree, type SlsFile, type Tree } from "./layout.ts";
@@ -72,14 +72,28 @@ export function documentsIn(workspace: Workspace, tree: Tree, { path, sls, root 
 
 /** What a file's present text gives on the hosts of an earlier rendering, with the same answers to unknown conditions. */
 export function documentsLike(workspace: Workspace, tree: Tree, earlier: SlsDocument): readonly SlsDocument[] {
-  const { path, sls, root, role, rendering: like } = earlier;
-  const renderings = renderFile(workspace, {
-    path,
-    sls,
-    roots: rootsOfTree(tree),
-    isReactor: role === "reactor",
-    like,
-  });
+  return readAgain(workspace, tree, earlier, { like: earlier.rendering });
+}
+
+/** What a state file gives on some hosts with a pillar, where all other unknown data is absent. */
+export function documentsGiven(
+  workspace: Workspace,
+  path: string,
+  hosts: readonly Host[],
+  pillar: RenderRequest["pillar"],
+): readonly SlsDocument[] {
+  const place = placeOf(workspace, path);
+  return readAgain(workspace, place.tree, { ...place, role: "state" }, { like: { hosts }, pillar });
+}
+
+function readAgain(
+  workspace: Workspace,
+  tree: Tree,
+  { path, sls, root, role }: SlsFile & { readonly role: Role },
+  given: Pick<RenderRequest, "like" | "pillar">,
+): SlsDocument[] {
+  const request = { path, sls, roots: rootsOfTree(tree), isReactor: role === "reactor", ...given };
+  const renderings = renderFile(workspace, request);
   return (renderings === "foreign" ? [] : renderings).map((rendering) =>
     readDocument({ path, sls, root, role, rendering }, parseRendered(wholeEntriesOf(rendering))),
   );

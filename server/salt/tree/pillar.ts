@@ -1,5 +1,5 @@
-// The pillar that a repository keeps beside its states. Templates are rendered without it, since other pillar may come
-// from anywhere. It is asked only what a key is set to, which costs nothing until a rule wants to know.
+// The pillar that a repository keeps beside its states, and what it sets a key to. Runs are compiled without it, since
+// other pillar may come from anywhere. with-pillar.ts renders single files with it.
 
 import escapeRegExp from "escape-string-regexp";
 import { reachable, sameItems } from "../../base/collections.ts";
@@ -11,8 +11,9 @@ import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { masterFor } from "../../config/settings/master.ts";
 import { foldersAround } from "../../config/settings/project.ts";
 import { settingsFor } from "../../config/settings/settings.ts";
+import type { Decision } from "../../syntax/jinja/guess/coverage.ts";
 import { Unknown } from "../../syntax/jinja/values/unknown.ts";
-import { valueAt, type YamlNode } from "../../syntax/yaml/node.ts";
+import { textOf, valueAt, type YamlNode } from "../../syntax/yaml/node.ts";
 import { entriesOf, includeOf, listItemsOf } from "../compile/declarations.ts";
 import type { Include, SlsDocument } from "../compile/model.ts";
 import { renderFile } from "../render/render.ts";
@@ -98,8 +99,18 @@ export function pillarPrintedIn(workspace: Workspace, document: SlsDocument, { s
   const printed = [...ids].filter((id) => ![...ids].some((other) => other.startsWith(`${id}:`)));
   return printed.flatMap((id) => {
     const values = pillarValuesAt(workspace, path, id.replace(/\[\]$/, "").split(":").slice(1));
-    return id.endsWith("[]") ? values.flatMap(turnsOver) : values;
+    if (!id.endsWith("[]")) return values;
+    const answers = [...(rendering.answers?.values() ?? [])]
+      .flat()
+      .filter(({ claim }) => claim.subject.id.includes(id));
+    return values.flatMap(turnsOver).filter((item) => answers.every((answer) => mayGive(item, id, answer)));
   });
+}
+
+/** Whether an item of a loop is known to pass a test that a rendering put to the loop's variable. */
+function mayGive(item: YamlNode, id: string, { claim, holds }: Decision): boolean {
+  if (claim.subject.id !== id) return false;
+  return (claim.kind !== "among" || claim.values.includes(textOf(item) ?? null)) === holds;
 }
 
 function turnsOver(collection: YamlNode): readonly YamlNode[] {

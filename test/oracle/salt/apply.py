@@ -1,7 +1,8 @@
 """Applies SLS names with real Salt in one process, and prints what ran, or why nothing did.
 
-Reads {"root", "jobs": [[name, ...], ...], "mock", "apart", "grains", "jinja"} from stdin, and prints a line of JSON for each job.
+Reads {"root", "jobs": [[name, ...], ...], "mock", "apart", "ownPillar", "grains", "jinja"} from stdin, and prints a line of JSON for each job.
 With "apart", each job has a tree of its own, in the folder of the root that is named by its number.
+With "ownPillar", it also gets the pillar that the folder "pillar" of that tree gives.
 With "mock", no state and no guard really runs, and a template that asks the host for more than data is refused.
 """
 import json
@@ -12,6 +13,7 @@ import tempfile
 
 import salt.config
 import salt.loader
+import salt.pillar
 import salt.state
 import salt.utils.templates
 
@@ -73,6 +75,13 @@ def highstate_for(request, roots, scratch, pillar=None, **settings):
     return salt.state.HighState(opts, mocked=request["mock"], initial_pillar=pillar)
 
 
+def give_pillar(highstate, folder):
+    opts = dict(highstate.opts, pillar_roots={"base": [folder]}, pillar={})
+    pillar = salt.pillar.Pillar(opts, opts["grains"], opts["id"], "base").compile_pillar()
+    highstate.opts["pillar"] = highstate.state.opts["pillar"] = pillar
+    highstate.state.load_modules()
+
+
 def apply(highstate, environment, names):
     highstate.building_highstate = type(highstate.building_highstate)()
     highstate.iorder = 10000
@@ -102,6 +111,8 @@ def main():
         highstate.push_active()
         for environment, names in zip(environments, request["jobs"]):
             beyond_data.clear()
+            if request.get("ownPillar"):
+                give_pillar(highstate, roots[environment] + "/pillar")
             try:
                 result = apply(highstate, environment, names)
             except Exception as error:

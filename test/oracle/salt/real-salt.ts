@@ -55,7 +55,7 @@ export async function applyWithSalt(
   release: string,
   files: Record<string, string>,
   jobs: string[][],
-  options: { mock: boolean; apart?: boolean; jinja?: object },
+  options: { mock: boolean; apart?: boolean; ownPillar?: boolean; jinja?: object },
 ) {
   const root = mkdtempSync(join(tmpdir(), "belay-salt-"));
   try {
@@ -83,11 +83,17 @@ export async function objectionsOf(
   trees: { files: Record<string, string>; names: string[] }[],
   jinja = {},
   mock = true,
+  ownPillar = false,
 ) {
   const files = trees.flatMap((tree, index) =>
     Object.entries(tree.files).map(([name, text]) => [`${index}/${name}`, text]),
   );
   const jobs = trees.map(({ names }) => names);
-  const results = await applyWithSalt(release, Object.fromEntries(files), jobs, { mock, apart: true, jinja });
+  const results = await applyWithSalt(release, Object.fromEntries(files), jobs, {
+    mock,
+    apart: true,
+    ownPillar,
+    jinja,
+  });
   return results.map(({ errors, ran }) => errors?.[0] ?? ran.find(({ failure }) => failure)?.failure ?? undefined);
 }

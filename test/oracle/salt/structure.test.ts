@@ -4,6 +4,7 @@ import { STRUCTURE_RULES } from "../../../server/salt/rules/registry.ts";
 import { run } from "../../support/cache.ts";
 import { realSalt, SALT_RELEASES } from "../../support/salt.ts";
 import { type Case, STRUCTURE_CASES } from "../../unit/salt/structure/cases.ts";
+import { PILLAR_CASES } from "../../unit/salt/structure/pillar.cases.ts";
 import { TARGETS } from "../../unit/salt/structure/targets.cases.ts";
 import { VALUE_CASES } from "../../unit/salt/structure/values.cases.ts";
 import { objectionsOf } from "./real-salt.ts";
@@ -44,8 +45,8 @@ const compiled = [
   }),
 ];
 
-async function surprisesOn(release: string, trees: typeof compiled, mock: boolean) {
-  const objections = await objectionsOf(release, trees, {}, mock);
+async function surprisesOn(release: string, trees: typeof compiled, mock: boolean, ownPillar = false) {
+  const objections = await objectionsOf(release, trees, {}, mock, ownPillar);
   expect(objections).toHaveLength(trees.length);
   return trees.flatMap(({ title, objects }, index) =>
     objects.includes(release.slice(0, 4)) === (objections[index] !== undefined)
@@ -62,6 +63,11 @@ test.concurrent.for(SALT_RELEASES)(
 test.concurrent.for(SALT_RELEASES)(
   "Salt %s fails the states whose values are reported, and no others",
   async (release) => expect(await surprisesOn(release, treesOf(VALUE_CASES), false)).toEqual([]),
+);
+
+test.concurrent.for(SALT_RELEASES)(
+  "Salt %s fails what is reported for the tree's own pillar, and nothing else",
+  async (release) => expect(await surprisesOn(release, treesOf(PILLAR_CASES), false, true)).toEqual([]),
 );
 
 const MATCH = `

@@ -189,6 +189,7 @@ describe("a tree with no agent", () => {
     { roster: "web1: {host: web1}" },
     { ".git/HEAD": "", minion: "file_client: local" },
     { "salt/files/minion.d/local.conf": "file_client: local" },
+    { "salt/salt/solo.conf": "#master: salt\nfile_client: local" },
     { "salt/a.top": top("a") },
   ])("is known by %j, unless the settings say otherwise", (mark) => {
     expect(found({ "salt/a.sls": RESTART, ...mark })).toEqual([]);
@@ -303,6 +304,20 @@ describe("the tree's own pillar", () => {
     ["units: [nginx, salt-minion]", inLoop("pillar.units"), ["salt/restart-in-run"]],
     ["units: {salt-minion: true}", inLoop("salt['pillar.get']('units', {})"), ["salt/restart-in-run"]],
     ["units: [nginx]\nothers: [salt-minion]", inLoop("pillar.units"), []],
+    [
+      "unit: salt-minion",
+      "a:\n  cmd.run:\n    - name: systemctl restart {{ pillar.unit }}\n    - onlyif: test -e /go",
+      ["salt/restart-not-detached"],
+    ],
+    ["unit: salt-minion", "a:\n  cmd.run:\n    - name: systemctl status {{ pillar.unit }}\nb: test.nop", []],
+    [
+      "last: service salt-minion restart",
+      "a:\n  cmd.run:\n    - name: {{ pillar.last }}\n    - onlyif: test -e /go",
+      ["salt/restart-not-detached"],
+    ],
+    ["units: [nginx, salt-minion]", inLoop("pillar.units if unit != 'salt-minion'"), []],
+    ["units: [nginx, salt-minion]", inLoop("pillar.units if not unit.startswith('salt')"), []],
+    ["units: [nginx, salt-minion]", inLoop("pillar.units if unit != 'nginx'"), ["salt/restart-in-run"]],
     ["fresh: [vim, salt-minion]", "a:\n  pkg.latest:\n    - pkgs: {{ pillar.fresh | json }}", ["salt/upgrade-in-run"]],
     ["fresh: [vim, salt-minion]", "a:\n  pkg.installed:\n    - pkgs: {{ pillar.fresh | json }}", []],
   ])("with %j names what a state acts on", ([data, text, expected]) => {

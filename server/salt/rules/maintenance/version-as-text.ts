@@ -4,8 +4,8 @@ import type { Fix } from "../../../model/fix.ts";
 import type { Compare, Expression, Template } from "../../../syntax/jinja/syntax/ast.ts";
 import { walk } from "../../../syntax/jinja/syntax/walk.ts";
 import { rendererOf, templateOf } from "../../render/template.ts";
+import { templatesUsedBy } from "../../tree/templates.ts";
 import type { FileRule } from "../support/file-rule.ts";
-import { templatesUsedBy } from "../support/templates.ts";
 
 /** Signs of the platforms whose `pkg` module has no `version_cmp`. */
 const LACKS_VERSION_CMP = /windows|powershell|\bwin_|\b[a-z]:\\|-py3\b|\.(exe|msi)\b|macos|darwin/i;

@@ -15,8 +15,13 @@ const CHECKS: readonly (readonly [RegExp, Check])[] = [
   [/^file\.managed$/, sourceWithContents],
   [/^file\.(managed|directory|recurse)$/, invalidMode],
   [/^file\.(managed|recurse)$/, strayContext],
+  [/^file\.(managed|recurse)$/, unknownEngine],
+  [/^cmd\.(run|wait|script)$/, relativeFolder],
+  [/^pkg\.(installed|latest)$/, packagesThatAreNoList],
   [/^environ\.setenv$/, valueThatIsNoText],
 ];
+
+const ENGINES = ["jinja", "mako", "py", "wempy", "genshi", "cheetah"];
 
 export const invalidValue = stateRule(
   {
@@ -30,6 +35,8 @@ export const invalidValue = stateRule(
       - \`source\` together with \`contents\` or \`contents_pillar\`;
       - a mode that is not octal digits (\`0644\` is right in Salt, with or without quotes);
       - a key of \`context\` or \`defaults\` that is indented too little, and so becomes the state's own \`user\` or \`mode\`;
+      - a \`template\` that names no engine, such as \`jinja2\`, which the fix respells;
+      - a \`cwd\` that is not an absolute path, and \`pkgs\` that are no list;
       - an unquoted \`yes\` or a number as the value of \`environ.setenv\`, which the fix puts in quotes.`,
     basis: "The tests run each kind of mistake on real Salt 3006 and 3008.",
     fixable: true,
@@ -114,6 +121,41 @@ function strayContext({ module, fun, arguments: given }: Declaration): RenderedP
     at: stray.key,
     severity: "warning",
     message: `"${stray.name}" stands beside "${empty.name}" and not in it, so Salt takes it for the file's own "${stray.name}". Indent it by two more spaces.`,
+  };
+}
+
+/** An argument's value, if it is a scalar that was typed as it stands. */
+function typedValueOf(declaration: Declaration, name: string): { at: YamlNode; text: string } | undefined {
+  const at = argumentOf(declaration, name)?.value;
+  const isTyped = at?.kind === "scalar" && at.value !== false && declaration.document.rendering.map.exact(at);
+  return isTyped ? { at, text: at.text } : undefined;
+}
+
+function unknownEngine(declaration: Declaration): RenderedProblem | undefined {
+  const { at, text = "" } = typedValueOf(declaration, "template") ?? {};
+  if (!at || text === "" || ENGINES.includes(text) || !argumentOf(declaration, "source", "contents")) return undefined;
+  const { document } = declaration;
+  const meant = /^(jinja2?|j2)$/i.test(text) ? "jinja" : intended(text, ENGINES);
+  return {
+    at,
+    message: `Salt has no template engine "${text}", so this state fails. Write "${meant ?? "jinja"}".`,
+    fix:
+      meant === undefined ? undefined : fixOf(document, `Render it with ${meant}`, respell(document, at, text, meant)),
+  };
+}
+
+function relativeFolder(declaration: Declaration): RenderedProblem | undefined {
+  const { at, text = "" } = typedValueOf(declaration, "cwd") ?? {};
+  if (!at || !/^[\w.][^:\\]*$/.test(text)) return undefined;
+  return { at, message: `"${text}" is not an absolute path, so this command fails. Begin it with "/".` };
+}
+
+function packagesThatAreNoList(declaration: Declaration): RenderedProblem | undefined {
+  const { at, text = "" } = typedValueOf(declaration, "pkgs") ?? {};
+  if (!at || !/^\w/.test(text)) return undefined;
+  return {
+    at,
+    message: `"pkgs" must hold a list, so this state fails. Put each package on a line that starts with "- ".`,
   };
 }
 

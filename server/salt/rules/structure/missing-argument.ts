@@ -1,4 +1,5 @@
 import { listed } from "../../../base/text/words.ts";
+import { textOf } from "../../../syntax/yaml/node.ts";
 import type { Series } from "../../catalog/series.ts";
 import type { Declaration } from "../../compile/model.ts";
 import type { Subject } from "../support/file-rule.ts";
@@ -7,13 +8,17 @@ import { type RenderedProblem, stateRule } from "../support/structure/certain-pr
 import { intended } from "../support/structure/typos.ts";
 import { customFunctionsOf, functionsOf } from "../support/structure/vocabulary.ts";
 
+/** With one of these, a download needs no hash. */
+const UNVERIFIED = ["skip_verify", "use_etag"];
+
 export const missingArgument = stateRule(
   {
     id: "salt/missing-argument",
     severity: "error",
     summary: "A state lacks an argument that its function requires.",
     explanation: `
-      Salt fails the state with "Missing parameter". The rule is quiet where an \`extend\`, a \`use\` or a branch of the
+      Salt fails the state, most often with "Missing parameter". A download needs \`source_hash\` unless it has
+      \`skip_verify\`, and \`file.line\` needs \`mode\`. The rule is quiet where an \`extend\`, a \`use\` or a branch of the
       template may give the argument, and for a module that the tree has a copy of. A misspelt argument is for
       [salt/unknown-argument](unknown-argument.md).`,
     basis: "The catalog is generated from real installs, and the tests run the mistake on both.",
@@ -24,6 +29,16 @@ export const missingArgument = stateRule(
   (document, subject) => document.declarations.flatMap((declaration) => problemOf(declaration, subject) ?? []),
 );
 
+/** What a function turns out to need as it runs, although its signature has a default. */
+function neededBy({ module, fun, arguments: given }: Declaration): string[] {
+  const name = `${module}.${fun}`;
+  if (name === "file.line") return ["mode"];
+  const source = textOf(given.findLast((each) => each.name === "source")?.value) ?? "";
+  const downloads = /^(file\.managed|archive\.extracted)$/.test(name) && /^(https?|ftp):\/\//.test(source);
+  const isUnverified = given.some((each) => UNVERIFIED.includes(each.name) || intended(each.name, UNVERIFIED));
+  return downloads && !isUnverified ? ["source_hash"] : [];
+}
+
 function problemOf(declaration: Declaration, subject: Subject): RenderedProblem | undefined {
   const { module, fun, funNode, moduleEntry, arguments: given } = declaration;
   const requiredIn = (series: Series): string[] =>
@@ -31,7 +46,11 @@ function problemOf(declaration: Declaration, subject: Subject): RenderedProblem 
       each.default === undefined && each.name !== "name" ? each.name : [],
     );
   const isMeant = (wanted: string): boolean => given.some(({ name }) => name === wanted || intended(name, [wanted]));
-  const missing = requiredIn("3006").filter((name) => !isMeant(name) && requiredIn("3008").includes(name));
+  const required = [
+    ...requiredIn("3006").filter((name) => requiredIn("3008").includes(name)),
+    ...neededBy(declaration),
+  ];
+  const missing = required.filter((name) => !isMeant(name));
   if (missing.length === 0 || !funNode || customFunctionsOf(subject, module)) return undefined;
   // Arguments that are no list are a fault of shape.
   const isList = !moduleEntry || (moduleEntry.value.kind === "list" && !moduleEntry.value.items.some(isStray));

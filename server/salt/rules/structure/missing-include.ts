@@ -11,6 +11,7 @@ import { pillarIncludesOf } from "../../tree/pillar.ts";
 import { entriesForTree, otherEnvironmentsOf, topFileOf } from "../../tree/top.ts";
 import { type FileRule, isReadable, type Subject } from "../support/file-rule.ts";
 import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
+import { problemsFromPillar } from "../support/structure/from-pillar.ts";
 import { ownsFolder } from "../support/structure/own-folders.ts";
 import { intended, plainlyIntended } from "../support/structure/typos.ts";
 
@@ -38,14 +39,15 @@ export const missingInclude: FileRule = {
   bad: { "web/init.sls": "include:\n  - .confg", "web/config.sls": "/etc/nginx: file.directory" },
   good: { "web/init.sls": "include:\n  - .config", "web/config.sls": "/etc/nginx: file.directory" },
 
-  check: (subject) =>
-    certainProblems(subject, isReadable, (document) =>
-      listsIn(document, subject).flatMap(({ tree, includes }) => {
-        const there = { ...subject, place: { ...subject.place, tree } };
-        return includes.flatMap((include) => problemOf(document, include, includes, there) ?? []);
-      }),
-    ),
+  check: (subject) => [...certainProblems(subject, isReadable, problemsIn), ...problemsFromPillar(subject, problemsIn)],
 };
+
+function problemsIn(document: SlsDocument, subject: Subject): RenderedProblem[] {
+  return listsIn(document, subject).flatMap(({ tree, includes }) => {
+    const there = { ...subject, place: { ...subject.place, tree } };
+    return includes.flatMap((include) => problemOf(document, include, includes, there) ?? []);
+  });
+}
 
 /** The names that a file lists, with the tree in which Salt looks for them. A top file has a list for each environment. */
 function listsIn(document: SlsDocument, { workspace, place }: Subject): { tree: Tree; includes: readonly Include[] }[] {
@@ -78,7 +80,7 @@ function problemOf(
     const message = `Salt reads each dot in "${sls}" as a folder, so it misses the file and refuses the run. Take the dots out of the file's name.`;
     return { at: node, message };
   }
-  const stem = sls.replace(/\.sls$/, "");
+  const stem = sls.replace(/([./]init)?\.sls$/, "");
   const isNested = /[./]/.test(stem);
   const sibling = isGlob(sls) ? undefined : siblingFor(stem, names, isNested ? undefined : 1);
   // Whoever lists `web_a` beside `web_b` means two files.

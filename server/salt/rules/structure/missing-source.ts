@@ -1,13 +1,14 @@
 import { posix } from "node:path";
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { ancestorsOf, join } from "../../../base/workspace/paths.ts";
-import { itemsOf, textOf } from "../../../syntax/yaml/node.ts";
-import type { Argument } from "../../compile/model.ts";
+import { itemsOf, textOf, type YamlNode } from "../../../syntax/yaml/node.ts";
+import type { Declaration, SlsDocument } from "../../compile/model.ts";
 import { asGuess, fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { namesFolderOfTree, resolveSaltUrl } from "../../tree/layout.ts";
 import { allArgumentsOf } from "../../tree/outline.ts";
-import type { Subject } from "../support/file-rule.ts";
-import { asSlip, type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
+import type { FileRule, Subject } from "../support/file-rule.ts";
+import { asSlip, certainProblems, holdsStates, type RenderedProblem } from "../support/structure/certain-problems.ts";
+import { problemsFromPillar } from "../support/structure/from-pillar.ts";
 import { nearMissOf } from "../support/structure/near-files.ts";
 
 const example = (source: string): Record<string, string> => ({
@@ -15,40 +16,85 @@ const example = (source: string): Record<string, string> => ({
   "chrony/files/chrony.conf": "pool ntp.example.org",
 });
 
-export const missingSource = stateRule(
-  {
-    id: "salt/missing-source",
-    severity: "warning",
-    summary: "A `salt://` source is not in the roots, but a file that is nearly it is.",
-    explanation: `
-      The state fails with "Source file not found", and so does every state that requires it.
+export const missingSource: FileRule = {
+  id: "salt/missing-source",
+  severity: "warning",
+  summary: "A `salt://` source is not in the roots, but a file that is nearly it is.",
+  explanation: `
+    The state fails with "Source file not found", and so does every state that requires it.
 
-      Keys, packages and generated files are often kept out of a repository, so a file that is only absent is not
-      reported. There must be one that was plainly meant: its name is a slip away, differs only by an ending such as
-      \`.jinja\`, or lies one folder higher or deeper. A list of sources is quiet, since Salt takes the first that exists,
-      and so is a source in another environment. The fix respells a slip, and the editor offers the other two.`,
-    basis: "The tests run each kind of mistake on real Salt 3006 and 3008.",
-    fixable: true,
-    bad: example("chrony/files/chorny.conf"),
-    good: example("chrony/files/chrony.conf"),
-  },
-  (document, subject) =>
-    document.declarations
-      .flatMap(allArgumentsOf)
-      .flatMap((argument) => (argument.name === "source" && problemOf(argument, subject)) || []),
-);
+    Keys, packages and generated files are often kept out of a repository, so a file that is only absent is not
+    reported. There must be one that was plainly meant: its name is a slip away, differs only by an ending such as
+    \`.jinja\`, or lies one folder higher or deeper. A list of sources is quiet, since Salt takes the first that exists,
+    and so is a source in another environment. The fix respells a slip, and the editor offers the other two.
 
-function problemOf(
-  { value, declaration: { document, arguments: given } }: Argument,
+    The rule also reports a file that is there under an address that Salt can't read, such as \`salt:/a\` or
+    \`salt://srv/salt/a\`, a folder that is given to \`file.managed\`, and a file that is given to \`file.recurse\`.`,
+  basis: "The tests run each kind of mistake on real Salt 3006 and 3008.",
+  fixable: true,
+  bad: example("chrony/files/chorny.conf"),
+  good: example("chrony/files/chrony.conf"),
+
+  check: (subject) => [
+    ...certainProblems(subject, holdsStates, problemsIn),
+    ...problemsFromPillar(subject, problemsIn),
+  ],
+};
+
+/** An argument's only source. */
+interface Source {
+  readonly node: YamlNode;
+  readonly url: string;
+  readonly declaration: Declaration;
+}
+
+function problemsIn({ declarations }: SlsDocument, subject: Subject): RenderedProblem[] {
+  return declarations.flatMap(allArgumentsOf).flatMap(({ name, value, declaration }) => {
+    const [node, fallback] = name === "source" ? itemsOf(value) : [];
+    const url = textOf(node) ?? "";
+    if (!node || fallback || hasUnknown(url) || declaration.arguments.some((it) => it.name === "saltenv")) return [];
+    const source = { node, url, declaration };
+    return wrongKind(source, subject) ?? wrongAddress(source, subject) ?? nearMiss(source, subject) ?? [];
+  });
+}
+
+function wrongKind({ node, url, declaration }: Source, { workspace, place }: Subject): RenderedProblem | undefined {
+  const name = `${declaration.module}.${declaration.fun}`;
+  if (!/^file\.(managed|recurse)$/.test(name) || url.includes("?")) return undefined;
+  const [isFile, isFolder] = [resolveSaltUrl, namesFolderOfTree].map((has) => has(workspace, place.path, url));
+  const [isWrong, kind, other] =
+    name === "file.managed" ? [isFolder && !isFile, "folder", "recurse"] : [isFile && !isFolder, "file", "managed"];
+  // A tag that printed nothing may have left a file's folder.
+  if (!isWrong || !declaration.document.rendering.map.exact(node)) return undefined;
+  return { at: node, message: `"${url}" is a ${kind}, so "${name}" fails. Deliver it with "file.${other}".` };
+}
+
+/** What stands where `salt://` should: a slip for it, the master's own path, or both. */
+const WRONG_START = /^(?:salt:\/\/\/?srv\/salt\/|(?:salt|slat|sal|sat)(?:[:;]\/*|\/\/))/i;
+
+function wrongAddress({ node, url, declaration }: Source, { workspace, place }: Subject): RenderedProblem | undefined {
+  const start = WRONG_START.exec(url)?.[0];
+  const meant = url.replace(WRONG_START, "salt://");
+  const exists = (address: string): boolean =>
+    Boolean(resolveSaltUrl(workspace, place.path, address)) || namesFolderOfTree(workspace, place.path, address);
+  if (!start || exists(url) || !exists(meant)) return undefined;
+  const { document } = declaration;
+  return {
+    at: node,
+    message: `Salt finds nothing at "${url}", so this state fails. Did you mean "${meant}"?`,
+    fix: fixOf(document, `Deliver "${meant}"`, respell(document, node, start, "salt://")),
+  };
+}
+
+function nearMiss(
+  { node: source, url, declaration: { document } }: Source,
   subject: Subject,
 ): RenderedProblem | undefined {
   const { workspace, place } = subject;
-  const [source, ...fallbacks] = itemsOf(value);
-  const url = textOf(source) ?? "";
   const relative = /^salt:\/\/([^?|]+)$/.exec(url)?.[1];
-  if (!source || !relative || fallbacks.length > 0 || hasUnknown(url)) return undefined;
-  if (resolveSaltUrl(workspace, place.path, url) || namesFolderOfTree(workspace, place.path, url)) return undefined;
-  const near = given.some(({ name }) => name === "saltenv") ? undefined : nearMissOf(workspace, place.tree, relative);
+  if (!relative || resolveSaltUrl(workspace, place.path, url) || namesFolderOfTree(workspace, place.path, url))
+    return undefined;
+  const near = nearMissOf(workspace, place.tree, relative);
   // The root is a guess, and a folder further in that has the very file may be the true one.
   if (near?.isSlip && ancestorsOf(place.path).some((folder) => workspace.isFile(join(folder, relative))))
     return undefined;

@@ -17,6 +17,7 @@ import { isAt, isInData, respelling, slipsFor } from "../support/names/slips.ts"
 import type { StepRule } from "../support/step-rule.ts";
 import { isUsedAsTemplate } from "../support/structure/as-template.ts";
 import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
+import { failuresFromPillar } from "../support/structure/from-pillar.ts";
 import { jinjaFailures } from "../support/structure/jinja-failures.ts";
 import { isNeverLoaded } from "../support/structure/never-loaded.ts";
 
@@ -31,8 +32,11 @@ export const syntax: FileRule & StepRule = {
 
     It also reports a template that is sure to fail: a name that nothing defines or, as a warning, an import of a
     template that is missing from a folder of this tree or is a slip for one that is there. It is quiet where the failure depends on
-    pillar or on other unknown data, where it arises only on hosts that the file's lookup tables leave out, and for
+    unknown data, where it arises only on hosts that the file's lookup tables leave out, and for
     a file that another one uses as a template. A note says where a template or a command passes Belay's limits.
+
+    A file that fails only with the tree's own pillar gets a warning: it reads a list as a mapping, say, or prints a
+    text of several lines without \`indent\`.
 
     A file that a state delivers with \`template: jinja\` fails only that state. It is reported if it doesn't parse, if it
     reads a name that neither it, Salt nor any \`context\` or \`defaults\` gives, if it misspells an import, or if it
@@ -57,6 +61,7 @@ export const syntax: FileRule & StepRule = {
 
   check: (subject) => [
     ...jinjaFailures(subject).flatMap((problem) => withSlip(problem, subject)),
+    ...failuresFromPillar(subject),
     ...limitsPassed(subject),
     ...idsRepeatedByData(subject),
     ...certainProblems(subject, ({ rendering }) => rendering.errors.length === 0, yamlProblems),
@@ -152,7 +157,7 @@ function surroundingsOf(document: SlsDocument, error: YamlError): Range[] {
 /** `salt/unknown-name` says better what is wrong with a filter or a function. A slip in data is told here, as sure to fail. */
 function withSlip(problem: Problem, { workspace, place }: Subject): Problem[] {
   const slip = slipsFor(workspace, place.path).find((each) => isAt(each, problem));
-  if (!slip) return [problem];
+  if (!slip?.name.split(".").some((word) => problem.message.includes(word))) return [problem];
   return isInData(slip)
     ? [{ ...problem, message: `${problem.message} Did you mean "${slip.meant}"?`, fixes: [respelling([slip])] }]
     : [];

@@ -29,10 +29,14 @@ const RELAYS = new Set(["module", "salt", "loop", "event", "test"]);
 const LISTS = new Set(["names", "pkgs", "sources"]);
 /** Once one of these takes effect, a run destroys what it has left alone until now. */
 const DESTRUCTIVE = /clean|force|purge|remove|delete|overwrite|prune|reinstall|wipe/;
-/** Functions, an argument that they once took, and the one that they take instead. */
-const DROPPED: readonly (readonly [RegExp, string, string])[] = [
+/** Functions, an argument that they once took or that Ansible and Puppet have, and the one that they take instead. */
+const RENAMED: readonly (readonly [RegExp, string, string])[] = [
   [/^cmd\.(run|wait|script|wait_script)$/, "user", "runas"],
   [/^user\.present$/, "gid_from_name", "usergroup"],
+  [/^file\.(managed|recurse)$/, "src", "source"],
+  [/^file\.(managed|recurse|directory)$/, "owner", "user"],
+  [/^file\.managed$/, "content", "contents"],
+  [/^service\.(running|dead)$/, "enabled", "enable"],
 ];
 /** Shorter words lie too close to other words. */
 const SHORTEST_MISSPELT = 4;
@@ -53,7 +57,8 @@ export const unknownArgument = stateRule(
       \`clean\` or \`force\`.
 
       Salt also ignores the \`user\` of a command, which then runs as root, and rejects \`gid_from_name\`. The editor offers
-      \`runas\` and \`usergroup\` for these. \`belay fix\` leaves them, since they change whom files belong to.`,
+      \`runas\` and \`usergroup\` for these. \`belay fix\` leaves them, since they change whom files belong to.
+      The same holds for the \`src\`, \`owner\` and \`content\` of a file and the \`enabled\` of a service, which other tools have.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
     noFix: "No argument is plainly the one that was meant.",
@@ -146,9 +151,9 @@ function problemOf(argument: Argument, subject: Subject): RenderedProblem | unde
   };
 }
 
-/** The argument that has taken the place of one that Salt dropped. A command that names root as its user loses nothing. */
+/** What Salt calls an argument today. A state that names root as its user loses nothing. */
 function successorOf({ name, value, declaration }: Argument, fun: string): string | undefined {
-  const successor = DROPPED.find(([funs, old]) => old === name && funs.test(fun))?.[2];
+  const successor = RENAMED.find(([funs, old]) => old === name && funs.test(fun))?.[2];
   const text = textOf(value) ?? "";
   const isMoot =
     /^(root|)$/.test(text) || hasUnknown(text) || declaration.arguments.some((it) => it.name === successor);

@@ -11,6 +11,9 @@ const SAYS: Readonly<Record<Slip["kind"], (name: string) => string>> = {
   method: (name) => `Python's strings, lists and dicts have no method "${name}", so the file fails`,
   "old method": (name) => `"${name}" went with Python 2, so the file fails`,
   grain: (name) => `Salt sets no grain "${name}"`,
+  "grain value": (name) => `This grain is never "${name}", so the comparison comes out the same on every host`,
+  path: (name) => `Only Salt's functions read "${name}" as a path, so this finds no value`,
+  "dotted path": (name) => `Salt takes "${name}" for one key, so this finds no value`,
   key: (name) => `Nothing in the tree sets the key "${name}", so this finds no value unless other pillar adds one`,
   "pillar key": (name) => `The tree's pillar has no key "${name}" here`,
   variable: (name) => `Nothing gives this template "${name}", so the state that delivers it fails`,
@@ -33,10 +36,13 @@ export const unknownName: FileRule = {
     lookups have. It must also stand nowhere in the tree's custom modules, maps or pillar. Python 2's
     \`iteritems\`, \`iterkeys\` and \`itervalues\` count too.
 
+    So do a value that a core grain never has, as in \`os_family == 'Ubuntu'\`, and a path into the tree's pillar that is
+    read as one key, as in \`pillar.get('web:port')\` or \`salt['pillar.get']('web.port')\`.
+
     The files that states deliver with \`template: jinja\` are read in the same way, and there a variable counts if it is
     a slip for one that the state or the template gives.
 
-    The fix respells the name. For a grain or a key that changes which data is used, so only the editor offers it.`,
+    The fix respells the name. For a grain, a key or a path that changes which data is used, so only the editor offers it.`,
   basis: "The tests run the examples on real Salt 3006 and 3008.",
   fixable: true,
   bad: example("yml"),

@@ -8,6 +8,14 @@ export const samples: Samples = {
     salt-minion:  # error: "salt-minion" upgrades the minion from inside its own job
       pkg.latest:
         - order: last`,
+  "after the master's package in one branch (no fix)": `
+    salt:
+      pkg.latest:
+        - pkgs:
+          {% if pillar.get('is_master') %}
+          - salt-master  # warning salt/master-restart-in-run: upgrades the master
+          {% endif %}
+          - salt-minion  # error: "salt" upgrades the minion from inside its own job`,
   "with no list": `
     salt-minion: pkg.latest  # error: "salt-minion" upgrades the minion from inside its own job`,
   "an install that another file extends into an upgrade (no fix)": {

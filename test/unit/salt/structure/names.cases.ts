@@ -141,6 +141,21 @@ export const ARGUMENTS = {
     fixed: "a:\n  cmd.run:\n    - name: 'true'\n    - runas: app",
     objects: [],
   },
+  ...Object.fromEntries(
+    [
+      ["file.managed", "src", "source", "/etc/hosts"],
+      ["file.directory", "owner", "user", "app"],
+      ["file.managed", "content", "contents", "hello"],
+      ["service.running", "enabled", "enable", "True"],
+    ].map(([fun, wrong, right, value]) => [
+      `another tool's ${wrong}`,
+      {
+        files: `/a:\n  ${fun}:\n    - ${wrong}: ${value}  # warning: "${right}"`,
+        fixed: `/a:\n  ${fun}:\n    - ${right}: ${value}`,
+        objects: [],
+      },
+    ]),
+  ),
   "quiet: root as the user of a command": "a:\n  cmd.run:\n    - name: 'true'\n    - user: root",
   "quiet: the arguments of module.run": "a:\n  module.run:\n    - name: test.arg\n    - nane: 1\n    - orders: 2",
   "quiet: an unknown key": { files: "a:\n  user.present:\n    - {{ pillar['key'] }}: 1", skipsSalt: true },

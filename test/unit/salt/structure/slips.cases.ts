@@ -31,6 +31,33 @@ export const SLIPS = {
     fixed: naming("salt['pillar.get']('mail:relay', 1)"),
     skipsSalt: true,
   },
+  ...Object.fromEntries(
+    [
+      ["a family in the wrong case", "grains.os_family == 'Redhat'", "grains.os_family == 'RedHat'", '"RedHat"'],
+      ["a system for a family", "grains['os_family'] != 'Ubuntu'", "grains['os_family'] != 'Debian'", '"Debian"'],
+      ["a system in a list", "grains.os in ['ubuntu', 'Arch']", "grains.os in ['Ubuntu', 'Arch']", '"Ubuntu"'],
+      ["a path into the grains", "grains.get('dns:search')", "salt['grains.get']('dns:search')", "as a path"],
+    ].map(([title, wrong, right, mark]) => [title, { ...slip(wrong, right, mark), objects: [] }]),
+  ),
+  ...Object.fromEntries(
+    [
+      ["pillar.get('mail:relay', 1)", "salt['pillar.get']('mail:relay', 1)", "as a path"],
+      ["pillar['mail:relay']", "pillar['mail']['relay']", "as a path"],
+      ["salt['pillar.get']('mail.relay')", "salt['pillar.get']('mail:relay')", "for one key"],
+    ].map(([wrong, right, mark]) => [
+      wrong,
+      { files: withPillar(naming(wrong, mark)), fixed: naming(right), skipsSalt: true },
+    ]),
+  ),
+  "a key that an argument names": {
+    files: withPillar('/etc/relay:\n  file.managed:\n    - contents_pillar: mail:rleay  # warning: "relay"'),
+    fixed: "/etc/relay:\n  file.managed:\n    - contents_pillar: mail:relay",
+    skipsSalt: true,
+  },
+  "quiet: a wrong family beside the right one": naming("grains.os_family in ['Debian', 'Ubuntu']"),
+  "quiet: a system that old releases took for a family": naming("grains.os_family == 'Rocky'"),
+  "quiet: a grain in lower case": naming("grains.os | lower == 'ubuntu'"),
+  "quiet: a key with a colon that is no path": { files: withPillar(naming("pillar.get('mail:25', 1)")) },
   "a function of the tree's own module": {
     files: {
       "web.sls": naming("salt['keyring.gen_secert']()", '"keyring.gen_secret"'),

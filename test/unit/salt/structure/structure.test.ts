@@ -2,9 +2,10 @@ import { expect, test } from "vitest";
 import { STRUCTURE_RULES, VALUE_RULES } from "../../../../server/salt/rules/registry.ts";
 import { checkRule, findingsIn } from "../../../support/check.ts";
 import { STRUCTURE_CASES } from "./cases.ts";
+import { PILLAR_CASES } from "./pillar.cases.ts";
 import { VALUE_CASES } from "./values.cases.ts";
 
-test.for([...STRUCTURE_CASES, ...VALUE_CASES].map((each) => [each.title, each]))(
+test.for([...STRUCTURE_CASES, ...VALUE_CASES, ...PILLAR_CASES].map((each) => [each.title, each]))(
   "%s",
   ([, { rule, files, fixed, options }]) => {
     checkRule(rule, { files, fixed, options });
@@ -18,3 +19,8 @@ test.for([...STRUCTURE_CASES, ...VALUE_CASES].map((each) => [each.title, each]))
       expect(findings.filter((finding) => finding.rule === rule.id).flatMap(({ fixes }) => fixes)).toEqual([]);
   },
 );
+
+test("a slip in a tag doesn't hide that the tag is never closed", () => {
+  const rules = findingsIn({ "web.sls": "{% if 'a' | lowr %}" }).map(({ rule }) => rule);
+  expect(rules).toEqual(["salt/syntax", "salt/unknown-name"]);
+});

@@ -41,6 +41,26 @@ const SOURCES = {
     fixed: `a:\n  file.managed:\n    - names:\n      - ${OUT}-a:\n        - source: salt://motd`,
   },
 
+  ...Object.fromEntries(
+    ["salt:/", "salt:", "salt//", "slat://", "salt://srv/salt/", "salt:///srv/salt/"].map((start) => [
+      `an address that starts with ${start}`,
+      {
+        files: { "web.sls": managed(`source: ${start}web/files/site.conf  # warning: finds nothing`), ...CONF },
+        fixed: managed("source: salt://web/files/site.conf"),
+      },
+    ]),
+  ),
+  "a folder for a file": { files: sourced("web/files  # warning: file.recurse") },
+  "a file for a folder": {
+    files: { "web.sls": state("file.recurse", "source: salt://web/files/site.conf  # warning: file.managed"), ...CONF },
+  },
+
+  "quiet: a folder for file.recurse": {
+    files: { "web.sls": state("file.recurse", "source: salt://web/files").replace("-a", "-folder"), ...CONF },
+  },
+  "quiet: a tree that has a folder srv/salt": {
+    files: sourced("srv/salt/motd", { "srv/salt/motd": "", motd: "" }),
+  },
   "quiet: a list of sources": {
     files: { "web.sls": managed("source: [salt://web/site.conf, salt://web/files/site.conf]"), ...CONF },
   },
@@ -58,6 +78,21 @@ const SOURCES = {
 const ARGUMENTS = {
   "no target": state("file.symlink").replace("symlink:", 'symlink:  # error: needs "target"'),
 
+  "a download with no hash": managed("source: https://127.0.0.1:1/a").replace(
+    "managed:",
+    "managed:  # error: source_hash",
+  ),
+  "an archive with no hash": state("archive.extracted", "source: https://127.0.0.1:1/a.tar")
+    .replace("-a", "-tar")
+    .replace("extracted:", "extracted:  # error: source_hash"),
+  "a line with no mode": state("file.line", "content: a").replace("line:", 'line:  # error: needs "mode"'),
+
+  ...Object.fromEntries(
+    ["source_hash: sha256=0", "skip_verify: True", "use_etag: True"].map((argument) => [
+      `quiet: a download with ${argument}`,
+      { files: managed("source: https://127.0.0.1:1/a", argument), skipsSalt: true },
+    ]),
+  ),
   "quiet: an extend gives it": {
     files: {
       "web.sls": "include: [base]\nextend:\n  a:\n    file:\n      - target: /",
@@ -95,7 +130,23 @@ const VALUES = {
     files: "A:\n  environ.setenv:\n    - value: yes  # error: Put it in quotes",
     fixed: "A:\n  environ.setenv:\n    - value: 'yes'",
   },
+  "an engine that Salt lacks": {
+    files: managed("contents: a", 'template: jinja2  # error: Write "jinja"'),
+    fixed: managed("contents: a", "template: jinja"),
+  },
+  "a switch for an engine": managed("contents: a", "template: True  # error: no template engine"),
+  "a relative cwd": "a:\n  cmd.run:\n    - name: 'true'\n    - cwd: .  # error: not an absolute path",
+  // A run would ask this machine's package manager.
+  "one package for a list": {
+    files: "a:\n  pkg.installed:\n    - pkgs: nginx  # error: must hold a list",
+    skipsSalt: true,
+  },
 
+  "quiet: no engine": managed("contents: a", "template: False"),
+  "quiet: packages as a text that holds a list": {
+    files: "a:\n  pkg.installed:\n    - pkgs: '[nginx]'",
+    skipsSalt: true,
+  },
   "quiet: modes": ["0644", "'0644'", "644"]
     .map((mode, n) => managed("contents: a", `mode: ${mode}`).replace("a:", `a${n}:`))
     .join(""),

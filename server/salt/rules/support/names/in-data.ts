@@ -17,8 +17,8 @@ import { GIVEN } from "../../../tree/delivered.ts";
 import { placeOf, rootsOf } from "../../../tree/layout.ts";
 import { hasPillar, pillarFilesOf, pillarMentions, pillarValuesAt } from "../../../tree/pillar.ts";
 import { capturesOf } from "../../../tree/references.ts";
+import { codeIn, isAskedAbout, templatesUsedBy } from "../../../tree/templates.ts";
 import { plainlyIntended } from "../structure/typos.ts";
-import { codeIn, isAskedAbout, templatesUsedBy } from "../templates.ts";
 import { type Slip, slipAmong } from "./in-templates.ts";
 import { type Lookup, lookupOf, rangeOf } from "./lookups.ts";
 
@@ -36,11 +36,19 @@ function lookupsIn(workspace: Workspace, path: string): Lookup[] {
   return lookups;
 }
 
+/** The paths that arguments such as `contents_pillar` name. */
+function lookupsInArguments(text: string): Lookup[] {
+  return [...text.matchAll(/^ *- +\w+_pillar: *["']?([\w:-]+)["']? *$/gm)].map(({ 0: line, 1: keys = "", index }) => {
+    const within = { start: index, end: index + line.length };
+    return { variable: "pillar", keys: keys.split(":").map((name) => ({ name, within })) };
+  });
+}
+
 /** The keys that a template looks up in the pillar itself. `sls` is the file whose run renders it. */
 export function unknownPillarKeys(workspace: Workspace, path: string, sls: string): Slip[] {
   const { text } = templateOf(workspace, path);
   if (!text.includes("pillar") || !hasPillar(workspace, sls)) return [];
-  return lookupsIn(workspace, path).flatMap(({ variable, keys }): Slip | [] => {
+  return [...lookupsIn(workspace, path), ...lookupsInArguments(text)].flatMap(({ variable, keys }): Slip | [] => {
     if (variable !== "pillar") return [];
     const names = keys.map(({ name }) => name);
     const depth = names.findIndex((_, index) => pillarValuesAt(workspace, sls, names.slice(0, index + 1)).length === 0);

@@ -10,13 +10,24 @@ import { templateOf } from "../../../render/template.ts";
 import { ANY_FUNCTION, type CustomModules, customFunctionsIn } from "../../../tree/custom-states.ts";
 import type { Tree } from "../../../tree/layout.ts";
 import { capturesOf } from "../../../tree/references.ts";
+import { codeIn } from "../../../tree/templates.ts";
 import { intended, plainlyIntended } from "../structure/typos.ts";
 import { ALL_SERIES } from "../structure/vocabulary.ts";
-import { codeIn } from "../templates.ts";
 import { functionCalledBy, type Key, lookupOf, rangeOf } from "./lookups.ts";
 
 export interface Slip {
-  readonly kind: "filter" | "function" | "method" | "old method" | "grain" | "key" | "pillar key" | "variable";
+  readonly kind:
+    | "filter"
+    | "function"
+    | "method"
+    | "old method"
+    | "grain"
+    | "grain value"
+    | "key"
+    | "pillar key"
+    | "path"
+    | "dotted path"
+    | "variable";
   readonly at: Span;
   readonly name: string;
   readonly meant: string;

@@ -10,9 +10,11 @@ import type { Fix } from "../../../../model/fix.ts";
 import { rendererOf, saltVersionOf } from "../../../render/template.ts";
 import { deliveriesBy, variablesOf } from "../../../tree/delivered.ts";
 import { placeOf, rootsOf, slsFilesOf } from "../../../tree/layout.ts";
-import { templatesUsedBy } from "../templates.ts";
+import { templatesUsedBy } from "../../../tree/templates.ts";
+import { impossibleGrainValues } from "./grain-values.ts";
 import { unknownKeys, unknownPillarKeys, unknownVariables } from "./in-data.ts";
 import { type Slip, unknownNamesIn } from "./in-templates.ts";
+import { misreadPaths } from "./paths.ts";
 
 /** The folders in which a tree can add names of a kind. */
 const HOMES: Partial<Record<Slip["kind"], readonly string[]>> = {
@@ -28,9 +30,12 @@ const LAST_ON_PYTHON_2 = 3000;
 export const slipsFor = query((workspace, sls): readonly Slip[] => {
   const { isPillar, tree } = placeOf(workspace, sls);
   const inText = (path: string): Slip[] =>
-    templatesUsedBy(workspace, path).flatMap((each) => unknownNamesIn(workspace, each, tree));
+    templatesUsedBy(workspace, path).flatMap((each) => [
+      ...unknownNamesIn(workspace, each, tree),
+      ...impossibleGrainValues(workspace, each),
+    ]);
   const inData = (path: string): Slip[] =>
-    isPillar ? [] : [...unknownPillarKeys(workspace, path, sls), ...unknownKeys(workspace, path, sls)];
+    isPillar ? [] : [misreadPaths, unknownPillarKeys, unknownKeys].flatMap((find) => find(workspace, path, sls));
   const given = new Map<string, Set<string>>();
   for (const delivery of deliveriesBy(workspace, sls)) {
     const names = getOrAdd(given, delivery.path, () => new Set());
@@ -61,7 +66,7 @@ export function isAt({ at }: Slip, problem: Problem): boolean {
 export function respelling(slips: readonly [Slip, ...Slip[]]): Fix {
   const [{ kind, meant }] = slips;
   const edits = slips.map(({ at }) => ({ at, text: meant }));
-  return { title: `Use "${meant}"`, edits, mends: true, isGuess: /grain|key/.test(kind) };
+  return { title: `Use "${meant}"`, edits, mends: true, isGuess: /grain|key|path/.test(kind) };
 }
 
 function isCustom(workspace: Workspace, sls: string, { kind, name }: Slip): boolean {

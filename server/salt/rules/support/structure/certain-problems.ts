@@ -50,7 +50,7 @@ export function holdsStates(document: SlsDocument): boolean {
   return isReadable(document) && (document.role === "state" || document.role === "orchestration");
 }
 
-type Inspect = (document: SlsDocument, subject: Subject) => Iterable<RenderedProblem>;
+export type Inspect = (document: SlsDocument, subject: Subject) => Iterable<RenderedProblem>;
 
 /** A rule that looks at each rendering of a state file by itself. */
 export function stateRule(info: Omit<FileRule, "check">, inspect: Inspect): FileRule {

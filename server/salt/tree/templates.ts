@@ -1,11 +1,11 @@
 import escapeRegExp from "escape-string-regexp";
-import { reachable, sameItems } from "../../../base/collections.ts";
-import { ancestorsOf, join, pathBelow } from "../../../base/workspace/paths.ts";
-import { query, type Workspace } from "../../../base/workspace/workspace.ts";
-import type { Expression } from "../../../syntax/jinja/syntax/ast.ts";
-import { walk } from "../../../syntax/jinja/syntax/walk.ts";
-import { templateOf } from "../../render/render.ts";
-import { placeOf, rootsOfTree, type Tree } from "../../tree/layout.ts";
+import { reachable, sameItems } from "../../base/collections.ts";
+import { ancestorsOf, join, pathBelow } from "../../base/workspace/paths.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import type { Expression } from "../../syntax/jinja/syntax/ast.ts";
+import { walk } from "../../syntax/jinja/syntax/walk.ts";
+import { templateOf } from "../render/render.ts";
+import { placeOf, rootsOfTree, type Tree } from "./layout.ts";
 
 /** A file, and the templates that it imports or includes, at any depth. */
 export function templatesUsedBy(workspace: Workspace, path: string): string[] {

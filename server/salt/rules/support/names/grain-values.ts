@@ -1,0 +1,49 @@
+// A comparison of `os`, `os_family` or `kernel` with a value that the grain never has.
+
+import { query } from "../../../../base/workspace/workspace.ts";
+import type { Expression } from "../../../../syntax/jinja/syntax/ast.ts";
+import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
+import { BUILT_IN_HOSTS } from "../../../render/hosts.ts";
+import { templateOf } from "../../../render/render.ts";
+import { codeIn } from "../../../tree/templates.ts";
+import type { Slip } from "./in-templates.ts";
+import { lookupOf, rangeOf } from "./lookups.ts";
+
+const byLowerCase = (values: readonly unknown[]): [string, string][] =>
+  values.flatMap((value) => (typeof value === "string" ? [[value.toLowerCase(), value]] : []));
+const HOSTS = Object.values(BUILT_IN_HOSTS);
+
+/** A system that Salt doesn't know is a family of its own, so only those count that it has always known. */
+const FAMILIES = Object.entries({ ubuntu: "Debian", centos: "RedHat", fedora: "RedHat", rhel: "RedHat" });
+
+/** For each grain, the value that is meant by a word in lower case. */
+const MEANINGS = new Map([
+  ["os", new Map(byLowerCase(HOSTS.flatMap(({ fixed, systems }) => [fixed.os, ...systems])))],
+  ["os_family", new Map([...byLowerCase(HOSTS.map(({ fixed }) => fixed.os_family)), ...FAMILIES])],
+  ["kernel", new Map(byLowerCase(HOSTS.map(({ fixed }) => fixed.kernel)))],
+]);
+
+export const impossibleGrainValues = query((workspace, path): readonly Slip[] => {
+  const code = codeIn(workspace, path);
+  if (!/\bgrains\W+(get\W+)?(os|os_family|kernel)\b/.test(code) && !workspace.options.exhaustive) return [];
+  const { text, body } = templateOf(workspace, path);
+  const slips: Slip[] = [];
+  const compare = (left: Expression, right: Expression): void => {
+    const { variable, keys = [] } = lookupOf(left) ?? {};
+    const meanings = variable === "grains" && keys.length === 1 ? MEANINGS.get(keys[0]?.name ?? "") : undefined;
+    if (!meanings || right.kind !== "literal" || typeof right.value !== "string") return;
+    const name = right.value;
+    const meant = meanings.get(name.toLowerCase());
+    // Beside the right value, a wrong one does no harm.
+    if (meant && !code.includes(`'${meant}'`) && !code.includes(`"${meant}"`))
+      slips.push({ kind: "grain value", at: { path, ...rangeOf({ name, within: right }, text) }, name, meant });
+  };
+  walk(body, (node) => {
+    const [left, right] = node.kind === "compare" ? node.operands : [];
+    if (node.kind !== "compare" || !left || !right) return;
+    const isMember = node.operators[0] === "in" || node.operators[0] === "not in";
+    const values = !isMember ? [right] : right.kind === "list" || right.kind === "tuple" ? right.items : [];
+    for (const value of values) compare(left, value);
+  });
+  return slips;
+});

@@ -1,0 +1,99 @@
+// How a state file comes out with the tree's own pillar. A file's usual renderings leave pillar unknown, and so can't
+// show what goes wrong only with real values: a list where a mapping is read, or a text that breaks the YAML.
+
+import { append, getOrAdd } from "../../base/collections.ts";
+import { hasUnknown } from "../../base/text/unknown.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { fromYaml } from "../../syntax/jinja/values/from-yaml.ts";
+import { Unknown } from "../../syntax/jinja/values/unknown.ts";
+import { ABSENT, Dict, type Value } from "../../syntax/jinja/values/value.ts";
+import { textOf, type YamlNode } from "../../syntax/yaml/node.ts";
+import { entriesOf } from "../compile/declarations.ts";
+import type { SlsDocument } from "../compile/model.ts";
+import { HOSTS, type Host } from "../render/rendering.ts";
+import { documentsGiven, documentsOf } from "./documents.ts";
+import { placeOf } from "./layout.ts";
+import { pillarFilesOf } from "./pillar.ts";
+import { codeIn, templatesUsedBy } from "./templates.ts";
+
+/** A tree may have a pillar file for each of a thousand hosts, and they are mostly alike. */
+const MOST_PILLARS = 8;
+const ENCRYPTED = /-----BEGIN PGP MESSAGE|^NACL\[|^ENC\[/;
+
+/** What one rendering of a pillar file gives to a top-level key. */
+interface Definition {
+  readonly key: string;
+  readonly value: YamlNode;
+  readonly text: string;
+  readonly document: SlsDocument;
+}
+
+const definitionsIn = query((workspace, root): ReadonlyMap<string, readonly Definition[]> => {
+  const byKey = new Map<string, Definition[]>();
+  for (const document of pillarFilesOf(workspace, root).flatMap((file) => documentsOf(workspace, file))) {
+    for (const entry of document.open ? [] : entriesOf(document.data)) {
+      const { value } = entry;
+      const key = textOf(entry.key) ?? "";
+      append(byKey, key, { key, value, text: document.rendering.text.slice(value.start, value.end), document });
+    }
+  }
+  return byKey;
+});
+
+/** One for each pillar file that sets a key which the state file names, on each group of hosts that gets the same. */
+export const documentsWithPillar = query((workspace, path): readonly SlsDocument[] => {
+  const documents = documentsOf(workspace, path);
+  const readsData = documents.some(({ rendering }) => rendering.guessed || hasUnknown(rendering.text));
+  if (documents[0]?.role !== "state" || !readsData || workspace.options.pillar) return [];
+  return pillarsFor(definitionsNamedBy(workspace, path)).flatMap(({ definitions, hosts }) =>
+    documentsGiven(workspace, path, hosts, () => pillarOf(definitions)),
+  );
+});
+
+function definitionsNamedBy(workspace: Workspace, path: string): (readonly Definition[])[] {
+  const { root, sls } = placeOf(workspace, path);
+  const byKey = definitionsIn(workspace, root);
+  if (byKey.size === 0) return [];
+  const code = templatesUsedBy(workspace, path)
+    .map((template) => codeIn(workspace, template))
+    .filter((text) => /\b(pillar|config)\b/.test(text));
+  // By the formulas' convention, a key in a variable is the name of the formula's folder.
+  const words = code.flatMap((text) => [sls.split(".")[0] ?? "", ...(text.match(/[\w-]+/g) ?? [])]);
+  return [...new Set(words)].map((word) => byKey.get(word) ?? []).filter(({ length }) => length > 0);
+}
+
+/** Belay doesn't know which files one minion gets. So each comes with only those other keys on which all files agree. */
+function pillarsFor(byKey: readonly (readonly Definition[])[]): { definitions: Definition[]; hosts: Host[] }[] {
+  const agreed = byKey.flatMap((all) => (all.every(({ text }) => text === all[0]?.text) ? all.slice(0, 1) : []));
+  const byDocument = new Map<SlsDocument, Definition[]>();
+  for (const definition of byKey.flat()) append(byDocument, definition.document, definition);
+  const pillars = new Map<string, { definitions: Definition[]; hosts: Set<Host> }>();
+  for (const [{ rendering }, all] of byDocument) {
+    const own = all.filter(({ key }) => !agreed.some((other) => other.key === key));
+    const signature = own.map(({ key, text }) => `${key}\0${text}`).join("\0");
+    const { hosts } = getOrAdd(pillars, signature, () => ({
+      definitions: [...agreed, ...own],
+      hosts: new Set<Host>(),
+    }));
+    for (const host of rendering.hosts) hosts.add(host);
+  }
+  return [...pillars.values()]
+    .slice(0, MOST_PILLARS)
+    .map(({ definitions, hosts }) => ({ definitions, hosts: HOSTS.filter((host) => hosts.has(host)) }));
+}
+
+function pillarOf(definitions: readonly Definition[]): Value {
+  const data = new Dict(definitions.map(({ key, value }) => [key, fromYaml(value, `pillar:${key}`)]));
+  return opened(data, new Unknown("pillar"));
+}
+
+/** Other pillar can add to any mapping and fill in what is left blank, and only the master can read a secret. */
+function opened(value: Value, rest: Unknown): Value {
+  const isBlank = value === null || value === "" || (Array.isArray(value) && value.length === 0);
+  if (isBlank || (typeof value === "string" && ENCRYPTED.test(value))) return new Unknown(rest.id);
+  if (Array.isArray(value)) return value.map((item, index) => opened(item, rest.child(String(index), ABSENT)));
+  if (!(value instanceof Dict)) return value;
+  const open = new Dict(value.entries().map(([key, item]) => [key, opened(item, rest.child(String(key), ABSENT))]));
+  open.rest = rest;
+  return open;
+}
