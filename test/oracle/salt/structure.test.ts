@@ -5,7 +5,7 @@ import { run } from "../../support/cache.ts";
 import { realSalt, SALT_RELEASES } from "../../support/salt.ts";
 import { type Case, STRUCTURE_CASES } from "../../unit/salt/structure/cases.ts";
 import { PILLAR_CASES } from "../../unit/salt/structure/pillar.cases.ts";
-import { TARGETS } from "../../unit/salt/structure/targets.cases.ts";
+import { TARGETS, TOP_SHAPES } from "../../unit/salt/structure/targets.cases.ts";
 import { VALUE_CASES } from "../../unit/salt/structure/values.cases.ts";
 import { objectionsOf } from "./real-salt.ts";
 
@@ -69,6 +69,27 @@ test.concurrent.for(SALT_RELEASES)(
   "Salt %s fails what is reported for the tree's own pillar, and nothing else",
   async (release) => expect(await surprisesOn(release, treesOf(PILLAR_CASES), false, true)).toEqual([]),
 );
+
+const READ_TOPS = `
+import json, sys, tempfile, salt.config, salt.loader, salt.state
+salt.loader.grains = lambda *_, **__: {"kernel": "Linux"}
+def is_sound(text):
+    with tempfile.TemporaryDirectory() as root:
+        open(root + "/top.sls", "w").write(text)
+        opts = salt.config.minion_config(None, minion_id="web1")
+        opts.update(file_client="local", file_roots={"base": [root]}, pillar_roots={"base": []}, cachedir=root + "/cache")
+        highstate = salt.state.HighState(opts)
+        try:
+            return not highstate.verify_tops(highstate.get_top())
+        except Exception:
+            return False
+print(json.dumps([is_sound(text) for text in json.loads(sys.argv[1])]))`;
+
+test.concurrent.for(SALT_RELEASES)("Salt %s refuses the top files that are reported, and no others", (release) => {
+  const texts = JSON.stringify(TOP_SHAPES.map(([text]) => text));
+  const sound = JSON.parse(run(`${realSalt(release)}/bin/python`, ["-W", "ignore", "-c", READ_TOPS, texts]));
+  expect(sound).toEqual(TOP_SHAPES.map(([, words]) => words === undefined));
+});
 
 const MATCH = `
 import json, sys, salt.config, salt.loader

@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { check } from "../../../server/analysis/analyzer.ts";
 import { mainRootsOf } from "../../../server/salt/tree/main-roots.ts";
 import { findingsIn, ROOT, treeOf, workspaceOf } from "../../support/check.ts";
-import { TARGETS } from "./structure/targets.cases.ts";
+import { TARGETS, TOP_SHAPES } from "./structure/targets.cases.ts";
 
 const found = (files) => findingsIn(files).map(({ rule, path, line }) => `${rule} ${path}:${line}`);
 const top = (...names: string[]) => `base:\n  '*': [${names}]`;
@@ -211,6 +211,11 @@ test("a tree that makes only some of its hosts masterless has an agent", () => {
 });
 
 describe("a top file", () => {
+  test.for(TOP_SHAPES)("of the shape %j", ([text, words]) => {
+    const messages = findingsIn({ "top.sls": text, "web.sls": "a: test.nop" }).map(({ message }) => message);
+    expect(messages).toEqual(words ? [expect.stringContaining(words)] : []);
+  });
+
   test("is checked in each environment that is here", () => {
     const text = `${top("a")}\nprod:\n  '*': [database, databse]\nelsewhere:\n  '*': [databse]`;
     const files = {

@@ -8,6 +8,7 @@ import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import { hasStuckBracket } from "../../tree/targets.ts";
 import { type FileRule, isReadable, type Subject } from "../support/file-rule.ts";
 import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
+import { isBlank } from "../support/structure/shapes.ts";
 import { intended, plainlyIntended } from "../support/structure/typos.ts";
 
 const MATCHERS = [
@@ -25,11 +26,14 @@ export const invalidTarget: FileRule = {
   id: "salt/invalid-target",
   severity: "error",
   summary:
-    "A top file names a matcher that doesn't exist, or has a compound target that can't match as it is meant to.",
+    "A top file has the wrong shape, a matcher that doesn't exist, or a target that can't match as it is meant to.",
   explanation: `
-    An unknown matcher stops every minion's highstate. A broken compound target only writes a line in the minion's log,
+    An unknown matcher stops every minion's highstate. So does a target that holds no list, as when its last SLS is
+    commented out, and an environment that holds no targets.
+
+    A broken compound target only writes a line in the minion's log,
     and the minions that it was meant for silently go without its states. Belay reports a bracket with no space beside
-    it, two tests with no \`and\` or \`or\` between them, an operator with nothing to work on, brackets that don't pair, and a slip
+    it, two tests with no \`and\` or \`or\` between them, an operator with nothing to work on, brackets that don't pair, a grain or a list with no matcher, and a slip
     for a nodegroup that the master's configuration has.
 
     The fix respells a matcher. Matchers are not checked in a tree with a \`_matchers\` folder.`,
@@ -42,11 +46,43 @@ export const invalidTarget: FileRule = {
   check(subject) {
     const isTop = (document: SlsDocument): boolean => document.role === "top" && isReadable(document);
     return certainProblems(subject, isTop, (document) => {
-      const targets = entriesOf(document.data).flatMap(({ value }) => entriesOf(value));
-      return targets.flatMap((target) => problemOf(document, target, subject) ?? []);
+      const environments = entriesOf(document.data).filter(({ key }) => textOf(key) !== "include");
+      const targets = environments.flatMap(({ value }) => entriesOf(value));
+      return [
+        ...environments.flatMap((each) => misshapen(document, each, "map") ?? []),
+        ...targets.flatMap((each) => misshapen(document, each, "list") ?? problemOf(document, each, subject) ?? []),
+      ];
     });
   },
 };
+
+const SHAPES = {
+  map: { what: "targets", advice: 'Put the targets under an environment, such as "base".' },
+  list: { what: "a list", advice: 'Put each SLS on a line that starts with "- ".' },
+};
+
+/** An environment holds a mapping of targets, and a target holds a list. */
+function misshapen(
+  document: SlsDocument,
+  { key, value }: YamlEntry,
+  kind: "map" | "list",
+): RenderedProblem | undefined {
+  if (value.kind === kind || document.open || hasUnknown(textOf(value) ?? "")) return undefined;
+  const isEmpty = isBlank(value);
+  // Jinja may write its contents for other data than Belay can try.
+  const { text, map } = document.rendering;
+  const next = key.end + text.slice(key.end).search(/\n\s*[^\s#]|$/);
+  const following = map.exact({
+    start: key.end,
+    end: Math.min(text.length, next + text.slice(next).search(/\S|$/) + 1),
+  });
+  if (isEmpty && !following) return undefined;
+  const { what, advice } = SHAPES[kind];
+  return {
+    at: key,
+    message: `"${textOf(key)}" must hold ${what}, so every highstate fails. ${isEmpty ? "Remove it, or fill it." : advice}`,
+  };
+}
 
 function problemOf(
   document: SlsDocument,
@@ -69,9 +105,17 @@ function problemOf(
   const words = hasUnknown(target) ? [] : target.trim().split(/\s+/);
   const groups = matcher === "nodegroup" ? words : words.flatMap((word) => /^N@(.+)/.exec(word)?.[1] ?? []);
   const fault =
-    (matcher === "compound" && words.length > 0 ? faultOf(words) : undefined) ??
+    (matcher === "compound" && words.length > 0 ? (faultOf(words) ?? takenForId(words)) : undefined) ??
     misspeltGroup(groups, [...masterFor(workspace, place.root).nodegroups.keys()]);
   return fault === undefined ? undefined : { at: key, severity: "warning", message: fault };
+}
+
+/** With no matcher and no prefix, a word is a pattern for the minion's id. */
+function takenForId(words: readonly string[]): string | undefined {
+  const grain = words.find((word) => /^(os\w*|kernel|virtual|roles?):\w/.test(word));
+  const list = words.find((word) => /^[\w.-]+(,[\w.-]+)+$/.test(word));
+  const word = grain ?? list;
+  return word && `Salt takes "${word}" for a minion's id, so it never matches. Write "${grain ? "G" : "L"}@${word}".`;
 }
 
 /** The master may have more groups than the repository shows, so only a slip counts. */

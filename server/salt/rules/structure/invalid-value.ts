@@ -3,6 +3,7 @@ import type { Argument, Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { mayGainArguments } from "../support/structure/additions.ts";
+import { wrongKindOfData } from "../support/structure/argument-types.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { intended } from "../support/structure/typos.ts";
 import { customFunctionsOf, functionsOf } from "../support/structure/vocabulary.ts";
@@ -17,7 +18,7 @@ const CHECKS: readonly (readonly [RegExp, Check])[] = [
   [/^file\.(managed|recurse)$/, strayContext],
   [/^file\.(managed|recurse)$/, unknownEngine],
   [/^cmd\.(run|wait|script)$/, relativeFolder],
-  [/^pkg\.(installed|latest)$/, packagesThatAreNoList],
+  [/./, wrongKindOfData],
   [/^environ\.setenv$/, valueThatIsNoText],
 ];
 
@@ -36,7 +37,9 @@ export const invalidValue = stateRule(
       - a mode that is not octal digits (\`0644\` is right in Salt, with or without quotes);
       - a key of \`context\` or \`defaults\` that is indented too little, and so becomes the state's own \`user\` or \`mode\`;
       - a \`template\` that names no engine, such as \`jinja2\`, which the fix respells;
-      - a \`cwd\` that is not an absolute path, and \`pkgs\` that are no list;
+      - a \`cwd\` that is not an absolute path;
+      - one word where a list is needed, as for \`pkgs\` or \`groups\`, and a list where \`context\` needs a mapping;
+      - a line of \`text\` or a command under \`unless\` that holds a colon and no quotes, and so is a mapping to YAML;
       - an unquoted \`yes\` or a number as the value of \`environ.setenv\`, which the fix puts in quotes.`,
     basis: "The tests run each kind of mistake on real Salt 3006 and 3008.",
     fixable: true,
@@ -148,15 +151,6 @@ function relativeFolder(declaration: Declaration): RenderedProblem | undefined {
   const { at, text = "" } = typedValueOf(declaration, "cwd") ?? {};
   if (!at || !/^[\w.][^:\\]*$/.test(text)) return undefined;
   return { at, message: `"${text}" is not an absolute path, so this command fails. Begin it with "/".` };
-}
-
-function packagesThatAreNoList(declaration: Declaration): RenderedProblem | undefined {
-  const { at, text = "" } = typedValueOf(declaration, "pkgs") ?? {};
-  if (!at || !/^\w/.test(text)) return undefined;
-  return {
-    at,
-    message: `"pkgs" must hold a list, so this state fails. Put each package on a line that starts with "- ".`,
-  };
 }
 
 function valueThatIsNoText(declaration: Declaration): RenderedProblem | undefined {

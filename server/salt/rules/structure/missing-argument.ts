@@ -1,7 +1,11 @@
+import { UNKNOWN } from "../../../base/text/unknown.ts";
 import { listed } from "../../../base/text/words.ts";
+import { basename } from "../../../base/workspace/paths.ts";
 import { textOf } from "../../../syntax/yaml/node.ts";
 import type { Series } from "../../catalog/series.ts";
 import type { Declaration } from "../../compile/model.ts";
+import { resolveSaltUrl } from "../../tree/layout.ts";
+import { namesOf } from "../../tree/outline.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { mayGainArguments } from "../support/structure/additions.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
@@ -18,7 +22,10 @@ export const missingArgument = stateRule(
     summary: "A state lacks an argument that its function requires.",
     explanation: `
       Salt fails the state, most often with "Missing parameter". A download needs \`source_hash\` unless it has
-      \`skip_verify\`, and \`file.line\` needs \`mode\`. The rule is quiet where an \`extend\`, a \`use\` or a branch of the
+      \`skip_verify\`, and \`file.line\` needs \`mode\`. A source that reads grains or pillar in Jinja needs
+      \`template\`, unless it stays a template on the host; that is a warning.
+
+      The rule is quiet where an \`extend\`, a \`use\` or a branch of the
       template may give the argument, and for a module that the tree has a copy of. A misspelt argument is for
       [salt/unknown-argument](unknown-argument.md).`,
     basis: "The catalog is generated from real installs, and the tests run the mistake on both.",
@@ -26,7 +33,8 @@ export const missingArgument = stateRule(
     bad: { "app.sls": "/srv/current: file.symlink" },
     good: { "app.sls": "/srv/current:\n  file.symlink:\n    - target: /srv/v2" },
   },
-  (document, subject) => document.declarations.flatMap((declaration) => problemOf(declaration, subject) ?? []),
+  (document, subject) =>
+    document.declarations.flatMap((each) => problemOf(each, subject) ?? unrendered(each, subject) ?? []),
 );
 
 /** What a function turns out to need as it runs, although its signature has a default. */
@@ -63,4 +71,25 @@ function problemOf(declaration: Declaration, subject: Subject): RenderedProblem 
   function isStray(item: { readonly kind: string }): boolean {
     return item.kind !== "map" && item !== funNode;
   }
+}
+
+const READS_SALT = /^[^#\n]*\{[{%][^}\n]*\b(grains|pillar|salt)(\[['"]|\.get\()/m;
+/** Salt itself renders these later. */
+const STAYS_TEMPLATE = /salt|\.(sls|jinja2?|j2|tmpl|tpl|template)$/i;
+
+function unrendered(declaration: Declaration, subject: Subject): RenderedProblem | undefined {
+  const { module, fun, arguments: given } = declaration;
+  if (module !== "file" || fun !== "managed" || given.some(({ name }) => name === "template")) return undefined;
+  const source = given.findLast(({ name }) => name === "source")?.value;
+  const path = resolveSaltUrl(subject.workspace, subject.place.path, textOf(source) ?? "");
+  const targets = [declaration.id, ...namesOf(declaration)];
+  if (!source || !path || targets.some((name) => STAYS_TEMPLATE.test(name) || name.endsWith(UNKNOWN))) return undefined;
+  if (!READS_SALT.test(subject.workspace.file(path)?.text ?? "")) return undefined;
+  if (given.some(({ name }) => intended(name, ["template"])) || mayGainArguments(declaration, subject))
+    return undefined;
+  return {
+    at: source,
+    severity: "warning",
+    message: `"${basename(path)}" holds Jinja, which reaches the host as it is written. Add "template: jinja".`,
+  };
 }

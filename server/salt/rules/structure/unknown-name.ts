@@ -7,11 +7,14 @@ import { jinjaFailures } from "../support/structure/jinja-failures.ts";
 
 const SAYS: Readonly<Record<Slip["kind"], (name: string) => string>> = {
   filter: (name) => `Salt has no filter "${name}", so the file fails`,
+  test: (name) => `Jinja has no test "${name}", so the file fails`,
+  "nested tag": (name) => `Jinja prints nothing inside a text, so this looks for the very key "${name}"`,
   function: (name) => `Salt has no function "${name}", so the file fails`,
   method: (name) => `Python's strings, lists and dicts have no method "${name}", so the file fails`,
   "old method": (name) => `"${name}" went with Python 2, so the file fails`,
   grain: (name) => `Salt sets no grain "${name}"`,
-  "grain value": (name) => `This grain is never "${name}", so the comparison comes out the same on every host`,
+  "grain value": (name) =>
+    `This grain is never ${/^\d/.test(name) ? "the text " : ""}"${name}", so the comparison comes out the same on every host`,
   path: (name) => `Only Salt's functions read "${name}" as a path, so this finds no value`,
   "dotted path": (name) => `Salt takes "${name}" for one key, so this finds no value`,
   key: (name) => `Nothing in the tree sets the key "${name}", so this finds no value unless other pillar adds one`,
@@ -32,11 +35,11 @@ export const unknownName: FileRule = {
     silently taken every time.
 
     Modules and pillar can add names, so one that is only unknown is not reported. It must be a single slip away from a
-    filter, an execution function, a method of Python's, a core grain, or a key that the tree's own maps, pillar or
+    filter, a test, an execution function, a method of Python's, a core grain, or a key that the tree's own maps, pillar or
     lookups have. It must also stand nowhere in the tree's custom modules, maps or pillar. Python 2's
-    \`iteritems\`, \`iterkeys\` and \`itervalues\` count too.
+    \`iteritems\`, \`iterkeys\`, \`itervalues\` and \`has_key\` count too.
 
-    So do a value that a core grain never has, as in \`os_family == 'Ubuntu'\`, and a path into the tree's pillar that is
+    So do a value that a core grain never has, as in \`os_family == 'Ubuntu'\` or \`osmajorrelease == '9'\`, a tag inside a key, and a path into the tree's pillar that is
     read as one key, as in \`pillar.get('web:port')\` or \`salt['pillar.get']('web.port')\`.
 
     The files that states deliver with \`template: jinja\` are read in the same way, and there a variable counts if it is
@@ -63,11 +66,16 @@ export const unknownName: FileRule = {
 /** A file that repeats a slip gets one finding, whose fix mends every place. */
 function problemOf(slips: readonly Slip[]): Problem {
   const sorted = slips.toSorted((a, b) => a.at.start - b.at.start) as [Slip, ...Slip[]];
-  const [{ kind, at, name, meant }, ...others] = sorted;
+  const [{ kind, at, name }, ...others] = sorted;
   return {
     at,
-    message: `${SAYS[kind](name)}. ${kind === "old method" ? `Write "${meant}".` : `Did you mean "${meant}"?`}`,
+    message: `${SAYS[kind](name)}. ${adviceFor(sorted[0])}`,
     related: others.slice(0, 3).map((other) => ({ at: other.at, message: "It is here too." })),
     fixes: [respelling(sorted)],
   };
+}
+
+function adviceFor({ kind, name, meant }: Slip): string {
+  if (meant === name) return "Leave out the quotes.";
+  return /old method|nested tag|^path/.test(kind) ? `Write "${meant}".` : `Did you mean "${meant}"?`;
 }

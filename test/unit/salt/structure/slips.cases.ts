@@ -13,6 +13,11 @@ export const SLIPS = {
   "a filter": slip("'A' | lowr", "'A' | lower", 'Did you mean "lower"'),
   "a short filter": slip("[1] | yml | length", "[1] | yaml | length", 'Did you mean "yaml"'),
   "a function": slip("salt['pillar.gte']('a', 1)", "salt['pillar.get']('a', 1)", '"pillar.get"'),
+  "a test": slip("1 is defnied", "1 is defined", '"defined"'),
+  "has_key, for two keys": {
+    files: `${naming("pillar.has_key('a')", "Python 2")}\n{% do grains.has_key('b') %}`,
+    fixed: `${naming("('a' in pillar)")}\n{% do ('b' in grains) %}`,
+  },
   "a function's module": slip("salt.pilar.get('a', 1)", "salt.pillar.get('a', 1)", '"pillar.get"'),
   "a method of known text": slip("'a'.startwith('a')", "'a'.startswith('a')", '"startswith"'),
   "a grain": slip("grains['os_famliy']", "grains['os_family']", '"os_family"'),
@@ -36,6 +41,13 @@ export const SLIPS = {
       ["a family in the wrong case", "grains.os_family == 'Redhat'", "grains.os_family == 'RedHat'", '"RedHat"'],
       ["a system for a family", "grains['os_family'] != 'Ubuntu'", "grains['os_family'] != 'Debian'", '"Debian"'],
       ["a system in a list", "grains.os in ['ubuntu', 'Arch']", "grains.os in ['Ubuntu', 'Arch']", '"Ubuntu"'],
+      ["a release as text", "grains.osmajorrelease == '12'", "grains.osmajorrelease == 12", "Leave out the quotes"],
+      [
+        "a tag in a key",
+        "salt['pillar.get']('a:{{ sls }}:b')",
+        "salt['pillar.get']('a:' ~ sls ~ ':b')",
+        "inside a text",
+      ],
       ["a path into the grains", "grains.get('dns:search')", "salt['grains.get']('dns:search')", "as a path"],
     ].map(([title, wrong, right, mark]) => [title, { ...slip(wrong, right, mark), objects: [] }]),
   ),
@@ -56,6 +68,7 @@ export const SLIPS = {
   },
   "quiet: a wrong family beside the right one": naming("grains.os_family in ['Debian', 'Ubuntu']"),
   "quiet: a system that old releases took for a family": naming("grains.os_family == 'Rocky'"),
+  "quiet: a release as text and as a number": naming("grains.osmajorrelease in ['12', 12]"),
   "quiet: a grain in lower case": naming("grains.os | lower == 'ubuntu'"),
   "quiet: a key with a colon that is no path": { files: withPillar(naming("pillar.get('mail:25', 1)")) },
   "a function of the tree's own module": {

@@ -8,6 +8,8 @@ export const TARGETS: [string, string, string?][] = [
   ["and web*", "compound", "no test before it"],
   ["web* or", "compound", "unfinished"],
   ["( web* or db*", "compound", "don't pair"],
+  ["os:Debian", "compound", 'Write "G@os:Debian"'],
+  ["web1,db1", "compound", 'Write "L@web1,db1"'],
   ["H@web1", "compound", "no kind of test"],
 
   ["( G@os:Debian or G@os:Ubuntu ) and web*", "compound"],
@@ -17,4 +19,17 @@ export const TARGETS: [string, string, string?][] = [
   ["G%@os%Debian", "compound"],
   ["web1,db1", "list"],
   ["(web|db)1", "pcre"],
+];
+
+/** Top files, each with any words of its finding. */
+export const TOP_SHAPES: [string, string?][] = [
+  ["base:\n  '*': web\n", "must hold a list"],
+  ["base:\n  '*': [web]\n  'db*':\n    # - db\n", "Remove it"],
+  ["base:\n  'db*':\n  '*': [web]\n", "Remove it"],
+  ["base:\n  '*': [web]\ndev:\n", "must hold targets"],
+  ["'*': [web]\n", "under an environment"],
+
+  ["base:\n  '*': [web]\n  'db*': []\n"],
+  ["base:\n  '*': [web]\ndev: {}\n"],
+  ["base:\n  '*':\n{% if grains.kernel == 'Linux' %}\n    - web\n{% endif %}\n"],
 ];

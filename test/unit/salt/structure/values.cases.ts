@@ -93,6 +93,19 @@ const ARGUMENTS = {
       { files: managed("source: https://127.0.0.1:1/a", argument), skipsSalt: true },
     ]),
   ),
+  ...Object.fromEntries(
+    [
+      ["a template that is not rendered", "-a", "id {{ grains['id'] }}", '  # warning: Add "template: jinja"'],
+      ["quiet: a template for Salt itself", "-a.sls", "id {{ grains['id'] }}", ""],
+      ["quiet: another program's template", "-a", "id {{ .Name }}", ""],
+    ].map(([title, name, text, mark]) => [
+      title,
+      {
+        files: { "web.sls": managed(`source: salt://site${mark}`).replace("-a\n", `${name}\n`), site: text },
+        objects: [],
+      },
+    ]),
+  ),
   "quiet: an extend gives it": {
     files: {
       "web.sls": "include: [base]\nextend:\n  a:\n    file:\n      - target: /",
@@ -142,6 +155,23 @@ const VALUES = {
     skipsSalt: true,
   },
 
+  "one group for a list": {
+    files: "a:\n  user.present:\n    - groups: sudo  # error: must hold a list",
+    skipsSalt: true,
+  },
+  "one variable for a list": "a:\n  cmd.run:\n    - name: 'true'\n    - env: A=1  # error: must hold a list",
+  "a switch for a list": state("file.directory", "recurse: True  # error: must hold a list").replace("-a", "-dir"),
+  "a list for a context": managed("contents: a", "context:\n      - port: 80  # error: must hold a mapping"),
+  "a line that is a mapping": {
+    files: state("file.append", "text:\n      - Port: 22  # warning: quotes"),
+    objects: [],
+  },
+  "a guard that is a mapping": {
+    files: "a:\n  test.nop:\n    - unless:\n      - grep Port: /etc/hosts  # warning: passes over",
+    objects: [],
+  },
+
+  "quiet: a guard that calls a function": "a:\n  test.nop:\n    - unless:\n      - fun: test.true",
   "quiet: no engine": managed("contents: a", "template: False"),
   "quiet: packages as a text that holds a list": {
     files: "a:\n  pkg.installed:\n    - pkgs: '[nginx]'",

@@ -1,4 +1,4 @@
-// A comparison of `os`, `os_family` or `kernel` with a value that the grain never has.
+// A comparison of a core grain with a value that the grain never has.
 
 import { query } from "../../../../base/workspace/workspace.ts";
 import type { Expression } from "../../../../syntax/jinja/syntax/ast.ts";
@@ -25,15 +25,19 @@ const MEANINGS = new Map([
 
 export const impossibleGrainValues = query((workspace, path): readonly Slip[] => {
   const code = codeIn(workspace, path);
-  if (!/\bgrains\W+(get\W+)?(os|os_family|kernel)\b/.test(code) && !workspace.options.exhaustive) return [];
+  if (!/\bgrains\W+(get\W+)?(os|os_family|osmajorrelease|kernel)\b/.test(code) && !workspace.options.exhaustive)
+    return [];
   const { text, body } = templateOf(workspace, path);
   const slips: Slip[] = [];
   const compare = (left: Expression, right: Expression): void => {
     const { variable, keys = [] } = lookupOf(left) ?? {};
-    const meanings = variable === "grains" && keys.length === 1 ? MEANINGS.get(keys[0]?.name ?? "") : undefined;
-    if (!meanings || right.kind !== "literal" || typeof right.value !== "string") return;
+    const grain = variable === "grains" && keys.length === 1 ? keys[0]?.name : undefined;
+    if (!grain || right.kind !== "literal" || typeof right.value !== "string") return;
     const name = right.value;
-    const meant = meanings.get(name.toLowerCase());
+    // It has been a number since Salt 2017.7.
+    if (grain === "osmajorrelease" && /^\d+$/.test(name) && !new RegExp(`[\\s=,([]${name}\\b`).test(code))
+      slips.push({ kind: "grain value", at: { path, start: right.start, end: right.end }, name, meant: name });
+    const meant = MEANINGS.get(grain)?.get(name.toLowerCase());
     // Beside the right value, a wrong one does no harm.
     if (meant && !code.includes(`'${meant}'`) && !code.includes(`"${meant}"`))
       slips.push({ kind: "grain value", at: { path, ...rangeOf({ name, within: right }, text) }, name, meant });
@@ -41,6 +45,7 @@ export const impossibleGrainValues = query((workspace, path): readonly Slip[] =>
   walk(body, (node) => {
     const [left, right] = node.kind === "compare" ? node.operands : [];
     if (node.kind !== "compare" || !left || !right) return;
+    if (!/^(==|!=|in|not in)$/.test(node.operators[0] ?? "")) return;
     const isMember = node.operators[0] === "in" || node.operators[0] === "not in";
     const values = !isMember ? [right] : right.kind === "list" || right.kind === "tuple" ? right.items : [];
     for (const value of values) compare(left, value);

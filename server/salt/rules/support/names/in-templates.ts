@@ -2,10 +2,12 @@
 
 import type { Span } from "../../../../base/text/span.ts";
 import { query } from "../../../../base/workspace/workspace.ts";
+import { TESTS } from "../../../../syntax/jinja/library/tests.ts";
 import type { Call, Node } from "../../../../syntax/jinja/syntax/ast.ts";
 import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
 import { executionFunctionsOf, executionModules } from "../../../catalog/names.ts";
 import { stateCatalog } from "../../../catalog/states.ts";
+import { SALT_TESTS } from "../../../render/filters.ts";
 import { templateOf } from "../../../render/template.ts";
 import { ANY_FUNCTION, type CustomModules, customFunctionsIn } from "../../../tree/custom-states.ts";
 import type { Tree } from "../../../tree/layout.ts";
@@ -18,6 +20,8 @@ import { functionCalledBy, type Key, lookupOf, rangeOf } from "./lookups.ts";
 export interface Slip {
   readonly kind:
     | "filter"
+    | "test"
+    | "nested tag"
     | "function"
     | "method"
     | "old method"
@@ -36,6 +40,7 @@ export interface Slip {
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
 const FILTERS = new Set(ALL_SERIES.flatMap((series) => stateCatalog[series].filters));
+const ALL_TESTS = [...Object.keys(TESTS), ...Object.keys(SALT_TESTS)];
 const METHODS =
   words(`append capitalize endswith extend format insert items lower lstrip partition remove replace rsplit
   rstrip rpartition setdefault split splitlines startswith strip update upper values`);
@@ -45,6 +50,7 @@ const OLD_METHODS = new Map([
   ["iteritems", "items"],
   ["iterkeys", "keys"],
   ["itervalues", "values"],
+  ["has_key", "in"],
 ]);
 const GRAINS = words(`cpuarch fqdn_ip4 fqdn_ip6 hwaddr_interfaces ip4_interfaces ip6_interfaces ip_interfaces kernel
   kernelrelease kernelversion localhost mem_total nodename num_cpus num_gpus os_family osarch oscodename osfinger osfullname
@@ -63,6 +69,10 @@ function filterMeant(name: string): string | undefined {
   if (FILTERS.has(name)) return undefined;
   // Short words lie too close to each other.
   return intended(name, name.length > 3 ? FILTERS : [...FILTERS].filter(({ length }) => length > 3), 1);
+}
+
+function testMeant(name: string): string | undefined {
+  return name.length < 4 || ALL_TESTS.includes(name) ? undefined : intended(name, ALL_TESTS, 1);
 }
 
 function methodMeant(name: string): string | undefined {
@@ -88,6 +98,7 @@ function functionMeant(name: string, custom: CustomModules): string | undefined 
 const LOOKS = (
   [
     [/(?:\||\bfilter)\s*(\w+)/g, filterMeant],
+    [/\bis\s+(?:not\s+)?(\w+)/g, testMeant],
     [/\.\s*(\w+)\s*\(/g, methodMeant],
     [/\bgrains\W+(?:get\W+)?([\w-]+)/g, grainMeant],
     [/\bsalt\W+(\w+\.\w+)/g, functionMeant],
@@ -121,12 +132,22 @@ export const unknownNamesIn = query((workspace, path, tree: Tree): readonly Slip
     if (callee.kind !== "attribute" || (lookup && modules.has(lookup.variable) && callee.object.kind !== "call"))
       return;
     const isOld = OLD_METHODS.has(callee.name);
-    if (!isOld || !code.includes("pythonversion"))
-      add(isOld ? "old method" : "method", { name: callee.name, within: callee }, methodMeant(callee.name));
+    if (isOld && code.includes("pythonversion")) return;
+    const [key] = call.args;
+    if (callee.name === "has_key" && key) {
+      const meant = `(${text.slice(key.start, key.end)} in ${text.slice(callee.object.start, callee.object.end)})`;
+      slips.set(call.start, {
+        kind: "old method",
+        at: { path, start: call.start, end: call.end },
+        name: callee.name,
+        meant,
+      });
+    } else add(isOld ? "old method" : "method", { name: callee.name, within: callee }, methodMeant(callee.name));
   };
   walk(body, (node: Node) => {
     if (node.kind === "import" && !node.filter) modules.add(node.target.name);
     if (node.kind === "filter") add("filter", { name: node.name, within: node.nameAt }, filterMeant(node.name));
+    if (node.kind === "test") add("test", { name: node.name, within: node.nameAt }, testMeant(node.name));
     if (node.kind === "call") inCall(node);
     const lookup =
       node.kind === "call" || node.kind === "attribute" || node.kind === "item" ? lookupOf(node) : undefined;

@@ -1,19 +1,32 @@
-// A path such as `a:b` in the wrong place or with the wrong separator. It is then one key, which nothing has.
+// A path such as `a:b` in the wrong place, with the wrong separator, or with a tag in it. It is then a key that nothing has.
 
+import type { Range } from "../../../../base/text/span.ts";
 import type { Workspace } from "../../../../base/workspace/workspace.ts";
 import type { Expression } from "../../../../syntax/jinja/syntax/ast.ts";
 import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
 import { templateOf } from "../../../render/render.ts";
 import { pillarValuesAt } from "../../../tree/pillar.ts";
 import type { Slip } from "./in-templates.ts";
-import { functionCalledBy, lookupOf, rangeOf } from "./lookups.ts";
+import { functionCalledBy, type Key, lookupOf, rangeOf } from "./lookups.ts";
 
 const NESTED_GRAINS = /^(ip[46]?_interfaces|hwaddr_interfaces|locale_info|dns|selinux|systemd)$/;
+
+/** For `'users:{{ name }}'`, the same joined with `~`. */
+function nestedTag(text: string, key: Key | undefined): { at: Range; name: string; meant: string } | undefined {
+  const { start = 0, end = 0 } = key?.within ?? {};
+  const [, quote, name = ""] = /^(['"])([^'"]*\{\{\s*[\w.]+\s*\}\}[^'"]*)\1$/.exec(text.slice(start, end)) ?? [];
+  if (!quote) return undefined;
+  const parts = name
+    .split(/\{\{\s*([\w.]+)\s*\}\}/)
+    .map((part, index) => (index % 2 ? part : part && quote + part + quote));
+  return { at: { start, end }, name, meant: parts.filter(Boolean).join(" ~ ") };
+}
 
 /** `sls` is the file whose run renders the template. */
 export function misreadPaths(workspace: Workspace, path: string, sls: string): Slip[] {
   const { text, body } = templateOf(workspace, path);
-  if (!/\b(pillar|grains)(\.get)?\W{2,6}[\w-]+[:.]\w/.test(text) && !workspace.options.exhaustive) return [];
+  if (!/\b(pillar|grains)(\.get)?\W{2,6}([\w-]+[:.]\w|[\w:-]*\{\{)/.test(text) && !workspace.options.exhaustive)
+    return [];
   const has = (keys: readonly string[]): boolean => pillarValuesAt(workspace, sls, keys).length > 0;
   const isPath = (variable: string, key: string, separator: string): boolean => {
     const parts = key.split(separator);
@@ -21,7 +34,10 @@ export function misreadPaths(workspace: Workspace, path: string, sls: string): S
     return variable === "grains" ? NESTED_GRAINS.test(parts[0] ?? "") : has(parts) && !has([key]);
   };
   const slipIn = (node: Expression): Slip | undefined => {
-    const { variable = "", keys: [key, below] = [] } = lookupOf(node) ?? {};
+    const { variable = "", keys = [] } = lookupOf(node) ?? {};
+    const [key, below] = keys;
+    const nested = /^(pillar|grains)$/.test(variable) && nestedTag(text, keys.at(-1));
+    if (nested) return { kind: "nested tag", ...nested, at: { path, ...nested.at } };
     if (!/^(pillar|grains)$/.test(variable) || !key || below) return undefined;
     const at = { path, ...rangeOf(key, text) };
     const { name } = key;

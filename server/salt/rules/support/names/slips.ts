@@ -19,6 +19,7 @@ import { misreadPaths } from "./paths.ts";
 /** The folders in which a tree can add names of a kind. */
 const HOMES: Partial<Record<Slip["kind"], readonly string[]>> = {
   filter: ["_modules", "_utils"],
+  test: ["_modules", "_utils"],
   function: ["_modules"],
   grain: ["_grains"],
 };
@@ -65,8 +66,8 @@ export function isAt({ at }: Slip, problem: Problem): boolean {
 /** Mends slips of one kind and word. Another grain or key gives other data, so that is a guess. */
 export function respelling(slips: readonly [Slip, ...Slip[]]): Fix {
   const [{ kind, meant }] = slips;
-  const edits = slips.map(({ at }) => ({ at, text: meant }));
-  return { title: `Use "${meant}"`, edits, mends: true, isGuess: /grain|key|path/.test(kind) };
+  const edits = slips.map((slip) => ({ at: slip.at, text: slip.meant }));
+  return { title: `Use "${meant}"`, edits, mends: true, isGuess: /grain|key|path|tag/.test(kind) };
 }
 
 function isCustom(workspace: Workspace, sls: string, { kind, name }: Slip): boolean {
