@@ -146,8 +146,8 @@ export class Step {
   /** Where a finding about what the state does points: the package, the command, or else the function. */
   get at(): Span {
     const { state, document } = this;
-    const named = this.effects.find(({ name }) => name !== undefined)?.name;
-    const listed = state.module === "pkg" ? packagesOf(state).find(({ name }) => name === named) : undefined;
+    const named = state.module === "pkg" ? this.effects.find(({ name }) => name !== undefined)?.name : undefined;
+    const listed = named === undefined ? undefined : packagesOf(state).find(({ name }) => name === named);
     const isNamed = ["cmd", "file", "salt"].includes(state.module) && !state.fun.endsWith("script");
     const own = listed ?? (isNamed ? { node: state.nameNode, document: state.nameDocument } : undefined);
     const { funNode, idEntry } = state.declaration;

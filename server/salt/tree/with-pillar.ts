@@ -7,8 +7,8 @@ import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { fromYaml } from "../../syntax/jinja/values/from-yaml.ts";
 import { Unknown } from "../../syntax/jinja/values/unknown.ts";
 import { ABSENT, Dict, type Value } from "../../syntax/jinja/values/value.ts";
-import { textOf, type YamlNode } from "../../syntax/yaml/node.ts";
-import { entriesOf } from "../compile/declarations.ts";
+import { textOf, valueAt, type YamlNode } from "../../syntax/yaml/node.ts";
+import { entriesOf, includeOf, listItemsOf } from "../compile/declarations.ts";
 import type { SlsDocument } from "../compile/model.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
 import { documentsGiven, documentsOf } from "./documents.ts";
@@ -26,19 +26,36 @@ interface Definition {
   readonly value: YamlNode;
   readonly text: string;
   readonly document: SlsDocument;
+  /** For the first file that sets the key, which holds its defaults: what later files set. */
+  readonly overrides: YamlNode[];
 }
 
 const definitionsIn = query((workspace, root): ReadonlyMap<string, readonly Definition[]> => {
   const byKey = new Map<string, Definition[]>();
-  for (const document of pillarFilesOf(workspace, root).flatMap((file) => documentsOf(workspace, file))) {
-    for (const entry of document.open ? [] : entriesOf(document.data)) {
-      const { value } = entry;
-      const key = textOf(entry.key) ?? "";
-      append(byKey, key, { key, value, text: document.rendering.text.slice(value.start, value.end), document });
+  const documents = pillarFilesOf(workspace, root).flatMap((file) => documentsOf(workspace, file));
+  const nested = new Set(documents.flatMap(includedUnderKey));
+  for (const document of documents.filter(({ open, sls }) => !open && !nested.has(sls))) {
+    const { text, map } = document.rendering;
+    for (const { key: keyNode, value } of entriesOf(document.data)) {
+      const key = textOf(keyNode) ?? "";
+      const earlier = byKey.get(key) ?? [];
+      for (const {
+        document: { path },
+        overrides,
+      } of earlier)
+        if (path === earlier[0]?.document.path && path !== document.path) overrides.push(value);
+      if (!map.guessedValues.some(({ start, end }) => keyNode.start < end && start <= value.end))
+        append(byKey, key, { key, value, text: text.slice(value.start, value.end), document, overrides: [] });
     }
   }
   return byKey;
 });
+
+/** The names of the files whose data an `include` puts below a key. */
+function includedUnderKey(document: SlsDocument): string[] {
+  const entries = listItemsOf(valueAt(document.data, "include")).flatMap(entriesOf);
+  return entries.flatMap(({ key, value }) => (valueAt(value, "key") && includeOf(key, document)?.sls) ?? []);
+}
 
 /** One for each pillar file that sets a key which the state file names, on each group of hosts that gets the same. */
 export const documentsWithPillar = query((workspace, path): readonly SlsDocument[] => {
@@ -83,17 +100,25 @@ function pillarsFor(byKey: readonly (readonly Definition[])[]): { definitions: D
 }
 
 function pillarOf(definitions: readonly Definition[]): Value {
-  const data = new Dict(definitions.map(({ key, value }) => [key, fromYaml(value, `pillar:${key}`)]));
-  return opened(data, new Unknown("pillar"));
+  const pillar = new Dict();
+  const rest = new Unknown("pillar");
+  for (const { key, value, overrides } of definitions)
+    pillar.set(key, opened(fromYaml(value, `pillar:${key}`), rest.child(key, ABSENT), overrides));
+  pillar.rest = rest;
+  return pillar;
 }
 
-/** Other pillar can add to any mapping and fill in what is left blank, and only the master can read a secret. */
-function opened(value: Value, rest: Unknown): Value {
+/** Other pillar can add to any mapping, fill in a blank and replace a default, and only the master can read a secret. */
+function opened(value: Value, rest: Unknown, overrides: readonly YamlNode[] = []): Value {
+  if (overrides.some(({ kind }) => kind !== "map" || !(value instanceof Dict))) return new Unknown(rest.id);
   const isBlank = value === null || value === "" || (Array.isArray(value) && value.length === 0);
   if (isBlank || (typeof value === "string" && ENCRYPTED.test(value))) return new Unknown(rest.id);
   if (Array.isArray(value)) return value.map((item, index) => opened(item, rest.child(String(index), ABSENT)));
   if (!(value instanceof Dict)) return value;
-  const open = new Dict(value.entries().map(([key, item]) => [key, opened(item, rest.child(String(key), ABSENT))]));
+  const below = (key: Value): YamlNode[] => overrides.flatMap((other) => valueAt(other, String(key)) ?? []);
+  const open = new Dict(
+    value.entries().map(([key, item]) => [key, opened(item, rest.child(String(key), ABSENT), below(key))]),
+  );
   open.rest = rest;
   return open;
 }

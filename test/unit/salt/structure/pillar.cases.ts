@@ -56,6 +56,20 @@ const FAILURES = {
     "users: [ann]",
     `{% if pillar.users is mapping %}\n${loop("name, user in pillar.users.items()")}\n{% endif %}`,
   ),
+  "quiet: a default that a later file replaces": given(
+    "site: {users: False}",
+    loop("name, user in pillar.site.users.items()"),
+    { "pillar/top.sls": "base: {'*': [web, host]}", "pillar/host.sls": "site: {users: {ann: 1}}" },
+  ),
+  "quiet: a file that is included under a key": given(
+    "include:\n  - ftp: {key: ftp}\nusers: {ann: 1}",
+    loop("name, user in pillar.users.items()"),
+    { "pillar/ftp.sls": "users: [bob]" },
+  ),
+  "quiet: a default that pillar itself takes": {
+    ...given("slots: {{ grains.get('slots', 'none') }}", printing("pillar.slots + 1")),
+    skipsSalt: true,
+  },
   "quiet: a key that other pillar may add": {
     ...given("db: {host: a}", printing("pillar.db.port + 1")),
     skipsSalt: true,
