@@ -108,11 +108,18 @@ function rawFindings(
   return { findings: [findingOf(frontEnd.syntaxRule, problem)], isChecked: !encrypted };
 }
 
-/** A file that git keeps encrypted is binary in a locked checkout, and plain text in any other. */
+const NAMED_AS_ENCRYPTED = /(^|[._-])(gpg|pgp|enc|encrypted)[._-]/;
+
+/** A file that git or a script keeps encrypted is binary in a locked checkout, and plain text in any other. */
 function whyUnreadable(workspace: Workspace, path: string): Unreadable | undefined {
   const content = workspace.content(path);
   if (content instanceof SourceFile) return undefined;
   const filter = filterOf(workspace, path);
+  if (!filter && NAMED_AS_ENCRYPTED.test(basename(path)))
+    return {
+      reason: "This file is not text, and its name says that it is encrypted, so it was not checked.",
+      encrypted: true,
+    };
   if (!filter) return content;
   return {
     reason: `This file is still as git's filter "${filter}" stores it, so it was not checked.`,

@@ -31,5 +31,7 @@ export function loadYaml(text: string, exhaustive: boolean): Value {
   const loaded = (exhaustive ? exhaustiveValueOf : quickValueOf)(text);
   if (loaded.error === undefined) return deepCopy(loaded.value);
   if (loaded.error.isLimit) throw new OverBudget("A loaded YAML text is too large or too deep.");
-  return hasUnknown(text) ? notKnown() : raise(`the loaded text is not valid YAML: ${loaded.error.message}`);
+  return hasUnknown(text)
+    ? notKnown()
+    : raise(`the loaded text is not valid YAML: ${loaded.error.message.replace(/\.$/, "")}`);
 }

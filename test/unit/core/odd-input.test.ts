@@ -107,6 +107,14 @@ test.each([
   expect(findingsIn({ "a.sls": content, ".gitattributes": attributes })).toMatchObject([{ rule, severity: "error" }]);
 });
 
+test.each([
+  ["pillar/web-gpg.sls", "info"],
+  ["pillar/web.enc.sls", "info"],
+  ["pillar/encoder.sls", "error"],
+])("the binary file %s gets an %s", (path, severity) => {
+  expect(findingsIn({ [path]: Buffer.from([0x85, 2, 0x0c, 3]) })).toMatchObject([{ severity }]);
+});
+
 const PLAY = "- hosts: web\n  tasks:\n    - name: Caf\u00e9\n      command: ls\n";
 
 test.each([

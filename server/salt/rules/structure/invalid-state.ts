@@ -111,8 +111,12 @@ function* stateProblems(shape: Shape, entry: YamlEntry, isExtension: boolean): I
     return;
   }
   if (mayBeFilled(shape, entry) || (!isExtension && /^[^\s.]+\.\S+$/.test(stringOf(value)?.trim() ?? ""))) return;
+  const entries = entriesOf(shape.document.data);
+  const index = entries.indexOf(entry);
+  // An id and a function beside it are one mistake.
+  if (isFunction(entry) && index > 0 && isBlank(entries[index - 1]?.value ?? key)) return;
   const meant = isBlank(value) || value.kind === "list" ? intended(key.text, ["include", "exclude"]) : undefined;
-  const advice = meant ? `Did you mean "${meant}"?` : adviceFor(entry);
+  const advice = meant ? `Did you mean "${meant}"?` : adviceFor(entry, index < 0 ? undefined : entries[index + 1]);
   const fix =
     meant && value.kind === "list" && !valueAt(shape.document.data, meant) ? [{ at: key, text: meant }] : undefined;
   yield {
@@ -123,9 +127,15 @@ function* stateProblems(shape: Shape, entry: YamlEntry, isExtension: boolean): I
   };
 }
 
-function adviceFor({ key, value }: YamlEntry): string {
+function isFunction({ key }: YamlEntry): boolean {
   const [module = "", fun = ""] = textOf(key)?.split(".") ?? [];
-  if (functionsOf(module, "3008")?.has(fun)) return "Indent it under an id.";
+  return functionsOf(module, "3008")?.has(fun) ?? false;
+}
+
+function adviceFor(entry: YamlEntry, next: YamlEntry | undefined): string {
+  const { value } = entry;
+  if (isFunction(entry)) return "Indent it under an id.";
+  if (isBlank(value) && next && isFunction(next)) return `Indent "${textOf(next.key)}" under it.`;
   return value.kind === "list"
     ? "Write the function under the id with no dash."
     : 'Write "module.function:" under it, then the arguments.';

@@ -19,6 +19,8 @@ export function given(value: Given): Value {
 }
 
 function wrongType(value: Given, wanted: string): never {
+  // An empty default stands for the unknown data behind it too, which may be of any type.
+  if (value instanceof Dict && value.rest && value.size === 0) notKnown();
   return raise(`expected ${wanted}, not '${typeName(known(value))}'`);
 }
 

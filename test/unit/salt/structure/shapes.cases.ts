@@ -41,6 +41,7 @@ export const SHAPES = {
   "a module with no function": "a:\n  pkg:  # error: names no function\n    - name: b",
   "a function with no id": "pkg.installed:  # error: Indent it under an id\n  - name: a",
   "a function as a list item": "a:  # error: no dash\n  - pkg.installed",
+  "a function beside its id": `${OTHER}a:  # error: Indent "test.nop" under it\ntest.nop:\n  - name: b`,
   "an id with nothing under it": `${OTHER}a:  # error: holds no state`,
   "a file that is a list": "- a:  # error: no mapping\n    pkg.installed",
   "an id that is a number": { files: "80: test.nop  # error: Quote it", fixed: "'80': test.nop" },

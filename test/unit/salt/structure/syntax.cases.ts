@@ -101,6 +101,10 @@ export const SYNTAX = {
         - contents: |
             {{ pillar.get('motd', 'hi') | indent(8) }}
         - context: {{ pillar.get('context', {}) | json }}`,
+  "quiet: an empty default for data of another type": {
+    files: "{% set build = pillar.get('payload', {}) | load_json %}\na: test.nop",
+    skipsSalt: true,
+  },
   "quiet: a lookup table from pillar": {
     files: `
       {% set limits = salt['grains.filter_by'](salt['pillar.get']('limits', {}), grain='role') %}
