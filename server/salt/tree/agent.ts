@@ -27,5 +27,5 @@ const isMasterless = query((workspace, tree): boolean => {
 const kindOf = query((workspace, path): "mastered" | "masterless" | undefined => {
   const text = workspace.file(path)?.text ?? "";
   if (/^[^#\n]*(\bmaster["']?:|salt-master)/m.test(text)) return "mastered";
-  return /^[ \t]*file_client: *["']?local\b/m.test(text) ? "masterless" : undefined;
+  return /^[^#\n]*\bfile_client: *["']?local\b/m.test(text) ? "masterless" : undefined;
 });

@@ -5,7 +5,7 @@ import type { Role } from "../compile/model.ts";
 
 const REACTION = /^(local|runner|wheel|caller)\.|^cmd\.\w+\.\w/;
 const STEP = /^salt\.(state|function|runner|wheel|wait_for_event|parallel_runners)$/;
-const NAMES_PILLAR = /(^|[/_.-])pillars?[/_.-]/i;
+const NAMES_PILLAR = /(^|[/_.-])(srv|salt)?pillars?(data)?[/_.-]/i;
 
 /**
  * The roles that show in a file's content: how each looks in the template, and in one id's data.

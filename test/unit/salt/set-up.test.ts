@@ -190,6 +190,7 @@ describe("a tree with no agent", () => {
     { ".git/HEAD": "", minion: "file_client: local" },
     { "salt/files/minion.d/local.conf": "file_client: local" },
     { "salt/salt/solo.conf": "#master: salt\nfile_client: local" },
+    { "salt/solo.sls": "/etc/salt/minion:\n  file.append:\n    - text: 'file_client: local'" },
     { "salt/a.top": top("a") },
   ])("is known by %j, unless the settings say otherwise", (mark) => {
     expect(found({ "salt/a.sls": RESTART, ...mark })).toEqual([]);
@@ -210,7 +211,22 @@ test("a tree that makes only some of its hosts masterless has an agent", () => {
   expect(found(files)).toHaveLength(1);
 });
 
+test("pillar is known by a folder that is named for its place on the master", () => {
+  expect(found({ "srvsalt/a.sls": "a: test.nop", "srvpillar/a.sls": "port: 22" })).toEqual([]);
+});
+
+test("a template that doesn't parse is one finding, in that template", () => {
+  const importer = (id: string) => `{% from 'map.jinja' import m %}\n${id}: test.nop`;
+  const files = { "a.sls": importer("a"), "b.sls": importer("b"), "map.jinja": "{% set m = {'a': 1 %}" };
+  expect(found(files)).toEqual(["salt/syntax map.jinja:1"]);
+});
+
 describe("a top file", () => {
+  test("that is left over among states may have any shape", () => {
+    const files = { "top.sls": top("web"), "web/init.sls": "a: test.nop", "web/top.sls": "base:\n  '*':\n" };
+    expect(found(files)).toEqual([]);
+  });
+
   test.for(TOP_SHAPES)("of the shape %j", ([text, words]) => {
     const messages = findingsIn({ "top.sls": text, "web.sls": "a: test.nop" }).map(({ message }) => message);
     expect(messages).toEqual(words ? [expect.stringContaining(words)] : []);

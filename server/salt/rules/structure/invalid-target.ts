@@ -1,10 +1,11 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import { join } from "../../../base/workspace/paths.ts";
+import { ancestorsOf, join } from "../../../base/workspace/paths.ts";
 import { masterFor } from "../../../config/settings/master.ts";
 import { itemsOf, textOf, valueAt, type YamlEntry } from "../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
+import { hasTopFile } from "../../tree/discover.ts";
 import { hasStuckBracket } from "../../tree/targets.ts";
 import { type FileRule, isReadable, type Subject } from "../support/file-rule.ts";
 import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
@@ -48,13 +49,23 @@ export const invalidTarget: FileRule = {
     return certainProblems(subject, isTop, (document) => {
       const environments = entriesOf(document.data).filter(({ key }) => textOf(key) !== "include");
       const targets = environments.flatMap(({ value }) => entriesOf(value));
-      return [
+      const shapes = [
         ...environments.flatMap((each) => misshapen(document, each, "map") ?? []),
-        ...targets.flatMap((each) => misshapen(document, each, "list") ?? problemOf(document, each, subject) ?? []),
+        ...targets.flatMap((each) => misshapen(document, each, "list") ?? []),
+      ];
+      return [
+        ...(shapes.length > 0 && isLeftOver(subject) ? [] : shapes),
+        ...targets.flatMap((each) => problemOf(document, each, subject) ?? []),
       ];
     });
   },
 };
+
+/** Salt reads no top file in a folder of states that another top file applies. */
+function isLeftOver({ workspace, place: { path } }: Subject): boolean {
+  const [folder = "", above = ""] = ancestorsOf(path);
+  return workspace.isFile(join(folder, "init.sls")) && hasTopFile(workspace, above);
+}
 
 const SHAPES = {
   map: { what: "targets", advice: 'Put the targets under an environment, such as "base".' },

@@ -4,7 +4,7 @@ import type { Plan } from "../../../model/fix.ts";
 import { pastLimit } from "../../../model/limit.ts";
 import { BRANCH_LIMITS } from "../../../syntax/jinja/render.ts";
 import { hasTags } from "../../../syntax/jinja/syntax/lexer.ts";
-import { textOf, type YamlError } from "../../../syntax/yaml/node.ts";
+import { textOf, type YamlError, type YamlNode } from "../../../syntax/yaml/node.ts";
 import { DIRECTIVES, entriesOf } from "../../compile/declarations.ts";
 import { namesStates } from "../../compile/links.ts";
 import type { SlsDocument } from "../../compile/model.ts";
@@ -89,6 +89,7 @@ function* limitsPassed({ documents, place: { path, tree } }: Subject): Iterable<
 
 function* yamlProblems(document: SlsDocument, subject: Subject): Iterable<RenderedProblem> {
   if (document.yamlErrors.length > 0 && isNeverLoaded(document, subject)) return;
+  const repeated = new Set<YamlNode>();
   for (const error of document.yamlErrors) {
     const { firstKey, isLimit } = error;
     if (isLimit) return;
@@ -104,6 +105,8 @@ function* yamlProblems(document: SlsDocument, subject: Subject): Iterable<Render
         };
       return;
     }
+    if (repeated.has(firstKey)) continue;
+    repeated.add(firstKey);
     const isId =
       document.role === "state" &&
       !DIRECTIVES.has(textOf(firstKey) ?? "") &&

@@ -48,7 +48,7 @@ export const SYNTAX = {
     a{{ grains['os] }}: test.nop  # error: never closed
     b{{ grains['os'] }}: test.nop`,
   "a broken import": {
-    files: { "web.sls": "{% from 'map.jinja' import m %}  # error: map.jinja", "map.jinja": "{% set m = { %}" },
+    files: { "web.sls": "{% from 'map.jinja' import m %}", "map.jinja": "{% set m = { %}  # error: Expected" },
   },
   "a template that is missing from a folder of the tree": {
     files: { "web/init.sls": "{% from 'web/mpa.jinja' import m %}  # warning: web/mpa.jinja" },
@@ -65,6 +65,7 @@ export const SYNTAX = {
     files: { "web.sls": "include: [a]\ninclude: [b]  # error: The key", "a.sls": "", "b.sls": "" },
   },
   "a function twice": "a:\n  test.nop: []\n  test.nop: []  # error: The key",
+  "a key three times": "a:\n  test.nop: []\n  test.nop: []  # error: The key\n  test.nop: []",
   "a key twice, deep down": "a:\n  test.nop:\n    - context: {k: 1, k: 2}  # error: The key",
   "a key twice in pillar": { files: { "pillar/a.sls": "k: 1\nk: 2  # error: The key" } },
   "a key twice in a top file": { files: { "top.sls": "base:\n  '*': []\n  '*': []  # error: The key" } },

@@ -34,6 +34,8 @@ function templateProblems(subject: Subject): Problem[] {
     const meant = fileMeantBy(subject, error);
     const addition = kind === "limit" ? " What lies past it was not checked." : meant && ` Did you mean "${meant}"?`;
     const message = error.message + (addition ?? "");
+    // What a template gets wrong by itself is one mistake, however many files import it.
+    if (via && kind === "syntax") return { at, message, related: [{ at: via, message: "It is imported here." }] };
     const problem: Problem = via
       ? { at: via, message: `In ${basename(at.path)}: ${message}`, related: [{ at, message: "It fails here." }] }
       : { at, message: kind === "runtime" ? `Jinja fails here, so Salt refuses the run: ${message}.` : message };
