@@ -41,11 +41,16 @@ function isLooselyIncluded(workspace: Workspace, tree: Tree, files: ReadonlySet<
   return [...files].some((file) => patterns.some((matches) => matches(placeOf(workspace, file).sls)));
 }
 
-const looseIncludesIn = query((workspace, tree): readonly string[] => {
-  const includes = slsFilesIn(workspace, tree).flatMap((path) =>
-    documentsOf(workspace, path).flatMap((each) => each.includes),
-  );
-  return [...new Set(includes.flatMap(({ sls = "" }) => (hasUnknown(sls) && /\w/.test(sls) ? sls : [])))];
+const looseIncludesIn = query(
+  (workspace, tree): readonly string[] => [
+    ...new Set(slsFilesIn(workspace, tree).flatMap((path) => looseIncludesOf(workspace, path))),
+  ],
+  sameItems,
+);
+
+const looseIncludesOf = query((workspace, path): readonly string[] => {
+  const includes = documentsOf(workspace, path).flatMap((each) => each.includes);
+  return includes.flatMap(({ sls = "" }) => (hasUnknown(sls) && /\w/.test(sls) ? sls : []));
 }, sameItems);
 
 /** Whether a file may bring states that Belay can't see. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { sameItems } from "../../../../base/collections.ts";
 import { parentOf } from "../../../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../../../base/workspace/workspace.ts";
 import { includersOf } from "../../../tree/include-graph.ts";
@@ -18,10 +19,12 @@ export function isOnlyShipped(workspace: Workspace, path: string): boolean {
 
 const shippedIn = query(
   (workspace, tree: Tree): ReadonlySet<string> =>
-    new Set(
-      slsFilesIn(workspace, tree).flatMap((path) =>
-        capturesOf(SOURCE, workspace.file(path)?.text).flatMap((url) => resolveSaltUrl(workspace, path, url) ?? []),
-      ),
-    ),
+    new Set(slsFilesIn(workspace, tree).flatMap((path) => shippedBy(workspace, path))),
   isDeepStrictEqual,
+);
+
+const shippedBy = query(
+  (workspace, path): readonly string[] =>
+    capturesOf(SOURCE, workspace.file(path)?.text).flatMap((url) => resolveSaltUrl(workspace, path, url) ?? []),
+  sameItems,
 );

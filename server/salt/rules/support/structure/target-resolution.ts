@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import escapeRegExp from "escape-string-regexp";
+import { append } from "../../../../base/collections.ts";
 import { hasUnknown } from "../../../../base/text/unknown.ts";
 import { query, type Workspace } from "../../../../base/workspace/workspace.ts";
 import { stringOf } from "../../../compile/declarations.ts";
@@ -45,16 +46,32 @@ export function slipFor(workspace: Workspace, path: string, wanted: Wanted): str
   if (isGlob(target) || (!workspace.options.exhaustive && isNearby(workspace, path, wanted))) return undefined;
   const { tree } = placeOf(workspace, path);
   if (isDeclaredIn(workspace, tree, module, target, by)) return undefined;
+  const fitting = by === "extend" ? "id" : module;
   // Unknown parts of two names are the same only within one file.
-  const files = hasUnknown(target) ? [path] : slsFilesIn(workspace, tree);
-  const states = files.flatMap((file) => namedIn(workspace, file));
-  const fitting = states.filter((state) => by === "extend" || module === "id" || state.module === module);
+  const names = hasUnknown(target)
+    ? namesByLength(namedIn(workspace, path), fitting)
+    : namesOfTree(workspace, tree, fitting);
   const meant = plainlyIntended(
     target,
-    fitting.flatMap(({ id, name }) => [id, name]),
+    [-1, 0, 1].flatMap((more) => names.get(target.length + more) ?? []),
   );
   return meant === undefined || isHiddenIn(workspace, tree, module, target, by) ? undefined : meant;
 }
+
+/** The ids and names of a module's states, by their length, which a slip changes by one at most. */
+function namesByLength(states: readonly OutlinedState[], module: string): ReadonlyMap<number, readonly string[]> {
+  const fitting = states.filter((state) => module === "id" || state.module === module);
+  const byLength = new Map<number, string[]>();
+  for (const name of new Set(fitting.flatMap(({ id, name }) => [id, name]))) append(byLength, name.length, name);
+  return byLength;
+}
+
+const namesOfTree = query((workspace, tree, module: string) =>
+  namesByLength(
+    slsFilesIn(workspace, tree).flatMap((path) => namedIn(workspace, path)),
+    module,
+  ),
+);
 
 /** Whether these files may have a target that none of their outlines shows. */
 export function mayBeAmong(workspace: Workspace, paths: readonly string[], wanted: Wanted): boolean {
