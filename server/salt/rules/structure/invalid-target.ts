@@ -1,15 +1,14 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
-import { ancestorsOf, join } from "../../../base/workspace/paths.ts";
+import { join } from "../../../base/workspace/paths.ts";
 import { masterFor } from "../../../config/settings/master.ts";
 import { itemsOf, textOf, valueAt, type YamlEntry } from "../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../compile/declarations.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
-import { hasTopFile } from "../../tree/discover.ts";
 import { hasStuckBracket } from "../../tree/targets.ts";
 import { type FileRule, isReadable, type Subject } from "../support/file-rule.ts";
 import { certainProblems, type RenderedProblem } from "../support/structure/certain-problems.ts";
-import { isBlank } from "../support/structure/shapes.ts";
+import { wrongShapesIn } from "../support/structure/top-shapes.ts";
 import { intended, plainlyIntended } from "../support/structure/typos.ts";
 
 const MATCHERS = [
@@ -40,60 +39,21 @@ export const invalidTarget: FileRule = {
     The fix respells a matcher. Matchers are not checked in a tree with a \`_matchers\` folder.`,
   basis: "The tests run each kind of mistake on real Salt 3006 and 3008.",
   fixable: true,
-  noFix: "Mending the target would give these states to minions that don't have them now, so that is left to you.",
+  noFix: "Mending it may give states to minions that don't have them now, so that is left to you.",
   bad: example("grains"),
   good: example("grain"),
 
   check(subject) {
     const isTop = (document: SlsDocument): boolean => document.role === "top" && isReadable(document);
     return certainProblems(subject, isTop, (document) => {
-      const environments = entriesOf(document.data).filter(({ key }) => textOf(key) !== "include");
-      const targets = environments.flatMap(({ value }) => entriesOf(value));
-      const shapes = [
-        ...environments.flatMap((each) => misshapen(document, each, "map") ?? []),
-        ...targets.flatMap((each) => misshapen(document, each, "list") ?? []),
-      ];
+      const targets = entriesOf(document.data).flatMap(({ value }) => entriesOf(value));
       return [
-        ...(shapes.length > 0 && isLeftOver(subject) ? [] : shapes),
+        ...wrongShapesIn(document, subject),
         ...targets.flatMap((each) => problemOf(document, each, subject) ?? []),
       ];
     });
   },
 };
-
-/** Salt reads no top file in a folder of states that another top file applies. */
-function isLeftOver({ workspace, place: { path } }: Subject): boolean {
-  const [folder = "", above = ""] = ancestorsOf(path);
-  return workspace.isFile(join(folder, "init.sls")) && hasTopFile(workspace, above);
-}
-
-const SHAPES = {
-  map: { what: "targets", advice: 'Put the targets under an environment, such as "base".' },
-  list: { what: "a list", advice: 'Put each SLS on a line that starts with "- ".' },
-};
-
-/** An environment holds a mapping of targets, and a target holds a list. */
-function misshapen(
-  document: SlsDocument,
-  { key, value }: YamlEntry,
-  kind: "map" | "list",
-): RenderedProblem | undefined {
-  if (value.kind === kind || document.open || hasUnknown(textOf(value) ?? "")) return undefined;
-  const isEmpty = isBlank(value);
-  // Jinja may write its contents for other data than Belay can try.
-  const { text, map } = document.rendering;
-  const next = key.end + text.slice(key.end).search(/\n\s*[^\s#]|$/);
-  const following = map.exact({
-    start: key.end,
-    end: Math.min(text.length, next + text.slice(next).search(/\S|$/) + 1),
-  });
-  if (isEmpty && !following) return undefined;
-  const { what, advice } = SHAPES[kind];
-  return {
-    at: key,
-    message: `"${textOf(key)}" must hold ${what}, so every highstate fails. ${isEmpty ? "Remove it, or fill it." : advice}`,
-  };
-}
 
 function problemOf(
   document: SlsDocument,

@@ -1,15 +1,12 @@
-import { UNKNOWN } from "../../../base/text/unknown.ts";
 import { listed } from "../../../base/text/words.ts";
-import { basename } from "../../../base/workspace/paths.ts";
 import { textOf } from "../../../syntax/yaml/node.ts";
 import type { Series } from "../../catalog/series.ts";
 import type { Declaration } from "../../compile/model.ts";
-import { resolveSaltUrl } from "../../tree/layout.ts";
-import { namesOf } from "../../tree/outline.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { mayGainArguments } from "../support/structure/additions.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { intended } from "../support/structure/typos.ts";
+import { unrendered } from "../support/structure/unrendered.ts";
 import { customFunctionsOf, functionsOf } from "../support/structure/vocabulary.ts";
 
 /** With one of these, a download needs no hash. */
@@ -71,25 +68,4 @@ function problemOf(declaration: Declaration, subject: Subject): RenderedProblem 
   function isStray(item: { readonly kind: string }): boolean {
     return item.kind !== "map" && item !== funNode;
   }
-}
-
-const READS_SALT = /^[^#\n]*\{[{%][^}\n]*\b(grains|pillar|salt)(\[['"]|\.get\()/m;
-/** Salt itself renders these later. */
-const STAYS_TEMPLATE = /salt|\.(sls|jinja2?|j2|tmpl|tpl|template)$/i;
-
-function unrendered(declaration: Declaration, subject: Subject): RenderedProblem | undefined {
-  const { module, fun, arguments: given } = declaration;
-  if (module !== "file" || fun !== "managed" || given.some(({ name }) => name === "template")) return undefined;
-  const source = given.findLast(({ name }) => name === "source")?.value;
-  const path = resolveSaltUrl(subject.workspace, subject.place.path, textOf(source) ?? "");
-  const targets = [declaration.id, ...namesOf(declaration)];
-  if (!source || !path || targets.some((name) => STAYS_TEMPLATE.test(name) || name.endsWith(UNKNOWN))) return undefined;
-  if (!READS_SALT.test(subject.workspace.file(path)?.text ?? "")) return undefined;
-  if (given.some(({ name }) => intended(name, ["template"])) || mayGainArguments(declaration, subject))
-    return undefined;
-  return {
-    at: source,
-    severity: "warning",
-    message: `"${basename(path)}" holds Jinja, which reaches the host as it is written. Add "template: jinja".`,
-  };
 }

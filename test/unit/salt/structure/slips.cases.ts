@@ -48,6 +48,7 @@ export const SLIPS = {
         "salt['pillar.get']('a:' ~ sls ~ ':b')",
         "inside a text",
       ],
+      ["a tag in a later key", "pillar.get('a', {}).get('{{ sls }}')", "pillar.get('a', {}).get(sls)", "inside a text"],
       ["a path into the grains", "grains.get('dns:search')", "salt['grains.get']('dns:search')", "as a path"],
     ].map(([title, wrong, right, mark]) => [title, { ...slip(wrong, right, mark), objects: [] }]),
   ),

@@ -134,7 +134,9 @@ export const unknownNamesIn = query((workspace, path, tree: Tree): readonly Slip
     const isOld = OLD_METHODS.has(callee.name);
     if (isOld && code.includes("pythonversion")) return;
     const [key] = call.args;
-    if (callee.name === "has_key" && key) {
+    if (callee.name === "has_key") {
+      // Beside `in`, anything looser would need brackets of its own.
+      if (!key || ![key, callee.object].every(({ kind }) => /^(name|literal|attribute|item|call)$/.test(kind))) return;
       const meant = `(${text.slice(key.start, key.end)} in ${text.slice(callee.object.start, callee.object.end)})`;
       slips.set(call.start, {
         kind: "old method",

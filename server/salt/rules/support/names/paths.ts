@@ -25,8 +25,7 @@ function nestedTag(text: string, key: Key | undefined): { at: Range; name: strin
 /** `sls` is the file whose run renders the template. */
 export function misreadPaths(workspace: Workspace, path: string, sls: string): Slip[] {
   const { text, body } = templateOf(workspace, path);
-  if (!/\b(pillar|grains)(\.get)?\W{2,6}([\w-]+[:.]\w|[\w:-]*\{\{)/.test(text) && !workspace.options.exhaustive)
-    return [];
+  if (!/pillar|grains/.test(text)) return [];
   const has = (keys: readonly string[]): boolean => pillarValuesAt(workspace, sls, keys).length > 0;
   const isPath = (variable: string, key: string, separator: string): boolean => {
     const parts = key.split(separator);
@@ -35,10 +34,11 @@ export function misreadPaths(workspace: Workspace, path: string, sls: string): S
   };
   const slipIn = (node: Expression): Slip | undefined => {
     const { variable = "", keys = [] } = lookupOf(node) ?? {};
+    if (variable !== "pillar" && variable !== "grains") return undefined;
     const [key, below] = keys;
-    const nested = /^(pillar|grains)$/.test(variable) && nestedTag(text, keys.at(-1));
+    const nested = nestedTag(text, keys.at(-1));
     if (nested) return { kind: "nested tag", ...nested, at: { path, ...nested.at } };
-    if (!/^(pillar|grains)$/.test(variable) || !key || below) return undefined;
+    if (!key || below) return undefined;
     const at = { path, ...rangeOf(key, text) };
     const { name } = key;
     if (node.kind === "call" && functionCalledBy(node))
