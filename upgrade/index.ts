@@ -4,6 +4,7 @@ import { compareVersions, partsOf, patchOf, releaseOf, sameVersion } from "../se
 import { toPath } from "../server/disk/files.ts";
 import { systemClock as clock, SECOND } from "./base/clock.ts";
 import { groupBy } from "./base/collections.ts";
+import { asking } from "./drivers/asking.ts";
 import { driverFor } from "./drivers/driver.ts";
 import { retryOf, rollbackOf, warningsOn } from "./history/again.ts";
 import { paceOf } from "./history/pace.ts";
@@ -42,7 +43,11 @@ export function listConnections(place: Place): NamedConnection[] {
 }
 
 /** The versions that the hosts' own package sources offer, newest first. */
-export async function offeredVersions(selection: Selection, surroundings: Surroundings): Promise<OfferedVersion[]> {
+export function offeredVersions(selection: Selection, surroundings: Surroundings): Promise<OfferedVersion[]> {
+  return asking(surroundings, (own) => askForOffers(selection, own));
+}
+
+async function askForOffers(selection: Selection, surroundings: Surroundings): Promise<OfferedVersion[]> {
   const { signal } = surroundings;
   const project = new Project(surroundings);
   const driver = driverFor(
@@ -87,7 +92,11 @@ async function releasesOfMajor(request: UpgradeRequest, surroundings: Surroundin
 }
 
 /** Which hosts run which version. It changes nothing. */
-export async function statusOf(selection: Selection, surroundings: Surroundings): Promise<FleetStatus> {
+export function statusOf(selection: Selection, surroundings: Surroundings): Promise<FleetStatus> {
+  return asking(surroundings, (own) => askForStatus(selection, own));
+}
+
+async function askForStatus(selection: Selection, surroundings: Surroundings): Promise<FleetStatus> {
   const { signal } = surroundings;
   if (selection.target.length === 0) throw new UpgradeError("The target is empty.");
   const project = new Project(surroundings);
@@ -123,7 +132,11 @@ export async function prepareRollback(run: string, changes: Options, surrounding
 }
 
 /** Freezes the target and runs preflight. Nothing changes until the result is started. */
-export async function prepare(asked: UpgradeRequest, surroundings: Surroundings): Promise<Prepared> {
+export function prepare(asked: UpgradeRequest, surroundings: Surroundings): Promise<Prepared> {
+  return asking(surroundings, (own) => makePlan(asked, own));
+}
+
+async function makePlan(asked: UpgradeRequest, surroundings: Surroundings): Promise<Prepared> {
   checkRequest(asked);
   if (namesMajorOnly(asked)) throw new UpgradeError(await releasesOfMajor(asked, surroundings), "to");
   const { signal } = surroundings;

@@ -17,7 +17,7 @@ export function patiently(
   let hasSaid = false;
   const say = (): void => {
     const message = "The master is slow to answer, or salt-master is not running. Waiting up to two minutes.";
-    if (!hasSaid) onEvent?.({ type: "progress", message });
+    if (!hasSaid && !signal?.aborted) onEvent?.({ type: "progress", message });
     hasSaid = true;
   };
 

@@ -24,14 +24,12 @@ export async function surveyWithMaster(
   { request, signal, progress }: Planning,
 ): Promise<[string, Survey]> {
   progress("Asking the master who matches the target.");
-  const failed = new AbortController();
-  signal?.addEventListener("abort", () => failed.abort(), { signal: failed.signal });
   const checked = masterVersion(fleet).then((version) => {
     const problem = belowTarget(version, request.to);
     if (problem && !request.includeMaster) throw new UpgradeError(problem, "includeMaster");
     return version;
   });
-  return Promise.all([checked, fleet.survey(request, failed.signal)]).finally(() => failed.abort());
+  return Promise.all([checked, fleet.survey(request, signal)]);
 }
 
 /** The plan of the built-in upgrade. It changes nothing. */

@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { patiently } from "../../../upgrade/connections/patient.ts";
+import { asking } from "../../../upgrade/drivers/asking.ts";
 import { Denied, Unanswered } from "../../../upgrade/model/error.ts";
 import { refusesOldProtocol } from "../../../upgrade/salt/server.ts";
 import { boundOf } from "../../../upgrade/salt/targets.ts";
@@ -31,6 +32,27 @@ test("a busy master is waited for, a dead one is not waited for for ever, and a 
   expect(await askUntil(9999, new Unanswered("dead"))).toEqual({ end: "dead", seconds: 101, said: 1 });
   expect(await askUntil(80, new Denied("denied"))).toEqual({ end: "denied", seconds: 10, said: 0 });
 });
+
+test.each(["slow", "silent"])(
+  "once one question has failed, nothing is said of a %s answer to another",
+  async (kind) => {
+    vi.useFakeTimers();
+    const clock = { now: Date.now, sleep: async () => {} };
+    const runner = vi.fn(async () => {
+      await new Promise((resolve) => setTimeout(resolve, kind === "slow" ? 20_000 : 10_000));
+      if (kind === "silent") throw new Unanswered("busy");
+    });
+    const onEvent = vi.fn();
+    const failure = asking({ onEvent }, (own) =>
+      Promise.all([patiently({ runner }, clock, own).runner({}), Promise.reject(new Error("No minion matches"))]),
+    );
+    await expect(failure).rejects.toThrow("No minion matches");
+    await vi.runAllTimersAsync();
+    vi.useRealTimers();
+    expect(onEvent).not.toHaveBeenCalled();
+    expect(runner).toHaveBeenCalledOnce();
+  },
+);
 
 test("a setting that may not be read is not taken for unset", async () => {
   const master = { runner: () => Promise.reject(new Denied("config.get")) };
