@@ -12,7 +12,9 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 
 /** "a, b and c". */
 export function listed(words: Iterable<string>): string {
-  return new Intl.ListFormat("en-GB").format(words);
+  // `Intl.ListFormat` takes longer to load than a small tree takes to check.
+  const all = [...words];
+  return all.length < 2 ? all.join("") : `${all.slice(0, -1).join(", ")} and ${all.at(-1)}`;
 }
 
 /** "a, b, c and 4 more". */

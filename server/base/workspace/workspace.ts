@@ -51,12 +51,18 @@ const LISTINGS = new Table(
   (a, b) => JSON.stringify([...a]) === JSON.stringify([...b]),
 );
 
+/** A table of its own, so that a new file disturbs nobody who asked for one beside it. */
+const ENTRIES = new Table((workspace: Workspace, path): FolderEntry | undefined => {
+  const parent = parentOf(path);
+  return parent === undefined ? undefined : workspace.list(parent).get(basename(path));
+}, isDeepStrictEqual);
+
 /** Where a path leads once every link in it is followed. */
 export const realPathOf: (workspace: Workspace, path: string) => string = query((workspace, path) => {
   const parent = parentOf(path);
   if (parent === undefined) return path;
-  const name = basename(path);
-  return workspace.list(parent).get(name)?.linksTo ?? join(realPathOf(workspace, parent), name);
+  const above = realPathOf(workspace, parent);
+  return workspace.entry(path)?.linksTo ?? (above === parent ? path : join(above, basename(path)));
 });
 
 /** Whole texts, as they are to be saved, by path. */
@@ -97,7 +103,11 @@ export class Workspace {
     return this.memo.get(LISTINGS, folder);
   }
 
-  /** Unlike `file`, these two don't make the caller depend on any text. */
+  /** Unlike `file`, these three don't make the caller depend on any text. */
+  entry(path: string): FolderEntry | undefined {
+    return this.memo.get(ENTRIES, path);
+  }
+
   isFile(path: string): boolean {
     return this.entry(path)?.isFolder === false;
   }
@@ -165,11 +175,6 @@ export class Workspace {
   namesOf(paths: readonly string[]): Set<string> {
     const real = new Set(paths.map((path) => realPathOf(this, path)));
     return new Set([...paths, ...this.memo.keysOf(CONTENTS).filter((key) => real.has(realPathOf(this, key)))]);
-  }
-
-  private entry(path: string): FolderEntry | undefined {
-    const parent = parentOf(path);
-    return parent === undefined ? undefined : this.list(parent).get(basename(path));
   }
 }
 

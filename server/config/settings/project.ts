@@ -1,5 +1,5 @@
 import { ancestorsOf } from "../../base/workspace/paths.ts";
-import type { Workspace } from "../../base/workspace/workspace.ts";
+import { query, type Workspace } from "../../base/workspace/workspace.ts";
 
 export const PROJECT_MARKS = [".git", ".hg", ".svn", "belay.yaml"];
 /** Folders that hold many unrelated things, and are no part of a tree below them. */
@@ -10,13 +10,15 @@ export function holds(workspace: Workspace, folder: string, names: readonly stri
   return names.some((name) => entries.has(name));
 }
 
+const isProject = query((workspace, folder): boolean => holds(workspace, folder, PROJECT_MARKS));
+
 /** A folder and those above it that may belong to its project, nearest first. */
 export function foldersAround(workspace: Workspace, folder: string): string[] {
   const folders: string[] = [];
   for (const each of [folder, ...ancestorsOf(folder)]) {
     if (folders.length > 0 && SHARED_FOLDER.test(each) && !workspace.options.folders.includes(each)) break;
     folders.push(each);
-    if (holds(workspace, each, PROJECT_MARKS)) break;
+    if (isProject(workspace, each)) break;
   }
   return folders;
 }

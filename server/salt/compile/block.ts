@@ -2,7 +2,7 @@ import { getOrAdd } from "../../base/collections.ts";
 import { type Form, formsOf } from "./forms.ts";
 import { type Link, REQUISITE_KINDS } from "./links.ts";
 import type { Declaration } from "./model.ts";
-import { linksToFollow, type Slot } from "./slots.ts";
+import { isFollowed, linksToFollow, type Slot } from "./slots.ts";
 
 /** A block's arguments, and what follows from them. Every run that leaves the block alone shares one. */
 export class Contents {
@@ -22,7 +22,7 @@ export class Contents {
   }
 
   get linksToFollow(): readonly Link[] {
-    this.followed ??= this.slots.flatMap(linksToFollow);
+    this.followed ??= this.slots.filter(isFollowed).flatMap(linksToFollow);
     return this.followed;
   }
 

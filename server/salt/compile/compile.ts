@@ -33,7 +33,7 @@ export function compile(loaded: Loaded): Compiled {
 
 export function exclusionsOf(documents: readonly SlsDocument[]): { sls: Set<string>; ids: Set<string> } {
   const excluded = { sls: new Set<string>(), ids: new Set<string>() };
-  for (const item of documents.flatMap(({ exclusions }) => exclusions)) {
+  for (const item of documents.filter(({ exclusions }) => exclusions.length > 0).flatMap((each) => each.exclusions)) {
     const sls = textOf(valueAt(item, "sls") ?? item);
     const id = textOf(valueAt(item, "id"));
     if (sls !== undefined) excluded.sls.add(sls);

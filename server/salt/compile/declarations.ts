@@ -52,8 +52,8 @@ export function readDocument(
   if (place.role !== "state" && place.role !== "orchestration" && place.role !== "reactor") return document;
   const ids = idEntriesOf(data);
   const include = valueAt(data, "include");
-  document.declarations = ids.flatMap((entry) => declarationsOf(document, entry));
-  document.extensions = entriesOf(valueAt(data, "extend")).flatMap((entry) => declarationsOf(document, entry));
+  document.declarations = declarationsIn(document, ids);
+  document.extensions = declarationsIn(document, entriesOf(valueAt(data, "extend")));
   document.includes = listItemsOf(include).flatMap((item) => includeOf(item, document) ?? []);
   document.open ||= isUnknown(data) || isUnknown(include) || ids.some(({ value }) => isUnknown(value));
   return document;
@@ -80,36 +80,47 @@ export function absoluteSls(name: string, from: Pick<SlsDocument, "path" | "sls"
   return levels > parts.length ? undefined : [...parts.slice(0, -levels), name.slice(levels)].join(".");
 }
 
-function declarationsOf(document: SlsDocument, idEntry: YamlEntry): Declaration[] {
-  const id = textOf(idEntry.key);
-  if (id === undefined) return [];
-  const short = stringOf(idEntry.value);
-  if (short !== undefined) {
-    const [module = "", fun] = short.split(".");
-    if (fun === undefined) return [];
-    return [{ document, id, module, fun, idEntry, moduleEntry: undefined, funNode: idEntry.value, arguments: [] }];
+function declarationsIn(document: SlsDocument, idEntries: readonly YamlEntry[]): Declaration[] {
+  const found: Declaration[] = [];
+  for (const idEntry of idEntries) {
+    const id = textOf(idEntry.key);
+    if (id === undefined) continue;
+    const [module = "", fun] = stringOf(idEntry.value)?.split(".") ?? [];
+    if (fun !== undefined)
+      found.push({ document, id, module, fun, idEntry, moduleEntry: undefined, funNode: idEntry.value, arguments: [] });
+    for (const moduleEntry of entriesOf(idEntry.value)) {
+      const declaration = declarationOf(document, id, idEntry, moduleEntry);
+      if (declaration) found.push(declaration);
+    }
   }
-  return entriesOf(idEntry.value).flatMap((moduleEntry) => {
-    const key = stringOf(moduleEntry.key);
-    if (key === undefined || key.startsWith("__")) return [];
-    const [module = "", dotted] = key.split(".");
-    const items = listItemsOf(moduleEntry.value);
-    const strings = items.filter((item) => stringOf(item) !== undefined);
-    const funNode = dotted === undefined ? (strings.find((item) => !isUnknown(item)) ?? strings[0]) : moduleEntry.key;
-    const fun = dotted ?? stringOf(funNode) ?? "";
-    const declaration: Mutable<Declaration> = {
-      document,
-      id,
-      module,
-      fun,
-      idEntry,
-      moduleEntry,
-      funNode,
-      arguments: [],
-    };
-    declaration.arguments = argumentsIn(items, declaration);
-    return [declaration];
-  });
+  return found;
+}
+
+function declarationOf(
+  document: SlsDocument,
+  id: string,
+  idEntry: YamlEntry,
+  moduleEntry: YamlEntry,
+): Declaration | undefined {
+  const key = stringOf(moduleEntry.key);
+  if (key === undefined || key.startsWith("__")) return undefined;
+  const [module = "", dotted] = key.split(".");
+  const items = listItemsOf(moduleEntry.value);
+  const funNode = dotted === undefined ? functionAmong(items) : moduleEntry.key;
+  const fun = dotted ?? stringOf(funNode) ?? "";
+  const declaration: Mutable<Declaration> = { document, id, module, fun, idEntry, moduleEntry, funNode, arguments: [] };
+  declaration.arguments = argumentsIn(items, declaration);
+  return declaration;
+}
+
+function functionAmong(items: readonly YamlNode[]): YamlNode | undefined {
+  const strings = items.filter((item) => stringOf(item) !== undefined);
+  return strings.find((item) => !isUnknown(item)) ?? strings[0];
+}
+
+/** The argument of one of these names that counts: the last. */
+export function writtenArgument({ arguments: all }: Declaration, ...names: string[]): Argument | undefined {
+  return all.findLast(({ name }) => names.includes(name));
 }
 
 /** The arguments in a declaration's list, or in that of an item of its `names`. */

@@ -15,7 +15,8 @@ export function applyExtends(
   excluded: ReadonlySet<string>,
 ): Dangling[] {
   const dangling: Dangling[] = [];
-  for (const group of documents.flatMap(({ extensions }) => (extensions.length > 0 ? inSaltOrder(extensions) : []))) {
+  const extending = documents.filter(({ extensions }) => extensions.length > 0);
+  for (const group of extending.flatMap(({ extensions }) => inSaltOrder(extensions))) {
     const [first] = group;
     if (!first) continue;
     const row = table.row(first.id) ?? onlyRow(table, first.module, first.id);

@@ -24,10 +24,12 @@ export function standsAlone(argument: Argument): boolean {
   return entriesOf(argument.item).length === 1;
 }
 
-/** The entries that act on other states before the run: the `_in` forms, `prereq` and `use`. */
+/** Whether its entries act on other states before the run: the `_in` forms, `prereq` and `use`. */
+export function isFollowed({ name }: Slot): boolean {
+  return name === "prereq" || name === "use" || name === "use_in" || REVERSED_KINDS.has(name);
+}
+
 export function linksToFollow({ name, argument, links }: Slot): readonly Link[] {
-  if (!argument || !(name === "prereq" || name === "use" || name === "use_in" || REVERSED_KINDS.has(name)))
-    return NO_LINKS;
-  if (!leadsItem(argument)) return NO_LINKS;
+  if (!argument || !leadsItem(argument)) return NO_LINKS;
   return name === "prereq" ? links : linksOf(argument);
 }

@@ -11,7 +11,9 @@ export function textArgument(state: State, name: string): string | undefined {
 
 /** The texts of an argument that holds one or a list of them. */
 export function textsArgument(state: State, name: string): string[] {
-  return itemsOf(argumentOf(state, name)).flatMap((item) => textOf(item) ?? []);
+  return itemsOf(argumentOf(state, name))
+    .map(textOf)
+    .filter((text) => text !== undefined);
 }
 
 export function isTrue(state: State, name: string): boolean {

@@ -33,7 +33,7 @@ export function wholeTextsOf(step: Step, below = ""): WholeText[] {
   }
   const [source, fallback] = textsArgument(state, "source");
   if (source === undefined || fallback !== undefined) return [];
-  return sourceTexts(workspace, run, state, [source.replace(/\/$/, "") + below]).flatMap(
+  return sourceTexts(workspace, run, state, [source.replace(/\/$/, "") + below], "text").flatMap(
     ({ text, path = "", locate }) => {
       const typed = workspace.file(path)?.text ?? "";
       const isRendered = locate !== undefined && !typed.startsWith("#jinja2:") && !hasOtherSyntax(workspace, path);

@@ -35,7 +35,7 @@ export class DeliveredFiles {
   at(path: string, reader: State): readonly HostFile[] {
     const { workspace, run } = this;
     if (path.startsWith("salt://"))
-      return sourceTexts(workspace, run, reader, [path]).map((script) => ({ script, source: undefined }));
+      return sourceTexts(workspace, run, reader, [path], "script").map((script) => ({ script, source: undefined }));
     const key = pathKey(path);
     return run.isIsolated ? possibleFiles(workspace, familyHeadOf(workspace, run.entry), key) : this.ownAt(key);
   }
@@ -63,7 +63,9 @@ export class DeliveredFiles {
     if (below !== "" && this.lacks(state, below)) return [];
     const contents = textsArgument(state, "contents");
     const scripts =
-      contents.length > 0 ? [{ text: contents.join("\n") }] : sourceTexts(this.workspace, this.run, state, sources);
+      contents.length > 0
+        ? [{ text: contents.join("\n") }]
+        : sourceTexts(this.workspace, this.run, state, sources, "script");
     return (scripts.length > 0 ? scripts : [undefined]).map((script) => ({ script, source: sources[0] }));
   }
 }

@@ -24,8 +24,11 @@ export interface StateBehaviour {
   readonly limit?: ScriptAnalysis["limit"];
 }
 
+const HARMLESS: StateBehaviour = { effects: [], commands: [] };
+
 /** What a state does in a run, which decides its triggers and the scripts that it can find. */
 export function behaviourOf(state: State, calls: readonly SaltCall[], files: DeliveredFiles): StateBehaviour {
+  if (calls.length === 0 && state.module !== "pkg" && state.module !== "cmd") return HARMLESS;
   const version = formulaVersionOf(state);
   if (version !== undefined) return { effects: effectsOfFormula(version), commands: [] };
   const ofPackages = state.module === "pkg" ? effectsOfPackageState(state) : [];
@@ -40,7 +43,9 @@ export function behaviourOf(state: State, calls: readonly SaltCall[], files: Del
   const effects: StateEffect[] = ofPackages.map((effect) => ({ ...effect, attachment: "inline" }));
   const commands: Command[] = [];
   let limit: StateBehaviour["limit"];
-  for (const call of [...calls, ...fromPillar.flatMap((name) => calls.map((each) => ({ ...each, args: [name] })))]) {
+  const allCalls = [...calls];
+  for (const name of fromPillar) for (const call of calls) allCalls.push({ ...call, args: [name] });
+  for (const call of allCalls) {
     for (const analysis of analysesOf(state, call, files)) {
       for (const command of analysis.commands) commands.push(command);
       for (const effect of analysis.effects)

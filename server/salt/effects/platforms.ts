@@ -1,3 +1,4 @@
+import { getOrAdd } from "../../base/collections.ts";
 import type { SlsDocument } from "../compile/model.ts";
 import type { Host } from "../render/rendering.ts";
 import { perRendering } from "../tree/per-rendering.ts";
@@ -31,15 +32,19 @@ const shownBy = perRendering(({ rendering }): Host[][] => {
  * not for Red Hat. A file that has only Unix paths is not for Windows, whatever else a run holds.
  */
 export function platformsOf(steps: readonly Step[]): Host[] {
-  let reaching = steps.flatMap((step) => step.run.hosts.map((host) => ({ step, host })));
+  let reaching = steps.map((step) => ({ step, hosts: step.run.hosts }));
+  const signs = new Map<SlsDocument, Host[][]>();
   const narrow = (group: number, documentsOf: (step: Step) => readonly SlsDocument[]): void => {
-    const meant = reaching.filter(({ step, host }) => {
-      const shown = documentsOf(step).flatMap((document) => shownBy(step.workspace, document)[group] ?? []);
-      return shown.length === 0 || shown.includes(host);
+    const meant = reaching.map(({ step, hosts }) => {
+      const signsIn = (document: SlsDocument): Host[][] => shownBy(step.workspace, document);
+      const shown = new Set<Host>();
+      for (const document of documentsOf(step))
+        for (const host of getOrAdd(signs, document, signsIn)[group] ?? []) shown.add(host);
+      return { step, hosts: shown.size === 0 ? hosts : hosts.filter((host) => shown.has(host)) };
     });
-    if (meant.length > 0) reaching = meant;
+    if (meant.some(({ hosts }) => hosts.length > 0)) reaching = meant;
   };
   narrow(0, ({ document }) => [document]);
   for (const group of SIGNS.keys()) narrow(group, ({ run }) => run.documents);
-  return [...new Set(reaching.map(({ host }) => host))];
+  return [...new Set(reaching.flatMap(({ hosts }) => hosts))];
 }

@@ -4,16 +4,19 @@ import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { readScript, type Script } from "../../syntax/commands/read.ts";
 import type { YamlNode } from "../../syntax/yaml/node.ts";
 import type { Run, State } from "../compile/model.ts";
-import { renderText, templateOf } from "../render/render.ts";
+import { hostsOf, renderText, templateOf } from "../render/render.ts";
 import type { Rendering } from "../render/rendering.ts";
 import { placeOf, resolveSaltUrl, rootsOfTree, type Tree } from "../tree/layout.ts";
 import { argumentOf, textsArgument, writtenData } from "./arguments.ts";
+
+/** Of a script's renderings, the one that does the most counts. Of other text, it is the closest to an empty pillar. */
+type Use = "script" | "text";
 
 /**
  * The text of the first `salt://` source that the tree has, rendered if the state says that it is a template.
  * Only an isolated run gets several: the one that each of its hosts would get.
  */
-export function sourceTexts(workspace: Workspace, run: Run, state: State, urls: readonly string[]): Script[] {
+export function sourceTexts(workspace: Workspace, run: Run, state: State, urls: readonly string[], use: Use): Script[] {
   const from = state.declaration.document.path;
   const path = urls.map((url) => resolveSaltUrl(workspace, from, url)).find((found) => found !== undefined);
   const file = path === undefined ? undefined : workspace.file(path);
@@ -25,6 +28,7 @@ export function sourceTexts(workspace: Workspace, run: Run, state: State, urls: 
     workspace,
     file.path,
     tree,
+    use,
     argumentOf(state, "defaults"),
     argumentOf(state, "context"),
   );
@@ -39,17 +43,22 @@ export function sourceTexts(workspace: Workspace, run: Run, state: State, urls: 
 
 /** A state can hand its templates a large map, so that is turned into data only once. */
 const renderingsGiven = query(
-  (workspace, path, tree: Tree, defaults: YamlNode | undefined, context: YamlNode | undefined) => {
+  (workspace, path, tree: Tree, use: Use, defaults: YamlNode | undefined, context: YamlNode | undefined) => {
     const variables = Object.assign({}, defaults && writtenData(defaults), context && writtenData(context));
-    return renderingsOf(workspace, path, tree, JSON.stringify(variables));
+    return renderingsOf(workspace, path, tree, use, JSON.stringify(variables));
   },
 );
 
-/** The ways in which a template can come out, from the one that does the most as a script to the one that does least. */
-const renderingsOf = query((workspace, path, tree: Tree, variables: string): readonly Rendering[] => {
-  const sound = renderText(workspace, { path, roots: rootsOfTree(tree), context: JSON.parse(variables) }).filter(
-    ({ errors }) => errors.length === 0,
-  );
+/** The ways in which a template can come out, the one that counts first. */
+const renderingsOf = query((workspace, path, tree: Tree, use: Use, variables: string): readonly Rendering[] => {
+  const request = { path, roots: rootsOfTree(tree), context: JSON.parse(variables) };
+  const isSound = ({ errors }: Rendering): boolean => errors.length === 0;
+  if (use === "text" && !workspace.options.exhaustive) {
+    const closest = renderText(workspace, { ...request, like: { hosts: hostsOf(workspace) } });
+    if (closest.every(isSound)) return closest;
+  }
+  const sound = renderText(workspace, request).filter(isSound);
+  if (use === "text") return sound;
   const counts = new Map<string, number>();
   const effectCount = ({ text }: Rendering): number => getOrAdd(counts, text, () => readScript(text).effects.length);
   return sound.sort((a, b) => (a.text === b.text ? 0 : effectCount(b) - effectCount(a)));
@@ -70,6 +79,6 @@ const withoutTags = query((workspace, path): string => {
 export function linesWritten({ workspace, run, state }: { workspace: Workspace; run: Run; state: State }): string {
   if (state.module !== "file") return "";
   const given = ["contents", "text", "content", "repl"].flatMap((name) => textsArgument(state, name));
-  const delivered = sourceTexts(workspace, run, state, textsArgument(state, "source")).map(({ text }) => text);
+  const delivered = sourceTexts(workspace, run, state, textsArgument(state, "source"), "text").map(({ text }) => text);
   return [...given, ...delivered].join("\n").replace(/^[ \t]*#.*/gm, "");
 }

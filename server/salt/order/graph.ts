@@ -29,7 +29,9 @@ export function graphOf(states: readonly State[], requisitesOf: (state: State) =
   };
   for (const [state, node] of real) {
     for (const { kind, requisite } of requisitesOf(state)) {
-      for (const target of requisite.targets.flatMap((matched) => real.get(matched) ?? [])) {
+      for (const matched of requisite.targets) {
+        const target = real.get(matched);
+        if (!target) continue;
         const source = kind === "prereq" ? getOrAdd(dry, target.state, () => dryRunOf(target)) : target;
         const ownDryRun = dry.get(state);
         if (ownDryRun && kind !== "prereq") connect(source, ownDryRun, kind);

@@ -11,7 +11,7 @@ export interface Need {
  * This matters to the order in one way: a skipped target of `prereq` is reported at its dry run.
  */
 export function isSkipped(needs: readonly Need[], skipped: ReadonlySet<State>): boolean {
-  if (needs.length === 0) return false;
+  if (!needs.some(({ kind }) => /^(prereq|onchanges|onfail)/.test(kind))) return false;
   const targetsOf = (pattern: RegExp): State[] =>
     needs.flatMap(({ kind, targets }) => (pattern.test(kind) ? targets : []));
   const hasChange = (targets: readonly State[]): boolean => targets.some((target) => !skipped.has(target));

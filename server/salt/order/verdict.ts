@@ -16,10 +16,11 @@ export function verdictOn(
 ): Verdict {
   if (needs.length === 0) return "run";
   if (needs.some(({ targets }) => targets.length === 0)) return "wait";
-  const all = new Set<Sign>();
+  const all = new Set<Sign | undefined>();
   for (const kind of new Set(needs.map((need) => need.kind))) {
-    const targets = needs.flatMap((need) => (need.kind === kind ? need.targets : []));
-    const signs = new Set(targets.flatMap((target) => signOf(kind, outcomeOf(kind, target)) ?? []));
+    const signs = new Set<Sign | undefined>();
+    for (const need of needs)
+      if (need.kind === kind) for (const target of need.targets) signs.add(signOf(kind, outcomeOf(kind, target)));
     const takesAny = kind.endsWith("_any") || kind === "onfail";
     if (takesAny && (signs.has("met") || signs.has("watched") || signs.has("triggered"))) {
       for (const sign of ["failed", "fine", "quiet"] as const) signs.delete(sign);

@@ -138,7 +138,7 @@ function unchanged(workspace: Workspace, path: string): Rendering[] {
   return [{ text, map: SourceMap.identity(path, text.length), hosts: hostsOf(workspace), guessed: false, errors: [] }];
 }
 
-function hostsOf({ options: { grains } }: Workspace): readonly Host[] {
+export function hostsOf({ options: { grains } }: Workspace): readonly Host[] {
   return grains ? [String(grains.os_family ?? HOSTS[0]) as Host] : HOSTS;
 }
 

@@ -1,16 +1,15 @@
 import { filesUnder } from "../../base/workspace/walk.ts";
-import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { query } from "../../base/workspace/workspace.ts";
 import { isProjectWithoutAgent } from "../../config/settings/master.ts";
 import { settingsFor } from "../../config/settings/settings.ts";
 import { placeOf, rootsOfTree } from "./layout.ts";
 
 /** Whether a file is applied with no minion daemon as the parent. */
-export function runsOutsideAgent(workspace: Workspace, path: string): boolean {
-  return (
+export const runsOutsideAgent = query(
+  (workspace, path): boolean =>
     settingsFor(workspace, path).runsOutsideAgent?.(path) ??
-    (isProjectWithoutAgent(workspace, path) || isMasterless(workspace, placeOf(workspace, path).tree))
-  );
-}
+    (isProjectWithoutAgent(workspace, path) || isMasterless(workspace, placeOf(workspace, path).tree)),
+);
 
 const MAY_SET_UP_SALT = /\.sls$|\/minion\.d\/|masterless[^/]*$|\/(salt|minion)[^/]*\/.*(\.conf|minion)$/;
 

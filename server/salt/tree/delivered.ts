@@ -4,7 +4,7 @@ import { basename, join, pathBelow } from "../../base/workspace/paths.ts";
 import { filesUnder } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { itemsOf, plainData, textOf, type YamlEntry, type YamlNode } from "../../syntax/yaml/node.ts";
-import { entriesOf } from "../compile/declarations.ts";
+import { entriesOf, writtenArgument } from "../compile/declarations.ts";
 import type { Declaration } from "../compile/model.ts";
 import { hasOtherSyntax } from "../render/template.ts";
 import { documentsOf } from "./documents.ts";
@@ -27,15 +27,11 @@ export const GIVEN: ReadonlySet<string> = new Set(
   accumulator`.split(/\s+/),
 );
 
-function given({ arguments: all }: Declaration, name: string): YamlNode | undefined {
-  return all.findLast((each) => each.name === name)?.value;
-}
-
 /** The first of a state's sources that the tree has: one file, or all those of a folder. */
 export function sourcesOf(
   workspace: Workspace,
   declaration: Declaration,
-  source = given(declaration, "source"),
+  source = writtenArgument(declaration, "source")?.value,
 ): readonly string[] {
   const from = declaration.document.path;
   for (const url of itemsOf(source).map((item) => textOf(item) ?? "")) {
@@ -51,7 +47,7 @@ export function sourcesOf(
 }
 
 export function isJinjaTemplate(declaration: Declaration): boolean {
-  return textOf(given(declaration, "template")) === "jinja";
+  return textOf(writtenArgument(declaration, "template")?.value) === "jinja";
 }
 
 /** The templates that the states of an SLS file deliver, in any rendering, if Belay can read their Jinja. */
@@ -90,7 +86,8 @@ export const deliveriesOf = query((workspace, path): readonly Delivery[] => {
 /** The `defaults` and the `context` of a state, in the order in which they count. */
 export function contextsOf(declaration: Declaration): YamlNode[] {
   const all = allArgumentsOf(declaration);
-  return ["defaults", "context"].flatMap((kind) => all.flatMap(({ name, value }) => (name === kind ? value : [])));
+  const named = (kind: string): YamlNode[] => all.filter(({ name }) => name === kind).map(({ value }) => value);
+  return [...named("defaults"), ...named("context")];
 }
 
 /** The variables that a state gives its template. Salt hands on its arguments, too. */

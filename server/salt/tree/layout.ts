@@ -90,9 +90,6 @@ export const slsNamesIn = query((workspace, tree): readonly string[] => {
   return [...new Set(names)].sort(compareText);
 }, sameItems);
 
-/** Whether a file exists, as a query of its own, so that a new file beside it disturbs nobody. */
-const exists = query((workspace, path): boolean => workspace.isFile(path));
-
 /** The files that an absolute SLS name or glob loads. */
 export function findSls(workspace: Workspace, tree: Tree, name: string): SlsFile[] {
   // `a.` loads `a/init.sls` too, so a file that includes `.` would load itself under ever longer names.
@@ -103,7 +100,7 @@ export function findSls(workspace: Workspace, tree: Tree, name: string): SlsFile
     const files = filesOfSls(sls).flatMap((relative) =>
       roots.map((root) => ({ path: join(root, relative), sls, root })),
     );
-    return files.find(({ path }) => exists(workspace, path)) ?? [];
+    return files.find(({ path }) => workspace.isFile(path)) ?? [];
   });
 }
 
@@ -116,20 +113,22 @@ export function resolveSls(workspace: Workspace, fromPath: string, name: string)
 
 /** The file of the tree that a `salt://` address names. */
 export function resolveSaltUrl(workspace: Workspace, fromPath: string, url: string): string | undefined {
-  return pathsOfUrl(workspace, fromPath, url).find((path) => exists(workspace, path));
+  return pathsOfUrl(workspace, fromPath, url).find((path) => workspace.isFile(path));
 }
 
 export function namesFolderOfTree(workspace: Workspace, fromPath: string, url: string): boolean {
   return pathsOfUrl(workspace, fromPath, url).some((path) => workspace.isFolder(path));
 }
 
-function pathsOfUrl(workspace: Workspace, fromPath: string, url: string): string[] {
+function pathsOfUrl(workspace: Workspace, fromPath: string, url: string): readonly string[] {
+  return url.startsWith("salt://") ? pathsInTree(workspace, url, placeOf(workspace, fromPath).tree) : [];
+}
+
+const pathsInTree = query((_workspace, url, tree: Tree): readonly string[] => {
   const relative = /^salt:\/\/\|?([^?]+)/.exec(url)?.[1];
   if (relative === undefined) return [];
-  const paths: string[] = [];
-  for (const root of rootsOf(workspace, fromPath)) {
+  return rootsOfTree(tree).flatMap((root) => {
     const path = join(root, relative);
-    if (pathBelow(root, path)) paths.push(path);
-  }
-  return paths;
-}
+    return pathBelow(root, path) ? path : [];
+  });
+});

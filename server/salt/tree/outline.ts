@@ -37,17 +37,23 @@ export function allArgumentsOf(declaration: Declaration): readonly Argument[] {
 }
 
 export function allLinksOf(declaration: Declaration): Link[] {
-  return allArgumentsOf(declaration)
-    .filter(({ name }) => namesStates(name))
-    .flatMap(linksOf);
+  const links: Link[] = [];
+  for (const argument of allArgumentsOf(declaration))
+    if (namesStates(argument.name)) for (const link of linksOf(argument)) links.push(link);
+  return links;
 }
 
 export function namesOf({ id, arguments: args }: Declaration): string[] {
-  const names = args.flatMap(({ name, value }) => {
-    if (name === "name") return stringOf(value) ?? [];
-    if (name !== "names") return [];
-    return stringOf(value) ?? listItemsOf(value).flatMap((item) => textOf(entriesOf(item)[0]?.key ?? item) ?? []);
-  });
+  const names: string[] = [];
+  for (const { name, value } of args) {
+    const text = name === "name" || name === "names" ? stringOf(value) : undefined;
+    if (text !== undefined) names.push(text);
+    if (name !== "names") continue;
+    for (const item of listItemsOf(value)) {
+      const listed = textOf(entriesOf(item)[0]?.key ?? item);
+      if (listed !== undefined) names.push(listed);
+    }
+  }
   return names.length > 0 ? names : [id];
 }
 

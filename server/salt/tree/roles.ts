@@ -32,12 +32,13 @@ const SIGNS: readonly { role: Role; inText: RegExp; inData: (body: YamlNode) => 
 /** Each `module.function` under an id, however it is written. */
 function functionsIn(body: YamlNode): string[] {
   if (body.kind === "scalar") return [body.text];
-  return entriesOf(body).flatMap(({ key, value }) => {
+  const functions: string[] = [];
+  for (const { key, value } of entriesOf(body)) {
     const name = textOf(key) ?? "";
-    return name.includes(".")
-      ? [name]
-      : listItemsOf(value).flatMap((item) => (item.kind === "scalar" ? `${name}.${item.text}` : []));
-  });
+    if (name.includes(".")) functions.push(name);
+    else for (const item of listItemsOf(value)) if (item.kind === "scalar") functions.push(`${name}.${item.text}`);
+  }
+  return functions;
 }
 
 /** A top file under another name, such as `pillar_top.sls`, for `state.top`, to be copied into place or to be included. */

@@ -14,10 +14,10 @@ export function templatesUsedBy(workspace: Workspace, path: string): string[] {
 }
 
 /** A template's tags, without the text between them. */
-export function codeIn(workspace: Workspace, path: string): string {
+export const codeIn = query((workspace, path): string => {
   const { text, tags } = templateOf(workspace, path);
   return tags.map(({ start, end }) => text.slice(start, end)).join("\n");
-}
+});
 
 /** Whether Jinja code tests for a name, or gives it a default, and so expects it to be missing. */
 export function isAskedAbout(name: string, code: string): boolean {

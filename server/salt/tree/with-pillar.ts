@@ -75,7 +75,7 @@ function definitionsNamedBy(workspace: Workspace, path: string): (readonly Defin
     .map((template) => codeIn(workspace, template))
     .filter((text) => /\b(pillar|config)\b/.test(text));
   // By the formulas' convention, a key in a variable is the name of the formula's folder.
-  const words = code.flatMap((text) => [sls.split(".")[0] ?? "", ...(text.match(/[\w-]+/g) ?? [])]);
+  const words = code.length === 0 ? [] : [sls.split(".")[0] ?? "", ...(code.join("\n").match(/[\w-]+/g) ?? [])];
   return [...new Set(words)].map((word) => byKey.get(word) ?? []).filter(({ length }) => length > 0);
 }
 

@@ -1,3 +1,4 @@
+import { forRecentTexts } from "../../../base/text/recent.ts";
 import { textOf, type YamlNode } from "../../../syntax/yaml/node.ts";
 import type { Argument, Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
@@ -21,6 +22,8 @@ const CHECKS: readonly (readonly [RegExp, Check])[] = [
   [/./, wrongKindOfData],
   [/^environ\.setenv$/, valueThatIsNoText],
 ];
+
+const checksFor = forRecentTexts(100_000, (fun) => CHECKS.flatMap(([funs, check]) => (funs.test(fun) ? check : [])));
 
 const ENGINES = ["jinja", "mako", "py", "wempy", "genshi", "cheetah"];
 
@@ -50,9 +53,9 @@ export const invalidValue = stateRule(
   (document, subject) =>
     document.declarations.flatMap((declaration) => {
       const { module, fun } = declaration;
-      const problems = CHECKS.flatMap(
-        ([funs, check]) => (funs.test(`${module}.${fun}`) && check(declaration, subject)) || [],
-      );
+      const problems = checksFor(`${module}.${fun}`)
+        .map((check) => check(declaration, subject))
+        .filter((problem) => problem !== undefined);
       return problems.length > 0 && customFunctionsOf(subject, module) ? [] : problems;
     }),
 );

@@ -1,7 +1,10 @@
+import { getOrAdd } from "../../../base/collections.ts";
 import { listed } from "../../../base/text/words.ts";
 import { textOf } from "../../../syntax/yaml/node.ts";
 import type { Series } from "../../catalog/series.ts";
-import type { Declaration } from "../../compile/model.ts";
+import type { Signature } from "../../catalog/signature.ts";
+import { writtenArgument } from "../../compile/declarations.ts";
+import type { Argument, Declaration } from "../../compile/model.ts";
 import type { Subject } from "../support/file-rule.ts";
 import { mayGainArguments } from "../support/structure/additions.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
@@ -35,27 +38,32 @@ export const missingArgument = stateRule(
 );
 
 /** What a function turns out to need as it runs, although its signature has a default. */
-function neededBy({ module, fun, arguments: given }: Declaration): string[] {
-  const name = `${module}.${fun}`;
+function neededBy(declaration: Declaration): string[] {
+  const name = `${declaration.module}.${declaration.fun}`;
   if (name === "file.line") return ["mode"];
-  const source = textOf(given.findLast((each) => each.name === "source")?.value) ?? "";
-  const downloads = /^(file\.managed|archive\.extracted)$/.test(name) && /^(https?|ftp):\/\//.test(source);
-  const isUnverified = given.some((each) => UNVERIFIED.includes(each.name) || intended(each.name, UNVERIFIED));
-  return downloads && !isUnverified ? ["source_hash"] : [];
+  const source = textOf(writtenArgument(declaration, "source")?.value) ?? "";
+  if (!/^(https?|ftp):\/\//.test(source) || !/^(file\.managed|archive\.extracted)$/.test(name)) return [];
+  const waives = ({ name }: Argument): unknown => UNVERIFIED.includes(name) || intended(name, UNVERIFIED);
+  return declaration.arguments.some(waives) ? [] : ["source_hash"];
+}
+
+const requiredBySignature = new Map<Signature | undefined, readonly string[]>();
+
+/** What a function's signature requires in both series. */
+function requiredBy({ module, fun }: Declaration): readonly string[] {
+  const namesIn = (series: Series): string[] =>
+    (functionsOf(module, series)?.get(fun)?.parameters ?? []).flatMap((each) =>
+      each.default === undefined && each.name !== "name" ? each.name : [],
+    );
+  return getOrAdd(requiredBySignature, functionsOf(module, "3006")?.get(fun), () =>
+    namesIn("3006").filter((name) => namesIn("3008").includes(name)),
+  );
 }
 
 function problemOf(declaration: Declaration, subject: Subject): RenderedProblem | undefined {
   const { module, fun, funNode, moduleEntry, arguments: given } = declaration;
-  const requiredIn = (series: Series): string[] =>
-    (functionsOf(module, series)?.get(fun)?.parameters ?? []).flatMap((each) =>
-      each.default === undefined && each.name !== "name" ? each.name : [],
-    );
   const isMeant = (wanted: string): boolean => given.some(({ name }) => name === wanted || intended(name, [wanted]));
-  const required = [
-    ...requiredIn("3006").filter((name) => requiredIn("3008").includes(name)),
-    ...neededBy(declaration),
-  ];
-  const missing = required.filter((name) => !isMeant(name));
+  const missing = [...requiredBy(declaration), ...neededBy(declaration)].filter((name) => !isMeant(name));
   if (missing.length === 0 || !funNode || customFunctionsOf(subject, module)) return undefined;
   // Arguments that are no list are a fault of shape.
   const isList = !moduleEntry || (moduleEntry.value.kind === "list" && !moduleEntry.value.items.some(isStray));

@@ -49,19 +49,34 @@ interface Source {
 }
 
 function problemsIn({ declarations }: SlsDocument, subject: Subject): RenderedProblem[] {
-  return declarations.flatMap(allArgumentsOf).flatMap(({ name, value, declaration }) => {
-    const [node, fallback] = name === "source" ? itemsOf(value) : [];
+  const sources = declarations.flatMap((each) => allArgumentsOf(each).filter(({ name }) => name === "source"));
+  return sources.flatMap(({ value, declaration }) => {
+    const [node, fallback] = itemsOf(value);
     const url = textOf(node) ?? "";
     if (!node || fallback || hasUnknown(url) || declaration.arguments.some((it) => it.name === "saltenv")) return [];
     const source = { node, url, declaration };
-    return wrongKind(source, subject) ?? wrongAddress(source, subject) ?? nearMiss(source, subject) ?? [];
+    const found = foundAt(url, subject);
+    if (found.isFile || found.isFolder) return wrongKind(source, found) ?? [];
+    return wrongAddress(source, subject) ?? nearMiss(source, subject) ?? [];
   });
 }
 
-function wrongKind({ node, url, declaration }: Source, { workspace, place }: Subject): RenderedProblem | undefined {
+/** One root can have a file where another has a folder. */
+interface Found {
+  readonly isFile: boolean;
+  readonly isFolder: boolean;
+}
+
+function foundAt(url: string, { workspace, place }: Subject): Found {
+  return {
+    isFile: resolveSaltUrl(workspace, place.path, url) !== undefined,
+    isFolder: namesFolderOfTree(workspace, place.path, url),
+  };
+}
+
+function wrongKind({ node, url, declaration }: Source, { isFile, isFolder }: Found): RenderedProblem | undefined {
   const name = `${declaration.module}.${declaration.fun}`;
   if (!/^file\.(managed|recurse)$/.test(name) || url.includes("?")) return undefined;
-  const [isFile, isFolder] = [resolveSaltUrl, namesFolderOfTree].map((has) => has(workspace, place.path, url));
   const [isWrong, kind, other] =
     name === "file.managed" ? [isFolder && !isFile, "folder", "recurse"] : [isFile && !isFolder, "file", "managed"];
   // A tag that printed nothing may have left a file's folder.
@@ -72,12 +87,11 @@ function wrongKind({ node, url, declaration }: Source, { workspace, place }: Sub
 /** What stands where `salt://` should: a slip for it, the master's own path, or both. */
 const WRONG_START = /^(?:salt:\/\/\/?srv\/salt\/|(?:salt|slat|sal|sat)(?:[:;]\/*|\/\/))/i;
 
-function wrongAddress({ node, url, declaration }: Source, { workspace, place }: Subject): RenderedProblem | undefined {
+function wrongAddress({ node, url, declaration }: Source, subject: Subject): RenderedProblem | undefined {
   const start = WRONG_START.exec(url)?.[0];
   const meant = url.replace(WRONG_START, "salt://");
-  const exists = (address: string): boolean =>
-    Boolean(resolveSaltUrl(workspace, place.path, address)) || namesFolderOfTree(workspace, place.path, address);
-  if (!start || exists(url) || !exists(meant)) return undefined;
+  const { isFile, isFolder } = foundAt(meant, subject);
+  if (!start || !(isFile || isFolder)) return undefined;
   const { document } = declaration;
   return {
     at: node,
@@ -92,8 +106,7 @@ function nearMiss(
 ): RenderedProblem | undefined {
   const { workspace, place } = subject;
   const relative = /^salt:\/\/([^?|]+)$/.exec(url)?.[1];
-  if (!relative || resolveSaltUrl(workspace, place.path, url) || namesFolderOfTree(workspace, place.path, url))
-    return undefined;
+  if (!relative) return undefined;
   const near = nearMissOf(workspace, place.tree, relative);
   // The root is a guess, and a folder further in that has the very file may be the true one.
   if (near?.isSlip && ancestorsOf(place.path).some((folder) => workspace.isFile(join(folder, relative))))

@@ -85,7 +85,9 @@ export const unknownArgument = stateRule(
       const others = allArgumentsOf(declaration).filter(
         ({ name }) => subject.workspace.options.exhaustive || !usual.has(name),
       );
-      return others.flatMap((each) => problemOf(each, subject) ?? []);
+      if (others.length === 0) return [];
+      const fun = declaration.fun || extendedFunction(declaration, subject);
+      return others.flatMap((each) => problemOf(each, fun, subject) ?? []);
     }),
 );
 
@@ -110,11 +112,10 @@ function signaturesOf(module: string, fun: string, subject: Subject): (series: S
   return (series) => (isCustom ? undefined : functionsOf(module, series)?.get(fun));
 }
 
-function problemOf(argument: Argument, subject: Subject): RenderedProblem | undefined {
+function problemOf(argument: Argument, fun: string, subject: Subject): RenderedProblem | undefined {
   const { name, key, declaration } = argument;
   const { document, module, funNode } = declaration;
   if (name.startsWith("__")) return undefined;
-  const fun = declaration.fun || extendedFunction(declaration, subject);
   const signatureIn = signaturesOf(module, fun, subject);
   const takes = (series: Series): boolean =>
     stateCatalog[series].keywords.has(name) ||

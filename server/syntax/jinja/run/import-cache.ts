@@ -29,7 +29,7 @@ export function runOrReuse(runtime: Runtime, template: Template, inherited: Inhe
   const older = new Map(runtime.modules);
   const { recording, questions } = record(runtime, reuse, inherited, run);
   // A module that had run before is the importer's: a copy of the result could neither change it nor share its data.
-  const borrowed = questions.flatMap(({ topic }) => older.get(topic as Template) ?? []);
+  const borrowed = questions.map(({ topic }) => older.get(topic as Template)).filter((module) => module !== undefined);
   const values = valuesOf([recording.result, ...recording.nested]);
   const isRepeatable =
     !runtime.tape.isVoid &&

@@ -3,7 +3,7 @@
 import { itemsOf, textOf, valueAt, type YamlNode } from "../../../../syntax/yaml/node.ts";
 import { parseYaml } from "../../../../syntax/yaml/parse.ts";
 import type { ModuleKind } from "../../../catalog/removals.ts";
-import { entriesOf, listItemsOf } from "../../../compile/declarations.ts";
+import { entriesOf, listItemsOf, writtenArgument } from "../../../compile/declarations.ts";
 import type { Declaration, SlsDocument } from "../../../compile/model.ts";
 import { placeOfNode } from "../../../effects/step.ts";
 import { type Side, settingsSideOf } from "../../../tree/companions.ts";
@@ -29,10 +29,6 @@ export function usesInData(document: SlsDocument, concerns: Concerns): Use[] {
   return uses.found;
 }
 
-function given({ arguments: args }: Declaration, wanted: string): YamlNode | undefined {
-  return args.findLast(({ name }) => name === wanted)?.value;
-}
-
 function keysIn(node: YamlNode | undefined): YamlNode[] {
   return itemsOf(node).flatMap((item) => entriesOf(item).map(({ key }) => key));
 }
@@ -41,9 +37,12 @@ function addReaction(uses: Uses, declaration: Declaration): void {
   const { module, funNode } = declaration;
   const written = textOf(funNode) ?? "";
   const [, client, name] = REACTION.exec(written.startsWith(`${module}.`) ? written : `${module}.${written}`) ?? [];
-  const keys = (): YamlNode[] => [...keysIn(given(declaration, "args")), ...keysIn(given(declaration, "kwarg"))];
+  const keys = (): YamlNode[] => [
+    ...keysIn(writtenArgument(declaration, "args")?.value),
+    ...keysIn(writtenArgument(declaration, "kwarg")?.value),
+  ];
   uses.add(client === "runner" ? "runners" : "modules", "reaction", funNode, name ?? "", keys);
-  uses.add("returners", "reaction", given(declaration, "ret"));
+  uses.add("returners", "reaction", writtenArgument(declaration, "ret")?.value);
 }
 
 function addState(uses: Uses, declaration: Declaration): void {
@@ -65,8 +64,12 @@ function addNames(
   by: Use["by"],
   keys?: () => YamlNode[],
 ): void {
-  const names = listItemsOf(given(declaration, "names")).map((item) => entriesOf(item)[0]?.key ?? item);
-  for (const node of names.length > 0 ? names : [given(declaration, "name") ?? declaration.idEntry.key])
+  const names = listItemsOf(writtenArgument(declaration, "names")?.value).map(
+    (item) => entriesOf(item)[0]?.key ?? item,
+  );
+  for (const node of names.length > 0
+    ? names
+    : [writtenArgument(declaration, "name")?.value ?? declaration.idEntry.key])
     if (kind === "beacons" || textOf(node)?.includes(".")) uses.add(kind, by, node, undefined, keys);
 }
 
@@ -78,7 +81,7 @@ const moduleRun: Relay = (uses, declaration, by) => {
   for (const { key, name, value } of dotted) uses.add("modules", by, key, name, () => keysIn(value));
   if (dotted.length === 0)
     addNames(uses, declaration, "modules", by, () => declaration.arguments.map(({ key }) => key));
-  uses.add("returners", by, given(declaration, "returner"));
+  uses.add("returners", by, writtenArgument(declaration, "returner")?.value);
 };
 
 /** The state modules that are told which other module to use. */
@@ -88,22 +91,23 @@ const RELAYS: Readonly<Record<string, Relay>> = {
   loop: (uses, declaration, by) => addNames(uses, declaration, "modules", by),
   salt(uses, declaration) {
     const { fun } = declaration;
-    const keys = (): YamlNode[] => keysIn(given(declaration, "kwarg"));
+    const keys = (): YamlNode[] => keysIn(writtenArgument(declaration, "kwarg")?.value);
     if (fun === "function") addNames(uses, declaration, "modules", "step", keys);
     if (fun === "runner") addNames(uses, declaration, "runners", "step", keys);
-    for (const { key, value } of entriesOf(given(declaration, "runners")))
+    for (const { key, value } of entriesOf(writtenArgument(declaration, "runners")?.value))
       uses.add("runners", "step", itemsOf(value).flatMap((item) => valueAt(item, "name") ?? [])[0] ?? key);
-    uses.add("returners", "step", given(declaration, "ret"));
+    uses.add("returners", "step", writtenArgument(declaration, "ret")?.value);
   },
   schedule(uses, declaration, by) {
     if (declaration.fun !== "present") return;
-    const keys = (): YamlNode[] => keysIn(given(declaration, "job_kwargs"));
-    uses.add("modules", by, given(declaration, "function"), undefined, keys);
-    for (const returner of itemsOf(given(declaration, "returner"))) uses.add("returners", by, returner);
+    const keys = (): YamlNode[] => keysIn(writtenArgument(declaration, "job_kwargs")?.value);
+    uses.add("modules", by, writtenArgument(declaration, "function")?.value, undefined, keys);
+    for (const returner of itemsOf(writtenArgument(declaration, "returner")?.value))
+      uses.add("returners", by, returner);
   },
   beacon(uses, declaration, by) {
     if (declaration.fun !== "present") return;
-    const module = given(declaration, "beacon_module");
+    const module = writtenArgument(declaration, "beacon_module")?.value;
     if (module) uses.add("beacons", by, module);
     else addNames(uses, declaration, "beacons", by);
   },
@@ -120,9 +124,9 @@ export function sideWrittenBy(declaration: Declaration): Side | undefined {
 export function usesInWrittenSettings(declaration: Declaration, side: Side, concerns: Concerns): Use[] {
   const { document } = declaration;
   const uses = new Uses(concerns, (node) => placeOfNode(document, node));
-  addSettings(uses, given(declaration, "dataset"), side);
+  addSettings(uses, writtenArgument(declaration, "dataset")?.value, side);
   const inTexts = ["contents", "text", "content"].flatMap((argument) => {
-    const node = given(declaration, argument);
+    const node = writtenArgument(declaration, argument)?.value;
     if (!node) return [];
     const text = itemsOf(node).map(textOf).join("\n");
     const written = document.rendering.text.slice(node.start, node.end);
