@@ -71,7 +71,7 @@ export function mayRunOnWindowsAlone(workspace: Workspace, path: string): boolea
 }
 
 function alterationsOf(workspace: Workspace, state: State): Alteration[] {
-  const byTarget = alterationsInFamily(workspace, familyHeadOf(workspace, state.declaration.document.path));
+  const byTarget = alterationsAround(workspace, state.declaration.document.path);
   if (byTarget.size === 0) return [];
   const targets = new Set([undefined, state.id, state.name]);
   for (const { value } of state.arguments.values()) targets.add(textOf(value));
@@ -113,6 +113,8 @@ const alterationsInFamily = query((workspace, head): ReadonlyMap<string | undefi
     for (const alteration of alterationsBy(workspace, path)) append(byTarget, alteration.target, alteration);
   return byTarget;
 }, isDeepStrictEqual);
+
+const alterationsAround = query((workspace, path) => alterationsInFamily(workspace, familyHeadOf(workspace, path)));
 
 const holdersInFamily = query((workspace, head): ReadonlyMap<string, readonly string[]> => {
   const holders = new Map<string, string[]>();

@@ -1,6 +1,7 @@
 import { UNKNOWN } from "../../base/text/unknown.ts";
 import { parentOf } from "../../base/workspace/paths.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
+import { sameDecisions } from "../../syntax/jinja/guess/coverage.ts";
 import type { YamlDocument } from "../../syntax/yaml/node.ts";
 import { parseWellFormed, parseYaml } from "../../syntax/yaml/parse.ts";
 import { readDocument } from "../compile/declarations.ts";
@@ -72,7 +73,13 @@ export function documentsIn(workspace: Workspace, tree: Tree, { path, sls, root 
 
 /** What a file's present text gives on the hosts of an earlier rendering, with the same answers to unknown conditions. */
 export function documentsLike(workspace: Workspace, tree: Tree, earlier: SlsDocument): readonly SlsDocument[] {
-  return readAgain(workspace, tree, earlier, { like: earlier.rendering });
+  const like = earlier.rendering;
+  const hasSameAnswers = ({ rendering: { hosts, answers } }: SlsDocument): boolean =>
+    like.hosts.every((host) => hosts.includes(host) && sameDecisions(answers?.get(host), like.answers?.get(host)));
+  const present = documentsIn(workspace, tree, earlier);
+  if (present.includes(earlier)) return [earlier];
+  const usual = workspace.options.exhaustive ? undefined : present.find(hasSameAnswers);
+  return usual?.role === earlier.role ? [usual] : readAgain(workspace, tree, earlier, { like });
 }
 
 /** What a state file gives on some hosts with a pillar, where all other unknown data is absent. */

@@ -7,7 +7,7 @@ import { query, type Workspace } from "../../../base/workspace/workspace.ts";
 import type { Fix, Objection } from "../../../model/fix.ts";
 import type { SlsDocument } from "../../compile/model.ts";
 import { StepCache } from "../../effects/step.ts";
-import { documentsIn, documentsLike } from "../../tree/documents.ts";
+import { documentsLike } from "../../tree/documents.ts";
 import { placeOf, type SlsFile, slsFilesIn } from "../../tree/layout.ts";
 import { IncludeCache, type JobRun, runsOfJob } from "../../tree/load.ts";
 import { runsReaching } from "../../tree/runs-reaching.ts";
@@ -76,9 +76,7 @@ class Replay extends IncludeCache {
     const { workspace, tree } = this;
     const earlier = this.earlier.get(file.sls);
     if (!earlier) return super.documentsOf(file);
-    return getOrAdd(this.counterparts, earlier, () =>
-      documentsIn(workspace, tree, file).includes(earlier) ? [earlier] : documentsLike(workspace, tree, earlier),
-    );
+    return getOrAdd(this.counterparts, earlier, () => documentsLike(workspace, tree, earlier));
   }
 }
 

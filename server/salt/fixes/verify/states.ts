@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import type { Objection } from "../../../model/fix.ts";
-import { plainData } from "../../../syntax/yaml/node.ts";
+import { plainData, type YamlNode } from "../../../syntax/yaml/node.ts";
 import type { Declaration, State } from "../../compile/model.ts";
-import { CONTROL } from "../../effects/arguments.ts";
+import { argumentOf, CONTROL } from "../../effects/arguments.ts";
 import type { Step } from "../../effects/step.ts";
 import { lifelinesOf } from "../edit/intent.ts";
 import { allows, isMended } from "./declared.ts";
@@ -76,14 +76,15 @@ function extensionsOf({ run, state }: Step): Declaration[] {
 
 function changedArguments(before: State, after: State): string[] {
   if (before.arguments === after.arguments) return [];
-  const dataOf = (state: State, name: string): unknown => {
-    const value = state.arguments.get(name)?.value;
-    return value && plainData(value);
-  };
   const names = new Set([...before.arguments.keys(), ...after.arguments.keys()]);
   // Each item of `names` is a state of its own, which the other items don't concern.
   names.delete("names");
-  return [...names].filter((name) => !isDeepStrictEqual(dataOf(before, name), dataOf(after, name)));
+  return [...names].filter((name) => !isSameData(argumentOf(before, name), argumentOf(after, name)));
+}
+
+function isSameData(a: YamlNode | undefined, b: YamlNode | undefined): boolean {
+  if (a?.kind === "scalar" && b?.kind === "scalar") return Object.is(a.value, b.value);
+  return isDeepStrictEqual(a && plainData(a), b && plainData(b));
 }
 
 /** It may be the same thing under a name that pillar gives, one that nothing triggers in that run, or the other daemon in `names`. */

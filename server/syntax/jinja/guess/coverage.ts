@@ -1,3 +1,4 @@
+import { sameItems } from "../../../base/collections.ts";
 import type { Claim } from "../values/unknown.ts";
 
 /** A place where a template can go two ways. */
@@ -6,6 +7,16 @@ export type Site = object | string;
 export interface Decision {
   readonly claim: Claim;
   readonly holds: boolean;
+}
+
+export function sameDecisions(some: readonly Decision[] = [], others: readonly Decision[] = []): boolean {
+  const valuesOf = (claim: Claim): readonly unknown[] => (claim.kind === "among" ? claim.values : []);
+  const isSame = ({ claim, holds }: Decision, other: Decision | undefined): boolean =>
+    holds === other?.holds &&
+    claim.kind === other.claim.kind &&
+    claim.subject.id === other.claim.subject.id &&
+    sameItems(valuesOf(claim), valuesOf(other.claim));
+  return some.length === others.length && some.every((decision, index) => isSame(decision, others[index]));
 }
 
 /** What a rendering is to take as settled. Where two decisions clash, the earlier one counts. */

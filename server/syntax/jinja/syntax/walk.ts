@@ -9,7 +9,7 @@ export function childrenOf(node: Node): Node[] {
       if (isNode(field)) children.push(field);
     } else for (const item of field) if (isNode(item)) children.push(item);
   }
-  return children.sort((a, b) => a.start - b.start);
+  return children.length > 1 ? children.sort((a, b) => a.start - b.start) : children;
 }
 
 /** Visits these nodes and all below them, parents first. `visit` returns `false` to skip a node's children. */
