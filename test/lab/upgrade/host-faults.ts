@@ -46,7 +46,8 @@ const LOCK = `import fcntl, time; lock = open("/var/lib/dpkg/lock-frontend", "w"
 const lockDpkg = ({ host }: Scene) => host.run(["systemd-run", "--unit=locker", "python3", "-c", LOCK]);
 const ownDisk = ({ host }: Scene) =>
   host.run("mount -t tmpfs -o size=700m disk /mnt && cp -a /opt/saltstack/. /mnt && mount --bind /mnt /opt/saltstack");
-const fillDisk = ({ host }: Scene) => host.attempt("cat /dev/zero >>/opt/saltstack/filler");
+const FILLER = "/opt/saltstack/filler";
+const fillDisk = ({ host }: Scene) => host.attempt(`cat /dev/zero >>${FILLER}`);
 const killWorker = (host: Host, whom: string) => host.run(`systemctl kill --kill-whom=${whom} --signal=KILL 'belay-*'`);
 const UNPACKING = "Unpacking salt-common";
 
@@ -208,8 +209,12 @@ export const DEB_FAULTS: Record<string, HostFault> = {
   },
   filling: {
     title: "Its disk fills up during the install",
-    before: ownDisk,
-    during: (scene) => scene.belay.logs(scene.host, UNPACKING).then(() => fillDisk(scene)),
+    async before(scene) {
+      await ownDisk(scene);
+      // From outside, the disk could fill too late.
+      const hook = `DPkg::Pre-Invoke { "test -e ${FILLER} || cat /dev/zero >${FILLER} || true"; };\n`;
+      await scene.host.write("/etc/apt/apt.conf.d/99fill", hook);
+    },
     outcomes: ["failed", "rolled-back"],
   },
   locked: {
