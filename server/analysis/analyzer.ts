@@ -1,4 +1,4 @@
-import type { Unreadable } from "../base/text/decode.ts";
+import { NOT_UTF8, type Unreadable } from "../base/text/decode.ts";
 import { SourceFile } from "../base/text/source-file.ts";
 import { didYouMean } from "../base/text/suggest.ts";
 import { basename, parentOf, relativePath } from "../base/workspace/paths.ts";
@@ -114,17 +114,13 @@ const NAMED_AS_ENCRYPTED = /(^|[._-])(gpg|pgp|enc|encrypted)[._-]/;
 function whyUnreadable(workspace: Workspace, path: string): Unreadable | undefined {
   const content = workspace.content(path);
   if (content instanceof SourceFile) return undefined;
+  if (content !== NOT_UTF8) return content;
   const filter = filterOf(workspace, path);
-  if (!filter && NAMED_AS_ENCRYPTED.test(basename(path)))
-    return {
-      reason: "This file is not text, and its name says that it is encrypted, so it was not checked.",
-      encrypted: true,
-    };
-  if (!filter) return content;
-  return {
-    reason: `This file is still as git's filter "${filter}" stores it, so it was not checked.`,
-    encrypted: true,
-  };
+  if (!filter && !NAMED_AS_ENCRYPTED.test(basename(path))) return content;
+  const cause = filter
+    ? `is still as git's filter "${filter}" stores it`
+    : "is not text, and its name says that it is encrypted";
+  return { reason: `This file ${cause}, so it was not checked.`, encrypted: true };
 }
 
 export function settingsFindings(workspace: Workspace, { path = "", problems, rules, gates }: Settings): Finding[] {

@@ -10,7 +10,7 @@ export interface Unreadable {
   readonly encrypted?: boolean;
 }
 
-const NOT_UTF8: Unreadable = { reason: "This file is not UTF-8 text, so it was not checked. Save it as UTF-8." };
+export const NOT_UTF8: Unreadable = { reason: "This file is not UTF-8 text, so it was not checked. Save it as UTF-8." };
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export function decode(path: string, content: Uint8Array | string | Error): SourceFile | Unreadable {

@@ -17,7 +17,7 @@ import { pillarFilesOf } from "./pillar.ts";
 import { codeIn, templatesUsedBy } from "./templates.ts";
 
 /** A tree may have a pillar file for each of a thousand hosts, and they are mostly alike. */
-const MOST_PILLARS = 8;
+export const MOST_PILLARS = 30;
 const ENCRYPTED = /-----BEGIN PGP MESSAGE|^NACL\[|^ENC\[/;
 
 /** What one rendering of a pillar file gives to a top-level key. */
@@ -39,11 +39,11 @@ const definitionsIn = query((workspace, root): ReadonlyMap<string, readonly Defi
     for (const { key: keyNode, value } of entriesOf(document.data)) {
       const key = textOf(keyNode) ?? "";
       const earlier = byKey.get(key) ?? [];
-      for (const {
-        document: { path },
-        overrides,
-      } of earlier)
-        if (path === earlier[0]?.document.path && path !== document.path) overrides.push(value);
+      const firstPath = earlier[0]?.document.path;
+      for (const other of firstPath === document.path ? [] : earlier) {
+        if (other.document.path !== firstPath) break;
+        other.overrides.push(value);
+      }
       if (!map.guessedValues.some(({ start, end }) => keyNode.start < end && start <= value.end))
         append(byKey, key, { key, value, text: text.slice(value.start, value.end), document, overrides: [] });
     }
@@ -58,13 +58,36 @@ function includedUnderKey(document: SlsDocument): string[] {
 }
 
 /** One for each pillar file that sets a key which the state file names, on each group of hosts that gets the same. */
-export const documentsWithPillar = query((workspace, path): readonly SlsDocument[] => {
+export const documentsWithPillar = query((workspace, path): readonly SlsDocument[] =>
+  pillarsReadBy(workspace, path)
+    .slice(0, MOST_PILLARS)
+    .flatMap(({ definitions, hosts }) =>
+      documentsGiven(
+        workspace,
+        path,
+        HOSTS.filter((host) => hosts.has(host)),
+        () => pillarOf(definitions),
+      ),
+    ),
+);
+
+/** The first pillar file that a state file was not tried with. */
+export function untriedPillarOf(workspace: Workspace, path: string): string | undefined {
+  return pillarsReadBy(workspace, path)[MOST_PILLARS]?.path;
+}
+
+/** What one pillar file gives to a state file. */
+interface Pillar {
+  readonly path: string;
+  readonly definitions: readonly Definition[];
+  readonly hosts: Set<Host>;
+}
+
+const pillarsReadBy = query((workspace, path): readonly Pillar[] => {
   const documents = documentsOf(workspace, path);
   const readsData = documents.some(({ rendering }) => rendering.guessed || hasUnknown(rendering.text));
   if (documents[0]?.role !== "state" || !readsData || workspace.options.pillar) return [];
-  return pillarsFor(definitionsNamedBy(workspace, path)).flatMap(({ definitions, hosts }) =>
-    documentsGiven(workspace, path, hosts, () => pillarOf(definitions)),
-  );
+  return pillarsFor(definitionsNamedBy(workspace, path));
 });
 
 function definitionsNamedBy(workspace: Workspace, path: string): (readonly Definition[])[] {
@@ -80,23 +103,22 @@ function definitionsNamedBy(workspace: Workspace, path: string): (readonly Defin
 }
 
 /** Belay doesn't know which files one minion gets. So each comes with only those other keys on which all files agree. */
-function pillarsFor(byKey: readonly (readonly Definition[])[]): { definitions: Definition[]; hosts: Host[] }[] {
+function pillarsFor(byKey: readonly (readonly Definition[])[]): Pillar[] {
   const agreed = byKey.flatMap((all) => (all.every(({ text }) => text === all[0]?.text) ? all.slice(0, 1) : []));
   const byDocument = new Map<SlsDocument, Definition[]>();
   for (const definition of byKey.flat()) append(byDocument, definition.document, definition);
-  const pillars = new Map<string, { definitions: Definition[]; hosts: Set<Host> }>();
-  for (const [{ rendering }, all] of byDocument) {
+  const pillars = new Map<string, Pillar>();
+  for (const [{ path, rendering }, all] of byDocument) {
     const own = all.filter(({ key }) => !agreed.some((other) => other.key === key));
     const signature = own.map(({ key, text }) => `${key}\0${text}`).join("\0");
     const { hosts } = getOrAdd(pillars, signature, () => ({
+      path,
       definitions: [...agreed, ...own],
       hosts: new Set<Host>(),
     }));
     for (const host of rendering.hosts) hosts.add(host);
   }
-  return [...pillars.values()]
-    .slice(0, MOST_PILLARS)
-    .map(({ definitions, hosts }) => ({ definitions, hosts: HOSTS.filter((host) => hosts.has(host)) }));
+  return [...pillars.values()];
 }
 
 function pillarOf(definitions: readonly Definition[]): Value {

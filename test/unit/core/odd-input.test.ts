@@ -115,6 +115,12 @@ test.each([
   expect(findingsIn({ [path]: Buffer.from([0x85, 2, 0x0c, 3]) })).toMatchObject([{ severity }]);
 });
 
+test("a file that can't be read is not taken for encrypted", () => {
+  expect(findingsIn({ "pillar/web-gpg.sls": new Error("permission denied") })).toMatchObject([
+    { severity: "error", message: "This file can't be read: permission denied." },
+  ]);
+});
+
 const PLAY = "- hosts: web\n  tasks:\n    - name: Caf\u00e9\n      command: ls\n";
 
 test.each([

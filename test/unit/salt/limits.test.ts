@@ -118,6 +118,26 @@ test.for([
   expect(findingsIn(files)).toMatchObject([{ severity: "info", message: expect.stringContaining("not checked") }]);
 });
 
+const USERS = "{% for name, uid in pillar.get('users', {}).items() %}\n{{ name }}: test.nop\n{% endfor %}\n";
+
+/** Two state files, and a pillar file for each host. The last host's has a list for a mapping. */
+const hostPillars = (count) => ({
+  "top.sls": "base: {}",
+  "a.sls": USERS,
+  "b.sls": USERS,
+  "pillar/top.sls": `base:\n${times(count, (n) => `  h${n}: [h${n}]\n`)}`,
+  ...Object.fromEntries(
+    Array.from({ length: count }, (_, n) => [`pillar/h${n}.sls`, n < count - 1 ? `users: {u${n}: 1}` : "users: [x]"]),
+  ),
+});
+
+test("state files are tried with 30 pillar files, and one note tells of the 31st", () => {
+  expect(findingsIn(hostPillars(30))).toMatchObject([{ severity: "warning" }, { severity: "warning" }]);
+  expect(findingsIn(hostPillars(31))).toMatchObject([
+    { severity: "info", message: expect.stringContaining("30 differing pillar files") },
+  ]);
+});
+
 test("a map that holds one list many times over is compared in no time", () => {
   const doubling = "{% set n = namespace(l=[]) %}{% for _ in range(99) %}{% set n.l = [n.l, n.l] %}{% endfor %}";
   const files = {

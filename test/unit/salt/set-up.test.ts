@@ -376,12 +376,14 @@ describe("the tree's own pillar", () => {
   });
 });
 
-test("a slip in a macro is one finding, at the macro", () => {
+test.each([
+  ["{{ id }}:\n  test.npo: []", "salt/unknown-function lib.jinja:3"],
+  ["{{ id }}:\n  test.nop\n    - name: x", "salt/syntax lib.jinja:3"],
+  ["  {{ id }}:\n test.nop:\n    - name: x", "salt/syntax lib.jinja:3"],
+])("a slip in a macro is one finding, at the macro: %j", (body, finding) => {
   const caller = (id: string) => `{% from 'lib.jinja' import marker %}\n{{ marker('${id}') }}`;
-  const lib = "{% macro marker(id) %}\n{{ id }}:\n  test.npo: []\n{% endmacro %}";
-  expect(found({ "lib.jinja": lib, "a.sls": caller("a"), "b.sls": caller("b") })).toEqual([
-    "salt/unknown-function lib.jinja:3",
-  ]);
+  const lib = `{% macro marker(id) %}\n${body}\n{% endmacro %}`;
+  expect(found({ "lib.jinja": lib, "a.sls": caller("a"), "b.sls": caller("b") })).toEqual([finding]);
 });
 
 test("an import that is a slip for a file at the top of the root is reported", () => {

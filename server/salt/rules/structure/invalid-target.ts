@@ -81,7 +81,7 @@ function problemOf(
   return fault === undefined ? undefined : { at: key, severity: "warning", message: fault };
 }
 
-/** With no matcher and no prefix, a word is a pattern for the minion's id. */
+/** With no matcher and no prefix, a word is a pattern for the minion's id. Most formulas' tests have `os:*`, to no harm. */
 function takenForId(words: readonly string[]): string | undefined {
   const grain = words.find((word) => /^(os\w*|kernel|virtual|roles?):\w/.test(word));
   const list = words.find((word) => /^[\w.-]+(,[\w.-]+)+$/.test(word));

@@ -11,6 +11,7 @@ import type { SlsDocument } from "../../compile/model.ts";
 import { fixOf, insertAt, lineEndOf, lineStartOf } from "../../fixes/edit/rendered-text.ts";
 import { hasTooManyWays, MAX_WAYS } from "../../tree/targets.ts";
 import { entriesForTree } from "../../tree/top.ts";
+import { MOST_PILLARS, untriedPillarOf } from "../../tree/with-pillar.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
 import { idsRepeatedByData } from "../support/names/loop-ids.ts";
 import { isAt, isInData, respelling, slipsFor } from "../support/names/slips.ts";
@@ -73,10 +74,13 @@ export const syntax: FileRule & StepRule = {
 };
 
 /** A note for each limit that kept Belay from a part of the file. */
-function* limitsPassed({ documents, place: { path, tree } }: Subject): Iterable<Problem> {
+function* limitsPassed({ workspace, documents, place: { path, tree } }: Subject): Iterable<Problem> {
   const limit = documents.find(({ rendering }) => rendering.passedLimit)?.rendering.passedLimit;
   const excess = `Taking every branch of this template and its imports needs over # ${limit}`;
   if (limit) yield pastLimit({ path, start: 0, end: 0 }, excess, BRANCH_LIMITS[limit]);
+  const untried = untriedPillarOf(workspace, path);
+  const variants = "A state file is tried with # differing pillar files before this one";
+  if (untried) yield pastLimit({ path: untried, start: 0, end: 0 }, variants, MOST_PILLARS);
   for (const document of documents) {
     const { map } = document.rendering;
     for (const error of document.yamlErrors)

@@ -1,26 +1,9 @@
 import { append } from "../../../base/collections.ts";
 import type { Problem } from "../../../model/finding.ts";
 import type { FileRule } from "../support/file-rule.ts";
-import type { Slip } from "../support/names/in-templates.ts";
+import { KINDS, type Slip } from "../support/names/kinds.ts";
 import { isAt, isInData, respelling, slipsFor } from "../support/names/slips.ts";
 import { jinjaFailures } from "../support/structure/jinja-failures.ts";
-
-const SAYS: Readonly<Record<Slip["kind"], (name: string) => string>> = {
-  filter: (name) => `Salt has no filter "${name}", so the file fails`,
-  test: (name) => `Jinja has no test "${name}", so the file fails`,
-  "nested tag": (name) => `Jinja prints nothing inside a text, so this looks for the very key "${name}"`,
-  function: (name) => `Salt has no function "${name}", so the file fails`,
-  method: (name) => `Python's strings, lists and dicts have no method "${name}", so the file fails`,
-  "old method": (name) => `"${name}" went with Python 2, so the file fails`,
-  grain: (name) => `Salt sets no grain "${name}"`,
-  "grain value": (name) =>
-    `This grain is never ${/^\d/.test(name) ? "the text " : ""}"${name}", so the comparison comes out the same on every host`,
-  path: (name) => `Only Salt's functions read "${name}" as a path, so this finds no value`,
-  "dotted path": (name) => `Salt takes "${name}" for one key, so this finds no value`,
-  key: (name) => `Nothing in the tree sets the key "${name}", so this finds no value unless other pillar adds one`,
-  "pillar key": (name) => `The tree's pillar has no key "${name}" here`,
-  variable: (name) => `Nothing gives this template "${name}", so the state that delivers it fails`,
-};
 
 const example = (filter: string): Record<string, string> => ({
   "tools.sls": `tools:\n  test.nop:\n    - pkgs: {{ ["git", "jq"] | ${filter} }}`,
@@ -39,7 +22,7 @@ export const unknownName: FileRule = {
     lookups have. It must also stand nowhere in the tree's custom modules, maps or pillar. Python 2's
     \`iteritems\`, \`iterkeys\`, \`itervalues\` and \`has_key\` count too.
 
-    So do a value that a core grain never has, as in \`os_family == 'Ubuntu'\` or \`osmajorrelease == '9'\`, a tag inside a key, and a path into the tree's pillar that is
+    So do a value that a core grain never has, as in \`os_family == 'Ubuntu'\` or \`osmajorrelease == '9'\`, that grain joined to a text with \`+\`, a tag inside a key, and a path into the tree's pillar that is
     read as one key, as in \`pillar.get('web:port')\` or \`salt['pillar.get']('web.port')\`.
 
     The files that states deliver with \`template: jinja\` are read in the same way, and there a variable counts if it is
@@ -69,13 +52,13 @@ function problemOf(slips: readonly Slip[]): Problem {
   const [{ kind, at, name }, ...others] = sorted;
   return {
     at,
-    message: `${SAYS[kind](name)}. ${adviceFor(sorted[0])}`,
+    message: `${KINDS[kind].says(name)}. ${adviceFor(sorted[0])}`,
     related: others.slice(0, 3).map((other) => ({ at: other.at, message: "It is here too." })),
     fixes: [respelling(sorted)],
   };
 }
 
-function adviceFor({ kind, name, meant }: Slip): string {
-  if (meant === name) return "Leave out the quotes.";
-  return /old method|nested tag|^path/.test(kind) ? `Write "${meant}".` : `Did you mean "${meant}"?`;
+function adviceFor({ kind, meant }: Slip): string {
+  if (kind === "quoted number") return "Leave out the quotes.";
+  return KINDS[kind].isCertain ? `Write "${meant}".` : `Did you mean "${meant}"?`;
 }

@@ -27,6 +27,12 @@ export const SLIPS = {
     files: `${naming("pillar.iteritems() | length", 'Write "items"')}\n{% do pillar.iteritems() %}`,
     fixed: `${naming("pillar.items() | length")}\n{% do pillar.items() %}`,
   },
+  "a release that is joined to a text": slip(
+    "'el' + grains['osmajorrelease']",
+    "'el' + grains['osmajorrelease'] | string",
+    "is a number",
+  ),
+  "quiet: a sum with a release": naming("1 + grains['osmajorrelease']"),
   "a key of a map": {
     files: { "web.sls": IMPORT + naming("db.ownr", '"owner"'), ...MAP },
     fixed: IMPORT + naming("db.owner"),

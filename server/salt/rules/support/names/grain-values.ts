@@ -1,4 +1,4 @@
-// A comparison of a core grain with a value that the grain never has.
+// A core grain that is taken for a value, or for a kind of value, that it never has.
 
 import { query } from "../../../../base/workspace/workspace.ts";
 import type { Expression } from "../../../../syntax/jinja/syntax/ast.ts";
@@ -6,7 +6,7 @@ import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
 import { BUILT_IN_HOSTS } from "../../../render/hosts.ts";
 import { templateOf } from "../../../render/render.ts";
 import { codeIn } from "../../../tree/templates.ts";
-import type { Slip } from "./in-templates.ts";
+import type { Slip } from "./kinds.ts";
 import { lookupOf, rangeOf } from "./lookups.ts";
 
 const byLowerCase = (values: readonly unknown[]): [string, string][] =>
@@ -23,6 +23,16 @@ const MEANINGS = new Map([
   ["kernel", new Map(byLowerCase(HOSTS.map(({ fixed }) => fixed.kernel)))],
 ]);
 
+function grainIn(node: Expression): string | undefined {
+  const { variable, keys = [] } = lookupOf(node) ?? {};
+  return variable === "grains" && keys.length === 1 ? keys[0]?.name : undefined;
+}
+
+function isText(node: Expression): boolean {
+  if (node.kind === "binary") return node.operator === "+" && (isText(node.left) || isText(node.right));
+  return node.kind === "literal" && typeof node.value === "string";
+}
+
 export const impossibleGrainValues = query((workspace, path): readonly Slip[] => {
   const code = codeIn(workspace, path);
   if (!/\bgrains\W+(get\W+)?(os|os_family|osmajorrelease|kernel)\b/.test(code) && !workspace.options.exhaustive)
@@ -30,19 +40,28 @@ export const impossibleGrainValues = query((workspace, path): readonly Slip[] =>
   const { text, body } = templateOf(workspace, path);
   const slips: Slip[] = [];
   const compare = (left: Expression, right: Expression): void => {
-    const { variable, keys = [] } = lookupOf(left) ?? {};
-    const grain = variable === "grains" && keys.length === 1 ? keys[0]?.name : undefined;
+    const grain = grainIn(left);
     if (!grain || right.kind !== "literal" || typeof right.value !== "string") return;
     const name = right.value;
     // It has been a number since Salt 2017.7.
     if (grain === "osmajorrelease" && /^\d+$/.test(name) && !new RegExp(`[\\s=,([]${name}\\b`).test(code))
-      slips.push({ kind: "grain value", at: { path, start: right.start, end: right.end }, name, meant: name });
+      slips.push({ kind: "quoted number", at: { path, start: right.start, end: right.end }, name, meant: name });
     const meant = MEANINGS.get(grain)?.get(name.toLowerCase());
     // Beside the right value, a wrong one does no harm.
     if (meant && !code.includes(`'${meant}'`) && !code.includes(`"${meant}"`))
       slips.push({ kind: "grain value", at: { path, ...rangeOf({ name, within: right }, text) }, name, meant });
   };
+  const join = (number: Expression, other: Expression): void => {
+    const { start, end } = number;
+    if (grainIn(number) !== "osmajorrelease" || !isText(other)) return;
+    const meant = `${text.slice(start, end)} | string`;
+    slips.push({ kind: "joined number", at: { path, start, end }, name: "osmajorrelease", meant });
+  };
   walk(body, (node) => {
+    if (node.kind === "binary" && node.operator === "+") {
+      join(node.left, node.right);
+      join(node.right, node.left);
+    }
     const [left, right] = node.kind === "compare" ? node.operands : [];
     if (node.kind !== "compare" || !left || !right) return;
     if (!/^(==|!=|in|not in)$/.test(node.operators[0] ?? "")) return;

@@ -19,22 +19,11 @@ import { hasPillar, pillarFilesOf, pillarMentions, pillarValuesAt } from "../../
 import { capturesOf } from "../../../tree/references.ts";
 import { codeIn, isAskedAbout, templatesUsedBy } from "../../../tree/templates.ts";
 import { plainlyIntended } from "../structure/typos.ts";
-import { type Slip, slipAmong } from "./in-templates.ts";
-import { type Lookup, lookupOf, rangeOf } from "./lookups.ts";
+import { slipAmong } from "./in-templates.ts";
+import type { Slip } from "./kinds.ts";
+import { type Lookup, lookupsIn, rangeOf } from "./lookups.ts";
 
 const SHORTEST = 4;
-
-function lookupsIn(workspace: Workspace, path: string): Lookup[] {
-  const lookups: Lookup[] = [];
-  const callees = new Set<unknown>();
-  walk(templateOf(workspace, path).body, (node) => {
-    if (node.kind === "call") callees.add(node.callee);
-    const isLookup = node.kind === "call" || node.kind === "attribute" || node.kind === "item";
-    const lookup = isLookup && !callees.has(node) ? lookupOf(node) : undefined;
-    if (lookup) lookups.push(lookup);
-  });
-  return lookups;
-}
 
 /** The paths that arguments such as `contents_pillar` name. */
 function lookupsInArguments(text: string): Lookup[] {

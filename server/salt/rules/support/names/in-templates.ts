@@ -1,6 +1,5 @@
 // Slips in the names that Jinja, Python and Salt themselves provide. They show in a template's text, with no data.
 
-import type { Span } from "../../../../base/text/span.ts";
 import { query } from "../../../../base/workspace/workspace.ts";
 import { TESTS } from "../../../../syntax/jinja/library/tests.ts";
 import type { Call, Node } from "../../../../syntax/jinja/syntax/ast.ts";
@@ -15,27 +14,8 @@ import { capturesOf } from "../../../tree/references.ts";
 import { codeIn } from "../../../tree/templates.ts";
 import { intended, plainlyIntended } from "../structure/typos.ts";
 import { ALL_SERIES } from "../structure/vocabulary.ts";
+import type { Slip } from "./kinds.ts";
 import { functionCalledBy, type Key, lookupOf, rangeOf } from "./lookups.ts";
-
-export interface Slip {
-  readonly kind:
-    | "filter"
-    | "test"
-    | "nested tag"
-    | "function"
-    | "method"
-    | "old method"
-    | "grain"
-    | "grain value"
-    | "key"
-    | "pillar key"
-    | "path"
-    | "dotted path"
-    | "variable";
-  readonly at: Span;
-  readonly name: string;
-  readonly meant: string;
-}
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 

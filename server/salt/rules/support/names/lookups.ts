@@ -1,5 +1,8 @@
 import type { Range } from "../../../../base/text/span.ts";
+import { query } from "../../../../base/workspace/workspace.ts";
 import type { Call, Expression } from "../../../../syntax/jinja/syntax/ast.ts";
+import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
+import { templateOf } from "../../../render/template.ts";
 
 /** A key, with the node that it is typed at the end of. */
 export interface Key {
@@ -34,6 +37,19 @@ export function lookupOf(node: Expression): Lookup | undefined {
   const isGet = callee.keys.at(-1)?.name === "get";
   return isGet ? below({ ...callee, keys: callee.keys.slice(0, -1) }, [key], argument) : undefined;
 }
+
+/** Every lookup of a template, with its node. A function that is called is no key. */
+export const lookupsIn = query((workspace, path): readonly (Lookup & { readonly node: Expression })[] => {
+  const lookups: (Lookup & { node: Expression })[] = [];
+  const callees = new Set<unknown>();
+  walk(templateOf(workspace, path).body, (node) => {
+    if (node.kind === "call") callees.add(node.callee);
+    if ((node.kind !== "call" && node.kind !== "attribute" && node.kind !== "item") || callees.has(node)) return;
+    const lookup = lookupOf(node);
+    if (lookup) lookups.push({ ...lookup, node });
+  });
+  return lookups;
+});
 
 /** The execution function in `salt['a.b']()`, `salt.a.b()` or `salt['a'].b()`. */
 export function functionCalledBy({ callee }: Call): string | undefined {

@@ -3,11 +3,10 @@
 import type { Range } from "../../../../base/text/span.ts";
 import type { Workspace } from "../../../../base/workspace/workspace.ts";
 import type { Expression } from "../../../../syntax/jinja/syntax/ast.ts";
-import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
 import { templateOf } from "../../../render/render.ts";
 import { pillarValuesAt } from "../../../tree/pillar.ts";
-import type { Slip } from "./in-templates.ts";
-import { functionCalledBy, type Key, lookupOf, rangeOf } from "./lookups.ts";
+import type { Slip } from "./kinds.ts";
+import { functionCalledBy, type Key, type Lookup, lookupsIn, rangeOf } from "./lookups.ts";
 
 const NESTED_GRAINS = /^(ip[46]?_interfaces|hwaddr_interfaces|locale_info|dns|selinux|systemd)$/;
 
@@ -24,7 +23,7 @@ function nestedTag(text: string, key: Key | undefined): { at: Range; name: strin
 
 /** `sls` is the file whose run renders the template. */
 export function misreadPaths(workspace: Workspace, path: string, sls: string): Slip[] {
-  const { text, body } = templateOf(workspace, path);
+  const { text } = templateOf(workspace, path);
   if (!/pillar|grains/.test(text)) return [];
   const has = (keys: readonly string[]): boolean => pillarValuesAt(workspace, sls, keys).length > 0;
   const isPath = (variable: string, key: string, separator: string): boolean => {
@@ -32,9 +31,8 @@ export function misreadPaths(workspace: Workspace, path: string, sls: string): S
     if (parts.length < 2) return false;
     return variable === "grains" ? NESTED_GRAINS.test(parts[0] ?? "") : has(parts) && !has([key]);
   };
-  const slipIn = (node: Expression): Slip | undefined => {
-    const { variable = "", keys = [] } = lookupOf(node) ?? {};
-    if (variable !== "pillar" && variable !== "grains") return undefined;
+  const slipIn = ({ variable, keys }: Lookup, node: Expression): Slip | undefined => {
+    if (node.kind === "attribute" || (variable !== "pillar" && variable !== "grains")) return undefined;
     const [key, below] = keys;
     const nested = nestedTag(text, keys.at(-1));
     if (nested) return { kind: "nested tag", ...nested, at: { path, ...nested.at } };
@@ -54,10 +52,5 @@ export function misreadPaths(workspace: Workspace, path: string, sls: string): S
       variable + name.replace(/:?([^:]+)/g, (_, part) => (/^\d+$/.test(part) ? `[${part}]` : `['${part}']`));
     return { kind: "path", at: { path, start: node.start, end: node.end }, name, meant };
   };
-  const slips: Slip[] = [];
-  walk(body, (node) => {
-    const slip = node.kind === "call" || node.kind === "item" ? slipIn(node) : undefined;
-    if (slip) slips.push(slip);
-  });
-  return slips;
+  return lookupsIn(workspace, path).flatMap((lookup) => slipIn(lookup, lookup.node) ?? []);
 }

@@ -13,16 +13,10 @@ import { placeOf, rootsOf, slsFilesOf } from "../../../tree/layout.ts";
 import { templatesUsedBy } from "../../../tree/templates.ts";
 import { impossibleGrainValues } from "./grain-values.ts";
 import { unknownKeys, unknownPillarKeys, unknownVariables } from "./in-data.ts";
-import { type Slip, unknownNamesIn } from "./in-templates.ts";
+import { unknownNamesIn } from "./in-templates.ts";
+import { KINDS, type Slip } from "./kinds.ts";
 import { misreadPaths } from "./paths.ts";
 
-/** The folders in which a tree can add names of a kind. */
-const HOMES: Partial<Record<Slip["kind"], readonly string[]>> = {
-  filter: ["_modules", "_utils"],
-  test: ["_modules", "_utils"],
-  function: ["_modules"],
-  grain: ["_grains"],
-};
 const SETS_GRAINS = /\bgrains\.(present|set|list_present|append)|\/salt\/grains\b/;
 /** The last release that could run on Python 2. */
 const LAST_ON_PYTHON_2 = 3000;
@@ -63,15 +57,15 @@ export function isAt({ at }: Slip, problem: Problem): boolean {
   return at.path === problem.at.path && overlaps(at, problem.at);
 }
 
-/** Mends slips of one kind and word. Another grain or key gives other data, so that is a guess. */
+/** Mends slips of one kind and word. */
 export function respelling(slips: readonly [Slip, ...Slip[]]): Fix {
   const [{ kind, meant }] = slips;
   const edits = slips.map((slip) => ({ at: slip.at, text: slip.meant }));
-  return { title: `Use "${meant}"`, edits, mends: true, isGuess: /grain|key|path|tag/.test(kind) };
+  return { title: `Use "${meant}"`, edits, mends: true, isGuess: KINDS[kind].changesData === true };
 }
 
 function isCustom(workspace: Workspace, sls: string, { kind, name }: Slip): boolean {
-  const folders = rootsOf(workspace, sls).flatMap((root) => (HOMES[kind] ?? []).map((home) => join(root, home)));
+  const folders = rootsOf(workspace, sls).flatMap((root) => (KINDS[kind].homes ?? []).map((home) => join(root, home)));
   const files = folders.flatMap((folder) => (workspace.isFolder(folder) ? filesUnder(workspace, folder) : []));
   const setsGrains = (path: string): boolean => SETS_GRAINS.test(workspace.file(path)?.text ?? "");
   const setters = kind === "grain" ? slsFilesOf(workspace, sls).filter(setsGrains) : [];

@@ -100,12 +100,16 @@ export function certainProblems(
 function inSource({ document, problem }: InRendering): Problem {
   const { map } = document.rendering;
   const own = map.locate(problem.at);
-  const typed = map.exact(problem.at);
+  const { start } = problem.at;
+  const typed = map.exact(problem.at) ?? (problem.evidence && map.exact({ start, end: start + 1 }));
+  // Of a single character only the place counts, so it may be printed.
+  const writerOf = (range: Range): string | undefined =>
+    (range.end - range.start > 1 ? map.exact(range) : map.segmentAt(range.start)?.source)?.path;
   // What a macro gets wrong by itself is one mistake, however many files call it.
   const isInMacro =
     typed !== undefined &&
     typed.path !== own.path &&
-    (problem.evidence ?? []).every((range) => map.exact(range)?.path === typed.path);
+    (problem.evidence ?? []).every((range) => writerOf(range) === typed.path);
   return {
     at: isInMacro ? typed : own,
     message: problem.message,

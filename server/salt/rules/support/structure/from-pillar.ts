@@ -11,6 +11,7 @@ import { documentsWithPillar } from "../../../tree/with-pillar.ts";
 import { isReadable, type Subject } from "../file-rule.ts";
 import type { Inspect } from "./certain-problems.ts";
 import { originOf } from "./certainty.ts";
+import { failsHere, isRaisedOnPurpose } from "./jinja-failures.ts";
 
 /** Other pillar may replace a value, so none is an error. A fix would belong in the pillar. */
 function warning(at: Span, message: string): Problem {
@@ -33,15 +34,15 @@ export function problemsFromPillar(subject: Subject, inspect: Inspect): Problem[
 }
 
 /** Where the file's Jinja or YAML fails, in a file that fails nowhere without pillar. */
-export function failuresFromPillar({ workspace, place, documents }: Subject): Problem[] {
+export function failuresFromPillar(subject: Subject): Problem[] {
+  const { workspace, place, documents } = subject;
   const failures = documentsWithPillar(workspace, place.path).flatMap((document) => {
     const [[inJinja], [inYaml]] = [document.rendering.errors, document.yamlErrors];
     if (!inJinja) return (inYaml && yamlFailure(document, inYaml)) ?? [];
     const { kind, at, via, message } = inJinja;
-    const isMeant = /\braise\s*\(/.test(workspace.file(at.path)?.text.slice(at.start, at.end) ?? "");
     // An undefined name is no fault of the pillar, and a library may fail on purpose.
-    if (kind !== "runtime" || via || isMeant || /is undefined/.test(message)) return [];
-    return warning(at, `Jinja fails here, so Salt refuses the run: ${message}.`);
+    if (kind !== "runtime" || via || isRaisedOnPurpose(subject, inJinja) || /is undefined/.test(message)) return [];
+    return warning(at, failsHere(message));
   });
   const isSound = ({ rendering, yamlErrors }: SlsDocument): boolean =>
     rendering.errors.length + yamlErrors.length === 0;

@@ -16,6 +16,14 @@ export function jinjaFailures(subject: Subject): Problem[] {
   return [...templateProblems(subject), ...deliveredTemplateProblems(subject)];
 }
 
+export function failsHere(cause: string): string {
+  return `Jinja fails here, so Salt refuses the run: ${cause}.`;
+}
+
+export function isRaisedOnPurpose({ workspace }: Subject, { at }: RenderError): boolean {
+  return /\braise\s*\(/.test(workspace.file(at.path)?.text.slice(at.start, at.end) ?? "");
+}
+
 /** Jinja stops at its first error, and reads a whole file before it runs any of it. */
 function firstErrorOf({ rendering: { errors } }: SlsDocument): RenderError | undefined {
   return errors.find(({ kind }) => kind === "syntax") ?? errors.find(({ kind }) => kind === "limit") ?? errors[0];
@@ -38,7 +46,7 @@ function templateProblems(subject: Subject): Problem[] {
     if (via && kind === "syntax") return { at, message, related: [{ at: via, message: "It is imported here." }] };
     const problem: Problem = via
       ? { at: via, message: `In ${basename(at.path)}: ${message}`, related: [{ at, message: "It fails here." }] }
-      : { at, message: kind === "runtime" ? `Jinja fails here, so Salt refuses the run: ${message}.` : message };
+      : { at, message: kind === "runtime" ? failsHere(message) : message };
     const hosts = failing.flatMap(({ rendering }) => rendering.hosts);
     return scoped(
       { ...problem, severity: kind === "limit" ? "info" : kind === "missing-template" ? "warning" : undefined },
@@ -59,7 +67,7 @@ function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDo
     return (
       // A reactor gets these, also where nothing in it looks like a reaction.
       !(/^(data|tag)$/.test(named) && /(^|[._-])react/.test(subject.place.sls)) &&
-      !/\braise\s*\(/.test(written) &&
+      !isRaisedOnPurpose(subject, error) &&
       (isEverywhere || (isNeverBound(subject, error, named) && !standsAlone(subject, error))) &&
       !isUsedAsTemplate(subject)
     );
