@@ -5,13 +5,13 @@ import { filesUnder } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { masterFor } from "../../config/settings/master.ts";
 import { foldersAround, holds, PROJECT_MARKS, SHARED_FOLDER } from "../../config/settings/project.ts";
+import { holdsOnlySettings, PILLAR_FOLDER } from "./pillar-roots.ts";
 import { referencesOf } from "./references.ts";
 
 /** Only a file root holds these. */
 const ROOT_MARKS = ["FORMULA", "_states", "_modules", "_grains", "_renderers", "_returners", "_beacons", "_runners"];
-const USUAL_ROOT_NAMES = ["salt", "states"];
-export const PILLAR_FOLDER = /^(salt[-_])?pillars?([-_]roots?|[-_]data)?$/;
-const FORMULA_FOLDER = /-formula$/;
+export const USUAL_ROOT_NAMES = ["salt", "states"];
+export const FORMULA_FOLDER = /-formula$/;
 
 export interface Discovery {
   readonly root: string;
@@ -61,7 +61,7 @@ const votesIn = query((workspace, project): ReadonlyMap<string, number> => {
   return votes;
 }, isDeepStrictEqual);
 
-function resolvingFrom(workspace: Workspace, folder: string, references: readonly string[]): number {
+export function resolvingFrom(workspace: Workspace, folder: string, references: readonly string[]): number {
   const entries = workspace.list(folder);
   const exists = (path: string): boolean =>
     path.endsWith("/") ? workspace.isFolder(join(folder, path.slice(0, -1))) : workspace.isFile(join(folder, path));
@@ -146,34 +146,13 @@ export const discoverRoot = query((workspace, folder): Discovery => {
     if (pillar !== undefined && candidates.indexOf(pillar) <= project.length) return { root: pillar, isPillar: true };
     return { root: likelyRoot(workspace, candidates, project), isPillar: false };
   }
-  if (pillar === undefined) return { root: marked, isPillar: false };
+  // Pillar has no modules of its own.
+  const mayBePillar = !holds(workspace, marked, ROOT_MARKS) && !USUAL_ROOT_NAMES.includes(basename(marked));
+  if (pillar === undefined) return { root: marked, isPillar: mayBePillar && holdsOnlySettings(workspace, marked) };
   if (pathBelow(pillar, marked) === undefined) {
     return parentOf(pillar) === marked ? { root: pillar, isPillar: true } : { root: marked, isPillar: false };
   }
-  // Pillar has no modules of its own, and begins close below the folder that is named for it.
+  // It begins close below the folder that is named for it.
   const isNear = candidates.indexOf(pillar) - candidates.indexOf(marked) <= 2;
-  return {
-    root: marked,
-    isPillar: isNear && !holds(workspace, marked, ROOT_MARKS) && !USUAL_ROOT_NAMES.includes(basename(marked)),
-  };
+  return { root: marked, isPillar: isNear && mayBePillar };
 }, isDeepStrictEqual);
-
-/** A root together with the formulas that its project keeps beside it, in the order in which they are searched. */
-export const withFormulas = query((workspace, root): readonly string[] => {
-  const parent = parentOf(root) ?? root;
-  const home = basename(parent) === "formulas" ? (parentOf(parent) ?? parent) : parent;
-  if (!foldersAround(workspace, root).includes(home)) return [root];
-  const foldersIn = (folder: string): string[] =>
-    [...workspace.list(folder).values()].filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name));
-  const children = foldersIn(home);
-  const states = children.find((folder) => USUAL_ROOT_NAMES.includes(basename(folder)));
-  if (states === undefined) return [root];
-  const formulas = children.flatMap((folder) =>
-    basename(folder) === "formulas" ? foldersIn(folder) : FORMULA_FOLDER.test(folder) ? folder : [],
-  );
-  const roots = [
-    states,
-    ...formulas.filter((folder) => FORMULA_FOLDER.test(folder) || holds(workspace, folder, ["FORMULA"])),
-  ];
-  return roots.includes(root) ? roots : [root];
-}, sameItems);

@@ -7,8 +7,9 @@ import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { settingsFor } from "../../config/settings/settings.ts";
 import { absoluteSls } from "../compile/declarations.ts";
 import { globMatcher, isGlob } from "../render/glob.ts";
-import { discoverRoot, rootsServedWith, withFormulas } from "./discover.ts";
+import { discoverRoot, rootsServedWith } from "./discover.ts";
 import { filesOfSls } from "./references.ts";
+import { withSideRoots } from "./side-roots.ts";
 
 /** The roots that are searched together, as one text that can key a query. */
 export type Tree = string;
@@ -47,7 +48,7 @@ const folderPlace = query((workspace, folder): FolderPlace => {
   const isInnerPillar = isPillar && pillarRoots.length === 0 && root.length > (nearest?.length ?? 0);
   if (nearest !== undefined && !isInnerPillar) return { root: nearest, tree: treeOfRoots(roots), isPillar: false };
   const served = rootsServedWith(workspace, root);
-  const together = served.length > 1 ? served : isPillar ? [root] : withFormulas(workspace, root);
+  const together = served.length > 1 ? served : isPillar ? [root] : withSideRoots(workspace, root);
   return { root, tree: treeOfRoots(together), isPillar };
 }, isDeepStrictEqual);
 

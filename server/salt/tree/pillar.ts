@@ -5,7 +5,7 @@ import escapeRegExp from "escape-string-regexp";
 import { reachable, sameItems } from "../../base/collections.ts";
 import type { Range } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
-import { join, parentOf } from "../../base/workspace/paths.ts";
+import { basename, join, parentOf } from "../../base/workspace/paths.ts";
 import { filesUnder } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { masterFor } from "../../config/settings/master.ts";
@@ -17,11 +17,12 @@ import { textOf, valueAt, type YamlNode } from "../../syntax/yaml/node.ts";
 import { entriesOf, includeOf, listItemsOf } from "../compile/declarations.ts";
 import type { Include, SlsDocument } from "../compile/model.ts";
 import { renderFile } from "../render/render.ts";
-import { hasTopFile, PILLAR_FOLDER } from "./discover.ts";
+import { discoverRoot, hasTopFile } from "./discover.ts";
 import { documentsOf } from "./documents.ts";
 import { includesOf } from "./include-graph.ts";
 import { placeOf, rootsOfTree } from "./layout.ts";
 import { filesOfInclude } from "./load.ts";
+import { PILLAR_FOLDER } from "./pillar-roots.ts";
 
 /** In pillar, a mapping gives a name its options. */
 export function pillarIncludesOf(document: SlsDocument): Include[] {
@@ -37,8 +38,11 @@ function pillarRootsOf(workspace: Workspace, root: string): readonly string[] {
   const foldersIn = (folder: string): string[] =>
     [...workspace.list(folder).values()].filter(({ isFolder }) => isFolder).map(({ name }) => name);
   const homes = foldersAround(workspace, root).filter((folder) => folder === root || folder === parentOf(root));
+  const isPillar = (folder: string): boolean =>
+    PILLAR_FOLDER.test(basename(folder)) || (hasTopFile(workspace, folder) && discoverRoot(workspace, folder).isPillar);
   return homes
-    .flatMap((home) => foldersIn(home).flatMap((name) => (PILLAR_FOLDER.test(name) ? join(home, name) : [])))
+    .flatMap((home) => foldersIn(home).map((name) => join(home, name)))
+    .filter(isPillar)
     .flatMap((folder) => [folder, ...foldersIn(folder).map((name) => join(folder, name))]);
 }
 

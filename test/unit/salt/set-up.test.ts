@@ -47,6 +47,56 @@ describe("the master's Jinja settings", () => {
   });
 });
 
+describe("a root with a top file and an unusual name", () => {
+  const settings = {
+    "config/top.sls": top("a", "b"),
+    "config/a.sls": "ssh:\n  port: 22\nmine_functions:\n  network.ip_addrs: []\n",
+    "config/b.sls": "ssh:\n  root: False\nsearch:\n  network.host: x",
+  };
+
+  test("is pillar if it holds only settings", () => expect(found(settings)).toEqual([]));
+
+  test("and is then the pillar of the states beside it", () => {
+    const states = { "site/top.sls": top("a"), "site/a.sls": "a{{ pillar['ssh']['prot'] }}: test.nop" };
+    expect(found({ ...settings, ...states })).toEqual(["salt/unknown-name site/a.sls:1"]);
+  });
+
+  test.for([
+    "c: pkg.installed",
+    "c:\n  pkg.instaled:\n    - name: x",
+    "c:\n  pkg:\n    - installed",
+    "c:\n  pkg:\n    - installed\n    - name: x",
+    "c: {pkg.installed: []}",
+    "#!py\ndef run():\n  return {}",
+  ])("holds states with %j", (text) => {
+    expect(found({ ...settings, "config/c.sls": text })).toContain("salt/invalid-state config/a.sls:2");
+  });
+});
+
+describe("a folder beside the root", () => {
+  const main = { "site/top.sls": top("a", "app"), "site/a.sls": "a: test.nop" };
+  const app = { "apps/app/init.sls": "include: [app.more]\nb: {test.nop: [require: [a]]}", "apps/app/more.sls": "" };
+
+  test("is served with it if it has what the top file lacks", () => expect(found({ ...main, ...app })).toEqual([]));
+
+  test("is not if it is a copy", () => {
+    const copy = { "apps/a.sls": "old: test.nop", "apps/app/init.sls": "a: test.nop" };
+    expect(found({ ...main, ...copy }).filter((each) => each.includes("duplicate-id"))).toEqual([]);
+  });
+});
+
+test.for([
+  ["False", "{{ web.tls.domain }}: test.nop"],
+  ["null", "{{ web.tls['domain'] }}: test.nop"],
+])("a default of %s fails only where no pillar can replace it", ([value, text]) => {
+  const filesWith = (web) => ({
+    "defaults.yaml": `tls: ${value}`,
+    "a.sls": `{% import_yaml 'defaults.yaml' as defaults %}{% set web = ${web} %}\n${text}`,
+  });
+  expect(found(filesWith("salt['pillar.get']('web', defaults, merge=True)"))).toEqual([]);
+  expect(found(filesWith("defaults"))).toEqual(["salt/syntax a.sls:2"]);
+});
+
 describe("formulas that aren't here", () => {
   const tree = {
     "salt/top.sls": top("a"),

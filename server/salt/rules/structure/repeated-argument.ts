@@ -59,12 +59,13 @@ export const repeatedArgument = stateRule(
 );
 
 function* problemsOf(
-  { document, arguments: args }: Declaration,
+  { document, module, arguments: args }: Declaration,
   subject: Subject,
   replaces: (name: string) => boolean,
 ): Iterable<RenderedProblem> {
   const source = subject.workspace.file(document.path)?.text ?? "";
   const seen = new Map<string, Argument>();
+  const told = new Set<string>();
   for (const argument of args) {
     const { name, key } = argument;
     const earlier = seen.get(name);
@@ -84,10 +85,15 @@ function* problemsOf(
       continue;
     if (ACCUMULATING.has(name) || REVERSED_KINDS.has(name) || !replaces(name)) continue;
     const isList = REQUISITE_KINDS.has(name) || name === "listen_in";
+    // Each list has a fix of its own.
+    if (told.has(name) && !isList) continue;
+    told.add(name);
+    const plural = module === "pkg" ? "pkgs" : "names";
+    const advice = name === "name" ? `Keep only one, or list them under "${plural}".` : "Keep only one.";
     yield {
       at: key,
       evidence: [key, earlier.key],
-      message: `This "${name}" replaces the earlier one, which Salt ignores. ${isList ? "Join them in one list." : "Keep only one."}`,
+      message: `This "${name}" replaces the earlier one, which Salt ignores. ${isList ? "Join them in one list." : advice}`,
       related: [{ at: earlier.key, message: "This one is ignored." }],
       fix: isList
         ? (harmOfTakingEffect(name, earlier.value, document, subject) ?? joined(earlier, argument, source))

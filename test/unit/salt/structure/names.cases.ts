@@ -197,6 +197,10 @@ export const REPEATS = {
     files: `${OTHERS}a:\n  test.nop:\n{% for id in 'bc' %}\n    - require:  # warning: Join\n      - {{ id }}\n{% endfor %}`,
     objects: [],
   },
+  "three names": {
+    files: 'a:\n  test.nop:\n    - name: b\n    - name: c  # warning: under "names"\n    - name: d',
+    objects: [],
+  },
   "two guards": { files: "a:\n  cmd.run:\n    - unless: b\n    - unless: c  # warning: Keep only one", objects: [] },
 
   "quiet: the same value twice": "/a:\n  file.directory:\n    - user: root\n    - user: root",

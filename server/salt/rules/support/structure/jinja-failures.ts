@@ -68,6 +68,8 @@ function isCertain(subject: Subject, error: RenderError, failing: readonly SlsDo
       // A reactor gets these, also where nothing in it looks like a reaction.
       !(/^(data|tag)$/.test(named) && /(^|[._-])react/.test(subject.place.sls)) &&
       !isRaisedOnPurpose(subject, error) &&
+      // A map holds a place with `False` or `null`, for pillar to fill.
+      !(/'(bool|NoneType)\b/.test(error.message) && failing.every(({ rendering }) => rendering.guessed)) &&
       (isEverywhere || (isNeverBound(subject, error, named) && !standsAlone(subject, error))) &&
       !isUsedAsTemplate(subject)
     );
