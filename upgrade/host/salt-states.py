@@ -214,6 +214,24 @@ def versions_in(chunk):
         yield from re.findall(r"\b(?:install|downgrade)\s[^;&|\n]*?\s?%s[=-]['\"]?(3\d{3}\.[\d*]+)" % PACKAGE, str(chunk["name"]))
 
 
+def keeps_pin(chunk, functions):
+    """It writes an apt pin as it is now, and with a priority that lets apt go back to an older version."""
+    if (chunk["state"], chunk["fun"]) != ("file", "managed") or "/apt/preferences" not in str(chunk["name"]):
+        return False
+    present, text = source_of(chunk["name"]), chunk.get("contents")
+    if not re.search(r"(?im)^Pin-Priority:\s*\d{4}", present) or not chunk.get("replace", True):
+        return False
+    with contextlib.suppress(Exception):
+        if chunk.get("contents_pillar"):
+            text = functions["pillar.get"](chunk["contents_pillar"])
+        if str(chunk.get("source")).startswith("salt://"):
+            text = functions["cp.get_file_str"](chunk["source"], chunk["__env__"])
+        text = "\n".join(listed(text))
+        if chunk.get("template"):
+            text = functions["file.apply_template_on_contents"](text, *map(chunk.get, ("template", "context", "defaults", "__env__")))
+        return text.split() == present.split()
+
+
 def is_sure(chunk, version):
     """It runs whenever Salt is at another version: it has no condition, or only such as name its own."""
     return all(version in str(chunk[key]) for key in CONDITIONS if chunk.get(key))
@@ -236,6 +254,8 @@ def survey():
         for chunk in chunks:
             for version in dict.fromkeys(versions_in(chunk)):
                 say("wants", run.label, version, place_of(chunk), "surely" if is_sure(chunk, version) else "maybe")
+            if keeps_pin(chunk, minion.state.functions):
+                say("keeps", run.label, chunk["name"], place_of(chunk), "maybe" if any(map(chunk.get, CONDITIONS)) else "surely")
     for use in minion.job_uses():
         for each in minion.from_salt(use):
             say("uses", "schedule", *each)

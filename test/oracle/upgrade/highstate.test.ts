@@ -106,6 +106,45 @@ bootstrap: {cmd.run: [name: apt-get install salt-minion=3006.9, creates: /usr/bi
     ]);
   });
 
+  test("is blocked for a state that would write the old pin back", async ({ minion, expect }) => {
+    const folder = `${minion.folder}/apt/preferences.d`;
+    const pin = (series: string, priority = 1001) =>
+      `Package: salt-*\nPin: version ${series}.*\nPin-Priority: ${priority}\n`;
+    const states = {
+      copied: { source: "salt://pin" },
+      inline: { contents: pin("3006").trim().split("\n") },
+      pillar: { contents_pillar: "pin" },
+      context: { source: "salt://context.j2", template: "jinja", context: { series: 3006 } },
+      conditional: { source: "salt://pin", onlyif: "true" },
+      following: { source: "salt://following.j2", template: "jinja" },
+      once: { source: "salt://pin", replace: false },
+      modeOnly: { mode: 644 },
+      weak: { contents: pin("3006", 900) },
+      unmoved: { source: "salt://pin" },
+    };
+    const names = Object.keys(states);
+    const site = names.map((id) => `${id}: {file.managed: ${JSON.stringify(argumentsOf(id))}}`);
+    function argumentsOf(id) {
+      return Object.entries({ name: `${folder}/${id}`, ...states[id] }).map((entry) => Object.fromEntries([entry]));
+    }
+    minion.write({
+      ...Object.fromEntries(names.map((id) => [`apt/preferences.d/${id}`, pin("3006", id === "weak" ? 900 : 1001)])),
+      "pillar/top.sls": TOP,
+      "pillar/site.sls": `pin: ${JSON.stringify(pin("3006"))}`,
+      "srv/top.sls": TOP,
+      "srv/site.sls": site.join("\n"),
+      "srv/pin": pin("3006"),
+      "srv/context.j2": pin("{{ series }}"),
+      "srv/following.j2": pin("{{ grains.saltversioninfo[0] }}"),
+    });
+    const moved = names.filter((id) => id !== "unmoved").map((id) => `pin=${folder}/${id}\t2\t\t3006.*\t3008.*`);
+    const survey = await minion.ask(OLD, "survey", NEW);
+    const { problems, notes } = judgeHighstate(survey, factsOf(moved.join("\n")), { target: "", to: NEW });
+    const stateIn = (text) => /puts? the old pin back .*the state "(\w+)"/.exec(text)?.[1];
+    expect(problems.map(({ sentence }) => stateIn(sentence))).toEqual(["copied", "inline", "pillar", "context"]);
+    expect(notes.map(stateIn)).toEqual(["conditional"]);
+  });
+
   test("fails the proof by what it has lost, and not by what it never had", async ({ minion, expect }) => {
     minion.write(
       {

@@ -15,7 +15,7 @@ states_step() (
   # shellcheck disable=SC2046
   said=$(printf '%s\n' "$SALT_STATES" | timeout -k 5 "$STATES_SECONDS" $(salt_python) - "$1" "$AGENT_CONFIG" "$2" 2>&1)
   [ $? != 124 ] || said="It took over $STATES_SECONDS s"
-  printf '%s\n' "$said" | grep -aE '^(uses|supplies|wants|fails|empty|baseline|broken|done|trouble)='
+  printf '%s\n' "$said" | grep -aE '^(uses|supplies|wants|keeps|fails|empty|baseline|broken|done|trouble)='
   printf '%s\n' "$said" | grep -aEq '^(done|trouble)=' || say trouble "$(printf '%s\n' "$said" | tail -n 1 | cut -c 1-200)"
 )
 

@@ -3,6 +3,7 @@ import type { Cause } from "../../model/plan.ts";
 import type { UpgradeRequest } from "../../model/request.ts";
 import type { Findings } from "../../preflight/assess.ts";
 import { missingModules } from "./modules.ts";
+import { pinConflicts } from "./pins.ts";
 import { versionConflicts } from "./versions.ts";
 
 /** `survey` is a host's answer to `states`, and `host` its answer to `inspect`. */
@@ -16,7 +17,8 @@ export function judgeHighstate(
     return { problems: [], notes: [`Its highstate could not be checked: ${cause}.`] };
   }
   const missing = missingModules(survey, host, request);
-  const { conflicts, notes } = versionConflicts(survey, host, request.to);
+  const moves = [versionConflicts(survey, host, request.to), pinConflicts(survey, host)];
+  const conflicts = moves.flatMap((each) => each.conflicts);
   const risks = [
     { found: missing, isAllowed: request.allowBrokenHighstate, flag: "--allow-broken-highstate" },
     { found: conflicts, isAllowed: request.allowVersionConflict, flag: "--allow-version-conflict" },
@@ -29,7 +31,7 @@ export function judgeHighstate(
     ),
     notes: [
       ...risks.flatMap(({ found, isAllowed }) => (isAllowed ? found.map(({ harm }) => `${harm}.`) : [])),
-      ...notes,
+      ...moves.flatMap(({ notes }) => notes),
       ...survey.rows("fails").map(([run, error]) => `Its ${run} fails already, so it was not checked: ${error}.`),
       ...(survey.all("empty").includes("highstate") ? ["It has no highstate."] : []),
     ],

@@ -8,6 +8,7 @@ import { ask } from "../../model/fleet.ts";
 import type { UpgradeRequest } from "../../model/request.ts";
 import type { Findings } from "../../preflight/assess.ts";
 import type { Inspection } from "../../preflight/inspect.ts";
+import { pinChanges } from "../../preflight/pins.ts";
 import type { Planning } from "../../preflight/planning.ts";
 import { orderOf } from "../../rollout/options.ts";
 import type { Reach } from "../../rollout/reach.ts";
@@ -49,12 +50,12 @@ function changesSeries({ presence, facts }: Inspection, { to = "" }: UpgradeRequ
   return partsOf(daemonOf(facts)?.versions[0] ?? presence.version)[0] !== partsOf(to)[0];
 }
 
-/** Modules leave Salt only between series. Within one, the only risk is a state that sets Salt's version. */
+/** Modules leave Salt only between series. Within one, the only risk is a state that sets Salt's version or its pin. */
 function isAtRisk(host: Inspection, request: UpgradeRequest): boolean {
   const states = host.facts.first("states");
   if (states === undefined) return false;
   const mayLose = changesSeries(host, request);
-  const mayMove = changesSeries(host, request) || states !== "leave-salt";
+  const mayMove = changesSeries(host, request) || states !== "leave-salt" || pinChanges(host.facts) !== undefined;
   return (mayLose && !request.allowBrokenHighstate) || (mayMove && !request.allowVersionConflict);
 }
 
