@@ -42,6 +42,8 @@ const SALT_GLOBALS: Library = {
   show_full_context: builtin("", () => new Unknown("context")),
 };
 
+const MAPPING_METHODS = new Set(["get", "keys", "items", "has_key"]);
+
 /** `salt`, and with a `prefix`, one of its modules. */
 class Functions extends Instance {
   readonly type = "Loader";
@@ -52,7 +54,7 @@ class Functions extends Instance {
 
   override attribute(key: string): Value {
     const name = this.prefix + key;
-    if (!name.includes(".") && name !== "get" && name !== "keys") return new Functions(`${name}.`);
+    if (!name.includes(".") && !MAPPING_METHODS.has(name)) return new Functions(`${name}.`);
     const known = entryOf(SALT_FUNCTIONS, name);
     return known ? new BoundBuiltin(name, known) : new Unknown(`salt.${name}`, { whenAbsent: ABSENT });
   }

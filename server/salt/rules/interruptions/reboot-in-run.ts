@@ -48,7 +48,7 @@ export const rebootInRun: StepRule = {
     const harm =
       later.length > 0
         ? `while ${labelsOf(later)} must still run, and nothing resumes the run`
-        : "at once, so the job's return can be lost";
+        : "before the job has ended, so its return can be lost";
     return {
       message: `${step.label} reboots the host ${harm}. ${adviceFor(step, reboot)}`,
       outage: reboot,

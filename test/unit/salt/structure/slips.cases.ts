@@ -14,6 +14,7 @@ export const SLIPS = {
   "a short filter": slip("[1] | yml | length", "[1] | yaml | length", 'Did you mean "yaml"'),
   "a function": slip("salt['pillar.gte']('a', 1)", "salt['pillar.get']('a', 1)", '"pillar.get"'),
   "a test": slip("1 is defnied", "1 is defined", '"defined"'),
+  "has_key, for a function of Salt": slip("salt.has_key('a.b')", "('a.b' in salt)", "Python 2"),
   "has_key, for two keys": {
     files: `${naming("pillar.has_key('a')", "Python 2")}\n{% do grains.has_key('b') %}`,
     fixed: `${naming("('a' in pillar)")}\n{% do ('b' in grains) %}`,

@@ -109,8 +109,10 @@ export const unknownNamesIn = query((workspace, path, tree: Tree): readonly Slip
     const [lookup, name] = [lookupOf(callee), functionCalledBy(call)];
     if (name && text.slice(callee.start, callee.end).includes(name))
       add("function", { name, within: callee }, functionMeant(name, customFunctionsIn(workspace, tree)));
-    if (callee.kind !== "attribute" || (lookup && modules.has(lookup.variable) && callee.object.kind !== "call"))
-      return;
+    if (callee.kind !== "attribute") return;
+    const isOfModule = lookup && modules.has(lookup.variable) && callee.object.kind !== "call";
+    // `salt` itself is a mapping.
+    if (isOfModule && text.slice(callee.start, callee.end) !== "salt.has_key") return;
     const isOld = OLD_METHODS.has(callee.name);
     if (isOld && code.includes("pythonversion")) return;
     const [key] = call.args;
