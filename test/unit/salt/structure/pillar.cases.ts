@@ -33,10 +33,13 @@ const FAILURES = {
     "size: huge",
     "{% set cores = {'small': 1, 'large': 8}[pillar.size] %}\na-{{ cores + 1 }}: test.nop  # warning: huge",
   ),
-  "a value that only one system reads": given(
-    "group: wheel",
-    "a-{{ pillar.group.id if grains.kernel == 'FreeBSD' else 0 }}: test.nop  # warning: On FreeBSD hosts",
-  ),
+  "a value that only one system reads": {
+    ...given(
+      "group: wheel",
+      "a-{{ pillar.group.id if grains.kernel == 'FreeBSD' else 0 }}: test.nop  # warning: On FreeBSD hosts",
+    ),
+    objects: [],
+  },
   "several lines with no indent": given(KEY, printing("pillar.key", "breaks the YAML")),
   "a password that is no plain scalar": given(
     "db: {password: '*secret'}",
