@@ -62,7 +62,7 @@ class Functions extends Instance {
 
 const SALT = new Functions("");
 const OPTS = new Unknown("opts");
-const PILLAR = new Unknown("pillar");
+const PILLAR = new Unknown("pillar", { isMapping: true });
 
 /** What a template sees of one minion, in one rendering. */
 export class SaltEnvironment implements Environment {

@@ -16,6 +16,7 @@ const CHECKS: readonly (readonly [RegExp, Check])[] = [
   [/^file\.(managed|directory|absent|recurse|append|replace)$/, nameThatIsNoPath],
   [/^file\.managed$/, sourceWithContents],
   [/^file\.(managed|directory|recurse)$/, invalidMode],
+  [/^file\.recurse$/, oneModeForAll],
   [/^file\.(managed|recurse)$/, strayContext],
   [/^file\.(managed|recurse)$/, unknownEngine],
   [/^cmd\.(run|wait|script)$/, relativeFolder],
@@ -37,12 +38,13 @@ export const invalidValue = stateRule(
 
       - a \`file\` state whose name is not an absolute path, most often because \`name\` was left out;
       - \`source\` together with \`contents\` or \`contents_pillar\`;
-      - a mode that is not octal digits (\`0644\` is right in Salt, with or without quotes);
+      - a mode that is not octal digits (\`0644\` is right in Salt, with or without quotes), and \`mode\` on \`file.recurse\`;
       - a key of \`context\` or \`defaults\` that is indented too little, and so becomes the state's own \`user\` or \`mode\`;
       - a \`template\` that names no engine, such as \`jinja2\`, which the fix respells;
       - a \`cwd\` that is not an absolute path;
       - one word where a list is needed, as for \`pkgs\` or \`groups\`, and a list where \`context\` needs a mapping;
       - a line of \`text\` or a command under \`unless\` that holds a colon and no quotes, and so is a mapping to YAML;
+      - a test such as \`[ -f /etc/motd ]\` with no quotes, which is a list to YAML, and \`NAME=value\` as an item of \`env\`;
       - an unquoted \`yes\` or a number as the value of \`environ.setenv\`, which the fix puts in quotes.`,
     basis: "The tests run each kind of mistake on real Salt 3006 and 3008.",
     fixable: true,
@@ -107,6 +109,12 @@ function invalidMode(declaration: Declaration): RenderedProblem | undefined {
       message: `"${textOf(mode.value)}" is not a mode, so this state fails. Write octal digits, such as 0644.`,
     }
   );
+}
+
+function oneModeForAll({ arguments: given }: Declaration): RenderedProblem | undefined {
+  const mode = given.find(({ name }) => name === "mode");
+  const message = '"file.recurse" refuses "mode", so this state fails. Give "file_mode" and "dir_mode".';
+  return mode && { at: mode.key, message };
 }
 
 /** A key that the function doesn't take reaches the template all the same, so only its own arguments do harm. */

@@ -13,6 +13,7 @@ import { hasTooManyWays, MAX_WAYS } from "../../tree/targets.ts";
 import { entriesForTree } from "../../tree/top.ts";
 import { MOST_PILLARS, untriedPillarOf } from "../../tree/with-pillar.ts";
 import type { FileRule, Subject } from "../support/file-rule.ts";
+import { withRemedy } from "../support/jinja/remedies.ts";
 import { idsRepeatedByData } from "../support/names/loop-ids.ts";
 import { isAt, isInData, respelling, slipsFor } from "../support/names/slips.ts";
 import type { StepRule } from "../support/step-rule.ts";
@@ -43,7 +44,9 @@ export const syntax: FileRule & StepRule = {
     reads a name that neither it, Salt nor any \`context\` or \`defaults\` gives, if it misspells an import, or if it
     fails on a mapping or a list that the state spells out for it.
 
-    The fixes add the colon that a function or a requisite lacks before its list, and respell a key or a variable.`,
+    The fixes add the colon that a function or a requisite lacks before its list, respell a tag, a key or a variable, and
+    import a name from the \`map.jinja\` that has it. They also turn the habits of other languages into Jinja, such as
+    \`elseif\`, \`&&\`, \`null\`, \`len(x)\` and \`grains('os')\`.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",
   fixable: true,
   noFix: "Belay can't tell from the text what was meant.",
@@ -162,9 +165,9 @@ function surroundingsOf(document: SlsDocument, error: YamlError): Range[] {
 }
 
 /** `salt/unknown-name` says better what is wrong with a filter or a function. A slip in data is told here, as sure to fail. */
-function withSlip(problem: Problem, { workspace, place }: Subject): Problem[] {
-  const slip = slipsFor(workspace, place.path).find((each) => isAt(each, problem));
-  if (!slip?.name.split(".").some((word) => problem.message.includes(word))) return [problem];
+function withSlip(problem: Problem, subject: Subject): Problem[] {
+  const slip = slipsFor(subject.workspace, subject.place.path).find((each) => isAt(each, problem));
+  if (!slip?.name.split(".").some((word) => problem.message.includes(word))) return [withRemedy(problem, subject)];
   return isInData(slip)
     ? [{ ...problem, message: `${problem.message} Did you mean "${slip.meant}"?`, fixes: [respelling([slip])] }]
     : [];

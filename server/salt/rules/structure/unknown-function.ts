@@ -1,13 +1,15 @@
 import { hasUnknown } from "../../../base/text/unknown.ts";
 import { listed } from "../../../base/text/words.ts";
+import { textOf } from "../../../syntax/yaml/node.ts";
 import { NEWEST_REMOVALS } from "../../catalog/removals.ts";
 import { stateCatalog } from "../../catalog/states.ts";
 import type { Declaration } from "../../compile/model.ts";
 import { fixOf, respell } from "../../fixes/edit/rendered-text.ts";
-import { ANY_FUNCTION, customStatesIn } from "../../tree/custom-states.ts";
+import { ANY_FUNCTION, customFunctionsIn, customStatesIn } from "../../tree/custom-states.ts";
 import { hasAbsentFormulas } from "../../tree/formulas.ts";
 import { isSupplied } from "../../tree/supplies.ts";
 import type { Subject } from "../support/file-rule.ts";
+import { functionMeant } from "../support/names/functions.ts";
 import { type RenderedProblem, stateRule } from "../support/structure/certain-problems.ts";
 import { intended } from "../support/structure/typos.ts";
 import {
@@ -35,7 +37,8 @@ export const unknownFunction = stateRule(
 
       Belay knows the state modules of Salt 3006 and 3008, and those in the tree's \`_states\` folders. Extensions add
       more, so an unknown module is reported, as a warning, only when it is a slip for a known one. Where the master
-      serves formulas that are not in the tree, an unknown function too must be a slip. The fix respells
+      serves formulas that are not in the tree, an unknown function too must be a slip, and so must one that
+      \`module.run\` calls. The fix respells
       the name where just one is that close.`,
     basis: "The catalog is generated from real installs, and the tests run the examples on both.",
     fixable: true,
@@ -44,7 +47,9 @@ export const unknownFunction = stateRule(
     good: { "web.sls": "nginx: pkg.installed" },
   },
   (document, subject) =>
-    [...document.declarations, ...document.extensions].flatMap((each) => problemOf(each, subject) ?? []),
+    [...document.declarations, ...document.extensions].flatMap(
+      (each) => problemOf(each, subject) ?? misspeltCalls(each, subject),
+    ),
 );
 
 function namesIn(subject: Subject, module: string, series = ALL_SERIES): string[] {
@@ -78,6 +83,27 @@ function problemOf(declaration: Declaration, subject: Subject): RenderedProblem 
     isTypo: meant !== undefined,
     fix: meant ? fixOf(document, `Run "${module}.${meant}"`, respell(document, funNode, fun, meant, true)) : undefined,
   };
+}
+
+/** `module.run` names its functions as arguments, or in the old way by its `name`. */
+function misspeltCalls(declaration: Declaration, { workspace, place }: Subject): RenderedProblem[] {
+  const { document, module, idEntry, arguments: given } = declaration;
+  if (module !== "module" || !document.declarations.includes(declaration)) return [];
+  const named = given.filter(({ name }) => name.includes(".")).map(({ key }) => key);
+  const own = given.findLast(({ name }) => name === "name" || name === "names")?.value ?? idEntry.key;
+  return (named.length > 0 ? named : [own]).flatMap((at): RenderedProblem | [] => {
+    const name = textOf(at) ?? "";
+    const meant = /^\w+\.\w+$/.test(name) && functionMeant(name, customFunctionsIn(workspace, place.tree));
+    if (!meant) return [];
+    return {
+      at,
+      message: `Salt has no function "${name}", so this state fails unless an extension adds one. Did you mean "${meant}"?`,
+      severity: "warning",
+      isTypo: true,
+      // Other states may know it by its id.
+      fix: at === idEntry.key ? undefined : fixOf(document, `Call "${meant}"`, respell(document, at, name, meant)),
+    };
+  });
 }
 
 /** An extension may have gained functions since it took a module over. */

@@ -12,7 +12,8 @@ import { VALUE_FILTERS } from "./value-filters.ts";
 
 export function callValue(callee: Value, args: readonly Value[], keywords: Keywords, runtime: CallContext): Value {
   if (callee instanceof Callable) return callee.call(args, keywords, runtime);
-  if (callee instanceof Unknown) return derived(callee.id, args, keywords);
+  if (callee instanceof Unknown)
+    return callee.traits.isMapping ? raise("'dict' object is not callable") : derived(callee.id, args, keywords);
   return raise(callee instanceof Undefined ? callee.reason : `'${typeName(callee)}' object is not callable`);
 }
 

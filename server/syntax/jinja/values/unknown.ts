@@ -17,6 +17,8 @@ export interface UnknownTraits {
   /** Set for a boolean that says whether a claim holds, or with `negated` that it doesn't. */
   readonly claim?: Claim;
   readonly negated?: boolean;
+  /** Set where it is sure to be a mapping. */
+  readonly isMapping?: boolean;
   /** Set for the length of another unknown. */
   readonly lengthOf?: Unknown;
 }

@@ -9,6 +9,7 @@ import { syntax } from "../../../../server/salt/rules/structure/syntax.ts";
 import { unknownArgument } from "../../../../server/salt/rules/structure/unknown-argument.ts";
 import { unknownFunction } from "../../../../server/salt/rules/structure/unknown-function.ts";
 import { unknownName } from "../../../../server/salt/rules/structure/unknown-name.ts";
+import { REMEDIES } from "./jinja.cases.ts";
 import { ARGUMENTS, FUNCTIONS, ORDERS, REPEATS } from "./names.cases.ts";
 import { CYCLES, DUPLICATES, INCLUDES, REQUISITES } from "./runs.cases.ts";
 import { SHAPES } from "./shapes.cases.ts";
@@ -44,6 +45,7 @@ export function casesOf(tables) {
 
 export const STRUCTURE_CASES = casesOf([
   [syntax, SYNTAX],
+  [syntax, REMEDIES],
   [invalidState, SHAPES],
   [unknownFunction, FUNCTIONS],
   [unknownArgument, ARGUMENTS],

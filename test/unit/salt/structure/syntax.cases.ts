@@ -19,11 +19,7 @@ export const SYNTAX = {
     files: "b: test.nop\na:\n  test.nop:\n    - require  # error: no colon\n      - test: b",
     fixed: "b: test.nop\na:\n  test.nop:\n    - require:\n      - test: b",
   },
-  "else if for elif": `
-    {% if true %}
-    {% else if false %}  # error:
-    {% endif %}`,
-  "braces inside a tag": "{% set a = {{ grains.os }} %}  # error: no braces",
+  "braces inside a printing tag": "{{ max({{ grains.num_cpus }}) }}  # error: no braces",
   "an octal literal": "{% set mode = 0644 %}  # error:",
   "a tag in a YAML comment": "# {% if %}  # error:",
   "a comment that is never closed": "a: test.nop\n{# note  # error:",

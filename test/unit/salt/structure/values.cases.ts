@@ -2,6 +2,7 @@ import { invalidValue } from "../../../../server/salt/rules/structure/invalid-va
 import { missingArgument } from "../../../../server/salt/rules/structure/missing-argument.ts";
 import { missingSource } from "../../../../server/salt/rules/structure/missing-source.ts";
 import { syntax } from "../../../../server/salt/rules/structure/syntax.ts";
+import { unknownFunction } from "../../../../server/salt/rules/structure/unknown-function.ts";
 import { unknownName } from "../../../../server/salt/rules/structure/unknown-name.ts";
 import { casesOf } from "./cases.ts";
 
@@ -170,7 +171,16 @@ const VALUES = {
     files: "a:\n  test.nop:\n    - unless:\n      - grep Port: /etc/hosts  # warning: passes over",
     objects: [],
   },
+  "a test that is a list": {
+    files: "a:\n  test.succeed_without_changes:\n    - unless: [ -d / ]  # warning: never gets this test",
+    objects: [],
+  },
+  "a variable in the shell's way": "a:\n  cmd.run:\n    - name: 'true'\n    - env:\n      - A=1  # error: NAME: value",
+  "one mode for a tree": {
+    files: { "web.sls": state("file.recurse", "source: salt://web/files", "mode: 644  # error: file_mode"), ...CONF },
+  },
 
+  "quiet: a list of guards": "a:\n  test.nop:\n    - unless: [ test -d / ]\n    - onlyif: '[ -d / ]'",
   "quiet: a guard that calls a function": "a:\n  test.nop:\n    - unless:\n      - fun: test.true",
   "quiet: no engine": managed("contents: a", "template: False"),
   "quiet: packages as a text that holds a list": {
@@ -240,7 +250,20 @@ const NAMES_IN_TEMPLATES = {
   "quiet: a variable that is asked about": delivered("{% set port = 1 %}{% if prot is defined %}{{ prot }}{% endif %}"),
 };
 
+const CALLS = {
+  "a slip in a call": {
+    files: "a:\n  module.run:\n    - test.pnig: []  # warning: test.ping",
+    fixed: "a:\n  module.run:\n    - test.ping: []",
+  },
+  "a slip in a call of the old kind": {
+    files: "a:\n  module.run:\n    - name: test.ehco  # warning: test.echo\n    - text: a",
+    fixed: "a:\n  module.run:\n    - name: test.echo\n    - text: a",
+  },
+  "quiet: an id that is like a function": "test.pnig:\n  module.run:\n    - test.ping: []",
+};
+
 export const VALUE_CASES = casesOf([
+  [unknownFunction, CALLS],
   [missingSource, SOURCES],
   [missingArgument, ARGUMENTS],
   [invalidValue, VALUES],

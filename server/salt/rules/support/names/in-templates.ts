@@ -4,16 +4,16 @@ import { query } from "../../../../base/workspace/workspace.ts";
 import { TESTS } from "../../../../syntax/jinja/library/tests.ts";
 import type { Call, Node } from "../../../../syntax/jinja/syntax/ast.ts";
 import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
-import { executionFunctionsOf, executionModules } from "../../../catalog/names.ts";
 import { stateCatalog } from "../../../catalog/states.ts";
 import { SALT_TESTS } from "../../../render/filters.ts";
 import { templateOf } from "../../../render/template.ts";
-import { ANY_FUNCTION, type CustomModules, customFunctionsIn } from "../../../tree/custom-states.ts";
+import { customFunctionsIn } from "../../../tree/custom-states.ts";
 import type { Tree } from "../../../tree/layout.ts";
 import { capturesOf } from "../../../tree/references.ts";
 import { codeIn } from "../../../tree/templates.ts";
 import { intended, plainlyIntended } from "../structure/typos.ts";
 import { ALL_SERIES } from "../structure/vocabulary.ts";
+import { functionMeant } from "./functions.ts";
 import type { Slip } from "./kinds.ts";
 import { functionCalledBy, type Key, lookupOf, rangeOf } from "./lookups.ts";
 
@@ -62,16 +62,6 @@ function methodMeant(name: string): string | undefined {
 
 function grainMeant(name: string): string | undefined {
   return GRAINS.includes(name) ? undefined : (slipAmong(name, GRAINS) ?? plainlyIntended(name, SHORT_GRAINS));
-}
-
-function functionMeant(name: string, custom: CustomModules): string | undefined {
-  const [module = "", fun = ""] = name.split(".");
-  const own = [...executionFunctionsOf(module), ...(custom.get(module) ?? [])];
-  if (own.includes(fun) || own.includes(ANY_FUNCTION)) return undefined;
-  const home = own.length > 0 || module.length < 4 ? module : intended(module, executionModules(), 1);
-  if (home === undefined) return undefined;
-  const meant = home === module ? intended(fun, own, 1) : executionFunctionsOf(home).find((each) => each === fun);
-  return meant && `${home}.${meant}`;
 }
 
 /** How each kind of name looks in the text. Only a file with a slip among them is walked. Most names are in many files. */

@@ -20,6 +20,12 @@ function word(value: YamlNode): YamlNode | undefined {
   return isWord ? value : undefined;
 }
 
+/** `[ -f /etc/motd ]`, with no quotes. */
+function isShellTest(node: YamlNode): boolean {
+  const [item, second] = node.kind === "list" && node.flow ? node.items : [];
+  return second === undefined && /^-[a-zA-Z] \S/.test(textOf(item) ?? "");
+}
+
 const needsList = (funs: RegExp, ...names: string[]): Mismatch => ({
   funs,
   names,
@@ -56,21 +62,39 @@ const MISMATCHES: readonly Mismatch[] = [
     says: (name) => `YAML reads this command as a mapping, so Salt passes over this "${name}". Put it in quotes.`,
     isSilent: true,
   },
+  {
+    funs: /./,
+    names: ["unless", "onlyif"],
+    wrongIn: (value) => [value, ...itemsOf(value)].find(isShellTest),
+    says: () => "YAML reads these brackets as a list, so the shell never gets this test. Put it in quotes.",
+    isSilent: true,
+  },
+  {
+    funs: /^cmd\.(run|script)$/,
+    names: ["env"],
+    wrongIn: (value) =>
+      value.kind === "list" ? value.items.find((item) => /^\w+=/.test(textOf(item) ?? "")) : undefined,
+    says: () => 'Salt takes all of this for the name of a variable, so this state fails. Write "NAME: value".',
+  },
 ];
 
 const NAMES = new Set(MISMATCHES.flatMap(({ names }) => names));
 
-export function wrongKindOfData(declaration: Declaration): RenderedProblem | undefined {
-  return (
-    declaration.arguments.map((argument) => NAMES.has(argument.name) && mismatchOf(argument)).find(Boolean) || undefined
-  );
+export function wrongKindOfData({ module, fun, arguments: given }: Declaration): RenderedProblem | undefined {
+  return given
+    .filter(({ name }) => NAMES.has(name))
+    .flatMap((argument) =>
+      MISMATCHES.filter(({ funs, names }) => names.includes(argument.name) && funs.test(`${module}.${fun}`)).map(
+        (mismatch) => problemOf(argument, mismatch),
+      ),
+    )
+    .find(Boolean);
 }
 
-function mismatchOf({ name, value, declaration: { module, fun, document } }: Argument): RenderedProblem | undefined {
-  const mismatch = MISMATCHES.find(({ funs, names }) => names.includes(name) && funs.test(`${module}.${fun}`));
-  const at = mismatch?.wrongIn(value);
+function problemOf({ name, value, declaration }: Argument, mismatch: Mismatch): RenderedProblem | undefined {
+  const at = mismatch.wrongIn(value);
   const head = at && { start: at.start, end: at.start + 1 };
   // What Jinja prints may be of the right kind once it has its data.
-  if (!mismatch || !head || !document.rendering.map.exact(at.kind === "scalar" ? at : head)) return undefined;
+  if (!head || !declaration.document.rendering.map.exact(at.kind === "scalar" ? at : head)) return undefined;
   return { at, evidence: [head], message: mismatch.says(name), severity: mismatch.isSilent && "warning" };
 }

@@ -1,0 +1,54 @@
+// Jinja that is sure to fail, and what to write instead.
+
+const marked = (text: string, words: string) => text.replace("§", `  # error: ${words}`);
+/** `§` marks the line of the finding. */
+const mended = (wrong: string, right: string, words: string) => ({ files: marked(wrong, words), fixed: right });
+const within = (frame: string, wrong: string, right: string, words = `Write "${right}"`) =>
+  mended(frame.replace("…", wrong), frame.replace("§", "").replace("…", right), words);
+const printed = (wrong: string, right: string, words?: string) =>
+  within("{% set ports = [2, 1] %}\na-{{ … }}: test.nop§", wrong, right, words);
+const tested = (wrong: string, right: string, words: string) =>
+  within("{% if … %}§\na: test.nop\n{% endif %}", wrong, right, words);
+const BRANCHES = "{% if 1 > 2 %}\na: test.nop\n{% … 2 > 1 %}§\nb: test.nop\n{% endif %}";
+const MAP = { "web/map.jinja": "{% set web = {'port': 80} %}" };
+
+export const REMEDIES = {
+  elseif: within(BRANCHES, "elseif", "elif"),
+  "else if": within(BRANCHES, "else if", "elif"),
+  "end if": within("{% if true %}\na: test.nop\n{%- … %}§", "end if", "endif"),
+  "a slip in an end": within("{% for a in 'b' %}\na: test.nop\n{% … %}§", "endfro", "endfor"),
+  "no set": within("{% … = 1 %}§\na-{{ port }}: test.nop", "port", "set port"),
+  "no do": within("{% set a = [] %}\n{% …(1) %}§\na: test.nop", "a.append", "do a.append"),
+  "a statement in braces": mended(
+    "{{ if true }}§\na: test.nop\n{{ endif }}",
+    "{% if true %}\na: test.nop\n{% endif %}",
+    "{% if true %}",
+  ),
+  "C's operators, also inside a text": tested("1&&!0 || 'a && b'", "1 and not 0 or 'a && b'", '"and"'),
+  "one equals sign, beside an argument": tested("'1' | int(base = 10) = 1", "'1' | int(base = 10) == 1", '"=="'),
+  "three equals signs": tested("1 === 1", "1 == 1", '"=="'),
+  "a tag in a tag": tested("{{ 1 + 1 }} * 2 == {{ grains.os }}", "(1 + 1) * 2 == grains.os", "(1 + 1)"),
+  "a call of the grains": printed("grains('id')", "grains['id']"),
+  "a call of the pillar": printed("pillar('a') | default(1)", "pillar['a'] | default(1)", "pillar['a']"),
+  "a lookup in a method": printed("pillar.get['a', 1]", "pillar.get('a', 1)", "('a', 1)"),
+  "a lookup in a function": printed("salt['pillar.get']['a']", "salt['pillar.get']('a')", "('a')"),
+
+  len: printed("len(ports)", "ports | length", "length"),
+  "len, with a sign and of a sum": printed("-len(ports + ports)", "-((ports + ports) | length)", "length"),
+  "sorted, with a lookup": printed("sorted(ports)[0]", "(ports | sort)[0]", "sort"),
+  "str in itself": printed("str(str(1))", "1 | string | string", "string"),
+  null: tested("null", "none", '"none"'),
+  "a slip in a variable": printed("prots[0]", "ports[0]", '"ports"'),
+  "a slip in one of Salt's": printed("grain.id", "grains.id", '"grains"'),
+  "a map that is not imported": {
+    files: { "web/init.sls": "#!jinja|yaml\na-{{ web.port }}: test.nop  # error: web/map.jinja", ...MAP },
+    fixed: {
+      "web/init.sls": '#!jinja|yaml\n{% from "web/map.jinja" import web with context %}\na-{{ web.port }}: test.nop',
+    },
+  },
+  "a key with no quotes": printed("grains[id]", "grains['id']", "quotes"),
+  "a tag in a comment": marked("# {{ old.port }}§\na: test.nop", '"{#"'),
+  "a name that a loop set": marked("{% for a in 'b' %}{% set c = a %}{% endfor %}\n{{ c }}: test.nop§", "namespace"),
+  "a template of Go's": marked("{{ if eq .Name 'a' }}§", "Expected"),
+  "a name that is like nothing": marked("{% set ports = 1 %}\n{{ hosts }}: test.nop§", "'hosts' is undefined"),
+};
