@@ -20,7 +20,7 @@ export const samples: Samples = {
         act:
           cmd.run:
             - name: |-
-                ${spelling}  # error: "act" reboots the host at once
+                ${spelling}  # error: "act" reboots the host before the job has ended
             - order: last
             - onchanges:
               - file: conf`,
@@ -32,7 +32,7 @@ export const samples: Samples = {
     act:
       cmd.run:
         - name: |-
-            Restart-Computer -Force  # error: "act" reboots the host at once
+            Restart-Computer -Force  # error: "act" reboots the host before the job has ended
         - shell: powershell
         - onchanges:
           - file: conf`,
@@ -43,7 +43,7 @@ export const samples: Samples = {
     act:
       cmd.run:
         - name: |-
-            reboot  # error: "act" reboots the host at once
+            reboot  # error: "act" reboots the host before the job has ended
         - bg: True
         - order: last
         - onchanges:
@@ -76,7 +76,7 @@ export const samples: Samples = {
     CONF,
     `
     act:
-      module.run:  # error: "act" reboots the host at once
+      module.run:  # error: "act" reboots the host before the job has ended
         - system.reboot: []
         - onchanges:
           - file: conf`,
@@ -85,7 +85,7 @@ export const samples: Samples = {
     CONF,
     `
     system.reboot:
-      module.wait:  # error: "system.reboot" reboots the host at once
+      module.wait:  # error: "system.reboot" reboots the host before the job has ended
         - watch:
           - file: conf`,
   ),
@@ -111,7 +111,7 @@ export const samples: Samples = {
     act:
       cmd.run:
         - name: |-
-            update-grub && reboot  # error: "act" reboots the host at once
+            update-grub && reboot  # error: "act" reboots the host before the job has ended
         - onchanges:
           - file: conf`,
   ),
@@ -119,7 +119,7 @@ export const samples: Samples = {
     "orch/main.sls": `
       reboot:
         salt.function:
-          - name: system.reboot  # error: "reboot" reboots the host at once
+          - name: system.reboot  # error: "reboot" reboots the host before the job has ended
           - tgt: web*`,
     ...APPLIED,
   },
@@ -127,7 +127,7 @@ export const samples: Samples = {
     "orch/main.sls": `
       reboot:
         salt.function:
-          - name: system.reboot  # error: "reboot" reboots the host at once
+          - name: system.reboot  # error: "reboot" reboots the host before the job has ended
           - tgt: web*
           - timeout: 60`,
     ...APPLIED,
