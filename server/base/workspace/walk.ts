@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { pathBelow } from "./paths.ts";
-import { query } from "./workspace.ts";
+import { join, pathBelow } from "./paths.ts";
+import { query, type Workspace } from "./workspace.ts";
 
 /** Folders that tools fill with other people's code. */
 const TOOL_FOLDERS = new Set([
@@ -28,6 +28,10 @@ export const filesUnder = query((workspace, top): readonly string[] => {
   visit(top, [top]);
   return paths;
 }, isDeepStrictEqual);
+
+export function foldersIn(workspace: Workspace, folder: string): string[] {
+  return [...workspace.list(folder).values()].filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name));
+}
 
 /** A state may ship such a mark to its hosts. */
 function isMarked(entries: ReadonlyMap<string, unknown>): boolean {

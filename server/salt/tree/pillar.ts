@@ -6,7 +6,7 @@ import { reachable, sameItems } from "../../base/collections.ts";
 import type { Range } from "../../base/text/span.ts";
 import { hasUnknown } from "../../base/text/unknown.ts";
 import { basename, join, parentOf } from "../../base/workspace/paths.ts";
-import { filesUnder } from "../../base/workspace/walk.ts";
+import { filesUnder, foldersIn } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { masterFor } from "../../config/settings/master.ts";
 import { foldersAround } from "../../config/settings/project.ts";
@@ -35,15 +35,13 @@ function pillarRootsOf(workspace: Workspace, root: string): readonly string[] {
   const { pillarRoots } = settingsFor(workspace, root);
   const configured = [...pillarRoots, ...masterFor(workspace, root).pillarRoots.flatMap(({ found }) => found)];
   if (configured.length > 0) return configured;
-  const foldersIn = (folder: string): string[] =>
-    [...workspace.list(folder).values()].filter(({ isFolder }) => isFolder).map(({ name }) => name);
   const homes = foldersAround(workspace, root).filter((folder) => folder === root || folder === parentOf(root));
   const isPillar = (folder: string): boolean =>
     PILLAR_FOLDER.test(basename(folder)) || (hasTopFile(workspace, folder) && discoverRoot(workspace, folder).isPillar);
   return homes
-    .flatMap((home) => foldersIn(home).map((name) => join(home, name)))
+    .flatMap((home) => foldersIn(workspace, home))
     .filter(isPillar)
-    .flatMap((folder) => [folder, ...foldersIn(folder).map((name) => join(folder, name))]);
+    .flatMap((folder) => [folder, ...foldersIn(workspace, folder)]);
 }
 
 /** The pillar files that a top file gives to some minion of a file root. */

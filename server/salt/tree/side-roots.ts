@@ -2,6 +2,7 @@
 
 import { sameItems } from "../../base/collections.ts";
 import { basename, join, parentOf } from "../../base/workspace/paths.ts";
+import { foldersIn } from "../../base/workspace/walk.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import { foldersAround, holds } from "../../config/settings/project.ts";
 import {
@@ -46,8 +47,4 @@ function completes(workspace: Workspace, folder: string, main: string): boolean 
   const applied = referencesOf(workspace, join(main, "top.sls"));
   const here = applied.filter((path) => resolvingFrom(workspace, folder, [path]) > 0);
   return here.length > 0 && resolvingFrom(workspace, main, here) === 0 && !topOfEnvironment(workspace, folder);
-}
-
-function foldersIn(workspace: Workspace, folder: string): string[] {
-  return [...workspace.list(folder).values()].filter(({ isFolder }) => isFolder).map(({ name }) => join(folder, name));
 }

@@ -5,7 +5,7 @@ import { ancestorsOf, join, pathBelow } from "../../../../base/workspace/paths.t
 import type { Problem } from "../../../../model/finding.ts";
 import type { Fix } from "../../../../model/fix.ts";
 import type { Node, Template } from "../../../../syntax/jinja/syntax/ast.ts";
-import { bindingsIn } from "../../../../syntax/jinja/syntax/bindings.ts";
+import { type Binding, bindingsIn } from "../../../../syntax/jinja/syntax/bindings.ts";
 import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
 import { templateOf } from "../../../render/template.ts";
 import { GIVEN } from "../../../tree/delivered.ts";
@@ -28,6 +28,7 @@ interface Stranger {
   readonly name: string;
   readonly at: Range;
   readonly nodes: readonly Node[];
+  readonly bindings: readonly Binding[];
 }
 
 export function remedyForName(subject: Subject, template: Template, { at, message }: Problem): Remedy | undefined {
@@ -36,11 +37,13 @@ export function remedyForName(subject: Subject, template: Template, { at, messag
   if (name === undefined) return undefined;
   const nodes: Node[] = [];
   walk(template.body, (node) => void nodes.push(node));
-  const stranger = { subject, template, name, at, nodes };
-  const isBound = bindingsIn(template).some((binding) => binding.name === name);
+  const bindings = bindingsIn(template);
+  const stranger = { subject, template, name, at, nodes, bindings };
+  const isBound = bindings.some((binding) => binding.name === name);
   const ofAnyFile = isBound ? [setInLoop] : [fromPython, misspelt, unquoted];
+  const ofOwnFile = isBound ? [inComment] : [inComment, notImported];
   // A delivered template gets its data from its state, also in what is a comment to its reader.
-  const remedies = own ? [inComment, notImported, ...ofAnyFile] : ofAnyFile;
+  const remedies = own ? [...ofOwnFile, ...ofAnyFile] : ofAnyFile;
   return remedies.map((remedy) => remedy(stranger)).find(Boolean);
 }
 
@@ -58,9 +61,9 @@ function inComment({ template: { text }, at }: Stranger): Remedy | undefined {
   return isComment ? { advice: 'Jinja also runs after a "#": put the line between "{#" and "#}".' } : undefined;
 }
 
-function setInLoop({ template, name, at }: Stranger): Remedy | undefined {
-  const bindings = bindingsIn(template).filter((binding) => binding.name === name);
-  const isInLoops = bindings.every(
+function setInLoop({ template, name, at, bindings }: Stranger): Remedy | undefined {
+  const own = bindings.filter((binding) => binding.name === name);
+  const isInLoops = own.every(
     ({ by, scope }) =>
       by.kind === "set" && scope && scope.end <= at.start && /^\W+for\b/.test(template.text.slice(scope.start)),
   );
@@ -74,7 +77,7 @@ function notImported({ subject: { workspace, place }, template, name }: Stranger
     .map((folder) => join(folder, "map.jinja"))
     .flatMap((each) => (pathBelow(place.root, each) && exports(each) ? each : []));
   const named = map && pathBelow(place.root, map);
-  if (!named || bindingsIn(template).some((each) => each.name === name)) return undefined;
+  if (!named) return undefined;
   const { path, text } = template;
   const start = /^(#(!|jinja2:).*\n)*/.exec(text)?.[0].length ?? 0;
   const line = `{% from "${named}" import ${name} with context %}\n`;
@@ -115,10 +118,8 @@ function fromPython(stranger: Stranger): Remedy | undefined {
 }
 
 function misspelt(stranger: Stranger): Remedy | undefined {
-  const { template, name, at } = stranger;
-  const visible = bindingsIn(template).filter(
-    ({ start, scope }) => start < at.start && (!scope || overlaps(scope, at)),
-  );
+  const { name, at, bindings } = stranger;
+  const visible = bindings.filter(({ start, scope }) => start < at.start && (!scope || overlaps(scope, at)));
   const known = [...visible.map((binding) => binding.name), ...GIVEN];
   const meant = name.length > 2 ? intended(name, known) : undefined;
   if (!meant) return undefined;
