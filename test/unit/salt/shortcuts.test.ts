@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { renderFile } from "../../../server/salt/render/render.ts";
 import { highstatesOf } from "../../../server/salt/tree/top.ts";
 import { ROOT, workspaceOf } from "../../support/check.ts";
 import { Dice } from "../../support/dice.ts";
@@ -60,4 +61,21 @@ test("reused imports, and hosts that share a rendering, give the texts that rend
 test("a grain that a map stores is the host's own when it is used, even after the grains have changed", () => {
   const source = "{% set map = {'os': grains.os_family} %}{% do grains.update({'os_family': 'X'}) %}{{ map.os }}";
   for (const { hosts, text } of renderingsOf(source)) expect(hosts).toEqual([text]);
+});
+
+test.for([
+  ["tpldir.split('/')[0]", ["web", "web", "db"]],
+  ["tpldir.split('/')[0] ~ tpldir", ["webweb/a", "webweb/b", "dbdb/a"]],
+  ["tpldir.split('/')[1]", ["a", "b", "a"]],
+  ["tpldir.split('b')[0]", ["we", "we", "d"]],
+])("a map that is shared between folders still gives each its own %s", ([expression, expected]) => {
+  const names = ["web/a", "web/b", "db/a"];
+  const source = "{% from 'map.jinja' import root with context %}{{ root }}";
+  const workspace = workspaceOf({
+    "map.jinja": "{% from 'inner.jinja' import found with context %}{% set root = found %}",
+    "inner.jinja": `{% set found = ${expression} %}`,
+    ...Object.fromEntries(names.map((name) => [`${name}/init.sls`, source])),
+  });
+  const textOf = (name) => renderFile(workspace, { path: `${ROOT}/${name}/init.sls`, roots: [ROOT] })[0].text.trim();
+  expect(names.map(textOf)).toEqual(expected);
 });

@@ -1,3 +1,4 @@
+import { hasUnknown } from "../../../base/text/unknown.ts";
 import type { Site } from "../guess/coverage.ts";
 import { attributeOf, itemOf, sliceOf } from "../library/access.ts";
 import { applyNamed, attempt, callValue } from "../library/apply.ts";
@@ -20,7 +21,7 @@ import {
   Unread,
   type Value,
 } from "../values/value.ts";
-import type { Scope } from "./scope.ts";
+import type { Part, Scope } from "./scope.ts";
 
 /** The name under which a block's text waits for its filters. No template can write it. */
 export const CAPTURED = "<captured>";
@@ -51,6 +52,8 @@ function compute(node: Expression, scope: Scope): Value {
     case "attribute":
       return attributeOf(evaluate(node.object, scope), node.name);
     case "item": {
+      const root = runtime.tape.isRecording ? rootOfPath(node, scope) : undefined;
+      if (root !== undefined) return root;
       const args = [evaluate(node.object, scope), evaluate(node.key, scope)];
       return attempt(runtime.guesser, "item", args, ([object = null, key = null]) => itemOf(object, key));
     }
@@ -104,6 +107,17 @@ function compute(node: Expression, scope: Scope): Value {
   }
 }
 
+const FIRST_FOLDER: Part = (path) => path.split("/", 1)[0] as string;
+
+/** A formula's maps begin with `tpldir.split("/")[0]`. Read as one value, it is the same for files in all its folders. */
+function rootOfPath({ object: call, key }: Expression & { kind: "item" }, scope: Scope): string | undefined {
+  if (call.kind !== "call" || call.callee.kind !== "attribute" || call.callee.object.kind !== "name") return undefined;
+  const { text } = scope.frame.template;
+  if (!/^\.split\((["'])\/\1\)\[0$/.test(text.slice(call.callee.object.end, key.end))) return undefined;
+  const path = variable(call.callee.object, scope, FIRST_FOLDER);
+  return typeof path === "string" && !hasUnknown(path) ? FIRST_FOLDER(path) : undefined;
+}
+
 /** A map often stores a grain that few of its importers use. Those that don't are then the same on every host. */
 function unread(node: Expression, scope: Scope): Unread | undefined {
   if ((node.kind !== "attribute" && node.kind !== "item") || scope.frame.runtime.environment.observe) return undefined;
@@ -146,10 +160,10 @@ function branchOn(node: Expression, scope: Scope, site: Site | undefined): [Valu
   return [value, truth];
 }
 
-function variable(node: Name, scope: Scope): Value {
+function variable(node: Name, scope: Scope, part?: Part): Value {
   const { name } = node;
   const { runtime, template } = scope.frame;
-  const binding = scope.find(name);
+  const binding = scope.find(name, part);
   if (binding) {
     if (!runtime.guesser.isInImport) runtime.namesRead.set(node, template);
     if (binding.doubt) runtime.guesser.addDoubt(binding.doubt);

@@ -11,7 +11,7 @@ import type { Reuse } from "./environment.ts";
 import { Module } from "./module.ts";
 import type { Recording } from "./recordings.ts";
 import type { Runtime } from "./runtime.ts";
-import type { Binding, Frame } from "./scope.ts";
+import type { Binding, Frame, Part } from "./scope.ts";
 import { type Question, SPOILT } from "./tape.ts";
 
 type Inherited = Frame["inherited"];
@@ -65,9 +65,10 @@ function record(
   const { tape, modules, guesser } = runtime;
   const [stepsBefore, modulesBefore] = [stepsTaken(), modules.size];
   const { result, questions } = tape.record((asker) =>
-    run((name) => {
-      const binding = inherited(name);
-      tape.note(signatureOf(binding), (_, now) => signatureOf(now(name)), `variable ${name}`, asker);
+    run((name, part) => {
+      const binding = inherited(name, part);
+      const topic = part ? undefined : `variable ${name}`;
+      tape.note(signatureOf(binding, part), (_, now) => signatureOf(now(name, part), part), topic, asker);
       return binding;
     }),
   );
@@ -104,9 +105,10 @@ function shareData(some: readonly Value[], others: readonly Value[], shared: Dic
 }
 
 /** What must be the same of a variable. A list or a dict could be changed in place, so it spoils the recording. */
-function signatureOf(binding: Binding | undefined): unknown {
+function signatureOf(binding: Binding | undefined, part: Part | undefined): unknown {
   if (binding?.doubt || binding?.origin) return SPOILT;
   const value = binding?.value;
+  if (part && typeof value === "string") return part(value);
   return typeof value === "object" && value !== null ? SPOILT : value;
 }
 

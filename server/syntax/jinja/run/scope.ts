@@ -13,12 +13,15 @@ export interface Binding {
   readonly isImported?: boolean;
 }
 
+/** The part of a text that is all that an expression uses of it. */
+export type Part = (text: string) => string;
+
 /** One run of one template. */
 export interface Frame {
   readonly runtime: Runtime;
   readonly template: Template;
   /** What it sees of whoever imported or included it. */
-  readonly inherited: (name: string) => Binding | undefined;
+  readonly inherited: (name: string, part?: Part) => Binding | undefined;
   /** Each block's versions, that of the last template to extend the others first. */
   readonly blocks: Map<string, { readonly node: NamedBlock; readonly top: Scope }[]>;
   extended?: Template;
@@ -35,18 +38,18 @@ export class Scope {
     return new Scope(this.frame, this);
   }
 
-  find(name: string): Binding | undefined {
+  find(name: string, part?: Part): Binding | undefined {
     for (let scope: Scope | undefined = this; scope; scope = scope.parent) {
       const binding = scope.bindings.get(name);
       if (binding) return binding;
     }
-    return this.frame.inherited(name);
+    return this.frame.inherited(name, part);
   }
 
   /** What is visible now, whatever is assigned later. */
   snapshot(): Frame["inherited"] {
     const outer = this.parent?.snapshot() ?? this.frame.inherited;
     const own = new Map(this.bindings);
-    return (name) => own.get(name) ?? outer(name);
+    return (name, part) => own.get(name) ?? outer(name, part);
   }
 }
