@@ -10,7 +10,8 @@ export interface SaltCall {
   readonly kwargs: Readonly<Record<string, unknown>>;
 }
 
-type Translation = (state: State, isWatched: boolean) => SaltCall[];
+/** To tell whether a state is watched, the requisites of its whole run are matched, so few translations ask. */
+type Translation = (state: State, isWatched: (state: State) => boolean) => SaltCall[];
 
 const call = (fun: string, args: readonly unknown[], kwargs: SaltCall["kwargs"] = {}): SaltCall => ({
   fun,
@@ -27,7 +28,7 @@ const direct =
 const whenWatched =
   (translate: Translation): Translation =>
   (state, isWatched) =>
-    isWatched ? translate(state, isWatched) : [];
+    isWatched(state) ? translate(state, isWatched) : [];
 
 /** Under `root`, it runs in a chroot and acts on another system's files. */
 const command: Translation = (state, isWatched) =>
@@ -42,7 +43,7 @@ const running: Translation = (state, isWatched) => {
   const onChange = isTrue(state, "reload") && !isTrue(state, "force") ? "service.reload" : "service.restart";
   // A service ignores `restart`, which only supervisord's state takes.
   const isTold = state.module === "supervisord" && isTrue(state, "restart");
-  const restarts = isWatched || state.fun === "mod_watch" || isTold;
+  const restarts = isWatched(state) || state.fun === "mod_watch" || isTold;
   return [call(restarts ? onChange : "service.start", [state.name])];
 };
 
@@ -133,5 +134,5 @@ function isWatching(state: State): boolean {
 /** What a state has Salt call, for the functions that can touch a lifeline. */
 export function callsOf(state: State, countsAsWatched = false): readonly SaltCall[] {
   const translate = BY_MODULE.get(state.module)?.get(state.fun);
-  return translate?.(state, countsAsWatched || isWatching(state)) ?? [];
+  return translate?.(state, countsAsWatched ? () => true : isWatching) ?? [];
 }

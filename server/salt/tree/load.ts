@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { getOrAdd, lazy } from "../../base/collections.ts";
+import { getOrAdd } from "../../base/collections.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Series } from "../catalog/series.ts";
 import { stateCatalog } from "../catalog/states.ts";
-import { compile } from "../compile/compile.ts";
+import { type Compiled, compile } from "../compile/compile.ts";
 import type { Include, Loaded, Run, RunOrder, SlsDocument } from "../compile/model.ts";
 import { orderStates } from "../order/order.ts";
 import type { Host } from "../render/rendering.ts";
@@ -64,7 +64,7 @@ export function runsOfJob(workspace: Workspace, job: Job, cache = new IncludeCac
   const runs: JobRun[] = [];
   for (let { hosts } = job; hosts.length > 0; ) {
     const loaded = load(cache, job, hosts);
-    runs.push(Object.assign(runOf(workspace, job, loaded), { job }));
+    runs.push(Object.assign(new LoadedRun(workspace, job, loaded), { job }));
     hosts = hosts.filter((host) => !loaded.hosts.includes(host));
   }
   return runs;
@@ -80,7 +80,7 @@ export function isolatedRunOf(workspace: Workspace, tree: Tree, document: SlsDoc
     hosts: document.rendering.hosts,
     open: true,
   };
-  return runOf(workspace, { tree, entry: document.path }, loaded, true);
+  return new LoadedRun(workspace, { tree, entry: document.path }, loaded, true);
 }
 
 interface Load extends Loaded {
@@ -106,7 +106,7 @@ function load(cache: IncludeCache, job: Job, candidates: readonly Host[]): Load 
     const firstFor = (host: Host | undefined): SlsDocument | undefined =>
       all.find(({ rendering }) => host !== undefined && rendering.hosts.includes(host));
     const chosen = firstFor(hosts[0]);
-    hosts = hosts.filter((host) => firstFor(host) === chosen);
+    if (hosts.length > 1) hosts = hosts.filter((host) => firstFor(host) === chosen);
     return chosen;
   };
   const documents: SlsDocument[] = [];
@@ -136,32 +136,46 @@ function load(cache: IncludeCache, job: Job, candidates: readonly Host[]): Load 
   return { documents, numbered, loadedThrough, hosts, open };
 }
 
-function runOf(
-  workspace: Workspace,
-  { tree, entry }: Pick<Job, "tree" | "entry">,
-  loaded: Load,
-  isIsolated = false,
-): Run {
-  const custom = customStatesIn(workspace, tree);
-  const compiled = lazy(() => compile(loaded));
-  const orders = new Map<Series, RunOrder>();
-  const order = (series: Series): RunOrder => {
+/** Compiled when its states are first asked for. It is a class, since objects with getters of their own are slow. */
+class LoadedRun implements Run {
+  readonly entry: string;
+  readonly documents: readonly SlsDocument[];
+  readonly hosts: readonly Host[];
+  readonly open: boolean;
+  private readonly custom: ReturnType<typeof customStatesIn>;
+  private compiled: Compiled | undefined;
+  private readonly orders: Partial<Record<Series, RunOrder>> = {};
+
+  constructor(
+    workspace: Workspace,
+    { tree, entry }: Pick<Job, "tree" | "entry">,
+    private readonly loaded: Load,
+    readonly isIsolated = false,
+  ) {
+    this.entry = entry;
+    this.documents = loaded.documents;
+    this.hosts = loaded.hosts;
+    this.open = loaded.open;
+    this.custom = customStatesIn(workspace, tree);
+  }
+
+  get states(): Run["states"] {
+    return this.compile().states;
+  }
+
+  get dangling(): Run["dangling"] {
+    return this.compile().dangling;
+  }
+
+  order(series: Series): RunOrder {
     const watches = (module: string): boolean =>
-      (custom.get(module) ?? stateCatalog[series].functionsOf(module))?.has("mod_watch") ?? false;
-    return orderStates(compiled().states, series, watches);
-  };
-  return {
-    entry,
-    hosts: loaded.hosts,
-    documents: loaded.documents,
-    open: loaded.open,
-    isIsolated,
-    get states() {
-      return compiled().states;
-    },
-    get dangling() {
-      return compiled().dangling;
-    },
-    order: (series) => getOrAdd(orders, series, () => order(series)),
-  };
+      (this.custom.get(module) ?? stateCatalog[series].functionsOf(module))?.has("mod_watch") ?? false;
+    this.orders[series] ??= orderStates(this.states, series, watches);
+    return this.orders[series];
+  }
+
+  private compile(): Compiled {
+    this.compiled ??= compile(this.loaded);
+    return this.compiled;
+  }
 }
