@@ -15,6 +15,12 @@ const customTags = new Map<string, CustomTag>([
   ]),
 ]);
 
+/** The words that a statement can begin with, Salt's own among them. */
+export const TAGS =
+  `if elif else endif for endfor set endset macro endmacro call endcall filter endfilter with endwith block
+  endblock raw endraw do print break continue extends import from include import_yaml import_json import_text load_yaml
+  load_json load_text endload profile endprofile autoescape endautoescape`.split(/\s+/);
+
 const SHEBANG = /^#!(?!\/)(.*)\n?/;
 const OPTIONS_LINE = /^(?:#!(?!\/).*\n)?#jinja2:(.*)\n?/;
 /** The renderers that leave a YAML text meaning what it says. */

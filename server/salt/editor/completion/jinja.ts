@@ -4,6 +4,7 @@ import { nodesAt } from "../../../syntax/jinja/syntax/walk.ts";
 import { textOf } from "../../../syntax/yaml/node.ts";
 import { entriesOf } from "../../compile/declarations.ts";
 import { SALT_TESTS } from "../../render/filters.ts";
+import { TAGS } from "../../render/template.ts";
 import { contextsOf, deliveriesOf } from "../../tree/delivered.ts";
 import { seriesOf } from "../../tree/runs.ts";
 import { bindingsOf, visibleAt } from "../jinja/bindings.ts";
@@ -16,11 +17,9 @@ import { pathStep } from "./files.ts";
 import { chainAtEndOf, dataBelow, members, type Request } from "./members.ts";
 import { type Completion, named, type Suggestion, wordAround } from "./suggestion.ts";
 
-const TAGS = `if elif else endif for endfor set endset from import import_yaml import_json import_text include macro
-  endmacro do call endcall with endwith filter endfilter load_yaml load_json endload raw endraw`.split(/\s+/);
 const OPERATORS = ["and", "or", "in", "not", "is", "if", "else"];
 /** A name, a literal or a bracket that ends a value, as no keyword and no tag's name does. */
-const AFTER_VALUE = new RegExp(`(["')\\]]|\\b(?!(${[...OPERATORS, ...TAGS].join("|")})$)\\w+)$`);
+const AFTER_VALUE = new RegExp(`(["')\\]]|(?<!^\\{%[-+]?\\s*)\\b(?!(${OPERATORS.join("|")})$)\\w+)$`);
 const TEST_NAMES = Object.keys({ ...TESTS, ...SALT_TESTS }).filter((name) => /^\w/.test(name));
 
 /** Whole strings, or one that is not closed yet, with what it holds. */

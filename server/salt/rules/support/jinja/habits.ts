@@ -3,12 +3,9 @@
 import { overlaps, type Span } from "../../../../base/text/span.ts";
 import type { Problem } from "../../../../model/finding.ts";
 import type { Tag, Template } from "../../../../syntax/jinja/syntax/ast.ts";
+import { TAGS } from "../../../render/template.ts";
 import { intended } from "../structure/typos.ts";
 import type { Remedy } from "./remedy.ts";
-
-const TAGS = `if elif else endif for endfor set endset macro endmacro call endcall filter endfilter with endwith block
-  endblock raw endraw do print break continue extends import from include import_yaml import_json import_text load_yaml
-  load_json load_text endload profile endprofile autoescape endautoescape`.split(/\s+/);
 
 /** A pattern for the first words of a statement. */
 const atStart = (pattern: RegExp): RegExp => new RegExp(`(?<=^\\{%[-+]?\\s*)\\b(?:${pattern.source})`, "g");
