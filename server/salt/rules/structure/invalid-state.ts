@@ -26,8 +26,8 @@ export const invalidState: FileRule = {
       A \`require\` that is indented beside the function is worse on 3006, which silently ignores it.
 
       A function whose only arguments stand in one \`if\` with no \`else\` gets a warning, since its colon is bare wherever
-      the condition fails. Otherwise the rule is quiet where a list is empty only for some pillar or on some hosts, and for a file that holds plain data
-      and that nothing applies. The fixes mend the punctuation or the indentation, or move an argument
+      the condition fails. Otherwise the rule is quiet where a list is empty only for some pillar or on some hosts, for an \`else\` that
+      only says that the host is not supported, and for a file that holds plain data and that nothing applies. The fixes mend the punctuation or the indentation, or move an argument
       into its function's list.`,
   basis: "The tests hold that real Salt refuses each of these shapes, and accepts the fixed file.",
   fixable: true,

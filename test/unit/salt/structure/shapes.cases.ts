@@ -151,6 +151,25 @@ export const SHAPES = {
     skipsSalt: true,
   },
   "quiet: arguments that are wholly unknown": { files: "a:\n  test.nop: {{ pillar['args'] | json }}", skipsSalt: true },
+  "quiet: an else that is broken on purpose": `
+    a:
+      test.nop:
+    {% if grains['kernel'] == 'Linux' %}
+        - name: a
+    {% else %}
+        ERROR unsupported platform
+    {% endif %}`,
+  "an else that is broken by mistake": {
+    files: `
+      a:
+        test.nop:  # error: must hold a list
+      {% if grains['kernel'] == 'Linux' %}
+          - name: a
+      {% else %}
+          name b
+      {% endif %}`,
+    skipsSalt: true,
+  },
   "quiet: an empty file": "# nothing yet\n",
   "quiet: data that nothing applies": { files: "users:\n  ann: {uid: 1}\nport: 80", skipsSalt: true },
   "quiet: pillar": { files: { "pillar/a.sls": "mine_functions:\n  test.ping:\npkg.installed:" }, skipsSalt: true },

@@ -12,6 +12,7 @@ import type { SlsDocument } from "../../../compile/model.ts";
 import type { Host } from "../../../render/rendering.ts";
 import { type FileRule, isReadable, type Subject } from "../file-rule.ts";
 import { conditionsOf, emitsToo, originOf } from "./certainty.ts";
+import { isBrokenOnPurpose } from "./on-purpose.ts";
 import { placeOfSlip } from "./typos.ts";
 
 /** A mistake in one rendering. Its ranges are in the rendered text. */
@@ -85,6 +86,7 @@ export function certainProblems(
     const wrong = new Set(alike.map(({ document }) => document));
     const sound = documents.filter((document) => !wrong.has(document));
     const certain = alike.filter(({ document, problem }) => {
+      if (isBrokenOnPurpose(subject.workspace, document)) return false;
       const evidence = problem.evidence ?? [problem.at];
       const conditions = conditionsOf(subject.workspace, document, evidence, subject.documents);
       if (!conditions || (conditions.size > 1 && !problem.isSlip)) return false;
