@@ -26,23 +26,28 @@ export function isAskedAbout(name: string, code: string): boolean {
   ).test(code);
 }
 
-const filesNamedBy = query((workspace, importer, tree: Tree): readonly string[] => {
+const filesNamedBy = query(
+  (workspace, importer, tree: Tree): readonly string[] =>
+    templateOf(workspace, importer).imports.flatMap((name) => fileNamedBy(workspace, importer, tree, name) ?? []),
+  sameItems,
+);
+
+/** The file that an import leads to, as far as its text tells. */
+export function fileNamedBy(workspace: Workspace, importer: string, tree: Tree, named: Expression): string | undefined {
+  const name = endOf(named);
+  if (name === undefined) return undefined;
   const roots = rootsOfTree(tree);
   const isInTree = (file: string): boolean => roots.some((root) => pathBelow(root, file) !== undefined);
-  return templateOf(workspace, importer)
-    .imports.flatMap(endOf)
-    .flatMap((name) => {
-      const folders = /^[./]/.test(name) ? ancestorsOf(importer) : roots;
-      const candidates = folders.map((folder) => join(folder, name.replace(/^\//, "")));
-      return candidates.find((file) => isInTree(file) && workspace.isFile(file)) ?? [];
-    });
-}, sameItems);
+  const folders = /^[./]/.test(name) ? ancestorsOf(importer) : roots;
+  const candidates = folders.map((folder) => join(folder, name.replace(/^\//, "")));
+  return candidates.find((file) => isInTree(file) && workspace.isFile(file));
+}
 
 /** A name's last literal part. Of `tplroot ~ "/map.jinja"`, that is looked for in the importer's folder and above. */
-function endOf(name: Expression): string[] {
+function endOf(name: Expression): string | undefined {
   const parts: string[] = [];
   walk([name], (node) => {
     if (node.kind === "literal" && typeof node.value === "string") parts.push(node.value);
   });
-  return parts.slice(-1);
+  return parts.at(-1);
 }

@@ -44,7 +44,7 @@ export const syntax: FileRule & StepRule = {
     reads a name that neither it, Salt nor any \`context\` or \`defaults\` gives, if it misspells an import, or if it
     fails on a mapping or a list that the state spells out for it.
 
-    The fixes add the colon that a function or a requisite lacks before its list, respell a tag, a key or a variable, and
+    The fixes add the colon that a function or a requisite lacks before its list, respell a tag, a key, a variable or an imported name, and
     import a name from the \`map.jinja\` that has it. They also turn the habits of other languages into Jinja, such as
     \`elseif\`, \`&&\`, \`null\`, \`len(x)\` and \`grains('os')\`.`,
   basis: "The tests hold that real Salt 3006 and 3008 refuse each kind of file that this rule reports.",

@@ -11,6 +11,10 @@ const tested = (wrong: string, right: string, words: string) =>
   within("{% if … %}§\na: test.nop\n{% endif %}", wrong, right, words);
 const BRANCHES = "{% if 1 > 2 %}\na: test.nop\n{% … 2 > 1 %}§\nb: test.nop\n{% endif %}";
 const MAP = { "web/map.jinja": "{% set web = {'port': 80} %}" };
+const imported = (wrong: string, right: string | undefined, words = 'Did you mean "web"') => ({
+  files: { "web/init.sls": marked(wrong, words), ...MAP },
+  fixed: right && { "web/init.sls": right },
+});
 
 export const REMEDIES = {
   elseif: within(BRANCHES, "elseif", "elif"),
@@ -46,6 +50,23 @@ export const REMEDIES = {
       "web/init.sls": '#!jinja|yaml\n{% from "web/map.jinja" import web with context %}\na-{{ web.port }}: test.nop',
     },
   },
+  "a slip in an imported name": imported(
+    "{% from 'web/map.jinja' import wbe %}\na-{{ wbe.port }}-{{ wbe.port }}: test.nop§",
+    "{% from 'web/map.jinja' import web %}\na-{{ web.port }}-{{ web.port }}: test.nop",
+  ),
+  "a slip in a name that is imported under another": imported(
+    "{% from tpldir ~ '/map.jinja' import wbe as site %}\na-{{ site.port }}: test.nop§",
+    "{% from tpldir ~ '/map.jinja' import web as site %}\na-{{ site.port }}: test.nop",
+  ),
+  "a slip in a member of an imported template": imported(
+    "{% import 'web/map.jinja' as map %}\na-{{ map.wbe.port }}: test.nop§",
+    "{% import 'web/map.jinja' as map %}\na-{{ map.web.port }}: test.nop",
+  ),
+  "an imported name that is like none": imported(
+    "{% from 'web/map.jinja' import settings %}\na-{{ settings.port }}: test.nop§",
+    undefined,
+    'It sets "web"',
+  ),
   "a key with no quotes": printed("grains[id]", "grains['id']", "quotes"),
   "a tag in a comment": marked("# {{ old.port }}§\na: test.nop", '"{#"'),
   "a name that a loop set": marked("{% for a in 'b' %}{% set c = a %}{% endfor %}\n{{ c }}: test.nop§", "namespace"),

@@ -135,7 +135,7 @@ export const SYNTAX = {
     skipsSalt: true,
   },
   "a name that a map never exports": {
-    files: { "web.sls": `${USES_MAP}  # error: export`, "map.jinja": mapSetting("db") },
+    files: { "web.sls": `${USES_MAP}  # error: sets no "web"`, "map.jinja": mapSetting("db") },
   },
   "quiet: a colon before a value that pillar gives": {
     files: "a:\n  cmd.run:\n    - name: sign pass:{{ salt['pillar.get']('secret', '') }} file",
