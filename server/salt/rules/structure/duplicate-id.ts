@@ -123,6 +123,11 @@ function* conflictsIn(subject: Subject, { run, document, includes }: Meeting): I
     conditionsOf(workspace, within, [node], documentsIn(workspace, place.tree, within))?.size === 0;
   const surelyIncludedBy = (each: SlsDocument): SlsDocument[] =>
     each.includes.filter(({ node }) => isSure(each, node)).flatMap(loadedBy);
+  const namesOwn = (each: SlsDocument, include: Include): boolean =>
+    filesOfInclude(workspace, place.tree, include).some(({ sls }) => sls === document.sls) &&
+    isSure(each, include.node);
+  const leadsBack = (start: SlsDocument): boolean =>
+    [...reachable([start], surelyIncludedBy)].some((each) => each.includes.some((include) => namesOwn(each, include)));
   const reach = includes.flatMap((include) =>
     loadedBy(include).map((loaded) => ({ include, documents: reachable([loaded], surelyIncludedBy) })),
   );
@@ -136,6 +141,8 @@ function* conflictsIn(subject: Subject, { run, document, includes }: Meeting): I
     const [a, b] = nodes;
     if (!a || !b || (conditionsOf(workspace, document, nodes, subject.documents)?.size ?? 2) > 1) continue;
     const isOwn = first.document === document;
+    // Two files that include each other both bring the two together, so the first by name has the finding.
+    if (isOwn && second.document.path < place.path && isSure(document, a) && leadsBack(second.document)) continue;
     const holders = isOwn
       ? `"${second.document.sls}", which this file includes, has`
       : `"${first.document.sls}" and "${second.document.sls}" both have`;

@@ -124,6 +124,12 @@ export const DUPLICATES = {
   "an id of an included file, with another module": {
     files: { "web.sls": 'include: [base]\na: cmd.run  # error: "base"', "base.sls": nop("a") },
   },
+  "one finding for two files that include each other": {
+    files: {
+      "web.sls": "include: [base]\na: test.nop",
+      "base.sls": 'include: [web]\na: test.nop  # error: "web"',
+    },
+  },
   "an id two includes away": {
     files: {
       "web.sls": 'include: [mid]\na: test.nop  # error: "base"',
@@ -149,9 +155,6 @@ export const DUPLICATES = {
   },
   "only the innermost includer": {
     files: { "web.sls": "include: [mid]", "mid.sls": "include: [base]\na: test.nop  # error:", "base.sls": nop("a") },
-  },
-  "files that include each other": {
-    files: { "web.sls": "include: [base]\na: test.nop  # error:", "base.sls": "include: [web]\na: test.nop  # error:" },
   },
   "an id that a macro writes in both": {
     files: {
