@@ -21,6 +21,22 @@ const SIGNS: readonly (readonly (readonly [RegExp, readonly Host[]])[])[] = [
   ],
 ];
 
+const NAMES: readonly (readonly [RegExp, Host])[] = [
+  [/^(debian|ubuntu)$/, "Debian"],
+  [/^(redhat|rhel|centos)$/, "RedHat"],
+  [/^(open)?suse$/, "Suse"],
+  [/^windows$/, "Windows"],
+  [/^(macos|darwin)$/, "MacOS"],
+  [/^freebsd$/, "FreeBSD"],
+];
+
+/** Whether a file's name sets it aside for none of these hosts, as `repo.suse.install` does for Debian. */
+export function isNamedForOthers({ sls }: SlsDocument, hosts: readonly Host[]): boolean {
+  const parts = sls.toLowerCase().split(/[./]/);
+  const named = NAMES.filter(([name]) => parts.some((part) => name.test(part)));
+  return named.length > 0 && named.every(([, host]) => !hosts.includes(host));
+}
+
 /** For each group of signs, the hosts that a file shows. */
 const shownBy = perRendering(({ rendering }): Host[][] => {
   const text = rendering.text.replace(/^[ \t]*#.*/gm, "");

@@ -4,6 +4,7 @@ import { atLeast, type Finding, type Severity } from "../../model/finding.ts";
 import type { Plan, Refusal } from "../../model/fix.ts";
 import { findingOf } from "../../model/rule.ts";
 import { saltNamedByPillar } from "../effects/pillar-names.ts";
+import { isNamedForOthers } from "../effects/platforms.ts";
 import { placeOfNode, placeOfState, type Step } from "../effects/step.ts";
 import { about } from "../fixes/edit/intent.ts";
 import { HOSTS, type Host } from "../render/rendering.ts";
@@ -53,6 +54,8 @@ function* judgePlace(
     if (!worst) continue;
     const { step, problem } = worst;
     const hosts = [...new Set(all.flatMap((each) => each.step.run.hosts))];
+    // A formula picks such a file by the host's grains, and its map has values for all the others too.
+    if (!step.workspace.options.grains && isNamedForOthers(step.document, hosts)) continue;
     const worstHosts = all.flatMap((each) => (each.severity === worst.severity ? each.step.run.hosts : []));
     const fixes = (): (Plan | undefined)[] => {
       const refusal = inScope.map(whyUneditable).find((each) => each !== undefined);

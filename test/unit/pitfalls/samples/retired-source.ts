@@ -1,6 +1,16 @@
 import { CONF, forEachSpelling, type Samples, sls } from "../support/sample.ts";
 
+const byFamily = (mark: string) => `
+  {% set url = {'RedHat': 'https://repo.saltproject.io/py3'}.get(grains.os_family, 'https://example.org') %}
+  repo:
+    pkgrepo.managed:
+      - baseurl: {{ url }}${mark}`;
+
 export const samples: Samples = {
+  "a file for each kind of host, with one map": {
+    "repo/suse/install.sls": byFamily(""),
+    "repo/redhat/install.sls": byFamily("  # error: On Red Hat"),
+  },
   "an apt repository": `
     repo:
       pkgrepo.managed:
