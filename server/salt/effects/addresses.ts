@@ -19,6 +19,7 @@ export function setsAddress(step: Step): boolean {
   const text = linesWritten(step);
   if (text.trim() === "") return true;
   if (!ADDRESSING.test(text) && !hasUnknown(text)) return false;
+  if (/^\s*type *= *(wifi|802-11-wireless|vpn|wireguard|vlan)\s*$/m.test(text)) return false;
   // netplan sorts its interfaces by kind.
   if (/\b(bridges|vlans|tunnels):/.test(text)) return /\b(ethernets|bonds):/.test(text);
   const names = [...text.matchAll(INTERFACE)].map(([, name = ""]) => name);

@@ -76,7 +76,7 @@ ${LATER_STATE}`,
       };
     }
     const { later } = step;
-    const when = later.length > 0 ? `while ${labelsOf(later)} must still run` : "before the job has returned";
+    const when = later.length > 0 ? `while ${labelsOf(later, step)} must still run` : "before the job has returned";
     return {
       message: `${step.label} restarts ${effect.name} ${when}. If the address changes, the minion loses its master for minutes. ${adviceFor(step)}`,
       severity: appliesAddress(step) ? "warning" : "info",

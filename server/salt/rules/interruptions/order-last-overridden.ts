@@ -46,7 +46,7 @@ ${DEPENDENT}`,
       state.requisites.some(({ kind, targets }) => kind !== "listen" && targets.includes(step.state)),
     );
     return {
-      message: `${step.label} ${verbOf(effect)} the minion before ${labelsOf([...dependents, ...later])} can run, because ${causeOf(dependents, later)}. Have it wait for the job to end.`,
+      message: `${step.label} ${verbOf(effect)} the minion before ${labelsOf([...dependents, ...later], step)} can run, because ${causeOf(dependents, later)}. Have it wait for the job to end.`,
       outage: effect,
       related: relatedSteps([...new Set([...dependents, ...later])], "runs after it"),
     };

@@ -47,7 +47,7 @@ export const rebootInRun: StepRule = {
     const { later } = step;
     const harm =
       later.length > 0
-        ? `while ${labelsOf(later)} must still run, and nothing resumes the run`
+        ? `while ${labelsOf(later, step)} must still run, and nothing resumes the run`
         : "before the job has ended, so its return can be lost";
     return {
       message: `${step.label} reboots the host ${harm}. ${adviceFor(step, reboot)}`,

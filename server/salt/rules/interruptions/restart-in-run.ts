@@ -53,7 +53,7 @@ ${LATER_STATE}`,
     const { later } = step;
     if (later.length > 0) {
       return {
-        message: `${step.label} restarts the minion while ${labelsOf(later)} must still run, so the job's return is lost and later states can be skipped. Move its triggers to a restart that waits for the job to end.`,
+        message: `${step.label} restarts the minion while ${labelsOf(later, step)} must still run, so the job's return is lost and later states can be skipped. Move its triggers to a restart that waits for the job to end.`,
         outage: restart,
         related: [...triggersIn(step), ...relatedSteps(later, "runs after the restart")],
       };

@@ -39,7 +39,7 @@ ${LATER_STATE}`,
     const effect = racingEffect(step);
     if (!effect || step.isOrderedLast) return undefined;
     const { later } = step;
-    const victims = later.length > 0 ? labelsOf(later) : "whatever a highstate puts after it";
+    const victims = later.length > 0 ? labelsOf(later, step) : "whatever a highstate puts after it";
     return {
       message: `${step.label} ${verbOf(effect)} the minion without waiting for ${victims}, so the run can be cut off and its return lost. Add "order: last", and have it wait for the job to end.`,
       outage: effect,

@@ -49,9 +49,11 @@ export function isInScope(scope: Scope, step: Step): boolean {
   return scope === "daemon" || !step.runsOnMaster;
 }
 
-/** Names up to two steps and counts the rest. */
-export function labelsOf(steps: readonly Step[]): string {
-  const labels = [...new Set(steps.map(({ label }) => label))];
+/** Names up to two steps and counts the rest. One that shares its id with `beside` goes by its function. */
+export function labelsOf(steps: readonly Step[], beside: Step): string {
+  const labelOf = ({ label, state }: Step): string =>
+    label === beside.label && state.module !== beside.state.module ? `its ${state.module}.${state.fun}` : label;
+  const labels = [...new Set(steps.map(labelOf))];
   return labels.length > 2 ? someOf(labels, 2) : listed(labels);
 }
 

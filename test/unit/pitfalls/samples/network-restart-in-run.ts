@@ -47,6 +47,23 @@ export const samples: Samples = {
     "ethernets: {eth0",
     "bridges: {lxc0",
   ),
+  "a wireless connection": `
+    /etc/NetworkManager/system-connections/guest.nmconnection:
+      file.managed:
+        - contents: [type=wifi, method=auto]
+    NetworkManager:
+      service.running:  # info: If the address
+        - watch:
+          - file: /etc/NetworkManager/system-connections/guest.nmconnection`,
+  "a later state under the same id": sls(
+    PLAN,
+    `
+    act:
+      cmd.run:
+        - name: netplan apply  # warning: while its module.run must still run
+      module.run:
+        - saltutil.refresh_grains: []`,
+  ),
   "settings that wait": sls(
     state("eth0", "network.managed", "type: eth", "proto: dhcp", "noifupdown: True"),
     state("system", "network.system", "hostname: web1", "require_reboot: True"),
