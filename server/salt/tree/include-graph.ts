@@ -23,9 +23,10 @@ function filesNamedIn(workspace: Workspace, tree: Tree, path: string): SlsFile[]
   return [...new Map(files.map((file) => [file.sls, file])).values()];
 }
 
-/** The files that a file includes in any of its renderings, once for each name that it uses. */
+/** The files that a file includes, or as a top file applies, in any of its renderings: once for each name that it uses. */
 export const includedBy = query((workspace, path): readonly SlsFile[] => {
-  const mayInclude = workspace.options.exhaustive || MAY_INCLUDE.test(workspace.file(path)?.text ?? "");
+  const mayInclude =
+    workspace.options.exhaustive || path.endsWith("/top.sls") || MAY_INCLUDE.test(workspace.file(path)?.text ?? "");
   return mayInclude ? filesNamedIn(workspace, placeOf(workspace, path).tree, path) : [];
 }, isDeepStrictEqual);
 

@@ -55,6 +55,16 @@ export const REQUISITES = {
     files: "include: [postfix]\nssh_key: test.nop\na:\n  test.nop:\n    - require: [test: sshd_key]",
     skipsSalt: true,
   },
+  "quiet: an include that was left out, of a file that the top file brings along": {
+    files: {
+      "web.sls": "include: [db]\na:\n  test.nop:\n    - require:\n      - sls: db\n      - sls: mail",
+      "db.sls": "db: test.nop",
+      "mail.sls": "mail: test.nop",
+      "office.sls": "include: [mail]",
+      "top.sls": "base: {'*': [web, office]}",
+    },
+    apply: ["web", "office"],
+  },
   "an include that was left out": {
     files: {
       "web.sls":
