@@ -30,6 +30,12 @@ test("what a missing template would give is unknown, and the rest renders", () =
   expect(errors).toMatchObject([{ kind: "missing-template" }]);
 });
 
+test("a map that puts a dict into itself still gives the rest", () => {
+  const map = "{% set web = {'service': {'user': 'www'} } %}{% do web.service.update({'name': web.service}) %}";
+  const source = "{% from 'map.jinja' import web %}{{ web.service.user }} {{ web.service.name }}";
+  expect(textsOf(source, { files: { "map.jinja": map } })).toEqual(["www ?"]);
+});
+
 test("a failure in an import names both places", () => {
   const [{ errors }] = renderingsOf("\n{% import 'web/broken.jinja' as b %}", { files });
   expect(errors[0]).toMatchObject({ at: { path: "/tree/web/broken.jinja" }, via: { path: "/tree/web/init.sls" } });

@@ -111,7 +111,8 @@ export class Dict {
       this.spellings ??= new Map();
       this.spellings.set(hash, key);
     }
-    this.table.set(hash, value);
+    // Python can hold a dict in itself. Nothing of use comes of that, and every walk here would be endless.
+    this.table.set(hash, value === this ? new Unknown(`itself:${String(hash)}`) : value);
   }
 
   delete(key: Value): void {
