@@ -1,4 +1,5 @@
 import type { Effect } from "../../../model/effect.ts";
+import { isGuarded } from "../../effects/arguments.ts";
 import type { StateEffect } from "../../effects/effects.ts";
 import type { Step } from "../../effects/step.ts";
 import { replaceRestartOnMac, replaceStopWithRestart } from "../../fixes/recipes/restart.ts";
@@ -60,7 +61,8 @@ export const stopInRun: StepRule = {
     if (!doomed && all.some((effect) => is(effect, "disable", "mask", "remove"))) return undefined;
     // A later install leaves a service off that was disabled on purpose.
     const isRetired = step.effects.some((effect) => is(effect, "disable", "mask"));
-    if (isRetired && !after.some((effect) => is(effect, "start", "restart"))) return undefined;
+    if (isRetired && !step.effects.slice(index + 1).some(starts) && !step.later.some((next) => undoes(next, step)))
+      return undefined;
     const verb = { kill: "kills", remove: "removes" }[stop.action as string] ?? "stops";
     const outcome = doomed ? "which also ends whatever would start it again" : "and nothing starts it again";
     return {
@@ -109,6 +111,16 @@ function bringsBack(effect: Effect): boolean {
   return (
     is(effect, "start", "restart", "upgrade", "install") || (effect.lifeline === "host" && effect.action === "reboot")
   );
+}
+
+function starts(effect: Effect): boolean {
+  return is(effect, "start", "restart");
+}
+
+/** A command that restarts the minion on changes is there for the hosts that keep it, unless the stop has triggers too. */
+function undoes({ effects, state }: Step, stop: Step): boolean {
+  const isForOthers = ["cmd", "module"].includes(state.module) && isGuarded(state) && !isGuarded(stop.state);
+  return effects.some(starts) && !isForOthers;
 }
 
 function revives({ effects }: Step): boolean {

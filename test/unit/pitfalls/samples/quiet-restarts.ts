@@ -195,6 +195,21 @@ export const samples: Samples = {
     salt-minion:
       service.dead:
         - enable: False`,
+  "retired by a switch, before the restart of those that keep it": sls(
+    CONF,
+    `
+    salt-minion:
+      service.dead:
+        - enable: False
+
+    act:
+      cmd.run:
+        - name: while kill -0 $PPID; do sleep 1; done; salt-call --local service.restart salt-minion
+        - bg: True
+        - order: last
+        - onchanges:
+          - file: conf`,
+  ),
   "retired before a package that holds the minion too": `
     salt-minion:
       service.dead:
