@@ -19,6 +19,15 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
   [/^Nested mappings are not allowed/, 'A second ": " follows a key here. Quote the value, or mend the indentation.'],
   [/^Implicit keys need to be on a single line/, "This line has no colon, or the next one is indented wrongly."],
   [/^A block sequence may not be used as an implicit map key/, "This item is not in line with the rest of its list."],
+  [
+    /^Sequence item without - indicator/,
+    'This line stands among the items of a list. Indent it further, or start it with "- ".',
+  ],
+  [
+    /^Unexpected block-seq-ind on same line/,
+    'A list starts on the line of its key here. Put the "- " on the next line.',
+  ],
+  [/^All mapping items must start at the same column/, "This key is not in line with the other keys of its mapping."],
   [/^Implicit map keys need to be followed/, 'This key has no ": " after it.'],
   [/^Source contains multiple documents/, 'A second "---" starts another document. Only one is read.'],
   [/^Invalid escape sequence (.*)/, '"$1" is no escape in double quotes. Use single quotes, or double the backslash.'],

@@ -25,6 +25,13 @@ import {
 const MOST_LISTED = 8;
 /** These are one letter from a module of Salt's, and no slip for it. */
 const OTHER_TOOLS = new Set(["pipx", "pip3", "pnpm", "npx"]);
+/** Words that other modules or other tools have for the same thing. */
+const SYNONYMS: readonly (readonly string[])[] = [
+  ["installed", "present", "managed"],
+  ["absent", "removed"],
+  ["running", "started", "start"],
+  ["dead", "stopped", "stop"],
+];
 
 export const unknownFunction = stateRule(
   {
@@ -74,11 +81,13 @@ function problemOf(declaration: Declaration, subject: Subject): RenderedProblem 
   const meant = series.length === ALL_SERIES.length ? intended(fun, names) : undefined;
   if (!meant && series.length === ALL_SERIES.length && hasAbsentFormulas(subject.workspace, subject.place.tree))
     return undefined;
+  const synonym = SYNONYMS.find((words) => words.includes(fun))?.find((word) => word !== fun && names.includes(word));
   const choices = !custom && names.length <= MOST_LISTED ? ` Its module has ${listed(names)}.` : "";
+  const named = meant ?? synonym;
   return {
     at: funNode,
     evidence: [funNode, moduleEntry?.key ?? funNode],
-    message: `There is no state function "${module}.${fun}", so this state fails.${meant ? ` Did you mean "${module}.${meant}"?` : choices}`,
+    message: `There is no state function "${module}.${fun}", so this state fails.${named ? ` Did you mean "${module}.${named}"?` : choices}`,
     series,
     isTypo: meant !== undefined,
     fix: meant ? fixOf(document, `Run "${module}.${meant}"`, respell(document, funNode, fun, meant, true)) : undefined,

@@ -28,6 +28,11 @@ export const REMEDIES = {
     "{% if true %}\na: test.nop\n{% endif %}",
     "{% if true %}",
   ),
+  "a statement in braces, after a no-break space": mended(
+    "{{\u00a0if true }}§\na: test.nop\n{{ endif }}",
+    "{%\u00a0if true %}\na: test.nop\n{% endif %}",
+    "if true %}",
+  ),
   "C's operators, also inside a text": tested("1&&!0 || 'a && b'", "1 and not 0 or 'a && b'", '"and"'),
   "one equals sign, beside an argument": tested("'1' | int(base = 10) = 1", "'1' | int(base = 10) == 1", '"=="'),
   "three equals signs": tested("1 === 1", "1 == 1", '"=="'),

@@ -1,6 +1,8 @@
 const OTHERS = "b: test.nop\nc: test.nop\n";
 
 export const FUNCTIONS = {
+  "another module's word": 'a: pkg.absent  # error: Did you mean "pkg.removed"',
+  "another tool's word": 'a: service.started  # error: Did you mean "service.running"',
   "an execution function": { files: "a: pkg.install  # error: pkg.installed", fixed: "a: pkg.installed" },
   "a slip in the list form": {
     files: "a:\n  file:\n    - name: /a\n    - mangaed  # error: file.managed",

@@ -19,7 +19,7 @@ const HABITS: readonly (readonly [RegExp, (typed: string) => string | undefined]
   [atStart(/\w+/), (word) => (TAGS.includes(word) ? undefined : intended(word, TAGS, 1))],
   // Go's templates look so too, and are known by their dots and dollars.
   [
-    /^\{\{(?!.*[ (][$.])-? *((if|elif|for|set) +[\w'"(].*|(else|endif|endfor) *-?)\}\}$/gs,
+    /^\{\{(?!.*[ (][$.])-?\s*((if|elif|for|set)\s+[\w'"(].*|(else|endif|endfor)\s*-?)\}\}$/gs,
     (tag) => `{%${tag.slice(2, -2)}%}`,
   ],
   [/\{\{(?<=^\{%.*)[^{}]*\}\}/gs, withoutBraces],
