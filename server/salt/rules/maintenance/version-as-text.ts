@@ -26,7 +26,8 @@ export const versionAsText: FileRule = {
   summary: "`saltversion` is compared as text.",
   explanation: `
     Jinja compares text letter by letter, so "3006.9" comes after "3006.25", and the branch is taken on the wrong hosts:
-    an upgrade is skipped where it is due. Tests for equality are sound, and quiet.
+    an upgrade is skipped where it is due. Tests for equality are sound, and quiet. So are those for the start of a
+    series, such as \`>= "3007"\`, and those against a release from before 3000.
 
     The fix compares \`saltversioninfo\` with a list of numbers, or calls \`pkg.version_cmp\` where the other side is no
     literal. Windows and macOS lack that, so a file that shows signs of them gets \`pkg_resource.version_compare\`.`,
@@ -60,8 +61,11 @@ function* problemsIn(template: Template): Iterable<Problem> {
     const { operators, operands } = comparison;
     const isVersion = (index: number): boolean =>
       operands[index] !== undefined && isSaltVersion(operands[index], known);
-    if (!operators.some((operator, index) => /^[<>]/.test(operator) && (isVersion(index) || isVersion(index + 1))))
-      continue;
+    const misleads = (operator: string, index: number): boolean =>
+      /^[<>]/.test(operator) &&
+      ((isVersion(index) && !sortsRight(operands[index + 1], /^(<|>=)$/.test(operator))) ||
+        (isVersion(index + 1) && !sortsRight(operands[index], /^(>|<=)$/.test(operator))));
+    if (!operators.some(misleads)) continue;
     yield {
       at: { path: template.path, start: comparison.start, end: comparison.end },
       message:
@@ -69,6 +73,12 @@ function* problemsIn(template: Template): Iterable<Problem> {
       fixes: operators.length === 1 ? [compareNumbers(template, comparison, isVersion(0) ? 0 : 1)] : [],
     };
   }
+}
+
+/** Today's releases all sort after a dated one, and a whole series sorts on one side of its own start. */
+function sortsRight(bound: Expression | undefined, cutsBefore: boolean): boolean {
+  const text = bound?.kind === "literal" && typeof bound.value === "string" ? bound.value : "";
+  return /^20\d\d(\.\d+)*$/.test(text) || (cutsBefore && /^3\d{3}(\.0)?$/.test(text));
 }
 
 function isSaltVersion(node: Expression, aliases: ReadonlySet<string>): boolean {

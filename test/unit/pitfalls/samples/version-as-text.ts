@@ -15,6 +15,14 @@ export const samples: Samples = {
           test.nop: []
         {% endif %}`,
   ),
+  ...forEachSpelling(
+    ["grains.saltversion >= '3007'", "'3006.0' > grains.saltversion", "grains.saltversion <= '2017.7.0'"],
+    (spelling) => `
+        {% if ${spelling} %}
+        later:
+          test.nop: []
+        {% endif %}`,
+  ),
   "through a variable": `
     {% set running = grains['saltversion'] %}
     {% if running < '3006.10' %}  # warning: This compares saltversion as text
