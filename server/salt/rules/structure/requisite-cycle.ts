@@ -7,6 +7,7 @@ import type { Problem } from "../../../model/finding.ts";
 import type { Series } from "../../catalog/series.ts";
 import type { Requisite, Run, State } from "../../compile/model.ts";
 import { cyclesIn, entangled, type Tie } from "../../order/cycles.ts";
+import { globMatcher } from "../../render/glob.ts";
 import type { Host } from "../../render/rendering.ts";
 import { documentsIn } from "../../tree/documents.ts";
 import { familyHeadOf, familyOf, includersOf } from "../../tree/include-graph.ts";
@@ -145,9 +146,14 @@ function problemOf(ties: readonly Tie[]): Problem | undefined {
   const isAmbiguous = others.some(({ state }) => state.id === first.state.id);
   const nameOf = ({ state }: Tie): string => `"${isAmbiguous ? `${state.module}: ${state.name}` : state.id}"`;
   const way = others.length < MOST_NAMED ? others.map(nameOf) : [...others.slice(0, MOST_NAMED - 1).map(nameOf), "…"];
+  const { module, target } = first.requisite;
+  const isThroughInclude = module === "sls" && !globMatcher(target)(first.state.sls);
+  const advice = isThroughInclude
+    ? `"${target}" includes this file, and so stands for its states too: name the states that are meant.`
+    : "Narrow it, or remove it.";
   const message =
     others.length === 0
-      ? `This requisite makes ${nameOf(first)} wait for itself, so it can never run. Narrow it, or remove it.`
+      ? `This requisite makes ${nameOf(first)} wait for itself, so it can never run. ${advice}`
       : `These states wait for each other, so none can run: ${[nameOf(first), ...way, nameOf(first)].join(" → ")}. Remove one of the requisites.`;
   return {
     at: spanOf(first),

@@ -245,7 +245,7 @@ export const CYCLES = {
   "a file that requires its includer, on 3008": {
     files: {
       "web.sls": `include: [base]\n${nop("a")}`,
-      "base.sls": nop("b", "require: [sls: web]  # warning: On Salt 3008"),
+      "base.sls": nop("b", "require: [sls: web]  # warning: includes this file"),
     },
     objects: ["3008"],
   },

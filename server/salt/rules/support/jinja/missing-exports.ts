@@ -30,15 +30,15 @@ export function remedyForExport(subject: Subject, template: Template, { at, mess
   for (const { name, from, spellings } of askedAt(template, at)) {
     const file = fileNamedBy(workspace, path, place.tree, from);
     const exported = file === undefined ? [] : exportsOf(templateOf(workspace, file));
-    if (!file || !message.includes(`'${name}'`) || exported.length === 0 || exported.includes(name)) continue;
+    if (!file || !message.includes(`'${name}'`) || exported.includes(name)) continue;
     const cause = {
       at,
       message: `${pathBelow(place.root, file) ?? basename(file)} sets no "${name}", so Salt refuses the run.`,
     };
     const meant = intended(name, exported);
     if (!meant) {
-      const advice = `It sets ${listed(exported.map((each) => `"${each}"`))}.`;
-      return { cause, advice: exported.length > MOST_LISTED ? "Set it there, or correct the name." : advice };
+      const names = exported.length > MOST_LISTED ? "" : listed(exported.map((each) => `"${each}"`));
+      return { cause, advice: names ? `It sets ${names}.` : "Set it there, or correct the name." };
     }
     const edits = spellings.map((spelling) => ({ at: { path, ...spelling }, text: meant }));
     const isGuess = plainlyIntended(name, exported) !== meant;
