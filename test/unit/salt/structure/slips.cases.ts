@@ -10,6 +10,16 @@ const PILLAR = { "pillar/top.sls": "base: {'*': [mail]}", "pillar/mail.sls": "ma
 const withPillar = (text: string, more = {}) => ({ "web.sls": text, "top.sls": "base: {}", ...PILLAR, ...more });
 
 export const SLIPS = {
+  "quiet: a wrong grain in a block that is commented out": `
+    a: test.nop
+    #{% if grains.os_family == 'Redhat' %}
+    #b: test.nop
+    #{% endif %}`,
+  "a wrong grain in a tag that only hides from YAML": {
+    files: "a: test.nop\n#{% if grains.os_family == 'Redhat' %}  # warning: RedHat\nb: test.nop\n#{% endif %}",
+    fixed: "a: test.nop\n#{% if grains.os_family == 'RedHat' %}\nb: test.nop\n#{% endif %}",
+    skipsSalt: true,
+  },
   "a filter": slip("'A' | lowr", "'A' | lower", 'Did you mean "lower"'),
   "a short filter": slip("[1] | yml | length", "[1] | yaml | length", 'Did you mean "yaml"'),
   "a function": slip("salt['pillar.gte']('a', 1)", "salt['pillar.get']('a', 1)", '"pillar.get"'),

@@ -1,7 +1,7 @@
 // A core grain that is taken for a value, or for a kind of value, that it never has.
 
 import { query } from "../../../../base/workspace/workspace.ts";
-import type { Expression } from "../../../../syntax/jinja/syntax/ast.ts";
+import type { Branch, Expression, If, Statement } from "../../../../syntax/jinja/syntax/ast.ts";
 import { walk } from "../../../../syntax/jinja/syntax/walk.ts";
 import { BUILT_IN_HOSTS } from "../../../render/hosts.ts";
 import { templateOf } from "../../../render/render.ts";
@@ -33,6 +33,15 @@ function isText(node: Expression): boolean {
   return node.kind === "literal" && typeof node.value === "string";
 }
 
+/** Jinja runs it all the same, but whichever way it goes, it writes only comments. */
+function isCommentedOut({ branches }: If, text: string): boolean {
+  const writesComments = ({ kind, start, end }: Statement): boolean =>
+    kind === "text" && !/\n[ \t]*[^\s#]/.test(text.slice(start, end));
+  const followsHash = ({ start }: Branch): boolean =>
+    /^\s*#/.test(text.slice(text.lastIndexOf("\n", start) + 1, start));
+  return branches.every((branch) => followsHash(branch) && branch.body.every(writesComments));
+}
+
 export const impossibleGrainValues = query((workspace, path): readonly Slip[] => {
   const code = codeIn(workspace, path);
   if (!/\bgrains\W+(get\W+)?(os|os_family|osmajorrelease|kernel)\b/.test(code) && !workspace.options.exhaustive)
@@ -57,13 +66,15 @@ export const impossibleGrainValues = query((workspace, path): readonly Slip[] =>
     const meant = `${text.slice(start, end)} | string`;
     slips.push({ kind: "joined number", at: { path, start, end }, name: "osmajorrelease", meant });
   };
+  let commentedUntil = 0;
   walk(body, (node) => {
+    if (node.kind === "if" && isCommentedOut(node, text)) commentedUntil = Math.max(commentedUntil, node.end);
     if (node.kind === "binary" && node.operator === "+") {
       join(node.left, node.right);
       join(node.right, node.left);
     }
     const [left, right] = node.kind === "compare" ? node.operands : [];
-    if (node.kind !== "compare" || !left || !right) return;
+    if (node.kind !== "compare" || !left || !right || node.start < commentedUntil) return;
     if (!/^(==|!=|in|not in)$/.test(node.operators[0] ?? "")) return;
     const isMember = node.operators[0] === "in" || node.operators[0] === "not in";
     const values = !isMember ? [right] : right.kind === "list" || right.kind === "tuple" ? right.items : [];
