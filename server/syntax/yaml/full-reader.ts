@@ -28,6 +28,11 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
     'A list starts on the line of its key here. Put the "- " on the next line.',
   ],
   [/^All mapping items must start at the same column/, "This key is not in line with the other keys of its mapping."],
+  [
+    /^Unexpected scalar at node end/,
+    "The value before this has ended already. Mend the indentation, or quote the whole.",
+  ],
+  [/^Plain value cannot start with .* (\S)$/, 'A value that starts with "$1" needs quotes.'],
   [/^Implicit map keys need to be followed/, 'This key has no ": " after it.'],
   [/^Source contains multiple documents/, 'A second "---" starts another document. Only one is read.'],
   [/^Invalid escape sequence (.*)/, '"$1" is no escape in double quotes. Use single quotes, or double the backslash.'],

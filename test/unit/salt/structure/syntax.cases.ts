@@ -11,6 +11,8 @@ export const SYNTAX = {
     {% for x in [1] %}  # error: endfor
     a{{ x }}: test.nop
     {% endif %}`,
+  "a value that starts with a percent sign": 'a:\n  test.nop:\n    - host: %  # error: starts with "%" needs quotes',
+  "a list on the line of its key": "a:\n  test.nop: - name: b  # error: on the next line",
   "a function with no colon": {
     files: "a:\n  test.nop  # error: no colon\n    - name: b",
     fixed: "a:\n  test.nop:\n    - name: b",
