@@ -51,6 +51,20 @@ export const REQUISITES = {
     fixed: "include: [postfix]\nwebroot: test.nop\na:\n  test.nop:\n    - require: [test: webroot]",
     skipsSalt: true,
   },
+  "quiet: the name of such a formula, which another target applies": {
+    files: {
+      "web.sls": "a:\n  test.nop:\n    - require: [service: filebeat]",
+      "top.sls": "base: {'web*': [web], 'G@roles:log': [filebeat]}",
+    },
+    skipsSalt: true,
+  },
+  "another name than that of the formula which another target applies": {
+    files: {
+      "web.sls": "a:\n  test.nop:\n    - require: [service: nginx]  # warning: nowhere",
+      "top.sls": "base: {'web*': [web], 'G@roles:log': [filebeat]}",
+    },
+    skipsSalt: true,
+  },
   "quiet: another word beside such a formula": {
     files: "include: [postfix]\nssh_key: test.nop\na:\n  test.nop:\n    - require: [test: sshd_key]",
     skipsSalt: true,
