@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { getOrAdd } from "../../base/collections.ts";
+import { getOrAdd, lazy } from "../../base/collections.ts";
 import { query, type Workspace } from "../../base/workspace/workspace.ts";
 import type { Series } from "../catalog/series.ts";
 import { stateCatalog } from "../catalog/states.ts";
@@ -143,13 +143,13 @@ class LoadedRun implements Run {
   readonly hosts: readonly Host[];
   readonly open: boolean;
   private readonly custom: ReturnType<typeof customStatesIn>;
-  private compiled: Compiled | undefined;
+  private readonly compiled: () => Compiled;
   private readonly orders: Partial<Record<Series, RunOrder>> = {};
 
   constructor(
     workspace: Workspace,
     { tree, entry }: Pick<Job, "tree" | "entry">,
-    private readonly loaded: Load,
+    loaded: Load,
     readonly isIsolated = false,
   ) {
     this.entry = entry;
@@ -157,14 +157,15 @@ class LoadedRun implements Run {
     this.hosts = loaded.hosts;
     this.open = loaded.open;
     this.custom = customStatesIn(workspace, tree);
+    this.compiled = lazy(() => compile(loaded));
   }
 
   get states(): Run["states"] {
-    return this.compile().states;
+    return this.compiled().states;
   }
 
   get dangling(): Run["dangling"] {
-    return this.compile().dangling;
+    return this.compiled().dangling;
   }
 
   order(series: Series): RunOrder {
@@ -172,10 +173,5 @@ class LoadedRun implements Run {
       (this.custom.get(module) ?? stateCatalog[series].functionsOf(module))?.has("mod_watch") ?? false;
     this.orders[series] ??= orderStates(this.states, series, watches);
     return this.orders[series];
-  }
-
-  private compile(): Compiled {
-    this.compiled ??= compile(this.loaded);
-    return this.compiled;
   }
 }

@@ -86,10 +86,10 @@ export function certainProblems(
     const wrong = new Set(alike.map(({ document }) => document));
     const sound = documents.filter((document) => !wrong.has(document));
     const certain = alike.filter(({ document, problem }) => {
-      if (isBrokenOnPurpose(subject.workspace, document)) return false;
       const evidence = problem.evidence ?? [problem.at];
       const conditions = conditionsOf(subject.workspace, document, evidence, subject.documents);
       if (!conditions || (conditions.size > 1 && !problem.isSlip)) return false;
+      if (isBrokenOnPurpose(subject.workspace, document)) return false;
       if (problem.isTypo && !document.rendering.guessed) return true;
       return !sound.some((other) => emitsToo(subject.workspace, other, document, [problem.at, ...evidence]));
     });
