@@ -259,7 +259,10 @@ export const CYCLES = {
   "a file that requires its includer, on 3008": {
     files: {
       "web.sls": `include: [base]\n${nop("a")}`,
-      "base.sls": nop("b", "require: [sls: web]  # warning: includes this file"),
+      "base.sls": nop(
+        "b",
+        'require: [sls: web]  # warning: On Salt 3008: This requisite makes "b" wait for itself, so it can never run. "web" includes this file',
+      ),
     },
     objects: ["3008"],
   },
